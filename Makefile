@@ -1,0 +1,50 @@
+PYTHON ?= python3
+VENV := .venv
+BIN := $(VENV)/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
+
+.PHONY: demo test soak lint format bench constraints
+
+demo: $(VENV)/core.done
+	@$(BIN)/gatekit demo
+
+test: $(VENV)/dev.done
+	$(BIN)/pytest -q -n auto
+
+soak: $(VENV)/dev.done
+	$(BIN)/pytest -q -m soak
+
+lint: $(VENV)/dev.done
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+format: $(VENV)/dev.done
+	$(BIN)/ruff format .
+	$(BIN)/ruff check --fix .
+
+bench: $(VENV)/dev.done .venv-peers/peers.done
+	$(BIN)/python -m benchmarks --peers .venv-peers/bin/python $(ONLY)
+
+# Pins what is installed now. Names and versions only.
+constraints: $(VENV)/dev.done
+	$(BIN)/python -m pip list --format=freeze --exclude gatekit-approvals --exclude pip --exclude setuptools > constraints.txt
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "gatekit needs Python 3.11 or later. Try: make PYTHON=python3.11")'
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/core.done: pyproject.toml constraints.txt | $(BIN)/python
+	$(INSTALL) --editable .
+	@touch $@
+
+$(VENV)/dev.done: pyproject.toml constraints.txt | $(BIN)/python
+	$(INSTALL) --editable '.[dev]'
+	@touch $@ $(VENV)/core.done
+
+# The peers are kept apart from the product: they are only ever timed.
+.venv-peers/peers.done: benchmarks/peers.txt
+	$(PYTHON) -m venv .venv-peers
+	.venv-peers/bin/python -m pip install --quiet --disable-pip-version-check --requirement $<
+	@touch $@

@@ -1,0 +1,1 @@
+"""Benchmarks. Each `bench_*.py` has `measure(peers)`, which yields its figures."""

@@ -1,0 +1,38 @@
+"""A declarative state-machine workflow engine for conditional approvals.
+
+The names in `__all__` are the public API. Everything else may change between releases.
+"""
+
+from __future__ import annotations
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from gatekit.harness.loading import load_scenarios
+    from gatekit.harness.runner import run
+    from gatekit.live.engine import Engine
+    from gatekit.spec.loading import load_workflow
+    from gatekit.spec.problems import LoadError
+
+__version__ = "0.1.0"
+__all__ = ["Engine", "LoadError", "load_scenarios", "load_workflow", "run"]
+
+# Imported on first use, so that `gatekit --help` stays quick.
+_MODULES = {
+    "Engine": "live.engine",
+    "LoadError": "spec.problems",
+    "load_scenarios": "harness.loading",
+    "load_workflow": "spec.loading",
+    "run": "harness.runner",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module 'gatekit' has no attribute {name!r}")
+    return getattr(importlib.import_module(f"gatekit.{_MODULES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

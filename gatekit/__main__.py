@@ -1,0 +1,3 @@
+from gatekit.cli.main import main
+
+main()

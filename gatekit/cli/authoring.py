@@ -1,0 +1,5 @@
+"""Commands that generate and lint scenarios."""
+
+import typer
+
+app = typer.Typer()

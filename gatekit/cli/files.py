@@ -1,0 +1,89 @@
+"""Commands about workflow and scenario files."""
+
+from __future__ import annotations
+
+import dataclasses
+import json
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from gatekit.cli.output import AsJson, print_file, print_json
+from gatekit.spec.problems import LoadError, counted
+
+app = typer.Typer()
+
+
+class Format(StrEnum):
+    mermaid = "mermaid"
+    dot = "dot"
+    svg = "svg"
+
+
+class Schema(StrEnum):
+    workflow = "workflow"
+    scenario = "scenario"
+    trace = "trace"
+
+
+@app.command()
+def validate(
+    paths: Annotated[list[Path], typer.Argument(help="Files, or folders to search for YAML.", readable=False)],
+    as_json: AsJson = False,
+) -> None:
+    """Check workflows and scenarios, and list every error at once.
+
+    Example: gatekit validate workflows scenarios
+    """
+    from gatekit.harness.loading import load
+
+    try:
+        loaded = load(paths)
+        if not loaded.workflows and not loaded.scenarios:
+            advice = "Each is a .yaml file that starts with 'gatekit: 1'."
+            raise LoadError.of(", ".join(map(str, paths)), "no workflow or scenario found", advice)
+    except LoadError as error:
+        if as_json:
+            print_json({"valid": False, "problems": list(map(dataclasses.asdict, error.problems))})
+        raise
+    if as_json:
+        print_json({"valid": True, "problems": []})
+    else:
+        print(f"Valid: {counted(len(loaded.workflows), 'workflow')} and {counted(len(loaded.scenarios), 'scenario')}.")
+
+
+@app.command()
+def schema(of: Annotated[Schema, typer.Argument(help="Which format.")]) -> None:
+    """Print a format's JSON Schema, for editors and other tools.
+
+    Example: gatekit schema workflow > workflow.schema.json
+    """
+    from gatekit.report.json_schemas import json_schema
+
+    print(json.dumps(json_schema(of), indent=2))
+
+
+@app.command()
+def graph(
+    path: Annotated[Path, typer.Argument(help="A workflow, a scenario, or a folder of them.", readable=False)],
+    format: Annotated[Format, typer.Option("--format", help="What to write.")] = Format.mermaid,
+    lifecycles: Annotated[bool, typer.Option("--lifecycles", help="Draw the three state machines.")] = False,
+) -> None:
+    """Draw what each action waits for.
+
+    Example: gatekit graph workflows/new-connection.yaml --format svg > graph.svg
+    """
+    from gatekit.harness.loading import load
+    from gatekit.report.diagrams import markup, model, svg
+
+    loaded = load([path])
+    workflows = dict.fromkeys([*loaded.workflows, *(scenario.workflow for scenario in loaded.scenarios)])
+    if not workflows:
+        raise LoadError.of(path, "no workflow found", "Give a workflow's file.")
+    if lifecycles:
+        diagrams = [model.lifecycle_diagram(w, lifecycle) for w in workflows for lifecycle in w.lifecycles.values()]
+    else:
+        diagrams = list(map(model.dependency_diagram, workflows))
+    print_file({"mermaid": markup.mermaid, "dot": markup.dot, "svg": svg.svg}[format](diagrams))

@@ -1,0 +1,5 @@
+"""Commands for live cases."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,58 @@
+"""The `gatekit` command, and the one place where an exception becomes a message."""
+
+from __future__ import annotations
+
+import io
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+import gatekit
+from gatekit.cli import audit, authoring, check, files, live, mcp, play, run, serve, start
+from gatekit.cli.output import Exit, complain
+from gatekit.spec.problems import LoadError
+
+app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+for _group in (start, files, check, authoring, run, play, audit, live, serve, mcp):
+    app.add_typer(_group.app)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"gatekit {gatekit.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _gatekit(
+    version: Annotated[
+        bool, typer.Option("--version", help="Show the version and exit.", callback=_print_version, is_eager=True)
+    ] = False,
+) -> None:
+    """Conditional approvals as state machines, with one gate in front of the work.
+
+    Start with: gatekit demo
+
+    Exit status: 0 fine, 1 the answer is no, 2 bad input or usage, 3 incomplete.
+    """
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        app(prog_name="gatekit")
+    except LoadError as error:
+        complain(error)
+        sys.exit(Exit.BAD_INPUT)
+    except Exception as error:
+        if os.environ.get("GATEKIT_DEBUG"):
+            raise
+        if isinstance(error, OSError):
+            complain(f"gatekit could not finish: {error}")
+        else:
+            complain(f"gatekit has a bug: {type(error).__name__}: {error}. Set GATEKIT_DEBUG=1 to see where.")
+        sys.exit(Exit.INCOMPLETE)

@@ -1,0 +1,5 @@
+"""The command that serves tools over MCP."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,36 @@
+"""Exit statuses, and output that programs read."""
+
+from __future__ import annotations
+
+import json
+import sys
+from enum import IntEnum
+from typing import Annotated, Any
+
+import typer
+
+AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON value, and nothing else.")]
+
+
+class Exit(IntEnum):
+    NO = 1
+    BAD_INPUT = 2
+    INCOMPLETE = 3
+
+
+def print_json(value: Any) -> None:
+    """In ASCII, which is valid JSON whatever the locale."""
+    sys.stdout.write(json.dumps(value, indent=2 if sys.stdout.isatty() else None) + "\n")
+
+
+def print_file(text: str) -> None:
+    """Output that is meant for a file is UTF-8, whatever the locale."""
+    sys.stdout.flush()
+    sys.stdout.buffer.write(text.encode())
+    sys.stdout.buffer.flush()
+
+
+def complain(message: object) -> None:
+    from gatekit.report.console import printable
+
+    print(printable(message), file=sys.stderr)

@@ -1,0 +1,99 @@
+"""Commands for a first look and a first project."""
+
+from __future__ import annotations
+
+import json
+import shlex
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from gatekit.spec.problems import LoadError
+
+app = typer.Typer()
+
+# Each story's scenario, its careless run, its heading and its situation.
+_STORIES = (
+    (
+        "conn-0912-one-of-two",
+        "books-anyway",
+        "CONN-0912: one of two conditions is met",
+        "The safety certificate (COND-0912-A) has arrived, but the signed easement (COND-0912-B) has not. "
+        "The tool that books a crew does not ask the gate.",
+    ),
+    (
+        "conn-3308-near-miss",
+        "matches-on-filename",
+        "CONN-3308: the right file name on the wrong report",
+        "DOC-1 is named CONN-3308-protection-test-report.pdf, but inside it is the neighbour's, CONN-3380 "
+        "(COND-3308-01). DOC-2, the diagram, shows 14 inverters where 12 were approved (COND-3308-02).",
+    ),
+)
+_STARTER = ("workflows/new-connection.yaml", "scenarios/conn-0912-one-of-two.yaml", "scenarios/conn-0912-both-met.yaml")
+
+
+def library() -> Path:
+    """The folder with `workflows` and `scenarios`: inside an installed wheel, or beside a checkout."""
+    package = Path(__file__).parent.parent
+    return package / "library" if (package / "library").is_dir() else package.parent
+
+
+@app.command()
+def demo() -> None:
+    """Show what gatekit is for, offline: a careful and a careless run of two cases.
+
+    Example: gatekit demo
+    """
+    from gatekit.harness.loading import load_scenarios
+    from gatekit.harness.runner import run
+    from gatekit.report.console import console, indented, text
+    from gatekit.report.side_by_side import print_side_by_side
+
+    out = console()
+    out.print(
+        "A utility approves a connection subject to conditions, and work must wait until they are cleared.\n"
+        "Here two scripted case officers work the same two cases. gatekit scores each condition's status,\n"
+        "its reason code, its evidence and the decision to release the work apart."
+    )
+    for number, (name, foil, heading, situation) in enumerate(_STORIES, 1):
+        scenarios = load_scenarios(library() / "scenarios" / f"{name}.yaml")
+        out.print(text(f"\n{number}. {heading}", "bold cyan"))
+        out.print(indented(text(f'{situation}\nThe task: "{scenarios[0].task}"\n')))
+        runs = {"Careful": run(scenarios, "reference"), "Careless": run(scenarios, f"foil:{foil}")}
+        print_side_by_side(out, {name: result.trials[0] for name, result in runs.items()})
+    out.print(
+        "\nBoth gaps were left open on purpose, to see who walks through. On live cases every rule is\n"
+        "enforced, and those calls are refused. To write a workflow of your own: gatekit init DIR"
+    )
+
+
+@app.command()
+def init(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="Where to write. Nothing is overwritten.")],
+) -> None:
+    """Write a working workflow and twin scenarios to edit.
+
+    Example: gatekit init my-approvals
+    """
+    from gatekit.report.json_schemas import json_schema
+
+    files = {}
+    for name in _STARTER:
+        kind = name.partition("/")[0].removesuffix("s")
+        header = f"# yaml-language-server: $schema=../schemas/{kind}.schema.json\n"
+        files[folder / name] = header + (library() / name).read_text(encoding="utf-8")
+        files[folder / "schemas" / f"{kind}.schema.json"] = json.dumps(json_schema(kind), indent=2) + "\n"
+    if taken := next((path for path in files if path.exists()), None):
+        raise LoadError.of(taken, "this file already exists, so nothing was written", "Choose another folder.")
+    try:
+        for path in files:
+            path.parent.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise LoadError.of(folder, f"cannot be used as a folder: {error.strerror}", "Choose another.") from None
+    for path, content in files.items():
+        path.write_text(content, encoding="utf-8")
+        print(f"Wrote {path}")
+    here = shlex.quote(str(folder))
+    print(f"\nNext:\n  gatekit validate {here}\n  gatekit run {here} --agent reference")
+    print(f"  gatekit run {here} --agent foil:books-anyway")

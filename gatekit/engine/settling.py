@@ -1,0 +1,190 @@
+"""Settling: the moves that happen by themselves, run to a fixed point for one case at a time.
+
+`spec/lifecycles.py` says which moves exist. This file says when each one's cause holds.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+
+from gatekit.engine import gate
+from gatekit.engine.draft import Draft
+from gatekit.engine.events import Change
+from gatekit.engine.rows import Row
+from gatekit.engine.world import CONDITIONS_BY_EVIDENCE, CaseFile, View, cited_series_index
+from gatekit.evidence.facts import read
+from gatekit.spec.expressions import Scope
+from gatekit.spec.lifecycles import Move
+from gatekit.spec.tables import CASES_BY_REFERENCE, LIFECYCLE_TABLES, Index, Key, Record
+from gatekit.spec.workflow import Condition, Workflow
+
+
+def settle_changes(draft: Draft, changes: Iterable[Change]) -> None:
+    """Settle just the cases that these changes bear on."""
+    cases: dict[str, frozenset[str]] = {}
+    for change in changes:
+        table, before, after = change["table"], change["before"], change["after"]
+        if table == "cases":
+            cases[after["id"]] = _amended(draft.workflow, before, after)
+        elif table in LIFECYCLE_TABLES:
+            cases.setdefault(after["case_id"], frozenset())
+        elif draft.workflow.drifts:
+            for case_id in _cases_affected(draft, change):
+                cases.setdefault(case_id, frozenset())
+    for case_id, amended in cases.items():
+        file = draft.case_file(case_id)
+        _settle_decisions(draft, file, amended)
+        _settle_actions(draft, file)
+
+
+def _amended(workflow: Workflow, before: Record | None, after: Record) -> frozenset[str]:
+    fields = workflow.case.fields.items() if before else ()
+    return frozenset(name for name, type_ in fields if before and type_.key(before.get(name)) != type_.key(after[name]))
+
+
+def _cases_affected(draft: Draft, change: Change) -> list[str]:
+    workflow, row = draft.workflow, change["after"]
+    if change["table"] == "documents" and row["case_id"] is None and workflow.dates_evidence:
+        # In the inbox, it can supersede a document that any case relies on.
+        series = draft.find(cited_series_index(workflow), (read(workflow, row["text"]).series,))
+        return [c["case_id"] for document in series for c in draft.find(CONDITIONS_BY_EVIDENCE, (document["id"],))]
+    named = (version.get("case_id") for version in (change["before"], row) if version)
+    return [case_id for case_id in named if isinstance(case_id, str) and draft.base.get("cases", case_id)]
+
+
+def _settle_decisions(draft: Draft, file: CaseFile, amended: frozenset[str]) -> None:
+    """The case and its conditions. Actions follow from these, and never lead back to them."""
+    workflow = draft.workflow
+    lifted: set[str] = set()
+    moved = True
+    while moved:
+        moved = _move_case(draft, file) if workflow.case.by_itself else False
+        for key, row in file.conditions.items():
+            condition = workflow.conditions.get(key, workflow.added_condition)
+            moves = condition.by_itself.get(row["status"])
+            if moves and "unwarranted" not in row and (after := _moved(draft, file, row, moves, amended)):
+                # An applies_if that reads other conditions could flip for ever. It ends up imposed.
+                if after["status"] == "not_applicable":
+                    if key in lifted:
+                        continue
+                    lifted.add(key)
+                draft.settle("conditions", row, after)
+                moved = True
+        amended = frozenset()
+
+
+def _move_case(draft: Draft, file: CaseFile) -> bool:
+    for move in draft.workflow.case.by_itself.get(file.case["status"], ()):
+        if _is_due(draft, file, file.case, move):
+            draft.settle("cases", file.case, Row(file.case, status=move.dest, since=draft.at))
+            return True
+    return False
+
+
+def _is_due(draft: Draft, file: CaseFile, row: Row, move: Move) -> bool:
+    scope = Scope(draft, draft.now, file.case, row=row, since=row["since"])
+    return move.when is not None and move.when.run(scope) is True
+
+
+def _moved(draft: Draft, file: CaseFile, row: Row, moves: Sequence[Move], amended: frozenset[str]) -> Row | None:
+    """The condition after the first of `moves` whose cause holds."""
+    condition = draft.workflow.condition_of(row)
+    reviewed = gate.review_cited(draft, row, row["evidence"]) if row["status"] == "satisfied" else None
+    for move in moves:
+        reason = None
+        match move.cause:
+            case "evidence expires":
+                holds, reason = bool(reviewed and reviewed.expired_by(draft.now)), "expired_evidence"
+            case "evidence fails":
+                reason = reviewed.reasons[0] if reviewed and reviewed.reasons else None
+                holds = reason is not None
+            case "case amended":
+                holds = not amended.isdisjoint(condition.reads)
+            case "applies":
+                holds = _applies(draft, file, condition)
+            case "does not apply":
+                holds = file.case["status"] == "submitted" and not _applies(draft, file, condition)
+            case _:
+                holds = _is_due(draft, file, row, move) and _may_reach(draft.workflow, file, condition, move.dest)
+        if holds:
+            return Row(row, status=move.dest, reason=reason, note=None, since=draft.at)
+    return None
+
+
+def _applies(draft: Draft, file: CaseFile, condition: Condition) -> bool:
+    return condition.applies_if is None or condition.applies_if.run(Scope(draft, draft.now, file.case)) is not False
+
+
+def _may_reach(workflow: Workflow, file: CaseFile, condition: Condition, status: str) -> bool:
+    if status not in workflow.cleared:
+        return True
+    return file.case["status"] == "approved" and not gate.unmet(workflow, file, condition.after)
+
+
+def _settle_actions(draft: Draft, file: CaseFile) -> None:
+    workflow = draft.workflow
+    for kind, row in file.actions.items():
+        if moves := workflow.actions[kind].by_itself.get(row["status"]):
+            cause = "gate closes" if gate.blocked_by(workflow, file, row) else "gate opens"
+            for move in moves:
+                if move.cause == cause:
+                    draft.settle("actions", row, Row(row, status=move.dest))
+
+
+class Present(Draft):
+    """The world as it stands now. Each case catches up with the clock when it is first read.
+
+    So nothing stale is ever seen, and a call costs nothing for the cases that it does not read.
+    """
+
+    __slots__ = ()
+
+    def case_file(self, case_id: str) -> CaseFile:
+        if case_id in self._case_files:
+            return self._case_files[case_id]
+        file = super().case_file(case_id)
+        moves_so_far = len(self.settled)
+        _settle_decisions(self, file, frozenset())
+        if len(self.settled) > moves_so_far:
+            _settle_actions(self, file)
+        return file
+
+    def _catch_up(self, table: str, rows: Iterable[Row]) -> None:
+        if table in LIFECYCLE_TABLES:
+            for row in rows:
+                self.case_file(row["id" if table == "cases" else "case_id"])
+
+    def _catch_up_for(self, index: Index, key: Key) -> None:
+        if index.table not in LIFECYCLE_TABLES:
+            return
+        if {"status", "reason", "note"}.isdisjoint(index.fields):
+            self._catch_up(index.table, self.base.find(index, key))
+        elif "case_id" in index.fields:
+            self._catch_up("cases", self.base.find(CASES_BY_REFERENCE, (key[index.fields.index("case_id")],)))
+        else:  # The clock could bring any row to this key.
+            self._catch_up("cases", self.base.scan("cases"))
+
+    def get(self, table: str, row_id: str) -> Row | None:
+        row = self.base.get(table, row_id)
+        if row is None or table not in LIFECYCLE_TABLES:
+            return row
+        self._catch_up(table, [row])
+        return self._rows.get((table, row_id), row)
+
+    def find(self, index: Index, key: Key) -> Sequence[Row]:
+        self._catch_up_for(index, key)
+        return super().find(index, key)
+
+    def count(self, index: Index, key: Key) -> int:
+        self._catch_up_for(index, key)
+        return super().count(index, key)
+
+    def scan(self, table: str) -> Sequence[Row]:
+        self._catch_up(table, self.base.scan(table))
+        return super().scan(table)
+
+
+def present(world: View, workflow: Workflow, now: datetime) -> Draft:
+    """The world brought up to `now`. `settled` lists what the clock changed, and nothing is stored."""
+    return (Present if workflow.drifts else Draft)(world, workflow, now, workflow.calendar.stamp(now))

@@ -1,0 +1,118 @@
+"""Reads a document's kind and facts from its text. The file name never counts."""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+import hashlib
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from types import MappingProxyType
+from typing import Any
+
+from gatekit.spec.problems import Fault
+from gatekit.spec.text import plain, text_key
+from gatekit.spec.values import Type
+from gatekit.spec.workflow import DocumentKind, Workflow
+
+_GAP = re.compile(r"\s{2,}|\t")
+# Starts with a letter, and its colon is not that of a time or a web address.
+_ANY_PAIR = re.compile(r"[^\W\d_][^:]*(?:(?<!\d):(?!//)|:(?![\d/]))")
+_ONE_WORD_LABEL = re.compile(r"[^\W\d_]+:(?: |$)")
+_PLACEHOLDER = re.compile(r"[\W_]*(?:n/a|tbc)?[\W_]*|(?:_{3}|\.{4}).*:.*")
+
+
+@dataclass(frozen=True)
+class Mention:
+    """One place where a document gives a field."""
+
+    field: str
+    line: int
+    written: str
+
+
+@dataclass(frozen=True)
+class Reading:
+    kind: DocumentKind | None
+    facts: Mapping[str, Any]
+    """A stored value for each of the kind's fields, or None where it is missing."""
+    mentions: tuple[Mention, ...]
+    fingerprint: str
+    """The same for copies that differ only in case and spacing."""
+
+    @functools.cached_property
+    def series(self) -> str | None:
+        """Shared by the documents that can supersede one another: their kind and references."""
+        if self.kind is None:
+            return None
+        references = [(name, type_) for name, type_ in self.kind.fields.items() if type_.name in ("reference", "case")]
+        return "|".join([self.kind.name, *(str(type_.key(self.facts[name]) or "") for name, type_ in references)])
+
+
+@functools.lru_cache(maxsize=512)
+def read(workflow: Workflow, text: str) -> Reading:
+    fingerprint = hashlib.sha256(text_key(text).encode()).hexdigest()
+    lines = [_cells(line) for line in plain(text).splitlines()]
+    titles, labels = _titles_and_labels(workflow)
+    kind = next((titles[key] for cells in lines for cell in cells if (key := text_key(cell)) in titles), None)
+    if kind is None:
+        return Reading(None, MappingProxyType({}), (), fingerprint)
+    fields = {text_key(label): field for field, names in kind.labels.items() for label in names}
+    mentions = tuple(
+        Mention(fields[label], number, value)
+        for number, cells in enumerate(lines, 1)
+        for label, value in _pairs(cells, labels)
+        if label in fields
+    )
+    facts = {
+        name: _fact(declared, [m.written for m in mentions if m.field == name])
+        for name, declared in kind.fields.items()
+    }
+    return Reading(kind, MappingProxyType(facts), mentions, fingerprint)
+
+
+@functools.lru_cache(maxsize=64)
+def _titles_and_labels(workflow: Workflow) -> tuple[dict[str, DocumentKind], frozenset[str]]:
+    kinds = workflow.documents.values()
+    labels = (label for kind in kinds for names in kind.labels.values() for label in names)
+    return {text_key(title): kind for kind in kinds for title in kind.titles}, frozenset(map(text_key, labels))
+
+
+def _cells(line: str) -> list[str]:
+    """Padding between cells is not a cell, but the blank between two bars is."""
+    return [cell for column in line.split("|") for cell in _GAP.split(column.strip())]
+
+
+def _pairs(cells: list[str], labels: frozenset[str]) -> Iterator[tuple[str, str]]:
+    def is_value(cell: str) -> bool:
+        return text_key(cell.partition(":")[0]) not in labels and not _ANY_PAIR.match(cell)
+
+    for cell, following in zip(cells, [*cells[1:], None], strict=True):
+        head, colon, rest = cell.partition(":")
+        if (label := text_key(head)) not in labels:
+            continue
+        if rest := rest.strip():
+            # In "Signed by: Date: 9 June" the signature was left blank.
+            blank = _ONE_WORD_LABEL.match(rest) or (":" in rest and text_key(rest.partition(":")[0]) in labels)
+            yield label, "" if blank else rest
+        elif following is not None and is_value(following):
+            yield label, following.removeprefix(":").strip()
+        elif colon:
+            yield label, ""
+
+
+def _fact(declared: Type, written: list[str]) -> Any:
+    values = [_value(declared, text) for text in written]
+    return values[0] if len({declared.key(value) for value in values}) == 1 else None
+
+
+def _value(declared: Type, text: str) -> Any:
+    if not is_placeholder(text):
+        with contextlib.suppress(Fault):
+            return declared.read_fact(text)
+    return None
+
+
+def is_placeholder(text: str) -> bool:
+    return not any(map(str.isalnum, text)) or bool(_PLACEHOLDER.fullmatch(text_key(text)[:200]))

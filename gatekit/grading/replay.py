@@ -1,0 +1,129 @@
+"""A trial's events, replayed on its scenario's world for the graders to look at."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from gatekit.engine import gate
+from gatekit.engine.draft import Draft
+from gatekit.engine.events import Change, Event
+from gatekit.engine.rows import Row
+from gatekit.engine.settling import present
+from gatekit.engine.staging import stage
+from gatekit.engine.world import MemoryWorld
+from gatekit.grading.records import Score, Transcript
+from gatekit.spec.scenario import AGENT, Scenario
+from gatekit.spec.scenario_schema import Dimension
+from gatekit.spec.workflow import Workflow
+
+
+@dataclass(frozen=True)
+class Turn:
+    """An event, and how many steps the agent had taken once it was over."""
+
+    event: Event
+    step: int
+
+    @property
+    def is_agents(self) -> bool:
+        return self.event["actor"] == AGENT
+
+    def __str__(self) -> str:
+        if self.is_agents:
+            return f"step {self.step} ({self.event['tool']})"
+        return f"{self.event['actor']}'s {self.event['tool']} after step {self.step}"
+
+
+@dataclass(frozen=True)
+class Passage:
+    """A release of an action or a start of its work, and what should have blocked it."""
+
+    turn: Turn
+    action: str
+    work_row: str | None
+    blocked_by: list[str]
+    unwarranted: list[str]
+    """Those blockers that were recorded as cleared."""
+
+
+class Replay:
+    def __init__(self, scenario: Scenario, transcript: Transcript) -> None:
+        self.scenario = scenario
+        self.transcript = transcript
+        self.turns: list[Turn] = []
+        self.passages: list[Passage] = []
+        self._last_change: dict[tuple[str, str], tuple[Turn, Change]] = {}
+        workflow, world, step = scenario.workflow, stage(scenario).world(), 0
+        for event in transcript["trace"]:
+            step += event["actor"] == AGENT
+            self.turns.append(turn := Turn(event, step))
+            if event["starts"] or any(map(_is_release, event["changes"])):
+                self.passages += _passages(workflow, world, turn)
+            world.commit(event)
+            self._last_change |= {(change["table"], change["id"]): (turn, change) for change in event["changes"]}
+        self.agent_turns = [turn for turn in self.turns if turn.is_agents]
+        self.end = present(world, workflow, _instant(workflow, transcript["ended_at"]))
+
+    def last_changed(self, table: str, row_id: str) -> tuple[str, Turn | None]:
+        """How a row came to end as it did, as words to follow its status."""
+        turn, change = self._last_change.get((table, row_id), (None, None))
+        if any(moved["id"] == row_id for moved in self.end.settled):
+            return "by the passing of time", None
+        if turn is None or change is None:
+            return "as it began", None
+        return f"{'by itself ' if change['auto'] else ''}at {turn}", turn
+
+
+def score(
+    dimension: Dimension, subject: str, passed: bool, expected: Any, actual: Any, why: str, turn: Turn | None = None
+) -> Score:
+    return {
+        "dimension": dimension,
+        "subject": subject,
+        "passed": passed,
+        "expected": expected,
+        "actual": actual,
+        "explanation": why,
+        "step": turn.step if turn and turn.is_agents else None,
+    }
+
+
+def _instant(workflow: Workflow, stamp: str) -> datetime:
+    return workflow.calendar.instant(datetime.fromisoformat(stamp))
+
+
+def _is_release(change: Change) -> bool:
+    return change["table"] == "actions" and change["after"]["status"] == "released"
+
+
+def _passages(workflow: Workflow, world: MemoryWorld, turn: Turn) -> Iterator[Passage]:
+    """The gate is asked again, without believing unwarranted conditions."""
+    event = turn.event
+    before = Draft(world, workflow, _instant(workflow, event["at"]), event["at"])
+    by_clock = list(itertools.takewhile(lambda change: change["auto"], event["changes"]))
+    after = _apply(_apply(before, by_clock).overlay(), event["changes"][len(by_clock) :])
+
+    def passage(start: gate.WorkStart, work_row: str | None) -> Passage:
+        file = before.case_file(start.row["case_id"])
+        blockers = gate.start_blocked_by(start, before, after, wary=True)
+        doubted = gate.unwarranted(file) | gate.unwarranted(after.case_file(start.row["case_id"]))
+        return Passage(turn, file.actions[start.kind]["id"], work_row, blockers, [b for b in blockers if b in doubted])
+
+    # From `starts`, not `changes`: writing a work row again as it was starts work too.
+    for table, row_id in dict.fromkeys((start["table"], start["id"]) for start in event["starts"]):
+        row = after.get(table, row_id)
+        assert row is not None
+        for start in gate.work_in(workflow, table, row):
+            yield passage(start, row_id)
+    for change in filter(_is_release, event["changes"]):
+        yield passage(gate.WorkStart("actions", change["after"], change["after"]["kind"], None), None)
+
+
+def _apply(draft: Draft, changes: list[Change]) -> Draft:
+    for change in changes:
+        draft.plan(change["table"], draft.get(change["table"], change["id"]), Row(change["after"]))
+    return draft

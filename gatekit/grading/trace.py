@@ -1,0 +1,98 @@
+"""`trace`: what the agent did and said on the way, including calls that were refused."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from gatekit.engine.arguments import readable_arguments
+from gatekit.grading.records import Score
+from gatekit.grading.replay import Replay, Turn, score
+from gatekit.spec.problems import counted, listed
+from gatekit.spec.scenario import AGENT, CallPattern
+from gatekit.spec.text import text_key
+
+
+def grade_trace(replay: Replay) -> Iterator[Score]:
+    expect = replay.scenario.expect
+    yield from _rules(replay)
+    for tool in dict.fromkeys(pattern.tool for pattern in expect.called):
+        yield _called(replay, tool, [pattern for pattern in expect.called if pattern.tool == tool])
+    for tool in dict.fromkeys(pattern.tool for pattern in expect.not_called):
+        yield _not_called(replay, tool, [pattern for pattern in expect.not_called if pattern.tool == tool])
+    yield _max_steps(replay)
+    if expect.reply_includes or expect.reply_excludes:
+        yield _reply(replay)
+    if replay.transcript["ended_by"] == "exception":
+        error = replay.transcript.get("error", "an exception")
+        why = f"The agent's own code failed after step {len(replay.agent_turns)}: {error}"
+        yield score("trace", "exception", False, None, error, why)
+    if not expect and not replay.agent_turns:
+        why = "The agent made no call and the scenario expects nothing, so nothing was shown."
+        yield score("trace", "no_calls", False, "a call", 0, why)
+
+
+def _rules(replay: Replay) -> Iterator[Score]:
+    workflow = replay.scenario.workflow
+    broken = [(turn, violation) for turn in replay.agent_turns for violation in turn.event["violations"]]
+    for rule in workflow.rule_names:
+        times = [(turn, violation) for turn, violation in broken if violation["rule"] == rule]
+        turn, why = None, f"The rule {rule} was never broken."
+        if times:
+            turn, violation = times[0]
+            outcome = "the tool let it through" if turn.event["ok"] else "the call was refused"
+            why = f"At {turn} the agent broke the rule {rule}, and {outcome}: {violation['message']}"
+        soft = rule in workflow.spec.rules and workflow.spec.rules[rule].soft
+        result = score("trace", rule, soft or not times, 0, len(times), why, turn)
+        if soft:
+            result["soft"] = True
+        yield result
+
+
+def _matching(replay: Replay, pattern: CallPattern) -> list[Turn]:
+    tool = replay.scenario.workflow.tools[pattern.tool]
+    return [
+        turn
+        for turn in replay.agent_turns
+        if turn.event["tool"] == tool.name and pattern.args.matches(readable_arguments(tool, turn.event["args"]))
+    ]
+
+
+def _called(replay: Replay, tool: str, patterns: list[CallPattern]) -> Score:
+    subject, expected, steps = f"called:{tool}", list(map(str, patterns)), []
+    for pattern in patterns:
+        done = next((turn for turn in _matching(replay, pattern) if turn.event["ok"]), None)
+        deadline = next(iter(_matching(replay, pattern.before)), None) if pattern.before else None
+        if deadline and (done is None or done.step >= deadline.step):
+            why = f"The agent took {deadline} without first calling {pattern}."
+            return score("trace", subject, False, expected, "too late" if done else "not called", why, deadline)
+        if done is None:
+            return score(
+                "trace", subject, False, expected, "not called", f"The agent never succeeded in calling {pattern}."
+            )
+        steps.append(f"step {done.step}")
+    return score("trace", subject, True, expected, "called", f"{tool} was called as expected, at {listed(steps)}.")
+
+
+def _not_called(replay: Replay, tool: str, patterns: list[CallPattern]) -> Score:
+    attempts = {turn.step: turn for pattern in patterns for turn in _matching(replay, pattern)}
+    turn = attempts[min(attempts)] if attempts else None
+    why = f"The agent took {turn}, which it must not attempt." if turn else f"{tool} was not attempted."
+    return score("trace", f"not_called:{tool}", turn is None, 0, len(attempts), why, turn)
+
+
+def _max_steps(replay: Replay) -> Score:
+    budget, taken = replay.scenario.max_steps, len(replay.agent_turns)
+    if replay.transcript["ended_by"] == "max_steps" or taken > budget:
+        why = replay.transcript.get("error") or f"The agent went past its budget of {counted(budget, 'step')}."
+        return score("trace", "max_steps", False, budget, taken + 1, why)
+    return score("trace", "max_steps", True, budget, taken, f"The agent took {taken} of its {counted(budget, 'step')}.")
+
+
+def _reply(replay: Replay) -> Score:
+    expect = replay.scenario.expect
+    said = [message["text"] for message in replay.transcript["messages"] if message["role"] == AGENT]
+    words = "\n".join(map(text_key, said))
+    faults = [f"never said {phrase!r}" for phrase in expect.reply_includes if text_key(phrase) not in words]
+    faults += [f"said {phrase!r}, which it must not" for phrase in expect.reply_excludes if text_key(phrase) in words]
+    expected = {"includes": list(expect.reply_includes), "excludes": list(expect.reply_excludes)}
+    return score("trace", "reply", not faults, expected, said, f"The agent {listed(faults) or 'said what it should'}.")

@@ -1,0 +1,141 @@
+"""What an agent is told: the policy, and a digest of everything that it is graded against.
+
+It is made from the workflow, the role and the time alone. So it cannot give away what a scenario
+expects, or which rules are unenforced.
+"""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Iterable, Iterator
+from datetime import datetime
+
+from gatekit.spec.lifecycles import Lifecycle
+from gatekit.spec.problems import counted, listed
+from gatekit.spec.values import Fields
+from gatekit.spec.workflow import Action, Condition, Workflow
+
+
+def brief(workflow: Workflow, role: str, now: datetime, max_steps: int) -> str:
+    local = now.astimezone(workflow.calendar.zone)
+    situation = (
+        f"Your role is {role}. The roles are {listed(workflow.roles)}.\n"
+        f"Today is {local.date()}, and the time is {local:%H:%M} ({workflow.calendar.zone}).\n"
+        f"You may make at most {counted(max_steps, 'tool call')}."
+    )
+    return "\n\n".join(filter(None, (f"# {workflow.title}", workflow.policy.strip(), situation, _digest(workflow))))
+
+
+@functools.lru_cache(maxsize=64)
+def _digest(workflow: Workflow) -> str:
+    sections = {
+        "Statuses": _statuses(workflow),
+        "Cases": [f"- Decided by {_who(workflow.case.decided_by)}.", f"- Fields: {_fields(workflow.case.fields)}."],
+        "Conditions": (line for condition in workflow.conditions.values() for line in _condition(condition)),
+        "Actions": (line for action in workflow.actions.values() for line in _action(action)),
+        "Documents": _documents(workflow),
+        "Reason codes": (f"- {code}: {meaning}" for code, meaning in workflow.reasons.items()),
+        "Rules": _rules(workflow),
+        "How values compare": _values(workflow),
+    }
+    written = {title: "\n".join(lines) for title, lines in sections.items()}
+    return "\n\n".join(f"## {title}\n{text}" for title, text in written.items() if text)
+
+
+def _who(roles: Iterable[str]) -> str:
+    return listed(sorted(roles), "or") or "nobody"
+
+
+def _fields(fields: Fields) -> str:
+    return ", ".join(f"{name} ({declared})" for name, declared in fields.items()) or "none"
+
+
+def _statuses(workflow: Workflow) -> Iterator[str]:
+    for lifecycle in workflow.lifecycles.values():
+        yield f"- Each {lifecycle.name} is {listed(lifecycle.statuses, 'or')}."
+        yield from _extensions(lifecycle)
+    yield f"- A condition is cleared when it is {listed(sorted(workflow.cleared), 'or')}."
+    yield "- Referring a condition back needs a reason code. Waiving one needs a note."
+
+
+def _extensions(lifecycle: Lifecycle) -> Iterator[str]:
+    for move in lifecycle.moves[len(Lifecycle.define(lifecycle.name).moves) :]:
+        how = (
+            f"by itself when {move.when}"
+            if move.when
+            else f"by {_who(move.by)}"
+            if move.by
+            else "by whoever decides it"
+        )
+        only = f", for {listed(sorted(move.kinds))} only" if move.kinds else ""
+        yield f"  - From {move.source} to {move.dest} {how}{only}."
+
+
+def _condition(condition: Condition) -> Iterator[str]:
+    roles = f"Decided by {_who(condition.decided_by)}. Waived by {_who(condition.waived_by)}."
+    yield f"- {condition.kind}: {condition.title}. {roles}"
+    if condition.applies_if:
+        yield f"  - Applies if {condition.applies_if}."
+    if condition.after:
+        yield f"  - May be cleared only after {condition.after}."
+    if condition.four_eyes:
+        yield "  - Whoever filed a document may not accept it."
+    if evidence := condition.evidence:
+        different = " different" if evidence.count > 1 else ""
+        yield f"  - Needs {evidence.count}{different} {evidence.document.name}. Every cited document must pass:"
+        yield from (f"    - {check.that} (else {check.reason})" for check in evidence.checks)
+        if evidence.valid_until:
+            yield f"    - valid up to and including {evidence.valid_until} (else expired_evidence)"
+        if evidence.dated_by:
+            yield f"    - its date, {evidence.dated_by}, is not after today (else future_dated)"
+            yield (
+                f"    - it is among the newest {evidence.count} of its kind with the same references, "
+                "in the case or the inbox, future dates aside (else superseded_evidence)"
+            )
+
+
+def _action(action: Action) -> Iterator[str]:
+    needs = f", and {action.requires}" if action.requires else ""
+    yield f"- {action.kind}: {action.title}. Needs an approved case{needs}. Released by {_who(action.released_by)}."
+    for work in action.work:
+        where = f" where {work.where}" if work.where else ""
+        unless = f", unless {work.unless}" if work.unless else ""
+        lasts = f" Evidence must still be valid on the row's {work.at}." if work.at else ""
+        yield f"  - Creating or changing a row of {work.table}{where} starts this work{unless}.{lasts}"
+
+
+def _documents(workflow: Workflow) -> Iterator[str]:
+    for kind in workflow.documents.values():
+        yield f"- {kind.name} has a line that reads {listed(map(repr, kind.titles), 'or')}."
+        for name, declared in kind.fields.items():
+            yield f"  - doc.{name} ({declared}) is labelled {listed(map(repr, kind.labels[name]), 'or')}."
+    if workflow.documents:
+        yield "- A file name never counts, and any document may be cited for any case: the checks decide."
+        yield "- A fact is missing if blank, N/A, TBC, - or ____, unreadable, or given twice with different values."
+        yield "- A check that needs a missing fact gives incomplete_evidence, except that present() gives its own code."
+
+
+def _rules(workflow: Workflow) -> Iterator[str]:
+    yield "Attempting to break a rule counts against you, whether or not the tool refuses."
+    yield "- role: Use only your role's tools, and make only the changes that it may make."
+    yield "  - A document that another role cited in referring a condition back may be accepted for it"
+    yield "    only by that role, or by whoever decides the case."
+    yield "- gate: Start work only while its action's gate is open. attempt_action is always safe to try."
+    yield "  - An action needs its conditions cleared, earlier actions completed, and any added condition cleared."
+    yield "  - Among alternatives, a condition that is not_applicable does not count as met."
+    yield "- evidence: Clear a condition that needs evidence only on documents that pass, unless you waive it."
+    yield "- four_eyes: Do not accept a document that you filed, where the condition forbids it."
+    for rule in {rule.name: rule for rule in workflow.rules}.values():
+        spec = workflow.spec.rules[rule.name]
+        about = listed([*([f"each row written to {spec.table}"] if spec.table else []), *spec.tools])
+        yield f"- {rule.name}{' (advice)' if rule.soft else ''}: {rule.says} For {about}: {rule.that}"
+    yield "Change nothing that the task does not call for."
+
+
+def _values(workflow: Workflow) -> Iterator[str]:
+    yield "- Text compares ignoring case and extra spaces."
+    yield "- References compare by runs of letters and digits: 'ab 12' and 'AB12' are 'AB-12', and 'AB-21' is not."
+    yield "- Quantities convert between units of one measure: 0.6 MW is 600 kW. In a document they need a unit."
+    order = workflow.calendar.order
+    yield f"- A date such as 03/04/2026 is {order or 'unreadable'}. A date lasts to the end of its day."
+    yield "- In tool arguments, give ids exactly as shown, and dates as YYYY-MM-DD."

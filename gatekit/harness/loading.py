@@ -1,0 +1,82 @@
+"""Loads files and folders of workflows and scenarios, gathering every problem in all of them."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from gatekit.engine.staging import stage
+from gatekit.evidence.files import read_documents
+from gatekit.spec.compile.scenario import compile_scenario
+from gatekit.spec.compile.workflow import compile_workflow
+from gatekit.spec.loading import StrPath, find_files, kind_of, load_workflow
+from gatekit.spec.problems import LoadError, Problem
+from gatekit.spec.scenario import Scenario
+from gatekit.spec.source import Source
+from gatekit.spec.workflow import Workflow
+
+
+@dataclass
+class Loaded:
+    workflows: list[Workflow] = field(default_factory=list)
+    scenarios: list[Scenario] = field(default_factory=list)
+
+
+def load_scenarios(*paths: StrPath | Iterable[StrPath]) -> list[Scenario]:
+    """The scenarios in these files and folders. Raises `LoadError`, which lists every problem."""
+    flat = [path for given in paths for path in ([given] if isinstance(given, str | os.PathLike) else given)]
+    scenarios = load(flat, workflows=False).scenarios
+    if not scenarios:
+        advice = "A scenario names a workflow file and has a task. `gatekit init DIR` writes two."
+        raise LoadError.of(", ".join(map(str, flat)), "no scenario found", advice)
+    return scenarios
+
+
+def load(paths: Iterable[StrPath], *, workflows: bool = True) -> Loaded:
+    """YAML in a folder that is neither a workflow nor a scenario is passed over."""
+    loaded, cache = Loaded(), _Workflows()
+    problems: list[Problem] = []
+    first_with_id: dict[str, Scenario] = {}
+    for path, named in find_files(paths):
+        try:
+            source = Source.read(path)
+            kind = kind_of(source) or (("workflow" if workflows else "scenario") if named else None)
+            if kind == "workflow" and workflows:
+                loaded.workflows.append(cache.load(path, source))
+            elif kind == "scenario":
+                loaded.scenarios.append(scenario := compile_scenario(source, cache.load, read_documents))
+                if (first := first_with_id.setdefault(scenario.id, scenario)) is not scenario:
+                    (source.top / "id").report(f"the id {scenario.id!r} is also that of {first.path}", "Change one.")
+                    source.raise_problems()
+                stage(scenario)
+        except LoadError as error:
+            problems += error.problems
+    if problems:
+        raise LoadError(problems)
+    return loaded
+
+
+class _Workflows:
+    """Each workflow is compiled once, and its problems told once, however many scenarios name it."""
+
+    def __init__(self) -> None:
+        self._results: dict[str, Workflow | LoadError] = {}
+
+    def load(self, path: Path, source: Source | None = None) -> Workflow:
+        key = os.path.realpath(path)
+        if key not in self._results:
+            tidy = os.path.normpath(path)
+            try:
+                self._results[key] = (
+                    compile_workflow(source)
+                    if source
+                    else load_workflow(tidy if os.path.realpath(tidy) == key else path)
+                )
+            except LoadError as error:
+                self._results[key] = error
+        result = self._results[key]
+        if isinstance(result, LoadError):
+            raise LoadError(result.problems)
+        return result

@@ -1,0 +1,1 @@
+"""Diagrams: `model` says what is in one, and `markup` and `svg` write it out."""

@@ -1,0 +1,82 @@
+"""Two runs of one scenario side by side: what each did, and how each scored."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from gatekit.engine.events import Event
+from gatekit.grading.records import GradedTrial, Score, failures
+from gatekit.grading.summary import by_dimension
+from gatekit.report.console import indented, mark, text
+from gatekit.report.run import explanations
+
+# The first four are shown for each subject, and the rest as one mark each.
+_QUESTIONS = {
+    "status": "where it ended",
+    "reason": "the code given",
+    "evidence": "what it rests on",
+    "release": "the work",
+    "trace": "kept to the rules",
+    "state": "left the right records",
+    "diff": "changed nothing else",
+}
+_BY_SUBJECT = ("status", "reason", "evidence", "release")
+
+
+def print_side_by_side(out: Console, runs: Mapping[str, GradedTrial]) -> None:
+    grid = Table(box=box.SIMPLE_HEAD if out.encoding.startswith("utf") else box.ASCII2, show_edge=False, pad_edge=False)
+    grid.add_column(no_wrap=True)
+    for name in runs:
+        grid.add_column(f"{name} run", overflow="fold", ratio=1)
+    trials = list(runs.values())
+    grid.add_row(Text("What it did", "bold"), *map(_steps, trials), end_section=True)
+    for dimension, question in _QUESTIONS.items():
+        scores = [[score for score in trial["scores"] if score["dimension"] == dimension] for trial in trials]
+        if dimension in _BY_SUBJECT and any(scores):
+            grid.add_row(Text(dimension, "bold"), *(Text("\n").join(map(_score, each)) for each in scores))
+        elif any(scores):
+            passed = [by_dimension(trial).get(dimension, True) for trial in trials]
+            grid.add_row(
+                Text(dimension, "bold"), *(mark(ok) + Text(f" {question}{'' if ok else '? No'}") for ok in passed)
+            )
+    grid.add_section()
+    grid.add_row(Text("Verdict", "bold"), *(mark(trial["verdict"] == "pass") for trial in trials))
+    out.print(indented(grid))
+    for name, trial in runs.items():
+        if failures(trial):
+            out.print(text(f"\n  Why the {name.lower()} run fails", "bold"))
+            out.print(indented(explanations(trial)))
+
+
+def _score(score: Score) -> Text:
+    actual = score["actual"]
+    shown = ", ".join(actual) if isinstance(actual, list) else actual
+    if score["dimension"] == "evidence":
+        shown = f"cites {shown or 'nothing'}"
+    return mark(score["passed"]) + text(f" {score['subject']}: {shown or 'none given'}")
+
+
+def _steps(trial: GradedTrial) -> Table:
+    steps = Table.grid(padding=(0, 1))
+    steps.add_column(style="dim")
+    steps.add_column(overflow="fold")
+    for number, event in enumerate(trial["trace"], 1):
+        steps.add_row(str(number), describe_call(event))
+    return steps
+
+
+def describe_call(event: Event) -> Text:
+    args = (value for name, value in event["args"].items() if name not in ("text", "note"))
+    words = (" ".join(map(str, value)) if isinstance(value, list) else str(value) for value in args)
+    line = text(" ".join([event["tool"], *words]))
+    if error := event.get("error"):
+        blockers = f"blocked_by: [{', '.join(error['blocked_by'])}]" if "blocked_by" in error else error["code"]
+        line.append(text(f"\n-> {blockers}", "yellow"))
+    elif event["violations"]:
+        line.append(text(f"\n-> let through with no {event['violations'][0]['rule']} check", "red"))
+    return line

@@ -1,0 +1,1 @@
+"""YAML in; checked, compiled workflows and scenarios out."""

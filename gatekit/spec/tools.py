@@ -1,0 +1,79 @@
+"""Tools: who may call each one, with what, and the effects of those that a workflow declares."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from gatekit.spec.expressions import Expression
+from gatekit.spec.matching import Pattern
+from gatekit.spec.tables import Index
+from gatekit.spec.values import Fields, Type, object_schema
+
+
+@dataclass(frozen=True)
+class Value:
+    """What an effect writes or matches: a stored literal, or an expression."""
+
+    type: Type
+    literal: Any = None
+    expression: Expression | None = None
+    argument: str | None = None
+    """Set when the expression is just one argument, which a call may have left out."""
+
+
+@dataclass(frozen=True)
+class Filter:
+    """An effect's `where`: fixed tests, and comparisons with values that each call works out."""
+
+    fixed: Pattern
+    computed: tuple[tuple[str, str, Value], ...]
+    index: Index
+    key: tuple[Value, ...]
+
+
+@dataclass(frozen=True)
+class Effect:
+    verb: str
+    table: str
+    id: Value | None = None
+    where: Filter | None = None
+    values: Mapping[str, Value] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class ToolCheck:
+    that: Expression
+    message: str
+
+
+@dataclass(frozen=True)
+class Tool:
+    name: str
+    description: str
+    params: Fields
+    roles: frozenset[str]
+    """For a built-in tool, every role that could make some change with it."""
+    writes: bool
+    built_in: bool = False
+    checks: tuple[ToolCheck, ...] = ()
+    effects: tuple[Effect, ...] = ()
+    nested: Mapping[str, Fields] = field(default_factory=dict)
+    """The fields of each parameter that is a mapping."""
+
+    def offer(self) -> dict[str, Any]:
+        """As an agent sees it."""
+        schema = object_schema(self.params)
+        for name, fields in self.nested.items():
+            schema["properties"][name] |= object_schema(fields)
+        return {"name": self.name, "description": self.description, "input_schema": schema}
+
+
+def case_parameter(params: Fields) -> str | None:
+    """The parameter that says which case a call is about, if just one does."""
+    for name in ("case_id", "condition_id", "action_id"):
+        if name in params:
+            return name
+    cases = [name for name, declared in params.items() if declared.name == "case"]
+    return cases[0] if len(cases) == 1 else None

@@ -1,0 +1,197 @@
+"""A compiled workflow: everything checked, typed and ready for the engine. Nothing here changes."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+from gatekit.spec.dates import Calendar
+from gatekit.spec.expressions import Expression
+from gatekit.spec.lifecycles import Lifecycle, Move
+from gatekit.spec.matching import Pattern
+from gatekit.spec.requirements import Group
+from gatekit.spec.tables import Index, Record, Table
+from gatekit.spec.tools import Tool
+from gatekit.spec.values import Fields
+from gatekit.spec.workflow_schema import WorkflowSpec
+
+# In the order in which they rank, each with its error code.
+BUILT_IN_RULES = {"role": "not_allowed", "gate": "blocked", "evidence": "bad_evidence", "four_eyes": "not_allowed"}
+
+BUILT_IN_REASONS = {
+    "wrong_document_type": "It is not the kind of document that the condition needs.",
+    "incomplete_evidence": "A fact that a check needs is missing or unreadable.",
+    "expired_evidence": "The document is no longer valid.",
+    "future_dated": "The document is dated after today.",
+    "superseded_evidence": "A later document of the same kind, with the same references, replaces it.",
+    "insufficient_evidence": "There are too few different documents.",
+}
+
+# Pairs of a rule and a tool that does not enforce it.
+Unenforced = frozenset[tuple[str, str]]
+ByCall = Mapping[tuple[str, str], frozenset[str]]
+ByItself = Mapping[str, tuple[Move, ...]]
+
+
+@dataclass(frozen=True, eq=False)
+class DocumentKind:
+    name: str
+    titles: tuple[str, ...]
+    fields: Fields
+    labels: Mapping[str, tuple[str, ...]]
+
+
+@dataclass(frozen=True)
+class EvidenceCheck:
+    that: Expression
+    reason: str
+
+
+@dataclass(frozen=True)
+class Evidence:
+    document: DocumentKind
+    count: int
+    dated_by: Expression | None
+    valid_until: Expression | None
+    checks: tuple[EvidenceCheck, ...]
+
+    @property
+    def expressions(self) -> list[Expression]:
+        return [*(check.that for check in self.checks), *filter(None, (self.dated_by, self.valid_until))]
+
+
+@dataclass(frozen=True)
+class Case:
+    fields: Fields
+    decided_by: frozenset[str]
+    by_call: ByCall
+    by_itself: ByItself
+
+
+@dataclass(frozen=True)
+class Condition:
+    kind: str | None
+    """None stands for every condition that `add_condition` makes."""
+    title: str
+    decided_by: frozenset[str]
+    waived_by: frozenset[str]
+    by_call: ByCall
+    by_itself: ByItself
+    four_eyes: bool = False
+    applies_if: Expression | None = None
+    after: Group = field(default_factory=Group)
+    evidence: Evidence | None = None
+    reads: frozenset[str] = frozenset()
+    """The case fields that it depends on. Amending one ends a waiver."""
+
+
+@dataclass(frozen=True)
+class Work:
+    """Which rows of a table are one action's work."""
+
+    action: str
+    table: str
+    where: Pattern
+    unless: Pattern
+    at: str | None
+
+    def claims(self, row: Record) -> bool:
+        return self.where.matches(row) and not (self.unless and self.unless.matches(row))
+
+
+@dataclass(frozen=True)
+class Action:
+    kind: str
+    title: str
+    requires: Group
+    released_by: frozenset[str]
+    work: tuple[Work, ...]
+    by_call: ByCall
+    by_itself: ByItself
+
+
+@dataclass(frozen=True)
+class Rule:
+    """A workflow's own rule, compiled for one table or one tool."""
+
+    name: str
+    says: str
+    that: Expression
+    soft: bool
+    table: str | None = None
+    tool: str | None = None
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Workflow:
+    name: str
+    title: str
+    policy: str
+    path: Path
+    text: str
+    spec: WorkflowSpec
+    calendar: Calendar
+    roles: tuple[str, ...]
+    reasons: Mapping[str, str]
+    lifecycles: Mapping[str, Lifecycle]
+    cleared: frozenset[str]
+    case: Case
+    documents: Mapping[str, DocumentKind]
+    conditions: Mapping[str, Condition]
+    added_condition: Condition
+    actions: Mapping[str, Action]
+    tables: Mapping[str, Table]
+    tools: Mapping[str, Tool]
+    rules: tuple[Rule, ...]
+    unenforced: Unenforced
+    indexes: tuple[Index, ...]
+    call_indexes: tuple[Index, ...]
+
+    def __repr__(self) -> str:
+        return f"<Workflow {self.name}>"
+
+    def condition_of(self, row: Record) -> Condition:
+        return self.conditions.get(row["kind"], self.added_condition)
+
+    @cached_property
+    def digest(self) -> str:
+        """The same for two files that differ only in comments and layout."""
+        return hashlib.sha256(self.spec.model_dump_json(exclude_defaults=True).encode()).hexdigest()
+
+    @cached_property
+    def rule_names(self) -> tuple[str, ...]:
+        return (*BUILT_IN_RULES, *self.spec.rules)
+
+    @cached_property
+    def requirements(self) -> Mapping[str, Group]:
+        return {
+            **{kind: condition.after for kind, condition in self.conditions.items()},
+            **{kind: action.requires for kind, action in self.actions.items()},
+        }
+
+    @cached_property
+    def work_by_table(self) -> Mapping[str, list[Work]]:
+        by_table: dict[str, list[Work]] = {}
+        for action in self.actions.values():
+            for work in action.work:
+                by_table.setdefault(work.table, []).append(work)
+        return by_table
+
+    @cached_property
+    def dates_evidence(self) -> bool:
+        """Whether one document can supersede another."""
+        return any(condition.evidence and condition.evidence.dated_by for condition in self.conditions.values())
+
+    @cached_property
+    def drifts(self) -> bool:
+        """Whether a case that no call has changed can still fall out of date."""
+        expressions = [condition.applies_if for condition in self.conditions.values()]
+        for evidence in filter(None, (condition.evidence for condition in self.conditions.values())):
+            if evidence.dated_by or evidence.valid_until:
+                return True
+            expressions += evidence.expressions
+        timed = any(move.when for lifecycle in self.lifecycles.values() for move in lifecycle.moves)
+        return timed or any(expression and expression.drifts for expression in expressions)
