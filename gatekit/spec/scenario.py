@@ -110,6 +110,7 @@ class Scenario:
     task: str
     user: UserSpec | None
     persona: str
+    rubric: str
     cases: tuple[OpenedCase, ...]
     rows: tuple[PlacedRow, ...]
     """The documents, and then the other rows."""

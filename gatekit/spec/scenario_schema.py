@@ -150,6 +150,9 @@ class ScenarioSpec(Part):
     """The opening message."""
     user: UserSpec | None = None
     persona: str = ""
+    """How a simulated user behaves."""
+    rubric: str = ""
+    """What good wording is, for a judging model. It is scored apart from the verdict."""
     cases: list[OpenedCaseSpec] = []
     documents: list[FiledDocumentSpec] = []
     rows: dict[str, list[dict[str, Any]]] = {}

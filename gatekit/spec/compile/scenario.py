@@ -71,6 +71,7 @@ def compile_scenario(
         task=spec.task,
         user=spec.user,
         persona=spec.persona,
+        rubric=spec.rubric,
         cases=cases,
         rows=rows,
         setup=setup,
