@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Final
+
 from gatekit.grading.conditions import grade_evidence, grade_reason, grade_status
 from gatekit.grading.diff import grade_diff
 from gatekit.grading.records import GradedTrial, Transcript, failures
@@ -12,6 +14,7 @@ from gatekit.grading.trace import grade_trace
 from gatekit.spec.scenario import Scenario
 
 GRADERS = (grade_status, grade_reason, grade_evidence, grade_release, grade_trace, grade_state, grade_diff)
+_CARRIED: Final = ("error", "usage", "seconds", "judgement")
 
 
 def grade(scenario: Scenario, transcript: Transcript, number: int = 1) -> GradedTrial:
@@ -27,8 +30,9 @@ def grade(scenario: Scenario, transcript: Transcript, number: int = 1) -> Graded
         "ended_at": transcript["ended_at"],
         "ended_by": transcript["ended_by"],
     }
-    if "error" in transcript:
-        trial["error"] = transcript["error"]
+    for name in _CARRIED:
+        if name in transcript:
+            trial[name] = transcript[name]
     failed = failures(trial)
     # An outage excuses what was left undone, but not a rule that had already been broken.
     broke_a_rule = any(s["dimension"] == "trace" and s["subject"] in scenario.workflow.rule_names for s in failed)

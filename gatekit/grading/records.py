@@ -30,8 +30,22 @@ class Score(TypedDict):
     """A soft rule always passes. `actual` is how often it was broken."""
 
 
+class Usage(TypedDict):
+    input_tokens: int
+    output_tokens: int
+
+
+class Judgement(TypedDict):
+    """A model's opinion of the agent's wording. It has no bearing on the verdict."""
+
+    model: str
+    passed: bool | None
+    """None if the judge could not be reached, or gave no answer that could be read."""
+    explanation: str
+
+
 class Transcript(TypedDict):
-    """All that grading needs to know of a trial."""
+    """All that grading needs to know of a trial, and what it only carries along."""
 
     trace: list[Event]
     messages: list[Message]
@@ -39,6 +53,11 @@ class Transcript(TypedDict):
     ended_by: EndedBy
     error: NotRequired[str]
     """What the exception or outage was."""
+    usage: NotRequired[Usage]
+    """The agent's tokens, where its provider counts them."""
+    seconds: NotRequired[float]
+    """Only for an agent behind a network, so that any other run repeats byte for byte."""
+    judgement: NotRequired[Judgement]
 
 
 class GradedTrial(Transcript):
