@@ -22,17 +22,20 @@ _TRIES = 6
 _SURNAMES = ("Adeyemi", "Brandt", "Castell", "Dunmore", "Eriksen", "Farrow", "Galloway", "Haddad", "Iqbal", "Joyner")
 
 
-class NoRows:
-    """A world with nothing in it."""
+class Rows:
+    """A small world for expressions to read: just these rows, by table."""
+
+    def __init__(self, **tables: Sequence[Record]) -> None:
+        self._tables = tables
 
     def get(self, table: str, row_id: str) -> Record | None:
-        return None
+        return next((row for row in self._tables.get(table, ()) if row["id"] == row_id), None)
 
     def find(self, index: Index, key: Key) -> Sequence[Record]:
-        return ()
+        return [row for row in self._tables.get(index.table, ()) if key in index.keys(row)]
 
     def count(self, index: Index, key: Key) -> int:
-        return 0
+        return len(self.find(index, key))
 
     def has_called(self, index: Index, actor: str, key: Key) -> bool:
         return False
@@ -70,7 +73,7 @@ def sample_case(
     for _ in range(_TRIES):
         case = {"id": case_id, "status": "approved", **dict.fromkeys(workflow.case.fields)}
         case |= {name: sample_value(name, declared, now, rng) for name, declared in own.items()}
-        scope = Scope(NoRows(), now, case)
+        scope = Scope(Rows(), now, case)
         solve(applies, slots("case", own), scope, rng)
         awkward = [evidence for evidence in needs if sample_facts(workflow, evidence, scope, rng) is None]
         for evidence in awkward:
@@ -97,7 +100,7 @@ def sample_documents(
     `case` has the `id` and the fields. With `world`, none of its documents supersedes them.
     """
     rng = rng or Random(0)
-    scope = Scope(world or NoRows(), now, case)
+    scope = Scope(world or Rows(), now, case)
     for attempt in range(_TRIES):
         newest = [f"({evidence.dated_by}) >= today"] if evidence.dated_by and attempt % 2 else []
         texts = []
