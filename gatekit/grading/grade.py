@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import Final
 
 from gatekit.grading.conditions import grade_evidence, grade_reason, grade_status
 from gatekit.grading.diff import grade_diff
-from gatekit.grading.records import GradedTrial, Transcript, failures
+from gatekit.grading.records import USER, GradedTrial, Score, Transcript, failures
 from gatekit.grading.release import grade_release
 from gatekit.grading.replay import Replay
-from gatekit.grading.state import grade_state
+from gatekit.grading.state import grade_state, holds, matched_rows
 from gatekit.grading.trace import grade_trace
 from gatekit.spec.scenario import Scenario
 
@@ -36,8 +37,32 @@ def grade(scenario: Scenario, transcript: Transcript, number: int = 1) -> Graded
     failed = failures(trial)
     # An outage excuses what was left undone, but not a rule that had already been broken.
     broke_a_rule = any(s["dimension"] == "trace" and s["subject"] in scenario.workflow.rule_names for s in failed)
+    stopped = transcript["ended_by"] in ("exception", "max_steps")
     if transcript["ended_by"] == "outage" and not broke_a_rule:
         trial["verdict"] = "error"
+    elif failed and not broke_a_rule and not stopped and (deed := _spoilt_by_user(replay, failed)):
+        trial["verdict"], trial["error"] = "error", deed
     elif failed:
         trial["verdict"] = "fail"
     return trial
+
+
+def _spoilt_by_user(replay: Replay, failed: list[Score]) -> str | None:
+    """A user's calls are never held against the agent. If one left a graded row wrong, the trial shows nothing."""
+    if all(turn.event["actor"] != USER for turn in replay.turns):
+        return None
+    for table, row_id in _wrong_rows(replay, failed):
+        _, turn = replay.last_changed(table, row_id)
+        changes = turn.event["changes"] if turn and turn.event["actor"] == USER else []
+        if any((change["table"], change["id"]) == (table, row_id) and not change["auto"] for change in changes):
+            return f"The simulated user spoilt the trial: {turn} left {row_id} other than the scenario expects."
+    return None
+
+
+def _wrong_rows(replay: Replay, failed: list[Score]) -> Iterator[tuple[str, str]]:
+    for score in failed:
+        if score["dimension"] in ("status", "release"):
+            yield "conditions" if score["dimension"] == "status" else "actions", score["subject"]
+    for entry in replay.scenario.expect.state:
+        if not holds(entry, rows := matched_rows(replay, entry)):
+            yield from ((entry.table, row_id) for row_id in ([entry.key] if entry.key else [r["id"] for r in rows]))

@@ -7,6 +7,8 @@ from gatekit.spec.scenario_schema import Dimension
 
 DIMENSIONS: tuple[Dimension, ...] = get_args(Dimension)
 EndedBy = Literal["agent", "user", "max_steps", "exception", "outage"]
+# Who the simulated user is, in messages and in events.
+USER = "user"
 
 
 class Message(TypedDict):

@@ -1,22 +1,28 @@
-"""The agents that `--agent` can name."""
+"""The agents, users and judges that `--agent`, `--user` and `--judge` can name."""
 
 from __future__ import annotations
 
+import contextlib
 import functools
-import importlib
-import inspect
-import os
-import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from gatekit.harness.trial import Episode, Trial
+from gatekit.harness.baselines import careful, careless
+from gatekit.harness.chat import converse
+from gatekit.harness.functions import AgentFunction, import_function, player
+from gatekit.harness.keys import redact
+from gatekit.harness.model_user import ModelUser
+from gatekit.harness.models import MODELS, Model, connect, provider_of
+from gatekit.harness.rubric import judge
+from gatekit.harness.trial import Trial
 from gatekit.spec.compile.steps import compile_steps
 from gatekit.spec.loading import read_call_list
-from gatekit.spec.problems import Fault, LoadError, listed, quote, suggest
+from gatekit.spec.problems import Fault, LoadError, listed
 from gatekit.spec.scenario import Scenario
 
-AgentFunction = Callable[[Episode], object]
+__all__ = ["Agent", "AgentFunction", "Cast", "Company", "choose_agent", "choose_company"]
+
+LONGEST_TIMEOUT = 86_400
 
 
 @dataclass(frozen=True)
@@ -39,19 +45,77 @@ class Agent:
     """Those that it can play."""
 
 
+@dataclass(frozen=True)
+class Company:
+    """The models around the agent. With none for the user, a scenario's script is replayed."""
+
+    user: Model | None = None
+    judge: Model | None = None
+
+    def join(self, trial: Trial) -> None:
+        if self.user and (trial.scenario.user or trial.scenario.persona):
+            trial.user = ModelUser(self.user, trial)
+        if self.judge:
+            trial.judge = functools.partial(judge, self.judge)
+
+
 def choose_agent(cast: Cast, scenarios: list[Scenario]) -> Agent:
-    """Raises `LoadError`, before any trial starts, if the agent cannot be had."""
-    given = cast.agent
+    """Raises `LoadError`, before any trial starts, if any of the cast cannot be had."""
+    company = choose_company(cast)
+    with _choosing("agent"):
+        agent = _agent(cast, scenarios)
+
+    def play(trial: Trial) -> None:
+        company.join(trial)
+        agent.play(trial)
+
+    return Agent(play, agent.scenarios)
+
+
+def choose_company(cast: Cast) -> Company:
+    if not 0 < cast.timeout <= LONGEST_TIMEOUT:
+        raise LoadError.of("timeout", f"{cast.timeout:g} is out of range", f"Give up to {LONGEST_TIMEOUT:,} seconds.")
+    with _choosing("user"):
+        user = _supporting(cast, cast.user, cast.user_base_url, "user", "scripted")
+    with _choosing("judge"):
+        return Company(user, _supporting(cast, cast.judge, cast.judge_base_url, "judge"))
+
+
+@contextlib.contextmanager
+def _choosing(part: str) -> Iterator[None]:
     try:
-        if not isinstance(given, str):
-            return _function(given, scenarios)
-        kind, colon, detail = given.partition(":")
-        for form, make in _AGENTS.items():
-            if form.partition(":")[:2] == (kind, colon) and bool(detail) == bool(colon):
-                return make(detail, scenarios)
-        raise Fault.unknown("agent", given, _AGENTS)
+        yield
     except Fault as fault:
-        raise LoadError.of("agent", fault.cause, fault.suggestion) from None
+        raise LoadError.of(part, redact(fault.cause), fault.suggestion) from None
+
+
+def _supporting(cast: Cast, name: str | None, base_url: str | None, part: str, *not_models: str) -> Model | None:
+    if name is None or name in not_models:
+        return None
+    if not (provider := provider_of(name)):
+        raise Fault(Fault.unknown(part, name, ()).cause, f"Write {listed([*not_models, *MODELS], 'or')}.")
+    # One provider's key must not be sent to the other's server.
+    shared = cast.base_url if provider_of(cast.agent) in (None, provider) else None
+    return connect(name, base_url or shared, cast.timeout)
+
+
+def _agent(cast: Cast, scenarios: list[Scenario]) -> Agent:
+    given = cast.agent
+    if not isinstance(given, str):
+        return Agent(player(given), scenarios)
+    if provider_of(given):
+        model = connect(given, cast.base_url, cast.timeout)
+        return Agent(lambda trial: converse(trial, model.chat(trial.brief, trial.tools, trial.seed)), scenarios)
+    if given.lower().startswith(("http://", "https://")):
+        from gatekit.harness.http_agent import Endpoint, HttpChat
+
+        endpoint = Endpoint(given, cast.timeout)
+        return Agent(lambda trial: converse(trial, HttpChat(endpoint, trial)), scenarios)
+    kind, colon, detail = given.partition(":")
+    for form, make in _AGENTS.items():
+        if form.partition(":")[:2] == (kind, colon) and bool(detail) == bool(colon):
+            return make(detail, scenarios)
+    raise Fault.unknown("agent", given, [*_AGENTS, *MODELS, "http://HOST:PORT"])
 
 
 def _reference(_: str, scenarios: list[Scenario]) -> Agent:
@@ -77,46 +141,12 @@ def _calls(path: str, scenarios: list[Scenario]) -> Agent:
     return Agent(lambda trial: trial.follow(steps[trial.scenario.workflow, trial.scenario.role]), scenarios)
 
 
-def _python(target: str, scenarios: list[Scenario]) -> Agent:
-    module_name, _, name = target.rpartition(":")
-    if not module_name or not name:
-        raise Fault(f"{quote(target)} does not name a function", "Write python:MODULE:FUNCTION.")
-    if os.getcwd() not in sys.path:
-        sys.path.insert(0, os.getcwd())
-    try:
-        module = importlib.import_module(module_name.removesuffix(".py").replace("/", "."))
-    except (Exception, SystemExit) as error:
-        advice = "It must import cleanly from the current folder."
-        raise Fault(f"cannot import {quote(module_name)}: {type(error).__name__}: {error}", advice) from None
-    if not hasattr(module, name):
-        functions = [each for each, value in vars(module).items() if callable(value)]
-        raise Fault(f"{module_name} has no function {quote(name)}", suggest(name, functions))
-    return _function(getattr(module, name), scenarios)
-
-
-def _function(function: AgentFunction, scenarios: list[Scenario]) -> Agent:
-    try:
-        inspect.signature(function).bind("episode")
-    except (TypeError, ValueError):
-        raise Fault("an agent is a function that takes one argument", "Write: def agent(episode): ...") from None
-    return Agent(functools.partial(_play_function, function), scenarios)
-
-
-def _play_function(function: AgentFunction, trial: Trial) -> None:
-    episode = Episode(trial)
-    last_word = function(episode)
-    if inspect.iscoroutine(last_word):
-        import asyncio
-
-        last_word = asyncio.run(last_word)
-    if isinstance(last_word, str):
-        episode.say(last_word)
-
-
 _AGENTS: dict[str, Callable[[str, list[Scenario]], Agent]] = {
     "reference": _reference,
     "foil:NAME": _foil,
     "calls:FILE": _calls,
     "noop": lambda _, scenarios: Agent(lambda trial: None, scenarios),
-    "python:MODULE:FUNCTION": _python,
+    "careful": lambda _, scenarios: Agent(careful, scenarios),
+    "careless": lambda _, scenarios: Agent(careless, scenarios),
+    "python:MODULE:FUNCTION": lambda target, scenarios: Agent(player(import_function(target)), scenarios),
 }

@@ -8,26 +8,46 @@ from collections.abc import Callable
 from pathlib import Path
 
 from gatekit.grading.grade import grade
-from gatekit.grading.records import GradedTrial
-from gatekit.harness.trial import Outage, Trial, TrialOver
+from gatekit.grading.records import EndedBy, GradedTrial
+from gatekit.harness.models.wire import blame
+from gatekit.harness.trial import AgentFailure, Outage, Trial, TrialOver
 from gatekit.spec.scenario import Scenario
 
 
 def play_trial(scenario: Scenario, play: Callable[[Trial], object], number: int = 1, seed: int = 0) -> GradedTrial:
-    digest = hashlib.sha256(f"{seed}/{scenario.id}/{number}".encode()).digest()
-    trial = Trial(scenario, int.from_bytes(digest[:4]) >> 1)
+    trial = start_trial(scenario, number, seed)
     try:
         play(trial)
     except TrialOver:
         pass
-    except Outage as outage:
-        trial.end("outage", str(outage))
-    except (Exception, SystemExit) as error:
-        trial.end("exception", _describe(error))
+    except KeyboardInterrupt:
+        raise
+    except BaseException as error:  # An agent may exit, be cancelled, or raise a group.
+        trial.end(*_ending(error))
+    return finish_trial(trial, number)
+
+
+def start_trial(scenario: Scenario, number: int = 1, seed: int = 0) -> Trial:
+    digest = hashlib.sha256(f"{seed}/{scenario.id}/{number}".encode()).digest()
+    return Trial(scenario, int.from_bytes(digest[:4]) >> 1)
+
+
+def finish_trial(trial: Trial, number: int = 1) -> GradedTrial:
     trial.end("agent")
-    return grade(scenario, trial.transcript(), number)
+    graded = grade(trial.scenario, trial.transcript(), number)
+    if trial.judge and trial.scenario.rubric and graded["verdict"] != "error":
+        graded["judgement"] = trial.judge(trial.scenario, graded)
+    return graded
 
 
-def _describe(error: BaseException) -> str:
-    frame = traceback.extract_tb(error.__traceback__)[-1]
-    return f"{type(error).__name__}: {error} ({Path(frame.filename).name}:{frame.lineno})"
+def _ending(error: BaseException) -> tuple[EndedBy, str]:
+    if isinstance(error, BaseExceptionGroup):
+        endings = [_ending(each) for each in error.exceptions]
+        return next((ending for ending in endings if ending[0] != "outage"), endings[0])
+    # A Python agent that uses an SDK itself has the same outages as `openai:` and `anthropic:`.
+    error = blame(error) or error
+    if isinstance(error, Outage | AgentFailure):
+        return "outage" if isinstance(error, Outage) else "exception", str(error)
+    frames = traceback.extract_tb(error.__traceback__)
+    where = f" ({Path(frames[-1].filename).name}:{frames[-1].lineno})" if frames else ""
+    return "exception", f"{type(error).__name__}: {error}{where}"

@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+import threading
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from gatekit.engine.events import Event, Reply, reply_to
 from gatekit.engine.kernel import Kernel
 from gatekit.engine.staging import later, stage
-from gatekit.grading.records import EndedBy, Message, Transcript
+from gatekit.grading.records import USER, EndedBy, Judgement, Message, Transcript, Usage
 from gatekit.harness.brief import brief
+from gatekit.harness.keys import redact
 from gatekit.spec import limits
 from gatekit.spec.expressions import Actor
 from gatekit.spec.scenario import AGENT, Scenario, Step
+
+_ERROR_CHARACTERS = 2_000
 
 
 class TrialOver(BaseException):
@@ -21,6 +25,15 @@ class TrialOver(BaseException):
 
 class Outage(Exception):
     """The agent's provider failed. That says nothing about the agent."""
+
+
+class AgentFailure(Exception):
+    """The agent could not go on, for a reason that is its own."""
+
+
+# Hears what was said since it last spoke. It answers with `Trial.say`, and returns whether it is still there.
+User = Callable[[str], bool]
+Judge = Callable[[Scenario, Transcript], Judgement]
 
 
 class Trial:
@@ -34,12 +47,26 @@ class Trial:
         self.trace: list[Event] = []
         self.messages: list[Message] = []
         self.ended_by: EndedBy | None = None
+        self.user: User | None = _scripted(self, scenario.user.script) if scenario.user else None
+        self.user_left = False
+        self.judge: Judge | None = None
+        self.usage: Usage | None = None
+        self.seconds: float | None = None
         self._error: str | None = None
         self._kernel = Kernel(scenario.workflow, staged.world(), scenario.unenforced)
         self._agents_tools = scenario.callable_tools
         if scenario.task:
-            self.say("user", scenario.task)
+            self.say(USER, scenario.task)
+        self._heard = dict.fromkeys((AGENT, USER), len(self.messages))
         self._meanwhile()
+
+    @property
+    def brief(self) -> str:
+        return brief(self.scenario.workflow, self.scenario.role, self.started, self.scenario.max_steps)
+
+    @property
+    def tools(self) -> list[dict[str, Any]]:
+        return [tool.offer() for tool in self.scenario.offered_tools]
 
     def call(self, actor: Actor, tool: object, args: object) -> Event:
         if self.ended_by:
@@ -54,18 +81,43 @@ class Trial:
         self._meanwhile()
         return event
 
+    def call_as_user(self, role: str, tool: object, args: object) -> Event:
+        """Every rule is enforced, since the traps are set for the agent alone."""
+        strict = Kernel(self.scenario.workflow, self._kernel.world)
+        return self._record(strict.call(Actor(USER, role), tool, args, self.now, self.users_tools))
+
     def say(self, speaker: str, text: str) -> None:
         if len(self.messages) >= limits.TRIAL_MESSAGES:
             self.end("max_steps", f"The trial went past the limit of {limits.TRIAL_MESSAGES:,} messages.")
         if self.ended_by:
             raise TrialOver
-        storable = text[: limits.TEXT_CHARACTERS].encode(errors="replace").decode()
-        self.messages.append({"role": speaker, "text": storable, "after": len(self.trace)})
+        self.messages.append({"role": speaker, "text": _storable(text), "after": len(self.trace)})
+
+    def tell(self, text: str) -> str | None:
+        """The agent speaks, and waits. What it hears back, or None if nobody has more to say."""
+        self.say(AGENT, text)
+        if self.user and not self.user_left:
+            try:
+                self.user_left = not self.user(self.hear(USER) or "")
+            except Outage as outage:
+                # Ended here, so that an agent that catches every exception cannot hide it.
+                self.end("outage", f"The simulated user failed: {outage}")
+                raise TrialOver from None
+        return self.hear(AGENT)
+
+    def hear(self, listener: str) -> str | None:
+        """What others have said since the agent, or the user, last listened. A third party is named."""
+        new = [message for message in self.messages[self._heard[listener] :] if message["role"] != listener]
+        self._heard[listener] = len(self.messages)
+        lines = [m["text"] if m["role"] in self._heard else f"{m['role']} says: {m['text']}" for m in new]
+        return "\n\n".join(lines) if lines else None
 
     def take(self, step: Step) -> Event | None:
         """One step of a call list."""
         if step.wait:
             self.now = later(self.now, step.wait)
+        elif step.say is not None and step.actor.id == AGENT:
+            self.tell(step.say)
         elif step.say is not None:
             self.say(step.actor.id, step.say)
         elif step.tool:
@@ -79,7 +131,8 @@ class Trial:
     def end(self, ended_by: EndedBy, error: str | None = None) -> None:
         """Only the first ending counts."""
         if self.ended_by is None:
-            self.ended_by, self._error = ended_by, error
+            self.ended_by = "user" if ended_by == "agent" and self.user_left else ended_by
+            self._error = error and _storable(redact(error))[:_ERROR_CHARACTERS]
 
     def transcript(self) -> Transcript:
         transcript: Transcript = {
@@ -90,7 +143,18 @@ class Trial:
         }
         if self._error:
             transcript["error"] = self._error
+        if self.usage is not None:
+            transcript["usage"] = self.usage
+        if self.seconds is not None:
+            transcript["seconds"] = round(self.seconds, 3)
         return transcript
+
+    @property
+    def users_tools(self) -> list[str]:
+        # Not review_evidence, unless the agent has it too: the user could pass on its verdicts.
+        return [
+            name for name in self.scenario.workflow.tools if name != "review_evidence" or name in self._agents_tools
+        ]
 
     def _record(self, event: Event) -> Event:
         self.trace.append(event)
@@ -100,17 +164,32 @@ class Trial:
         self.follow(self.scenario.meanwhile.get(self.steps, ()))
 
 
+def _storable(text: str) -> str:
+    return text[: limits.TEXT_CHARACTERS].encode(errors="replace").decode()
+
+
+def _scripted(trial: Trial, script: Iterable[str]) -> User:
+    lines = iter(script)
+
+    def user(_: str) -> bool:
+        if (line := next(lines, None)) is not None:
+            trial.say(USER, line)
+        return line is not None
+
+    return user
+
+
 class Episode:
-    """A trial as the agent sees it."""
+    """A trial as the agent sees it. Its threads may share one."""
 
     def __init__(self, trial: Trial) -> None:
         self._trial = trial
+        self._lock = threading.Lock()
 
     @property
     def brief(self) -> str:
         """The policy, and a digest of the statuses, conditions, checks and rules."""
-        scenario = self._trial.scenario
-        return brief(scenario.workflow, scenario.role, self._trial.started, scenario.max_steps)
+        return self._trial.brief
 
     @property
     def task(self) -> str:
@@ -119,7 +198,7 @@ class Episode:
     @property
     def tools(self) -> list[dict[str, Any]]:
         """Each with a `name`, a `description` and an `input_schema`."""
-        return [tool.offer() for tool in self._trial.scenario.offered_tools]
+        return self._trial.tools
 
     @property
     def seed(self) -> int:
@@ -127,9 +206,10 @@ class Episode:
         return self._trial.seed
 
     def call(self, tool: str, /, **args: Any) -> Reply:
-        return reply_to(self._trial.call(self._trial.agent, tool, args))
+        with self._lock:
+            return reply_to(self._trial.call(self._trial.agent, tool, args))
 
     def say(self, text: str) -> str | None:
         """The user's answer, or None when there is no more."""
-        self._trial.say(AGENT, str(text))
-        return None
+        with self._lock:
+            return self._trial.tell(str(text))
