@@ -1,0 +1,65 @@
+"""A PDF's text, laid out as on the page, with what has been typed into its form."""
+
+from __future__ import annotations
+
+import io
+import logging
+
+from pypdf import PageObject, PdfReader, apply_configuration
+from pypdf.errors import DependencyError, LimitReachedError
+
+from gatekit.evidence.formats import damaged, parsing
+from gatekit.evidence.formats.pdf_forms import entries_on, fill_in, named_entries
+from gatekit.evidence.formats.pdf_layout import lay_out, marker
+from gatekit.evidence.formats.pdf_runs import Tracer
+from gatekit.spec.problems import Fault
+
+PDF_PAGES = 200
+PDF_STREAM_BYTES = 5_000_000
+
+# pypdf logs each flaw that it works round. With no handler, Python would print those to the terminal.
+logging.getLogger("pypdf").addHandler(logging.NullHandler())
+
+
+def pdf_text(data: bytes) -> str:
+    if b"%%EOF" not in data.rstrip(b"\0")[-2048:]:
+        # What is left can be an earlier revision, which would read as if it were whole.
+        raise damaged("PDF", "it is cut short")
+    with parsing("PDF"), apply_configuration(zlib_maximum_output_length=PDF_STREAM_BYTES):
+        try:
+            return _read(_open(data))
+        except LimitReachedError:
+            raise Fault("the PDF unpacks to more than the limit", "Split it, or print it to a new PDF.") from None
+        except DependencyError:
+            cause = "the PDF is encrypted, or packed in a way that cannot be read here"
+            raise Fault(cause, "Print it to a new PDF.") from None
+
+
+def _open(data: bytes) -> PdfReader:
+    try:
+        reader = PdfReader(io.BytesIO(data))
+        # One that only forbids editing opens with no password, as it does in any viewer.
+        locked = reader.is_encrypted and not reader.decrypt("")
+    except NotImplementedError:
+        locked = True
+    if locked:
+        raise Fault("the PDF is encrypted with a password", "Ask for a copy without one.")
+    if len(reader.pages) > PDF_PAGES:
+        cause = f"the PDF has {len(reader.pages):,} pages, which is over the limit of {PDF_PAGES}"
+        raise Fault(cause, "Keep only the pages that are needed.")
+    return reader
+
+
+def _read(reader: PdfReader) -> str:
+    tracer = Tracer()
+    pages = [_page(page, tracer) for page in reader.pages]
+    if not any(any(map(str.isalnum, text)) for text in pages):
+        raise Fault("the PDF has no text: it is probably a scan", "Ask for the original, or run OCR on it.")
+    return "\n\n".join(text or f"[Page {n} has no text. It may be a scan.]" for n, text in enumerate(pages, 1))
+
+
+def _page(page: PageObject, tracer: Tracer) -> str:
+    entries = list(entries_on(page))
+    markers = [marker(number, *entry.spot) for number, entry in enumerate(entries)]
+    text = fill_in(lay_out(page, tracer.runs_on(page) + markers), entries)
+    return "\n".join([text, *named_entries(entries)]).strip()

@@ -1,0 +1,63 @@
+"""Files as real tools make them."""
+
+import io
+from email.message import EmailMessage
+
+import docx
+from reportlab.pdfgen.canvas import Canvas
+
+from gatekit.evidence.facts import read
+from gatekit.evidence.files import documents_in
+from tests.support import shipped
+
+WORKFLOW = shipped("new-connection")
+TITLE = "SITE SAFETY CERTIFICATE"
+PAIRS = [
+    ("Connection ref", "CONN-0912"),
+    ("Inspection date", "9th Jun 2026"),
+    ("Result", "Satisfactory"),
+    ("Signed by", "Zoë Okafor"),
+]
+LINES = [TITLE, *(f"{label}: {value}" for label, value in PAIRS)]
+TEXT = "\n".join(LINES)
+FACTS = {"case_ref": "CONN-0912", "inspected_on": "2026-06-09", "result": "Satisfactory", "signed_by": "Zoë Okafor"}
+UNSIGNED = FACTS | {"signed_by": None}
+
+
+def facts_in(data, name="file"):
+    (document,) = documents_in(name, data)
+    return facts_of(document)
+
+
+def facts_of(document):
+    return dict(read(WORKFLOW, document.text).facts)
+
+
+def write_lines(canvas, lines=LINES):
+    for n, line in enumerate(lines):
+        canvas.drawString(60, 500 - 30 * n, line)
+
+
+def pdf(draw=write_lines, **options):
+    canvas = Canvas(out := io.BytesIO(), invariant=True, **options)
+    draw(canvas)
+    canvas.save()
+    return out.getvalue()
+
+
+def word(write):
+    write(document := docx.Document())
+    document.save(out := io.BytesIO())
+    return out.getvalue()
+
+
+def mail(body="Please find it attached.", subtype="plain", subject="Harrow Lane", **attachments):
+    message = EmailMessage()
+    message["From"], message["Subject"] = "site@example.com", subject
+    message.set_content(body, subtype=subtype)
+    for name, data in attachments.items():
+        if isinstance(data, EmailMessage):
+            message.add_attachment(data, filename=name)
+        else:
+            message.add_attachment(data, "application", "octet-stream", filename=name)
+    return message
