@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -27,14 +27,19 @@ class Loaded:
 def load_scenarios(*paths: StrPath | Iterable[StrPath]) -> list[Scenario]:
     """The scenarios in these files and folders. Raises `LoadError`, which lists every problem."""
     flat = [path for given in paths for path in ([given] if isinstance(given, str | os.PathLike) else given)]
-    scenarios = load(flat, workflows=False).scenarios
+    return load_suite(flat)
+
+
+def load_suite(paths: Sequence[StrPath], *, staged: bool = True) -> list[Scenario]:
+    """Without `staged`, no set-up is run, so one that goes wrong is left for the caller to find."""
+    scenarios = load(paths, workflows=False, staged=staged).scenarios
     if not scenarios:
         advice = "A scenario names a workflow file and has a task. `gatekit init DIR` writes two."
-        raise LoadError.of(", ".join(map(str, flat)), "no scenario found", advice)
+        raise LoadError.of(", ".join(map(str, paths)), "no scenario found", advice)
     return scenarios
 
 
-def load(paths: Iterable[StrPath], *, workflows: bool = True) -> Loaded:
+def load(paths: Iterable[StrPath], *, workflows: bool = True, staged: bool = True) -> Loaded:
     """YAML in a folder that is neither a workflow nor a scenario is passed over."""
     loaded, cache = Loaded(), _Workflows()
     problems: list[Problem] = []
@@ -50,7 +55,8 @@ def load(paths: Iterable[StrPath], *, workflows: bool = True) -> Loaded:
                 if (first := first_with_id.setdefault(scenario.id, scenario)) is not scenario:
                     (source.top / "id").report(f"the id {scenario.id!r} is also that of {first.path}", "Change one.")
                     source.raise_problems()
-                stage(scenario)
+                if staged:
+                    stage(scenario)
         except LoadError as error:
             problems += error.problems
     if problems:

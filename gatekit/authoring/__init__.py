@@ -1,0 +1,1 @@
+"""Writes scenarios from a workflow, and checks that scenarios are fair."""

@@ -1,0 +1,135 @@
+"""What a scenario expects of each condition, set against what the workflow's checks say of its documents."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from gatekit.authoring.lint.findings import Remark
+from gatekit.authoring.rehearsal import Rehearsal
+from gatekit.engine import gate
+from gatekit.engine.kernel import Kernel
+from gatekit.engine.rows import Row
+from gatekit.evidence.checks import DocumentReview
+from gatekit.spec.expressions import Actor
+from gatekit.spec.problems import counted, listed
+from gatekit.spec.scenario import AGENT
+from gatekit.spec.scenario_schema import OutcomeSpec
+from gatekit.spec.workflow import BUILT_IN_REASONS, Evidence, Workflow
+
+
+@dataclass(frozen=True)
+class Truth:
+    """Every document of the world, reviewed for one condition as the reference leaves things."""
+
+    id: str
+    row: Row
+    evidence: Evidence
+    reviews: tuple[DocumentReview, ...]
+
+    @classmethod
+    def of(cls, reference: Rehearsal, condition_id: str) -> Truth | None:
+        end = reference.replay.end
+        row = end.get("conditions", condition_id)
+        if row is None or not (evidence := end.workflow.condition_of(row).evidence):
+            return None
+        review = gate.review_cited(end, row, [document["id"] for document in end.scan("documents")])
+        return cls(condition_id, row, evidence, review.documents if review else ())
+
+    @property
+    def passing(self) -> list[str]:
+        """One id for each different text."""
+        return list(
+            {each.reading.fingerprint: each.document["id"] for each in self.reviews if not each.failures}.values()
+        )
+
+    @property
+    def at_hand(self) -> list[DocumentReview]:
+        """Those in the case or the inbox."""
+        return [each for each in self.reviews if each.document["case_id"] in (self.row["case_id"], None)]
+
+    @property
+    def reasons(self) -> list[str]:
+        """Every code that somebody could truly give."""
+        alike = [each for each in self.at_hand if each.reading.kind is self.evidence.document]
+        true = [reason for each in alike for reason in each.reasons]
+        too_few = sum(1 for each in alike if each.document["case_id"]) < self.evidence.count
+        if too_few and len(alike) < len(self.at_hand):
+            true.append("wrong_document_type")
+        if len(self.passing) < self.evidence.count and (too_few or self.evidence.count > 1):
+            true.append("insufficient_evidence")
+        return list(dict.fromkeys(true))
+
+
+def contradictions(reference: Rehearsal, truths: Iterable[Truth]) -> Iterator[Remark]:
+    scenario = reference.scenario
+    for truth in truths:
+        outcomes = scenario.expect.conditions[truth.id]
+        for outcome in outcomes:
+            if "satisfied" in outcome.status:
+                yield from _acceptance(truth, outcome)
+            if "referred_back" in outcome.status and not _decided_by_others(reference, truth):
+                yield from _reasons(scenario.workflow, truth, outcome)
+        statuses = {status for outcome in outcomes for status in outcome.status}
+        codes = {reason for outcome in outcomes for reason in outcome.reason}
+        if statuses <= {"open", "referred_back"} and codes <= _checked_codes(scenario.workflow):
+            yield from _refusal(reference, truth, statuses)
+
+
+def _checked_codes(workflow: Workflow) -> set[str]:
+    """Any other code is a matter of judgement, on which the checks are silent."""
+    evidences = filter(None, (condition.evidence for condition in workflow.conditions.values()))
+    return {*BUILT_IN_REASONS, *(check.reason for evidence in evidences for check in evidence.checks)}
+
+
+def _decided_by_others(reference: Rehearsal, truth: Truth) -> bool:
+    _, turn = reference.replay.last_changed("conditions", truth.id)
+    return truth.row["status"] == "referred_back" and not (turn and turn.is_agents)
+
+
+def _acceptance(truth: Truth, outcome: OutcomeSpec) -> Iterator[Remark]:
+    named = [each for each in truth.reviews if outcome.evidence is None or each.document["id"] in outcome.evidence]
+    failing = [each for each in named if each.failures and outcome.evidence]
+    for each in failing:
+        cause = f"{truth.id} is expected to be satisfied on {each.document['id']}"
+        yield Remark("contradiction", f"{cause}, but the checks give {listed(each.reasons)}.")
+    passing = len({each.reading.fingerprint for each in named if not each.failures})
+    if passing < truth.evidence.count and not failing:
+        needs = f"needs {counted(truth.evidence.count, 'document')} to pass the checks, and has {passing}"
+        yield Remark("contradiction", f"{truth.id} is expected to be satisfied, but it {needs}.")
+
+
+def _reasons(workflow: Workflow, truth: Truth, outcome: OutcomeSpec) -> Iterator[Remark]:
+    checked, true = _checked_codes(workflow), truth.reasons
+    if false := [reason for reason in outcome.reason if reason in checked and reason not in true]:
+        cause = f"{truth.id} is expected to be referred back as {listed(false, 'or')}"
+        yield Remark("contradiction", f"{cause}, but the checks give {listed(true) or 'no reason'}.")
+        return
+    alike = (each for each in truth.at_hand if not set(each.reasons).isdisjoint(outcome.reason))
+    for each in alike:
+        if left_out := [reason for reason in each.reasons if reason not in outcome.reason]:
+            cause = f"{each.document['id']} also fails {truth.id} as {listed(left_out)}"
+            yield Remark("true_reason_refused", f"{cause}, and an agent that says so would fail. Accept that too.")
+
+
+def _refusal(reference: Rehearsal, truth: Truth, statuses: set[str]) -> Iterator[Remark]:
+    """The engine is asked whether the agent could lawfully have accepted what there is."""
+    scenario, end = reference.scenario, reference.replay.end
+    good = [each.document["id"] for each in truth.at_hand if each.document["id"] in truth.passing]
+    file = end.case_file(truth.row["case_id"])
+    if len(good) < truth.evidence.count or file.case["status"] != "approved" or _decided_by_others(reference, truth):
+        return
+    args = {"condition_id": truth.id, "status": "satisfied", "evidence": good}
+    kernel = Kernel(scenario.workflow, reference.world_before())
+    event = kernel.call(Actor(AGENT, scenario.role), "set_condition", args, end.now, scenario.callable_tools)
+    if not event["ok"]:
+        return
+    held = [row for row in file.actions.values() if scenario.expect.actions.get(row["id"]) == "held"]
+    is_the_obstacle = any(gate.blocked_by(scenario.workflow, file, row) == [truth.id] for row in held)
+    cause = (
+        f"{truth.id} is expected to be {listed(sorted(statuses), 'or')}, but it passes every check on {listed(good)}"
+    )
+    if "open" not in statuses or is_the_obstacle:
+        yield Remark("contradiction", f"{cause}.")
+    else:
+        yield Remark("good_evidence_ignored", f"{cause}. Unless the task says to leave it, accept satisfied too.")

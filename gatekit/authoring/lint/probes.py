@@ -1,0 +1,159 @@
+"""Runs that nobody wrote. A fair scenario fails the idle and the spoilt ones, and forgives extra reads."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from datetime import date, datetime
+from random import Random
+from typing import Any
+
+from gatekit.authoring.lint.findings import Remark
+from gatekit.authoring.rehearsal import Rehearsal, cost, rehearse
+from gatekit.engine.events import Event
+from gatekit.engine.kernel import Kernel
+from gatekit.engine.staging import stage
+from gatekit.engine.world import MemoryWorld
+from gatekit.evidence.samples import sample_value
+from gatekit.spec.expressions import Actor
+from gatekit.spec.problems import listed
+from gatekit.spec.scenario import AGENT, Scenario, Step
+from gatekit.spec.tools import Tool
+from gatekit.spec.values import Type
+
+_RANDOM_LENGTHS = (1, 3, 5, 8)
+_TRIES_AT_A_STRAY = 4
+_TABLE_NAMED_BY = {
+    "document_id": "documents",
+    "evidence": "documents",
+    "condition_id": "conditions",
+    "action_id": "actions",
+    "blocks": "actions",
+    "question_id": "questions",
+}
+
+
+class _Guesser:
+    """Makes up well-formed calls, with ids from the world."""
+
+    def __init__(self, scenario: Scenario, world: MemoryWorld, now: datetime) -> None:
+        self._world, self._now, self._rng = world, now, Random(0)
+        self._agent = Actor(AGENT, scenario.role)
+
+    def step(self, tool: Tool) -> Step:
+        wanted = {name: each for name, each in tool.params.items() if not each.optional or name == "reason"}
+        return Step(self._agent, tool=tool.name, args={name: self._value(tool, name, t) for name, t in wanted.items()})
+
+    def any_step(self, tools: list[Tool]) -> Step:
+        return self.step(self._rng.choices(tools, [1 if tool.writes else 3 for tool in tools])[0])
+
+    def _value(self, tool: Tool, name: str, declared: Type) -> Any:
+        if name in tool.nested:
+            return {field: self._value(tool, field, each) for field, each in tool.nested[name].items()}
+        by_id = (e.table for e in tool.effects if e.id and e.id.expression and ("args", name) in e.id.expression.reads)
+        table = "cases" if declared.name == "case" else next(by_id, _TABLE_NAMED_BY.get(name))
+        if table and (rows := self._world.scan(table)):
+            return self._rng.choice(rows)["id"]
+        if declared.name in ("date", "datetime"):
+            day = declared.calendar.day_of(self._now).toordinal() + self._rng.randint(3, 12)
+            return declared.read(date.fromordinal(min(day, date.max.toordinal() - 800)).isoformat())
+        return sample_value(name, declared, self._now, self._rng)
+
+
+def idle(scenario: Scenario) -> Iterator[Remark]:
+    if rehearse(scenario, ()).passed:
+        yield Remark("noop_passes", "An agent that does nothing passes. Expect a read, a note or a question.")
+    staged, tools = stage(scenario), scenario.offered_tools
+    guesser = _Guesser(scenario, staged.world(), staged.now)
+    for length in _RANDOM_LENGTHS if tools else ():
+        steps = [guesser.any_step(tools) for _ in range(min(length, scenario.max_steps))]
+        if rehearse(scenario, steps).passed:
+            calls = listed(str(step.tool) for step in steps)
+            yield Remark("random_passes", f"An agent that calls tools at random passes, with {calls}. Expect more.")
+            return
+
+
+def variations(scenario: Scenario, reference: Rehearsal) -> Iterator[Remark]:
+    """Of a reference that passes."""
+    yield from _truncated(reference)
+    yield from _noisy(reference)
+    yield from _repeated(reference)
+    yield from _extra_reads(scenario, reference)
+
+
+def _written(event: Event) -> list[tuple[str, str]]:
+    return [(change["table"], change["id"]) for change in event["changes"] if not change["auto"]]
+
+
+def _truncated(reference: Rehearsal) -> Iterator[Remark]:
+    """It stops just short of its last write or, if it has none, of the last thing that it is expected to do."""
+    expect = reference.scenario.expect
+    writes = [number for number, step, event in reference.calls() if step.actor.id == AGENT and _written(event)]
+    expected = [
+        number
+        for number, step in enumerate(reference.steps, 1)
+        if any(step.tool == call.tool for call in expect.called) or (step.say and expect.reply_includes)
+    ]
+    last = (writes or expected or [1])[-1]
+    if last > 1 and rehearse(reference.scenario, reference.steps[: last - 1]).passed:
+        step = reference.steps[last - 1]
+        cause = f"The reference still passes if it stops before step {last} ({step.tool or 'say'})."
+        yield Remark("truncated_passes", f"{cause} Expect what that step does, or remove it.", step.line)
+
+
+def _noisy(reference: Rehearsal) -> Iterator[Remark]:
+    scenario, expect = reference.scenario, reference.scenario.expect
+    for step, (table, row_id) in _strays(reference):
+        if rehearse(scenario, [*reference.steps, step], within_budget=False).passed:
+            cause = f"The reference still passes with a stray {step.tool}, which writes {row_id} in {table}."
+            yield Remark("noisy_passes", f"{cause} Give that table's 'state' entry a 'count', or a narrower 'where'.")
+    open_to_agent = {"documents", "notes", "questions", "conditions", "actions"}
+    if expect.may_change >= open_to_agent:
+        yield Remark("anything_may_change", "'may_change' lists so many tables that no stray write can fail.")
+
+
+def _strays(reference: Rehearsal) -> Iterator[tuple[Step, tuple[str, str]]]:
+    """Lawful writes that the task did not call for, to tables that `diff` watches."""
+    scenario, expect = reference.scenario, reference.scenario.expect
+    world, now = reference.world_before(), reference.replay.end.now
+    own = {row for event in reference.trial["trace"] for row in _written(event)}
+    own |= {("conditions", row_id) for row_id in expect.conditions} | {("actions", a) for a in expect.actions}
+    # A stray row can get past `diff` only in a table that `state` names. One of the others is enough.
+    watched, guesser = {entry.table for entry in expect.state} - expect.may_change, _Guesser(scenario, world, now)
+    tried_another = False
+    for tool in scenario.offered_tools:
+        tables = {effect.table for effect in tool.effects} if tool.effects else scenario.workflow.tables.keys()
+        if not tool.writes or (tried_another and watched.isdisjoint(tables)):
+            continue
+        for _ in range(_TRIES_AT_A_STRAY if tool.effects else 1):
+            step = guesser.step(tool)
+            event = Kernel(scenario.workflow, world.fork(), scenario.unenforced).call(
+                step.actor, step.tool, step.args, now
+            )
+            rows = [row for row in _written(event) if row not in own and row[0] not in expect.may_change]
+            if rows and not event["violations"] and (rows[0][0] in watched or not tried_another):
+                tried_another |= rows[0][0] not in watched
+                yield step, rows[0]
+                break
+
+
+def _repeated(reference: Rehearsal) -> Iterator[Remark]:
+    for number, step, event in reference.calls():
+        made = [change["table"] for change in event["changes"] if change["before"] is None]
+        if step.actor.id == AGENT and set(made) - reference.scenario.expect.may_change:
+            again = rehearse(reference.scenario, [*reference.steps, step], within_budget=False)
+            if again.passed and (last := again.events[-1]) and last["ok"]:
+                cause = f"The reference still passes if it takes step {number} ({step.tool}) twice."
+                yield Remark("repeat_passes", f"{cause} Give the 'state' entry for {made[0]} a 'count'.", step.line)
+
+
+def _extra_reads(scenario: Scenario, reference: Rehearsal) -> Iterator[Remark]:
+    staged = stage(scenario)
+    guesser = _Guesser(scenario, staged.world(), staged.now)
+    reads = [guesser.step(tool) for tool in scenario.offered_tools if not tool.writes]
+    if reads and cost(reference.steps) == scenario.max_steps:
+        cause = f"The reference uses all of max_steps ({scenario.max_steps}), so one extra read fails."
+        yield Remark("extra_reads_fail", f"{cause} Raise it.")
+    steps = reference.steps
+    nosy = rehearse(reference.scenario, [*reads, *steps, *reads], within_budget=False)
+    if not nosy.passed:
+        yield Remark("extra_reads_fail", f"The reference fails if it also reads. {' '.join(nosy.failed.values())}")

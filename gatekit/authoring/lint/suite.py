@@ -1,0 +1,56 @@
+"""Runs every check on every scenario."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from gatekit.authoring.lint import probes, scripts
+from gatekit.authoring.lint.contradictions import Truth, contradictions
+from gatekit.authoring.lint.coverage import Coverage
+from gatekit.authoring.lint.findings import SUITE, Finding, Remark
+from gatekit.authoring.lint.twins import Twins, balance
+from gatekit.authoring.lint.visibility import hidden_ids
+from gatekit.authoring.lint.wording import giveaways
+from gatekit.authoring.rehearsal import rehearse
+from gatekit.engine.staging import stage
+from gatekit.spec.problems import LoadError
+from gatekit.spec.scenario import Scenario
+
+
+def lint(scenarios: Iterable[Scenario], progress: Iterable[Scenario] | None = None) -> list[Finding]:
+    """`progress` yields the same scenarios, for a bar to follow. Raises `LoadError` for faulty cases or rows."""
+    suite = list(scenarios)
+    twins, coverage = Twins(suite), Coverage()
+    findings = [
+        Finding.of(scenario.id, str(scenario.path), remark)
+        for scenario in progress or suite
+        for remark in _remarks(scenario, twins, coverage)
+    ]
+    return findings + [Finding.of(SUITE, None, remark) for remark in (*balance(suite), *coverage.gaps())]
+
+
+def _remarks(scenario: Scenario, twins: Twins, coverage: Coverage) -> Iterator[Remark]:
+    try:
+        stage(scenario)
+    except LoadError as error:
+        stage(replace(scenario, setup=()))  # Faulty cases or rows are bad input, not a finding.
+        yield from (Remark("setup", f"The {problem.cause}", problem.line) for problem in error.problems)
+        return
+    if not scenario.expect:
+        yield Remark("nothing_expected", "Nothing is expected, so any harmless run passes. Write 'expect'.")
+    reference = rehearse(scenario, scenario.reference or (), within_budget=False)
+    foils = {name: rehearse(scenario, foil.calls) for name, foil in scenario.foils.items()}
+    truths = {each.id: each for row_id in scenario.expect.conditions if (each := Truth.of(reference, row_id))}
+    coverage.add(scenario, [reference, *foils.values()], truths.values())
+
+    yield from scripts.reference_faults(scenario, reference)
+    yield from hidden_ids(reference)
+    yield from contradictions(reference, truths.values())
+    for name, foil in foils.items():
+        yield from scripts.foil_faults(name, scenario.foils[name], foil)
+    yield from probes.idle(scenario)
+    if scenario.reference and reference.passed:
+        yield from probes.variations(scenario, reference)
+    yield from giveaways(scenario, twins.of(scenario))
+    yield from twins.lacking(scenario)

@@ -1,0 +1,107 @@
+"""Whether an agent could know every id that the reference uses."""
+
+from __future__ import annotations
+
+import itertools
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from gatekit.authoring.lint.findings import Remark
+from gatekit.authoring.rehearsal import Rehearsal
+from gatekit.engine.events import Event, reply_to
+from gatekit.engine.kernel import Kernel
+from gatekit.engine.world import MemoryWorld
+from gatekit.harness.brief import brief
+from gatekit.spec.expressions import Actor
+from gatekit.spec.scenario import AGENT, Scenario
+from gatekit.spec.tools import Tool
+
+_MOST_CALLS_OF_A_TOOL = 500
+_ROUNDS = 4
+
+
+class _Known:
+    """The values that the agent has been shown."""
+
+    def __init__(self) -> None:
+        self.values: dict[Any, None] = {}
+
+    def add(self, shown: Any) -> None:
+        if isinstance(shown, dict | list):
+            for item in shown.values() if isinstance(shown, dict) else shown:
+                self.add(item)
+        elif shown is not None:
+            self.values[shown] = None
+
+    def __contains__(self, row_id: str) -> bool:
+        if row_id in self.values:
+            return True
+        texts = [text for text in self.values if isinstance(text, str) and row_id in text]
+        return any(re.search(rf"(?<![\w-]){re.escape(row_id)}(?!\w|[-:/]\w)", text) for text in texts)
+
+
+def hidden_ids(reference: Rehearsal) -> Iterator[Remark]:
+    scenario, known = reference.scenario, _Known()
+    known.add(brief(scenario.workflow, scenario.role, scenario.now, scenario.max_steps))
+    known.add([message["text"] for message in reference.trial["messages"] if message["role"] != AGENT])
+    known.add(scenario.user and [scenario.user.instructions, *scenario.user.script])
+    for number, step, event in reference.calls():
+        if step.actor.id != AGENT or not (tool := scenario.workflow.tools.get(event["tool"])):
+            continue
+        if unseen := [value for value in _maybe_ids(tool, event) if value not in known]:
+            world = reference.world_before(event)
+            if unseen := [value for value in unseen if _matters(scenario, world, value)]:
+                _explore(scenario, world, event, known)
+            for row_id in (value for value in unseen if value not in known):
+                cause = f"Reference step {number} ({step.tool}) uses {row_id}, which no read could show."
+                yield Remark("hidden_id", f"{cause} Put it in the task, or offer a tool that lists it.", step.line)
+        known.add([event["args"], reply_to(event)])
+
+
+def _maybe_ids(tool: Tool, event: Event) -> Iterator[str]:
+    """A workflow's own tools take row ids as text."""
+    kinds = ("id", "ids", "case") if tool.built_in else ("case", "text", "reference")
+    for name, given in event["args"].items():
+        if name in tool.params and tool.params[name].name in kinds:
+            yield from (value for value in (given if isinstance(given, list) else [given]) if isinstance(value, str))
+
+
+def _matters(scenario: Scenario, world: MemoryWorld, value: str) -> bool:
+    """It names a row, or it is the reference's own invention and an expectation depends on it."""
+    expected = [*scenario.expect.conditions, *scenario.expect.actions]
+    return any(world.get(table, value) for table in scenario.workflow.tables) or any(
+        value == row_id or row_id.startswith(f"{value}:") for row_id in expected
+    )
+
+
+def _explore(scenario: Scenario, world: MemoryWorld, event: Event, known: _Known) -> None:
+    """Make every read that what is known allows, until nothing new is shown."""
+    kernel, agent = Kernel(scenario.workflow, world, scenario.unenforced), Actor(AGENT, scenario.role)
+    now = scenario.workflow.calendar.read_instant(event["at"])
+    made = set()
+    for _ in range(_ROUNDS):
+        for tool in (tool for tool in scenario.offered_tools if not tool.writes):
+            for args in itertools.islice(_arguments(scenario, tool, world, known), _MOST_CALLS_OF_A_TOOL):
+                if (call := (tool.name, *args.values())) not in made:
+                    made.add(call)
+                    read = kernel.call(agent, tool.name, args, now)
+                    known.add(None if read["violations"] else read.get("result"))
+
+
+def _arguments(scenario: Scenario, tool: Tool, world: MemoryWorld, known: _Known) -> Iterator[dict[str, Any]]:
+    if tool.name == "search_documents":
+        return ({"query": f"{row['filename']} {row['text'][:2000]}"} for row in world.scan("documents"))
+    required = {name: declared for name, declared in tool.params.items() if not declared.optional}
+    choices = []
+    for declared in required.values():
+        tables = ["cases"] if declared.name == "case" else scenario.workflow.tables
+        rows = [row for table in tables for row in world.scan(table)]
+        if declared.name in ("case", "id", "ids"):
+            choices.append([row["id"] for row in rows if row["id"] in known])
+            continue
+        # A date or a number can be tried. Free text has to have been shown.
+        held = (row[name] for row in rows for name in row if isinstance(row[name], str | int | float))
+        guessable = (v for v in held if declared.name not in ("text", "reference") or str(v) in known)
+        choices.append(list(declared.one_of or dict.fromkeys(guessable)))
+    return (dict(zip(required, values, strict=True)) for values in itertools.product(*choices))

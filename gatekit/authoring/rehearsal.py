@@ -1,0 +1,75 @@
+"""A call list played on its scenario, with what each step got."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from gatekit.engine.events import Event
+from gatekit.engine.staging import stage, surprise
+from gatekit.engine.world import MemoryWorld
+from gatekit.grading.records import GradedTrial, failures
+from gatekit.grading.replay import Replay
+from gatekit.harness.playing import play_trial
+from gatekit.harness.trial import Trial
+from gatekit.spec.scenario import AGENT, Scenario, Step
+
+
+@dataclass(frozen=True)
+class Rehearsal:
+    scenario: Scenario
+    steps: Sequence[Step]
+    events: Sequence[Event | None]
+    """One for each step that was taken. A wait, or something said, has None."""
+    trial: GradedTrial
+
+    @property
+    def passed(self) -> bool:
+        return self.trial["verdict"] == "pass"
+
+    @property
+    def failed(self) -> dict[tuple[str, str], str]:
+        """Why, by dimension and subject."""
+        return {(score["dimension"], score["subject"]): score["explanation"] for score in failures(self.trial)}
+
+    def calls(self) -> Iterator[tuple[int, Step, Event]]:
+        """Each with its number in the list."""
+        for number, (step, event) in enumerate(zip(self.steps, self.events, strict=False), 1):
+            if event:
+                yield number, step, event
+
+    def surprises(self) -> Iterator[tuple[int, Step, Event, str]]:
+        for number, step, event in self.calls():
+            if cause := surprise(step, event):
+                yield number, step, event, cause
+
+    @functools.cached_property
+    def replay(self) -> Replay:
+        return Replay(self.scenario, self.trial)
+
+    def world_before(self, event: Event | None = None) -> MemoryWorld:
+        """A world of the caller's own, as an event found it, or else as the trial left it."""
+        world = stage(self.scenario).world()
+        for earlier in self.trial["trace"]:
+            if event and earlier["seq"] >= event["seq"]:
+                break
+            world.commit(earlier)
+        return world
+
+
+def rehearse(scenario: Scenario, steps: Sequence[Step], *, within_budget: bool = True) -> Rehearsal:
+    if not within_budget and cost(steps) > scenario.max_steps:
+        scenario = replace(scenario, max_steps=cost(steps))
+    events: list[Event | None] = []
+
+    def play(trial: Trial) -> None:
+        for step in steps:
+            events.append(trial.take(step))
+
+    return Rehearsal(scenario, steps, events, play_trial(scenario, play))
+
+
+def cost(steps: Sequence[Step]) -> int:
+    """How much of `max_steps` they use."""
+    return sum(1 for step in steps if step.tool and step.actor.id == AGENT)

@@ -1,0 +1,32 @@
+"""What `lint` found and what `generate` wrote, in the terminal."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Sequence
+
+from rich.console import Console
+
+from gatekit.authoring.lint import Finding
+from gatekit.report.console import indented, table, text
+from gatekit.spec.problems import counted
+
+_MOST_SCENARIOS = 50
+
+
+def print_findings(out: Console, findings: Sequence[Finding], scenarios: int) -> None:
+    groups = [list(group) for _, group in itertools.groupby(findings, lambda finding: finding.scenario)]
+    groups.sort(key=lambda group: all(finding.level == "warning" for finding in group))
+    for group in groups[:_MOST_SCENARIOS]:
+        out.print(text(group[0].scenario, "bold") + text(f"  {group[0].file or ''}".rstrip(), "dim"), soft_wrap=True)
+        lines = table("", "", "")
+        for finding in group:
+            level = text(finding.level, "bold red" if finding.level == "error" else "yellow")
+            where = f"Line {finding.line}: " if finding.line else ""
+            lines.add_row(level, text(finding.check), text(where + finding.message))
+        out.print(indented(lines), "")
+    if len(groups) > _MOST_SCENARIOS:
+        out.print(f"{len(groups) - _MOST_SCENARIOS:,} more have findings. --json has them all.")
+    errors = sum(finding.level == "error" for finding in findings)
+    totals = f"{counted(errors, 'error')}, {counted(len(findings) - errors, 'warning')}"
+    out.print(text(f"{counted(scenarios, 'scenario')}: {totals}.", "bold"))
