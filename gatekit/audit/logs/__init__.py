@@ -1,0 +1,4 @@
+"""The log audit: did work in a real system start while its gate was closed?
+
+file -> batches of rows (`formats`) -> each case's events (`history`) -> early starts (`judge`, `orders`)
+"""

@@ -1,0 +1,89 @@
+"""Audits one log against one workflow."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from gatekit.audit.logs import coverage
+from gatekit.audit.logs.findings import Finding, LogAudit, Occurrence
+from gatekit.audit.logs.formats import LogFile
+from gatekit.audit.logs.history import History
+from gatekit.audit.logs.judge import Judge
+from gatekit.audit.logs.meanings import Meanings
+from gatekit.audit.logs.rows import Remarks
+from gatekit.audit.logs.stream import Progress, check_encoding, rereadable
+from gatekit.audit.logs.times import Times
+from gatekit.spec.problems import LoadError, counted, listed, quote
+from gatekit.spec.workflow import Workflow
+
+_CASES_BETWEEN_REPORTS = 4096
+
+
+def audit_log(
+    workflow: Workflow,
+    path: Path,
+    *,
+    file_order: bool = False,
+    dates: str | None = None,
+    sheet: str | None = None,
+    encoding: str | None = None,
+    progress: Callable[[str, float], None] = lambda stage, done: None,
+) -> LogAudit:
+    """Raises `LoadError` unless every row was read and at least one start was judged."""
+    if not any(activity.starts for activity in workflow.spec.log.activities.values()):
+        advice = "Under 'log.activities', map the log's name for it, as in 'Crew on site: {starts: install}'."
+        raise LoadError.of(workflow.path, "no activity starts an action, so there is nothing to audit", advice)
+    if encoding is not None:
+        check_encoding(encoding, "--encoding")
+    meanings, remarks = Meanings(workflow), Remarks(path)
+    calendar = replace(workflow.calendar, order=dates or workflow.calendar.order)
+    with rereadable(path) as readable:
+        file = LogFile(readable, workflow.spec.log.columns, sheet, encoding)
+        history = History(meanings, Times(calendar, partial(_time_column, file, path), remarks), remarks)
+        for batch in file.batches(remarks, partial(progress, "Reading")):
+            history.add(batch)
+    remarks.raise_faults()
+
+    starts, findings = _judge(history, Judge(history, meanings, file_order=file_order), partial(progress, "Judging"))
+    unmapped = coverage.unmapped(workflow, history)
+    warnings = list(coverage.warnings(workflow, history, unmapped))
+    events = history.activities.total()
+    if not events:
+        raise LoadError.of(path, "the log has no events, so no start was audited", "Export it again.")
+    if not starts:
+        others = [f"Unmapped activities include {listed(map(quote, list(unmapped)[:5]))}."] if unmapped else []
+        cause = f"no start of work occurs in {counted(events, 'event')}, so nothing was audited"
+        raise LoadError.of(path, cause, " ".join(warnings + others))
+    return LogAudit(history.case_count, events, starts, unmapped, findings, warnings, list(remarks.notes))
+
+
+def _time_column(file: LogFile, name: Path) -> Iterator[tuple[int, str]]:
+    for batch in file.batches(Remarks(name)):
+        yield from zip(batch.numbers, batch.times, strict=True)
+        yield from zip(batch.numbers, batch.began, strict=False)
+
+
+def _judge(history: History, judge: Judge, progress: Progress) -> tuple[int, list[Finding]]:
+    """How many starts there are, and the early ones in order of time."""
+    starts, found = 0, {}
+    for n, (case, events) in enumerate(history.cases()):
+        if n % _CASES_BETWEEN_REPORTS == 0:
+            progress(n / history.case_count)
+        verdict = judge.verdict(events)
+        starts += verdict.starts
+        for early in verdict.early:
+            start = events[early.start]
+            opener = None if early.opener is None else _occurrence(history, events[early.opener])
+            found[start] = Finding(
+                case, early.gate.action, early.blocked_by, early.definite, _occurrence(history, start), opener
+            )
+    return starts, [found[start] for start in sorted(sorted(found), key=history.written.__getitem__)]
+
+
+def _occurrence(history: History, event: int) -> Occurrence:
+    return Occurrence(
+        history.moment(event), history.by_day(event), history.rows[event], history.meanings[event].activity
+    )

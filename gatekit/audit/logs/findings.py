@@ -1,0 +1,80 @@
+"""What an audit of a log found."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from typing import Any, NamedTuple
+
+
+class Occurrence(NamedTuple):
+    """An event in the log."""
+
+    at: datetime
+    by_day: bool
+    row: int
+    activity: str
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """Work that started under a closed gate."""
+
+    case: str
+    action: str
+    blocked_by: tuple[str, ...]
+    definite: bool
+    start: Occurrence
+    opener: Occurrence | None
+
+    @property
+    def by_day(self) -> bool:
+        return self.start.by_day or (self.opener is not None and self.opener.by_day)
+
+    @property
+    def late_by(self) -> timedelta | None:
+        """In whole days, if either time is known only to the day."""
+        if self.opener is None:
+            return None
+        if self.by_day:
+            return max(timedelta(), self.opener.at.date() - self.start.at.date())
+        return self.opener.at.astimezone(UTC) - self.start.at.astimezone(UTC)
+
+    def as_json(self) -> dict[str, Any]:
+        late_by = self.late_by
+        return {
+            "case": self.case,
+            "action": self.action,
+            "at": self.start.at.isoformat(),
+            "blocked_by": list(self.blocked_by),
+            "cleared": "late" if self.opener else "never",
+            "certainty": "definite" if self.definite else "uncertain",
+            "activity": self.start.activity,
+            "row": self.start.row,
+            "cleared_at": self.opener and self.opener.at.isoformat(),
+            "cleared_row": self.opener and self.opener.row,
+            "late_by_seconds": None if late_by is None else late_by.total_seconds(),
+        }
+
+
+@dataclass(frozen=True)
+class LogAudit:
+    cases: int
+    events: int
+    starts: int
+    unmapped: dict[str, int]
+    findings: list[Finding]
+    warnings: list[str]
+    notes: list[str]
+    """The choices made in reading the file."""
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "cases": self.cases,
+            "events": self.events,
+            "starts": self.starts,
+            "unmapped": self.unmapped,
+            "findings": [finding.as_json() for finding in self.findings],
+            "warnings": self.warnings,
+            "notes": self.notes,
+        }

@@ -1,0 +1,128 @@
+"""The mapped events of every case, in flat arrays: about 50 bytes each, and nothing for the collector to walk."""
+
+from __future__ import annotations
+
+import math
+from array import array
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from datetime import date, datetime, time, timedelta, tzinfo
+from functools import cache, lru_cache
+from itertools import compress, count
+from operator import attrgetter
+
+from gatekit.audit.logs.meanings import Meaning, Meanings, Phase
+from gatekit.audit.logs.rows import Batch, Remarks, Row, batched
+from gatekit.audit.logs.times import Times
+from gatekit.spec.problems import Fault, listed
+
+_NONE = -1
+
+
+class History:
+    """An event is an index into the arrays, in the order of the file. Instants are Unix seconds."""
+
+    def __init__(self, meanings: Meanings, times: Times, remarks: Remarks) -> None:
+        self.activities: Counter[str] = Counter()
+        self.transitions: Counter[tuple[str, str]] = Counter()
+        self.meanings: list[Meaning] = []
+        self.rows = array("q")
+        self.written = array("d")
+        # When each can have happened: the same as `written`, unless only its day is known.
+        self.earliest, self.latest = array("d"), array("d")
+        self._zones: list[tzinfo | None] = []
+        self._one_of_each_zone: dict[tzinfo | None, tzinfo | None] = {}
+        # Each case's events are a chain, from its last one backwards.
+        self._last: dict[str, int] = {}
+        self._previous = array("q")
+        self._meaning_of, self._times, self._remarks = cache(meanings.of), times, remarks
+
+    @property
+    def case_count(self) -> int:
+        return len(self._last)
+
+    @property
+    def has_phases(self) -> bool:
+        return any(meaning.phase is not Phase.COMPLETE for meaning in set(self.meanings))
+
+    def cases(self) -> Iterator[tuple[str, list[int]]]:
+        previous = self._previous
+        for case, event in self._last.items():
+            events = []
+            while event != _NONE:
+                events.append(event)
+                event = previous[event]
+            events.reverse()
+            yield case, events
+
+    def moment(self, event: int) -> datetime:
+        return datetime.fromtimestamp(self.written[event], self._zones[event])
+
+    def by_day(self, event: int) -> bool:
+        return self.earliest[event] != self.latest[event]
+
+    def add(self, batch: Batch) -> None:
+        self.activities.update(batch.activities)
+        if any(batch.transitions):
+            self.transitions.update(zip(batch.activities, batch.transitions, strict=True))
+        for part in batched(_in_phases(batch)) if any(batch.began) else [batch]:
+            self._add(part)
+
+    def _add(self, batch: Batch) -> None:
+        moments: Sequence[date | None] | None = self._times.read_iso(batch.times)
+        if moments is None or not all(batch.cases) or not all(batch.activities):
+            moments = list(map(self._read, batch.numbers, batch.cases, batch.activities, batch.times))
+        if self._remarks.faults:
+            return  # There will be no result, so the rest is only checked.
+        columns = (batch.activities, batch.transitions) if batch.transitions else (batch.activities,)
+        meanings = list(map(self._meaning_of, *columns))
+        last, previous = self._last, self._previous
+        for case in dict.fromkeys(batch.cases):
+            if case not in last:
+                last[case] = _NONE
+        for event, case in enumerate(compress(batch.cases, meanings), len(previous)):
+            previous.append(last[case])
+            last[case] = event
+        self.rows.extend(compress(batch.numbers, meanings))
+        self._add_times(list(compress(moments, meanings)), list(filter(None, meanings)))
+
+    def _read(self, row: int, case: str, activity: str, when: str) -> date | None:
+        try:
+            if not (case and activity and when):
+                blank = [part for part, text in (("case", case), ("activity", activity), ("time", when)) if not text]
+                raise Fault(f"the row has no {listed(blank, 'or')}", "Fill it in, or remove the row.")
+            return self._times.read(row, when)
+        except Fault as fault:
+            self._remarks.fault(row, fault.cause, fault.suggestion)
+            return None
+
+    def _add_times(self, read: Sequence[date | None], meanings: list[Meaning]) -> None:
+        moments = [
+            moment if type(moment) is datetime else datetime.combine(moment, time(), self._times.zone)
+            for moment in filter(None, read)
+        ]
+        instants = array("d", map(datetime.timestamp, moments))
+        zones = list(map(attrgetter("tzinfo"), moments))
+        first = len(self.meanings)
+        self.meanings += meanings
+        self._zones += map(self._one_of_each_zone.setdefault, zones, zones)
+        for column in (self.written, self.earliest, self.latest):
+            column.extend(instants)
+        for event, meaning, moment, as_read in zip(count(first), meanings, moments, read):
+            if meaning.by_day or moment is not as_read:
+                self.earliest[event], self.latest[event] = _whole_day(moment.date(), moment.tzinfo)
+
+
+@lru_cache(1 << 14)
+def _whole_day(day: date, zone: tzinfo | None) -> tuple[float, float]:
+    first, after = (datetime.combine(each, time(), zone).timestamp() for each in (day, day + timedelta(1)))
+    return first, math.nextafter(after, -math.inf)
+
+
+def _in_phases(batch: Batch) -> Iterator[Row]:
+    """A row with two times is a `start` and a `complete`. Work that is still going on has only the first."""
+    for row in batch.rows():
+        if row.began:
+            yield row._replace(time=row.began, transition="start")
+        if row.time or not row.began:
+            yield row

@@ -1,0 +1,153 @@
+"""Finds one case's starts under a closed gate, and the event that opened it afterwards."""
+
+from __future__ import annotations
+
+from bisect import bisect_left, bisect_right
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import cache, cached_property, lru_cache
+from itertools import accumulate
+from typing import NamedTuple
+
+from gatekit.audit.logs.history import History
+from gatekit.audit.logs.meanings import Gate, Meaning, Meanings, Phase
+from gatekit.audit.logs.orders import Span, can_be_open_after, closed_at
+
+_LONGEST_REMEMBERED = 40
+
+
+class EarlyStart(NamedTuple):
+    start: int
+    gate: Gate
+    blocked_by: tuple[str, ...]
+    definite: bool
+    opener: int | None
+
+
+class Verdict(NamedTuple):
+    """Events are given by their place in the case."""
+
+    starts: int
+    early: list[EarlyStart]
+
+
+class Judge:
+    """Most cases repeat another's events in the same order, so each such pattern is judged once."""
+
+    def __init__(self, history: History, meanings: Meanings, *, file_order: bool) -> None:
+        self._history, self._finishing, self._file_order = history, meanings.finishing, file_order
+        self._has_phases = history.has_phases
+        self._remembered = lru_cache(1 << 13)(self._verdict)
+
+    def verdict(self, events: list[int]) -> Verdict:
+        """Sorts the events, too."""
+        history, ranks = self._history, None
+        if self._has_phases and not self._file_order:
+            events.sort(key=lambda event: history.meanings[event].phase.value)
+        events.sort(key=(history.written if self._file_order else history.earliest).__getitem__)
+        if not self._file_order and not self._are_apart(events):
+            ends = [end for event in events for end in (history.earliest[event], history.latest[event])]
+            ranks = tuple(map({end: rank for rank, end in enumerate(sorted(set(ends)))}.__getitem__, ends))
+        judge = self._remembered if len(events) <= _LONGEST_REMEMBERED else self._verdict
+        return judge(tuple(map(history.meanings.__getitem__, events)), ranks)
+
+    def _are_apart(self, events: list[int]) -> bool:
+        earliest, latest, reached = self._history.earliest, self._history.latest, float("-inf")
+        for event in events:
+            if earliest[event] <= reached:
+                return False
+            reached = latest[event]
+        return True
+
+    def _verdict(self, meanings: tuple[Meaning, ...], ranks: tuple[int, ...] | None) -> Verdict:
+        if self._has_phases:
+            meanings = tuple(self._paired(meanings))
+        starts = sum(meaning.starts is not None for meaning in meanings)
+        if ranks is None:
+            return Verdict(starts, _in_sequence(meanings))
+        spans = [Span(ranks[2 * n], ranks[2 * n + 1], each.clears, each.reopens) for n, each in enumerate(meanings)]
+        gates = dict.fromkeys(meaning.starts for meaning in meanings if meaning.starts)
+        return Verdict(starts, [early for gate in gates for early in _Tied(gate, meanings, spans).early_starts()])
+
+    def _paired(self, meanings: Sequence[Meaning]) -> Iterator[Meaning]:
+        """A `complete` starts work only if no `start` of that activity is waiting for it."""
+        running: Counter[str] = Counter()
+        for meaning in meanings:
+            if meaning.phase is Phase.START:
+                running[meaning.activity] += 1
+            elif running[meaning.activity]:
+                running[meaning.activity] -= 1
+                if meaning.phase is Phase.COMPLETE:
+                    meaning = self._finishing[meaning.activity]
+            yield meaning
+
+
+def _in_sequence(meanings: Sequence[Meaning]) -> list[EarlyStart]:
+    """Where the order is known."""
+    met = 0
+    late: list[EarlyStart] = []
+    waiting: dict[Gate, list[EarlyStart]] = {}
+    for place, meaning in enumerate(meanings):
+        if (gate := meaning.starts) and (blocked_by := gate.blocked_by(met & gate.needs)):
+            waiting.setdefault(gate, []).append(EarlyStart(place, gate, blocked_by, True, None))
+        met = (met | meaning.clears) & ~meaning.reopens
+        for opened in [gate for gate in waiting if not gate.blocked_by(met & gate.needs)]:
+            late += (early._replace(opener=place) for early in waiting.pop(opened))
+    return late + [early for never in waiting.values() for early in never]
+
+
+class _Tied:
+    """One gate in a case where some events overlap in time."""
+
+    def __init__(self, gate: Gate, meanings: Sequence[Meaning], spans: list[Span]) -> None:
+        self._gate, self._meanings = gate, meanings
+        self._spans = [
+            span._replace(clears=span.clears & gate.needs, reopens=span.reopens & gate.needs) for span in spans
+        ]
+        self._copies = Counter(self._spans)
+        # For each effect, runs of spans that end in the order in which they begin, and so can be bisected.
+        self._alike: dict[tuple[int, int], list[list[Span]]] = {}
+        for span in sorted(self._copies):
+            if span.clears or span.reopens:
+                runs = self._alike.setdefault((span.clears, span.reopens), [])
+                if run := next((run for run in runs if run[-1].latest <= span.latest), None):
+                    run.append(span)
+                else:
+                    runs.append([span])
+
+    def early_starts(self) -> Iterator[EarlyStart]:
+        closed_for = cache(lambda span: closed_at(self._gate, span, self._around(span, span)))
+        opener_for = cache(self._opener)
+        for place, (meaning, span) in enumerate(zip(self._meanings, self._spans, strict=True)):
+            if meaning.starts is self._gate and (closed := closed_for(span)):
+                yield EarlyStart(place, self._gate, *closed, opener_for(span))
+
+    def _around(self, moment: Span, itself: Span) -> list[Span]:
+        """The other events that can matter: those that overlap it, and the last of each effect before it."""
+        found: list[Span] = []
+        for runs in self._alike.values():
+            for run in runs:
+                first = bisect_left(run, moment.earliest, key=lambda span: span.latest)
+                found += run[max(0, first - 1) : bisect_right(run, moment.latest, key=lambda span: span.earliest)]
+        return [span for span in found if span != itself or self._copies[span] > 1]
+
+    def _opener(self, start: Span) -> int | None:
+        """The first event that can follow the start and leave the gate open."""
+        places, reach = self._openers
+        for n in range(bisect_left(reach, start.earliest), len(places)):
+            span = self._spans[places[n]]
+            if span.earliest >= start.earliest:
+                return places[n]
+            if span.latest >= start.earliest and self._opens(span._replace(earliest=start.earliest), span):
+                return places[n]
+        return None
+
+    @cached_property
+    def _openers(self) -> tuple[list[int], list[float]]:
+        """Every event that can leave the gate open, and how late any of them up to there can be."""
+        opening = {span for span in self._copies if span.clears and self._opens(span, span)}
+        places = [place for place, span in enumerate(self._spans) if span in opening]
+        return places, list(accumulate((self._spans[place].latest for place in places), max))
+
+    def _opens(self, moment: Span, itself: Span) -> bool:
+        return can_be_open_after(self._gate, moment, self._around(moment, itself))

@@ -1,0 +1,75 @@
+"""`gatekit audit log`."""
+
+from __future__ import annotations
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from gatekit.cli.output import AsJson, Exit, complain, print_json
+
+
+class Ties(StrEnum):
+    uncertain = "uncertain"
+    file_order = "file-order"
+
+
+class Dates(StrEnum):
+    day_first = "day-first"
+    month_first = "month-first"
+
+
+def log(
+    workflow: Annotated[Path, typer.Argument(help="A workflow with 'log.activities'.", readable=False)],
+    log: Annotated[Path, typer.Argument(help="CSV, TSV, XLSX, JSON Lines or XES, gzipped or not.", readable=False)],
+    ties: Annotated[
+        Ties, typer.Option("--ties", help="file-order trusts the timestamps as written, and then the order of rows.")
+    ] = Ties.uncertain,
+    csv: Annotated[
+        Path | None, typer.Option("--csv", metavar="FILE", help="Write every finding here.", readable=False)
+    ] = None,
+    dates: Annotated[
+        Dates | None, typer.Option("--dates", help="How to read 03/04/2026, in place of the workflow's 'dates'.")
+    ] = None,
+    sheet: Annotated[str | None, typer.Option("--sheet", metavar="NAME", help="Which sheet of a workbook.")] = None,
+    encoding: Annotated[
+        str | None, typer.Option("--encoding", metavar="NAME", help="If it is neither Unicode nor Windows-1252.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Find work that started under a closed gate in a real system's event log. Exit 1 on any finding.
+
+    Example: gatekit audit log examples/connection-log.yaml examples/connection-log.csv
+    """
+    from gatekit.audit.logs.audit import audit_log
+    from gatekit.report.console import console
+    from gatekit.report.log import print_log_audit
+    from gatekit.report.log_csv import check_destination, write_findings
+    from gatekit.report.log_progress import showing_progress
+    from gatekit.spec.loading import load_workflow
+
+    loaded = load_workflow(workflow)
+    if csv:
+        check_destination(csv, inputs=(workflow, log))
+    with showing_progress(console(stderr=True)) as progress:
+        audit = audit_log(
+            loaded,
+            log,
+            file_order=ties is Ties.file_order,
+            dates=dates and dates.value,
+            sheet=sheet,
+            encoding=encoding,
+            progress=progress,
+        )
+    if csv:
+        write_findings(csv, audit.findings)
+    if as_json:
+        print_json(audit.as_json())
+    else:
+        print_log_audit(console(), audit, exported_to=csv)
+    for warning in audit.warnings:
+        complain(f"Warning: {warning}")
+    if audit.findings:
+        raise typer.Exit(Exit.NO)
