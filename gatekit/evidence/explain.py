@@ -1,0 +1,87 @@
+"""Why a fact is missing, and what each check compared. For people: no verdict is reached here."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import date, datetime, timedelta
+from typing import NamedTuple
+
+from gatekit.evidence.checks import DocumentReview
+from gatekit.evidence.facts import Reading, is_placeholder
+from gatekit.spec.expressions import Expression, Scope, Vocabulary, compile_expression
+from gatekit.spec.problems import Fault, listed, quote
+from gatekit.spec.workflow import Evidence, Workflow
+
+
+class Outcome(NamedTuple):
+    check: str
+    values: list[tuple[str, str]]
+    reason: str | None
+
+
+def source_of(reading: Reading, field: str) -> str:
+    """Where a fact was read, or why it is missing."""
+    assert reading.kind is not None
+    mentions = [mention for mention in reading.mentions if mention.field == field]
+    if not mentions:
+        return f"no label {listed(map(repr, reading.kind.labels[field]), 'or')} with a value"
+    for mention in mentions:
+        if is_placeholder(mention.written):
+            return f"line {mention.line}: left blank" + (f" ({quote(mention.written)})" if mention.written else "")
+        try:
+            reading.kind.fields[field].read_fact(mention.written)
+        except Fault as fault:
+            return f"line {mention.line}: {fault.cause}"
+    if reading.facts[field] is None:
+        first_lines = {mention.written: mention.line for mention in reversed(mentions)}
+        given = [
+            f"{quote(text)} on line {line}" for text, line in sorted(first_lines.items(), key=lambda pair: pair[1])
+        ]
+        return f"given differently: {listed(given[:5])}"
+    return f"line {mentions[0].line}: {quote(mentions[0].written)}"
+
+
+def outcomes(workflow: Workflow, evidence: Evidence, reviewed: DocumentReview, scope: Scope) -> Iterator[Outcome]:
+    """For a document of the right kind: the declared checks, and then those on its dates."""
+    scope = replace(scope, doc=reviewed.reading.facts)
+    vocabulary = Vocabulary(workflow.calendar, workflow.roles, workflow.tables, {})
+    names = vocabulary.names(case=True, doc=evidence.document.fields)
+
+    def outcome(check: str, expression: Expression, terms: list[str]) -> Outcome:
+        values = [(term, _shown(workflow, compile_expression(term, names), scope)) for term in dict.fromkeys(terms)]
+        return Outcome(check, values, next((f.reason for f in reviewed.failures if f.expression is expression), None))
+
+    for check in evidence.checks:
+        yield outcome(check.that.text, check.that, list(_terms(check.that.tree)))
+    if last := evidence.valid_until:
+        yield outcome("has not expired", last, [last.text, "now" if last.type.name == "datetime" else "today"])
+    if dated := evidence.dated_by:
+        yield outcome("is not future-dated or superseded", dated, [dated.text, "today"])
+
+
+def _terms(node: ast.expr) -> Iterator[str]:
+    """The values that a check compares, except those that it spells out itself."""
+    match node:
+        case ast.BoolOp(_, parts) | ast.List(parts) | ast.Tuple(parts) | ast.Set(parts):
+            yield from (term for part in parts for term in _terms(part))
+        case ast.Compare(first, _, rest):
+            yield from (term for part in (first, *rest) for term in _terms(part))
+        case ast.UnaryOp(ast.Not(), inner) | ast.Call(ast.Name("present"), [inner]):
+            yield from _terms(inner)
+        case ast.Name("today" | "now"):
+            yield ast.unparse(node)
+        case _ if any(getattr(part, "id", "") in ("doc", "case", "today", "now") for part in ast.walk(node)):
+            yield ast.unparse(node)
+
+
+def _shown(workflow: Workflow, term: Expression, scope: Scope) -> str:
+    match value := term.run(scope):
+        case datetime():
+            return workflow.calendar.stamp(value.replace(microsecond=0))
+        case date():
+            return value.isoformat()
+        case timedelta():
+            return f"{value / timedelta(hours=1):g} hours" if value % timedelta(1) else f"{value.days} days"
+    return term.type.show(value)
