@@ -1,5 +1,250 @@
 """Commands for live cases."""
 
+from __future__ import annotations
+
+import contextlib
+import itertools
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
 import typer
 
+from gatekit.cli.output import AsJson, Exit, complain, print_json
+from gatekit.spec.problems import Fault, LoadError
+
+if TYPE_CHECKING:
+    from gatekit.live.engine import Caller
+    from gatekit.live.reader import Reader
+    from gatekit.spec.workflow import Workflow
+
 app = typer.Typer()
+
+DEFAULT_DB = "gatekit.db"
+Db = Annotated[str, typer.Option("--db", metavar="DB", help="A SQLite file, or a postgresql:// URL.")]
+WorkflowFile = Annotated[Path, typer.Argument(metavar="WORKFLOW", help="The workflow's file.", readable=False)]
+ActorName = Annotated[str, typer.Option("--actor", metavar="NAME", help="Who is calling. The journal records it.")]
+Role = Annotated[str, typer.Option("--role", metavar="ROLE", help="One of the workflow's roles.")]
+Key = Annotated[str | None, typer.Option(help="Repeating a call with its key gives the same reply, and does nothing.")]
+
+
+@contextlib.contextmanager
+def _calling(workflow: Workflow, db: str, actor: str, role: str) -> Iterator[Caller]:
+    from gatekit.live.engine import Engine
+
+    if not actor.strip():
+        raise LoadError.of("--actor", "the name is blank", "Say who is calling.")
+    with Engine(workflow, db=db) as engine:
+        yield engine.actor(actor, role)
+
+
+@contextlib.contextmanager
+def _reading(db: str) -> Iterator[Reader]:
+    from gatekit.live.reader import Reader
+
+    with contextlib.closing(Reader(db)) as reader:
+        try:
+            yield reader
+        except Fault as fault:
+            raise LoadError.of(reader.name, fault.cause, fault.suggestion) from None
+
+
+def _answer(workflow: Workflow, replies: list[dict[str, Any]], as_json: object | None) -> None:
+    from gatekit.report.console import console
+    from gatekit.report.live import print_reply
+
+    if as_json is not None:
+        print_json(as_json)
+    for reply in replies if as_json is None else ():
+        print_reply(console(), workflow, reply)
+    if not all(reply["ok"] for reply in replies):
+        raise typer.Exit(Exit.NO)
+
+
+@app.command()
+def call(
+    workflow_file: WorkflowFile,
+    tool: Annotated[str, typer.Argument(help="A built-in tool, or one of the workflow's.")],
+    actor: ActorName,
+    role: Role,
+    pairs: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[NAME=VALUE]...", help="Arguments. Write fields.NAME=VALUE, and repeat a list's name."),
+    ] = None,
+    args: Annotated[str | None, typer.Option(metavar="JSON", help="Arguments as a JSON object.")] = None,
+    db: Db = DEFAULT_DB,
+    key: Key = None,
+    as_json: AsJson = False,
+) -> None:
+    """Make one call on a live case. Exit 1 if it is refused.
+
+    Example: gatekit call workflow.yaml attempt_action action_id=CONN-1:install --actor dana --role case_officer
+    """
+    from gatekit.cli.live_arguments import read_arguments
+    from gatekit.spec.loading import load_workflow
+
+    workflow = load_workflow(workflow_file)
+    arguments = read_arguments(workflow.tools.get(tool), pairs or [], args)
+    with _calling(workflow, db, actor, role) as caller:
+        reply = caller.call_once(key, tool, **arguments)
+    _answer(workflow, [reply], reply if as_json else None)
+
+
+@app.command()
+def file(
+    workflow_file: WorkflowFile,
+    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="The documents.", readable=False)],
+    actor: ActorName,
+    role: Role,
+    case: Annotated[str | None, typer.Option(metavar="ID", help="Without it, they go in the inbox.")] = None,
+    db: Db = DEFAULT_DB,
+    key: Key = None,
+    as_json: AsJson = False,
+) -> None:
+    """File documents under a live case, keeping their original bytes.
+
+    Example: gatekit file workflow.yaml certificate.pdf --case CONN-1 --actor sam --role case_officer
+    """
+    from gatekit.evidence.files import FILE_BYTES, documents_in
+    from gatekit.spec.files import read_bytes
+    from gatekit.spec.loading import load_workflow
+
+    workflow = load_workflow(workflow_file)
+    # All are read before any is filed, so that one bad file does not leave the job half done.
+    documents = [each for path in files for each in documents_in(path.name, read_bytes(path, FILE_BYTES), path)]
+    with _calling(workflow, db, actor, role) as caller:
+        replies = caller._file(documents, case, key)
+    _answer(workflow, replies, replies if as_json else None)
+
+
+@app.command()
+def original(
+    document: Annotated[str, typer.Argument(help="A document's id.")],
+    out: Annotated[Path, typer.Option(metavar="FILE", help="Where to save it. It must not exist.", readable=False)],
+    db: Db = DEFAULT_DB,
+) -> None:
+    """Save a filed document, byte for byte as it was filed.
+
+    Example: gatekit original documents-1 --out certificate.pdf
+    """
+    with _reading(db) as reader:
+        name, data = reader.original(document)
+    try:
+        with out.open("xb") as saved:
+            saved.write(data)
+    except (FileExistsError, FileNotFoundError, NotADirectoryError) as error:
+        raise LoadError.of(
+            out, f"cannot be written: {error.strerror}", "Give a new name, in a folder that exists."
+        ) from None
+    complain(f"Saved {name} as {out}.")
+
+
+@app.command()
+def cases(
+    db: Db = DEFAULT_DB,
+    status: Annotated[str | None, typer.Option(help="Only cases with this status.")] = None,
+    blocked_by: Annotated[
+        str | None, typer.Option(metavar="KIND", help="Only those that wait for this condition or action.")
+    ] = None,
+    expiring: Annotated[
+        int | None, typer.Option(metavar="DAYS", min=0, help="Only those whose evidence runs out within this time.")
+    ] = None,
+    at_risk: Annotated[bool, typer.Option("--at-risk", help="Only those with work at risk, or unfinished.")] = False,
+    limit: Annotated[int | None, typer.Option(min=1, max=10**9, help="At most this many, oldest first.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """List live cases, with what blocks each.
+
+    Example: gatekit cases --expiring 30
+    """
+    from gatekit.report.console import console
+    from gatekit.report.live import print_cases
+
+    with _reading(db) as reader:
+        found = reader.every_case(status=status, blocked_by=blocked_by, expiring=expiring, at_risk=at_risk)
+        listed = list(itertools.islice(found, limit))
+    print_json(listed) if as_json else print_cases(console(), listed)
+
+
+@app.command()
+def show(
+    case: Annotated[str, typer.Argument(help="A case's id.")], db: Db = DEFAULT_DB, as_json: AsJson = False
+) -> None:
+    """Show a live case, and why it is blocked.
+
+    Example: gatekit show CONN-1
+    """
+    from gatekit.report.console import console
+    from gatekit.report.live import print_case
+
+    with _reading(db) as reader:
+        shown, workflow = reader.case(case), reader.workflow
+    print_json(shown) if as_json else print_case(console(), workflow, shown)
+
+
+@app.command()
+def journal(
+    case: Annotated[str | None, typer.Argument(help="Only this case's events.")] = None,
+    db: Db = DEFAULT_DB,
+    after: Annotated[int, typer.Option(metavar="SEQ", min=0, max=10**18, help="Only events after this one.")] = 0,
+    unfinished: Annotated[bool, typer.Option("--unfinished", help="Only work that has not reported back.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """List the events, refused calls included.
+
+    Example: gatekit journal CONN-1
+    """
+    from gatekit.report.live_journal import event_lines, json_lines
+
+    with _reading(db) as reader:
+        events = reader.history(case, after=after, unfinished=unfinished)
+        for line in json_lines(events) if as_json else event_lines(events):
+            print(line)
+
+
+@app.command()
+def verify(
+    db: Db = DEFAULT_DB,
+    digest: Annotated[
+        str | None, typer.Option(help="One that verify printed earlier. The journal must still hold all that it did.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Check the journal's hash chain, and that it replays to the stored rows. Exit 1 if not.
+
+    Example: gatekit verify --db gatekit.db
+    """
+    from gatekit.live import verify as checking
+    from gatekit.report.console import console
+    from gatekit.report.live_journal import print_verdict
+
+    try:
+        verdict = checking.verify(db, digest)
+    except Fault as fault:
+        raise LoadError.of("--digest", fault.cause, fault.suggestion) from None
+    print_json(verdict) if as_json else print_verdict(console(), verdict)
+    if not verdict["ok"]:
+        raise typer.Exit(Exit.NO)
+
+
+@app.command()
+def migrate(
+    workflow_file: WorkflowFile,
+    db: Db = DEFAULT_DB,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only show what would change.")] = False,
+    actor: ActorName = "administrator",
+    as_json: AsJson = False,
+) -> None:
+    """Move a database to a changed workflow, showing which gates open or close.
+
+    Example: gatekit migrate workflow.yaml --dry-run
+    """
+    from gatekit.engine.arguments import as_name
+    from gatekit.live import migration
+    from gatekit.report.console import console
+    from gatekit.report.live_journal import print_migration
+    from gatekit.spec.expressions import Actor
+    from gatekit.spec.loading import load_workflow
+
+    plan = migration.migrate(db, load_workflow(workflow_file), Actor(as_name(actor), "migration"), dry_run=dry_run)
+    print_json(plan) if as_json else print_migration(console(), plan)

@@ -2,53 +2,154 @@
 
 from __future__ import annotations
 
-import threading
+import hashlib
+import os
 from collections.abc import Callable
 from datetime import UTC, datetime
-from typing import Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
 
 from gatekit.engine.arguments import as_name
-from gatekit.engine.events import Event, Reply, reply_to
+from gatekit.engine.events import Reply, reply_to
 from gatekit.engine.kernel import Kernel
 from gatekit.engine.rows import thaw
-from gatekit.engine.world import MemoryWorld
+from gatekit.live import keys, work
+from gatekit.live.journal import STORAGE_FIELDS, UNFINISHED, Entry
+from gatekit.live.memory import MemoryStore
 from gatekit.spec.expressions import Actor
-from gatekit.spec.problems import LoadError, listed
+from gatekit.spec.files import read_bytes
+from gatekit.spec.problems import Fault, LoadError, listed
 from gatekit.spec.source import Source
 from gatekit.spec.workflow import Workflow
+
+if TYPE_CHECKING:
+    from gatekit.evidence.files import Document
+    from gatekit.live.store import Store
+
+Clock = Callable[[], datetime]
 
 
 class Engine:
     """Runs a workflow's cases with every rule enforced. Threads may share one.
 
+    `db` is a SQLite file's path or a PostgreSQL URL. With it, a call returns only once it is on disk, and
+    raises `StoreError` if the database fails. Without it, the cases are kept in memory.
+
     `clock` returns the time. One with no zone is taken to be in the workflow's.
     """
 
-    def __init__(self, workflow: Workflow, *, clock: Callable[[], datetime] | None = None) -> None:
+    def __init__(
+        self, workflow: Workflow, *, db: str | os.PathLike[str] | None = None, clock: Clock | None = None
+    ) -> None:
         if not isinstance(workflow, Workflow):
             raise TypeError("Engine needs a workflow: pass it what gatekit.load_workflow(path) returns")
-        _refuse_unenforced(workflow)
+        refuse_unenforced(workflow)
         self._workflow = workflow
         self._clock = clock
-        self._kernel = Kernel(workflow, MemoryWorld(workflow))
-        self._events: list[Event] = []
-        self._lock = threading.Lock()
+        self._bound: dict[str, work.Work] = {}
+        self._store: MemoryStore | Store
+        # Set while calls may take the short path: in memory, with nothing bound.
+        self._log: list[Any] | None = None
+        if db is None:
+            self._store = MemoryStore(workflow)
+            self._log = self._store.log
+        else:
+            from gatekit.live import store
+
+            self._store = store.Store(db, workflow)
+        self._kernel = Kernel(workflow, self._store.world)
+        self._writing = self._store.writing
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Let go of the database. A later call connects again."""
+        self._store.close()
 
     def actor(self, name: str, role: str) -> Caller:
         """Somebody who makes calls. Each event records the name and the role."""
         return Caller(self, Actor(as_name(name), as_name(role)))
 
+    def bind(self, tool: str, function: Callable[..., object]) -> None:
+        """Do a tool's real work with `function(**arguments)`, once the gate has passed and the event is durable.
+
+        It runs at most once for a key. What it returns, or raises, is journalled and becomes the reply.
+        """
+        if tool not in self._workflow.tools:
+            raise ValueError(str(Fault.unknown("tool", as_name(tool), self._workflow.tools)))
+        work.check_bindable(self._workflow.tools[tool], function)
+        self._bound[tool], self._log = function, None
+
     def journal(self) -> list[dict[str, Any]]:
         """A copy of every event so far, oldest first."""
-        with self._lock:
-            return list(map(thaw, self._events))
+        with self._store.unchecked:
+            return list(map(_copied, self._store.events()))
+
+    def unfinished(self) -> list[dict[str, Any]]:
+        """The events whose bound work has not reported back: it is running, or was interrupted."""
+        with self._store.unchecked:
+            return list(map(_copied, self._store.marked(UNFINISHED)))
+
+    def _now(self) -> datetime:
+        return self._workflow.calendar.instant(self._clock()) if self._clock else datetime.now(UTC)
 
     def _call(self, actor: Actor, tool: object, args: object) -> Reply:
-        with self._lock:
+        log = self._log
+        if log is None:
+            return self._call_once(None, actor, tool, args)
+        with self._writing:
             now = self._workflow.calendar.instant(self._clock()) if self._clock else datetime.now(UTC)
             event = self._kernel.call(actor, tool, args, now)
-            self._events.append(event)
+            log.append(event)
         return reply_to(event)
+
+    def _call_once(self, key: str | None, actor: Actor, tool: object, args: object, data: bytes | None = None) -> Reply:
+        """`data` is the file that a document's text came from."""
+        if key is not None and (refusal := keys.refuse_bad_key(key)):
+            return refusal
+        store, sha256 = self._store, None if data is None else hashlib.sha256(data).hexdigest()
+        with self._writing:
+            if key is not None and (first := store.marked(f"key {key}")):
+                return keys.refuse_other_call(first[0], actor, tool, args, sha256) or self._stored_reply(first[0])
+            # The time is read under the lock, so that waiting for it cannot carry a call past an expiry.
+            event: Any = self._kernel.call(actor, tool, args, self._now())
+            function = self._bound.get(event["tool"]) if event["ok"] else None
+            if key is not None:
+                event["key"] = key
+            if function is not None:
+                event["bound"] = True
+            if data is not None and sha256 and event["ok"]:
+                event["original"] = {"sha256": sha256, "bytes": len(data)}
+                store.keep_original(sha256, data)
+            store.append(event)
+        if function is None:
+            return reply_to(event)
+        outcome = work.perform(self._workflow.tools[event["tool"]], function, event)
+        with store.writing_unchecked:
+            return work.reply_to_work(event, self._finish(event, actor, outcome))
+
+    def _stored_reply(self, first: Any) -> Reply:
+        if "bound" not in first:
+            return reply_to(first)
+        outcomes = self._store.marked(f"outcome of {first['seq']}")
+        return work.reply_to_work(first, outcomes[-1] if outcomes else None)
+
+    def _finish(self, started: Entry, actor: Actor, outcome: dict[str, Any]) -> Entry:
+        event = work.outcome_event(started, actor, outcome, self._workflow.calendar.stamp(self._now()))
+        self._store.append_outcome(event)
+        return event
+
+    def _resolve(self, actor: Actor, seq: int, done: bool, note: str) -> Reply:
+        with self._writing:
+            started = next((event for event in self._store.marked(UNFINISHED) if event["seq"] == seq), None)
+            if refusal := work.refuse_resolving(self._workflow, started, seq, actor, note):
+                return refusal
+            assert started is not None
+            return {"ok": True, "result": _copied(self._finish(started, actor, work.resolution(done, note)))}
 
 
 class Caller:
@@ -62,8 +163,54 @@ class Caller:
         """`{"ok": True, "result": ...}` or `{"ok": False, "error": ...}`. A bad call never raises."""
         return self._engine._call(self._actor, tool, args)
 
+    def call_once(self, key: str | None, tool: str, /, **args: Any) -> Reply:
+        """As `call`, but repeating it with the same key gives the first reply again, and does nothing.
 
-def _refuse_unenforced(workflow: Workflow) -> None:
+        The same key with another call, or from another caller, is an `invalid_call`. None is no key.
+        """
+        return self._engine._call_once(key, self._actor, tool, args)
+
+    def file(
+        self,
+        path: str | os.PathLike[str],
+        *,
+        case_id: str | None = None,
+        data: bytes | None = None,
+        key: str | None = None,
+    ) -> list[Reply]:
+        """Call `add_document` for each document in a file, such as an email's attachments, and keep their bytes.
+
+        With `data`, `path` is only its name. Raises `LoadError`, and files nothing, if it cannot be read.
+        """
+        from gatekit.evidence.files import FILE_BYTES, documents_in
+
+        path = Path(path)
+        return self._file(documents_in(path.name, read_bytes(path, FILE_BYTES) if data is None else data), case_id, key)
+
+    def _file(self, documents: list[Document], case_id: str | None, key: str | None) -> list[Reply]:
+        if refusal := keys.refuse_bad_key(key):
+            return [refusal]
+        replies: list[Reply] = []
+        for number, document in enumerate(documents, 1):
+            args = {"filename": document.name, "text": document.text}
+            args |= {} if case_id is None else {"case_id": case_id}
+            part = key and keys.part_of(key, number)
+            replies.append(self._engine._call_once(part, self._actor, "add_document", args, document.data))
+            if not replies[-1]["ok"]:
+                break
+        return replies
+
+    def resolve(self, seq: int, *, done: bool, note: str) -> Reply:
+        """Record what became of the unfinished work of event `seq`, having looked. Nothing is run."""
+        return self._engine._resolve(self._actor, seq, done, note)
+
+
+def _copied(event: Entry) -> dict[str, Any]:
+    """The same from every store."""
+    return {name: thaw(value) for name, value in event.items() if name not in STORAGE_FIELDS}
+
+
+def refuse_unenforced(workflow: Workflow) -> None:
     if workflow.unenforced:
         gaps = listed(f"{rule} in {tool}" for rule, tool in sorted(workflow.unenforced))
         line = (Source(workflow.text, workflow.path).top / "unenforced").line

@@ -1,0 +1,116 @@
+"""A connection to a database, and the one error for anything that goes wrong with it.
+
+Statements are written once, with `?` for each value, in SQL that SQLite and PostgreSQL share.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+WAIT_SECONDS = 30
+"""How long a call waits for another's transaction to end."""
+
+Values = Sequence[Any]
+
+to_json = json.JSONEncoder(ensure_ascii=False, check_circular=False, allow_nan=False, separators=(",", ":")).encode
+
+
+class StoreError(OSError):
+    """The database failed, so the call was not acknowledged. Repeat it with the same key to be sure of it."""
+
+
+class Database(ABC):
+    """One connection, for one thread at a time. It is made again if it is lost, or after a fork."""
+
+    name: str
+    """For messages. It never holds a password."""
+    errors: type[Exception]
+    types: dict[str, str]
+    """How this database spells the parts of the schema that differ."""
+
+    def __init__(self) -> None:
+        self._process: int | None = None
+
+    def begin(self, write: bool) -> None:
+        """A writer waits for the only write lock. A reader sees one moment throughout, and holds nobody up."""
+        try:
+            if self._process != os.getpid():
+                self.close()
+                self._connect()
+                self._process = os.getpid()
+            self._begin(write)
+        except self.errors as error:
+            self.abandon()
+            raise self.failure(error) from None
+
+    def abandon(self) -> None:
+        """Roll back, by dropping the connection if nothing else will."""
+        if self._process is not None:
+            try:
+                self._rollback()
+            except self.errors:
+                self.close()
+
+    def close(self) -> None:
+        if self._process is not None:
+            inherited, self._process = self._process != os.getpid(), None
+            self._disconnect(inherited)
+
+    def failure(self, error: Exception) -> Exception:
+        cause = str(error).strip().partition("\n")[0]
+        return StoreError(f"{self.name}: {cause}")
+
+    def one(self, sql: str, values: Values = ()) -> Any:
+        """The first column of the first row, or None."""
+        rows = self.all(sql, values)
+        return rows[0][0] if rows else None
+
+    def from_json(self, text: Any) -> Any:
+        try:
+            value = json.loads(text)
+        except (TypeError, ValueError, RecursionError):
+            value = None
+        if not isinstance(value, dict):
+            raise StoreError(f"{self.name}: a stored record is damaged. Run: gatekit verify")
+        return value
+
+    @abstractmethod
+    def run(self, sql: str, values: Values = ()) -> None: ...
+
+    @abstractmethod
+    def all(self, sql: str, values: Values = ()) -> list[Any]: ...
+
+    @abstractmethod
+    def stream(self, sql: str) -> Iterator[Any]:
+        """Rows without holding them all at once."""
+
+    @abstractmethod
+    def commit(self) -> None:
+        """Returns once the transaction is on disk."""
+
+    @abstractmethod
+    def tables(self) -> set[str]: ...
+
+    @abstractmethod
+    def damage(self) -> list[str]:
+        """What the database's own check of its files finds."""
+
+    @abstractmethod
+    def prepare(self) -> None:
+        """Get an empty database ready for the schema, outside any transaction."""
+
+    @abstractmethod
+    def _connect(self) -> None: ...
+
+    @abstractmethod
+    def _disconnect(self, inherited: bool) -> None: ...
+
+    @abstractmethod
+    def _begin(self, write: bool) -> None: ...
+
+    @abstractmethod
+    def _rollback(self) -> None: ...

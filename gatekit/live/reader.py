@@ -1,0 +1,166 @@
+"""Looking at live cases. Nothing here writes, yet whatever the clock has changed shows at once."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Callable, Iterator
+from datetime import UTC, datetime
+from typing import Any
+
+from gatekit.engine import views
+from gatekit.engine.builtins import PLANNERS
+from gatekit.engine.call import Call
+from gatekit.engine.draft import Draft
+from gatekit.engine.rows import thaw
+from gatekit.engine.settling import present
+from gatekit.live.database import StoreError
+from gatekit.live.journal import UNFINISHED, Entry
+from gatekit.live.standing import Json, standing
+from gatekit.live.store import Location, Store
+from gatekit.spec.expressions import Actor
+from gatekit.spec.problems import Fault
+from gatekit.spec.workflow import Workflow
+
+CASES_EXAMINED = 2_000
+"""For one page, so that a filter that few cases meet cannot make a request slow."""
+_EVENTS_AT_ONCE = 200
+
+
+class Reader:
+    """Of a database that exists, under whichever workflow it keeps. Threads may share one.
+
+    An unknown id or filter raises `Fault`.
+    """
+
+    def __init__(self, db: Location, *, clock: Callable[[], datetime] | None = None) -> None:
+        self._store = Store(db)
+        self._clock = clock
+
+    def close(self) -> None:
+        self._store.close()
+
+    @property
+    def name(self) -> str:
+        return self._store.database.name
+
+    @property
+    def workflow(self) -> Workflow:
+        with self._store.reading:
+            return self._store.world.workflow
+
+    def _present(self) -> Draft:
+        world = self._store.world
+        now = world.workflow.calendar.instant(self._clock()) if self._clock else datetime.now(UTC)
+        return present(world, world.workflow, now)
+
+    def _need(self, view: Draft, table: str, row_id: str) -> Any:
+        return Call(view, Actor("", ""), {}).need(table, row_id)
+
+    def cases(
+        self,
+        *,
+        after: int = 0,
+        limit: int = 50,
+        status: str | None = None,
+        blocked: bool = False,
+        blocked_by: str | None = None,
+        expiring: int | None = None,
+        at_risk: bool = False,
+    ) -> tuple[list[Json], int | None]:
+        """The oldest cases that meet every filter, and the `after` of the next page, or None at the end.
+
+        `blocked_by` is a kind of condition or action, and `expiring` a number of days. A page may be short, or
+        even empty, and still have a next.
+        """
+        found: list[Json] = []
+        with self._store.reading:
+            view, world, unfinished = self._present(), self._store.world, self._unfinished()
+            if status is not None:
+                status = world.workflow.tables["cases"].fields["status"].read(status)
+            if blocked_by is not None and blocked_by not in world.workflow.requirements:
+                raise Fault.unknown("condition or action", blocked_by, world.workflow.requirements)
+            for examined, (position, row) in enumerate(world.walk("cases", after)):
+                if len(found) >= limit or examined >= CASES_EXAMINED:
+                    return found, after
+                after = position
+                if status not in (None, view.case_file(row["id"]).case["status"]):
+                    continue
+                case = standing(view, world, row["id"]) | {"unfinished": unfinished.get(row["id"], [])}
+                if (
+                    (not blocked or case["blocked_by"])
+                    and (blocked_by is None or any(each["kind"] == blocked_by for each in case["blocked_by"]))
+                    and (expiring is None or any(each["days_left"] <= expiring for each in case["expiries"]))
+                    and (not at_risk or case["at_risk"] or case["unfinished"])
+                ):
+                    found.append(thaw(case))
+        return found, None
+
+    def every_case(self, **filters: Any) -> Iterator[Json]:
+        after: int | None = 0
+        while after is not None:
+            page, after = self.cases(after=after, limit=500, **filters)
+            yield from page
+
+    def case(self, case_id: str) -> Json:
+        """What `get_case` shows, with all that `cases` does."""
+        with self._store.reading:
+            view = self._present()
+            self._need(view, "cases", case_id)
+            case = views.whole_case(view, case_id) | standing(view, self._store.world, case_id)
+            shown: Json = thaw(case | {"unfinished": self._unfinished().get(case_id, [])})
+            return shown
+
+    def _unfinished(self) -> dict[str, list[Json]]:
+        by_case: dict[str, list[Json]] = {}
+        for event in self._store.marked(UNFINISHED):
+            for case_id in event["cases"]:
+                brief = {name: event[name] for name in ("seq", "at", "actor", "tool", "args")}
+                by_case.setdefault(case_id, []).append(brief)
+        return by_case
+
+    def history(self, case_id: str | None = None, *, after: int = 0, unfinished: bool = False) -> Iterator[Entry]:
+        """Events, oldest first. One with bound work says what came of it in `work`: done, failed or unfinished."""
+        if case_id is not None:
+            with self._store.reading:
+                self._need(self._present(), "cases", case_id)
+        events = self._events(UNFINISHED if unfinished else case_id and f"case {case_id}", after)
+        return (event for event in events if case_id is None or case_id in event["cases"])
+
+    def _events(self, mark: str | None, after: int) -> Iterator[Entry]:
+        # A transaction for each page, so that none stays open while the caller is slow.
+        while True:
+            with self._store.unchecked:
+                page = self._store.journal.page(mark, after, _EVENTS_AT_ONCE)
+                for event in page:
+                    if "bound" in event:
+                        outcomes = self._store.marked(f"outcome of {event['seq']}")
+                        event["work"] = ("done" if outcomes[-1]["ok"] else "failed") if outcomes else "unfinished"
+            yield from page
+            if len(page) < _EVENTS_AT_ONCE:
+                return
+            after = page[-1]["seq"]
+
+    def document(self, document_id: str) -> Json:
+        """Its row: `id`, `case_id`, `filename`, `text` and `added_by`."""
+        with self._store.reading:
+            return dict(self._need(self._present(), "documents", document_id))
+
+    def original(self, document_id: str) -> tuple[str, bytes]:
+        """A document's file name and the bytes that were filed. One that was filed as text gives that, in UTF-8."""
+        document = self.document(document_id)
+        with self._store.unchecked:
+            filed = self._store.marked(f"original of {document_id}")
+            if not filed:
+                return document["filename"], document["text"].encode()
+            sha256 = filed[0]["original"]["sha256"]
+            data = self._store.original(sha256)
+        if not isinstance(data, bytes) or hashlib.sha256(data).hexdigest() != sha256:
+            raise StoreError(f"{self.name}: the original of {document_id} is missing or changed. Run: gatekit verify")
+        return document["filename"], data
+
+    def review(self, condition_id: str, evidence: list[str]) -> Json:
+        """What `review_evidence` would answer, with no event."""
+        with self._store.reading:
+            call = Call(self._present(), Actor("", ""), {"condition_id": condition_id, "evidence": evidence})
+            shown: Json = thaw(PLANNERS["review_evidence"](call)())
+            return shown

@@ -1,0 +1,61 @@
+"""What a database holds. docs/storage.md describes it for those who read one with SQL.
+
+The journal is the record. Rows, look-ups, counters and marks follow from it, and `verify` checks that they do.
+"""
+
+from __future__ import annotations
+
+from gatekit.live.database import Database, StoreError
+from gatekit.spec.problems import LoadError
+
+VERSION = 1
+
+_STATEMENTS = (
+    "CREATE TABLE gatekit_meta (name {text} PRIMARY KEY, value TEXT NOT NULL)",
+    "CREATE TABLE gatekit_workflows (digest {text} PRIMARY KEY, filename TEXT NOT NULL, source TEXT NOT NULL)",
+    "CREATE TABLE gatekit_events (seq {seq} PRIMARY KEY, event TEXT NOT NULL, hash TEXT NOT NULL)",
+    "CREATE TABLE gatekit_marks (mark {text} NOT NULL, seq BIGINT NOT NULL, PRIMARY KEY (mark, seq)) {compact}",
+    # Rows lie in the order in which they were made, so a change to one case seldom touches a second page.
+    "CREATE TABLE gatekit_rows (n {serial}, tbl {text} NOT NULL, id {text} NOT NULL, case_id {text},"
+    " body TEXT NOT NULL, UNIQUE (id, tbl))",
+    "CREATE INDEX gatekit_rows_by_case ON gatekit_rows (case_id, tbl)",
+    "CREATE INDEX gatekit_rows_by_table ON gatekit_rows (tbl, n)",
+    "CREATE TABLE gatekit_lookups (entry {text} NOT NULL, id {text} NOT NULL, PRIMARY KEY (entry, id)) {compact}",
+    "CREATE TABLE gatekit_counters (tbl {text} PRIMARY KEY, taken BIGINT NOT NULL) {compact}",
+    "CREATE TABLE gatekit_originals (sha256 {text} PRIMARY KEY, data {bytes} NOT NULL)",
+    "CREATE TABLE gatekit_tokens (id {text} PRIMARY KEY, hash {text} NOT NULL UNIQUE, actor TEXT NOT NULL,"
+    " role TEXT NOT NULL, created TEXT NOT NULL, revoked TEXT)",
+)
+
+
+def exists(database: Database) -> bool:
+    """False for an empty database. Raises `LoadError` for somebody else's."""
+    tables = database.tables()
+    if tables and "gatekit_meta" not in tables:
+        raise LoadError.of(database.name, "this database is not gatekit's", "Give another, or a new name.")
+    return bool(tables)
+
+
+def create(database: Database) -> None:
+    # SQLite keeps a table in the order of its key only if that is spelt INTEGER.
+    seq = "INTEGER" if database.types["compact"] else "BIGINT"
+    for statement in _STATEMENTS:
+        database.run(statement.format(seq=seq, **database.types))
+    write_meta(database, "schema_version", str(VERSION))
+
+
+def read_meta(database: Database) -> dict[str, str]:
+    """Raises `LoadError` if a later release made the database."""
+    meta = dict(database.all("SELECT name, value FROM gatekit_meta"))
+    version = str(meta.get("schema_version"))
+    if version.isdecimal() and int(version) > VERSION:
+        cause = f"the database has schema version {version}, which is newer than the {VERSION} that this gatekit knows"
+        raise LoadError.of(database.name, cause, "Upgrade gatekit. The database was not touched.")
+    if version != str(VERSION) or "workflow" not in meta:
+        raise StoreError(f"{database.name}: the table gatekit_meta is damaged. Restore a backup.")
+    return meta
+
+
+def write_meta(database: Database, name: str, value: str) -> None:
+    upsert = "INSERT INTO gatekit_meta VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET value = excluded.value"
+    database.run(upsert, (name, value))

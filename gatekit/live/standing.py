@@ -1,0 +1,74 @@
+"""Where a case stands: what blocks it, what will expire, and what work is at risk. The gate gives every answer."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from datetime import timedelta
+from typing import Any
+
+from gatekit.engine import gate, views
+from gatekit.engine.draft import Draft
+from gatekit.engine.world import CaseFile
+from gatekit.live.world import StoredWorld
+
+Json = dict[str, Any]
+
+
+def standing(view: Draft, world: StoredWorld, case_id: str) -> Json:
+    file = view.case_file(case_id)
+    actions = [views.action(view, row) for row in file.actions.values()]
+    waits_for = dict.fromkeys(row_id for action in actions for row_id in action["blocked_by"])
+    return {
+        **views.case_summary(view, file.case),
+        "actions": actions,
+        "blocked_by": [_blocker(view, file, row_id) for row_id in waits_for],
+        "expiries": sorted(_expiries(view, file), key=lambda expiry: expiry["days_left"]),
+        "at_risk": list(_at_risk(view, world, file)),
+    }
+
+
+def _blocker(view: Draft, file: CaseFile, row_id: str) -> Json:
+    blocker = {"id": row_id, "table": "cases", "kind": None, "title": "Approval", "status": file.case["status"]}
+    for table, rows, show in (
+        ("conditions", file.conditions, views.condition),
+        ("actions", file.actions, views.action),
+    ):
+        for row in rows.values():
+            if row["id"] == row_id:
+                shown = show(view, row)
+                blocker |= {name: shown.get(name) for name in ("kind", "title", "status", "reason")} | {"table": table}
+    return {"reason": None} | blocker
+
+
+def _expiries(view: Draft, file: CaseFile) -> Iterator[Json]:
+    """When each satisfied condition's evidence runs out, while an action is still to be completed."""
+    if file.actions and all(action["status"] == "completed" for action in file.actions.values()):
+        return
+    calendar = view.workflow.calendar
+    for row in file.conditions.values():
+        review = gate.review_cited(view, row, row["evidence"]) if row["status"] == "satisfied" else None
+        if review and (ends := [document.ends for document in review.documents if document.ends]):
+            last_day = calendar.day_of(min(ends) - timedelta.resolution) if min(ends).year < 9999 else None
+            if last_day:
+                shown = {name: views.condition(view, row)[name] for name in ("id", "kind", "title")}
+                days_left = (last_day - calendar.day_of(view.now)).days
+                yield shown | {"valid_until": last_day.isoformat(), "days_left": days_left}
+
+
+def _at_risk(view: Draft, world: StoredWorld, file: CaseFile) -> Iterator[Json]:
+    """Work that began under an open gate, and that the gate would not let begin now."""
+    starts = [
+        start
+        for table in view.workflow.work_by_table
+        for row in world.rows_of_case(table, file.case["id"])
+        for start in gate.work_in(view.workflow, table, row)
+    ]
+    for kind, action in file.actions.items():
+        if action["status"] == "completed":
+            continue
+        held = [(start, gate.start_blocked_by(start, view, view)) for start in starts if start.kind == kind]
+        work = [{"table": s.table, "id": s.row["id"], "row": s.row} for s, blockers in held if blockers]
+        if work or action["status"] == "halted":
+            blockers = gate.blocked_by(view.workflow, file, action) + [each for _, ids in held for each in ids]
+            shown = views.action(view, action)
+            yield {**shown, "blocked_by": list(dict.fromkeys(blockers)), "work": work}

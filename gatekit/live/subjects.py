@@ -1,0 +1,38 @@
+"""Which cases an event belongs to, so that a case's history has its refused calls too."""
+
+from __future__ import annotations
+
+from gatekit.live.journal import Entry
+from gatekit.live.world import StoredWorld
+
+_TABLE_OF = {
+    "condition_id": "conditions",
+    "action_id": "actions",
+    "document_id": "documents",
+    "question_id": "questions",
+}
+
+
+def cases_in(event: Entry, world: StoredWorld) -> list[str]:
+    """Those whose rows it changed, those that its arguments name, and those whose gate it ran into."""
+    cases = {
+        world.case_of(change["table"], row): None
+        for change in event["changes"]
+        for row in (change["before"], change["after"])
+        if row
+    }
+    tool = world.workflow.tools.get(event["tool"])
+    if tool and not (tool.built_in and event["ok"] and tool.writes and cases):
+        named = [("actions", violation["subject"]) for violation in event["violations"] if violation["rule"] == "gate"]
+        for name, value in event["args"].items():
+            if name == "case_id" or (name in tool.params and tool.params[name].name == "case"):
+                named.append(("cases", value))
+            elif name in _TABLE_OF:
+                named.append((_TABLE_OF[name], value))
+        for effect in tool.effects:
+            if effect.id and effect.id.argument:
+                named.append((effect.table, event["args"].get(effect.id.argument)))
+        for table, row_id in named:
+            if isinstance(row_id, str) and (found := world.get(table, row_id)):
+                cases[world.case_of(table, found)] = None
+    return [case_id for case_id in cases if case_id]

@@ -1,0 +1,199 @@
+"""Is the journal whole, and is everything else in the database what the journal says it should be?"""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import re
+from collections.abc import Iterable
+from typing import Any
+
+import gatekit
+from gatekit.live import schema
+from gatekit.live.database import StoreError
+from gatekit.live.journal import GENESIS, UNFINISHED, link, marks_of
+from gatekit.live.store import Location, Store
+from gatekit.live.world import StoredWorld, call_entries
+from gatekit.spec.problems import Fault, counted, quote
+from gatekit.spec.tables import LIFECYCLE_TABLES
+
+MOST_PROBLEMS = 50
+# What reading a record that somebody has edited may raise.
+_MALFORMED = (AttributeError, LookupError, RecursionError, TypeError, ValueError)
+_DIGEST = re.compile(r"(\d{1,18}):([0-9a-f]{64})")
+_sorted_json = json.JSONEncoder(sort_keys=True).encode
+
+
+def verify(db: Location, earlier: str | None = None) -> dict[str, Any]:
+    """`earlier` is a digest that this gave before. The journal must still hold everything that it covered."""
+    kept = _DIGEST.fullmatch(earlier.strip().lower()) if earlier is not None else None
+    if earlier is not None and not kept:
+        raise Fault(f"{quote(earlier)} is not a digest", "Give one that verify printed: a number, a colon and a hash.")
+    store = Store(db)
+    try:
+        with store.unchecked:
+            return _Verification(store, (int(kept[1]), kept[2]) if kept else None).run()
+    finally:
+        store.close()
+
+
+def _fingerprint(value: object) -> int:
+    return int.from_bytes(hashlib.sha256(_sorted_json(value).encode()).digest())
+
+
+class _Tally:
+    """Compares two large sets without holding either: what is added and taken away must cancel out."""
+
+    def __init__(self) -> None:
+        self._sum = 0
+
+    def add(self, items: Iterable[object]) -> None:
+        self._sum += sum(int.from_bytes(hashlib.sha256(ascii(item).encode()).digest()) for item in items)
+
+    def matches(self, items: Iterable[object]) -> bool:
+        other = _Tally()
+        other.add(items)
+        return other._sum == self._sum
+
+
+class _Verification:
+    def __init__(self, store: Store, earlier: tuple[int, str] | None) -> None:
+        self._store = store
+        self._database = store.database
+        self._earlier = earlier
+        self._problems: list[str] = []
+        self._more = 0
+        self._head = (0, GENESIS)
+        self._events = 0
+        self._world: StoredWorld | None = None
+        # What the journal leads to.
+        self._rows: dict[tuple[str, str], int] = {}
+        self._workflows: list[str] = []
+        self._marks, self._lookups = _Tally(), _Tally()
+        self._calls: set[tuple[str, str]] = set()
+        self._unfinished: set[int] = set()
+        self._originals: dict[str, str] = {}
+
+    def run(self) -> dict[str, Any]:
+        meta = schema.read_meta(self._database)
+        for line in self._database.damage():
+            self._report(f"The database's file is damaged: {line}")
+        try:
+            self._world = StoredWorld(self._database, self._store.kept(meta["workflow"]))
+        except StoreError:
+            self._report("The stored workflow is missing, or does not match its hash.")
+        self._check_chain()
+        self._check_workflows(meta["workflow"])
+        rows = len(self._rows)
+        self._check_counters()
+        self._check_rows()
+        self._check_originals()
+        if not self._problems:  # Any other problem would be reported here a second time.
+            self._check_indexes(with_lookups=meta.get("indexed_by") == gatekit.__version__)
+        return {
+            "ok": not self._problems,
+            "events": self._events,
+            "rows": rows,
+            "digest": "{}:{}".format(*self._head),
+            "unfinished": sorted(self._unfinished),
+            "problems": self._problems + ([f"And {counted(self._more, 'more problem')}."] if self._more else []),
+        }
+
+    def _report(self, problem: str) -> None:
+        if len(self._problems) < MOST_PROBLEMS:
+            self._problems.append(problem)
+        else:
+            self._more += 1
+
+    def _check_chain(self) -> None:
+        holds_earlier = self._earlier in (None, self._head)
+        for seq, text, digest in self._database.stream("SELECT seq, event, hash FROM gatekit_events ORDER BY seq"):
+            expected = self._head[0] + 1
+            if seq != expected:
+                gap = f"Event {expected} is" if seq <= expected + 1 else f"Events {expected} to {seq - 1} are"
+                self._report(f"{gap} missing.")
+            elif not isinstance(text, str) or link(self._head[1], text) != digest:
+                self._report(f"Event {seq} does not match its hash: it was edited, or is out of order.")
+            self._head, self._events = (seq, str(digest)), self._events + 1
+            holds_earlier |= self._head == self._earlier
+            try:
+                self._replay(seq, json.loads(text))
+            except _MALFORMED:
+                self._report(f"Event {seq} cannot be read as an event.")
+        if self._earlier and not holds_earlier:
+            seq = self._earlier[0]
+            cause = f"now ends at event {self._head[0]}" if self._head[0] < seq else "has been rewritten"
+            self._report(f"The digest was taken at event {seq}, but the journal {cause}.")
+
+    def _replay(self, seq: int, event: dict[str, Any]) -> None:
+        if event["seq"] != seq:
+            self._report(f"Event {quote(event['seq'])} is stored in place {seq}.")
+        if event["workflow"] not in self._workflows[-1:]:
+            if self._workflows and event["tool"] != "migrate":
+                self._report(f"Event {seq} names another workflow, and is no migration.")
+            self._workflows.append(str(event["workflow"]))
+        for change in event["changes"]:
+            key = (str(change["table"]), str(change["id"]))
+            before = None if change["before"] is None else _fingerprint(change["before"])
+            if self._rows.pop(key, None) != before and not self._problems:
+                self._report(f"Event {seq} changes {key[0]} row {key[1]} from a state that no event left it in.")
+            if change["after"] is not None:
+                self._rows[key] = _fingerprint(change["after"])
+        self._marks.add((mark, seq) for mark in marks_of(event) if mark != UNFINISHED)
+        if "bound" in event:
+            self._unfinished.add(seq)
+        self._unfinished.discard(event.get("finishes", 0))
+        if "original" in event:
+            self._originals[str(event["original"]["sha256"])] = event["result"]["id"]
+        if self._world:
+            self._calls.update(call_entries(self._world.workflow, event))  # type: ignore[arg-type]
+
+    def _check_workflows(self, current: str) -> None:
+        if self._workflows and self._workflows[-1] != current:
+            self._report("The database's workflow is not the one that its last event names.")
+        for digest in dict.fromkeys(each for each in self._workflows if each != current):
+            try:
+                self._store.kept(digest if digest.isalnum() else "")
+            except StoreError:
+                self._report(f"The earlier workflow {digest[:12]} is missing, or does not match its hash.")
+
+    def _check_counters(self) -> None:
+        stored = dict(self._database.all("SELECT tbl, taken FROM gatekit_counters"))
+        for table in sorted(({table for table, _ in self._rows} | set(map(str, stored))) - LIFECYCLE_TABLES):
+            taken = 0
+            while (table, f"{table}-{taken + 1}") in self._rows:
+                taken += 1
+            if stored.get(table, 0) != taken:
+                self._report(f"The counter that numbers the rows of {table} disagrees with the journal.")
+
+    def _check_rows(self) -> None:
+        for table, row_id, case_id, body in self._database.stream("SELECT tbl, id, case_id, body FROM gatekit_rows"):
+            expected = self._rows.pop((table, row_id), None)
+            try:
+                row = json.loads(body)
+                agrees = _fingerprint(row) == expected
+                if agrees and self._world:
+                    agrees = self._world.case_of(table, row) == case_id
+                    self._lookups.add((entry, row_id) for entry in self._world.entries(table, row))
+            except _MALFORMED:
+                agrees = False
+            if not agrees:
+                cause = "disagrees with the journal" if expected else "was made by no event"
+                self._report(f"The {table} row {row_id} {cause}.")
+        for table, row_id in self._rows:
+            self._report(f"The {table} row {row_id} is missing.")
+
+    def _check_originals(self) -> None:
+        for sha256, document_id in self._originals.items():
+            data = self._store.original(sha256 if sha256.isalnum() else "")
+            if not isinstance(data, bytes) or hashlib.sha256(data).hexdigest() != sha256:
+                self._report(f"The original of {document_id} is {'missing' if data is None else 'not what was filed'}.")
+
+    def _check_indexes(self, *, with_lookups: bool) -> None:
+        """Look-ups that another release built are not checked: an engine builds them again before it uses them."""
+        self._marks.add((UNFINISHED, seq) for seq in self._unfinished)
+        if not self._marks.matches(self._database.stream("SELECT mark, seq FROM gatekit_marks")):
+            self._report("The table gatekit_marks disagrees with the journal: an event or a mark was removed or added.")
+        self._lookups.add(self._calls)
+        if with_lookups and not self._lookups.matches(self._database.stream("SELECT entry, id FROM gatekit_lookups")):
+            self._report("The table gatekit_lookups disagrees with the rows.")

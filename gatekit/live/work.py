@@ -1,0 +1,124 @@
+"""Real work behind the gate.
+
+    the call's event, marked `bound`, is committed -> the function runs -> an event that `finishes` it is committed
+
+The function runs only in the process that committed the first event, and only then, so it runs at most once.
+A first event with no second is *unfinished*: nobody knows how far the work got, so nothing tries it again.
+"""
+
+from __future__ import annotations
+
+import inspect
+import json
+from collections.abc import Callable
+from typing import Any
+
+from gatekit.engine.events import Reply
+from gatekit.engine.rows import thaw
+from gatekit.live.journal import Entry
+from gatekit.live.keys import invalid
+from gatekit.spec import limits
+from gatekit.spec.expressions import Actor
+from gatekit.spec.problems import quote
+from gatekit.spec.tools import Tool
+from gatekit.spec.values import read_fields
+from gatekit.spec.workflow import Workflow
+
+Work = Callable[..., object]
+
+
+class WorkFailed(Exception):
+    """Raised by bound work that has a message of its own, to be journalled as it stands."""
+
+
+def check_bindable(tool: Tool, function: Work) -> None:
+    """A mismatch is far better found now than after the gate has passed."""
+    if not callable(function):
+        raise TypeError(f"{tool.name} must be bound to a function")
+    lazy = (inspect.iscoroutinefunction, inspect.isgeneratorfunction, inspect.isasyncgenfunction)
+    if any(is_lazy(function) for is_lazy in lazy):
+        raise TypeError(f"{tool.name} must be bound to a function that does its work when called, not async or lazily")
+    try:
+        signature = inspect.signature(function)
+    except ValueError:
+        return  # Some built-in functions do not say what they take.
+    try:
+        signature.bind(**tool.params)
+        signature.bind(**{name: None for name, declared in tool.params.items() if not declared.optional})
+    except TypeError as error:
+        advice = f"It is given {', '.join(tool.params) or 'nothing'} by name, and an optional one needs a default."
+        raise TypeError(f"the function does not fit {tool.name}: {error}. {advice}") from None
+
+
+def perform(tool: Tool, function: Work, event: Entry) -> dict[str, Any]:
+    """Run the work on the values that the gate judged, rather than on the caller's spelling of them."""
+    args = read_fields(tool.params, event["args"], "argument")
+    try:
+        result = function(**{name: thaw(value) for name, value in args.items() if value is not None})
+        if inspect.iscoroutine(result):
+            result.close()
+            raise WorkFailed("The function returned a coroutine, which was not run.")
+    except Exception as error:
+        return failure(str(error) if isinstance(error, WorkFailed) else f"{type(error).__name__}: {error}")
+    return {"ok": True, "result": _as_json(result)}
+
+
+def failure(message: str) -> dict[str, Any]:
+    return {"ok": False, "error": {"code": "work_failed", "message": _as_text(message)}}
+
+
+def _as_text(text: str) -> str:
+    return text[: limits.TEXT_CHARACTERS].encode(errors="backslashreplace").decode()
+
+
+def _as_json(result: object) -> Any:
+    """The work is done, so whatever it returned must be journalled somehow."""
+    try:
+        return json.loads(json.dumps(result, default=str, allow_nan=False, ensure_ascii=False).encode())
+    except Exception:
+        try:
+            return _as_text(repr(result))
+        except Exception:
+            return f"<{type(result).__name__}>"
+
+
+def refuse_resolving(
+    workflow: Workflow, started: Entry | None, seq: object, actor: Actor, note: object
+) -> Reply | None:
+    if started is None:
+        return invalid(f"event {quote(seq)} is not unfinished work. `gatekit journal --unfinished` lists what is.")
+    if not isinstance(note, str) or not note.strip():
+        return invalid("resolving needs a note. Say how you know what became of the work.")
+    tool = workflow.tools.get(started["tool"])
+    if actor.role not in (tool.roles if tool else workflow.case.decided_by):
+        message = f"The role {actor.role} may not use {started['tool']}, so it may not resolve its work."
+        return {"ok": False, "error": {"code": "not_allowed", "message": message}}
+    return None
+
+
+def resolution(done: bool, note: str) -> dict[str, Any]:
+    return ({"ok": True, "result": None} if done else failure(note)) | {"args": {"note": _as_text(note)}}
+
+
+def outcome_event(started: Entry, actor: Actor, outcome: dict[str, Any], at: str) -> Entry:
+    """Its store gives it a number. No tool can have this name, so `called()` never counts it."""
+    event: Entry = {"seq": 0, "at": at, "actor": actor.id, "role": actor.role}
+    event |= {"tool": f"{started['tool']}:outcome", "args": {}, **outcome}
+    event |= {"changes": [], "starts": [], "violations": [], "finishes": started["seq"]}
+    return event | ({"cases": started["cases"]} if "cases" in started else {})
+
+
+def reply_to_work(started: Entry, finished: Entry | None) -> Reply:
+    """`recorded` is what the tool would have answered unbound, such as the row that it made."""
+    reply: Reply
+    if finished is None:
+        message = (
+            f"The gate passed in event {started['seq']}, but the work has not reported back. "
+            "It is still running, or was interrupted, and it will not be started again."
+        )
+        reply = {"ok": False, "error": {"code": "unfinished", "message": message}}
+    elif finished["ok"]:
+        reply = {"ok": True, "result": thaw(finished["result"])}
+    else:
+        reply = {"ok": False, "error": thaw(finished["error"])}
+    return reply | {"recorded": thaw(started["result"])}

@@ -1,0 +1,151 @@
+"""Live cases in the terminal."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from rich.console import Console
+from rich.text import Text
+
+from gatekit.report.console import indented, table, text
+from gatekit.spec.problems import counted, listed
+from gatekit.spec.workflow import Workflow
+
+Json = dict[str, Any]
+
+_SOON_DAYS = 30
+_GOOD, _BAD = (
+    {"approved", "satisfied", "waived", "ready", "released", "completed"},
+    {"referred_back", "expired", "halted"},
+)
+
+
+def _status(status: str) -> Text:
+    return text(status, "green" if status in _GOOD else "red" if status in _BAD else "")
+
+
+def _line(out: Console, words: object, style: str = "") -> None:
+    out.print(text(words, style), soft_wrap=True)
+
+
+def _section(out: Console, heading: str, rows: Iterable[Iterable[object]]) -> None:
+    cells = [[cell if isinstance(cell, Text) else text(cell) for cell in row] for row in rows]
+    if cells:
+        columns = table(*[""] * len(cells[0]))
+        for row in cells:
+            columns.add_row(*row)
+        out.print()
+        _line(out, heading, "bold")
+        out.print(indented(columns))
+
+
+def print_reply(out: Console, workflow: Workflow, reply: Json) -> None:
+    if reply["ok"]:
+        _line(out, "ok", "green")
+        for line in _outline(reply["result"], 1):
+            _line(out, line)
+        return
+    error = reply["error"]
+    _line(out, f"refused ({error['code']}): {error['message']}", "red")
+    for reason in error.get("reasons", ()):
+        _line(out, f"  {_reason(workflow, reason)}")
+
+
+def _reason(workflow: Workflow, code: str) -> str:
+    return f"{code}: {workflow.reasons[code]}" if workflow.reasons.get(code) else code
+
+
+def _outline(value: Any, depth: int) -> Iterator[str]:
+    """A result as indented names and values, less whatever is empty."""
+    margin = "  " * depth
+    if isinstance(value, dict):
+        for name, item in value.items():
+            if isinstance(item, list) and item and all(isinstance(each, str) for each in item):
+                yield f"{margin}{name}: {', '.join(item)}"
+            elif isinstance(item, dict | list) or (isinstance(item, str) and "\n" in item):
+                yield from [f"{margin}{name}:", *_outline(item, depth + 1)] if item else ()
+            elif item is not None:
+                yield f"{margin}{name}: {item if isinstance(item, str) else json.dumps(item)}"
+    elif isinstance(value, list):
+        for item in value:
+            for number, line in enumerate(_outline(item, depth + 1)):
+                yield line if number else f"{margin}- {line.lstrip()}"
+    elif value is not None:
+        yield from (margin + line for line in str(value).splitlines())
+
+
+def print_cases(out: Console, cases: list[Json]) -> None:
+    if cases:
+        columns = table("Case", "Status", "Actions", "Blocked by", "Needs attention")
+        for case in cases:
+            actions = "\n".join(f"{action['kind']} {action['status']}" for action in case["actions"])
+            blockers = "\n".join(map(_blocker, case["blocked_by"]))
+            warnings = text("\n".join(_warnings(case)), "yellow")
+            columns.add_row(text(case["id"]), _status(case["status"]), text(actions), text(blockers), warnings)
+        out.print(columns)
+    _line(out, f"{counted(len(cases), 'case')}.")
+
+
+def _blocker(blocker: Json) -> str:
+    return "approval" if blocker["table"] == "cases" else f"{blocker['kind'] or blocker['id']} {blocker['status']}"
+
+
+def _warnings(case: Json) -> Iterator[str]:
+    for action in case["at_risk"]:
+        yield f"{action['kind']} at risk"
+    for event in case["unfinished"]:
+        yield f"{event['tool']} unfinished"
+    for expiry in case["expiries"]:
+        if expiry["days_left"] <= _SOON_DAYS:
+            yield f"{expiry['kind']} valid until {expiry['valid_until']}"
+
+
+def print_case(out: Console, workflow: Workflow, case: Json) -> None:
+    out.print(text(case["id"], "bold"), _status(case["status"]), text(f"({workflow.title})"))
+    for name, declared in workflow.case.fields.items():
+        _line(out, f"  {name}: {declared.show(case['fields'].get(name))}")
+    lasts = {expiry["id"]: expiry["valid_until"] for expiry in case["expiries"]}
+    conditions = [(c["id"], _status(c["status"]), _about(c, lasts.get(c["id"]))) for c in case["conditions"]]
+    _section(out, "Conditions", conditions)
+    _section(out, "Actions", [(a["id"], _status(a["status"]), a["title"]) for a in case["actions"]])
+    blockers = {blocker["id"]: blocker for blocker in case["blocked_by"]}
+    for action in case["actions"]:
+        reasons = [(row_id, _why(workflow, blockers[row_id])) for row_id in action["blocked_by"]]
+        _section(out, f"{action['id']} is blocked by", reasons)
+    _section(out, "At risk", [(action["id"], _risk(action)) for action in case["at_risk"]])
+    _section(
+        out, "Unfinished work", [(f"event {e['seq']}", e["tool"], e["actor"], e["at"]) for e in case["unfinished"]]
+    )
+    _section(out, "Documents", [(each["id"], each["filename"]) for each in case["documents"]])
+    _section(out, "Inbox", [(each["id"], each["filename"]) for each in case["inbox"]])
+    _section(out, "Notes", [(note["id"], note["text"]) for note in case["notes"]])
+    questions = [(q["id"], f"to {q['to']}", q["text"], q["answer"] or "(no answer yet)") for q in case["questions"]]
+    _section(out, "Questions", questions)
+
+
+def _about(condition: Json, valid_until: str | None) -> str:
+    parts = [condition["title"], ", ".join(condition["evidence"]), valid_until and f"valid until {valid_until}"]
+    return "; ".join(filter(None, [*parts, condition["reason"], condition["note"]]))
+
+
+def _why(workflow: Workflow, blocker: Json) -> str:
+    """What is wrong, and who can put it right."""
+    if blocker["table"] == "cases":
+        return f"The case is {blocker['status']}, not approved.{_who(workflow.case.decided_by)}"
+    if blocker["table"] == "actions":
+        return f"It is {blocker['status']}, not completed."
+    condition = workflow.condition_of(blocker)
+    reason = f" ({_reason(workflow, blocker['reason']).rstrip('.')})" if blocker["reason"] else ""
+    needs = f" It needs a document titled {condition.evidence.document.titles[0]!r}." if condition.evidence else ""
+    return f"It is {blocker['status']}{reason}.{needs}{_who(condition.decided_by)}"
+
+
+def _who(roles: frozenset[str]) -> str:
+    return f" Decided by {listed(sorted(roles), 'or')}." if roles else ""
+
+
+def _risk(action: Json) -> str:
+    work = listed(each["id"] for each in action["work"]) or "Its release"
+    return f"{work} went through an open gate, but would now be blocked by {listed(action['blocked_by'])}."
