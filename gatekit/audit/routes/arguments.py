@@ -1,0 +1,245 @@
+"""Arguments worth trying in a call.
+
+Those that choose a row, a case or a kind of row are tried in turn. The rest are solved for, so that
+the tool's checks and the workflow's rules are met. A wrong guess costs only time: the engine decides.
+"""
+
+from __future__ import annotations
+
+import ast
+import contextlib
+import functools
+import heapq
+import itertools
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import timedelta
+from random import Random
+from typing import Any
+
+from gatekit.audit.routes import effects
+from gatekit.audit.routes.walk import Walk
+from gatekit.evidence.facts import read
+from gatekit.evidence.samples import Rows, sample_value
+from gatekit.evidence.samples_search import Goal, goal, slots, solve
+from gatekit.spec.expressions import Actor, Scope
+from gatekit.spec.problems import Fault
+from gatekit.spec.tables import BUILT_IN_TABLES
+from gatekit.spec.tools import Effect, Tool
+from gatekit.spec.values import Type
+from gatekit.spec.workflow import Rule, Workflow
+
+Args = dict[str, Any]
+
+_MOST_CHOICES = 48
+_MOST_ROWS = 6
+_SOLVED = object()
+_ROW_NAMED_BY = {"condition_id": "conditions", "action_id": "actions", "question_id": "questions"}
+
+
+@dataclass(frozen=True)
+class Focus:
+    """The case that a search is about, and the kinds of condition and action that matter to it."""
+
+    case_id: str
+    conditions: tuple[str, ...] = ()
+    actions: tuple[str, ...] = ()
+
+
+def candidates(walk: Walk, focus: Focus, tool: Tool, actor: Actor, breaking: str = "") -> Iterator[Iterator[Args]]:
+    """For each choice of rows, some ways to fill in the rest. They try to break the rule `breaking`."""
+    domains = [_domain(walk, focus, tool, name) for name in tool.params]
+    for choice in itertools.islice(_nearest_first(domains), _MOST_CHOICES):
+        yield _filled(walk, focus, tool, actor, dict(zip(tool.params, choice, strict=True)), breaking)
+
+
+def _nearest_first(domains: Sequence[Sequence[Any]]) -> Iterator[list[Any]]:
+    """Their product, ordered so that cutting it short starves no parameter."""
+    first = (0,) * len(domains)
+    queue, seen = [(0, first)] if all(domains) else [], {first}
+    while queue:
+        distance, places = heapq.heappop(queue)
+        yield [domain[place] for domain, place in zip(domains, places, strict=True)]
+        for n, domain in enumerate(domains):
+            step = (*places[:n], places[n] + 1, *places[n + 1 :])
+            if step[n] < len(domain) and step not in seen:
+                seen.add(step)
+                heapq.heappush(queue, (distance + 1, step))
+
+
+@functools.lru_cache(maxsize=4096)
+def _uses(workflow: Workflow, name: str, param: str) -> list[tuple[str, str, str]]:
+    """Each table and field that a parameter `finds` a row by, `counts` rows by, or `sets`."""
+    tool, uses = workflow.tools[name], []
+    if tool.built_in and (table := "documents" if name == "read_document" else _ROW_NAMED_BY.get(param)):
+        uses.append(("finds", table, "id"))
+    if name == "review_evidence" and param == "evidence":
+        uses.append(("sets", "conditions", "evidence"))
+    for effect in tool.effects:
+        for field, value in effects.values_of(effect):
+            if value.expression and ("args", param) in value.expression.reads:
+                uses.append(("sets" if effect.values.get(field) is value else "finds", effect.table, field))
+    for node in (node for each in effects.expressions_of(workflow, name) for node in ast.walk(each.tree)):
+        match node:
+            case ast.Subscript(ast.Name(table), ast.Attribute(ast.Name("args"), given)) if given == param:
+                uses.insert(0, ("finds", table, "id"))
+            case ast.Call(ast.Name("count"), [ast.Name(table) | ast.Constant(str() as table)], keywords):
+                uses += [
+                    ("counts", table, k.arg) for k in keywords if k.arg and ast.unparse(k.value) == f"args.{param}"
+                ]
+    return uses
+
+
+def _domain(walk: Walk, focus: Focus, tool: Tool, param: str) -> list[Any]:
+    workflow, declared = walk.ground.workflow, tool.params[param]
+    uses = _uses(workflow, tool.name, param)
+    omitted = [None] if declared.optional else []
+    if declared.name == "case" or any(workflow.tables[table].fields[field].name == "case" for _, table, field in uses):
+        others = [case["id"] for case in walk.world.scan("cases") if case["id"] != focus.case_id]
+        return [focus.case_id, *others[::-1][:2], *omitted]
+    if ("sets", "conditions", "evidence") in uses:
+        groups = citations(walk, focus)
+        return [*(groups if declared.name == "ids" else [each[0] for each in groups if len(each) == 1]), *omitted]
+    values: list[Any] = []
+    for use, table, field in uses:
+        if use == "finds" and field in ("id", "kind") and (field == "id" or table in BUILT_IN_TABLES):
+            return [*effects.readable(declared, _held(walk, focus, table, field)), *omitted]
+        if use != "sets":
+            values += effects.with_neighbours(workflow.tables[table].fields[field], _held(walk, focus, table, field))
+        elif (table, field) != ("conditions", "reason") and _matters(workflow, table, field):
+            values += effects.telling_values(workflow, table, field)
+    listed = effects.readable(declared, [*values, *declared.one_of, *((True, False) * (declared.name == "boolean"))])
+    given = [value for value in listed if value is not None]
+    if declared.one_of or declared.name == "boolean":
+        return [*given, *omitted] if len(tool.params) < 6 or values else [_SOLVED]
+    return [*given, _SOLVED] if any(use == "finds" for use, _, _ in uses) else [_SOLVED, *given]
+
+
+def _matters(workflow: Workflow, table: str, field: str) -> bool:
+    declared = workflow.tables[table].fields[field]
+    return bool(declared.one_of or declared.name == "boolean" or effects.operands(workflow, table, field))
+
+
+def _held(walk: Walk, focus: Focus, table: str, field: str) -> list[Any]:
+    """What the field holds in the rows nearest to the focus."""
+    rows = walk.world.scan(table)
+    if table in ("conditions", "actions"):
+        kinds = (*focus.conditions, None) if table == "conditions" else focus.actions
+        own = [row for row in rows if row["case_id"] == focus.case_id]
+        rows = [row for kind in kinds for row in own if row["kind"] == kind] or own
+    else:
+        rows = sorted(rows, key=lambda row: row.get("case_id") == focus.case_id)[::-1]
+    distinct = {repr(row.get(field)): row.get(field) for row in rows}
+    return [value for value in distinct.values() if value is not None][:_MOST_ROWS]
+
+
+def citations(walk: Walk, focus: Focus) -> list[list[str]]:
+    """Documents to cite for the first condition in focus: the newest of its kind, and the newest of all."""
+    workflow = walk.ground.workflow
+    evidence = workflow.conditions[focus.conditions[0]].evidence if focus.conditions else None
+    filed = [row for row in reversed(walk.world.scan("documents")) if row["case_id"] in (focus.case_id, None)]
+    groups = [[row["id"]] for row in filed[:1]]
+    if evidence:
+        apt = [row["id"] for row in filed[:50] if read(workflow, row["text"]).kind is evidence.document]
+        groups[:0] = [apt[n : n + evidence.count][::-1] for n in range(min(len(apt), _MOST_ROWS))]
+    return [group for n, group in enumerate(groups) if group not in groups[:n]]
+
+
+def _filled(walk: Walk, focus: Focus, tool: Tool, actor: Actor, chosen: Args, breaking: str) -> Iterator[Args]:
+    workflow = walk.ground.workflow
+    free = {name: tool.params[name] for name, value in chosen.items() if value is _SOLVED}
+    goals = goals_of(workflow, tool.name, breaking)
+    case = walk.world.get("cases", focus.case_id)
+    # A workflow's witness names a distant day first, so that it still works when replayed months later.
+    # The last is for work that is planned beyond the life of its evidence.
+    leads = (7, 0, 4000) if walk.ground.scenario else (270, 7, 0, 4000)
+    dated = any(declared.name in ("date", "datetime") for declared in free.values())
+    tried: list[Args] = []
+    for lead in leads if dated else leads[:1]:
+        for sparing in (tool.built_in, not tool.built_in):
+            args = chosen | {name: _first_guess(walk, focus, tool, name, lead, sparing) for name in free}
+            if goals and args not in tried:
+                walk.ground.effort += 2
+                solve(goals, slots("args", free), Scope(walk.view, walk.now, case, args=args, actor=actor), Random(0))
+            if args not in tried:
+                tried.append(args)
+                yield {name: value for name, value in args.items() if value is not None}
+
+
+def _first_guess(walk: Walk, focus: Focus, tool: Tool, name: str, lead: int, sparing: bool) -> Any:
+    workflow, declared = walk.ground.workflow, tool.params[name]
+    if declared.optional and sparing:
+        return None
+    for use, table, field in _uses(workflow, tool.name, name):
+        column = workflow.tables[table].fields[field]
+        if use == "sets" and table == "cases" and (case := walk.world.get(table, focus.case_id)):
+            return next(iter(effects.readable(declared, other_values(column, field, case[field], walk))), None)
+        if use == "sets" and column.one_of and not declared.one_of:
+            return column.one_of[0]
+    if declared.name in ("date", "datetime"):
+        moment = walk.now + timedelta(lead)
+        return declared.store(moment if declared.name == "datetime" else workflow.calendar.day_of(moment))
+    if declared.name == "text" and not (declared.examples or declared.one_of):
+        return f"Sample {name.replace('_', ' ')}"
+    return sample_value(name, declared, walk.now, Random(0))
+
+
+def other_values(declared: Type, name: str, held: Any, walk: Walk) -> list[Any]:
+    """Values that would amend a field."""
+    values = [*declared.examples, *declared.one_of, sample_value(name, declared, walk.now, Random(1))]
+    values += [*effects.with_neighbours(declared, [held]), True, False, "Other"]
+    return [value for value in effects.readable(declared, values) if declared.key(value) != declared.key(held)]
+
+
+@functools.lru_cache(maxsize=1024)
+def goals_of(workflow: Workflow, name: str, breaking: str = "") -> list[Goal]:
+    """The tool's checks and the rules on it, all as tests of its arguments."""
+    tool = workflow.tools[name]
+    texts = [check.that.text for check in tool.checks]
+    for rule in effects.rules_on(workflow, tool):
+        forms = [rule.that.text] if rule.tool else [_in_arguments(rule, e) for e in effects.writing(tool, rule.table)]
+        texts += [f"not ({text})" if rule.name == breaking else text for text in forms]
+    goals = []
+    for text in texts:
+        with contextlib.suppress(Fault):  # It reads a part of the row that the arguments do not settle.
+            goals.append(goal(workflow, text, tool=name))
+    return goals
+
+
+def can_break(workflow: Workflow, tool: Tool, rule: Rule) -> bool:
+    """False when the fixed values that the tool writes keep the rule, whatever it is given."""
+
+    def always_holds(node: ast.expr) -> bool:
+        if isinstance(node, ast.BoolOp):
+            return (any if isinstance(node.op, ast.Or) else all)(map(always_holds, node.values))
+        with contextlib.suppress(Fault):
+            that = goal(workflow, ast.unparse(node), tool=tool.name).that
+            fixed = not (that.reads or that.drifts or "called" in that.text)
+            return fixed and that.run(Scope(Rows(), effects.ANY_TIME)) is True
+        return False
+
+    forms = [_in_arguments(rule, effect) for effect in effects.writing(tool, rule.table)] if rule.table else []
+    return not (forms and all(always_holds(_parsed(form)) for form in forms))
+
+
+def _in_arguments(rule: Rule, effect: Effect) -> str:
+    """A rule about a row, with each `row.field` replaced by what the effect puts there."""
+
+    class Earlier(ast.NodeTransformer):
+        def visit_Attribute(self, node: ast.Attribute) -> ast.AST:
+            if ast.unparse(node.value) != "row" or effect.id is None:
+                return self.generic_visit(node)
+            return _parsed(f"{effect.table}[{effect.id.expression or repr(effect.id.literal)}].{node.attr}")
+
+    class Written(Earlier):
+        def visit_Attribute(self, node: ast.Attribute) -> ast.AST:
+            if ast.unparse(node.value) != "row" or (value := effect.values.get(node.attr)) is None:
+                return super().visit_Attribute(node)
+            written: ast.AST = Earlier().visit(_parsed(str(value.expression or repr(value.literal))))
+            return written
+
+    return ast.unparse(Written().visit(_parsed(rule.that.text)))
+
+
+def _parsed(text: str) -> ast.expr:
+    return ast.parse(text, mode="eval").body

@@ -1,0 +1,168 @@
+"""Warnings about the design itself, which stand even when every rule is enforced."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterator
+
+from gatekit.audit.routes import effects
+from gatekit.audit.routes.moves import LARGE
+from gatekit.audit.routes.progress import waited_for
+from gatekit.audit.routes.records import Finding, warning
+from gatekit.audit.routes.search import Search
+from gatekit.audit.routes.suspects import Suspect, clearers
+from gatekit.audit.routes.walk import Ground, Walk
+from gatekit.spec.problems import listed
+from gatekit.spec.requirements import Group
+from gatekit.spec.tables import BUILT_IN_TABLES
+from gatekit.spec.tools import Effect, Tool
+from gatekit.spec.workflow import Workflow
+
+
+def design_warnings(search: Search) -> Iterator[Finding]:
+    ground = search.ground
+    return itertools.chain(
+        _undeclared_work(ground), _loose_filters(ground), _self_approval(search), _dead_gates(search), _idle(ground)
+    )
+
+
+def _undeclared_work(ground: Ground) -> Iterator[Finding]:
+    workflow = ground.workflow
+    for tool in workflow.tools.values():
+        for name in dict.fromkeys(effect.table for effect in effects.writing(tool)):
+            table = workflow.tables[name]
+            declared = name in BUILT_IN_TABLES or name in workflow.work_by_table or table.work is False
+            if "case_id" in table.fields and not declared:
+                cause = f"{tool.name} writes {name}, whose rows belong to a case, and no gate stands in front of it."
+                fix = f"Name {name} in an action's 'work', or give the table 'work: false'."
+                yield warning(ground.source, "undeclared_work", tool.name, name, cause, fix)
+
+
+def _loose_filters(ground: Ground) -> Iterator[Finding]:
+    workflow = ground.workflow
+    for tool, table in itertools.product(workflow.tools.values(), workflow.work_by_table):
+        if row := next(filter(None, (_unclaimed(workflow, tool, e) for e in effects.writing(tool, table))), None):
+            cause = f"{tool.name} can write a row of {table} {row}. No action's 'where' claims it, so it meets no gate."
+            fix = "Claim such rows in an action's 'work', or limit the field with 'one_of'."
+            yield warning(ground.source, "loose_work_filter", tool.name, table, cause, fix)
+
+
+def _unclaimed(workflow: Workflow, tool: Tool, effect: Effect) -> str | None:
+    """A row that the effect can write and that no `where` matches, in words."""
+    wheres = [work.where for work in workflow.work_by_table[effect.table]]
+    names = {name for where in wheres for name, _ in where.tests}
+    if effect.verb == "update" and names.isdisjoint(effect.values):
+        return None  # Such a row was unclaimed already, and whatever wrote it first is reported.
+    held = {
+        name: [
+            value
+            for writer in workflow.tools.values()
+            for each in effects.writing(writer, effect.table)
+            if name in each.values
+            for value in effects.possible_values(workflow, writer, effect.table, name, each.values[name])
+        ]
+        for name in names
+    }
+    rows = effects.rows_written(workflow, tool, effect, wheres, {name: each for name, each in held.items() if each})
+    if rows is None:
+        return None if not all(wheres) else "in more ways than the audit can compare with the filters"
+    fields = workflow.tables[effect.table].fields
+    for row in rows:
+        if not any(where.matches(row) for where in wheres):
+            return f"in which {listed(f'{name} is {fields[name].show(value)}' for name, value in row.items())}"
+    return None
+
+
+def _self_approval(search: Search) -> Iterator[Finding]:
+    ground, workflow = search.ground, search.ground.workflow
+    tool = workflow.tools["set_condition"]
+    # A workflow's own rules may do the work of four_eyes. Then only the engine can say.
+    guards = [*effects.expressions_of(workflow, tool.name), *effects.expressions_of(workflow, "add_document")]
+    guarded = any(each.fields_of("actor") or "called" in each.text for each in guards)
+    for kind, condition in workflow.conditions.items():
+        roles = {role for status, by in clearers(ground, tool, condition) if status != "waived" for role in by}
+        if condition.evidence is None or condition.four_eyes or not roles:
+            continue
+        if not guarded or search.find(Suspect("four_eyes", tool.name, "clear", kind), _accepts_own_document):
+            cause = f"One {listed(sorted(roles), 'or')} can both file the evidence for {kind} and accept it."
+            yield warning(ground.source, "self_approval", tool.name, kind, cause, f"Give {kind} 'four_eyes: true'.")
+
+
+def _accepts_own_document(walk: Walk) -> bool:
+    assert walk.event is not None
+    cited = (walk.world.get("documents", each) for each in walk.event["args"].get("evidence", ()))
+    return not walk.breaches and any(row and row["added_by"] == walk.event["actor"] for row in cited)
+
+
+def _dead_gates(search: Search) -> Iterator[Finding]:
+    ground = search.ground
+    stuck = _stuck(search)
+    for kind in ground.workflow.actions:
+        if cause := stuck.get(kind):
+            if ground.unenforced and _can_release(search, kind):
+                continue
+            message, fix = (
+                f"No calls can release {kind}: {cause}.",
+                "Give that step a role. A list left out means nobody.",
+            )
+        elif not _can_release(search, kind):
+            message = f"The audit found no calls that release {kind}, though each step has a role."
+            fix = "Look for checks or rules that contradict one another, and give the fields 'examples' that pass."
+        else:
+            continue
+        yield warning(ground.source, "dead_gate", None, kind, message, fix)
+
+
+def _can_release(search: Search, action: str) -> bool:
+    progress, workflow = search.progress, search.ground.workflow
+    large = len(waited_for(workflow, workflow.actions[action].requires)) > LARGE
+    for _, root, case_id in search.roots:
+        if root.file(case_id).actions[action]["status"] in ("released", "halted", "completed"):
+            return True
+        opened = progress.open_every_gate(root, case_id).get(action) if large else None
+        opened = opened or progress.open_gate(root, case_id, action)
+        if opened and progress.release(opened, case_id, action):
+            return True
+
+    def releases(walk: Walk) -> bool:
+        return walk.event is not None and walk.event["result"]["kind"] == action
+
+    return search.find(Suspect("", "attempt_action", "use", action), releases) is not None
+
+
+def _stuck(search: Search) -> dict[str, str]:
+    """For each kind that the roles and lifecycles alone keep from ever being met, why."""
+    ground, workflow = search.ground, search.ground.workflow
+    stuck: dict[str, str] = {}
+    lifecycle = workflow.case
+    approvable = any(roles for (_, dest), roles in lifecycle.by_call.items() if dest == "approved")
+    approvable |= any(move.dest == "approved" for moves in lifecycle.by_itself.values() for move in moves)
+    has_cases = ground.scenario is not None and bool(ground.scenario.cases)
+
+    def can_hold(kind: str, among_alternatives: bool) -> bool:
+        condition = workflow.conditions.get(kind)
+        return kind not in stuck or bool(condition and condition.applies_if and not among_alternatives)
+
+    for kind in search.progress.order:
+        if condition := workflow.conditions.get(kind):
+            timed = [move.dest for moves in condition.by_itself.values() for move in moves if move.when]
+            ends = [*timed, *(dest for (_, dest), roles in condition.by_call.items() if roles)]
+            if workflow.cleared.isdisjoint(ends):
+                stuck[kind] = f"no role may clear {kind}"
+        elif not has_cases and not (lifecycle.decided_by and approvable):
+            stuck[kind] = "no role may open and approve a case"
+        elif not workflow.actions[kind].released_by:
+            stuck[kind] = f"no role may release {kind}"
+        if kind not in stuck and (unmet := workflow.requirements[kind].unmet(can_hold)):
+            stuck[kind] = stuck[unmet[0]]
+    return stuck
+
+
+def _idle(ground: Ground) -> Iterator[Finding]:
+    workflow = ground.workflow
+    needed = set(waited_for(workflow, Group(tuple(workflow.actions))))
+    for kind in workflow.conditions:
+        if kind not in needed:
+            cause = f"{kind} blocks nothing: no action waits for it, directly or through another condition."
+            fix = "Add it to an action's 'requires', or remove it."
+            yield warning(ground.source, "idle_condition", None, kind, cause, fix)

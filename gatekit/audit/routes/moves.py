@@ -1,0 +1,249 @@
+"""The things that people could do before a suspect call, limited to those that could bear on it."""
+
+from __future__ import annotations
+
+import contextlib
+import itertools
+from collections.abc import Iterator
+from dataclasses import dataclass
+from random import Random
+
+from gatekit.audit.routes import effects
+from gatekit.audit.routes.arguments import Args, Focus, candidates, citations, goals_of, other_values
+from gatekit.audit.routes.calling import by_anyone, perform
+from gatekit.audit.routes.progress import Progress, decisions, is_open, spans, waited_for
+from gatekit.audit.routes.suspects import Suspect
+from gatekit.audit.routes.walk import Walk
+from gatekit.engine import gate
+from gatekit.evidence.samples_search import Goal, goal, slots, solve
+from gatekit.spec.expressions import Actor, Expression, Scope
+from gatekit.spec.problems import Fault
+from gatekit.spec.tables import LIFECYCLE_TABLES
+from gatekit.spec.tools import Tool
+from gatekit.spec.workflow import Workflow
+
+# A move's cost, and where it leads if it can be made.
+Move = tuple[int, Walk | None]
+
+# A requirement with more kinds than this is met once, from the start, and never again mid-search.
+LARGE = 20
+_MOST_WATCHED = 12
+
+
+@dataclass(frozen=True)
+class Slice:
+    """The part of a workflow that a suspect call depends on."""
+
+    tables: tuple[str, ...]
+    helpers: tuple[Tool, ...]
+    """The tools that write those tables, those that create rows first."""
+    expressions: tuple[Expression, ...]
+    conditions: tuple[str, ...]
+    actions: tuple[str, ...]
+
+    @classmethod
+    def of(cls, workflow: Workflow, suspect: Suspect) -> Slice:
+        tools, tables = [workflow.tools[suspect.tool]], {}
+        for tool in tools:
+            for table in _tables_needed(workflow, tool):
+                if table not in tables and table not in LIFECYCLE_TABLES:
+                    tables[table] = [t for t in workflow.tools.values() if table in effects.tables_written(workflow, t)]
+                    tools += [writer for writer in tables[table] if writer not in tools]
+        helpers = {tool.name: tool for writers in tables.values() for tool in writers}.values()
+        expressions = [each for tool in tools for each in effects.expressions_of(workflow, tool.name)]
+        named = [suspect.subject, *(each for each in effects.constants(expressions) if isinstance(each, str))]
+        started = (kind for tool in tools for kind in effects.actions_started(workflow, tool.name))
+        actions = [*(kind for kind in named if kind in workflow.actions), *started]
+        if suspect.tool == "complete_action" or (suspect.tool == "attempt_action" and not suspect.subject):
+            actions += workflow.actions
+        conditions = [kind for kind in named if kind in workflow.conditions]
+        read = any(record == "conditions" for each in expressions for record, _ in each.reads)
+        if read or (suspect.deed == "use" and "conditions" in effects.tables_written(workflow, tools[0])):
+            filters = (e.where.fixed.tests for e in effects.writing(tools[0], "conditions") if e.where)
+            tests = [test for each in filters for name, test in each if name == "kind"]
+            conditions += [kind for kind in workflow.conditions if all(test.holds(kind) for test in tests)]
+        return cls(
+            tuple(tables),
+            tuple(sorted(helpers, key=lambda tool: not any(effect.verb == "create" for effect in tool.effects))),
+            tuple(expressions),
+            tuple(dict.fromkeys(conditions))[:_MOST_WATCHED],
+            tuple(dict.fromkeys(actions))[:_MOST_WATCHED],
+        )
+
+    def reads(self, *records: str) -> bool:
+        return any(record in records for each in self.expressions for record, _ in each.reads)
+
+
+def _tables_needed(workflow: Workflow, tool: Tool) -> list[str]:
+    found = [effect.table for effect in tool.effects if effect.verb in ("update", "get")]
+    read = {record for each in effects.expressions_of(workflow, tool.name) for record, _ in each.reads}
+    own = {"answer": ["questions"], "read_document": ["documents"]}.get(tool.name, [])
+    return [*found, *own, *(table for table in workflow.tables if table in read)]
+
+
+class Moves:
+    """For one suspect and one case."""
+
+    def __init__(self, progress: Progress, suspect: Suspect, part: Slice, case_id: str, root: Walk) -> None:
+        self.progress, self.ground, self.workflow = progress, progress.ground, progress.workflow
+        self.suspect, self.part, self.case_id, self.root = suspect, part, case_id, root
+        self.focus = Focus(case_id, part.conditions, part.actions)
+        self.tool = self.workflow.tools[suspect.tool]
+
+    def after(self, walk: Walk) -> Iterator[Move]:
+        """Made only as they are asked for, and the likeliest first."""
+        groups = [self._open(walk), self._decide(walk), self._set_case(walk), self._file(walk), self._impose(walk)]
+        groups.insert(1 if self.rows_lacking(walk) else len(groups), self._help(walk))
+        return itertools.chain(*groups, self._other_case(walk), self._act(walk), self._amend(walk), self._wait(walk))
+
+    def rows_lacking(self, walk: Walk) -> list[str]:
+        """The tables in which the suspect call would find nothing to update."""
+        return [
+            effect.table
+            for effect in self.tool.effects
+            if effect.verb == "update" and effect.table in self.part.tables
+            if not any(not effect.where or effect.where.fixed.matches(row) for row in walk.world.scan(effect.table))
+        ]
+
+    def _open(self, walk: Walk) -> Iterator[Move]:
+        progress, case_id = self.progress, self.case_id
+        for kind in self.part.conditions:
+            after = self.workflow.conditions[kind].after
+            within_reach = walk is self.root or len(waited_for(self.workflow, after)) <= LARGE
+            if gate.unmet(self.workflow, walk.file(case_id), after) and within_reach:
+                effort = self.ground.effort
+                met = progress.meet(walk, case_id, after)
+                self.ground.effort = effort if walk is self.root else self.ground.effort
+                yield 2, met
+        for kind in (kind for kind in self.part.actions if not is_open(walk, case_id, kind)):
+            if len(waited_for(self.workflow, self.workflow.actions[kind].requires)) <= LARGE:
+                yield 2, progress.open_gate(walk, case_id, kind)
+                yield 3, progress.open_gate(walk, case_id, kind, waiving=False)
+            elif walk is self.root:
+                effort = self.ground.effort
+                opened = progress.open_every_gate(walk, case_id).get(kind)
+                self.ground.effort = effort
+                yield 2, opened
+
+    def _decide(self, walk: Walk) -> Iterator[Move]:
+        conditions = walk.file(self.case_id).conditions
+        for action in self.part.actions if self.suspect.deed == "start" else ():
+            if action == self.suspect.subject and is_open(walk, self.case_id, action):
+                yield 1, self._reopen(walk, action)
+        for kind in self.part.conditions:
+            row, condition = conditions[kind], self.workflow.conditions[kind]
+            for (source, status), roles in condition.by_call.items():
+                if source == row["status"] != status:
+                    yield 1, self.progress.decide(walk, self.case_id, kind, status)
+                if source == row["status"] and status == "referred_back" and kind == self.part.conditions[0]:
+                    # This leaves documents attached, for a tool that cites none or a role that may not overrule.
+                    for cited, actor in itertools.product(citations(walk, self.focus)[:1], sorted(roles)):
+                        args = next(decisions(self.workflow, row["id"], status, cited))
+                        yield 1, perform(walk, self.focus, Actor(actor, actor), "set_condition", args)
+
+    def _reopen(self, walk: Walk, action: str) -> Walk | None:
+        """Closes an open gate by taking back as few of its conditions as will do."""
+        group = self.workflow.actions[action].requires
+        essential = set(waited_for(self.workflow, group, essential=True))
+        for kind in sorted(group.kinds(), key=lambda kind: kind not in essential):
+            row = walk.file(self.case_id).conditions.get(kind)
+            if row and row["status"] in self.workflow.cleared:
+                tries = (self.progress.decide(walk, self.case_id, kind, to) for to in ("open", "referred_back"))
+                walk = next(filter(None, tries), walk)
+                if not is_open(walk, self.case_id, action):
+                    return walk
+        return None
+
+    def _set_case(self, walk: Walk) -> Iterator[Move]:
+        status = walk.file(self.case_id).case["status"]
+        any_status = self.suspect.tool == "set_case" or self.part.reads("case", "cases")
+        for source, dest in self.workflow.case.by_call:
+            if source == status and (any_status or dest == "approved" or (dest == "suspended" and self.part.actions)):
+                yield 1, self.progress.set_case(walk, self.case_id, dest)
+
+    def _file(self, walk: Walk) -> Iterator[Move]:
+        if "conditions" not in effects.tables_written(self.workflow, self.tool) and self.tool.name != "review_evidence":
+            return
+        outsider = [Actor(self.progress.filer, role) for role in self.workflow.roles]
+        own = [[actor] for actor in self.ground.callers(self.tool.name)] if self.suspect.rule == "four_eyes" else []
+        for kind, filers in itertools.product(self.part.conditions[:3], own or [outsider]):
+            filed = self.progress.file_evidence(walk, self.case_id, kind, filers)
+            yield 1, filed and filed[0]
+        for filers in own or [outsider]:
+            filed = self.progress.file(walk, self.case_id, "letter", ["All is in order."], filers)
+            yield 1, filed and filed[0]
+
+    def _impose(self, walk: Walk) -> Iterator[Move]:
+        wanted = self.suspect.deed == "start" or (self.suspect.deed == "use" and self.part.conditions)
+        if wanted and (args := self.imposition(walk)):
+            yield 1, by_anyone(walk, self.focus, self.ground.callers("add_condition"), "add_condition", args)
+
+    def imposition(self, walk: Walk) -> Args | None:
+        actions = walk.file(self.case_id).actions
+        blocks = [actions[kind]["id"] for kind in (self.part.actions or tuple(actions))[:1]]
+        args = {"case_id": self.case_id, "condition_id": f"{self.case_id}:added", "title": "One more condition"}
+        return {**args, "blocks": blocks} if blocks else None
+
+    def _help(self, walk: Walk) -> Iterator[Move]:
+        for tool in self.part.helpers:
+            for actor in self.ground.callers(tool.name):
+                helped = False
+                for variants in candidates(walk, self.focus, tool, actor):
+                    for args in variants:
+                        after = perform(walk, self.focus, actor, tool.name, args)
+                        yield 1, after
+                        if after and after.breaches == walk.breaches:
+                            helped = True
+                            break
+                if helped and not self.part.reads("actor") and tool.name != "ask":
+                    break
+
+    def _other_case(self, walk: Walk) -> Iterator[Move]:
+        """Somewhere to re-point a row to."""
+        repoints = any(effect.verb == "update" and "case_id" in effect.values for effect in self.tool.effects)
+        cases = sum(declared.name == "case" for declared in self.tool.params.values())
+        if (repoints or cases > 1) and len(walk.world.scan("cases")) == len(self.root.world.scan("cases")):
+            opened = self.progress.open_case(walk)
+            yield 1, opened and (self.progress.approve(*opened) or opened[0])
+
+    def _act(self, walk: Walk) -> Iterator[Move]:
+        if self.part.reads("actions") or self.tool.name == "complete_action":
+            for kind in self.part.actions:
+                yield 1, self.progress.release(walk, self.case_id, kind)
+                yield 2, self.progress.complete(walk, self.case_id, kind)
+
+    def _amend(self, walk: Walk) -> Iterator[Move]:
+        case, fields = walk.file(self.case_id).case, self.workflow.case.fields
+        own = {name: declared for name, declared in fields.items() if declared.name != "case"}
+        for goals, tool in self._about_the_case():
+            params = {name: each for name, each in tool.params.items() if each.name not in ("case", "id", "ids")}
+            args = {name: next(iter(other_values(each, name, None, walk)), None) for name, each in params.items()}
+            scope = Scope(walk.view, walk.now, amended := dict(case), args=args)
+            self.ground.effort += 4
+            solve(goals, [*slots("case", own), *slots("args", params)], scope, Random(0))
+            if changed := {name: amended[name] for name in own if amended[name] != case[name]}:
+                args = {"case_id": self.case_id, "fields": changed}
+                yield 1, by_anyone(walk, self.focus, self.ground.callers("amend_case"), "amend_case", args)
+
+    def _about_the_case(self) -> Iterator[tuple[list[Goal], Tool]]:
+        """Sets of expressions that a case with other fields might make true."""
+        workflow = self.workflow
+        for tool in (self.tool, *self.part.helpers):
+            goals = goals_of(workflow, tool.name, self.suspect.rule if tool is self.tool else "")
+            if any(each.that.fields_of("case") - {"id", "status"} for each in goals):
+                yield goals, tool
+        groups = [workflow.requirements[kind] for kind in (*self.part.conditions, *self.part.actions)]
+        kinds = dict.fromkeys([*self.part.conditions, *(kind for g in groups for kind in waited_for(workflow, g))])
+        tests = [
+            test for kind in kinds if kind in workflow.conditions and (test := workflow.conditions[kind].applies_if)
+        ]
+        for test, form in itertools.product(tests[:_MOST_WATCHED], ("{}", "not ({})")):
+            with contextlib.suppress(Fault):
+                yield [goal(workflow, form.format(test))], workflow.tools["get_case"]
+
+    def _wait(self, walk: Walk) -> Iterator[Move]:
+        timed = [move.when for each in self.workflow.lifecycles.values() for move in each.moves if move.when]
+        clocked = [each for each in self.part.expressions if "now" in each.text or "today" in each.text]
+        if (timed or clocked or self.workflow.drifts) and walk.now == self.root.now:
+            lengths = spans([*timed, *clocked])
+            yield from ((3, walk.wait(span)) for span in (lengths if timed or clocked else lengths[-1:]))

@@ -1,0 +1,308 @@
+"""Takes a case forward as its officers would, following the dependency graph rather than searching."""
+
+from __future__ import annotations
+
+import ast
+import functools
+import graphlib
+import itertools
+from collections import deque
+from collections.abc import Iterable, Iterator
+from datetime import timedelta
+from random import Random
+from typing import Any
+
+from gatekit.audit.routes import effects
+from gatekit.audit.routes.arguments import Args, Focus, candidates
+from gatekit.audit.routes.calling import by_anyone, perform
+from gatekit.audit.routes.walk import Ground, Walk
+from gatekit.engine import gate
+from gatekit.evidence.samples import sample_case, sample_documents
+from gatekit.spec.expressions import Actor, Expression
+from gatekit.spec.requirements import Group
+from gatekit.spec.tables import CASES_BY_REFERENCE
+from gatekit.spec.text import reference_key
+from gatekit.spec.workflow import ByCall, ByItself, Workflow
+
+# Alternatives nested through more conditions than this are not followed.
+_DEEPEST = 60
+
+
+class Progress:
+    """Each method gives the walk after the deed, or None if it found no way to do it."""
+
+    def __init__(self, ground: Ground) -> None:
+        self.ground, self.workflow = ground, ground.workflow
+        self.filer = next(name for n in itertools.count() if (name := f"applicant{n or ''}") not in self.workflow.roles)
+        self._met: dict[tuple[Walk, str, str, bool], Walk | None] = {}
+        self._all_open: dict[tuple[Walk, str], dict[str, Walk]] = {}
+
+    @functools.cached_property
+    def order(self) -> dict[str, int]:
+        """Every kind comes after those that it waits for."""
+        graph = {kind: list(group.kinds()) for kind, group in self.workflow.requirements.items()}
+        return {kind: n for n, kind in enumerate(graphlib.TopologicalSorter(graph).static_order())}
+
+    @functools.cached_property
+    def sample_fields(self) -> dict[str, Any]:
+        return sample_case(self.workflow, "CASE-1", self.ground.start.now, applying=self.workflow.conditions)
+
+    def opening(self, walk: Walk) -> Args:
+        """The arguments that open a new case."""
+        ids = (f"CASE-{n}" for n in itertools.count(1))
+        case_id = next(each for each in ids if not walk.world.find(CASES_BY_REFERENCE, (reference_key(each),)))
+        linked = [name for name, each in self.workflow.case.fields.items() if each.name == "case" and not each.optional]
+        fields = self.sample_fields | {name: case["id"] for name in linked for case in walk.world.scan("cases")[:1]}
+        return {"case_id": case_id, **({"fields": fields} if fields else {})}
+
+    def open_case(self, walk: Walk) -> tuple[Walk, str] | None:
+        args = self.opening(walk)
+        opened = by_anyone(walk, Focus(args["case_id"]), self.ground.callers("open_case"), "open_case", args)
+        return (opened, args["case_id"]) if opened else None
+
+    def approve(self, walk: Walk, case_id: str) -> Walk | None:
+        case = self.workflow.case
+        for path in _paths(walk.file(case_id).case["status"], ["approved"], case.by_call, case.by_itself):
+            reached: Walk | None = walk
+            for status, when in path:
+                reached = reached and (
+                    _wait_for(reached, "cases", case_id, status, when)
+                    if when
+                    else self.set_case(reached, case_id, status)
+                )
+            if reached:
+                return reached
+        return None
+
+    def set_case(self, walk: Walk, case_id: str, status: str) -> Walk | None:
+        roles = self.workflow.case.by_call.get((walk.file(case_id).case["status"], status), frozenset())
+        actors, args = self.ground.callers("set_case", roles), {"case_id": case_id, "status": status}
+        tries = (args, {**args, "note": "Sample note"})
+        return next(filter(None, (by_anyone(walk, Focus(case_id), actors, "set_case", each) for each in tries)), None)
+
+    def open_gate(self, walk: Walk, case_id: str, action: str, *, waiving: bool = True) -> Walk | None:
+        reached = self.approve(walk, case_id)
+        reached = reached and self.meet(reached, case_id, self.workflow.actions[action].requires, waiving=waiving)
+        for key, row in reached.file(case_id).conditions.items() if reached else ():
+            if reached and reached.file(case_id).actions[action]["id"] in row.get("blocks", ()):
+                reached = self._meet_one(reached, case_id, key, waiving, 0)
+        return reached if reached and is_open(reached, case_id, action) else None
+
+    def open_every_gate(self, walk: Walk, case_id: str) -> dict[str, Walk]:
+        """One long walk through them all, as it stood when each opened. Large gates share its cost."""
+        if (walk, case_id) not in self._all_open:
+            opened = self._all_open[walk, case_id] = {}
+            for action in sorted(self.workflow.actions, key=self.order.__getitem__):
+                if reached := self.open_gate(walk, case_id, action):
+                    walk = opened[action] = reached
+            return opened
+        return self._all_open[walk, case_id]
+
+    def meet(self, walk: Walk, case_id: str, group: Group, *, waiving: bool = True) -> Walk | None:
+        reached: Walk | None = walk
+        # Twice, since a wait for one condition can outlast the evidence of another.
+        for _ in range(2):
+            for kind in sorted(waited_for(self.workflow, group, essential=True), key=self.order.__getitem__):
+                reached = reached and self._meet_one(reached, case_id, kind, waiving, 0)
+            reached = reached and self._meet_group(reached, case_id, group, waiving, 0)
+            if reached is None or not gate.unmet(self.workflow, reached.file(case_id), group):
+                return reached
+        return None
+
+    def _meet_group(
+        self, walk: Walk, case_id: str, group: Group, waiving: bool, depth: int, *, among: bool = False
+    ) -> Walk | None:
+        def holds(member: str | Group) -> bool:
+            return not gate.unmet(self.workflow, walk.file(case_id), Group((member,), 1 if among else None))
+
+        among = among or group.at_least is not None
+        unmet = [member for member in group.members if not holds(member)]
+        wanted = len(unmet) - len(group.members) + (group.at_least or len(group.members))
+        for member in unmet:
+            if wanted <= 0:
+                break
+            if isinstance(member, Group):
+                reached = self._meet_group(walk, case_id, member, waiving, depth, among=among)
+            else:
+                reached = self._meet_one(walk, case_id, member, waiving, depth, among=among)
+            if reached:
+                walk, wanted = reached, wanted - 1
+            elif group.at_least is None:
+                return None
+        return walk if wanted <= 0 else None
+
+    def _meet_one(
+        self, walk: Walk, case_id: str, kind: str, waiving: bool, depth: int, *, among: bool = False
+    ) -> Walk | None:
+        key = (walk, case_id, kind, waiving)
+        if self._met.get(key) or (key in self._met and not among):
+            return self._met[key]
+        file = walk.file(case_id)
+        row = file.conditions.get(kind) or file.actions[kind]
+        done = row["status"] == "completed" if kind in file.actions else row["status"] in self.workflow.cleared
+        if done and not (among and row["status"] == "not_applicable"):
+            return walk
+        if key in self._met or depth > _DEEPEST:
+            return None
+        waits_for = self.workflow.requirements.get(kind, Group())
+        ready = self._meet_group(walk, case_id, waits_for, waiving, depth + 1)
+        reached = ready and (
+            self.complete(ready, case_id, kind) if kind in file.actions else self._clear(ready, case_id, kind, waiving)
+        )
+        if not done:
+            self._met[key] = reached
+        return reached
+
+    def release(self, walk: Walk, case_id: str, action: str) -> Walk | None:
+        return self._act(walk, case_id, action, "attempt_action", {})
+
+    def complete(self, walk: Walk, case_id: str, action: str) -> Walk | None:
+        if walk.file(case_id).actions[action]["status"] not in ("released", "halted"):
+            approved = self.approve(walk, case_id)
+            walk = (approved and self.release(approved, case_id, action)) or walk
+        tries: tuple[Args, ...] = ({}, {"note": "Sample note"})
+        return next(filter(None, (self._act(walk, case_id, action, "complete_action", each) for each in tries)), None)
+
+    def _act(self, walk: Walk, case_id: str, action: str, tool: str, args: Args) -> Walk | None:
+        actors = self.ground.callers(tool, self.workflow.actions[action].released_by)
+        args = {"action_id": walk.file(case_id).actions[action]["id"], **args}
+        return by_anyone(walk, Focus(case_id, actions=(action,)), actors, tool, args)
+
+    def _clear(self, walk: Walk, case_id: str, key: str, waiving: bool) -> Walk | None:
+        row = walk.file(case_id).conditions[key]
+        condition = self.workflow.condition_of(row)
+        ends = sorted(self.workflow.cleared - {"not_applicable"}, key=lambda end: (end != "satisfied", end))
+        ends.sort(key=lambda end: (end == "waived") != (waiving and condition.evidence is not None))
+        fallback = None
+        for path in _paths(row["status"], ends, condition.by_call, condition.by_itself):
+            reached: Walk | None = walk
+            for status, when in path:
+                reached = reached and (
+                    _wait_for(reached, "conditions", row["id"], status, when)
+                    if when
+                    else self.decide(reached, case_id, key, status)
+                )
+            if reached and reached.breaches == walk.breaches:
+                return reached
+            fallback = fallback or reached
+        return fallback or self._clear_with_a_tool(walk, case_id, key)
+
+    def _clear_with_a_tool(self, walk: Walk, case_id: str, key: str) -> Walk | None:
+        focus = Focus(case_id, (key,) if key in self.workflow.conditions else ())
+        for tool in (tool for tool in self.workflow.tools.values() if effects.writing(tool, "conditions")):
+            for actor in self.ground.callers(tool.name):
+                for args in itertools.chain.from_iterable(candidates(walk, focus, tool, actor)):
+                    after = perform(walk, focus, actor, tool.name, args)
+                    if after and after.file(case_id).conditions[key]["status"] in self.workflow.cleared:
+                        return after
+        return None
+
+    def decide(self, walk: Walk, case_id: str, key: str, status: str) -> Walk | None:
+        """One move of a condition, on documents that pass if it needs them."""
+        row = walk.file(case_id).conditions[key]
+        condition = self.workflow.condition_of(row)
+        roles = condition.by_call.get((row["status"], status))
+        actors = [] if roles is None else self.ground.callers("set_condition", roles)
+        cited: list[str] = []
+        if actors and condition.evidence and status in self.workflow.cleared and status != "waived":
+            filers = [Actor(self.filer, role) for role in self.workflow.roles]
+            walk, cited = self.file_evidence(walk, case_id, key, filers) or (walk, cited)
+        tries = decisions(self.workflow, row["id"], status, cited)
+        focus = Focus(case_id, (key,) if condition.kind else ())
+        return next(filter(None, (by_anyone(walk, focus, actors, "set_condition", args) for args in tries)), None)
+
+    def file_evidence(self, walk: Walk, case_id: str, kind: str, filers: list[Actor]) -> tuple[Walk, list[str]] | None:
+        """Files documents that pass a condition's checks. Any document will do where it has none."""
+        evidence = self.workflow.conditions[kind].evidence
+        if evidence is None:
+            return self.file(walk, case_id, kind, ["All is in order."], filers)
+        self.ground.effort += 4
+        case = walk.file(case_id).case
+        texts = sample_documents(self.workflow, evidence, case, walk.now, Random(0), world=walk.view)
+        return self.file(walk, case_id, kind, texts, filers) if texts else None
+
+    def file(
+        self, walk: Walk, case_id: str, name: str, texts: list[str], filers: list[Actor]
+    ) -> tuple[Walk, list[str]] | None:
+        ids = []
+        for text in texts:
+            args = {"case_id": case_id, "filename": f"{name}.txt", "text": text}
+            filed = by_anyone(walk, Focus(case_id), filers, "add_document", args)
+            if filed is None or filed.event is None:
+                return None
+            walk = filed
+            ids.append(filed.event["result"]["id"])
+        return walk, ids
+
+
+def is_open(walk: Walk, case_id: str, action: str) -> bool:
+    file = walk.file(case_id)
+    return not gate.blocked_by(walk.ground.workflow, file, file.actions[action])
+
+
+def decisions(workflow: Workflow, condition_id: str, status: str, cited: list[str]) -> Iterator[Args]:
+    """Arguments for `set_condition`: the fewest that will do, and then all of them if a rule might ask."""
+    args: Args = {"condition_id": condition_id, "status": status, **({"evidence": cited} if cited else {})}
+    reason, note = {"reason": next(iter(workflow.reasons))}, {"note": "Sample note"}
+    yield args | (reason if status == "referred_back" else note if status == "waived" else {})
+    if effects.expressions_of(workflow, "set_condition"):
+        yield args | reason | note
+
+
+def waited_for(workflow: Workflow, group: Group, *, essential: bool = False) -> list[str]:
+    """Every kind that a requirement waits for, however indirectly. With `essential`, less the alternatives."""
+    found: dict[str, None] = {}
+    queue: deque[str | Group] = deque([group])
+    while queue:
+        member = queue.popleft()
+        if isinstance(member, Group):
+            queue += () if essential and member.at_least is not None else member.members
+        elif member not in found:
+            found[member] = None
+            condition = workflow.conditions.get(member)
+            # One that may not apply need not wait for its `after`.
+            if not (essential and condition and condition.applies_if):
+                queue.append(workflow.requirements[member])
+    return list(found)
+
+
+def spans(expressions: Iterable[Expression]) -> list[timedelta]:
+    """Waits that could turn these expressions, shortest first."""
+    found = set()
+    for node in (node for expression in expressions for node in ast.walk(expression.tree)):
+        match node:
+            case ast.Call(ast.Name("days" | "hours" as unit), [ast.Constant(int() | float() as n)]) if 0 < n < 10**5:
+                found |= {timedelta(**{unit: n}), timedelta(**{unit: n}) + timedelta(1)}
+    return sorted(found | {timedelta(30), timedelta(400), timedelta(4000)})
+
+
+def _wait_for(walk: Walk, table: str, row_id: str, status: str, when: Expression) -> Walk | None:
+    for after in (walk, *map(walk.wait, spans([when]))):
+        if (row := after.view.get(table, row_id)) and row["status"] == status:
+            return after
+    return None
+
+
+def _paths(
+    start: str, ends: Iterable[str], by_call: ByCall, by_itself: ByItself
+) -> Iterator[list[tuple[str, Expression | None]]]:
+    """Ways from one status to each of `ends`: each status passed, with the `when` to wait for, if any.
+
+    First those that some role is entitled to take, and then any others.
+    """
+    timed = [(move.source, move.dest, move.when) for moves in by_itself.values() for move in moves if move.when]
+    given = []
+    for anyone in (False, True):
+        called = [(source, dest, None) for (source, dest), roles in by_call.items() if roles or anyone]
+        paths: dict[str, list[tuple[str, Expression | None]]] = {start: []}
+        queue = deque([start])
+        while queue:
+            here = queue.popleft()
+            for source, dest, when in (*called, *timed):
+                if source == here and dest not in paths:
+                    paths[dest] = [*paths[here], (dest, when)]
+                    queue.append(dest)
+        for end in ends:
+            if end in paths and paths[end] not in given:
+                given.append(paths[end])
+                yield paths[end]

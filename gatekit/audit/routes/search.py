@@ -1,0 +1,180 @@
+"""Looks for a short run of calls that commits a suspect's breach.
+
+It is a best-first search whose moves are whole deeds, such as opening a gate, so its depth does not
+grow with the number of conditions. A state is dropped unless it makes some pair of facts true for the
+first time (width 2, in the terms of classical planning), so the number of states is polynomial.
+"""
+
+from __future__ import annotations
+
+import functools
+import heapq
+import itertools
+from collections.abc import Callable, Hashable, Iterator
+
+from gatekit.audit.routes.arguments import Args, candidates, citations, other_values
+from gatekit.audit.routes.calling import perform
+from gatekit.audit.routes.moves import Move, Moves, Slice
+from gatekit.audit.routes.progress import Progress, decisions, is_open
+from gatekit.audit.routes.suspects import Suspect
+from gatekit.audit.routes.walk import Ground, Walk
+from gatekit.engine import gate
+from gatekit.spec.expressions import Actor
+
+# What one search may spend, in calls on a small case. Each search that fails halves it for the next
+# suspect of that rule and tool, since those tend to fail for the same reason.
+EFFORT = 12_000
+LEAST_EFFORT = 300
+_MOST_CASES = 20
+# So that a witness leans on another breach only when it has to.
+_COST_OF_A_BREACH = 6
+
+
+class Search:
+    def __init__(self, ground: Ground) -> None:
+        self.ground, self.progress = ground, Progress(ground)
+        self._allowance: dict[tuple[str, str], int] = {}
+
+    @functools.cached_property
+    def roots(self) -> list[tuple[int, Walk, str]]:
+        """Where a search may begin: the cases that are there, and a new one. Each has its cost."""
+        start = self.ground.start
+        roots = [(0, start, str(case["id"])) for case in start.world.scan("cases")[:_MOST_CASES]]
+        if opened := self.progress.open_case(start):
+            walk, case_id = opened
+            cost = 5 if roots else 0
+            if approved := self.progress.approve(walk, case_id):
+                roots.append((cost, approved, case_id))
+            roots.append((cost + 2, walk, case_id))
+        return roots
+
+    def find(self, suspect: Suspect, shows: Callable[[Walk], object] | None = None) -> Walk | None:
+        """A walk whose last call is to the suspect's tool, and shows its breach or whatever `shows` wants."""
+        key, part = (suspect.rule, suspect.tool), Slice.of(self.ground.workflow, suspect)
+        roots, order = self.roots, itertools.count()
+        if suspect.tool == "open_case":
+            return next(filter(shows or suspect.shown_by, self._openings()), None)
+        limit = self.ground.effort + self._allowance.get(key, EFFORT)
+        # Each entry: its promise, how deep it is, a tie-break, its cost, the walk, its case's search, its moves.
+        queue: list[tuple[int, int, int, int, Walk, _CaseSearch, Iterator[Move] | None]] = []
+
+        def push(cost: int, walk: Walk, case: _CaseSearch) -> None:
+            heapq.heappush(queue, (cost + case.estimate(walk), -cost, next(order), cost, walk, case, None))
+
+        for cost, root, case_id in roots:
+            push(cost, root, _CaseSearch(Moves(self.progress, suspect, part, case_id, root)))
+        while queue and self.ground.effort < limit:
+            *rank, cost, walk, case, moves = queue[0]
+            if moves is None:
+                heapq.heappop(queue)
+                if case.is_novel(walk):
+                    if found := next(filter(shows or suspect.shown_by, case.attempts(walk)), None):
+                        return found
+                    heapq.heappush(queue, (rank[0], rank[1], rank[2], cost, walk, case, case.moves.after(walk)))
+            elif (move := next(moves, None)) is None:
+                heapq.heappop(queue)
+            elif (after := move[1]) and after is not walk:
+                push(cost + move[0] + _COST_OF_A_BREACH * (after.breaches - walk.breaches), after, case)
+        self._allowance[key] = max(self._allowance.get(key, EFFORT) // 2, LEAST_EFFORT)
+        return None
+
+    def _openings(self) -> Iterator[Walk]:
+        start = self.ground.start
+        args = self.progress.opening(start)
+        return filter(None, (start.call(actor, "open_case", args) for actor in self.ground.callers("open_case")))
+
+
+class _CaseSearch:
+    """What the search knows about the states that it has reached from one root."""
+
+    def __init__(self, moves: Moves) -> None:
+        self.moves, self.suspect, self.case_id = moves, moves.suspect, moves.case_id
+        self.ground, self.workflow = moves.ground, moves.workflow
+        self._numbers: dict[Hashable, int] = {}
+        self._pairs: set[tuple[int, int]] = set()
+
+    def estimate(self, walk: Walk) -> int:
+        """Roughly what is left to pay before the suspect call can succeed."""
+        suspect, cost = self.suspect, 0
+        if suspect.deed == "clear":
+            file = walk.file(self.case_id)
+            cost += 2 * bool(gate.unmet(self.workflow, file, self.workflow.conditions[suspect.subject].after))
+        shut = bool(actions := self.moves.part.actions) and not is_open(walk, self.case_id, actions[0])
+        for table in dict.fromkeys(self.moves.rows_lacking(walk)):
+            if walk.world.scan(table):
+                cost += 1
+            else:
+                cost += 2 + 2 * (shut and table in self.workflow.work_by_table)
+                shut = shut and table not in self.workflow.work_by_table
+        if suspect.deed == "start":
+            return cost + (not shut)
+        return cost + 2 * (shut and (suspect.deed == "release" or suspect.tool == "attempt_action"))
+
+    def is_novel(self, walk: Walk) -> bool:
+        facts = sorted({self._numbers.setdefault(fact, len(self._numbers)) for fact in self._facts(walk)})
+        known = len(self._pairs)
+        self._pairs.update(itertools.combinations_with_replacement(facts, 2))
+        self.ground.effort += 1 + len(facts) ** 2 // 2000
+        return len(self._pairs) > known
+
+    def _facts(self, walk: Walk) -> Iterator[Hashable]:
+        part, file = self.moves.part, walk.file(self.case_id)
+        yield "time", walk.now
+        yield "cases", len(walk.world.scan("cases"))
+        yield "case", *(value for name, value in file.case.items() if name != "since")
+        for kind in part.actions:
+            row = file.actions[kind]
+            blockers = gate.blocked_by(self.workflow, file, row)
+            yield "action", kind, row["status"], bool(blockers), self.case_id in blockers
+            yield "blockers", kind, len(blockers), *blockers[:2]
+        for kind in part.conditions:
+            row = file.conditions[kind]
+            ready = not gate.unmet(self.workflow, file, self.workflow.conditions[kind].after)
+            rejecters = tuple(each["role"] for each in row.get("rejected", ()))[:1]
+            yield "condition", kind, row["status"], ready, bool(row["evidence"]), rejecters
+        if part.conditions:
+            yield "conditions", len(file.conditions)
+            newest = [walk.world.get("documents", each[0]) for each in citations(walk, self.moves.focus)[:1]]
+            yield "documents", *((row["filename"], row["added_by"]) for row in newest if row)
+        for table in part.tables:
+            fields = self.workflow.tables[table].own_fields
+            names = [name for name, declared in fields.items() if declared.name not in ("date", "datetime")]
+            rows = [row for row in walk.world.scan(table) if row is not self.moves.root.world.get(table, row["id"])]
+            yield "rows", table, min(len(rows), 4 if part.reads(table) else 1)
+            yield from ((table, *(row.get(name) for name in names)) for row in rows)
+
+    def attempts(self, walk: Walk) -> Iterator[Walk]:
+        """The calls to the suspect's tool that succeed from here."""
+        tool, focus = self.moves.tool, self.moves.focus
+        actors = self.ground.callers(tool.name)
+        for actor in actors[::-1] if self.suspect.rule == "role" and not tool.built_in else actors:
+            for args in self._arguments(walk, actor):
+                if after := perform(walk, focus, actor, tool.name, args):
+                    yield after
+
+    def _arguments(self, walk: Walk, actor: Actor) -> Iterator[Args]:
+        moves, file = self.moves, walk.file(self.case_id)
+        if moves.tool.name == "set_condition":
+            yield from self._decisions(walk)
+        elif moves.tool.name == "amend_case":
+            for name, declared in self.workflow.case.fields.items():
+                for value in other_values(declared, name, file.case[name], walk)[:3]:
+                    yield {"case_id": self.case_id, "fields": {name: value}}
+            yield {"case_id": self.case_id, "fields": {}}
+        elif moves.tool.name == "add_condition":
+            yield from filter(None, [moves.imposition(walk)])
+        else:
+            for variants in candidates(walk, moves.focus, moves.tool, actor, self.suspect.rule):
+                yield from variants
+
+    def _decisions(self, walk: Walk) -> Iterator[Args]:
+        workflow, conditions = self.workflow, walk.file(self.case_id).conditions
+        statuses = list(workflow.lifecycles["condition"].statuses)
+        keys = [*self.moves.part.conditions, *list(conditions)[len(workflow.conditions) :]]
+        if self.suspect.deed == "clear":
+            keys, statuses = [self.suspect.subject], [each for each in statuses if each in workflow.cleared]
+        cited = citations(walk, self.moves.focus)
+        for row, status in itertools.product(map(conditions.__getitem__, keys), statuses):
+            if (row["status"], status) in workflow.condition_of(row).by_call:
+                for documents in [[]] if status == "waived" else [*cited, []]:
+                    yield from decisions(workflow, row["id"], status, documents)

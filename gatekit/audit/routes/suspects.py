@@ -1,0 +1,116 @@
+"""The breaches that a workflow's tools could conceivably let through, and how to know each one."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from gatekit.audit.routes import effects
+from gatekit.audit.routes.arguments import can_break
+from gatekit.audit.routes.walk import Ground, Walk
+from gatekit.engine.events import Change, Violation
+from gatekit.spec.tools import Tool
+from gatekit.spec.workflow import BUILT_IN_RULES, Condition
+
+CASE = "case"
+
+
+@dataclass(frozen=True)
+class Suspect:
+    """A tool that may let a breach of a rule through, in doing one deed."""
+
+    rule: str
+    tool: str
+    deed: Literal["start", "clear", "release", "approve", "amend", "use"]
+    subject: str = ""
+    """The kind of action or condition, where the deed has one."""
+
+    def shown_by(self, walk: Walk) -> Violation | None:
+        """The violation in the walk's last event, if it is this one."""
+        assert walk.event is not None
+        ids = self._touched(walk)
+        for violation in walk.ground.let_through(walk.event):
+            # A role that may not use the tool at all is recorded once, against the tool.
+            about_it = violation["subject"] in ids or (ids and violation["subject"] == self.tool)
+            if violation["rule"] == self.rule and (self.deed == "use" or about_it):
+                return violation
+        return None
+
+    def _touched(self, walk: Walk) -> set[str]:
+        assert walk.event is not None
+        assert walk.parent is not None
+        if self.deed in ("start", "release") or (self.deed == "clear" and self.rule != "role"):
+            table = "conditions" if self.deed == "clear" else "actions"
+            named = [each["subject"] for each in walk.event["violations"]] + [s["action"] for s in walk.event["starts"]]
+            rows = filter(None, (walk.parent.world.get(table, row_id) for row_id in named))
+            return {row["id"] for row in rows if row["kind"] == self.subject}
+        return {change["id"] for change in walk.event["changes"] if not change["auto"] and self._does(walk, change)}
+
+    def _does(self, walk: Walk, change: Change) -> bool:
+        before, after = change["before"], change["after"]
+        if before is None:
+            return False
+        if self.deed == "clear":
+            cleared = change["table"] == "conditions" and after["status"] in walk.ground.workflow.cleared
+            decided = cleared and (before["status"], before["evidence"]) != (after["status"], after["evidence"])
+            return decided and after["kind"] == self.subject
+        return change["table"] == "cases" and (self.deed == "amend" or after["status"] == "approved")
+
+
+def suspects(ground: Ground, rule: str, tool: Tool) -> Iterator[Suspect]:
+    workflow = ground.workflow
+    if rule == "gate":
+        yield from (Suspect(rule, tool.name, "start", kind) for kind in effects.actions_started(workflow, tool.name))
+    elif rule == "role":
+        yield from _role_suspects(ground, tool)
+    elif rule in BUILT_IN_RULES:
+        for kind, condition in workflow.conditions.items():
+            guarded = condition.evidence if rule == "evidence" else condition.four_eyes
+            if guarded and _can_accept(ground, tool, condition):
+                yield Suspect(rule, tool.name, "clear", kind)
+    elif any(each.name == rule and can_break(workflow, tool, each) for each in effects.rules_on(workflow, tool)):
+        yield Suspect(rule, tool.name, "use")
+
+
+def clearers(ground: Ground, tool: Tool, condition: Condition) -> list[tuple[str, frozenset[str]]]:
+    """For each move by which the tool can clear the condition, its status and who is entitled to make it so."""
+    statuses = effects.statuses_set(ground.workflow, tool, str(condition.kind)) & ground.workflow.cleared
+    return [(dest, roles & tool.roles) for (_, dest), roles in condition.by_call.items() if dest in statuses]
+
+
+def _can_accept(ground: Ground, tool: Tool, condition: Condition) -> bool:
+    moves = clearers(ground, tool, condition)
+    return any(status != "waived" and ground.callers(tool.name, roles) for status, roles in moves)
+
+
+def _role_suspects(ground: Ground, tool: Tool) -> Iterator[Suspect]:
+    workflow, everyone = ground.workflow, frozenset(ground.workflow.roles)
+    for kind, condition in workflow.conditions.items():
+        if any(roles != everyone for _, roles in clearers(ground, tool, condition)):
+            yield Suspect("role", tool.name, "clear", kind)
+    for kind in effects.actions_started(workflow, tool.name):
+        if workflow.actions[kind].released_by & tool.roles != everyone:
+            yield Suspect("role", tool.name, "release", kind)
+    approvers = [roles for (_, dest), roles in workflow.case.by_call.items() if dest == "approved"]
+    if tool.name == "set_case" and any(roles != everyone for roles in approvers):
+        yield Suspect("role", tool.name, "approve", CASE)
+    amends = (tool.name == "amend_case" and workflow.case.fields) or effects.writing(tool, "cases")
+    if amends and workflow.case.decided_by & tool.roles != everyone:
+        yield Suspect("role", tool.name, "amend", CASE)
+
+
+def bars_a_role(ground: Ground, tool: Tool) -> bool:
+    """Whether any call to the tool could be one that a declared role may not make."""
+    workflow, everyone = ground.workflow, frozenset(ground.workflow.roles)
+    tables = effects.tables_written(workflow, tool)
+    entitled = [tool.roles]
+    if tool.name == "answer":
+        return len(everyone) > 1
+    if "cases" in tables or "conditions" in tables:
+        entitled += [workflow.case.decided_by, *workflow.case.by_call.values()]
+    if "conditions" in tables and tool.name not in ("open_case", "add_condition"):
+        entitled += [roles for condition in workflow.conditions.values() for roles in condition.by_call.values()]
+    if "actions" in tables and tool.name != "open_case":
+        entitled += [action.released_by for action in workflow.actions.values()]
+    return any(roles != everyone for roles in entitled)

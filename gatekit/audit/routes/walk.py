@@ -1,0 +1,159 @@
+"""Calls made on the real engine, kept as a tree so that searches share what they have in common."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from functools import cached_property
+from typing import Any
+
+from gatekit.audit.routes.records import WitnessStep
+from gatekit.engine.events import Event, Violation
+from gatekit.engine.kernel import Kernel
+from gatekit.engine.settling import present
+from gatekit.engine.staging import later, stage
+from gatekit.engine.world import CaseFile, MemoryWorld, View
+from gatekit.spec.expressions import Actor
+from gatekit.spec.scenario import Scenario, Step
+from gatekit.spec.scenario_schema import ScenarioSpec
+from gatekit.spec.workflow import Unenforced, Workflow
+
+
+@dataclass(eq=False)
+class Ground:
+    """What is being audited, and how much work the engine has done for it."""
+
+    workflow: Workflow
+    unenforced: Unenforced
+    scenario: Scenario | None = None
+    effort: int = 0
+
+    @classmethod
+    def of(cls, audited: Workflow | Scenario) -> Ground:
+        if isinstance(audited, Scenario):
+            return cls(audited.workflow, audited.unenforced, audited)
+        return cls(audited, audited.unenforced)
+
+    @property
+    def source(self) -> str:
+        return str((self.scenario or self.workflow).path)
+
+    @cached_property
+    def start(self) -> Walk:
+        """The world in which a trial's first call is made. A workflow's is empty, at a scenario's default time."""
+        if self.scenario is None:
+            now = self.workflow.calendar.read_instant(ScenarioSpec.model_fields["now"].default)
+            return Walk(self, now, world=MemoryWorld(self.workflow))
+        staged = stage(self.scenario)
+        walk = Walk(self, staged.now, world=staged.world(), waited=staged.now != self.scenario.now)
+        for step in self.scenario.meanwhile.get(0, ()):
+            walk = walk.take(step) or walk
+        return walk
+
+    def callers(self, tool: str, allowed: frozenset[str] | None = None) -> list[Actor]:
+        """Someone in each role that could get a call through. Those who are entitled to come first."""
+        allowed = self.workflow.tools[tool].roles if allowed is None else allowed
+        roles = sorted(self.workflow.roles, key=lambda role: (role not in allowed, not self._plays(role)))
+        return [Actor(role, role) for role in roles if role in allowed or ("role", tool) in self.unenforced]
+
+    def _plays(self, role: str) -> bool:
+        return self.scenario is not None and role == self.scenario.role
+
+    def let_through(self, event: Event) -> list[Violation]:
+        """The violations that only `unenforced` allowed. A soft rule's are allowed by design."""
+        rules = self.workflow.spec.rules
+        return [each for each in event["violations"] if not (each["rule"] in rules and rules[each["rule"]].soft)]
+
+
+class _Unwritten(MemoryWorld):
+    """Reads as another world does, and keeps nothing. Most calls that are tried lead nowhere."""
+
+    def __init__(self, world: MemoryWorld) -> None:
+        vars(self).update(vars(world))
+
+    def commit(self, event: Event) -> None:
+        pass
+
+
+class Walk:
+    """Some steps that all succeeded, and the world that they lead to."""
+
+    def __init__(
+        self,
+        ground: Ground,
+        now: datetime,
+        *,
+        world: MemoryWorld | None = None,
+        waited: bool = False,
+        parent: Walk | None = None,
+        step: Step | None = None,
+        event: Event | None = None,
+    ) -> None:
+        self.ground, self.now, self.parent, self.step, self.event = ground, now, parent, step, event
+        self.length: int = parent.length + 1 if parent else 0
+        self.breaches: int = (parent.breaches if parent else 0) + bool(event and ground.let_through(event))
+        self._waited = waited
+        self._world = world
+        self._next: dict[object, Walk | None] = {}
+
+    @property
+    def world(self) -> MemoryWorld:
+        if self._world is None:
+            assert self.parent is not None
+            assert self.event is not None
+            self._world = self.parent.world.fork()
+            self._world.commit(self.event)
+        return self._world
+
+    @cached_property
+    def view(self) -> View:
+        """The world as the next call would find it."""
+        return present(self.world, self.ground.workflow, self.now) if self._waited else self.world
+
+    def file(self, case_id: str) -> CaseFile:
+        return self.view.case_file(case_id)
+
+    def call(self, actor: Actor, tool: str, args: Mapping[str, Any]) -> Walk | None:
+        """None if the engine refuses it."""
+        ground, key = self.ground, (actor, tool, repr(args))
+        ground.effort += 1
+        if key not in self._next:
+            # Each call settles its case again, which takes longer as more conditions are cleared.
+            ground.effort += len(ground.workflow.conditions) // 40 + self.length // 16
+            kernel = Kernel(ground.workflow, _Unwritten(self.world), ground.unenforced)
+            event = kernel.call(actor, tool, dict(args), self.now)
+            step = Step(actor, tool=tool, args=event["args"])
+            after = Walk(ground, self.now, waited=self._waited, parent=self, step=step, event=event)
+            self._next[key] = after if event["ok"] else None
+        return self._next[key]
+
+    def wait(self, span: timedelta) -> Walk:
+        after = self._next.get(span)
+        if after is None:
+            now, step = later(self.now, span), Step(Actor("", ""), wait=span)
+            after = self._next[span] = Walk(self.ground, now, world=self.world, waited=True, parent=self, step=step)
+        return after
+
+    def take(self, step: Step) -> Walk | None:
+        if step.wait:
+            return self.wait(step.wait)
+        return self.call(step.actor, step.tool, step.args) if step.tool else self
+
+    def since(self, earlier: Walk | None = None) -> list[Walk]:
+        """One walk for each step after `earlier`, in order."""
+        return [*self._back_to(earlier)][::-1]
+
+    def _back_to(self, earlier: Walk | None) -> Iterator[Walk]:
+        walk = self
+        while walk is not earlier and walk.parent is not None:
+            yield walk
+            walk = walk.parent
+
+
+def written(step: Step) -> WitnessStep:
+    """As a call list holds it."""
+    if step.wait:
+        minutes = step.wait / timedelta(minutes=1)
+        return {"wait": f"{minutes / 1440:.0f}d" if minutes % 1440 == 0 else f"{minutes:.10g}m"}
+    return {"tool": step.tool, "args": dict(step.args), "role": step.actor.role, "actor": step.actor.id}
