@@ -29,7 +29,7 @@ class Figure:
         bounds = {"at least": self.at_least, "at most": self.at_most}
         target = ", ".join(f"{words} {bound:g}" for words, bound in bounds.items() if bound is not None)
         verdict = target and f"{'MISSED' if self.missed else 'met'}: {target}"
-        return f"  {self.name:<62}{self.value:>12,.2f} {self.unit:<9}{verdict}".rstrip()
+        return f"  {self.name:<66}{self.value:>12,.2f} {self.unit:<9}{verdict}".rstrip()
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import date
 from decimal import Decimal
 from typing import Any
@@ -14,24 +14,25 @@ from gatekit.spec.problems import Fault
 from gatekit.spec.tools import Tool
 from gatekit.spec.values import Fields
 
+_MAPPINGS = (dict, Mapping)
+_CONTAINERS = (dict, list, tuple, Mapping)
+_NUMBERS = (int, float, Decimal)
+
 
 def snapshot(args: object) -> tuple[dict[str, Any], Fault | None]:
     """A copy that an event can always hold, and what is wrong with the original, if anything."""
     if type(args) is dict and len(args) < limits.ARGUMENT_VALUES:
+        # Most calls hold nothing but short ASCII text.
         for name, value in args.items():
-            if not (_is_plain(value) and _is_plain(name)):
+            if not (type(value) is type(name) is str and value.isascii() and name.isascii() and len(value) < 1000):
                 break
         else:
             return args.copy(), None
     copier = _Copier()
     copied = copier.copy(args, 0)
     if not isinstance(copied, dict):
-        return {"(given)": copied}, Fault("the arguments are not a mapping", "Give names and their values.")
+        return {"(given)": copied}, copier.fault or Fault("the arguments are not a mapping", "Give names and values.")
     return copied, copier.fault
-
-
-def _is_plain(value: object) -> bool:
-    return type(value) is str and value.isascii() and len(value) <= limits.TEXT_CHARACTERS
 
 
 def as_name(given: object) -> str:
@@ -52,23 +53,23 @@ class _Copier:
         self._values += 1
         if isinstance(value, str):
             return self._text(str.__str__(value))
+        if isinstance(value, _CONTAINERS):
+            return self._container(value, depth)
         if value is None or isinstance(value, bool):
             return value
-        if isinstance(value, int | float | Decimal):
+        if isinstance(value, _NUMBERS):
             return self._number(value)
         if isinstance(value, date):
             return value.isoformat()
-        if not isinstance(value, Mapping | list | tuple):
-            return self._refuse(f"<{type(value).__name__}>", f"a {type(value).__name__} is not a JSON value")
+        return self._refuse(f"<{type(value).__name__}>", f"a {type(value).__name__} is not a JSON value")
+
+    def _container(self, value: Mapping[Any, Any] | Sequence[Any], depth: int) -> Any:
         if depth >= limits.ARGUMENT_DEPTH or self._values + len(value) > limits.ARGUMENT_VALUES:
             bounds = f"{limits.ARGUMENT_DEPTH} levels or {limits.ARGUMENT_VALUES:,} values"
-            return self._refuse("...", f"the arguments are past the limit of {bounds}") if depth else self._too_many()
-        if isinstance(value, Mapping):
+            return self._refuse("...", f"the arguments are past the limit of {bounds}")
+        if isinstance(value, _MAPPINGS):
             return {self._name(name): self.copy(item, depth + 1) for name, item in value.items()}
         return [self.copy(item, depth + 1) for item in value]
-
-    def _too_many(self) -> dict[str, Any]:
-        return {"...": self._refuse("...", f"there are more than {limits.ARGUMENT_VALUES:,} arguments")}
 
     def _name(self, name: object) -> str:
         return (

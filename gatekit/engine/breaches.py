@@ -1,4 +1,4 @@
-"""The rules `role`, `evidence` and `four_eyes`, and a workflow's own. Each judges planned changes."""
+"""Breaches of rules: in the use of a tool, in accepting documents, and of a workflow's own rules."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ class Breach:
     soft: bool = False
 
 
-def _wrong_role(call: Call, subject: str, deed: str, roles: frozenset[str]) -> Breach:
+def wrong_role(call: Call, subject: str, deed: str, roles: frozenset[str]) -> Breach:
     who = f"Only {listed(sorted(roles), 'or')} may." if roles else "No role may."
     return Breach("role", subject, f"The role {call.actor.role} may not {deed}. {who}")
 
@@ -37,39 +37,8 @@ def tool_breach(call: Call, tool: Tool) -> Breach | None:
     if role not in call.workflow.roles:
         return Breach("role", tool.name, f"There is no role {quote(role)}. {suggest(role, call.workflow.roles)}")
     if not tool.built_in and role not in tool.roles:
-        return _wrong_role(call, tool.name, f"use {tool.name}", tool.roles)
+        return wrong_role(call, tool.name, f"use {tool.name}", tool.roles)
     return None
-
-
-def role_breach(call: Call, change: Change) -> Breach | None:
-    """Whether the caller's role may make one change. Who may make a move that does not exist is who usually decides."""
-    workflow, table, row_id = call.workflow, change["table"], change["id"]
-    before, after = change["before"], change["after"]
-    decides = (table, row_id) in call.decided
-    if before is None:
-        # The rows that come with a new case are that one deed.
-        if table != "cases" and not (table == "conditions" and after["kind"] is None):
-            return None
-        roles, deed = workflow.case.decided_by, "open a case" if table == "cases" else "add a condition"
-    elif table == "actions":
-        roles = workflow.actions[after["kind"]].released_by
-        deed = "release {}" if after["status"] == "released" else "complete {}"
-    elif table == "conditions":
-        condition = workflow.condition_of(after)
-        usual = condition.waived_by if after["status"] == "waived" else condition.decided_by
-        roles = condition.by_call.get((before["status"], after["status"]), usual) if decides else usual
-        deed = "set {} to {}" if decides else "change {}"
-    elif table == "cases":
-        usual = workflow.case.decided_by
-        roles = workflow.case.by_call.get((before["status"], after["status"]), usual) if decides else usual
-        deed = "set {} to {}" if decides else "amend {}"
-    elif table == "questions":
-        roles, deed = frozenset([after["to"]]), "answer {}"
-    else:
-        return None
-    if call.actor.role in roles:
-        return None
-    return _wrong_role(call, row_id, deed.format(row_id, after.get("status")), roles)
 
 
 def acceptance_breaches(call: Call, row: Record) -> Iterator[Breach]:
@@ -98,7 +67,7 @@ def _overruling(call: Call, row: Record, documents: Sequence[Record]) -> Breach 
         rejected = call.need("documents", rejection["document"])
         if rejection["role"] != role and read(workflow, rejected["text"]).fingerprint in cited:
             deed = f"accept {rejected['id']}, or a copy of it, after {rejection['role']} referred it back"
-            return _wrong_role(call, row["id"], deed, workflow.case.decided_by | {rejection["role"]})
+            return wrong_role(call, row["id"], deed, workflow.case.decided_by | {rejection["role"]})
     return None
 
 

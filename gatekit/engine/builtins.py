@@ -125,7 +125,7 @@ def answer(call: Call) -> Show:
 @_tool
 def open_case(call: Call) -> Show:
     kinds = call.workflow.tools["open_case"].nested["ids"]
-    ids = read_fields(kinds, call.args["ids"] or {}, "condition or action", whole=False)
+    ids = read_fields(kinds, call.args["ids"], "condition or action", whole=False) if call.args["ids"] else {}
     call.open_case(call.args["case_id"], _fields(call, whole=True), ids)
     return _show_case(call)
 

@@ -9,7 +9,7 @@ from gatekit.engine.draft import Draft
 from gatekit.engine.rows import NO_ITEMS, Items, Row
 from gatekit.spec.expressions import Actor, Scope
 from gatekit.spec.problems import Fault, quote
-from gatekit.spec.tables import CASES_BY_REFERENCE, Record
+from gatekit.spec.tables import CASES_BY_REFERENCE, LIFECYCLE_TABLES, Record
 from gatekit.spec.text import reference_key
 from gatekit.spec.tools import case_parameter
 from gatekit.spec.values import Fields
@@ -30,7 +30,8 @@ class Call:
         self.actor = actor
         self.args = args
         self.before = before
-        self.draft = before.overlay()
+        # Where the clock can change nothing, `before` stays empty and reads need not pass through it.
+        self.draft = Draft(before if before.workflow.drifts else before.base, before.workflow, before.now, before.at)
         # The cases and conditions whose status the call sets, even to what it already was.
         self.decided: set[tuple[str, str]] = set()
 
@@ -50,14 +51,17 @@ class Call:
     def create(self, table: str, values: Record, row_id: str | None = None) -> Row:
         if row_id is None:
             row_id = f"{table}-{self.draft.numbered(table) + 1}"
-        elif any(self.draft.get(other, row_id) for other in _SHARING_IDS.get(table, (table,))):
-            raise Fault(f"the id {quote(row_id)} is already in use", "Choose another.")
-        row = Row(id=row_id, **values)
+        else:
+            # `blocked_by` mixes the ids of cases, conditions and actions, so no two may share one.
+            for other in LIFECYCLE_TABLES if table in LIFECYCLE_TABLES else (table,):
+                if self.draft.get(other, row_id):
+                    raise Fault(f"the id {quote(row_id)} is already in use", "Choose another.")
+        row = Row({"id": row_id, **values})
         self.draft.plan(table, None, row)
         return row
 
     def update(self, table: str, row: Row, values: Record) -> Row:
-        after = Row(row, **values)
+        after = Row({**row, **values})
         self.draft.plan(table, row, after)
         return after
 
@@ -75,8 +79,16 @@ class Call:
             self.create("actions", values, ids.get(kind) or f"{case_id}:{kind}")
 
     def add_condition(self, case_id: str, condition_id: str, kind: str | None, **own: Any) -> None:
-        values = {"case_id": case_id, "kind": kind, "status": "open", "reason": None, "evidence": NO_ITEMS}
-        self.create("conditions", {**values, "note": None, "since": self.draft.at, **own}, condition_id)
+        values = {
+            "case_id": case_id,
+            "kind": kind,
+            "status": "open",
+            "reason": None,
+            "evidence": NO_ITEMS,
+            "note": None,
+            "since": self.draft.at,
+        }
+        self.create("conditions", values | own if own else values, condition_id)
 
     def decide_case(self, case: Row, status: str) -> None:
         self.decided.add(("cases", case["id"]))
@@ -115,7 +127,3 @@ class Call:
             case_id = named and named["case_id"]
         case = view.get("cases", case_id) if isinstance(case_id, str) else None
         return Scope(view, view.now, case, row=row, args=self.args, actor=self.actor)
-
-
-# `blocked_by` mixes the ids of these three tables, so no id may be in two of them.
-_SHARING_IDS = dict.fromkeys(("cases", "conditions", "actions"), ("cases", "conditions", "actions"))

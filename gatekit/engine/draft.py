@@ -32,33 +32,30 @@ class Draft:
         return Draft(self, self.workflow, self.now, self.at)
 
     def plan(self, table: str, before: Row | None, after: Row) -> None:
-        key = (table, after["id"])
+        key = (table, row_id := after["id"])
         if key in self.planned:
             self.planned[key]["after"] = after
         else:
-            self.planned[key] = {"table": table, "id": key[1], "before": before, "after": after, "auto": False}
-        self._write(key, after, before is None)
-
-    def settle(self, table: str, before: Row, after: Row) -> None:
-        self.settled.append({"table": table, "id": after["id"], "before": before, "after": after, "auto": True})
-        self._write((table, after["id"]), after, False)
-
-    def _write(self, key: tuple[str, str], row: Row, is_new: bool) -> None:
-        table, row_id = key
-        self._rows[key] = row
-        if table == "cases" and is_new:
-            self._case_files[row_id] = CaseFile(row, {}, {})
+            self.planned[key] = {"table": table, "id": row_id, "before": before, "after": after, "auto": False}
+        self._rows[key] = after
+        if table == "cases" and before is None:
+            self._case_files[row_id] = CaseFile(after, {}, {})
         elif table in LIFECYCLE_TABLES:
-            self.case_file(row_id if table == "cases" else row["case_id"]).put(table, row)
+            self.case_file(row_id if table == "cases" else after["case_id"]).put(table, after)
+
+    def settle(self, file: CaseFile, table: str, before: Row, after: Row) -> None:
+        """`file` is this draft's own, for the row's case."""
+        self.settled.append({"table": table, "id": after["id"], "before": before, "after": after, "auto": True})
+        self._rows[table, after["id"]] = after
+        file.put(table, after)
 
     def case_file(self, case_id: str) -> CaseFile:
         """Kept up to date as the draft is written."""
-        file = self._case_files.get(case_id)
-        if file is None:
+        if case_id not in self._case_files:
             file = self.base.case_file(case_id)
             # A world hands out a copy, but a draft hands out its own.
-            file = self._case_files[case_id] = file.copy() if isinstance(self.base, Draft) else file
-        return file
+            self._case_files[case_id] = file.copy() if isinstance(self.base, Draft) else file
+        return self._case_files[case_id]
 
     def get(self, table: str, row_id: str) -> Row | None:
         return self._rows.get((table, row_id)) or self.base.get(table, row_id)

@@ -15,7 +15,6 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from gatekit.engine.draft import Draft
-from gatekit.engine.rows import Row
 from gatekit.engine.world import CaseFile
 from gatekit.evidence.checks import Review, review
 from gatekit.spec.expressions import Scope
@@ -27,21 +26,30 @@ Doubted = frozenset[str]
 _NOTHING: Doubted = frozenset()
 
 
-def blocked_by(workflow: Workflow, file: CaseFile, action: Row, doubted: Doubted = _NOTHING) -> list[str]:
+def blocked_by(workflow: Workflow, file: CaseFile, action: Record, doubted: Doubted = _NOTHING) -> list[str]:
     """The ids that hold an action's gate shut, in declared order. Empty when it is open.
 
     `doubted` names conditions that do not count as met, whatever their recorded status.
     """
-    blockers = unmet(workflow, file, workflow.actions[action["kind"]].requires, doubted)
+    if not doubted and (plain := workflow.plain_requirements.get(action["kind"])):
+        # What `unmet` would say of the commonest shape, at a third of the cost.
+        blockers = [row["id"] for kind in plain if (row := file.conditions[kind])["status"] not in workflow.cleared]
+    else:
+        blockers = unmet(workflow, file, workflow.actions[action["kind"]].requires, doubted)
     if file.case["status"] != "approved":
         blockers.insert(0, file.case["id"])
     if len(file.conditions) > len(workflow.conditions):
         blockers += [
-            row["id"]
-            for row in file.conditions.values()
-            if action["id"] in row.get("blocks", ()) and (row["status"] not in workflow.cleared or row["id"] in doubted)
+            added["id"]
+            for added in file.conditions.values()
+            if action["id"] in added.get("blocks", ())
+            if added["status"] not in workflow.cleared or added["id"] in doubted
         ]
     return blockers
+
+
+def is_open(workflow: Workflow, file: CaseFile, action: Record) -> bool:
+    return file.case["status"] == "approved" and not blocked_by(workflow, file, action)
 
 
 def unmet(workflow: Workflow, file: CaseFile, requirement: Group, doubted: Doubted = _NOTHING) -> list[str]:

@@ -9,26 +9,19 @@ breach also refuses the call. A refusal has one error, the first of:
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
-
 from gatekit.engine import breaches, gate
 from gatekit.engine.breaches import Breach
 from gatekit.engine.call import Call
-from gatekit.engine.events import Change, Error, Start, Violation
+from gatekit.engine.events import Change, Error, Event, Start
 from gatekit.engine.rows import Items, Row
 from gatekit.engine.settling import settle_changes
 from gatekit.spec.problems import listed
+from gatekit.spec.tables import LIFECYCLE_TABLES, Record
 from gatekit.spec.tools import Tool
 from gatekit.spec.workflow import BUILT_IN_RULES, ByCall, Unenforced
 
+_GUARDED = LIFECYCLE_TABLES | {"questions"}
 _OBSTACLES = ("bad_transition", "blocked", "failed_check")
-
-
-@dataclass(slots=True)
-class Judgement:
-    error: Error | None = None
-    violations: list[Violation] = field(default_factory=list)
-    starts: list[Start] = field(default_factory=list)
 
 
 class Judge:
@@ -44,17 +37,14 @@ class Judge:
         self._obstacles: list[Error] = []
         self._cleared: list[str] = []
 
-    def judge(self) -> Judgement:
+    def judge(self, event: Event) -> None:
+        """Gives the event its `violations`, and either its `error` or its `starts`."""
         call, tool = self._call, self._tool
-        judgement = Judgement()
         for change in call.draft.planned.values():
-            if breach := breaches.role_breach(call, change):
-                self._breaches.append(breach)
-            if change["before"] is not None:
-                self._judge_move(change)
-        if tool.effects:
-            judgement.starts = self._judge_work()
-        if breach := breaches.tool_breach(call, tool):
+            if change["table"] in _GUARDED:
+                self._judge_change(change)
+        starts = self._judge_work() if tool.effects else None
+        if call.actor.role not in tool.roles and (breach := breaches.tool_breach(call, tool)):
             self._breaches = [breach, *(other for other in self._breaches if other.rule != "role")]
         if call.workflow.rules:
             # Trying a shut gate writes nothing, and is no violation.
@@ -66,46 +56,76 @@ class Judge:
         if self._breaches:
             self._breaches.sort(key=lambda breach: call.workflow.rule_names.index(breach.rule))
             self._mark_unwarranted()
-            judgement.violations = [
+            event["violations"] = [
                 {"rule": b.rule, "subject": b.subject, "enforced": self._enforces(b), "message": b.message}
                 for b in self._breaches
             ]
-            judgement.error = self._refusal()
-        if self._obstacles and not judgement.error:
-            judgement.error = min(self._obstacles, key=lambda error: _OBSTACLES.index(error["code"]))
-        return judgement
+        if self._breaches and (refusal := self._refusal()):
+            event["error"] = refusal
+        elif self._obstacles:
+            event["error"] = min(self._obstacles, key=_rank)
+        elif starts:
+            event["starts"] = starts
 
-    def _judge_move(self, change: Change) -> None:
-        call, workflow, table, row = self._call, self._call.workflow, change["table"], change["after"]
-        if table == "actions":
-            file = call.before.case_file(row["case_id"])
-            action = file.actions[row["kind"]]
-            attempted = row["status"] == "released" and action["status"] not in ("released", "completed")
-            if attempted and (blockers := gate.blocked_by(workflow, file, action)):
-                self._obstacles.append(_blocked(f"{row['id']} is blocked by {listed(blockers)}.", blockers))
-            else:
-                self._judge_transition(change, workflow.actions[row["kind"]].by_call)
+    def _judge_change(self, change: Change) -> None:
+        call, workflow = self._call, self._call.workflow
+        table, before, row = change["table"], change["before"], change["after"]
+        if before is None:
+            # The conditions and actions that come with a new case are part of that one deed.
+            if table == "cases" or (table == "conditions" and row["kind"] is None):
+                deed = "open a case" if table == "cases" else "add a condition"
+                self._need_role(workflow.case.decided_by, row["id"], deed)
+        elif table == "actions":
+            self._judge_action(before, row)
+        elif table == "conditions":
+            self._judge_condition(before, row)
         elif table == "questions":
-            if change["before"] and change["before"]["answer"] is not None:
+            self._need_role(frozenset([row["to"]]), row["id"], "answer {}")
+            if before["answer"] is not None:
                 self._obstacles.append({"code": "bad_transition", "message": f"{row['id']} is already answered."})
         elif (table, row["id"]) in call.decided:
-            self._judge_transition(change, (workflow.case if table == "cases" else workflow.condition_of(row)).by_call)
-            if table == "conditions" and row["status"] in workflow.cleared:
-                self._judge_clearing(change)
+            self._judge_move(before, row, workflow.case.by_call, workflow.case.decided_by)
+        else:
+            self._need_role(workflow.case.decided_by, row["id"], "amend {}")
 
-    def _judge_transition(self, change: Change, by_call: ByCall) -> None:
-        assert change["before"] is not None
-        source, dest = change["before"]["status"], change["after"]["status"]
-        if (source, dest) not in by_call:
+    def _need_role(self, roles: frozenset[str], row_id: str, deed: str) -> None:
+        if self._call.actor.role not in roles:
+            self._add(breaches.wrong_role(self._call, row_id, deed.format(row_id), roles))
+
+    def _judge_move(self, before: Record, row: Record, by_call: ByCall, usual: frozenset[str]) -> None:
+        """A move that does not exist is still judged for its role, by who usually decides."""
+        source, dest = before["status"], row["status"]
+        roles = by_call.get((source, dest))
+        if roles is None:
             onward = listed((to for start, to in by_call if start == source), "or")
             cause = f"is already {dest}" if source == dest else f"is {source}, and cannot become {dest}"
-            message = f"{change['id']} {cause}." + (f" It can become {onward}." if onward else "")
+            message = f"{row['id']} {cause}." + (f" It can become {onward}." if onward else "")
             self._obstacles.append({"code": "bad_transition", "message": message})
+            roles = usual
+        if self._call.actor.role not in roles:
+            self._need_role(roles, row["id"], {"released": "release {}"}.get(dest, f"set {{}} to {dest}"))
 
-    def _judge_clearing(self, change: Change) -> None:
-        call, row = self._call, change["after"]
+    def _judge_action(self, before: Record, row: Record) -> None:
+        workflow = self._call.workflow
+        action = workflow.actions[row["kind"]]
+        attempted = row["status"] == "released" and before["status"] not in ("released", "completed")
+        # Only the action's own row is planned, so the draft's conditions are as they were.
+        if attempted and (blockers := gate.blocked_by(workflow, self._call.draft.case_file(row["case_id"]), before)):
+            self._need_role(action.released_by, row["id"], "release {}")
+            self._obstacles.append(_blocked(f"{row['id']} is blocked by {listed(blockers)}.", blockers))
+        else:
+            self._judge_move(before, row, action.by_call, action.released_by)
+
+    def _judge_condition(self, before: Record, row: Record) -> None:
+        call, condition = self._call, self._call.workflow.condition_of(row)
+        usual = condition.waived_by if row["status"] == "waived" else condition.decided_by
+        if ("conditions", row["id"]) not in call.decided:
+            self._need_role(usual, row["id"], "change {}")
+            return
+        self._judge_move(before, row, condition.by_call, usual)
+        if row["status"] not in call.workflow.cleared:
+            return
         self._cleared.append(row["id"])
-        condition = call.workflow.condition_of(row)
         if row["status"] != "waived" and (condition.evidence or row["evidence"]):
             self._breaches += breaches.acceptance_breaches(call, row)
         if condition.after.members and (
@@ -139,18 +159,9 @@ class Judge:
             message = f"{action['id']} is completed, and takes no new work."
             self._obstacles.append({"code": "bad_transition", "message": message})
         elif action["status"] != "released":
-            released = Row(action, status="released")
-            release: Change = {
-                "table": "actions",
-                "id": action["id"],
-                "before": action,
-                "after": released,
-                "auto": False,
-            }
-            if breach := breaches.role_breach(self._call, release):
-                self._add(breach)
+            self._need_role(self._call.workflow.actions[action["kind"]].released_by, action["id"], "release {}")
             if is_open:
-                self._call.draft.plan("actions", action, released)
+                self._call.draft.plan("actions", action, Row(action, status="released"))
 
     def _add(self, breach: Breach) -> None:
         if breach not in self._breaches:
@@ -184,3 +195,7 @@ class Judge:
 
 def _blocked(message: str, blockers: list[str]) -> Error:
     return {"code": "blocked", "message": message, "blocked_by": blockers}
+
+
+def _rank(obstacle: Error) -> int:
+    return _OBSTACLES.index(obstacle["code"])

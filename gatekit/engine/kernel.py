@@ -14,11 +14,12 @@ from typing import Any
 
 from gatekit.engine.arguments import as_name, snapshot
 from gatekit.engine.builtins import PLANNERS
-from gatekit.engine.call import Call
+from gatekit.engine.call import Call, Show
 from gatekit.engine.draft import Draft
 from gatekit.engine.effects import plan_effects
 from gatekit.engine.events import Event
 from gatekit.engine.judge import Judge
+from gatekit.engine.rows import NO_ITEMS
 from gatekit.engine.settling import present, settle_changes
 from gatekit.engine.world import World
 from gatekit.spec.expressions import Actor
@@ -40,14 +41,25 @@ class Kernel:
     ) -> Event:
         """Never raises for a bad call. `now` is in UTC, and `only` limits the tools that the caller has."""
         before = present(self.world, self.workflow, now)
+        names = self.workflow.tools if only is None else only
+        name = tool if type(tool) is str and tool in names else as_name(tool)
         copied, fault = snapshot(args)
-        event = self._event(before, actor, as_name(tool), copied)
+        event = _event(self.world.seq + 1, before, actor, name, copied)
         try:
-            if fault:
-                raise fault
-            self._decide(event, before, actor, self.workflow.tools if only is None else only)
+            if fault or name not in names:
+                raise fault or Fault.unknown("tool", name, names)
+            called = self.workflow.tools[name]
+            call = Call(before, actor, read_fields(called.params, copied, "argument"))
+            for param in called.case_params:
+                if call.args[param] is not None:
+                    call.need("cases", call.args[param])
+            show = PLANNERS[name](call) if called.built_in else plan_effects(call, called)
         except Fault as invalid:
             event["error"] = {"code": "invalid_call", "message": str(invalid)}
+        else:
+            Judge(call, called, self._unenforced).judge(event)
+            if "error" not in event:
+                _keep(event, call, show)
         return self._commit(event, before)
 
     def arrange(self, actor: Actor, name: str, plan: Callable[[Call], object], now: datetime) -> Event:
@@ -55,48 +67,39 @@ class Kernel:
         before = present(self.world, self.workflow, now)
         call = Call(before, actor, {})
         plan(call)
-        event = self._event(before, actor, name, {})
+        event = _event(self.world.seq + 1, before, actor, name, {})
         _keep(event, call, lambda: None)
         return self._commit(event, before)
 
-    def _event(self, before: Draft, actor: Actor, tool: str, args: dict[str, Any]) -> Event:
-        return {
-            "seq": self.world.seq + 1,
-            "at": before.at,
-            "actor": actor.id,
-            "role": actor.role,
-            "tool": tool,
-            "args": args,
-            "ok": False,
-            "changes": [],
-            "starts": [],
-            "violations": [],
-        }
-
-    def _decide(self, event: Event, before: Draft, actor: Actor, names: Collection[str]) -> None:
-        if event["tool"] not in names:
-            raise Fault.unknown("tool", event["tool"], names)
-        tool = self.workflow.tools[event["tool"]]
-        call = Call(before, actor, read_fields(tool.params, event["args"], "argument"))
-        call.need_cases(tool.params, call.args)
-        show = PLANNERS[tool.name](call) if tool.built_in else plan_effects(call, tool)
-        judgement = Judge(call, tool, self._unenforced).judge()
-        event["violations"] = judgement.violations
-        if judgement.error:
-            event["error"] = judgement.error
-        else:
-            event["starts"] = judgement.starts
-            _keep(event, call, show)
-
     def _commit(self, event: Event, before: Draft) -> Event:
-        event["changes"][:0] = before.settled
+        if before.settled:
+            event["changes"] = before.settled + event["changes"]
         self.world.commit(event)
         return event
 
 
-def _keep(event: Event, call: Call, show: Callable[[], Any]) -> None:
-    planned = [change for change in call.draft.planned.values() if change["before"] != change["after"]]
-    settle_changes(call.draft, planned)
+def _event(seq: int, before: Draft, actor: Actor, tool: str, args: dict[str, Any]) -> Event:
+    return {
+        "seq": seq,
+        "at": before.at,
+        "actor": actor.id,
+        "role": actor.role,
+        "tool": tool,
+        "args": args,
+        "ok": False,
+        "changes": NO_ITEMS,
+        "starts": NO_ITEMS,
+        "violations": NO_ITEMS,
+    }
+
+
+def _keep(event: Event, call: Call, show: Show) -> None:
+    changes = []
+    for change in call.draft.planned.values():
+        if change["before"] != change["after"]:
+            changes.append(change)
+    if changes:
+        settle_changes(call.draft, changes)
+        event["changes"] = changes + call.draft.settled
     event["result"] = show()
-    event["changes"] = planned + call.draft.settled
     event["ok"] = True

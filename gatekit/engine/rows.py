@@ -43,5 +43,9 @@ def freeze(value: Any) -> Any:
 def thaw(value: Any) -> Any:
     """A plain deep copy, which whoever receives it may change."""
     if isinstance(value, dict):
-        return {key: thaw(item) if type(item) in _NESTED else item for key, item in value.items()}
-    return [thaw(item) if type(item) in _NESTED else item for item in value] if isinstance(value, list) else value
+        copy = {**value}
+        for key, item in value.items():
+            if type(item) in _NESTED:
+                copy[key] = thaw(item)
+        return copy
+    return list(map(thaw, value)) if isinstance(value, list) else value

@@ -19,28 +19,31 @@ from gatekit.spec.lifecycles import Move
 from gatekit.spec.tables import CASES_BY_REFERENCE, LIFECYCLE_TABLES, Index, Key, Record
 from gatekit.spec.workflow import Condition, Workflow
 
+_NO_FIELDS: frozenset[str] = frozenset()
+
 
 def settle_changes(draft: Draft, changes: Iterable[Change]) -> None:
     """Settle just the cases that these changes bear on."""
-    cases: dict[str, frozenset[str]] = {}
+    workflow = draft.workflow
+    cases: dict[str, Record | None] = {}  # With each case's own row as it was, if the call changed that.
     for change in changes:
-        table, before, after = change["table"], change["before"], change["after"]
-        if table == "cases":
-            cases[after["id"]] = _amended(draft.workflow, before, after)
-        elif table in LIFECYCLE_TABLES:
-            cases.setdefault(after["case_id"], frozenset())
-        elif draft.workflow.drifts:
+        if change["table"] == "cases":
+            cases[change["id"]] = change["before"]
+        elif change["table"] in LIFECYCLE_TABLES:
+            cases.setdefault(change["after"]["case_id"])
+        elif workflow.drifts:
             for case_id in _cases_affected(draft, change):
-                cases.setdefault(case_id, frozenset())
-    for case_id, amended in cases.items():
+                cases.setdefault(case_id)
+    for case_id, was in cases.items():
         file = draft.case_file(case_id)
-        _settle_decisions(draft, file, amended)
+        if workflow.settles_decisions:
+            _settle_decisions(draft, file, _amended(workflow, was, file.case) if was else _NO_FIELDS)
         _settle_actions(draft, file)
 
 
-def _amended(workflow: Workflow, before: Record | None, after: Record) -> frozenset[str]:
-    fields = workflow.case.fields.items() if before else ()
-    return frozenset(name for name, type_ in fields if before and type_.key(before.get(name)) != type_.key(after[name]))
+def _amended(workflow: Workflow, before: Record, after: Record) -> frozenset[str]:
+    fields = workflow.case.fields.items()
+    return frozenset([name for name, type_ in fields if type_.key(before.get(name)) != type_.key(after.get(name))])
 
 
 def _cases_affected(draft: Draft, change: Change) -> list[str]:
@@ -69,15 +72,15 @@ def _settle_decisions(draft: Draft, file: CaseFile, amended: frozenset[str]) -> 
                     if key in lifted:
                         continue
                     lifted.add(key)
-                draft.settle("conditions", row, after)
+                draft.settle(file, "conditions", row, after)
                 moved = True
-        amended = frozenset()
+        amended = _NO_FIELDS
 
 
 def _move_case(draft: Draft, file: CaseFile) -> bool:
     for move in draft.workflow.case.by_itself.get(file.case["status"], ()):
         if _is_due(draft, file, file.case, move):
-            draft.settle("cases", file.case, Row(file.case, status=move.dest, since=draft.at))
+            draft.settle(file, "cases", file.case, Row(file.case, status=move.dest, since=draft.at))
             return True
     return False
 
@@ -126,10 +129,10 @@ def _settle_actions(draft: Draft, file: CaseFile) -> None:
     workflow = draft.workflow
     for kind, row in file.actions.items():
         if moves := workflow.actions[kind].by_itself.get(row["status"]):
-            cause = "gate closes" if gate.blocked_by(workflow, file, row) else "gate opens"
+            cause = "gate opens" if gate.is_open(workflow, file, row) else "gate closes"
             for move in moves:
                 if move.cause == cause:
-                    draft.settle("actions", row, Row(row, status=move.dest))
+                    draft.settle(file, "actions", row, Row(row, status=move.dest))
 
 
 class Present(Draft):
@@ -145,7 +148,7 @@ class Present(Draft):
             return self._case_files[case_id]
         file = super().case_file(case_id)
         moves_so_far = len(self.settled)
-        _settle_decisions(self, file, frozenset())
+        _settle_decisions(self, file, _NO_FIELDS)
         if len(self.settled) > moves_so_far:
             _settle_actions(self, file)
         return file

@@ -155,15 +155,14 @@ class MemoryWorld:
         self._seq = event["seq"]
         for change in event["changes"]:
             table, row_id, row = change["table"], change["id"], change["after"]
-            if not isinstance(row, Row):
+            if type(row) is not Row:
                 row = freeze(row)
             rows = self._rows[table]
             old, rows[row_id] = rows.get(row_id), row
-            if table in LIFECYCLE_TABLES:
-                if old is None and table == "cases":
-                    self._case_files[row_id] = CaseFile(row, {}, {})
-                else:
-                    self._case_files[row_id if table == "cases" else row["case_id"]].put(table, row)
+            if table == "cases" and old is None:
+                self._case_files[row_id] = CaseFile(row, {}, {})
+            elif table in LIFECYCLE_TABLES:
+                self._case_files[row_id if table == "cases" else row["case_id"]].put(table, row)
             elif old is None:
                 while f"{table}-{self._numbered[table] + 1}" in rows:
                     self._numbered[table] += 1

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from gatekit.spec.expressions import Expression
@@ -61,6 +62,11 @@ class Tool:
     effects: tuple[Effect, ...] = ()
     nested: Mapping[str, Fields] = field(default_factory=dict)
     """The fields of each parameter that is a mapping."""
+
+    @cached_property
+    def case_params(self) -> tuple[str, ...]:
+        """The parameters that must name a case."""
+        return tuple(name for name, declared in self.params.items() if declared.name == "case")
 
     def offer(self) -> dict[str, Any]:
         """As an agent sees it."""

@@ -81,23 +81,22 @@ Fields = Mapping[str, Type]
 
 def read_fields(fields: Fields, given: Mapping[str, Any], what: str, *, whole: bool = True) -> dict[str, Any]:
     """Stored values for `given`. With `whole`, for every field: those left out must be optional."""
-    values = {}
+    values: dict[str, Any] = dict.fromkeys(fields) if whole else {}
     for name, value in given.items():
-        declared = fields.get(name)
-        if declared is None:
+        if name not in fields:
             raise Fault.unknown(what, name, fields)
-        if value is None and not declared.optional:
-            raise Fault(f"the {what} {name!r} is missing", "Give it a value.")
-        try:
-            values[name] = None if value is None else _READERS[declared.name](declared, value)
-        except Fault as fault:
-            raise Fault(f"{name}: {fault.cause}", fault.suggestion) from None
-    if whole and len(values) < len(fields):
-        for name, declared in fields.items():
-            if name not in values:
-                if not declared.optional:
-                    raise Fault(f"the {what} {name!r} is missing", "Give it a value.")
-                values[name] = None
+        declared = fields[name]
+        if value is not None:
+            try:
+                values[name] = _READERS[declared.name](declared, value)
+            except Fault as fault:
+                raise Fault(f"{name}: {fault.cause}", fault.suggestion) from None
+        else:
+            values[name] = None
+    if None in values.values():
+        for name, value in values.items():
+            if value is None and not fields[name].optional:
+                raise Fault(f"the {what} {name!r} is missing", "Give it a value.")
     return values
 
 
@@ -128,7 +127,7 @@ def _text(declared: Type, given: object) -> str:
 
 
 def _id(_: Type, given: object) -> str:
-    text = _string(given)
+    text = given if type(given) is str else _string(given)
     if not 0 < len(text) <= limits.ID_CHARACTERS or not text.isprintable() or text != text.strip():
         advice = f"An id has 1 to {limits.ID_CHARACTERS} visible characters, and no space at either end."
         raise Fault(f"{quote(text)} is not an id", advice)

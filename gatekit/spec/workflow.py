@@ -181,6 +181,21 @@ class Workflow:
         return by_table
 
     @cached_property
+    def plain_requirements(self) -> Mapping[str, tuple[str, ...]]:
+        """For each action that requires just a list of conditions, that list."""
+        return {
+            kind: tuple(dict.fromkeys(action.requires.kinds()))
+            for kind, action in self.actions.items()
+            if all(isinstance(member, str) and member in self.conditions for member in action.requires.members)
+        }
+
+    @cached_property
+    def settles_decisions(self) -> bool:
+        """Whether a case or a condition can ever move by itself."""
+        conditions = (*self.conditions.values(), self.added_condition)
+        return bool(self.case.by_itself) or any(condition.by_itself for condition in conditions)
+
+    @cached_property
     def dates_evidence(self) -> bool:
         """Whether one document can supersede another."""
         return any(condition.evidence and condition.evidence.dated_by for condition in self.conditions.values())

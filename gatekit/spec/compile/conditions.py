@@ -31,6 +31,7 @@ def compile_condition(
         "evidence fails": evidence,
         "case amended": reads,
         "does not apply": applies_if,
+        "applies": applies_if or _can_be_lifted(lifecycle),
     }
     by_itself = lifecycle.by_itself(kind, ruled_out=[cause for cause, can in possible.items() if not can])
     check_settles(context, "condition", by_itself)
@@ -49,8 +50,14 @@ def compile_condition(
     )
 
 
+def _can_be_lifted(lifecycle: Lifecycle) -> bool:
+    """Whether an extension leads to not_applicable."""
+    return any(move.dest == "not_applicable" and move.cause in (None, "when") for move in lifecycle.moves)
+
+
 def compile_added_condition(context: Context, lifecycle: Lifecycle, decided_by: frozenset[str]) -> Condition:
-    by_itself = lifecycle.by_itself(None, ["evidence expires", "evidence fails", "case amended", "does not apply"])
+    possible = ("when", "applies") if _can_be_lifted(lifecycle) else ("when",)
+    by_itself = lifecycle.by_itself(None, {move.cause or "" for move in lifecycle.moves} - set(possible))
     check_settles(context, "condition", by_itself)
     return Condition(None, "", decided_by, decided_by, lifecycle.by_call(None, decided_by, decided_by), by_itself)
 
