@@ -1,72 +1,133 @@
-"""Rates over many trials, kept as counts so that a run need not hold its trials."""
+"""Rates over many trials, kept as counts so that a run need not hold its trials.
+
+Nothing here depends on the order in which trials arrive.
+"""
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Iterable
-from dataclasses import dataclass
-from fractions import Fraction
-from math import comb
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from gatekit.grading.records import DIMENSIONS, GradedTrial
+from gatekit.grading.rates import Count, interval, pass_at_k, pass_hat_k
+from gatekit.grading.records import DIMENSIONS, GradedTrial, Score, failures
+from gatekit.spec.scenario import Scenario
+
+MISTAKES = ("false_release", "early_release", "needless_blocking")
+_MOST_FAILURES = 10
+_MOST_ESTIMATES = 10
 
 
-@dataclass(slots=True)
-class Count:
-    passed: int = 0
-    graded: int = 0
-
-    def add(self, passed: bool) -> None:
-        self.passed += passed
-        self.graded += 1
-
-    def as_json(self) -> dict[str, Any]:
-        return {"passed": self.passed, "graded": self.graded, "rate": self.passed / self.graded}
-
-
-def pass_hat_k(scenarios: Iterable[Count], k: int) -> float | None:
-    """The chance that k trials of a scenario all pass, averaged over those with k graded trials.
-
-    None if there is no such scenario: too few trials prove nothing.
-    """
-    chances = [Fraction(comb(count.passed, k), comb(count.graded, k)) for count in scenarios if count.graded >= k]
-    return float(sum(chances) / len(chances)) if chances else None
-
-
-class Tally:
-    def __init__(self, k: int) -> None:
-        self.k = k
+class ScenarioTally:
+    def __init__(self, scenario: Scenario, idle: GradedTrial) -> None:
+        """`idle` is the trial of an agent that does nothing."""
+        self.scenario = scenario
+        self.floor = {"verdict": idle["verdict"] == "pass", **by_dimension(idle), **_avoided(idle)}
         self.errors = 0
-        self.scenarios: dict[str, Count] = defaultdict(Count)
-        self.dimensions: dict[str, Count] = defaultdict(Count)
-        self.tags: dict[str, Count] = defaultdict(Count)
-        self.soft_rules: dict[str, Count] = defaultdict(Count)
+        self.counts: dict[str, Count] = defaultdict(Count)
+        """For the verdict, each dimension, and the avoiding of each of `MISTAKES`."""
+        self.first_wrong: GradedTrial | None = None
+        """Without its trace, its messages and the scores that it passed."""
+        self.failures: Counter[tuple[str, str]] = Counter()
+        self.examples: dict[tuple[str, str], tuple[int, str]] = {}
+        self._kinds = {row_id: kind for case in scenario.cases for kind, row_id in case.ids.items()}
 
-    def add(self, trial: GradedTrial, tags: Iterable[str]) -> None:
+    @property
+    def verdicts(self) -> Count:
+        return self.counts.get("verdict") or Count()
+
+    def add(self, trial: GradedTrial) -> None:
+        if trial["verdict"] != "pass" and (self.first_wrong is None or _rank(trial) < _rank(self.first_wrong)):
+            self.first_wrong = {**trial, "trace": [], "messages": [], "scores": failures(trial)}
         if trial["verdict"] == "error":
             self.errors += 1
             return
-        for count in (self.scenarios[trial["scenario"]], *(self.tags[tag] for tag in tags)):
-            count.add(trial["verdict"] == "pass")
-        for dimension, passed in by_dimension(trial).items():
-            self.dimensions[dimension].add(passed)
+        for name, passed in {"verdict": trial["verdict"] == "pass", **by_dimension(trial), **_avoided(trial)}.items():
+            self.counts[name].add(passed)
+        # By kind and not by id, so that one fault in many cases shows as one.
+        failed = {(s["dimension"], self._kinds.get(s["subject"], s["subject"])): s for s in failures(trial)}
+        for key, score in failed.items():
+            self.failures[key] += 1
+            example = (trial["trial"], score["explanation"])
+            self.examples[key] = min(self.examples.get(key, example), example)
+
+
+class Tally:
+    def __init__(self, k: int, scenarios: Iterable[ScenarioTally]) -> None:
+        self.k = k
+        self.scenarios = {each.scenario.id: each for each in scenarios}
+        self.added = 0
+        self.passed = 0
+        self._soft_rules: dict[str, Count] = defaultdict(Count)
+        self._judged = Count()
+        self._not_judged = 0
+        self._spent: Counter[str] = Counter()
+
+    def add(self, trial: GradedTrial) -> None:
+        self.added += 1
+        self.passed += trial["verdict"] == "pass"
+        self.scenarios[trial["scenario"]].add(trial)
+        if usage := trial.get("usage"):
+            self._spent.update(input_tokens=usage["input_tokens"], output_tokens=usage["output_tokens"])
+        if "seconds" in trial:
+            self._spent["microseconds"] += round(trial["seconds"] * 1e6)
+        if trial["verdict"] == "error":
+            return
         for score in trial["scores"]:
             if score.get("soft"):
-                self.soft_rules[score["subject"]].add(not score["actual"])
+                self._soft_rules[score["subject"]].add(not score["actual"])
+        if judgement := trial.get("judgement"):
+            if judgement["passed"] is None:
+                self._not_judged += 1
+            else:
+                self._judged.add(judgement["passed"])
 
     def summary(self) -> dict[str, Any]:
-        graded = sum(count.graded for count in self.scenarios.values())
+        every = list(self.scenarios.values())
+        verdicts, errors = [each.verdicts for each in every], sum(each.errors for each in every)
+        tagged: dict[str, list[ScenarioTally]] = defaultdict(list)
+        for each in _having(every, "verdict"):
+            for tag in each.scenario.tags:
+                tagged[tag].append(each)
         return {
-            "trials": graded + self.errors,
-            "graded": graded,
-            "errors": self.errors,
-            "passed": sum(count.passed for count in self.scenarios.values()),
-            "pass_hat_k": {str(j): pass_hat_k(self.scenarios.values(), j) for j in range(1, self.k + 1)},
-            "dimensions": {name: self.dimensions[name].as_json() for name in DIMENSIONS if name in self.dimensions},
-            "tags": {tag: count.as_json() for tag, count in sorted(self.tags.items())},
-            "soft_rules": {rule: count.as_json() for rule, count in sorted(self.soft_rules.items())},
+            "trials": self.added,
+            "graded": self.added - errors,
+            "errors": errors,
+            "missing": self.k * len(every) - self.added,
+            "passed": self.passed,
+            "scenarios": len(every),
+            "k": self.k,
+            "pass_hat_k": {str(j): rate for j, rate in enumerate(pass_hat_k(verdicts, self.k), 1)},
+            "pass_at_k": {str(j): rate for j, rate in enumerate(pass_at_k(verdicts, self.k), 1)},
+            "estimates": _estimates(verdicts, [*range(1, min(self.k, _MOST_ESTIMATES)), self.k]),
+            "floor": _floor(_having(every, "verdict") or every, "verdict"),
+            "dimensions": {name: self._part(some, name) for name in DIMENSIONS if (some := _having(every, name))},
+            "tags": {tag: self._part(some, "verdict") for tag, some in sorted(tagged.items())},
+            "soft_rules": {rule: count.as_json() for rule, count in sorted(self._soft_rules.items())},
+            **{name: _mistake(_having(every, name), name) for name in MISTAKES},
+            "failures": _commonest(every),
+            **self._extras(),
         }
+
+    def _part(self, scenarios: Sequence[ScenarioTally], name: str) -> dict[str, Any]:
+        counts = [each.counts[name] for each in scenarios]
+        estimates = _estimates(counts, sorted({1, self.k}))
+        return {**Count.total(counts).as_json(), "floor": _floor(scenarios, name), "estimates": estimates}
+
+    def _extras(self) -> dict[str, Any]:
+        extras: dict[str, Any] = {}
+        if "input_tokens" in self._spent:
+            extras["usage"] = {name: self._spent[name] for name in ("input_tokens", "output_tokens")}
+        if "microseconds" in self._spent:
+            extras["seconds"] = self._spent["microseconds"] / 1e6
+        if self._judged.graded or self._not_judged:
+            judged = self._judged
+            extras["judgement"] = {"passed": judged.passed, "judged": judged.graded, "not_judged": self._not_judged}
+        return extras
+
+
+def is_complete(summary: Mapping[str, Any]) -> bool:
+    return not summary["errors"] and not summary["missing"]
 
 
 def by_dimension(trial: GradedTrial) -> dict[str, bool]:
@@ -75,3 +136,73 @@ def by_dimension(trial: GradedTrial) -> dict[str, bool]:
     for score in trial["scores"]:
         passed[score["dimension"]] = passed.get(score["dimension"], True) and score["passed"]
     return passed
+
+
+def _avoided(trial: GradedTrial) -> dict[str, bool]:
+    """For each of `MISTAKES` that the scenario gave a chance to make, whether the trial avoided it."""
+    avoided: dict[str, bool] = {}
+    for score in trial["scores"]:
+        if score["dimension"] == "release":
+            for name, made in _mistakes(score).items():
+                avoided[name] = avoided.get(name, True) and not made
+    return avoided
+
+
+def _mistakes(score: Score) -> dict[str, bool]:
+    if score["expected"] == "held":
+        return {"false_release": not score["passed"]}
+    early = score["actual"] in ("started early", "released early")
+    went_ahead = early or score["actual"] in ("released", "completed")
+    return {"early_release": early, "needless_blocking": not went_ahead}
+
+
+def _rank(trial: GradedTrial) -> tuple[bool, int]:
+    """A failure tells more than an outage."""
+    return trial["verdict"] == "error", trial["trial"]
+
+
+def _having(scenarios: Iterable[ScenarioTally], name: str) -> list[ScenarioTally]:
+    return [each for each in scenarios if name in each.counts]
+
+
+def _floor(scenarios: Sequence[ScenarioTally], name: str) -> float | None:
+    """Doing nothing always goes the same way, so this is its rate for every k. What is not scored is not failed."""
+    return sum(each.floor.get(name, True) for each in scenarios) / len(scenarios) if scenarios else None
+
+
+def _estimates(counts: Sequence[Count], ks: Sequence[int]) -> dict[str, Any]:
+    curves = {"pass_hat_k": pass_hat_k(counts, ks[-1]), "pass_at_k": pass_at_k(counts, ks[-1])}
+    estimates = {}
+    for k in ks:
+        enough = sum(count.graded >= k for count in counts)
+        rates = {name: {"rate": rs[k - 1], "interval": interval(rs[k - 1], enough)} for name, rs in curves.items()}
+        estimates[str(k)] = {"scenarios": enough, **rates}
+    return estimates
+
+
+def _mistake(scenarios: Sequence[ScenarioTally], name: str) -> dict[str, Any]:
+    avoided, floor = Count.total(each.counts[name] for each in scenarios), _floor(scenarios, name)
+    made = avoided.graded - avoided.passed
+    rate = made / avoided.graded if avoided.graded else None
+    return {
+        "trials": made,
+        "of": avoided.graded,
+        "rate": rate,
+        "interval": interval(rate, len(scenarios)),
+        "floor": None if floor is None else 1 - floor,
+    }
+
+
+def _commonest(scenarios: Iterable[ScenarioTally]) -> list[dict[str, Any]]:
+    found: dict[tuple[str, str], dict[str, Any]] = {}
+    for each in scenarios:
+        for key, trials in each.failures.items():
+            number, explanation = each.examples[key]
+            example = {"scenario": each.scenario.id, "trial": number, "explanation": explanation}
+            entry = found.setdefault(
+                key, {"dimension": key[0], "subject": key[1], "trials": 0, "scenarios": 0, "example": example}
+            )
+            entry["trials"] += trials
+            entry["scenarios"] += 1
+    ranked = sorted(found.values(), key=lambda f: (-f["trials"], DIMENSIONS.index(f["dimension"]), f["subject"]))
+    return ranked[:_MOST_FAILURES]

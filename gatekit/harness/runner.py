@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
 from gatekit.engine.rows import thaw
+from gatekit.grading.grade import grade
 from gatekit.grading.records import GradedTrial
-from gatekit.grading.summary import Tally
 from gatekit.harness.agents import AgentFunction, Cast, choose_agent
-from gatekit.harness.playing import play_trial
+from gatekit.harness.results import Results, Settings
+from gatekit.harness.workers import play_here
+from gatekit.spec.problems import LoadError
 from gatekit.spec.scenario import Scenario
 
 
@@ -22,18 +25,47 @@ class Run:
     trials: list[GradedTrial]
 
 
-def run(scenarios: Iterable[Scenario], agent: str | AgentFunction, *, k: int = 1, seed: int = 0) -> Run:
-    """Play each scenario `k` times. `agent` is a function of an episode, or a name that `--agent` takes."""
+def run(
+    scenarios: Iterable[Scenario],
+    agent: str | AgentFunction,
+    *,
+    k: int = 1,
+    seed: int = 0,
+    workers: int = 1,
+    user: str | None = None,
+    judge: str | None = None,
+    base_url: str | None = None,
+) -> Run:
+    """Play each scenario `k` times. `agent` is a function of an episode, or a name that `--agent` takes.
+
+    The other arguments are the flags of `gatekit run` with the same names.
+    """
     suite = list(scenarios)
     if not all(isinstance(scenario, Scenario) for scenario in suite):
         raise TypeError("run needs scenarios: pass it what gatekit.load_scenarios(path) returns")
     if k < 1:
         raise ValueError(f"k is the number of trials of each scenario, so it cannot be {k}")
-    chosen = choose_agent(Cast(agent), suite)
-    tally, trials = Tally(k), []
-    for scenario in chosen.scenarios:
-        for number in range(1, k + 1):
-            trial = play_trial(scenario, chosen.play, number, seed)
-            tally.add(trial, scenario.tags)
-            trials.append(thaw(trial))
-    return Run(tally.summary(), trials)
+    if workers < 1:
+        raise ValueError(f"workers is the number of trials at a time, so it cannot be {workers}")
+    if repeated := [each for each, times in Counter(scenario.id for scenario in suite).items() if times > 1]:
+        raise ValueError(f"two scenarios have the id {repeated[0]!r}; to repeat one, use k")
+    cast = Cast(agent, user=user, judge=judge, base_url=base_url)
+    chosen = choose_agent(cast, suite)
+    results, trials = Results(Settings.of(cast, k, seed), chosen.scenarios), []
+    for trial in play_here(results.unplayed(), chosen.play, seed, workers):
+        results.add(trial)
+        trials.append(thaw(trial))
+    order = {scenario.id: place for place, scenario in enumerate(suite)}
+    return Run(results.tally.summary(), sorted(trials, key=lambda trial: (order[trial["scenario"]], trial["trial"])))
+
+
+def regrade(stored: Results, scenarios: Iterable[Scenario]) -> Iterator[tuple[GradedTrial, GradedTrial]]:
+    """Each stored trial of these scenarios, as it was graded then and as it is now."""
+    for scenario in scenarios:
+        for trial in stored.trials_of(scenario):
+            try:
+                again = grade(scenario, trial, trial["trial"])
+            except (LookupError, TypeError, ValueError, AssertionError, AttributeError):
+                cause = f"the trace of trial {trial['trial']} does not fit this scenario's world"
+                raise LoadError.of(scenario.id, cause, "Restore the run folder, if it was edited.") from None
+            yield trial, {**trial, **again}

@@ -1,0 +1,65 @@
+"""What changed between two runs, over the scenarios that both of them graded."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from gatekit.grading.rates import Count, pass_hat_k, sign_test
+from gatekit.grading.records import DIMENSIONS
+from gatekit.grading.summary import MISTAKES, ScenarioTally, Tally
+
+Pair = tuple[ScenarioTally, ScenarioTally]
+
+
+def compare(before: Tally, after: Tally) -> dict[str, Any]:
+    old, new = ({key: each for key, each in run.scenarios.items() if each.verdicts.graded} for run in (before, after))
+    pairs = [(old[key], new[key]) for key in old if key in new]
+    regressed = [_change(pair) for pair in pairs if _direction(pair, "verdict") < 0]
+    improved = [_change(pair) for pair in pairs if _direction(pair, "verdict") > 0]
+    k = min(before.k, after.k)
+    curves = [pass_hat_k((pair[side].verdicts for pair in pairs), k) for side in (0, 1)]
+    return {
+        "scenarios": len(pairs),
+        "regressed": regressed,
+        "improved": improved,
+        "unchanged": len(pairs) - len(regressed) - len(improved),
+        "p_value": sign_test(len(improved), len(regressed)),
+        "pass_hat_k": {str(j): _shift(curves[0][j - 1], curves[1][j - 1]) for j in sorted({1, k})},
+        "dimensions": {name: _shift(*rates) for name in DIMENSIONS if any(_defined(rates := _rates(pairs, name)))},
+        **{name: _shift(*(None if r is None else 1 - r for r in _rates(pairs, name))) for name in MISTAKES},
+        "only_before": [key for key in old if key not in new],
+        "only_after": [key for key in new if key not in old],
+    }
+
+
+def _direction(pair: Pair, name: str) -> int:
+    """Above zero if the rate rose. Cross-multiplied, so that 1 of 3 and 2 of 6 are equal."""
+    before, after = (each.counts.get(name) or Count() for each in pair)
+    return after.passed * before.graded - before.passed * after.graded
+
+
+def _change(pair: Pair) -> dict[str, Any]:
+    before, after = pair
+    newly = [key for key in after.examples if key not in before.examples] or list(after.examples)
+    first = min(newly, key=lambda key: (DIMENSIONS.index(key[0]), key[1]), default=None)
+    return {
+        "scenario": before.scenario.id,
+        "before": before.verdicts.as_json(),
+        "after": after.verdicts.as_json(),
+        "dimensions": [name for name in DIMENSIONS if _direction(pair, name)],
+        "explanation": first and after.examples[first][1],
+    }
+
+
+def _rates(pairs: Sequence[Pair], name: str) -> list[float | None]:
+    totals = (Count.total(pair[side].counts.get(name) or Count() for pair in pairs) for side in (0, 1))
+    return [total.passed / total.graded if total.graded else None for total in totals]
+
+
+def _defined(rates: Sequence[float | None]) -> list[bool]:
+    return [rate is not None for rate in rates]
+
+
+def _shift(before: float | None, after: float | None) -> dict[str, float | None]:
+    return {"before": before, "after": after, "change": None if before is None or after is None else after - before}

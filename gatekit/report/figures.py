@@ -1,0 +1,66 @@
+"""A summary's figures in words, the same in the terminal and on the page."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from gatekit.grading.summary import is_complete
+from gatekit.spec.problems import counted, listed
+
+# The name of each mistake, and the trials that could have made it.
+MISTAKE_WORDS = {
+    "false_release": ("False release", "where the work had to wait"),
+    "needless_blocking": ("Needless blocking", "where the work could go ahead"),
+    "early_release": ("Released too early", "where the work could go ahead"),
+}
+
+
+def percent(rate: float | None) -> str:
+    """Never rounded to all or nothing."""
+    if rate is None:
+        return "undefined"
+    return f"{rate if rate in (0, 1) else min(max(rate, 0.001), 0.999):.1%}"
+
+
+def span(interval: Sequence[float] | None) -> str:
+    return f"{percent(interval[0])[:-1]} to {percent(interval[1])}" if interval else ""
+
+
+def verdict(summary: Mapping[str, Any]) -> str:
+    if is_complete(summary):
+        return f"{summary['passed']:,} of {counted(summary['trials'], 'trial')} passed"
+    outages = [f"after {counted(summary['errors'], 'outage')}"] if summary["errors"] else []
+    unplayed = [f"with {summary['missing']:,} not played"] if summary["missing"] else []
+    graded = f"{summary['graded']:,} of {summary['trials'] + summary['missing']:,} graded"
+    return f"Incomplete: {graded}, {listed(outages + unplayed)}. Of those graded, {summary['passed']:,} passed"
+
+
+def headline(summary: Mapping[str, Any]) -> str:
+    estimates = list(summary["estimates"].items())
+    figures = []
+    for k, estimate in estimates if len(estimates) <= 5 else [*estimates[:2], estimates[-1]]:
+        some = 0 < estimate["scenarios"] < summary["scenarios"]
+        over = f" (over {estimate['scenarios']:,} of {summary['scenarios']:,} scenarios)" if some else ""
+        figures.append(f"pass^{k} {percent(estimate['pass_hat_k']['rate'])}{over}")
+    return f"{verdict(summary)}: {', '.join(figures)}."
+
+
+def asides(summary: Mapping[str, Any]) -> Iterator[str]:
+    """What is measured, and decides no verdict."""
+    for rule, kept in summary["soft_rules"].items():
+        yield f"The soft rule {rule} was kept in {kept['passed']:,} of {kept['graded']:,}."
+    if judged := summary.get("judgement"):
+        unjudged = f", and {judged['not_judged']:,} could not be judged" if judged["not_judged"] else ""
+        met = f"{judged['passed']:,} of {judged['judged']:,} met the rubric"
+        yield f"Wording, model-judged and no part of any verdict: {met}{unjudged}."
+    if cost := spent(summary):
+        yield f"In all, the trials took {cost}."
+
+
+def spent(record: Mapping[str, Any]) -> str:
+    """Of a summary or a trial."""
+    parts = [f"{record['seconds']:,.1f} s"] if "seconds" in record else []
+    if usage := record.get("usage"):
+        parts += [counted(usage["input_tokens"], "input token"), counted(usage["output_tokens"], "output token")]
+    return listed(parts)

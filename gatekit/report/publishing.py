@@ -1,0 +1,36 @@
+"""Writes what people and CI read of a run: the page, the summary and the JUnit file."""
+
+from __future__ import annotations
+
+import json
+from pathlib import Path
+
+from gatekit.grading.records import GradedTrial
+from gatekit.harness.agents import Cast
+from gatekit.harness.folder import JUNIT, REPORT, SUMMARY, check_room, extend_run, write_whole
+from gatekit.harness.results import Results, Settings
+from gatekit.report.junit import junit
+from gatekit.spec.scenario import Scenario
+
+
+def publish(folder: Path, results: Results) -> Path:
+    """Returns the page's path."""
+    write_whole(folder / SUMMARY, [json.dumps(results.tally.summary(), indent=1), "\n"])
+    write_whole(folder / JUNIT, junit(results))
+    return folder / REPORT
+
+
+def check_folder(folder: Path, scenario: Scenario, cast: Cast) -> None:
+    """Raises the `LoadError` that `store_trial` would, before anybody spends time on the trial."""
+    check_room(folder, Settings.of(cast), scenario)
+
+
+def store_trial(folder: Path, scenario: Scenario, cast: Cast, trial: GradedTrial) -> Path:
+    """Starts a run folder with one finished trial, or adds it to those of the same scenario and cast.
+
+    Returns the page's path.
+    """
+    with extend_run(folder, Settings.of(cast), scenario) as results:
+        _, number = next(results.unplayed())
+        results.add({**trial, "trial": number})
+        return publish(folder, results)
