@@ -6,7 +6,6 @@ Statements are written once, with `?` for each value, in SQL that SQLite and Pos
 from __future__ import annotations
 
 import json
-import os
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -24,7 +23,7 @@ class StoreError(OSError):
 
 
 class Database(ABC):
-    """One connection, for one thread at a time. It is made again if it is lost, or after a fork."""
+    """One connection, for one thread at a time. It is made again if it is lost or closed."""
 
     name: str
     """For messages. It never holds a password."""
@@ -33,15 +32,14 @@ class Database(ABC):
     """How this database spells the parts of the schema that differ."""
 
     def __init__(self) -> None:
-        self._process: int | None = None
+        self._is_connected = False
 
     def begin(self, write: bool) -> None:
         """A writer waits for the only write lock. A reader sees one moment throughout, and holds nobody up."""
         try:
-            if self._process != os.getpid():
-                self.close()
+            if not self._is_connected:
                 self._connect()
-                self._process = os.getpid()
+                self._is_connected = True
             self._begin(write)
         except self.errors as error:
             self.abandon()
@@ -49,16 +47,16 @@ class Database(ABC):
 
     def abandon(self) -> None:
         """Roll back, by dropping the connection if nothing else will."""
-        if self._process is not None:
+        if self._is_connected:
             try:
                 self._rollback()
             except self.errors:
                 self.close()
 
     def close(self) -> None:
-        if self._process is not None:
-            inherited, self._process = self._process != os.getpid(), None
-            self._disconnect(inherited)
+        if self._is_connected:
+            self._is_connected = False
+            self._disconnect()
 
     def failure(self, error: Exception) -> Exception:
         cause = str(error).strip().partition("\n")[0]
@@ -107,7 +105,7 @@ class Database(ABC):
     def _connect(self) -> None: ...
 
     @abstractmethod
-    def _disconnect(self, inherited: bool) -> None: ...
+    def _disconnect(self) -> None: ...
 
     @abstractmethod
     def _begin(self, write: bool) -> None: ...

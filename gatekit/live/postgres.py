@@ -50,9 +50,8 @@ class Postgres(Database):
             raise
         self._connection, self._cursor = connection, connection.cursor()
 
-    def _disconnect(self, inherited: bool) -> None:
-        if not inherited:  # Closing it would end the parent's session.
-            self._connection.close()
+    def _disconnect(self) -> None:
+        self._connection.close()
 
     def _begin(self, write: bool) -> None:
         statement = _BEGIN_WRITING if write else _BEGIN_READING

@@ -5,10 +5,14 @@ The journal is the record. Rows, look-ups, counters and marks follow from it, an
 
 from __future__ import annotations
 
+import importlib
+
 from gatekit.live.database import Database, StoreError
 from gatekit.spec.problems import LoadError
 
 VERSION = 1
+# By name, since importing the top package would count as importing every layer that it exports.
+RELEASE: str = importlib.import_module("gatekit").__version__
 
 _STATEMENTS = (
     "CREATE TABLE gatekit_meta (name {text} PRIMARY KEY, value TEXT NOT NULL)",

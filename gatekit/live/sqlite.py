@@ -43,8 +43,7 @@ class Sqlite(Database):
             raise
         self._connection, self._cursor, self._mode = connection, connection.cursor(), "rw"
 
-    def _disconnect(self, inherited: bool) -> None:
-        # Even an inherited one: while it is open, SQLite believes that this process holds its parent's locks.
+    def _disconnect(self) -> None:
         self._connection.close()
 
     def _begin(self, write: bool) -> None:

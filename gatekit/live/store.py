@@ -15,8 +15,7 @@ from pathlib import Path
 from types import TracebackType
 from typing import Any
 
-import gatekit
-from gatekit.live import schema
+from gatekit.live import forks, schema
 from gatekit.live.database import Database, StoreError
 from gatekit.live.journal import Entry, Journal
 from gatekit.live.sqlite import Sqlite
@@ -68,6 +67,7 @@ class Store:
         self.unchecked = _Transaction(self, write=False, checked=False)
         """For what does not depend on the workflow or the journal."""
         self.writing_unchecked = _Transaction(self, write=True, checked=False)
+        forks.close_before_forking(self.database, self._lock)
         try:
             self._open(workflow)
         except BaseException:
@@ -96,7 +96,7 @@ class Store:
             cause = f"the database keeps another version of the workflow than {workflow.path}"
             raise LoadError.of(self.database.name, cause, "See what would change with: gatekit migrate --dry-run")
         self.digest, self.world = workflow.digest, StoredWorld(self.database, workflow)
-        if meta.get("indexed_by") != gatekit.__version__:
+        if meta.get("indexed_by") != schema.RELEASE:
             # A release that reads documents better may put one in another series.
             with self.writing:
                 self.rebuild_lookups()
@@ -129,7 +129,7 @@ class Store:
         values = (workflow.digest, workflow.path.name.encode(errors="replace").decode(), workflow.text)
         self.database.run("INSERT INTO gatekit_workflows VALUES (?, ?, ?) ON CONFLICT DO NOTHING", values)
         schema.write_meta(self.database, "workflow", workflow.digest)
-        schema.write_meta(self.database, "indexed_by", gatekit.__version__)
+        schema.write_meta(self.database, "indexed_by", schema.RELEASE)
         self.digest, self.world = workflow.digest, StoredWorld(self.database, workflow)
         self.world.seq = self.journal.head[0]
 
@@ -143,7 +143,7 @@ class Store:
         event: Any
         for event in self.journal.events() if world.workflow.call_indexes else ():
             world.remember_call(event)
-        schema.write_meta(self.database, "indexed_by", gatekit.__version__)
+        schema.write_meta(self.database, "indexed_by", schema.RELEASE)
 
     def append(self, event: Entry) -> None:
         """Journal an event whose rows are already written."""

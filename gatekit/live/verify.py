@@ -8,7 +8,6 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-import gatekit
 from gatekit.live import schema
 from gatekit.live.database import StoreError
 from gatekit.live.journal import GENESIS, UNFINISHED, link, marks_of
@@ -89,7 +88,7 @@ class _Verification:
         self._check_rows()
         self._check_originals()
         if not self._problems:  # Any other problem would be reported here a second time.
-            self._check_indexes(with_lookups=meta.get("indexed_by") == gatekit.__version__)
+            self._check_indexes(with_lookups=meta.get("indexed_by") == schema.RELEASE)
         return {
             "ok": not self._problems,
             "events": self._events,

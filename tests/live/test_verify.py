@@ -1,0 +1,103 @@
+import json
+
+import pytest
+
+from gatekit.live.database import StoreError
+from gatekit.live.journal import GENESIS, link
+from gatekit.live.reader import Reader
+from gatekit.live.verify import verify
+from gatekit.spec.problems import Fault
+from tests.live.office import dump, ok, sql
+
+
+@pytest.fixture
+def office(db, start):
+    office = start(db).ready()
+    ok(office.book(key="k"))
+    ok(office.sam.file("letter.txt", data=b"Dear Sir\r\n", case_id="CONN-1")[0])
+    return office
+
+
+def replacing(table, column, old, new):
+    return f"UPDATE gatekit_{table} SET {column} = replace({column}, '{old}', '{new}')"
+
+
+TAMPERING = {
+    "Event 3 does not match its hash": replacing("events", "event", '"sam"', '"eve"') + " WHERE seq = 3",
+    "Event 2 is missing": "DELETE FROM gatekit_events WHERE seq = 2",
+    "Events 1 to 3 are missing": "DELETE FROM gatekit_events WHERE seq < 4",
+    "Event 4 is stored in place 3": "UPDATE gatekit_events SET event = "
+    "(SELECT event FROM gatekit_events WHERE seq = 4) WHERE seq = 3",
+    "Event 5 cannot be read": "UPDATE gatekit_events SET event = '[' WHERE seq = 5",
+    "Event 6 cannot be read": "UPDATE gatekit_events SET event = '{}' WHERE seq = 6",
+    "documents-2 was made by no event": "DELETE FROM gatekit_events WHERE seq = 7",
+    "CONN-1:easement disagrees": replacing("rows", "body", "waived", "satisfied"),
+    "CONN-1:install disagrees": "UPDATE gatekit_rows SET body = 'null' WHERE tbl = 'actions'",
+    "crew_bookings-1 disagrees": "UPDATE gatekit_rows SET case_id = 'CONN-2' WHERE tbl = 'crew_bookings'",
+    "CONN-1:site_safety is missing": "DELETE FROM gatekit_rows WHERE id = 'CONN-1:site_safety'",
+    "gatekit_lookups disagrees": "DELETE FROM gatekit_lookups WHERE id = 'crew_bookings-1'",
+    "gatekit_marks disagrees": "DELETE FROM gatekit_marks WHERE mark = 'key k'",
+    "numbers the rows of documents": "UPDATE gatekit_counters SET taken = 1",
+    "documents-2 is missing": "DELETE FROM gatekit_originals",
+    "documents-2 is not what was filed": "UPDATE gatekit_originals SET data = 'Dear Madam'",
+    "stored workflow is missing, or does not match": replacing(
+        "workflows", "source", "four_eyes: true", "four_eyes: no"
+    ),
+}
+
+
+@pytest.mark.parametrize("problem", TAMPERING)
+def test_verify_finds_it(db, office, problem):
+    sql(db, TAMPERING[problem])
+    verdict = verify(db)
+    assert not verdict["ok"]
+    assert problem in "\n".join(verdict["problems"])
+
+
+def test_the_chain_can_be_checked_with_nothing_but_sha256_and_json(db, office):
+    import hashlib
+
+    digest = "0" * 64
+    for seq, text, stored in sql(db, "SELECT seq, event, hash FROM gatekit_events ORDER BY seq"):
+        digest = hashlib.sha256((digest + text).encode()).hexdigest()
+        assert (stored, json.loads(text)["seq"]) == (digest, seq)
+        assert json.loads(text)["workflow"] == office.engine._workflow.digest
+    before = dump(db)
+    assert verify(db) == {"ok": True, "events": 7, "rows": 7, "digest": f"7:{digest}", "unfinished": [], "problems": []}
+    assert dump(db) == before
+
+
+def test_only_a_kept_digest_shows_that_the_journal_was_cut_short(db, office):
+    earlier = verify(db)["digest"]
+    office.sam.call("list_cases")
+    latest = verify(db, earlier)
+    assert latest["ok"]
+    sql(db, "DELETE FROM gatekit_events WHERE seq = 8")
+    assert verify(db)["ok"]
+    problem = "The digest was taken at event 8, but the journal now ends at event 7."
+    assert verify(db, latest["digest"])["problems"] == [problem]
+
+
+def test_only_a_kept_digest_shows_that_the_whole_chain_was_rewritten(db, office):
+    kept, digest = verify(db)["digest"], GENESIS
+    for seq, text in sql(db, "SELECT seq, event FROM gatekit_events ORDER BY seq"):
+        text = text.replace('"actor":"dana"', '"actor":"eve"')
+        digest = link(digest, text)
+        sql(db, "UPDATE gatekit_events SET event = ?, hash = ? WHERE seq = ?", text, digest, seq)
+    assert verify(db)["ok"]
+    assert "has been rewritten" in verify(db, kept)["problems"][0]
+    with pytest.raises(Fault, match="is not a digest"):
+        verify(db, kept[:-1])
+
+
+@pytest.mark.parametrize("problem", ["CONN-1:site_safety is missing", "CONN-1:install disagrees"])
+def test_a_damaged_case_stops_a_call_and_opens_no_gate(db, office, start, problem):
+    sql(db, TAMPERING[problem])
+    with pytest.raises(StoreError, match="gatekit verify"):
+        start(db).book()
+
+
+def test_a_changed_original_is_not_handed_out(db, office, closing):
+    sql(db, TAMPERING["documents-2 is not what was filed"])
+    with pytest.raises(StoreError, match="missing or changed"):
+        closing(Reader(db)).original("documents-2")
