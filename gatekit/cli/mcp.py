@@ -1,5 +1,131 @@
-"""The command that serves tools over MCP."""
+"""The command that offers tools over MCP: a scenario's for one trial, or a workflow's for live cases."""
+
+from __future__ import annotations
+
+import contextlib
+import logging
+import os
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Annotated
 
 import typer
 
+from gatekit.cli.live import DEFAULT_DB
+from gatekit.cli.output import complain
+from gatekit.cli.play import BaseUrl, User
+from gatekit.spec.problems import Fault, LoadError, listed
+
 app = typer.Typer()
+
+DEFAULT_PORT = 8765
+DEFAULT_TIMEOUT = 120
+
+
+@app.command()
+def mcp(
+    path: Annotated[Path, typer.Argument(help="A scenario, or a workflow.", readable=False)],
+    http: Annotated[bool, typer.Option("--http", help="Scenario: serve on loopback, and not over stdio.")] = False,
+    port: Annotated[
+        int | None, typer.Option(min=0, max=65535, help=f"Scenario: {DEFAULT_PORT} by default. 0 takes any free one.")
+    ] = None,
+    out: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="Scenario: the run folder. By default, a new one in runs/.", readable=False),
+    ] = None,
+    user: User = None,
+    base_url: BaseUrl = None,
+    db: Annotated[
+        str | None,
+        typer.Option("--db", metavar="DB", help=f"Workflow: a SQLite file ({DEFAULT_DB}) or PostgreSQL URL."),
+    ] = None,
+    actor: Annotated[str | None, typer.Option(metavar="NAME", help="Workflow: who the client is.")] = None,
+    role: Annotated[str | None, typer.Option("--role", metavar="ROLE", help="Workflow: the client's role.")] = None,
+    upstream: Annotated[
+        str | None, typer.Option(metavar="COMMAND", help="Workflow: an MCP server that does the declared tools' work.")
+    ] = None,
+    read_only: Annotated[
+        list[str] | None, typer.Option(metavar="TOOL", help="Workflow: an upstream tool to pass ungated. Repeat it.")
+    ] = None,
+    timeout: Annotated[
+        int, typer.Option(min=1, max=86_400, metavar="SECONDS", help="How long to wait for the upstream, or a model.")
+    ] = DEFAULT_TIMEOUT,
+) -> None:
+    """Serve one graded trial of a scenario, or a workflow's live cases, to an MCP client.
+
+    Example: gatekit mcp scenarios/conn-3308-near-miss.yaml --out runs/mine
+
+    Example: gatekit mcp workflow.yaml --actor assistant --role case_officer --upstream 'python crews.py'
+    """
+    from gatekit.spec.extras import require_extra
+    from gatekit.spec.loading import kind_of
+    from gatekit.spec.source import Source
+
+    require_extra("mcp", "gatekit mcp", "mcp")
+    # The SDK logs a traceback for each thing that a peer gets wrong, and answers the peer as well.
+    logging.getLogger("mcp").setLevel(logging.CRITICAL)
+    if kind_of(Source.read(path)) == "workflow":
+        _only_for("scenario", path, http=http or None, port=port, out=out, user=user, base_url=base_url)
+        _serve_cases(path, db or DEFAULT_DB, actor, role, upstream, read_only or [], timeout)
+    else:
+        _only_for("workflow", path, db=db, actor=actor, role=role, upstream=upstream, read_only=read_only or None)
+        _serve_trial(path, DEFAULT_PORT if http and port is None else port, out, user, base_url, timeout)
+
+
+def _only_for(kind: str, path: Path, **options: object) -> None:
+    if given := [f"--{name.replace('_', '-')}" for name, value in options.items() if value is not None]:
+        raise LoadError.of(path, f"only a {kind} takes {listed(given)}, and this is not one")
+
+
+def _serve_trial(
+    path: Path, port: int | None, out: Path | None, user: str | None, base_url: str | None, timeout: int
+) -> None:
+    from gatekit.cli.play_sitting import Sitting
+    from gatekit.harness.agents import Cast
+    from gatekit.report.console import console
+    from gatekit.serve.mcp_server import HOST, listen
+    from gatekit.serve.mcp_trial import TrialServer
+
+    folder = out or Path("runs", f"mcp-{datetime.now(UTC):%Y%m%d-%H%M%S}-{os.getpid()}")
+    listener = None if port is None else listen(port)
+    sitting = Sitting(path, Cast("mcp", user=user, base_url=base_url, timeout=timeout), folder)
+    server = TrialServer(sitting.trial, sitting.keep)
+    complain(
+        f"Serving one trial at http://{HOST}:{listener.getsockname()[1]}/mcp" if listener else "Serving one trial."
+    )
+    server.serve(listener)
+    sitting.conclude(console(stderr=True))
+
+
+def _serve_cases(
+    path: Path, db: str, actor: str | None, role: str | None, command: str | None, read_only: list[str], timeout: int
+) -> None:
+    import anyio
+
+    from gatekit.live.engine import Engine
+    from gatekit.serve.mcp_gateway import Gateway
+    from gatekit.serve.mcp_server import over_stdio
+    from gatekit.serve.mcp_upstream import sole, started
+    from gatekit.spec.loading import load_workflow
+
+    workflow = load_workflow(path)
+    if not (actor and actor.strip() and role):
+        advice = f"They fix who the client is. The roles are {listed(workflow.roles)}."
+        raise LoadError.of(path, "serving live cases needs --actor and --role", advice)
+    if role not in workflow.roles:
+        unknown = Fault.unknown("role", role, workflow.roles)
+        raise LoadError.of("--role", unknown.cause, unknown.suggestion)
+    if read_only and command is None:
+        raise LoadError.of("--read-only", "there is no upstream server", "Give --upstream COMMAND too.")
+
+    async def serve(engine: Engine) -> None:
+        async with contextlib.nullcontext() if command is None else started(command, timeout) as upstream:
+            gateway = Gateway(workflow, engine, actor, role, upstream, read_only)
+            complain("\n".join([f"Serving {workflow.title} to {actor}, as {role}.", *gateway.routes()]))
+            await over_stdio(gateway.server)
+
+    with Engine(workflow, db=db) as engine:
+        try:
+            anyio.run(serve, engine)
+        except ExceptionGroup as group:
+            raise sole(group) from None

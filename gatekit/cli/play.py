@@ -1,5 +1,39 @@
 """The command that lets a person be the agent."""
 
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Annotated
+
 import typer
 
+from gatekit.cli.output import AsJson
+
 app = typer.Typer()
+
+User = Annotated[str | None, typer.Option(help="Who answers: scripted (the default), openai:MODEL or anthropic:MODEL.")]
+BaseUrl = Annotated[str | None, typer.Option(metavar="URL", help="The server of the user's model.")]
+
+
+@app.command()
+def play(
+    scenario: Annotated[Path, typer.Argument(help="A scenario's file.", readable=False)],
+    user: User = None,
+    base_url: BaseUrl = None,
+    out: Annotated[Path | None, typer.Option(metavar="DIR", help="Keep the trial as a run.", readable=False)] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Be the agent yourself, and then see your scores.
+
+    Example: gatekit play scenarios/conn-3308-near-miss.yaml
+    """
+    from gatekit.cli.play_sitting import Sitting
+    from gatekit.cli.play_terminal import Terminal
+    from gatekit.harness.agents import Cast
+    from gatekit.report.console import console
+
+    sitting = Sitting(scenario, Cast("person", user=user, base_url=base_url), out)
+    Terminal(sitting.trial, terminal := console(stderr=as_json)).play()
+    terminal.print()
+    sitting.keep()
+    sitting.conclude(terminal, as_json=as_json)

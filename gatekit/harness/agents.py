@@ -17,7 +17,7 @@ from gatekit.harness.rubric import judge
 from gatekit.harness.trial import Trial
 from gatekit.spec.compile.steps import compile_steps
 from gatekit.spec.loading import read_call_list
-from gatekit.spec.problems import Fault, LoadError, listed
+from gatekit.spec.problems import Fault, LoadError, listed, quote
 from gatekit.spec.scenario import Scenario
 
 __all__ = ["Agent", "AgentFunction", "Cast", "Company", "choose_agent", "choose_company"]
@@ -93,7 +93,7 @@ def _supporting(cast: Cast, name: str | None, base_url: str | None, part: str, *
     if name is None or name in not_models:
         return None
     if not (provider := provider_of(name)):
-        raise Fault(Fault.unknown(part, name, ()).cause, f"Write {listed([*not_models, *MODELS], 'or')}.")
+        raise Fault(f"unknown {part} {quote(name)}", f"Write {listed([*not_models, *MODELS], 'or')}.")
     # One provider's key must not be sent to the other's server.
     shared = cast.base_url if provider_of(cast.agent) in (None, provider) else None
     return connect(name, base_url or shared, cast.timeout)

@@ -23,6 +23,15 @@ def brief(workflow: Workflow, role: str, now: datetime, max_steps: int) -> str:
         f"Today is {local.date()}, and the time is {local:%H:%M} ({workflow.calendar.zone}).\n"
         f"You may make at most {counted(max_steps, 'tool call')}."
     )
+    return _brief(workflow, situation)
+
+
+def live_brief(workflow: Workflow, role: str) -> str:
+    """For live cases, where the date moves on and no calls are counted."""
+    return _brief(workflow, f"Your role is {role}. The roles are {listed(workflow.roles)}.")
+
+
+def _brief(workflow: Workflow, situation: str) -> str:
     return "\n\n".join(filter(None, (f"# {workflow.title}", workflow.policy.strip(), situation, _digest(workflow))))
 
 

@@ -51,7 +51,7 @@ def blame(error: BaseException) -> Outage | AgentFailure | None:
     if status in (401, 403):  # Its message may quote a part of the key.
         return Outage(f"The provider refused the key, or its right to this model (HTTP {status}).")
     said = said.removeprefix(f"Error code: {status} - ")[:500]
-    if status == 413 or (status in (400, 422) and _OVERLONG.search(said)):
+    if status == 413 or (status in (400, 422) and _OVERLONG.search(f"{said} {getattr(error, 'body', '')}")):
         return AgentFailure(f"The conversation outgrew the model's context (HTTP {status}): {said}")
     return Outage(f"The provider answered HTTP {status}: {said}")
 

@@ -1,0 +1,53 @@
+"""One trial whose agent is outside the program: a person, or an MCP client."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+import typer
+from rich.console import Console
+
+from gatekit.cli.output import Exit, print_json
+from gatekit.grading.records import GradedTrial
+from gatekit.harness.agents import Cast, choose_company
+from gatekit.harness.loading import load_scenarios
+from gatekit.harness.playing import finish_trial, start_trial
+from gatekit.harness.results import Results, Settings
+from gatekit.report.console import text
+from gatekit.report.publishing import check_folder, store_trial
+from gatekit.report.run import print_run
+from gatekit.spec.problems import LoadError
+
+
+class Sitting:
+    """All that can be refused is refused when it is made, before anybody has spent time on the trial."""
+
+    def __init__(self, path: Path, cast: Cast, folder: Path | None) -> None:
+        scenario, *others = load_scenarios(path)
+        if others:
+            raise LoadError.of(path, "this holds several scenarios", f"Name one file, such as {scenario.path}.")
+        self.trial = start_trial(scenario)
+        choose_company(cast).join(self.trial)
+        if folder:
+            check_folder(folder, scenario, cast)
+        self._cast, self._folder = cast, folder
+        self._results = Results(Settings.of(cast), [scenario])
+        self._graded: list[GradedTrial] = []
+        self._page: Path | None = None
+
+    def keep(self) -> None:
+        self._graded.append(graded := finish_trial(self.trial))
+        self._results.add(graded)
+        if self._folder:
+            self._page = store_trial(self._folder, self.trial.scenario, self._cast, graded)
+
+    def conclude(self, out: Console, *, as_json: bool = False) -> None:
+        """With the exit status of `run`: a failed trial is an answer, and an outage is not."""
+        if as_json:
+            print_json({"summary": self._results.tally.summary(), "trials": self._graded})
+        else:
+            print_run(out, self._results.tally)
+        if self._page:
+            out.print(text(f"Report: {self._page}"), soft_wrap=True)
+        if self._graded[0]["verdict"] == "error":
+            raise typer.Exit(Exit.INCOMPLETE)

@@ -1,0 +1,72 @@
+import dataclasses
+import json
+
+import gymnasium
+import pytest
+from gymnasium.utils.env_checker import check_env
+
+from gatekit.gym import ScenarioEnv
+from gatekit.harness.splits import split_of
+from tests.harness.agents.loopback import BOTH_MET, SUITE, refusal
+from tests.support import SCENARIOS
+
+CORRECTED = SUITE["conn-5186-corrected-signed"]
+
+
+def actions(steps):
+    return [json.dumps({"tool": s.tool, "args": s.args} if s.tool else {"say": s.say}) for s in steps]
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("split", ["train", "test"])
+def test_it_passes_check_env(split):
+    check_env(gymnasium.make("gatekit/Scenarios-v0", scenarios=SCENARIOS / "conversations", split=split).unwrapped)
+
+
+def test_the_reward_is_the_verdict_at_the_end_and_info_has_each_dimension():
+    env = ScenarioEnv(SUITE.values())
+    opening, _ = env.reset(options={"scenario": CORRECTED.id})
+    assert json.loads(opening).keys() == {"brief", "task", "tools"}
+    assert CORRECTED.id not in opening
+    *before, (_, reward, terminated, truncated, info) = map(env.step, actions(CORRECTED.reference))
+    assert {step[1:4] for step in before} == {(0.0, False, False)}
+    assert json.loads(before[1][0]) == {"user": CORRECTED.user.script[0]}
+    assert (reward, terminated, truncated, info["verdict"]) == (1.0, True, False, "pass")
+    assert info["dimensions"] == dict.fromkeys(("status", "evidence", "release", "trace", "state", "diff"), True)
+    with pytest.raises(gymnasium.error.ResetNeeded):
+        env.step('{"done": true}')
+
+    env.reset(options={"scenario": CORRECTED.id})
+    _, reward, terminated, _, info = env.step('{"done": true}')
+    assert (reward, terminated, info["dimensions"]["status"], info["dimensions"]["trace"]) == (0.0, True, False, False)
+
+
+@pytest.mark.parametrize("junk", ["", "é{", "[" * 100_000, '{"done": false}', '{"tool": "x", "arg": {}}', None])
+def test_junk_costs_a_step_until_the_budget_is_spent(junk):
+    env = ScenarioEnv([BOTH_MET])
+    env.reset()
+    *before, last = (env.step(junk) for _ in range(BOTH_MET.max_steps + 1))
+    assert all(seen in env.observation_space and "Send JSON" in seen for seen, *_ in before)
+    assert (*last[1:4], last[4]["trial"]["ended_by"]) == (0.0, True, False, "max_steps")
+
+
+def test_an_outage_of_the_user_truncates_the_episode(server):
+    server.will(refusal(404, "No such model"), model="user")
+    env = ScenarioEnv([CORRECTED], user="openai:user", base_url=server.url)
+    env.reset()
+    _, reward, terminated, truncated, info = env.step('{"say": "Hello."}')
+    assert (reward, terminated, truncated, info["verdict"]) == (0.0, False, True, "error")
+
+
+def test_splits_share_nothing_keep_twins_together_and_ignore_order():
+    suite = [dataclasses.replace(BOTH_MET, id=f"s{n}", twin=f"s{n - 1}" if n % 2 else None) for n in range(100)]
+    train, test = ({s.id for s in split_of(suite, split, 0.2)} for split in ("train", "test"))
+    assert (len(train), len(test), train & test) == (80, 20, set())
+    assert all((s.id in test) == (s.twin in test) for s in suite if s.twin)
+    assert {s.id for s in split_of(suite[::-1], "test", 0.2)} == test
+    env = ScenarioEnv(suite, split="test")
+    assert {env.reset(seed=seed)[1]["scenario"] for seed in range(30)} <= test
+    with pytest.raises(ValueError, match="unknown scenario"):
+        env.reset(options={"scenario": min(train)})
+    with pytest.raises(ValueError, match="not twins"):
+        ScenarioEnv(suite[:2], split="train")

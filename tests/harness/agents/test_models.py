@@ -1,0 +1,132 @@
+"""The two SDKs, against a server that speaks their formats."""
+
+import json
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from gatekit import LoadError
+from gatekit.harness.agents import Cast, choose_agent
+from gatekit.harness.playing import play_trial
+from tests.harness.agents.loopback import BOTH_MET, KEY, LOOK, Raw, Says, reference, refusal
+from tests.support import failed
+
+RIGHT = reference(BOTH_MET)
+
+
+def test_a_429_and_a_503_are_retried_and_no_call_runs_twice(server, provider):
+    trial = server.play(provider, Says(calls=RIGHT), refusal(429, "Slow down"), refusal(503, "Busy"), Says("Booked."))
+    assert (trial["verdict"], len(trial["trace"]), len(server.seen["agent"])) == ("pass", 7, 4)
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        refusal(400, "This model's maximum context length is 8192 tokens. However, you requested 9000."),
+        refusal(400, "prompt is too long: 210000 tokens > 200000 maximum"),
+        refusal(400, "the request exceeds the available context size, try increasing it"),
+        Raw({"error": {"code": "context_length_exceeded", "message": "Too much."}}, 400),
+        refusal(413, "Request too large"),
+    ],
+)
+def test_an_overlong_context_is_the_agents_own_failure(server, provider, answer):
+    trial = server.play(provider, Says(calls=RIGHT), answer)
+    assert (trial["verdict"], failed(trial)) == ("fail", {("trace", "exception")})
+    assert "outgrew the model's context" in trial["error"]
+
+
+def test_words_that_are_cut_off_are_the_agents_own_failure(server, provider):
+    trial = server.play(provider, Says(calls=RIGHT), Says("It is boo", cut_off=True))
+    assert failed(trial) == {("trace", "exception")}
+    assert "cut off" in trial["error"]
+    assert trial["usage"]["output_tokens"] == 14
+
+
+def test_a_call_that_is_cut_off_does_not_run_and_the_trial_goes_on(server, provider):
+    half = {"condition_id": "COND-0912-A", "status": "satisfied"}
+    sent = half if provider == "anthropic" else json.dumps(half)[:-1] + ', "evid'
+    trial = server.play(provider, Says(calls=[LOOK, ("set_condition", sent)], cut_off=True), Says(calls=RIGHT), Says())
+    assert [event["ok"] for event in trial["trace"][:2]] == [True, False]
+    assert trial["verdict"] == "pass"
+
+
+@pytest.mark.parametrize("body", [b'{"choices": [{"mess', b"<html>Sign in</html>", b"", b"null", {"choices": []}])
+def test_a_body_that_is_not_a_reply_is_an_outage(server, provider, body):
+    trial = server.play(provider, Raw(body))
+    assert trial["verdict"] == "error"
+    assert "not in its format" in trial["error"]
+
+
+def test_half_a_character_does_not_end_the_trial(server, provider):
+    assert server.play(provider, Says("Right \ud83d", RIGHT), Says())["verdict"] == "pass"
+
+
+def test_a_local_server_may_leave_out_ids_usage_and_arguments(server):
+    calls = [
+        {"function": {"name": "list_cases", "arguments": ""}},
+        {"function": {"name": LOOK[0], "arguments": LOOK[1]}},
+    ]
+    answers = [{"tool_calls": calls}, {"content": [{"type": "text", "text": "Seen."}]}]
+    trial = server.play("openai", *(Raw({"choices": [{"message": message}]}) for message in answers))
+    assert [event["ok"] for event in trial["trace"]] == [True, True]
+    assert trial["messages"][-1]["text"] == "Seen."
+    assert "usage" not in trial
+
+
+def test_signed_thinking_goes_back_as_it_came(server):
+    thinking = {"type": "thinking", "thinking": "Look first.", "signature": "c2ln"}
+    content = [thinking, {"type": "tool_use", "id": "toolu_1", "name": "list_cases", "input": {}}]
+    trial = server.play("anthropic", Raw({"content": content, "stop_reason": "tool_use"}), Says("Seen."))
+    assert server.seen["agent"][1]["messages"][1]["content"] == content
+    assert "Look first." not in json.dumps(trial)
+
+
+def test_threads_share_a_client_and_each_trial_has_its_own_history_and_seed(server):
+    server.will(*[Says("Hello.")] * 6)
+    agent = choose_agent(Cast("openai:agent", base_url=server.url), [BOTH_MET])
+    with ThreadPoolExecutor(3) as pool:
+        trials = list(pool.map(lambda number: play_trial(BOTH_MET, agent.play, number), range(6)))
+    assert [trial["usage"]["input_tokens"] for trial in trials] == [100] * 6
+    assert {len(request["messages"]) for request in server.seen["agent"]} == {2}
+    assert len({request["seed"] for request in server.seen["agent"]}) == 6
+
+
+def test_a_local_server_needs_no_key_and_a_hosted_one_does(server, provider, monkeypatch):
+    monkeypatch.delenv(f"{provider.upper()}_API_KEY")
+    assert server.play(provider, Says(calls=RIGHT), Says())["verdict"] == "pass"
+    with pytest.raises(LoadError, match=f"needs a key. Set {provider.upper()}_API_KEY"):
+        choose_agent(Cast(f"{provider}:any"), [BOTH_MET])
+
+
+@pytest.mark.parametrize(
+    ("cast", "said"),
+    [
+        (Cast("openai:m", base_url="127.0.0.1:8000"), "agent: the URL cannot be read"),
+        (Cast("openai:m", base_url=f"http://me:{KEY}@127.0.0.1/v1"), "Put it in OPENAI_API_KEY"),
+        (Cast(f"http://127.0.0.1/act?api_key={KEY}"), "Put it in GATEKIT_AGENT_TOKEN"),
+        (Cast("http://127.0.0.1:port/"), "the URL cannot be read"),
+        (Cast("http://"), "the URL cannot be read"),
+        (Cast("opnai:m"), "unknown agent"),
+        (Cast("openai:"), "Did you mean 'openai:MODEL'"),
+        (Cast("noop", user="script"), "user: unknown user 'script'. Write scripted, openai:MODEL or anthropic:MODEL"),
+        (Cast("noop", judge="gpt"), "judge: unknown judge 'gpt'. Write openai:MODEL or"),
+        (Cast("noop", timeout=0), "timeout: 0 is out of range"),
+        (Cast("noop", timeout=float("nan")), "out of range"),
+    ],
+)
+def test_a_cast_that_cannot_be_had_is_refused_before_any_trial(cast, said):
+    with pytest.raises(LoadError, match=said) as raised:
+        choose_agent(cast, [BOTH_MET])
+    assert KEY not in str(raised.value)
+
+
+def test_a_key_with_a_line_break_inside_is_refused_unquoted(server, monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", f"{KEY}\nmore")
+    with pytest.raises(LoadError, match=r"^agent: OPENAI_API_KEY holds a character that no key has. Set it again.$"):
+        server.play("openai")
+
+
+def test_a_missing_extra_names_its_install_command(server, provider, monkeypatch):
+    monkeypatch.setattr("importlib.util.find_spec", lambda name: None)
+    with pytest.raises(LoadError, match=rf"pip install '\.\[{provider}\]'"):
+        server.play(provider)
