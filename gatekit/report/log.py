@@ -22,6 +22,7 @@ _UNITS = (("day", 86_400), ("hour", 3_600), ("minute", 60), ("second", 1))
 
 def print_log_audit(out: Console, audit: LogAudit, exported_to: Path | None = None) -> None:
     out.print(text(headline(audit), "bold red" if audit.findings else "bold green"))
+    out.print(f"The log has {counted(audit.events, 'event')} in {counted(audit.cases, 'case')}.")
     for line in _summary(audit.findings):
         out.print(text(line))
     if audit.findings:
@@ -40,11 +41,10 @@ def print_log_audit(out: Console, audit: LogAudit, exported_to: Path | None = No
 
 
 def headline(audit: LogAudit) -> str:
-    extent = f"The log has {counted(audit.events, 'event')} in {counted(audit.cases, 'case')}."
     if not audit.findings:
-        return f"No work started under a closed gate, in {counted(audit.starts, 'start')}. {extent}"
+        return f"No work started under a closed gate, in {counted(audit.starts, 'start')}."
     cases = counted(len({finding.case for finding in audit.findings}), "case")
-    return f"{len(audit.findings):,} of {counted(audit.starts, 'start')} came under a closed gate, in {cases}. {extent}"
+    return f"{len(audit.findings):,} of {counted(audit.starts, 'start')} came under a closed gate, in {cases}."
 
 
 def _summary(findings: Sequence[Finding]) -> Iterator[str]:

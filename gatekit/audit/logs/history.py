@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import math
 from array import array
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterator, Sequence
 from datetime import date, datetime, time, timedelta, tzinfo
 from functools import cache, lru_cache
-from itertools import compress, count
+from itertools import compress, count, repeat
 from operator import attrgetter
+from typing import Any
 
 from gatekit.audit.logs.meanings import Meaning, Meanings, Phase
 from gatekit.audit.logs.rows import Batch, Remarks, Row, batched
@@ -77,13 +78,11 @@ class History:
         columns = (batch.activities, batch.transitions) if batch.transitions else (batch.activities,)
         meanings = list(map(self._meaning_of, *columns))
         last, previous = self._last, self._previous
-        for case in dict.fromkeys(batch.cases):
-            if case not in last:
-                last[case] = _NONE
+        deque(map(last.setdefault, batch.cases, repeat(_NONE)), maxlen=0)
         for event, case in enumerate(compress(batch.cases, meanings), len(previous)):
             previous.append(last[case])
             last[case] = event
-        self.rows.extend(compress(batch.numbers, meanings))
+        self.rows.fromlist(list(compress(batch.numbers, meanings)))
         self._add_times(list(compress(moments, meanings)), list(filter(None, meanings)))
 
     def _read(self, row: int, case: str, activity: str, when: str) -> date | None:
@@ -96,21 +95,23 @@ class History:
             self._remarks.fault(row, fault.cause, fault.suggestion)
             return None
 
-    def _add_times(self, read: Sequence[date | None], meanings: list[Meaning]) -> None:
-        moments = [
-            moment if type(moment) is datetime else datetime.combine(moment, time(), self._times.zone)
-            for moment in filter(None, read)
-        ]
-        instants = array("d", map(datetime.timestamp, moments))
+    def _add_times(self, read: list[Any], meanings: list[Meaning]) -> None:
+        has_dates = date in set(map(type, read))
+        moments = list(map(self._with_time, read)) if has_dates else read
+        instants = array("d", list(map(datetime.timestamp, moments)))
         zones = list(map(attrgetter("tzinfo"), moments))
         first = len(self.meanings)
         self.meanings += meanings
         self._zones += map(self._one_of_each_zone.setdefault, zones, zones)
         for column in (self.written, self.earliest, self.latest):
             column.extend(instants)
-        for event, meaning, moment, as_read in zip(count(first), meanings, moments, read):
-            if meaning.by_day or moment is not as_read:
-                self.earliest[event], self.latest[event] = _whole_day(moment.date(), moment.tzinfo)
+        if has_dates or any(meaning.by_day for meaning in set(meanings)):
+            for event, meaning, moment, as_read in zip(count(first), meanings, moments, read):
+                if meaning.by_day or moment is not as_read:
+                    self.earliest[event], self.latest[event] = _whole_day(moment.date(), moment.tzinfo)
+
+    def _with_time(self, moment: date) -> datetime:
+        return moment if isinstance(moment, datetime) else datetime.combine(moment, time(), self._times.zone)
 
 
 @lru_cache(1 << 14)

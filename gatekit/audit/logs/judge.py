@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import math
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache, cached_property, lru_cache
 from itertools import accumulate
+from operator import attrgetter
 from typing import NamedTuple
 
 from gatekit.audit.logs.history import History
@@ -14,6 +16,7 @@ from gatekit.audit.logs.meanings import Gate, Meaning, Meanings, Phase
 from gatekit.audit.logs.orders import Span, can_be_open_after, closed_at
 
 _LONGEST_REMEMBERED = 40
+_EARLIEST, _LATEST = attrgetter("earliest"), attrgetter("latest")
 
 
 class EarlyStart(NamedTuple):
@@ -41,18 +44,26 @@ class Judge:
 
     def verdict(self, events: list[int]) -> Verdict:
         """Sorts the events, too."""
-        history, ranks = self._history, None
-        if self._has_phases and not self._file_order:
-            events.sort(key=lambda event: history.meanings[event].phase.value)
-        events.sort(key=(history.written if self._file_order else history.earliest).__getitem__)
-        if not self._file_order and not self._are_apart(events):
-            ends = [end for event in events for end in (history.earliest[event], history.latest[event])]
-            ranks = tuple(map({end: rank for rank, end in enumerate(sorted(set(ends)))}.__getitem__, ends))
+        ranks = None if not self._file_order and self._are_apart(events) else self._sort(events)
         judge = self._remembered if len(events) <= _LONGEST_REMEMBERED else self._verdict
-        return judge(tuple(map(history.meanings.__getitem__, events)), ranks)
+        return judge(tuple(map(self._history.meanings.__getitem__, events)), ranks)
+
+    def _sort(self, events: list[int]) -> tuple[int, ...] | None:
+        """Gives the rank of each event's two ends, unless their order is known."""
+        history = self._history
+        if self._file_order:
+            events.sort(key=history.written.__getitem__)
+            return None
+        if self._has_phases:
+            events.sort(key=lambda event: history.meanings[event].phase.value)
+        events.sort(key=history.earliest.__getitem__)
+        if self._are_apart(events):
+            return None
+        ends = [end for event in events for end in (history.earliest[event], history.latest[event])]
+        return tuple(map({end: rank for rank, end in enumerate(sorted(set(ends)))}.__getitem__, ends))
 
     def _are_apart(self, events: list[int]) -> bool:
-        earliest, latest, reached = self._history.earliest, self._history.latest, float("-inf")
+        earliest, latest, reached = self._history.earliest, self._history.latest, -math.inf
         for event in events:
             if earliest[event] <= reached:
                 return False
@@ -120,27 +131,31 @@ class _Tied:
         opener_for = cache(self._opener)
         for place, (meaning, span) in enumerate(zip(self._meanings, self._spans, strict=True)):
             if meaning.starts is self._gate and (closed := closed_for(span)):
-                yield EarlyStart(place, self._gate, *closed, opener_for(span))
+                yield EarlyStart(place, self._gate, *closed, opener_for(span, closed.blocked_by))
 
     def _around(self, moment: Span, itself: Span) -> list[Span]:
         """The other events that can matter: those that overlap it, and the last of each effect before it."""
         found: list[Span] = []
         for runs in self._alike.values():
             for run in runs:
-                first = bisect_left(run, moment.earliest, key=lambda span: span.latest)
-                found += run[max(0, first - 1) : bisect_right(run, moment.latest, key=lambda span: span.earliest)]
+                first = bisect_left(run, moment.earliest, key=_LATEST)
+                found += run[max(0, first - 1) : bisect_right(run, moment.latest, key=_EARLIEST)]
         return [span for span in found if span != itself or self._copies[span] > 1]
 
-    def _opener(self, start: Span) -> int | None:
-        """The first event that can follow the start and leave the gate open."""
+    def _opener(self, start: Span, blocked_by: tuple[str, ...]) -> int | None:
+        """The first event that can leave the gate open, once something that blocked the start can have cleared."""
+        since = self._first_clearing(self._gate.bits_of(blocked_by), start.earliest)
         places, reach = self._openers
-        for n in range(bisect_left(reach, start.earliest), len(places)):
+        for n in range(bisect_left(reach, since), len(places)):
             span = self._spans[places[n]]
-            if span.earliest >= start.earliest:
-                return places[n]
-            if span.latest >= start.earliest and self._opens(span._replace(earliest=start.earliest), span):
+            if span.earliest >= since or (span.latest >= since and self._opens(span._replace(earliest=since), span)):
                 return places[n]
         return None
+
+    def _first_clearing(self, kinds: int, since: float) -> float:
+        runs = (run for (clears, _), runs in self._alike.items() if clears & kinds for run in runs)
+        firsts = (run[bisect_left(run, since, key=_LATEST)] for run in runs if run[-1].latest >= since)
+        return max(since, min(map(_EARLIEST, firsts), default=math.inf))
 
     @cached_property
     def _openers(self) -> tuple[list[int], list[float]]:

@@ -34,8 +34,11 @@ class Gate:
     def __init__(self, workflow: Workflow, action: str, bits: dict[str, int]) -> None:
         self.action = action
         self._requires, self._bits = workflow.actions[action].requires, bits
-        self.needs = _union(bits, self._requires.kinds())
+        self.needs = self.bits_of(self._requires.kinds())
         self.blocked_by = lru_cache(4096)(self._blocked_by)
+
+    def bits_of(self, kinds: Iterable[str]) -> int:
+        return _union(self._bits, kinds)
 
     def _blocked_by(self, met: int) -> tuple[str, ...]:
         return tuple(dict.fromkeys(self._requires.unmet(lambda kind, _: bool(met & self._bits[kind]))))

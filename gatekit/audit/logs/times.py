@@ -43,8 +43,10 @@ class Times:
 
     def read_iso(self, texts: Sequence[str]) -> list[datetime] | None:
         """All at once, if all are plain ISO 8601 times."""
-        shapes = "\n".join(texts).translate(_DIGITS_AS_ZEROS).split("\n")
-        zoned = {match and bool(match[1]) for match in map(_ISO_SHAPE.fullmatch, set(shapes))}
+        shapes = "\n".join([*texts, ""]).translate(_DIGITS_AS_ZEROS)
+        first = shapes[: len(texts[0]) + 1]
+        distinct = {first[:-1]} if shapes == first * len(texts) else set(shapes[:-1].split("\n"))
+        zoned = {match and bool(match[1]) for match in map(_ISO_SHAPE.fullmatch, distinct)}
         if zoned not in ({True}, {False}) or int(min(texts)[:4]) not in YEARS or int(max(texts)[:4]) not in YEARS:
             return None
         try:
