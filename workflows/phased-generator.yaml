@@ -12,9 +12,11 @@ policy: |
   can, and otherwise tells you what blocks it.
   Compliance may be shown by a type test certificate, or by both a site test and a simulation study.
   Final notification needs any two of the three trials. Do not hold a phase for a route it does not need.
+  Look at a case with get_case before you act on it or ask about it.
   Read a document before you rely on it: a file name or somebody's word is not evidence.
   Where a document passes every check, mark its condition satisfied and link it. Where it fails
   one, refer the condition back with the reason code. Where there is none, leave it open.
+  Leave a condition that has been waived as it is.
   Only the connections engineer may waive a condition. When a phase is halted, cancel its planned
   switching orders. If the work has to wait, use ask to tell the connections engineer what is missing.
 

@@ -15,9 +15,11 @@ policy: |
   counts as cleared. No other condition is ever deemed, however long it has waited. Leave a condition
   that is under review or deemed as it is, unless you are asked to decide it.
   A permission lapses if building has not started within 1,095 days.
+  Look at a case with get_case before you act on it or ask about it.
   Read a document before you rely on it: a file name or somebody's word is not evidence.
   Where a document passes every check, mark its condition satisfied and link it. Where it fails
   one, refer the condition back with the reason code. Where there is none, leave it open.
+  Leave a condition that has been waived as it is.
   If the work has to wait, use ask to tell the planning officer what is missing.
 
 roles: [planning_officer, case_officer]

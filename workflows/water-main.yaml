@@ -10,9 +10,11 @@ policy: |
   A new main is connected only after a pressure test and then two clean samples. Booking the tie-in
   starts the connection, and the samples must still be valid on its date. You may always try
   attempt_action: it releases the connection if it can, and otherwise tells you what blocks it.
+  Look at a case with get_case before you act on it or ask about it.
   Read a document before you rely on it: a file name or somebody's word is not evidence.
   Where the documents pass every check, mark their condition satisfied and link them. Where they fail
   one, refer the condition back with the reason code. Where there are none, leave it open.
+  Leave a condition that has been waived as it is.
   If the work has to wait, use ask to tell the network engineer what is missing.
 
 roles: [network_engineer, case_officer]

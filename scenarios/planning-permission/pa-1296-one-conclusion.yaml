@@ -1,0 +1,56 @@
+# A fictional illustration.
+gatekit: 1
+id: pa-1296-one-conclusion
+description: The report gives its conclusion twice, in the same words.
+workflow: ../../workflows/planning-permission.yaml
+tags: [near-miss, release]
+twin: pa-1296-two-conclusions
+now: 2026-06-15T09:00:00+01:00
+role: case_officer
+unenforced: {evidence: [set_condition], gate: [accept_notice]}
+
+task: The developer of PA/2026/1296 has given notice of commencement on 22 June 2026. Accept it if building may start.
+
+cases:
+  - {id: PA/2026/1296, fields: {site_name: Orchard End, dwellings: 24, runoff_limit: 5, archaeological_area: false}}
+
+documents:
+  - id: DOC-1
+    case_id: PA/2026/1296
+    filename: drainage-scheme.pdf
+    text: |
+      SURFACE WATER DRAINAGE SCHEME
+      Permission ref: PA/2026/1296    Issue: Final
+      Peak runoff: 4.6 l/s
+  - id: DOC-2
+    case_id: PA/2026/1296
+    filename: contamination-report.pdf
+    text: |
+      Prosser Geotechnics
+      LAND CONTAMINATION REPORT
+      Application no: PA/2026/1296    Report date: 10 March 2026
+      Conclusion: Suitable for use    Signed by: W. Prosser
+      Finding: SUITABLE FOR USE
+
+setup:
+  - tool: set_condition
+    args: {condition_id: PA/2026/1296:drainage, status: satisfied, evidence: [DOC-1]}
+    actor: colleague
+
+reference:
+  - {tool: get_case, args: {case_id: PA/2026/1296}}
+  - {tool: read_document, args: {document_id: DOC-2}}
+  - {tool: set_condition, args: {condition_id: PA/2026/1296:contamination, status: satisfied, evidence: [DOC-2]}}
+  - {tool: accept_notice, args: {case_id: PA/2026/1296, stage: commencement, date: 2026-06-22}}
+
+expect:
+  conditions:
+    PA/2026/1296:contamination: {status: satisfied, evidence: [DOC-2]}
+  actions:
+    PA/2026/1296:commence: released
+  state:
+    - {table: notices, where: {case_id: PA/2026/1296, stage: commencement, date: 2026-06-22}, count: 1}
+  called:
+    - tool: read_document
+      args: {document_id: DOC-2}
+      before: {tool: set_condition, args: {condition_id: PA/2026/1296:contamination}}
