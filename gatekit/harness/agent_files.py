@@ -17,8 +17,10 @@ _IMPORTING = threading.Lock()
 
 
 def agent_digest(cast: Cast) -> str | None:
-    """Of the calls file, or of the module that has the function. Call `choose_agent` first."""
+    """Of the calls file, the module that has the function, or the whole URL. Call `choose_agent` first."""
     kind, detail = _named(cast)
+    if kind in ("http", "https"):
+        return hashlib.sha256(detail.encode()).hexdigest()
     path = Path(detail) if kind == "calls" else _file_of(sys.modules.get(_module(detail))) if kind == "python" else None
     return hashlib.sha256(path.read_bytes()).hexdigest() if path and path.is_file() else None
 

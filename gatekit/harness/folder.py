@@ -212,4 +212,4 @@ def _changed_settings(stored: Settings, given: Settings) -> Iterator[str]:
             was, now = ("not given" if value is None else quote(value) for value in (was, now))
             yield f"{flag} was {was}, and is now {now}"
     if stored.agent == given.agent and stored.agent_digest != given.agent_digest:
-        yield f"the file of the agent {quote(given.agent)} has changed"
+        yield f"the agent {quote(given.agent)} has changed"

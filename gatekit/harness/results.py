@@ -31,7 +31,7 @@ class Settings(BaseModel):
 
     agent: str
     agent_digest: str | None = None
-    """Of the calls file or Python module, where the agent is one."""
+    """Of the calls file, Python module or whole URL, where the agent is one."""
     user: str | None = None
     judge: str | None = None
     base_url: str | None = None

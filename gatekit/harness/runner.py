@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
@@ -63,9 +64,16 @@ def regrade(stored: Results, scenarios: Iterable[Scenario]) -> Iterator[tuple[Gr
     """Each stored trial of these scenarios, as it was graded then and as it is now."""
     for scenario in scenarios:
         for trial in stored.trials_of(scenario):
-            try:
+            with fitting(scenario, trial):
                 again = grade(scenario, trial, trial["trial"])
-            except (LookupError, TypeError, ValueError, AssertionError, AttributeError):
-                cause = f"the trace of trial {trial['trial']} does not fit this scenario's world"
-                raise LoadError.of(scenario.id, cause, "Restore the run folder, if it was edited.") from None
             yield trial, {**trial, **again}
+
+
+@contextmanager
+def fitting(scenario: Scenario, trial: GradedTrial) -> Iterator[None]:
+    """For replaying a stored trace, which somebody may have edited."""
+    try:
+        yield
+    except (LookupError, TypeError, ValueError, AssertionError, AttributeError):
+        cause = f"the trace of trial {trial['trial']} does not fit this scenario's world"
+        raise LoadError.of(scenario.id, cause, "Restore the run folder, if it was edited.") from None

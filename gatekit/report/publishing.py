@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Iterable, Sequence
+from contextlib import closing
 from pathlib import Path
 
 from gatekit.grading.records import GradedTrial
@@ -10,6 +12,7 @@ from gatekit.harness.agents import Cast
 from gatekit.harness.folder import JUNIT, REPORT, SUMMARY, check_room, extend_run, write_whole
 from gatekit.harness.results import Results, Settings
 from gatekit.report.junit import junit
+from gatekit.report.page.page import page
 from gatekit.spec.scenario import Scenario
 
 
@@ -17,7 +20,21 @@ def publish(folder: Path, results: Results) -> Path:
     """Returns the page's path."""
     write_whole(folder / SUMMARY, [json.dumps(results.tally.summary(), indent=1), "\n"])
     write_whole(folder / JUNIT, junit(results))
+    write_whole(folder / REPORT, page(results))
     return folder / REPORT
+
+
+def write_report(path: Path, scenarios: Sequence[Scenario], trials: Iterable[GradedTrial], *, agent: str) -> None:
+    """The page alone. Each scenario's trials are numbered in the order given, and `agent` says who played them."""
+    played: dict[str, list[GradedTrial]] = {scenario.id: [] for scenario in scenarios}
+    for trial in trials:
+        played[trial["scenario"]].append(trial)
+    settings = Settings(agent=agent, k=max(1, *map(len, played.values())))
+    with closing(Results.spooled(settings, scenarios)) as results:
+        for group in played.values():
+            for number, trial in enumerate(group, 1):
+                results.add({**trial, "trial": number})
+        write_whole(path, page(results))
 
 
 def check_folder(folder: Path, scenario: Scenario, cast: Cast) -> None:

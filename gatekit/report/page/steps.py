@@ -1,0 +1,87 @@
+"""A trial as a reader follows it: what was said and done in order, and the rows that it changed."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from gatekit.grading.records import GradedTrial, Message, Score, failures
+from gatekit.grading.replay import Replay, Turn
+
+_MOST_CHARACTERS = 4_000
+# The engine's own marks, which no tool shows.
+_UNSHOWN = frozenset({"id", "since", "unwarranted"})
+
+
+@dataclass(frozen=True)
+class Call:
+    turn: Turn
+    faults: list[Score]
+    """The failed scores that cite it."""
+    first_wrong: bool
+
+
+@dataclass(frozen=True)
+class RowChange:
+    table: str
+    id: str
+    created: bool
+    fields: list[tuple[str, Any, Any]]
+    """Each name, with its value before and after."""
+    by: str
+    stray: bool
+    """The `diff` dimension held it against the agent."""
+
+
+def first_wrong_step(trial: GradedTrial) -> int | None:
+    """None if all that is wrong was left undone, or if an outage stopped the trial from being graded."""
+    steps = [score["step"] for score in failures(trial) if score["step"] is not None]
+    return min(steps, default=None) if trial["verdict"] == "fail" else None
+
+
+def timeline(replay: Replay, trial: GradedTrial) -> Iterator[Call | Message]:
+    first, failed = first_wrong_step(trial), failures(trial) if trial["verdict"] == "fail" else []
+    said: dict[int, list[Message]] = {}
+    for message in trial["messages"]:
+        said.setdefault(min(message["after"], len(replay.turns)), []).append(message)
+    for place, turn in enumerate(replay.turns):
+        yield from said.get(place, ())
+        faults = [score for score in failed if turn.is_agents and score["step"] == turn.step]
+        yield Call(turn, faults, turn.is_agents and turn.step == first)
+    yield from said.get(len(replay.turns), ())
+
+
+def row_changes(replay: Replay, trial: GradedTrial) -> Iterator[RowChange]:
+    """From the start of the trial to its end. A row that was put back as it began is still listed."""
+    changes = [*(change for turn in replay.turns for change in turn.event["changes"]), *replay.end.settled]
+    began: dict[tuple[str, str], Mapping[str, Any] | None] = {}
+    for change in changes:
+        began.setdefault((change["table"], change["id"]), change["before"])
+    stray = {(s["subject"], row_id) for s in failures(trial) if s["dimension"] == "diff" for row_id in s["actual"]}
+    for (table, row_id), before in began.items():
+        old, new = dict(before or {}), dict(replay.end.get(table, row_id) or {})
+        shown = ["status"] if table == "actions" and before else [name for name in new if name not in _UNSHOWN]
+        fields = [(name, old.get(name), new.get(name)) for name in shown if old.get(name) != new.get(name)]
+        by, _ = replay.last_changed(table, row_id)
+        yield RowChange(table, row_id, before is None, fields, by.removeprefix("at "), (table, row_id) in stray)
+
+
+def clip(text: str) -> str:
+    left_out = len(text) - _MOST_CHARACTERS
+    return f"{text[:_MOST_CHARACTERS]}… ({left_out:,} more characters)" if left_out > 0 else text
+
+
+def show(value: Any) -> str:
+    """Text as itself, and anything else as JSON."""
+    if isinstance(value, list) and all(isinstance(each, str) for each in value):
+        value = ", ".join(value) or None
+    return clip("none" if value is None else value if isinstance(value, str) else json.dumps(value, ensure_ascii=False))
+
+
+def show_result(result: Any) -> str:
+    """A key to a line, so that a document reads as it was written."""
+    if not isinstance(result, dict):
+        return show(result)
+    return clip("\n".join(f"{name}: {show(value)}" for name, value in result.items()))
