@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import logging
 import os
+import signal
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Annotated
@@ -122,6 +123,8 @@ def _serve_cases(
         async with contextlib.nullcontext() if command is None else started(command, timeout) as upstream:
             gateway = Gateway(workflow, engine, actor, role, upstream, read_only)
             complain("\n".join([f"Serving {workflow.title} to {actor}, as {role}.", *gateway.routes()]))
+            # Python's own handler would wait for a line of input. Stopping dead is safe: the journal is on disk.
+            signal.signal(signal.SIGINT, signal.SIG_DFL)
             await over_stdio(gateway.server)
 
     with Engine(workflow, db=db) as engine:

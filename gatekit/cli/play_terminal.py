@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import io
 import shlex
 import sys
 from collections.abc import Iterator
@@ -29,6 +30,8 @@ _HELP = {
     "done": "Finish, and see the scores.",
 }
 _COMMANDS = ("say", "tools", "brief", "help", "done")
+# What a line picks up on its way through a word processor or a web page.
+_AS_TYPED = str.maketrans("\u00a0\u201c\u201d", ' ""')
 
 
 class Terminal:
@@ -56,6 +59,8 @@ class Terminal:
         typed = sys.stdin.isatty()
         if typed:
             _complete([*self._tools, *_COMMANDS])
+        elif isinstance(sys.stdin, io.TextIOWrapper):
+            sys.stdin.reconfigure(errors="replace", newline=None)
         while True:
             prompt = f"[{self._trial.steps}/{self._trial.scenario.max_steps}] > "
             self._out.print()
@@ -119,7 +124,7 @@ def _arguments(tool: Tool, written: str) -> dict[str, Any]:
     if written.startswith("{"):
         return read_arguments(tool, [], written)
     try:
-        words = shlex.split(written)
+        words = shlex.split(written.translate(_AS_TYPED))
     except ValueError:
         raise Fault("a quote is not closed", "Put double quotes round a value with a space or an apostrophe.") from None
     pairs, names = [], iter(tool.params)

@@ -84,7 +84,7 @@ class Gateway:
             message = "The gate passed, but the upstream server never answered. The work may have been done."
             return refusal("unfinished", f"{message} Do not repeat the call: somebody must look.")
         except (StoreError, LoadError) as error:
-            return refusal("unavailable", str(error))
+            return refusal("store_failed", str(error))
 
 
 def _misfits(workflow: Workflow, theirs: dict[str, types.Tool], forwarded: list[str]) -> Iterator[Problem]:

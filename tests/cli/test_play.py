@@ -51,6 +51,20 @@ def test_a_slip_of_the_keys_is_explained_and_costs_no_step():
     assert (trial_of(result)["verdict"], len(trial_of(result)["trace"])) == ("pass", 6)
 
 
+@pytest.mark.parametrize(
+    "typed",
+    [
+        RIGHT.replace("\n", "\r").encode(),
+        RIGHT.replace(" ", "\u00a0").replace('":\u00a0', '":').encode(),
+        RIGHT.replace('"Where', "\u201cWhere").replace('2"', "2\u201d").encode(),
+        RIGHT.replace("signature", "café").encode("cp1252"),
+    ],
+    ids=["old-line-ends", "hard-spaces", "curly-quotes", "not-utf-8"],
+)
+def test_pasted_and_piped_lines_are_read_as_they_were_meant(typed):
+    assert trial_of(play(typed, "--json"))["verdict"] == "pass"
+
+
 def test_the_budget_ends_the_trial():
     assert trial_of(play("list_cases\n" * 25, "--json"))["ended_by"] == "max_steps"
 
