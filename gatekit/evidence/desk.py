@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -11,9 +11,10 @@ from typing import Any
 from gatekit.evidence.checks import DocumentReview, review
 from gatekit.evidence.facts import read
 from gatekit.evidence.files import read_documents
+from gatekit.evidence.samples import Rows
 from gatekit.spec.expressions import Scope
 from gatekit.spec.problems import LoadError, Problem
-from gatekit.spec.tables import Index, Key, Record
+from gatekit.spec.tables import Record
 from gatekit.spec.workflow import Evidence, Workflow
 
 
@@ -52,7 +53,7 @@ def check_files(workflow: Workflow, evidence: Evidence, paths: Sequence[Path], c
             problems += error.problems
     if problems:
         raise LoadError(problems)
-    scope = Scope(_Desk(rows), now, case)
+    scope = Scope(Rows(documents=rows), now, case)
     cited = review(workflow, evidence, [row for row in rows if row["cited"]], scope)
     return Checked(workflow, evidence, scope, review(workflow, evidence, rows, scope).documents, cited.reasons)
 
@@ -71,22 +72,3 @@ def _rows(workflow: Workflow, evidence: Evidence, path: Path, case: Record) -> l
         }
         for number, (name, text) in enumerate(documents)
     ]
-
-
-class _Desk:
-    """A world of documents and nothing else."""
-
-    def __init__(self, documents: Sequence[Mapping[str, Any]]) -> None:
-        self._documents = documents
-
-    def find(self, index: Index, key: Key) -> Sequence[Record]:
-        return [row for row in self._documents if index.table == "documents" and key in index.keys(row)]
-
-    def count(self, index: Index, key: Key) -> int:
-        return len(self.find(index, key))
-
-    def get(self, table: str, row_id: str) -> Record | None:
-        return None
-
-    def has_called(self, index: Index, actor: str, key: Key) -> bool:
-        return False

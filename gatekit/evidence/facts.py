@@ -20,7 +20,8 @@ _GAP = re.compile(r"\s{2,}|\t")
 # Starts with a letter, and its colon is not that of a time or a web address.
 _ANY_PAIR = re.compile(r"[^\W\d_][^:]*(?:(?<!\d):(?!//)|:(?![\d/]))")
 _ONE_WORD_LABEL = re.compile(r"[^\W\d_]+:(?: |$)")
-_PLACEHOLDER = re.compile(r"[\W_]*(?:n/a|tbc)?[\W_]*|(?:_{3}|\.{4}).*:.*")
+# A ruled line is still blank when another pair follows it, or a caption such as "(signature)".
+_PLACEHOLDER = re.compile(r"[\W_]*(?:n/a|tbc)?[\W_]*|(?:_{3}|\.{4})(?:.*:.*|[_. ]*\(.*\)[_. ]*)")
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,10 @@ import io
 from email.message import EmailMessage
 
 import docx
+import pytest
 from reportlab.pdfgen.canvas import Canvas
 
+from gatekit import LoadError
 from gatekit.evidence.facts import read
 from gatekit.evidence.files import documents_in
 from tests.support import shipped
@@ -27,6 +29,12 @@ UNSIGNED = FACTS | {"signed_by": None}
 def facts_in(data, name="file"):
     (document,) = documents_in(name, data)
     return facts_of(document)
+
+
+def refusal(data, name="file"):
+    with pytest.raises(LoadError) as raised:
+        documents_in(name, data)
+    return str(raised.value)
 
 
 def facts_of(document):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import logging
+import re
 
 from pypdf import PageObject, PdfReader, apply_configuration
 from pypdf.errors import DependencyError, LimitReachedError
@@ -16,19 +17,30 @@ from gatekit.spec.problems import Fault
 
 PDF_PAGES = 200
 PDF_STREAM_BYTES = 5_000_000
+_STEPS_FOR_A_FIELD = 20
 
 # pypdf logs each flaw that it works round. With no handler, Python would print those to the terminal.
 logging.getLogger("pypdf").addHandler(logging.NullHandler())
 
 
 def pdf_text(data: bytes) -> str:
-    if b"%%EOF" not in data.rstrip(b"\0")[-2048:]:
+    _, ended, rest = data.rpartition(b"%%EOF")
+    if not ended or re.search(rb"\d obj|xref", rest):
         # What is left can be an earlier revision, which would read as if it were whole.
         raise damaged("PDF", "it is cut short")
-    with parsing("PDF"), apply_configuration(zlib_maximum_output_length=PDF_STREAM_BYTES):
+    with (
+        parsing("PDF"),
+        apply_configuration(
+            zlib_maximum_output_length=PDF_STREAM_BYTES,
+            # Salvaging part of a page would drop the rest of it without a word.
+            zlib_maximum_recovery_input_length=1,
+        ),
+    ):
         try:
             return _read(_open(data))
-        except LimitReachedError:
+        except LimitReachedError as error:
+            if "recovery" in str(error).lower():
+                raise damaged("PDF", "part of a page cannot be unpacked") from None
             raise Fault("the PDF unpacks to more than the limit", "Split it, or print it to a new PDF.") from None
         except DependencyError:
             cause = "the PDF is encrypted, or packed in a way that cannot be read here"
@@ -59,7 +71,11 @@ def _read(reader: PdfReader) -> str:
 
 
 def _page(page: PageObject, tracer: Tracer) -> str:
-    entries = list(entries_on(page))
+    tracer.spend(len(page.annotations or ()), 0)
+    entries = []
+    for entry in entries_on(page):  # Any number of fields can share one long value.
+        tracer.spend(_STEPS_FOR_A_FIELD, len(entry.value) + sum(map(len, entry.names)))
+        entries.append(entry)
     markers = [marker(number, *entry.spot) for number, entry in enumerate(entries)]
     text = fill_in(lay_out(page, tracer.runs_on(page) + markers), entries)
     return "\n".join([text, *named_entries(entries)]).strip()

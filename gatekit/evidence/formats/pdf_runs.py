@@ -53,15 +53,20 @@ class Tracer:
         return list(self._runs(page, page["/Contents"], _entry(page, "/Resources"), Pen()))
 
     def _operations_in(self, page: PageObject, stream: Any) -> list[tuple[Any, bytes]]:
-        if stream is None:
+        parts = stream if isinstance(stream, list) else [stream]
+        if any(part is None or part.get_object() is None for part in parts):
             raise damaged("PDF", "part of a page is missing")
         content = ContentStream(stream, page.pdf, "bytes")
-        self._bytes += len(content.get_data())
-        self._operations += len(content.operations) if self._bytes <= PDF_CONTENT_BYTES else 0
+        self.spend(0, len(content.get_data()))
+        self.spend(len(content.operations), 0)
+        return content.operations
+
+    def spend(self, operations: int, size: int) -> None:
+        self._operations += operations
+        self._bytes += size
         if self._operations > PDF_OPERATIONS or self._bytes > PDF_CONTENT_BYTES:
             cause = f"the PDF draws more than the limit of {PDF_OPERATIONS:,} steps or {PDF_CONTENT_BYTES:,} bytes"
             raise Fault(cause, "Keep only the pages that are needed.")
-        return content.operations
 
     def _runs(self, page: PageObject, stream: Any, resources: Any, pen: Pen) -> Iterator[Run]:
         saved: list[Pen] = []
