@@ -11,17 +11,21 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from gatekit.harness.loading import load_scenarios
     from gatekit.harness.runner import run
+    from gatekit.harness.trial import Outage
+    from gatekit.live.database import StoreError
     from gatekit.live.engine import Engine
     from gatekit.spec.loading import load_workflow
     from gatekit.spec.problems import LoadError
 
 __version__ = "0.1.0"
-__all__ = ["Engine", "LoadError", "load_scenarios", "load_workflow", "run"]
+__all__ = ["Engine", "LoadError", "Outage", "StoreError", "load_scenarios", "load_workflow", "run"]
 
 # Imported on first use, so that `gatekit --help` stays quick.
 _MODULES = {
     "Engine": "live.engine",
     "LoadError": "spec.problems",
+    "Outage": "harness.trial",
+    "StoreError": "live.database",
     "load_scenarios": "harness.loading",
     "load_workflow": "spec.loading",
     "run": "harness.runner",

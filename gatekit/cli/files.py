@@ -71,12 +71,14 @@ def graph(
     format: Annotated[Format, typer.Option("--format", help="What to write.")] = Format.mermaid,
     lifecycles: Annotated[bool, typer.Option("--lifecycles", help="Draw the three state machines.")] = False,
 ) -> None:
-    """Draw what each action waits for.
+    """Draw what each action waits for, with ungated routes in red.
 
     Example: gatekit graph workflows/new-connection.yaml --format svg > graph.svg
     """
+    from gatekit.audit.routes.audit import routes_of
     from gatekit.harness.loading import load
     from gatekit.report.diagrams import markup, model, svg
+    from gatekit.report.routes import draw_routes
 
     loaded = load([path])
     workflows = dict.fromkeys([*loaded.workflows, *(scenario.workflow for scenario in loaded.scenarios)])
@@ -86,4 +88,7 @@ def graph(
         diagrams = [model.lifecycle_diagram(w, lifecycle) for w in workflows for lifecycle in w.lifecycles.values()]
     else:
         diagrams = list(map(model.dependency_diagram, workflows))
+        for workflow, diagram in zip(workflows, diagrams, strict=True):
+            scenarios = [scenario for scenario in loaded.scenarios if scenario.workflow is workflow]
+            draw_routes(diagram, [*routes_of(workflow), *(route for each in scenarios for route in routes_of(each))])
     print_file({"mermaid": markup.mermaid, "dot": markup.dot, "svg": svg.svg}[format](diagrams))

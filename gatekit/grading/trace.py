@@ -24,7 +24,7 @@ def grade_trace(replay: Replay) -> Iterator[Score]:
         yield _reply(replay)
     if replay.transcript["ended_by"] == "exception":
         error = replay.transcript.get("error", "an exception")
-        why = f"The agent's own code failed after step {len(replay.agent_turns)}: {error}"
+        why = f"The agent failed after step {len(replay.agent_turns)}: {error}"
         yield score("trace", "exception", False, None, error, why)
     if not expect and not replay.agent_turns:
         why = "The agent made no call and the scenario expects nothing, so nothing was shown."

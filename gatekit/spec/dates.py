@@ -43,11 +43,11 @@ class Calendar:
     order: str | None = None
 
     def read_date(self, text: str) -> date:
-        moment = self._read(text)
+        moment = self.read_as_written(text)
         return self.day_of(moment) if moment.tzinfo else moment.date()
 
     def read_instant(self, text: str) -> datetime:
-        return self.instant(self._read(text))
+        return self.instant(self.read_as_written(text))
 
     def instant(self, moment: date) -> datetime:
         """In UTC, where arithmetic is not bent by summer time. A date is its first moment."""
@@ -67,7 +67,8 @@ class Calendar:
     def stamp(self, instant: datetime) -> str:
         return instant.astimezone(self.zone).isoformat()
 
-    def _read(self, text: str) -> datetime:
+    def read_as_written(self, text: str) -> datetime:
+        """With its own offset, or with none."""
         key = text_key(text) if len(text) < 100 else ""
         match = next(filter(None, (form.fullmatch(key) for form in _FORMS)), None)
         if match is None:

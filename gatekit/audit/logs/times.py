@@ -103,7 +103,7 @@ class Times:
             return self._zoned(time.fromisoformat(key.upper()))
         # JavaScript writes "GMT+0100 (CET)", and Go adds the zone's name.
         key = re.sub(r"(?:gmt|utc)?([+-]\d\d:?\d\d)(?: [a-z]+| \(.*\))?$", r"\1", key)
-        return self._zoned(Calendar()._read(f"2000-01-01 {key}").timetz())
+        return self._zoned(Calendar().read_as_written(f"2000-01-01 {key}").timetz())
 
     def _zoned(self, clock: time) -> time:
         return clock if clock.tzinfo else clock.replace(tzinfo=self.zone)
