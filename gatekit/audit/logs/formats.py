@@ -23,7 +23,8 @@ _ZIP_MARK = b"PK\x03\x04"
 _OLD_OFFICE_MARK = b"\xd0\xcf\x11\xe0"
 _XML = re.compile(r"<[?!]|<(\w+:)?(log|html)\b")
 _XML_ENCODING = re.compile(r"""<\?xml[^>]*encoding=["'](?!utf-?(?:8|16))([\w.-]+)""", re.IGNORECASE)
-_JSON_OBJECT = re.compile(r"""\{\s*["'}]""")
+# On the second line too, so that a comment above the objects is reported as that.
+_JSON_OBJECT = re.compile(r"""(.*\n)?\{\s*["'}]""")
 _JSON_ARRAY = re.compile(r"\[\s*[{\]]")
 _NOT_TEXT = "the file is not text in a known encoding", "Export it as UTF-8 CSV, or name its encoding with --encoding."
 
@@ -66,7 +67,7 @@ class LogFile:
         if not opening and len(start) < BLOCK_BYTES:
             raise Fault("the file is empty", "Export the log again.")
         if "\0" in opening:
-            raise Fault(*_NOT_TEXT)
+            raise Fault("the file is not text, or has NUL characters in it", "Export it as UTF-8 CSV, without them.")
         if self.sheet is not None:
             raise Fault("--sheet is for XLSX workbooks, and this is not one", "Leave it out.")
         if _JSON_ARRAY.match(opening):

@@ -48,6 +48,11 @@ class Layout:
         ]
         return Row(number, case, activity, f"{time} {clock}" if time and clock else time, transition, began)
 
+    @cached_property
+    def essentials(self) -> tuple[str, ...]:
+        """The headings of the case, the activity and the time, however they are spelt."""
+        return tuple(_key(self.headings[place]) for place in (self.case, self.activity, self.time))
+
     def is_repeated_in(self, cells: Sequence[str]) -> bool:
         """As where two exports were joined."""
         return all(
@@ -77,8 +82,11 @@ def layout_of(headings: Sequence[str], named: ColumnsSpec) -> Layout:
     if not named.time and _key(headings[time]) in ("time", "eventtime"):
         if (date := _first(headings, "event date, date")) is not None:
             time, clock = date, time
-    elif not named.time and transition is None and time == _first(headings, f"time:timestamp, {_ENDED}"):
+    elif not named.time and time == _first(headings, _ENDED):
         began = _first(headings, _BEGAN)
+    elif not named.time and time == _first(headings, "time:timestamp"):
+        # Beside this one, a plain "start date" is likelier to be the case's than the activity's.
+        began = _first(headings, "start timestamp")
     layout = Layout(headings, case, activity, time, transition, began, clock)
     for heading in (headings[place] for place in layout.places if place is not None):
         if list(map(text_key, headings)).count(text_key(heading)) > 1:

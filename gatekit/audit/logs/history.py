@@ -12,7 +12,7 @@ from itertools import compress, count, repeat
 from operator import attrgetter
 from typing import Any
 
-from gatekit.audit.logs.meanings import Meaning, Meanings, Phase
+from gatekit.audit.logs.meanings import Meaning, Meanings, Phase, phase_of
 from gatekit.audit.logs.rows import Batch, Remarks, Row, batched
 from gatekit.audit.logs.times import Times
 from gatekit.spec.problems import Fault, listed
@@ -123,7 +123,8 @@ def _whole_day(day: date, zone: tzinfo | None) -> tuple[float, float]:
 def _in_phases(batch: Batch) -> Iterator[Row]:
     """A row with two times is a `start` and a `complete`. Work that is still going on has only the first."""
     for row in batch.rows():
-        if row.began:
+        if row.began and phase_of(row.transition) is Phase.COMPLETE:
             yield row._replace(time=row.began, transition="start")
-        if row.time or not row.began:
-            yield row
+            if not row.time:
+                continue
+        yield row

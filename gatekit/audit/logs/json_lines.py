@@ -18,14 +18,18 @@ _ONE_A_LINE = "Write one JSON object on each line."
 
 def read_json_lines(lines: Iterable[str], named: ColumnsSpec, remarks: Remarks) -> Iterator[Row]:
     layout_for = lru_cache(1024)(partial(layout_of, named=named))
-    layout = None
+    first = None
     for number, line in enumerate(lines, 1):
         if not (line := line.lstrip("\ufeff").strip()):
             continue
         try:
             keys, values = zip(*_pairs(line), strict=True)
-            if layout is not (layout := layout_for(keys)):
-                remarks.note(str(layout))
+            layout = layout_for(keys)
+            if first is None:
+                remarks.note(str(first := layout))
+            elif layout.essentials != first.essentials:
+                # Otherwise a line that lacked its "timestamp" would quietly be dated by its "created_at".
+                raise Fault("the line lacks a key that the first event has", str(first))
             cells = [value if type(value) is str else "" for value in values]
             for place in layout.places:
                 if place is not None and not cells[place] and values[place] not in (None, ""):

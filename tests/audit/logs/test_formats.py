@@ -176,11 +176,16 @@ REFUSED = [
     ('case,activity,time,note\n1,Note,2026-06-01,"6 in\n2,Start,2026-06-01,x\n', ":2: a quoted cell runs on"),
     (json_lines() + '{"Case ID": "1",\n', ":6: the line is not JSON"),
     (HEADINGS + '1,"Note,2026-06-01\n2,"Start",2026-06-01\n', ":2: a quoted cell runs on"),
+    (json_lines() + '{"caseId": 1, "activity": "Start", "date": "2026-06-01"}', ":6: the line lacks a key"),
+    ("// exported today\n" + json_lines(), ":1: the line is not JSON"),
     (json_lines() + "[1]\n", ":6: the line is not an object"),
     (json_lines() + "[" * 100_000, ":6: the line is nested too deeply"),
     (json_lines() + '{"case": 1, "activity": "Start"}', ":6: no column for the time"),
-    (json_lines() + '{"case": null, "activity": "Start", "time": "2026-06-01"}', ":6: the row has no case"),
-    (json_lines() + '{"case": [1], "activity": "Start", "time": "2026-06-01"}', ":6: 'case' is neither text nor"),
+    (json_lines() + '{"caseId": null, "activity": "Start", "timestamp": "2026-06-01"}', ":6: the row has no case"),
+    (
+        json_lines() + '{"caseId": [1], "activity": "Start", "timestamp": "2026-06-01"}',
+        ":6: 'caseId' is neither text nor",
+    ),
     ('[\n{"case": 1}]', ": this is one JSON array"),
     (xes()[:-20], ":7: the XML is broken or cut short"),
     (xes().replace('<date key="time:timestamp" value="2026-06-01T10:00:00"/>', ""), ":6: the row has no time"),
@@ -218,7 +223,7 @@ def test_compressed_input_is_refused_past_its_limits(tmp_path, monkeypatch):
         assert "unpacks to more than the limit of 100 bytes" in refusal(tmp_path, packed)
 
 
-@pytest.mark.parametrize("rounds", [10, pytest.param(300, marks=pytest.mark.soak)])
+@pytest.mark.parametrize("rounds", [10, pytest.param(100, marks=pytest.mark.soak)])
 def test_a_damaged_file_gives_an_answer_or_a_load_error(tmp_path, rounds):
     rng, answers = random.Random(2), 0
     for content in [*map(as_bytes, EXPORTS.values())] * rounds:

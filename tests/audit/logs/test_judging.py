@@ -124,6 +124,16 @@ def test_with_two_times_to_a_row_work_starts_at_the_first_and_a_condition_clears
     assert (result["events"], picked(result, "row", "cleared")) == (3, [(3, "late"), (4, "never")])
 
 
+@pytest.mark.parametrize(("heading", "rows"), [("start_timestamp", [3]), ("Start date", [])])
+def test_beside_xes_headings_only_a_start_timestamp_is_the_start_of_work(tmp_path, heading, rows):
+    log = (
+        f"case,activity,{heading},time:timestamp,lifecycle:transition\n"
+        "C1,Clear A,2026-06-01 09:00,2026-06-01 10:00,complete\n"
+        "C1,Start,2026-06-01 09:00,2026-06-01 11:00,complete\n"
+    )
+    assert picked(audit(tmp_path, log), "row") == rows
+
+
 def test_activities_match_as_text_and_the_rest_are_counted(tmp_path):
     log = one_case("clear  a 08:00", "Chase 08:10", "Note 08:20", "NOTE 08:30", "START 09:00")
     result = audit(tmp_path, log + "c1,Note,2026-06-01\n")

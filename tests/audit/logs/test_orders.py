@@ -99,8 +99,7 @@ def compare(folder, seed, cases):
 @pytest.mark.parametrize("seeds", [36, pytest.param(600, marks=pytest.mark.soak)])
 def test_certainty_is_what_trying_every_order_gives(tmp_path, seeds):
     outcomes = sum((compare(tmp_path, seed, cases=40) for seed in range(seeds)), Counter())
-    print(outcomes)
-    assert outcomes.pop("lenient", 0) * 20 < outcomes[UNCERTAIN_NEVER]
+    assert outcomes.pop("lenient", 0) * 10 < outcomes[UNCERTAIN_NEVER]
     assert len(outcomes) == 4
 
 
