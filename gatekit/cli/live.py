@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 app = typer.Typer()
 
+_CASES_IN_A_TABLE = 500
 DEFAULT_DB = "gatekit.db"
 Db = Annotated[str, typer.Option("--db", metavar="DB", help="A SQLite file, or a postgresql:// URL.")]
 WorkflowFile = Annotated[Path, typer.Argument(metavar="WORKFLOW", help="The workflow's file.", readable=False)]
@@ -150,7 +151,10 @@ def cases(
         int | None, typer.Option(metavar="DAYS", min=0, help="Only those whose evidence runs out within this time.")
     ] = None,
     at_risk: Annotated[bool, typer.Option("--at-risk", help="Only those with work at risk, or unfinished.")] = False,
-    limit: Annotated[int | None, typer.Option(min=1, max=10**9, help="At most this many, oldest first.")] = None,
+    limit: Annotated[
+        int | None,
+        typer.Option(min=1, max=10**9, help=f"At most this many. A table stops at {_CASES_IN_A_TABLE} without it."),
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """List live cases, with what blocks each.
@@ -162,8 +166,11 @@ def cases(
 
     with _reading(db) as reader:
         found = reader.every_case(status=status, blocked_by=blocked_by, expiring=expiring, at_risk=at_risk)
-        listed = list(itertools.islice(found, limit))
-    print_json(listed) if as_json else print_cases(console(), listed)
+        if as_json:
+            print_json(list(itertools.islice(found, limit)))
+        else:
+            listed = list(itertools.islice(found, limit or _CASES_IN_A_TABLE))
+            print_cases(console(), listed, more=next(found, None) is not None)
 
 
 @app.command()

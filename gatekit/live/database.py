@@ -67,17 +67,20 @@ class Database(ABC):
         rows = self.all(sql, values)
         return rows[0][0] if rows else None
 
-    def from_json(self, text: Any) -> Any:
+    def from_json(self, text: Any, needs: frozenset[str]) -> Any:
         try:
             value = json.loads(text)
         except (TypeError, ValueError, RecursionError):
             value = None
-        if not isinstance(value, dict):
+        if not isinstance(value, dict) or not value.keys() >= needs:
             raise StoreError(f"{self.name}: a stored record is damaged. Run: gatekit verify")
         return value
 
     @abstractmethod
     def run(self, sql: str, values: Values = ()) -> None: ...
+
+    @abstractmethod
+    def run_many(self, sql: str, each: Sequence[Values]) -> None: ...
 
     @abstractmethod
     def all(self, sql: str, values: Values = ()) -> list[Any]: ...

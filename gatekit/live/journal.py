@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from gatekit.live.database import Database, to_json
@@ -14,7 +14,11 @@ Entry = dict[str, Any]
 STORAGE_FIELDS = ("workflow", "cases", "hash")
 GENESIS = "0" * 64
 UNFINISHED = "unfinished"
+BATCH = 32
+"""Events are marked with their cases this many at a time, which spares most calls a page of writing."""
 _PAGE = 500
+_IN_EVERY_EVENT = frozenset({"at", "actor", "role", "tool", "args", "ok", "changes", "workflow", "cases"})
+_MARK = "INSERT INTO gatekit_marks VALUES (?, ?)"
 
 
 def link(previous: str, text: str) -> str:
@@ -22,8 +26,8 @@ def link(previous: str, text: str) -> str:
 
 
 def marks_of(event: Mapping[str, Any]) -> list[str]:
-    """The names under which an event can be found without reading the whole journal."""
-    marks = [f"case {case_id}" for case_id in event.get("cases", ())]
+    """The names under which an event can be found without reading the whole journal, its cases aside."""
+    marks = []
     if "key" in event:
         marks.append(f"key {event['key']}")
     if "original" in event:
@@ -35,12 +39,20 @@ def marks_of(event: Mapping[str, Any]) -> list[str]:
     return marks
 
 
+def case_marks(events: Iterable[Mapping[str, Any]]) -> list[tuple[str, int]]:
+    return [(f"case {case_id}", event["seq"]) for event in events for case_id in event["cases"]]
+
+
 class Journal:
     """Used only inside a transaction."""
 
     def __init__(self, database: Database) -> None:
         self._database = database
-        self.head = (0, GENESIS)
+        self.move_to((0, GENESIS))
+
+    def move_to(self, head: tuple[int, str]) -> None:
+        self.head = head
+        self._batch: list[Entry] = []
 
     def read_head(self) -> tuple[int, str]:
         """The last event's number and hash."""
@@ -52,12 +64,15 @@ class Journal:
         self.head = (seq, link(self.head[1], text))
         run("INSERT INTO gatekit_events VALUES (?, ?, ?)", (seq, text, self.head[1]))
         for mark in marks_of(event):
-            run("INSERT INTO gatekit_marks VALUES (?, ?)", (mark, seq))
+            run(_MARK, (mark, seq))
         if "finishes" in event:
             run("DELETE FROM gatekit_marks WHERE mark = ? AND seq = ?", (UNFINISHED, event["finishes"]))
-
-    def marked(self, mark: str) -> list[Entry]:
-        return list(self.events(mark))
+        self._batch.append({"seq": seq, "cases": event["cases"]})
+        if seq % BATCH == 0:
+            # Others may have written some of the batch.
+            batch = self._batch if len(self._batch) == BATCH else self.page(None, seq - BATCH)
+            self._database.run_many(_MARK, case_marks(batch))
+            self._batch = []
 
     def page(self, mark: str | None, after: int, limit: int = _PAGE) -> list[Entry]:
         """Oldest first, each with its hash."""
@@ -68,7 +83,18 @@ class Journal:
             seqs = "SELECT seq FROM gatekit_marks WHERE mark = ? AND seq > ? ORDER BY seq LIMIT ?"
             query = f"SELECT seq, event, hash FROM gatekit_events WHERE seq IN ({seqs}) ORDER BY seq"
             found = self._database.all(query, (mark, after, limit))
-        return [{**self._database.from_json(text), "seq": seq, "hash": digest} for seq, text, digest in found]
+        read = self._database.from_json
+        return [{**read(text, _IN_EVERY_EVENT), "seq": seq, "hash": digest} for seq, text, digest in found]
+
+    def page_of_case(self, case_id: str, after: int, limit: int) -> list[Entry]:
+        events = self.page(f"case {case_id}", after, limit)
+        if len(events) < limit:
+            unmarked = self.page(None, max(after, self.read_head()[0] // BATCH * BATCH))
+            events += [event for event in unmarked if case_id in event["cases"]]
+        return events[:limit]
+
+    def marked(self, mark: str) -> list[Entry]:
+        return list(self.events(mark))
 
     def events(self, mark: str | None = None) -> Iterator[Entry]:
         page = self.page(mark, 0)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import psycopg
@@ -78,6 +78,9 @@ class Postgres(Database):
 
     def run(self, sql: str, values: Values = ()) -> None:
         self._cursor.execute(sql.replace("?", "%s"), values)
+
+    def run_many(self, sql: str, each: Sequence[Values]) -> None:
+        self._cursor.executemany(sql.replace("?", "%s"), each)
 
     def all(self, sql: str, values: Values = ()) -> list[Any]:
         return self._cursor.execute(sql.replace("?", "%s"), values).fetchall()

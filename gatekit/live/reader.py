@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import hashlib
 from collections.abc import Callable, Iterator
 from datetime import UTC, datetime
@@ -123,14 +124,17 @@ class Reader:
         if case_id is not None:
             with self._store.reading:
                 self._need(self._present(), "cases", case_id)
-        events = self._events(UNFINISHED if unfinished else case_id and f"case {case_id}", after)
+        journal = self._store.journal
+        if case_id is not None and not unfinished:
+            return self._events(functools.partial(journal.page_of_case, case_id), after)
+        events = self._events(functools.partial(journal.page, UNFINISHED if unfinished else None), after)
         return (event for event in events if case_id is None or case_id in event["cases"])
 
-    def _events(self, mark: str | None, after: int) -> Iterator[Entry]:
+    def _events(self, read_page: Callable[[int, int], list[Entry]], after: int) -> Iterator[Entry]:
         # A transaction for each page, so that none stays open while the caller is slow.
         while True:
             with self._store.unchecked:
-                page = self._store.journal.page(mark, after, _EVENTS_AT_ONCE)
+                page = read_page(after, _EVENTS_AT_ONCE)
                 for event in page:
                     if "bound" in event:
                         outcomes = self._store.marked(f"outcome of {event['seq']}")

@@ -14,6 +14,9 @@ VERSION = 1
 # By name, since importing the top package would count as importing every layer that it exports.
 RELEASE: str = importlib.import_module("gatekit").__version__
 
+LISTED = "tbl NOT IN ('conditions', 'actions')"
+"""The rows that are indexed by table. The others are reached through their case, so opening one writes less."""
+
 _STATEMENTS = (
     "CREATE TABLE gatekit_meta (name {text} PRIMARY KEY, value TEXT NOT NULL)",
     "CREATE TABLE gatekit_workflows (digest {text} PRIMARY KEY, filename TEXT NOT NULL, source TEXT NOT NULL)",
@@ -23,7 +26,7 @@ _STATEMENTS = (
     "CREATE TABLE gatekit_rows (n {serial}, tbl {text} NOT NULL, id {text} NOT NULL, case_id {text},"
     " body TEXT NOT NULL, UNIQUE (id, tbl))",
     "CREATE INDEX gatekit_rows_by_case ON gatekit_rows (case_id, tbl)",
-    "CREATE INDEX gatekit_rows_by_table ON gatekit_rows (tbl, n)",
+    f"CREATE INDEX gatekit_rows_by_table ON gatekit_rows (tbl, n) WHERE {LISTED}",
     "CREATE TABLE gatekit_lookups (entry {text} NOT NULL, id {text} NOT NULL, PRIMARY KEY (entry, id)) {compact}",
     "CREATE TABLE gatekit_counters (tbl {text} PRIMARY KEY, taken BIGINT NOT NULL) {compact}",
     "CREATE TABLE gatekit_originals (sha256 {text} PRIMARY KEY, data {bytes} NOT NULL)",

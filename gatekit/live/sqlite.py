@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sqlite3
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -57,6 +57,9 @@ class Sqlite(Database):
 
     def run(self, sql: str, values: Values = ()) -> None:
         self._cursor.execute(sql, values)
+
+    def run_many(self, sql: str, each: Sequence[Values]) -> None:
+        self._cursor.executemany(sql, each)
 
     def all(self, sql: str, values: Values = ()) -> list[Any]:
         return self._cursor.execute(sql, values).fetchall()

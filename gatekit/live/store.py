@@ -113,7 +113,8 @@ class Store:
                 raise StoreError(f"{self.database.name}: {cause}. Start again with that version.")
             self.digest, self.world = digest, StoredWorld(self.database, self.kept(digest))
         self.world.forget()
-        self.world.seq, self.journal.head, self._is_current = head[0], head, True
+        self.journal.move_to(head)
+        self.world.seq, self._is_current = head[0], True
 
     def kept(self, digest: str) -> Workflow:
         found = self.database.all("SELECT filename, source FROM gatekit_workflows WHERE digest = ?", (digest,))
@@ -155,10 +156,13 @@ class Store:
 
     def append_outcome(self, event: Entry) -> None:
         """What bound work did is journalled even if the workflow was migrated meanwhile."""
-        self._is_current = False
-        self.journal.head = self.journal.read_head()
-        event.update(seq=self.journal.head[0] + 1, workflow=schema.read_meta(self.database)["workflow"])
+        head, digest = self.journal.read_head(), self.digest
+        if head != self.journal.head or not self._is_current:
+            self._is_current, digest = False, schema.read_meta(self.database)["workflow"]
+            self.journal.move_to(head)
+        event.update(seq=head[0] + 1, workflow=digest)
         self.journal.append(event)
+        self.world.seq = event["seq"]
 
     def marked(self, mark: str) -> list[Entry]:
         return self.journal.marked(mark)

@@ -10,7 +10,7 @@ from typing import Any
 
 from gatekit.live import schema
 from gatekit.live.database import StoreError
-from gatekit.live.journal import GENESIS, UNFINISHED, link, marks_of
+from gatekit.live.journal import BATCH, GENESIS, UNFINISHED, case_marks, link, marks_of
 from gatekit.live.store import Location, Store
 from gatekit.live.world import StoredWorld, call_entries
 from gatekit.spec.problems import Fault, counted, quote
@@ -69,6 +69,7 @@ class _Verification:
         self._rows: dict[tuple[str, str], int] = {}
         self._workflows: list[str] = []
         self._marks, self._lookups = _Tally(), _Tally()
+        self._batch: list[tuple[str, int]] = []
         self._calls: set[tuple[str, str]] = set()
         self._unfinished: set[int] = set()
         self._originals: dict[str, str] = {}
@@ -139,6 +140,10 @@ class _Verification:
             if change["after"] is not None:
                 self._rows[key] = _fingerprint(change["after"])
         self._marks.add((mark, seq) for mark in marks_of(event) if mark != UNFINISHED)
+        self._batch += case_marks([event])
+        if seq % BATCH == 0:
+            self._marks.add(self._batch)
+            self._batch = []
         if "bound" in event:
             self._unfinished.add(seq)
         self._unfinished.discard(event.get("finishes", 0))

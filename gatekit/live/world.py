@@ -12,6 +12,7 @@ from typing import Any
 from gatekit.engine.events import Event
 from gatekit.engine.rows import Row, freeze
 from gatekit.engine.world import CaseFile, call_keys, indexes_of
+from gatekit.live import schema
 from gatekit.live.database import Database, StoreError, to_json
 from gatekit.spec.tables import LIFECYCLE_TABLES, Index, Key, Record
 from gatekit.spec.workflow import Workflow
@@ -19,6 +20,7 @@ from gatekit.spec.workflow import Workflow
 CACHED_CHARACTERS = 1_000_000
 _LONGEST_ENTRY = 200
 _PAGE = 500
+_IN_EVERY_ROW = frozenset({"id"})
 
 
 def entry(index_name: str, key: Key) -> str:
@@ -64,7 +66,7 @@ class StoredWorld:
             self.forget()
 
     def _row(self, body: str) -> Row:
-        row: Row = freeze(self._database.from_json(body))
+        row: Row = freeze(self._database.from_json(body, _IN_EVERY_ROW))
         return row
 
     def get(self, table: str, row_id: str) -> Row | None:
@@ -119,7 +121,8 @@ class StoredWorld:
 
     def walk(self, table: str, after: int = 0) -> Iterator[tuple[int, Row]]:
         """A table's rows, oldest first, each with its position. They are read a page at a time."""
-        query = f"SELECT n, body FROM gatekit_rows WHERE tbl = ? AND n > ? ORDER BY n LIMIT {_PAGE}"
+        indexed = "" if table in ("conditions", "actions") else f"AND {schema.LISTED}"
+        query = f"SELECT n, body FROM gatekit_rows WHERE tbl = ? {indexed} AND n > ? ORDER BY n LIMIT {_PAGE}"
         while page := self._database.all(query, (table, after)):
             for after, body in page:
                 yield after, self._row(body)

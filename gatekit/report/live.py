@@ -76,7 +76,7 @@ def _outline(value: Any, depth: int) -> Iterator[str]:
         yield from (margin + line for line in str(value).splitlines())
 
 
-def print_cases(out: Console, cases: list[Json]) -> None:
+def print_cases(out: Console, cases: list[Json], *, more: bool) -> None:
     if cases:
         columns = table("Case", "Status", "Actions", "Blocked by", "Needs attention")
         for case in cases:
@@ -85,7 +85,7 @@ def print_cases(out: Console, cases: list[Json]) -> None:
             warnings = text("\n".join(_warnings(case)), "yellow")
             columns.add_row(text(case["id"]), _status(case["status"]), text(actions), text(blockers), warnings)
         out.print(columns)
-    _line(out, f"{counted(len(cases), 'case')}.")
+    _line(out, f"{counted(len(cases), 'case')}." + " There are more: raise --limit, or narrow the list." * more)
 
 
 def _blocker(blocker: Json) -> str:

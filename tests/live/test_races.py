@@ -47,7 +47,7 @@ def test_eight_processes_race_for_the_last_crew_and_one_wins(db, start):
     office = start(db)
     for number in range(8):
         office.ready(f"CONN-{number}")
-    assert office.book()["ok"] and office.book()["ok"]  # noqa: PT018
+    assert [code(office.book()) for _ in range(2)] == [None, None]
     # These use the engine that they inherit, with the count of two in its cache.
     codes = race(*[lambda n=n: code(office.book(f"CONN-{n}")) for n in range(8)])
     assert sorted(codes, key=str) == [None] + ["failed_check"] * 7

@@ -1,3 +1,4 @@
+import hashlib
 import json
 
 import pytest
@@ -55,8 +56,6 @@ def test_verify_finds_it(db, office, problem):
 
 
 def test_the_chain_can_be_checked_with_nothing_but_sha256_and_json(db, office):
-    import hashlib
-
     digest = "0" * 64
     for seq, text, stored in sql(db, "SELECT seq, event, hash FROM gatekit_events ORDER BY seq"):
         digest = hashlib.sha256((digest + text).encode()).hexdigest()
