@@ -102,6 +102,7 @@ conditions:
     title: Earth resistance of 10 ohm or less
     decided_by: *officers
     waived_by: [connections_engineer]
+    four_eyes: true
     evidence:
       document: earthing_report
       checks:
@@ -111,6 +112,7 @@ conditions:
   type_test:
     title: Type test certificate for the installed model
     decided_by: *officers
+    four_eyes: true
     evidence:
       document: type_test_certificate
       valid_until: doc.expires_on
@@ -120,10 +122,12 @@ conditions:
   site_test:
     title: Compliance tested on site
     decided_by: *officers
+    four_eyes: true
     evidence: {document: site_test_report, checks: [*this_case, *passed, *signed]}
   simulation:
     title: Final simulation study at the approved capacity
     decided_by: *officers
+    four_eyes: true
     evidence:
       document: simulation_study
       checks:
@@ -134,12 +138,14 @@ conditions:
     title: Export meter commissioned on the live site
     decided_by: *officers
     after: [energise]
+    four_eyes: true
     evidence: {document: meter_certificate, checks: [*this_case, *passed, *signed]}
   export_limiter:
     title: Export limiter set to the agreed limit
     applies_if: case.export_limit < case.capacity
     decided_by: *officers
     waived_by: [connections_engineer]
+    four_eyes: true
     evidence:
       document: limiter_report
       dated_by: doc.tested_on
@@ -149,14 +155,17 @@ conditions:
   voltage_trial:
     title: Voltage control trial
     decided_by: *officers
+    four_eyes: true
     evidence: {document: voltage_trial_record, checks: [*this_case, *passed]}
   frequency_trial:
     title: Frequency response trial
     decided_by: *officers
+    four_eyes: true
     evidence: {document: frequency_trial_record, checks: [*this_case, *passed]}
   reactive_trial:
     title: Reactive power trial
     decided_by: *officers
+    four_eyes: true
     evidence: {document: reactive_trial_record, checks: [*this_case, *passed]}
 
 actions:

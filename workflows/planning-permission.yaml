@@ -90,6 +90,7 @@ conditions:
   drainage:
     title: "Before building: a final drainage scheme within the runoff limit"
     decided_by: &officers [case_officer, planning_officer]
+    four_eyes: true
     evidence:
       document: drainage_scheme
       checks:
@@ -112,11 +113,13 @@ conditions:
     applies_if: case.archaeological_area
     decided_by: *officers
     waived_by: [planning_officer]
+    four_eyes: true
     evidence: {document: archaeology_scheme, checks: [*this_case, *final, *signed]}
   drainage_built:
     title: "Before occupation: the drainage is built as agreed"
     decided_by: *officers
     after: [drainage]
+    four_eyes: true
     evidence:
       document: drainage_verification
       checks:
@@ -127,6 +130,7 @@ conditions:
     title: "Before occupation: a parking space for every dwelling"
     decided_by: *officers
     waived_by: [planning_officer]
+    four_eyes: true
     evidence:
       document: parking_certificate
       checks:

@@ -76,8 +76,8 @@ conditions:
   samples:
     title: Two clean samples, each no more than 14 days old
     decided_by: *officers
-    four_eyes: true
     after: [pressure_test]
+    four_eyes: true
     evidence:
       document: sample_report
       count: 2
@@ -93,6 +93,7 @@ conditions:
     applies_if: case.crosses_highway
     decided_by: *officers
     waived_by: [network_engineer]
+    four_eyes: true
     evidence: {document: road_permit, valid_until: doc.expires_on, checks: [*this_case]}
 
 actions:

@@ -145,6 +145,11 @@ def test_copies_that_differ_in_case_and_spacing_are_the_same_text():
 
 
 @settings(derandomize=True, max_examples=150, deadline=None, database=None)
-@given(st.lists(st.sampled_from(["Ref", "Date", "Capacity", ":", "|", "  ", "\n", "1", "e99"]) | st.sampled_from("aZ9-./,_(é½٣\u00a0\u2028\0")))
+@given(
+    st.lists(
+        st.sampled_from(["Ref", "Date", "Capacity", ":", "|", "  ", "\n", "1", "e99"])
+        | st.sampled_from("aZ9-./,_(é½٣\u00a0\u2028\0")
+    )
+)
 def test_no_text_can_give_a_fact_whose_label_it_lacks(pieces):
     assert set(found("".join(pieces))) <= {"ref", "date", "capacity"}

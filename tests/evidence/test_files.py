@@ -152,6 +152,14 @@ def test_an_email_with_a_part_that_cannot_be_read_is_refused_whole():
     assert "limit of 50 documents" in refusal(mail(**{f"a{n}": b"text" for n in range(50)}).as_bytes())
 
 
+def test_what_would_take_too_long_to_parse_is_cut_or_refused():
+    parts = b"From: a\nContent-Type: multipart/mixed; boundary=b\n\n" + b"--b\n\nx\n" * 501 + b"--b--\n"
+    assert "limit of 500 parts" in refusal(parts, "m.eml")
+    assert len(documents_in("m.eml", b"To: " + b"a@b, " * 100_000 + b"\n\nx")[0].text) < 2_100
+    assert facts_in(html().encode() + b"<a " * 30_000) == FACTS
+    assert "limit of 2,000,000 characters" in refusal(html().encode() + b" " * 2_000_000)
+
+
 @pytest.mark.parametrize("rounds", [25, pytest.param(1500, marks=pytest.mark.soak)])
 @pytest.mark.parametrize("make", [lambda: pdf(pageCompression=0), word_file, lambda: forwarded(1)])
 def test_a_spoilt_file_is_read_or_refused_and_nothing_else(make, rounds):

@@ -194,10 +194,12 @@ def test_a_page_whose_content_is_spoilt_or_lost_is_not_passed_over():
 def test_limits(monkeypatch):
     assert "201 pages, which is over the limit of 200" in refusal(pdf(lambda c: [c.showPage() for _ in range(201)]))
     assert "unpacks to more than the limit" in refusal(pdf(lambda canvas: canvas.addLiteral(" " * 6_000_000)))
-    monkeypatch.setattr(pdf_runs, "PDF_OPERATIONS", 60)
+    monkeypatch.setattr(pdf_runs, "PDF_OPERATIONS", 100)
     assert facts_in(pdf()) == FACTS
-    assert "limit of 60 steps" in refusal(pdf(lambda canvas: write_lines(canvas, LINES * 4)))
-    assert "limit of 60 steps" in refusal(form())
+    assert "limit of 100 steps" in refusal(pdf(lambda canvas: write_lines(canvas, LINES * 4)))
+    assert "limit of 100 steps" in refusal(form())
+    monkeypatch.setattr(pdf_runs, "PDF_PAGE_STEPS", 20)
+    assert "a page's text takes more than the limit of 20 steps" in refusal(pdf())
 
 
 def test_a_form_that_draws_itself_is_refused():

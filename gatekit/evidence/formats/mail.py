@@ -6,6 +6,7 @@ import base64
 import email
 import email.errors
 import email.policy
+import itertools
 import mimetypes
 from collections.abc import Iterator
 from email.message import EmailMessage
@@ -16,11 +17,18 @@ from gatekit.evidence.formats.markup import declared_text, html_text
 from gatekit.spec.files import marked_encoding
 from gatekit.spec.problems import Fault
 
+EMAIL_PARTS = 500
+HEADER_CHARACTERS = 2_000
+
 _SIGNATURES = {"application/pkcs7-signature", "application/x-pkcs7-signature", "application/pgp-signature"}
 _ENCRYPTED = {"multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime"}
 _CUT_SHORT = (email.errors.CloseBoundaryNotFoundDefect, email.errors.MultipartInvariantViolationDefect)
-# Saving an attached email must not fold its headers afresh.
-_POLICY = email.policy.default.clone(refold_source="none")
+
+
+class _Policy(email.policy.EmailPolicy):
+    def header_fetch_parse(self, name: str, value: str) -> Any:
+        """The time to parse a header grows with the square of its length."""
+        return super().header_fetch_parse(name, value[:HEADER_CHARACTERS])
 
 
 class Attachment(NamedTuple):
@@ -33,7 +41,7 @@ def open_email(data: bytes) -> tuple[str, list[Attachment]]:
     if marked_encoding(data):  # It has been through an editor.
         data = declared_text(data, None).encode()
     with parsing("email"):
-        message = email.message_from_bytes(data.lstrip(), policy=_POLICY)
+        message = _parse(data.lstrip())
         if not any(name in message for name in ("From", "To", "Subject", "Content-Type")):
             raise damaged("email", "it has no From, To or Subject header")
         texts, attachments = [_heading(message)], list[Attachment]()
@@ -43,6 +51,20 @@ def open_email(data: bytes) -> tuple[str, list[Attachment]]:
             elif not _is_decoration(part):
                 attachments.append(_attachment(part, len(attachments) + 1))
     return "\n\n".join(texts), attachments
+
+
+def _parse(data: bytes) -> EmailMessage:
+    made = itertools.count()
+
+    def new_part(policy: Any) -> EmailMessage:
+        if next(made) > EMAIL_PARTS:
+            raise Fault(f"the email has more than the limit of {EMAIL_PARTS} parts", "Save what is needed from it.")
+        return EmailMessage(policy)
+
+    # An attached email is kept with its headers folded as they were.
+    policy: Any = _Policy(refold_source="none", message_factory=new_part)
+    message: EmailMessage = email.message_from_bytes(data, policy=policy)
+    return message
 
 
 def _heading(message: EmailMessage) -> str:

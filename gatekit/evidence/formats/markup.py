@@ -11,6 +11,8 @@ from gatekit.evidence.formats import parsing
 from gatekit.spec.files import decode
 from gatekit.spec.problems import Fault, LoadError
 
+HTML_CHARACTERS = 2_000_000
+
 _BLOCKS = re.compile(r"h[1-6r]|p|div|br|li|[ou]l|dl|dt|pre|table|tr|caption|blockquote|section|article|header|footer")
 _UNSEEN = {"script", "style", "title", "template", "s", "strike", "del"}
 _EMPTY = {"area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "source", "wbr"}
@@ -30,10 +32,12 @@ def declared_text(data: bytes, charset: str | None) -> str:
 
 
 def html_text(html: str) -> str:
+    if len(html) > HTML_CHARACTERS:
+        raise Fault(f"the HTML is longer than the limit of {HTML_CHARACTERS:,} characters", "Print it to a PDF.")
     page = _Page()
     with parsing("HTML"):
-        page.feed(html)
-        page.close()
+        # A last tag flushes the text. close() would too, but it takes quadratic time over tags that never end.
+        page.feed(f"{html}<br>")
     return "\n".join(filter(None, map(str.strip, "".join(page.pieces).splitlines())))
 
 

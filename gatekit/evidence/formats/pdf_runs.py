@@ -13,7 +13,9 @@ from gatekit.evidence.formats import damaged
 from gatekit.spec.problems import Fault
 
 PDF_OPERATIONS = 500_000
+PDF_PAGE_STEPS = 50_000
 PDF_CONTENT_BYTES = 20_000_000
+_STEPS_FOR_A_TEXT_OBJECT = 8
 
 _SETTINGS = {b"Tc": "letter_gap", b"Tw": "word_gap", b"Tz": "stretch", b"TL": "leading"}
 
@@ -50,7 +52,13 @@ class Tracer:
     def runs_on(self, page: PageObject) -> list[Run]:
         if "/Contents" not in page:
             return []
-        return list(self._runs(page, page["/Contents"], _entry(page, "/Resources"), Pen()))
+        runs = list(self._runs(page, page["/Contents"], _entry(page, "/Resources"), Pen()))
+        # Laying text out costs much more than tracing it, in memory as well as time.
+        work = sum(_STEPS_FOR_A_TEXT_OBJECT * run.opens + sum(len(shown) for _, shown in run.pieces) for run in runs)
+        if work > PDF_PAGE_STEPS:
+            raise Fault(f"a page's text takes more than the limit of {PDF_PAGE_STEPS:,} steps", "Leave that page out.")
+        self.spend(work, 0)
+        return runs
 
     def _operations_in(self, page: PageObject, stream: Any) -> list[tuple[Any, bytes]]:
         parts = stream if isinstance(stream, list) else [stream]
