@@ -9,6 +9,7 @@ three runs, taken in turn. Ten million is run once; LOG_MILLIONS=1 leaves it out
 
 from __future__ import annotations
 
+import compileall
 import json
 import os
 import random
@@ -76,6 +77,8 @@ def run_pm4py(peers: Path, log: Path, early: set[str]) -> Process:
 
 
 def measure(peers: Path) -> Iterator[Figure]:
+    # pip compiled pm4py when it installed it. A checkout may have no bytecode.
+    compileall.compile_dir(HERE.parent / "gatekit", quiet=1)
     with tempfile.TemporaryDirectory() as folder:
         workflow, log = Path(folder, "workflow.yaml"), Path(folder, "log.csv")
         workflow.write_text(json.dumps(WORKFLOW), encoding="utf-8")
