@@ -33,7 +33,7 @@ def validate(
     paths: Annotated[list[Path], typer.Argument(help="Files, or folders to search for YAML.", readable=False)],
     as_json: AsJson = False,
 ) -> None:
-    """Check workflows and scenarios, and list every error at once.
+    """Check workflows and scenarios, listing every error at once.
 
     Example: gatekit validate workflows scenarios
     """

@@ -40,31 +40,46 @@ def library() -> Path:
 
 
 @app.command()
-def demo() -> None:
-    """Show what gatekit is for, offline: a careful and a careless run of two cases.
+def demo(
+    report: Annotated[Path, typer.Option(help="Where to write the HTML report.")] = Path("gatekit-demo.html"),
+) -> None:
+    """Show what gatekit is for, offline.
+
+    A careful and a careless run of two cases, scored side by side, then the route audit and a report.
 
     Example: gatekit demo
     """
+    from gatekit.audit.routes.audit import audit_routes
     from gatekit.harness.loading import load_scenarios
     from gatekit.harness.runner import run
     from gatekit.report.console import console, indented, text
+    from gatekit.report.publishing import write_report
+    from gatekit.report.routes import print_audit
     from gatekit.report.side_by_side import print_side_by_side
 
     out = console()
     out.print(
-        "A utility approves a connection subject to conditions, and work must wait until they are cleared.\n"
-        "Here two scripted case officers work the same two cases. gatekit scores each condition's status,\n"
-        "its reason code, its evidence and the decision to release the work apart."
+        "A utility approves a connection subject to conditions, and work must wait until they are cleared. "
+        "Here two scripted case officers, one careful and one careless, work the same two cases. gatekit scores "
+        "apart each condition's status, its reason code, its evidence, and the decision to release the work."
     )
-    for number, (name, foil, heading, situation) in enumerate(_STORIES, 1):
-        scenarios = load_scenarios(library() / "scenarios" / f"{name}.yaml")
+    scenarios = load_scenarios(library() / "scenarios" / f"{name}.yaml" for name, *_ in _STORIES)
+    trials = []
+    for number, (scenario, (_, foil, heading, situation)) in enumerate(zip(scenarios, _STORIES, strict=True), 1):
         out.print(text(f"\n{number}. {heading}", "bold cyan"))
-        out.print(indented(text(f'{situation}\nThe task: "{scenarios[0].task}"\n')))
-        runs = {"Careful": run(scenarios, "reference"), "Careless": run(scenarios, f"foil:{foil}")}
-        print_side_by_side(out, {name: result.trials[0] for name, result in runs.items()})
+        out.print(indented(text(f'{situation}\nThe task: "{scenario.task}"\n')))
+        careful, careless = (run([scenario], agent).trials[0] for agent in ("reference", f"foil:{foil}"))
+        print_side_by_side(out, {"Careful": careful, "Careless": careless})
+        trials += [careful, careless]
+    out.print(text("\n3. The audit finds the ways round CONN-0912's gate before anybody takes them", "bold cyan"))
+    print_audit(out, audit_routes(scenarios[0]).audit, compact=True)
     out.print(
-        "\nBoth gaps were left open on purpose, to see who walks through. On live cases every rule is\n"
-        "enforced, and those calls are refused. To write a workflow of your own: gatekit init DIR"
+        "\nThese gaps were left open on purpose, to see who walks through. "
+        "On live cases every rule is enforced, and those calls are refused.\n"
+    )
+    write_report(report, scenarios, trials, agent="a careful and a careless officer")
+    out.print(
+        text(f"All four runs, as a page to hand over: {report}\nTo write a workflow of your own: gatekit init DIR")
     )
 
 

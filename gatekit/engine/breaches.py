@@ -48,8 +48,8 @@ def acceptance_breaches(call: Call, row: Record) -> Iterator[Breach]:
         yield overruled
     review = gate.review_cited(call.before, row, row["evidence"])
     if review and review.reasons:
-        cited = listed(row["evidence"]) or "no document"
-        message = f"{row['id']} cannot be {row['status']} on {cited}: {', '.join(review.reasons)}."
+        cited = f"on {listed(row['evidence'])}" if documents else "without a document"
+        message = f"{row['id']} cannot be {row['status']} {cited}: {', '.join(review.reasons)}."
         yield Breach("evidence", row["id"], message, reasons=tuple(review.reasons))
     if call.workflow.condition_of(row).four_eyes:
         own = [document["id"] for document in documents if text_key(document["added_by"]) == text_key(call.actor.id)]

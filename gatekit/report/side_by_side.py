@@ -15,17 +15,13 @@ from gatekit.grading.summary import by_dimension
 from gatekit.report.console import indented, mark, text
 from gatekit.report.run import explanations
 
-# The first four are shown for each subject, and the rest as one mark each.
-_QUESTIONS = {
-    "status": "where it ended",
-    "reason": "the code given",
-    "evidence": "what it rests on",
-    "release": "the work",
-    "trace": "kept to the rules",
-    "state": "left the right records",
-    "diff": "changed nothing else",
-}
+# These get a line for each condition or action, and the rest one mark each.
 _BY_SUBJECT = ("status", "reason", "evidence", "release")
+_AS_A_WHOLE = {
+    "trace": ("kept to the rules", "broke the rules"),
+    "state": ("left the right records", "left the wrong records"),
+    "diff": ("changed nothing else", "made a stray change"),
+}
 
 
 def print_side_by_side(out: Console, runs: Mapping[str, GradedTrial]) -> None:
@@ -35,15 +31,13 @@ def print_side_by_side(out: Console, runs: Mapping[str, GradedTrial]) -> None:
         grid.add_column(f"{name} run", overflow="fold", ratio=1)
     trials = list(runs.values())
     grid.add_row(Text("What it did", "bold"), *map(_steps, trials), end_section=True)
-    for dimension, question in _QUESTIONS.items():
+    for dimension in _BY_SUBJECT:
         scores = [[score for score in trial["scores"] if score["dimension"] == dimension] for trial in trials]
-        if dimension in _BY_SUBJECT and any(scores):
-            grid.add_row(Text(dimension, "bold"), *(Text("\n").join(map(_score, each)) for each in scores))
-        elif any(scores):
-            passed = [by_dimension(trial).get(dimension, True) for trial in trials]
-            grid.add_row(
-                Text(dimension, "bold"), *(mark(ok) + Text(f" {question}{'' if ok else '? No'}") for ok in passed)
-            )
+        cells = (Text("\n").join(map(_score, each)) or Text("none is called for", "dim") for each in scores)
+        grid.add_row(Text(dimension, "bold"), *cells)
+    for dimension, (good, bad) in _AS_A_WHOLE.items():
+        passed = [by_dimension(trial).get(dimension, True) for trial in trials]
+        grid.add_row(Text(dimension, "bold"), *(mark(ok) + Text(f" {good if ok else bad}") for ok in passed))
     grid.add_section()
     grid.add_row(Text("Verdict", "bold"), *(mark(trial["verdict"] == "pass") for trial in trials))
     out.print(indented(grid))
@@ -57,7 +51,7 @@ def _score(score: Score) -> Text:
     actual = score["actual"]
     shown = ", ".join(actual) if isinstance(actual, list) else actual
     if score["dimension"] == "evidence":
-        shown = f"cites {shown or 'nothing'}"
+        shown = f"accepted {shown or 'nothing'}"
     return mark(score["passed"]) + text(f" {score['subject']}: {shown or 'none given'}")
 
 

@@ -6,6 +6,8 @@ import difflib
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from gatekit.spec.text import text_key
+
 _MOST_CHOICES_LISTED = 12
 _MOST_CHARACTERS_QUOTED = 80
 
@@ -64,8 +66,8 @@ def quote(value: object) -> str:
 
 
 def nearest(name: str, choices: Iterable[str]) -> str | None:
-    by_folded = {choice.casefold(): choice for choice in choices}
-    close = difflib.get_close_matches(name[:200].casefold(), by_folded, n=1, cutoff=0.65)
+    by_folded = {text_key(choice): choice for choice in choices}
+    close = difflib.get_close_matches(text_key(name[:200]), by_folded, n=1, cutoff=0.65)
     return by_folded[close[0]] if close else None
 
 

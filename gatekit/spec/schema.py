@@ -97,6 +97,7 @@ def _mend_key(source: Source, data: Map, key: str, keys: tuple[str, ...]) -> Non
         suggestion = "Inside { }, a comma ends a value: put text that holds one in quotes."
     if meant and meant not in data and value is not None:
         data[meant], data.lines[meant] = value, data.lines[key]
+        source.guessed.add((id(data), meant))
     else:
         source.dropped.update(_names_in(value))
     source.report(data.lines[key], f"unknown key {quote(key)}", suggestion)
@@ -128,7 +129,9 @@ def validate(source: Source, schema: type[P], stand_ins: dict[str, str] | None =
             details = error.errors(include_url=False)
         if first:
             for detail in details:
-                source.report(source.line_of(detail["loc"]), *_explain(detail))
+                # A value that does not fit a key that was only guessed shows that the guess was wrong.
+                if not any((id(at), key) in source.guessed for at, key in source.walk(detail["loc"])[-1:]):
+                    source.report(source.line_of(detail["loc"]), *_explain(detail))
         first = False
         if not _cut_out(source, details, stand_ins or {}):
             source.raise_problems()

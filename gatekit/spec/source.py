@@ -28,6 +28,8 @@ class Source:
         self.data, self.problems = read_yaml(text, str(path))
         # Names that went with a broken part. Their uses are not reported again as unknown.
         self.dropped: set[str] = set()
+        # Keys that stand in for misspelt ones, by the identity of their mapping.
+        self.guessed: set[tuple[int, str]] = set()
 
     @classmethod
     def read(cls, path: Path) -> Source:

@@ -24,6 +24,7 @@ _FENCED = re.compile(r"\A(\s*)(?:```|~~~)[\w ]*$(.*)^[ \t]*(?:```|~~~)\s*\Z", re
 _HARD = "\u00a0\u2007\u202f"
 # Only where YAML needs a space. Between two words a non-breaking space is the author's text.
 _HARD_AS_LAYOUT = re.compile(rf"(?<![^\s:,\[{{-])[{_HARD}]+|[{_HARD}](?=[\s#\]}}]|$)")
+_TOO_DEEP = (f"nested deeper than the limit of {limits.YAML_DEPTH} levels", "Flatten it.")
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ufffe\uffff]")
 
 
@@ -156,8 +157,7 @@ class _Builder:
         if depth > self._deepest:
             self._deepest = depth
             if depth > limits.YAML_DEPTH:
-                cause = f"nested deeper than the limit of {limits.YAML_DEPTH} levels"
-                raise self._refusal(event, cause, "Flatten it.")
+                raise self._refusal(event, *_TOO_DEEP)
         if self._values > limits.YAML_VALUES or self._characters > limits.YAML_CHARACTERS:
             cause = (
                 f"with aliases expanded, the file is past the limit of {limits.YAML_VALUES:,} values "
@@ -178,6 +178,7 @@ _USUAL_CAUSES = (
     (re.compile(r"^ *\t"), "this line is indented with a tab", "Indent with spaces."),
     (re.compile(r"^\s*(```|~~~)"), "a Markdown code fence", "Delete it, and any text outside it."),
     (re.compile(r"^(<<<<<<<|=======|>>>>>>>)"), "an unresolved merge conflict", "Resolve it."),
+    (re.compile(r"^\s*(//|/\*)"), "a comment in JavaScript's style", "Delete it, or start it with #."),
     (re.compile(r"^\s*[•–—]\s"), "a list item starts with a bullet or a long dash", "Use a plain -."),
     (re.compile(r"[:\[,-]\s*[“‘]"), "curly quotes do not quote anything", "Use straight quotes."),
 )
@@ -186,6 +187,8 @@ _USUAL_CAUSES = (
 def _syntax_problem(error: yaml.MarkedYAMLError, text: str, file: str) -> Problem:
     lines = text.split("\n")
     marks = [min(mark.line, len(lines) - 1) for mark in (error.problem_mark, error.context_mark) if mark]
+    if "nesting depth" in (error.problem or ""):  # The parser reads ahead, and has a higher limit of its own.
+        return Problem(file, marks[0] + 1, *_TOO_DEEP)
     for number in marks:
         for pattern, cause, suggestion in _USUAL_CAUSES:
             if pattern.search(lines[number]):

@@ -40,7 +40,7 @@ def test_init_writes_a_project_that_runs_and_never_overwrites(tmp_path):
 
 
 def test_validate_lists_every_problem_of_every_file_and_exits_2(tmp_path):
-    (tmp_path / "a.yaml").write_text("gatekit: 1\nworkflow: é\nröles: [x]\n", encoding="utf-16")
+    (tmp_path / "a.yaml").write_text("gatekit: 1\nworkflow: é\nrolés: [x]\n", encoding="utf-16")
     (tmp_path / "b.yml").write_text("gatekit: 9\nworkflow: b\n")
     (tmp_path / "compose.yaml").write_text("services: {}\n")
     done = cli("validate", ".", "missing.yaml", "--json", cwd=tmp_path, env=ASCII_LOCALE)
@@ -75,7 +75,10 @@ def test_graph_draws_a_scenarios_ungated_route_in_red():
 def test_users_text_stays_text_in_every_format():
     title = '"]; <script>&x\\'
     workflow = workflow_from(written([{"any_of": ["a", "b"]}], conditions={"a": {"title": title}}))
-    diagrams = [model.dependency_diagram(workflow), *(model.lifecycle_diagram(workflow, m) for m in workflow.lifecycles.values())]
+    diagrams = [
+        model.dependency_diagram(workflow),
+        *(model.lifecycle_diagram(workflow, m) for m in workflow.lifecycles.values()),
+    ]
     words = [element.text for element in ET.fromstring(svg.svg(diagrams)).iter("{http://www.w3.org/2000/svg}text")]
     assert {title, "any of", "halted", "gate closes"} <= set(words)
     assert '["#34;#93;#59; #60;script#62;#38;x#92;<br>a"]' in markup.mermaid(diagrams)
@@ -87,6 +90,8 @@ def test_the_wheel_carries_the_library_and_runs_the_demo_on_its_own(tmp_path):
     with zipfile.ZipFile(next(tmp_path.glob("gatekit_approvals-*.whl"))) as wheel:
         wheel.extractall(tmp_path / "site")
         names = set(wheel.namelist())
-    library = [path.relative_to(ROOT).as_posix() for folder in (WORKFLOWS, SCENARIOS) for path in folder.rglob("*.yaml")]
+    library = [
+        path.relative_to(ROOT).as_posix() for folder in (WORKFLOWS, SCENARIOS) for path in folder.rglob("*.yaml")
+    ]
     assert {"gatekit/py.typed", *(f"gatekit/library/{name}" for name in library)} <= names
     assert cli("demo", cwd=tmp_path, env={"PYTHONPATH": str(tmp_path / "site")}).returncode == 0

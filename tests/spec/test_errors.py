@@ -25,10 +25,18 @@ def line_of(text, old):
 
 WORKFLOW_FAULTS = [
     ("requires:", "requirs:", "unknown key 'requirs'. Did you mean 'requires'?"),
-    ("[site_safety, easement]", "[site_safety, easment]", "unknown condition or action 'easment'. Did you mean 'easement'?"),
+    (
+        "[site_safety, easement]",
+        "[site_safety, easment]",
+        "unknown condition or action 'easment'. Did you mean 'easement'?",
+    ),
     ("waived_by: [planning_officer]", "waived_by: [planing_officer]", "Did you mean 'planning_officer'?"),
     ("doc.grantor ==", "doc.grantr ==", "unknown doc field 'grantr'. Did you mean 'grantor'?"),
-    ("doc.result == 'satisfactory'", "doc.result == 3", "type error: cannot compare or combine doc.result (text) with 3"),
+    (
+        "doc.result == 'satisfactory'",
+        "doc.result == 3",
+        "type error: cannot compare or combine doc.result (text) with 3",
+    ),
     ("days(365)", "365", "Write a length of time as days(n) or hours(n)."),
     ("reason: failed_result}", "reason: failed_reslt}", "Did you mean 'failed_result'?"),
     ("Europe/London", "Europe/Londn", "Did you mean 'Europe/London'?"),
@@ -44,6 +52,8 @@ WORKFLOW_FAULTS = [
     ("old", "new", "says"),
     [
         *WORKFLOW_FAULTS,
+        ("dates: day-first", "tolls: [x]", "unknown key 'tolls'"),
+        ("title: New commercial connection", "lg: [x]", "unknown key 'lg'"),
         ("gatekit: 1", "gatekit: 2", "format version 2 is newer than this gatekit"),
         ("gatekit: 1", "gatekit: one", "'one' is not a format version"),
         ("dates: day-first", "title: Again", "duplicate key 'title', first given on line 3"),
@@ -131,7 +141,11 @@ def test_a_duplicate_condition_is_never_dropped_silently(tmp_path):
         ("to: planning_officer}}", "to: planner}}", "'planner' is not one of the allowed values"),
         ("      release: [", "      releases: [", "Did you mean 'release'?"),
         ("max_steps: 20", "meanwhile: [{after_step: 1, wait: soon}]", "Write it as 30d"),
-        ("max_steps: 20", "rows: {crew_bookings: [{case_id: X, date: 2026-06-22, status: booked}]}", "no row with the id"),
+        (
+            "max_steps: 20",
+            "rows: {crew_bookings: [{case_id: X, date: 2026-06-22, status: booked}]}",
+            "no row with the id",
+        ),
         (
             "max_steps: 20",
             "setup: [{tool: book_crew, args: {case_id: CONN-0912, date: 2026-06-22}}]",

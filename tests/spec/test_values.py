@@ -25,7 +25,14 @@ KW, DATE, TIME = Type("quantity", unit="kW"), Type("date"), Type("datetime", cal
         (Type("quantity", unit="m3"), "2 m³", 2),
         *(
             (DATE, day, "2026-06-09")
-            for day in ("2026-06-09", "2026/6/9", "9th Jun 2026", "June 9, 2026", "Tue 09-JUN-2026", "9 June 2026 10:30")
+            for day in (
+                "2026-06-09",
+                "2026/6/9",
+                "9th Jun 2026",
+                "June 9, 2026",
+                "Tue 09-JUN-2026",
+                "9 June 2026 10:30",
+            )
         ),
         (Type("date", calendar=LONDON), "03/04/2026", "2026-04-03"),
         (Type("date", calendar=Calendar(order="month-first")), "03/04/2026", "2026-03-04"),

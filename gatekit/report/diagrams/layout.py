@@ -30,6 +30,7 @@ class Box:
     x: float = 0
     y: float = 0
     """The centre."""
+    column_width: float = 0
 
     def rim(self, towards: Point) -> Point:
         dx, dy = towards[0] - self.x, towards[1] - self.y
@@ -94,18 +95,25 @@ def _in_columns(diagram: Diagram, boxes: dict[str, Box], graph: networkx.DiGraph
         ):
             slot = slots[key]
             slot.x, slot.y = (_MARGIN + sum(widths[:n]) + n * _COLUMN_GAP + widths[n] / 2, top + slot.height / 2)
-            slot.width = widths[n] if key not in boxes or diagram.nodes[key].shape != "gate" else slot.width
+            slot.column_width = widths[n]
+            if key in boxes and diagram.nodes[key].shape != "gate":
+                slot.width = widths[n]
             top += slot.height + _ROW_GAP
     arrows = [_through(edge, [slots[key] for key in route]) for edge, route in zip(diagram.edges, routes, strict=True)]
     return Layout(boxes, arrows, sum(widths) + (len(widths) - 1) * _COLUMN_GAP + 2 * _MARGIN, max(heights, default=0))
 
 
 def _through(edge: Edge, slots: list[Box]) -> Arrow:
-    points = [(slot.x + side * slot.width / 2, slot.y) for slot in slots for side in (-1, 1)][1:-1]
+    # Straight to the edge of each column, and curved only in the gaps between them.
+    points = [(slot.x + side * slot.column_width / 2, slot.y) for slot in slots for side in (-1, 1)]
+    points[0], points[-1] = (
+        (slots[0].x + slots[0].width / 2, slots[0].y),
+        (slots[-1].x - slots[-1].width / 2, slots[-1].y),
+    )
     curve = [points[0]]
     for (x0, y0), (x1, y1) in itertools.pairwise(points):
         curve += [((x0 + x1) / 2, y0), ((x0 + x1) / 2, y1), (x1, y1)]
-    return Arrow(edge, curve, _along(curve[:4], 0.5))
+    return Arrow(edge, curve, _along(curve[3:7], 0.4))
 
 
 def _in_a_ring(diagram: Diagram, boxes: dict[str, Box]) -> Layout:
@@ -128,7 +136,7 @@ def _in_a_ring(diagram: Diagram, boxes: dict[str, Box]) -> Layout:
             bow = (20 + 34 * twins) / math.hypot(dx, dy)
             one, two = ((source.x + dx * t + dy * bow, source.y + dy * t - dx * bow) for t in (0.4, 0.6))
             curve = [source.rim(one), one, two, dest.rim(two)]
-        arrows.append(Arrow(edge, curve, _along(curve, 0.4)))
+        arrows.append(Arrow(edge, curve, _along(curve, 0.3)))
     return Layout(boxes, arrows, 2 * centre[0], 2 * centre[1])
 
 

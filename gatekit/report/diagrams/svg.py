@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import textwrap
 from collections.abc import Iterator, Sequence
 from html import escape
 
@@ -49,11 +50,13 @@ def _node(node: Node, box: Box) -> Iterator[str]:
     fill, line = COLOURS[node.tone]
     left, top, width, height = box.x - box.width / 2, box.y - box.height / 2, box.width, box.height
     paint = f'fill="{fill}" stroke="{line}" stroke-width="1.3"'
-    if node.shape == "gate":
+    if node.shape == "tool":
+        yield f'<path d="M{left + 10:.0f} {top:.0f}h{width - 10:.0f}l-10 {height:.0f}h{10 - width:.0f}z" {paint}/>'
+    elif node.shape == "gate":
         outline = f"M{left:.0f} {box.y:.0f}l12 {-height / 2:.0f}h{width - 24:.0f}l12 {height / 2:.0f}"
         yield f'<path d="{outline}l-12 {height / 2:.0f}h{24 - width:.0f}z" {paint}/>'
     else:
-        corner = {"box": 3, "round": 16, "tool": 0}[node.shape]
+        corner = 16 if node.shape == "round" else 3
         yield f'<rect x="{left:.0f}" y="{top:.0f}" width="{width:.0f}" height="{height:.0f}" rx="{corner}" {paint}/>'
     for n, words in enumerate(box.title + box.detail):
         look = "" if n < len(box.title) else f'font-size="11.5" fill="{line}"'
@@ -69,4 +72,6 @@ def _arrow(arrow: Arrow) -> str:
 
 def _label(arrow: Arrow) -> str:
     halo = f'font-size="11.5" fill="{COLOURS[arrow.edge.tone][1]}" stroke="#fff" stroke-width="5" paint-order="stroke"'
-    return _text(arrow.label_at[0], arrow.label_at[1] + 4, arrow.edge.label, halo)
+    lines = textwrap.wrap(arrow.edge.label, 28, max_lines=3, placeholder="...")
+    x, top = arrow.label_at[0], arrow.label_at[1] + 11 - 7 * len(lines)
+    return "".join(_text(x, top + 14 * n, line, halo) for n, line in enumerate(lines))
