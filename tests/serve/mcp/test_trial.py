@@ -97,7 +97,8 @@ async def test_over_http_it_answers_only_loopback_names_and_stops_once_finished(
     assert "1 of 1 trial passed" in err
 
 
-@pytest.mark.parametrize("number", [signal.SIGTERM, pytest.param(signal.SIGINT, marks=pytest.mark.soak)])
+@pytest.mark.soak
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT])
 def test_junk_is_survived_and_a_signal_still_stores_the_trial(tmp_path, number):
     hello = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "test", "version": "1"}}
     lines = [
