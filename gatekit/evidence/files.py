@@ -67,7 +67,7 @@ def safe_name(name: str) -> str:
 
 
 def _unpack(name: str, data: bytes, charset: str | None, depth: int) -> Iterator[Document]:
-    suffix = name.rpartition(".")[2].lower()
+    suffix = Path(name).suffix[1:].lower()
     if not data.strip():
         raise Fault("the file is empty", "Ask for it to be sent again.")
     if (text := _from_binary(data, suffix)) is not None:

@@ -118,6 +118,14 @@ def test_html_that_is_not_shown_is_no_signature(cell):
     assert facts_in(mail(html(f"<td>{cell}"), "html").as_bytes()) == UNSIGNED
 
 
+def test_in_a_layout_table_the_line_after_a_blank_label_is_not_its_value():
+    def page(*lines):
+        return f"<html><table><tr><td><p>{'</p> <p>'.join(lines)}<br>Kind regards</table>".encode()
+
+    assert facts_in(page(*LINES)) == FACTS
+    assert facts_in(page(*LINES[:4], "Signed by:")) == UNSIGNED
+
+
 def test_the_version_that_a_mail_program_shows_is_read_and_its_logo_is_passed_over():
     message = mail(TEXT)
     message.add_alternative(html("<td>"), subtype="html")

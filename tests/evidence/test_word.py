@@ -96,6 +96,11 @@ def test_what_is_deleted_hidden_or_a_prompt_is_no_signature(markup):
     assert signed_with(markup) == UNSIGNED
 
 
+def test_in_a_cell_the_line_after_a_blank_label_is_not_its_value():
+    text = "\n".join([*LINES[:4], "Signed by:", "Kind regards"])
+    assert facts_in(word(lambda document: fill(document.add_table(0, 1), [[text]]))) == UNSIGNED
+
+
 def test_a_text_box_is_read():
     def write(document):
         box = f"<w:pict {nsdecls('w')}><w:txbxContent><w:p>{run(TITLE)}</w:p></w:txbxContent></w:pict>"

@@ -49,6 +49,7 @@ class _Page(HTMLParser):
         self._preformatted = False
         self._in_cell = False
         self._row_started = False
+        self._cell_has_text = self._break_due = False
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         given = dict(attrs)
@@ -59,6 +60,7 @@ class _Page(HTMLParser):
         elif tag in ("td", "th", "dd"):
             self.pieces.append(" | " if self._row_started or tag == "dd" else "")
             self._in_cell = self._row_started = tag != "dd"
+            self._cell_has_text = self._break_due = False
         else:
             self._preformatted |= tag == "pre"
             self._end_block(tag)
@@ -74,12 +76,16 @@ class _Page(HTMLParser):
         if tag in ("table", "tr"):
             self._in_cell = self._row_started = False
         if _BLOCKS.fullmatch(tag):
-            # Outlook wraps each cell's text in a paragraph, which must not end the row.
-            self.pieces.append("  " if self._in_cell else "\n")
+            # Outlook wraps each cell's text in a paragraph. That ends the line only if the cell has more to say.
+            self._break_due = self._in_cell and self._cell_has_text
+            self.pieces.append("" if self._in_cell else "\n")
 
     def handle_data(self, data: str) -> None:
         if not self._hidden and not self._preformatted:
             data = re.sub(r"[ \t\r\n\f]+", " ", data)
             data = data.lstrip(" ") if self.pieces[-1].endswith(" ") else data
         if data and not self._hidden:
+            if data.strip():
+                data = "\n" * self._break_due + data
+                self._cell_has_text, self._break_due = True, False
             self.pieces.append(data)

@@ -113,6 +113,5 @@ def _row(row: Any) -> str:
 
 
 def _cell(cell: Any) -> str:
-    lines = [line.strip() for line in _lines(cell) if line.strip()]
-    # A cell that holds a table is page layout, so its lines stay lines.
-    return ("\n" if cell.find(_TABLE) is not None else "  ").join(lines)
+    """Its lines stay lines, or the one after a blank label would be taken for its value."""
+    return "\n".join(filter(None, map(str.strip, _lines(cell))))
