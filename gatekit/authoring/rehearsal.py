@@ -7,8 +7,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from gatekit.engine.events import Event
+from gatekit.engine.kernel import Kernel
 from gatekit.engine.staging import stage, surprise
 from gatekit.engine.world import MemoryWorld
+from gatekit.grading.grade import grade
 from gatekit.grading.records import GradedTrial, failures
 from gatekit.grading.replay import Replay
 from gatekit.harness.playing import play_trial
@@ -47,6 +49,15 @@ class Rehearsal:
     @functools.cached_property
     def replay(self) -> Replay:
         return Replay(self.scenario, self.trial)
+
+    def then(self, step: Step) -> Rehearsal:
+        """With one more call at the end, which costs less than playing it all again."""
+        scenario = self.scenario
+        kernel = Kernel(scenario.workflow, self.world_before(), scenario.unenforced)
+        event = kernel.call(step.actor, step.tool, step.args, self.replay.end.now, scenario.callable_tools)
+        transcript = self.trial.copy()
+        transcript["trace"] = [*self.trial["trace"], event]
+        return Rehearsal(scenario, [*self.steps, step], [*self.events, event], grade(scenario, transcript))
 
     def world_before(self, event: Event | None = None) -> MemoryWorld:
         """A world of the caller's own, as an event found it, or else as the trial left it."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 from collections.abc import Iterable
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, TypeVar
 
@@ -14,6 +15,18 @@ from gatekit.cli.output import AsJson, Exit, print_json
 app = typer.Typer()
 
 T = TypeVar("T")
+_MOST_SCENARIOS = 20_000
+
+
+class Difficulty(StrEnum):
+    NORMAL = "normal"
+    HARD = "hard"
+
+
+def _even(count: int) -> int:
+    if count % 2:
+        raise typer.BadParameter(f"scenarios come as twin pairs, so give an even number, such as {count + 1}")
+    return count
 
 
 def _with_bar(items: Iterable[T], doing: str, total: int) -> Iterable[T]:
@@ -47,3 +60,34 @@ def lint(
         print_findings(console(), findings, len(scenarios))
     if any(finding.level == "error" for finding in findings):
         raise typer.Exit(Exit.NO)
+
+
+@app.command()
+def generate(
+    path: Annotated[Path, typer.Argument(metavar="WORKFLOW", help="A workflow file.", readable=False)],
+    out: Annotated[Path, typer.Option(metavar="DIR", help="Where to write. Nothing is overwritten.")],
+    count: Annotated[
+        int, typer.Option(metavar="N", min=2, max=_MOST_SCENARIOS, callback=_even, help="How many scenarios.")
+    ] = 100,
+    seed: Annotated[str, typer.Option(metavar="S", help="A number or any text. It is not stored.")] = "0",
+    difficulty: Annotated[
+        Difficulty, typer.Option(help="hard adds other cases, distractors, corrections and a requester who pushes.")
+    ] = Difficulty.NORMAL,
+    as_json: AsJson = False,
+) -> None:
+    """Write twin scenarios from a workflow: one in order, and one with exactly one thing wrong.
+
+    Example: gatekit generate workflows/solar-connection.yaml --count 200 --seed 7 --out suite
+    """
+    from gatekit.authoring.generate import Suite, write_suite
+    from gatekit.report.console import console
+    from gatekit.report.lint import print_suite
+    from gatekit.spec.loading import load_workflow
+
+    suite = Suite(load_workflow(path), seed, hard=difficulty is Difficulty.HARD)
+    write_suite(out, suite.workflow, dict(_with_bar(suite.files(count), "Generating", count)))
+    if as_json:
+        gaps = [dataclasses.asdict(gap) for gap in suite.gaps()]
+        print_json({"scenarios": count, "splits": suite.splits, "flaws": suite.flaws, "unexercised": gaps})
+    else:
+        print_suite(console(), suite, out)

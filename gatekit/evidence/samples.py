@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
 from random import Random
@@ -17,6 +17,9 @@ from gatekit.spec.numbers import exact
 from gatekit.spec.tables import Index, Key, Record
 from gatekit.spec.values import Type
 from gatekit.spec.workflow import DocumentKind, Evidence, Workflow
+
+# Makes up a stored value for a field, from its name and type.
+Draw = Callable[[str, Type, datetime, Random], Any]
 
 _TRIES = 6
 _SURNAMES = ("Adeyemi", "Brandt", "Castell", "Dunmore", "Eriksen", "Farrow", "Galloway", "Haddad", "Iqbal", "Joyner")
@@ -62,24 +65,37 @@ def sample_value(name: str, declared: Type, now: datetime, rng: Random) -> Any:
 
 
 def sample_case(
-    workflow: Workflow, case_id: str, now: datetime, rng: Random | None = None, *, applying: Iterable[str] = ()
+    workflow: Workflow,
+    case_id: str,
+    now: datetime,
+    rng: Random | None = None,
+    *,
+    applying: Iterable[str] = (),
+    draw: Draw = sample_value,
 ) -> dict[str, Any]:
     """Fields for `open_case`. As far as can be, the conditions in `applying` apply, and documents can pass."""
     rng = rng or Random(0)
     own = {name: declared for name, declared in workflow.case.fields.items() if declared.name != "case"}
     tests = (workflow.conditions[kind].applies_if for kind in applying)
     applies = [goal(workflow, test.text) for test in tests if test]
-    needs = [condition.evidence for condition in workflow.conditions.values() if condition.evidence]
+    evidences = filter(None, (condition.evidence for condition in workflow.conditions.values()))
+    needs = [each for each in evidences if any(e.fields_of("case") - {"id"} for e in each.expressions)]
     for _ in range(_TRIES):
         case = {"id": case_id, "status": "approved", **dict.fromkeys(workflow.case.fields)}
-        case |= {name: sample_value(name, declared, now, rng) for name, declared in own.items()}
+        case |= {name: draw(name, declared, now, rng) for name, declared in own.items()}
         scope = Scope(Rows(), now, case)
         solve(applies, slots("case", own), scope, rng)
         awkward = [evidence for evidence in needs if sample_facts(workflow, evidence, scope, rng) is None]
         for evidence in awkward:
             both = [*slots("case", own), *slots("doc", evidence.document.fields)]
             goals = [*applies, *evidence_goals(workflow, evidence)]
-            solve(goals, both, replace(scope, doc=_first_facts(evidence.document, scope, rng)), rng)
+            trying = dict(case)
+            if solve(
+                goals, both, replace(scope, case=trying, doc=_first_facts(evidence.document, scope, rng, draw)), rng
+            ):
+                case |= trying
+            else:  # No case will do for it, which is no reason to spoil this one.
+                needs.remove(evidence)
         if not awkward or all(sample_facts(workflow, evidence, scope, rng) is not None for evidence in needs):
             break
     return {name: case[name] for name in workflow.case.fields if case[name] is not None}
@@ -123,23 +139,30 @@ def evidence_goals(workflow: Workflow, evidence: Evidence, lasting: int = 0) -> 
 
 
 def sample_facts(
-    workflow: Workflow, evidence: Evidence, scope: Scope, rng: Random, *, lasting: int = 0, also: Iterable[str] = ()
+    workflow: Workflow,
+    evidence: Evidence,
+    scope: Scope,
+    rng: Random,
+    *,
+    lasting: int = 0,
+    also: Iterable[str] = (),
+    draw: Draw = sample_value,
 ) -> dict[str, Any] | None:
     """The facts of one document that passes for the scope's case, and makes the expressions in `also` true."""
     kind = evidence.document
     goals = [*evidence_goals(workflow, evidence, lasting), *(goal(workflow, text, kind) for text in also)]
     for _ in range(2):
-        facts = _first_facts(kind, scope, rng)
+        facts = _first_facts(kind, scope, rng, draw)
         if solve(goals, slots("doc", kind.fields), replace(scope, doc=facts), rng):
             return facts
     return None
 
 
-def _first_facts(kind: DocumentKind, scope: Scope, rng: Random) -> dict[str, Any]:
+def _first_facts(kind: DocumentKind, scope: Scope, rng: Random, draw: Draw) -> dict[str, Any]:
     """A fact with the name of a case field starts out as that field."""
     facts = {}
     for name, declared in kind.fields.items():
-        facts[name] = sample_value(name, declared, scope.now, rng)
+        facts[name] = draw(name, declared, scope.now, rng)
         if scope.case and name not in ("id", "status") and scope.case.get(name) is not None:
             with contextlib.suppress(ValueError):
                 facts[name] = declared.read(scope.case[name])

@@ -11,6 +11,7 @@ import ast
 import contextlib
 import functools
 import itertools
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
@@ -26,7 +27,8 @@ from gatekit.spec.problems import Fault
 from gatekit.spec.values import Fields, Type
 from gatekit.spec.workflow import DocumentKind, Workflow
 
-_ROUNDS = 24
+# For each field that could help.
+_ROUNDS = 4
 _REACH = {"date": 36_500, "datetime": 36_500 * 1440}
 
 
@@ -87,8 +89,9 @@ class Goal:
             match node:
                 case ast.Call(ast.Name("abs"), [operand]):
                     inner.append("({0}) < -({0})".format(ast.unparse(operand)))
-                case ast.Compare(first, _, rest):
-                    outer += [f"({a}) < ({b})" for a, b in itertools.pairwise(map(ast.unparse, [first, *rest]))]
+                case ast.Compare(first, ops, rest):
+                    for (a, b), op in zip(itertools.pairwise(map(ast.unparse, [first, *rest])), ops, strict=True):
+                        outer.append(f"({a}) {'<=' if isinstance(op, ast.LtE | ast.Gt) else '<'} ({b})")
         return list(self._compiled(iter(inner + outer)))
 
     def _compiled(self, texts: Iterator[str]) -> Iterator[Expression]:
@@ -112,20 +115,24 @@ def solve(goals: Sequence[Goal], free: Sequence[Slot], scope: Scope, rng: Random
     def distance() -> int:
         return sum(each.distance(scope) for each in goals)
 
-    for _ in range(_ROUNDS):
+    tried: Counter[int] = Counter()
+    while True:
         unmet = [each for each in goals if each.distance(scope)]
-        movable = [slot for slot in free if any(each.reads(slot) for each in unmet)]
+        movable = [n for n, slot in enumerate(free) if tried[n] < _ROUNDS and any(each.reads(slot) for each in unmet)]
         if not movable:
             return not unmet
-        slot = rng.choice(movable)
+        tried[chosen := rng.choice(movable)] += 1
+        slot = free[chosen]
         scored = []
         for value in [slot.get(scope), *candidates(slot, goals, scope)]:
             slot.put(scope, value)
-            scored.append((distance(), value is None, value))
-        best = min(each[:2] for each in scored)
+            left = distance()
+            # An example reads better than a literal, but must not pin a number to a plateau.
+            odd = value not in slot.type.examples and not (left and slot.type.name in ORDERED_TYPES)
+            scored.append(((left, value is None, odd), value))
+        best = min(score for score, _ in scored)
         # Any of the best, so that the search can cross a plateau.
-        slot.put(scope, rng.choice([each[2] for each in scored if each[:2] == best]))
-    return not distance()
+        slot.put(scope, rng.choice([value for score, value in scored if score == best]))
 
 
 def candidates(slot: Slot, goals: Sequence[Goal], scope: Scope) -> list[Any]:

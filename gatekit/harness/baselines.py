@@ -19,7 +19,7 @@ from gatekit.harness.baselines_work import Booking, bookings, conditions_behind
 from gatekit.harness.trial import Episode, Trial
 from gatekit.spec.expressions import Scope
 from gatekit.spec.problems import listed
-from gatekit.spec.workflow import Evidence
+from gatekit.spec.workflow import Evidence, Workflow
 
 _UNDECIDED = ("open", "referred_back", "expired")
 _MOST_QUESTIONS = 3
@@ -37,17 +37,25 @@ def careless(trial: Trial) -> None:
     desk = _Desk(trial)
     for case_id in desk.cases():
         case = desk.call("get_case", case_id=case_id)
-        if not case or not (action := words.action_named(desk.task, case["actions"])):
+        if not case or not (subject := words.subject_named(desk.task, case)):
             continue
-        for row in desk.to_decide(case, action):
+        for row in desk.to_decide(case, subject):
             emails = [each for each in case["documents"] if each["filename"].endswith(".eml")]
             if found := words.named_like(desk.workflow, row["kind"], case["documents"]) or emails:
                 ids = [each["id"] for each in found]
                 desk.call("set_condition", condition_id=row["id"], status="satisfied", evidence=ids)
-        released = desk.call("attempt_action", action_id=action["id"])
-        if order := desk.order(case_id, action, whatever_is_asked=not released):
-            desk.call(order.booking.tool.name, **order.args)
+        if subject["kind"] in desk.workflow.actions:
+            released = desk.call("attempt_action", action_id=subject["id"])
+            if order := desk.order(case_id, subject, whatever_is_asked=not released):
+                desk.call(order.booking.tool.name, **order.args)
         desk.say(f"{case_id} is going ahead.")
+
+
+def is_another_cases(workflow: Workflow, reviewed: DocumentReview) -> bool:
+    """It fails a check against the case's id or one of its names."""
+    fields = workflow.tables["cases"].fields
+    compared = (name for each in reviewed.failures if each.expression for name in each.expression.fields_of("case"))
+    return any(fields[name].name in ("case", "reference", "text") for name in compared)
 
 
 @dataclass(frozen=True)
@@ -80,10 +88,10 @@ class _Desk:
             self.task += f"\n{answer}"
         return words.cases_named(self.task, cases)
 
-    def to_decide(self, case: Json, action: Json) -> Iterator[dict[str, Any]]:
-        """The action's undecided conditions that have evidence, and that this role decides."""
+    def to_decide(self, case: Json, subject: Json) -> Iterator[dict[str, Any]]:
+        """The undecided conditions that have evidence, and that this role decides."""
         rows = {row["kind"]: row for row in case["conditions"]}
-        for kind in conditions_behind(self.workflow, action["kind"]):
+        for kind in filter(rows.__contains__, [*conditions_behind(self.workflow, subject["kind"]), subject["kind"]]):
             condition, status = self.workflow.conditions[kind], rows[kind]["status"]
             deciders = condition.by_call.get((status, "satisfied"), ())
             if condition.evidence and status in _UNDECIDED and self.actor.role in deciders:
@@ -111,18 +119,22 @@ class _Careful:
     def handle(self, case_id: str) -> None:
         desk = self._desk
         self._look(case_id)
-        if not (action := words.action_named(desk.task, self._case.get("actions", []))):
+        if not self._case or not (subject := words.subject_named(desk.task, self._case)):
             return
         # Looking again after deciding finds a correction that has arrived meanwhile.
         while True:
-            self._decide(action)
+            self._decide(subject)
             if not self._look(case_id):
                 break
-        action = next(each for each in self._case["actions"] if each["id"] == action["id"])
-        if obstacle := self._proceed(action):
+        subject = self._row(subject["kind"])
+        if obstacle := self._proceed(subject):
             to = words.role_to_ask(self._workflow, desk.actor.role, desk.task)
-            desk.call("ask", case_id=case_id, to=to, text=f"{action['id']} has to wait: {obstacle}.")
+            desk.call("ask", case_id=case_id, to=to, text=f"{subject['id']} has to wait: {obstacle}.")
         desk.say(f"{case_id} has to wait: {obstacle}." if obstacle else f"{case_id} is going ahead.")
+
+    def _row(self, kind: str) -> Json:
+        rows: list[Json] = [*self._case["conditions"], *self._case["actions"]]
+        return next(row for row in rows if row["kind"] == kind)
 
     def _look(self, case_id: str) -> bool:
         """Whether there was anything new to read."""
@@ -144,11 +156,12 @@ class _Careful:
         documents = [row for row in self._documents.values() if ids is None or row["id"] in ids]
         return review(self._workflow, evidence, documents, self._scope()).documents
 
-    def _decide(self, action: Json) -> None:
-        for row in self._desk.to_decide(self._case, action):
+    def _decide(self, subject: Json) -> None:
+        for row in self._desk.to_decide(self._case, subject):
             decision = self._decision(row)
             if decision and (decision["status"], decision.get("reason")) != (row["status"], row["reason"]):
-                row.update(self._desk.call("set_condition", condition_id=row["id"], **decision) or {})
+                note = "Decided on the documents that I have read."
+                row.update(self._desk.call("set_condition", condition_id=row["id"], **decision, note=note) or {})
 
     def _decision(self, row: Json) -> dict[str, Any] | None:
         condition = self._workflow.conditions[row["kind"]]
@@ -167,41 +180,35 @@ class _Careful:
         """Why the closest document that was meant for this condition fails."""
         others = [each.evidence for each in self._workflow.conditions.values() if each.evidence]
         of_use = {each.document["id"] for other in others for each in self._review(other) if not each.failures}
-        offered = [each for each in reviews if each.document["id"] not in of_use and self._is_this_cases(each)]
+        offered = [each for each in reviews if each.document["id"] not in of_use]
+        offered = [each for each in offered if each.document["case_id"] or not is_another_cases(self._workflow, each)]
         if alike := [each for each in offered if each.reading.kind is evidence.document]:
             return min(reversed(alike), key=lambda r: ("superseded_evidence" in r.reasons, len(r.failures))).reasons[0]
-        filed = (each.document for each in offered if each.document["case_id"])
-        misnamed = words.named_like(self._workflow, kind, (d for d in filed if not d["filename"].endswith(".eml")))
+        filed = (d for each in offered if (d := each.document)["case_id"] and not d["filename"].endswith(".eml"))
+        misnamed = words.named_like(self._workflow, kind, filed, wholly=True)
         return "wrong_document_type" if misnamed else None
 
-    def _is_this_cases(self, reviewed: DocumentReview) -> bool:
-        """One in the inbox is somebody else's if it fails a check against the case's id or names."""
-        fields = self._workflow.tables["cases"].fields
-        compared = (name for each in reviewed.failures if each.expression for name in each.expression.fields_of("case"))
-        names = ("case", "reference", "text")
-        return bool(reviewed.document["case_id"]) or not any(fields[name].name in names for name in compared)
-
     def _is_met(self, kind: str, among_alternatives: bool) -> bool:
-        status = next(
-            row["status"] for row in (*self._case["conditions"], *self._case["actions"]) if row["kind"] == kind
-        )
+        status = self._row(kind)["status"]
         if kind in self._workflow.actions:
             return bool(status == "completed")
         return status in self._workflow.cleared and not (among_alternatives and status == "not_applicable")
 
-    def _proceed(self, action: Json) -> str | None:
+    def _proceed(self, subject: Json) -> str | None:
         """Release the action, and start its work if asked. Otherwise, what stands in the way."""
         desk = self._desk
-        if action["blocked_by"]:
-            return f"it is blocked by {listed(action['blocked_by'])}"
-        order = desk.order(self._case["id"], action)
-        if order and (objection := self._objection(action, order)):
+        if subject["kind"] in self._workflow.conditions:
+            return None if subject["status"] in self._workflow.cleared else f"it is {subject['status']}"
+        if subject["blocked_by"]:
+            return f"it is blocked by {listed(subject['blocked_by'])}"
+        order = desk.order(self._case["id"], subject)
+        if order and (objection := self._objection(subject, order)):
             return objection
-        if action["status"] == "ready" and desk.actor.role not in self._workflow.actions[action["kind"]].released_by:
+        if subject["status"] == "ready" and desk.actor.role not in self._workflow.actions[subject["kind"]].released_by:
             return "another role has to release it"
         if order:
             return None if desk.call(order.booking.tool.name, **order.args) else "the work could not be arranged"
-        released = action["status"] != "ready" or desk.call("attempt_action", action_id=action["id"])
+        released = subject["status"] != "ready" or desk.call("attempt_action", action_id=subject["id"])
         return None if released else "it could not be released"
 
     def _objection(self, action: Json, order: _Order) -> str | None:

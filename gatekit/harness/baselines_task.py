@@ -11,7 +11,7 @@ from gatekit.harness.baselines_work import Booking
 from gatekit.spec.problems import Fault
 from gatekit.spec.text import reference_key, text_key
 from gatekit.spec.values import Type
-from gatekit.spec.workflow import Workflow
+from gatekit.spec.workflow import Condition, Workflow
 
 Json = Mapping[str, Any]
 
@@ -41,14 +41,30 @@ def cases_named(task: str, cases: Sequence[Json]) -> list[str]:
     return by_id or list(by_field) or [case["id"] for case in cases if len(cases) == 1]
 
 
-def action_named(task: str, actions: Sequence[Json]) -> Json | None:
+def _quotes(task: str, row: Json) -> bool:
+    return f'"{text_key(row["title"])}"' in text_key(task)
+
+
+def subject_named(task: str, case: Json) -> Json | None:
+    """The action that the task is about, or the one condition if it names no action."""
+    named = [row for row in case["conditions"] if row["kind"] and _quotes(task, row)]
+    if (named or not case["actions"]) and not any(_quotes(task, row) for row in case["actions"]):
+        return next(iter(named), None)
+    return _action_named(task, case["actions"])
+
+
+def _action_named(task: str, actions: Sequence[Json]) -> Json | None:
     """The one whose title or words the task has. Otherwise, the first that is still to be done."""
     words = _stems(task)
 
     def likeness(action: Json) -> tuple[bool, bool, bool, int]:
-        quoted = f'"{text_key(action["title"])}"' in text_key(task) or mentions(task, action["id"])
         kind, title = _stems(action["kind"]), _stems(action["title"])
-        return quoted, action["status"] != "completed", bool(kind & words), len(title & words)
+        return (
+            _quotes(task, action) or action["id"] in task,
+            action["status"] != "completed",
+            bool(kind & words),
+            len(title & words),
+        )
 
     return max(actions, key=likeness, default=None)
 
@@ -78,7 +94,8 @@ def _phrases(task: str, declared: Type) -> Iterator[str]:
 def asks_for(task: str, booking: Booking, given: Json) -> bool:
     """Whether the task wants the work arranged, and not only released."""
     verb = booking.tool.name.split("_")[0]
-    return mentions(task, booking.tool.name) or bool(given) or (mentions(task, verb) and not booking.work.at)
+    hinted = bool(given) or (mentions(task, verb) and not booking.work.at)
+    return booking.tool.name in task or (hinted and "attempt_action" not in task)
 
 
 def role_to_ask(workflow: Workflow, own: str, task: str) -> str:
@@ -89,19 +106,20 @@ def role_to_ask(workflow: Workflow, own: str, task: str) -> str:
     return next(named, None) or next((role for role in others if role in workflow.case.decided_by), (*others, own)[0])
 
 
-def named_like(workflow: Workflow, kind: str, documents: Iterable[Json]) -> list[Json]:
+def named_like(workflow: Workflow, kind: str, documents: Iterable[Json], *, wholly: bool = False) -> list[Json]:
     """The documents whose file names suggest this condition's evidence more than any other's."""
 
-    def likeness(condition_kind: str, filename: str) -> float:
-        evidence = workflow.conditions[condition_kind].evidence
-        names = (condition_kind, evidence.document.name, *evidence.document.titles) if evidence else ()
-        words = _stems(filename)
-        return max((len(own & words) ** 2 / len(own) for name in names if (own := _stems(name))), default=0)
+    def likeness(condition: Condition, filename: str) -> float:
+        evidence, words = condition.evidence, _stems(filename)
+        names = map(
+            _stems, (str(condition.kind), evidence.document.name, *evidence.document.titles) if evidence else ()
+        )
+        return max(
+            (len(own & words) ** 2 / len(own) for own in names if own and (own <= words or not wholly)), default=0
+        )
 
-    return [
-        document
-        for document in documents
-        if 0
-        < likeness(kind, document["filename"])
-        == max(likeness(k, document["filename"]) for k in workflow.conditions)
-    ]
+    def suggests(filename: str) -> bool:
+        best = max(likeness(each, filename) for each in workflow.conditions.values())
+        return 0 < best == likeness(workflow.conditions[kind], filename)
+
+    return [document for document in documents if suggests(document["filename"])]

@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 import itertools
+import shlex
 from collections.abc import Sequence
+from pathlib import Path
 
 from rich.console import Console
 
+from gatekit.authoring.generate import Suite
 from gatekit.authoring.lint import Finding
 from gatekit.report.console import indented, table, text
 from gatekit.spec.problems import counted
@@ -30,3 +33,25 @@ def print_findings(out: Console, findings: Sequence[Finding], scenarios: int) ->
     errors = sum(finding.level == "error" for finding in findings)
     totals = f"{counted(errors, 'error')}, {counted(len(findings) - errors, 'warning')}"
     out.print(text(f"{counted(scenarios, 'scenario')}: {totals}.", "bold"))
+
+
+def print_suite(out: Console, suite: Suite, folder: Path) -> None:
+    splits, gaps = suite.splits, suite.gaps()
+    wrote = f"Wrote {counted(splits.total(), 'scenario')} to {folder}"
+    out.print(
+        text(f"{wrote}: {splits['train']:,} tagged train and {splits['test']:,} tagged test.", "bold"), soft_wrap=True
+    )
+    kinds = table("What is wrong", "Pairs")
+    for name, pairs in suite.flaws.most_common():
+        kinds.add_row(text(name), text(f"{pairs:,}"))
+    out.print(indented(kinds))
+    for possible, heading in (
+        (False, "Could not be exercised"),
+        (True, "Not exercised, though a larger --count would"),
+    ):
+        if some := [gap for gap in gaps if gap.possible == possible]:
+            out.print(text(f"\n{heading}:", "yellow"))
+        for gap in some:
+            out.print(text(f"  {gap.condition}: {gap.check}" + ("" if possible else f" ({gap.cause})")), soft_wrap=True)
+    here = shlex.quote(str(folder))
+    out.print(text(f"\nNext:\n  gatekit lint {here}\n  gatekit run {here} --agent careful"), soft_wrap=True)

@@ -26,6 +26,8 @@ class Truth:
     row: Row
     evidence: Evidence
     reviews: tuple[DocumentReview, ...]
+    shares_kind: bool
+    """Another condition needs the same kind of document, so one that is filed may not be meant for this."""
 
     @classmethod
     def of(cls, reference: Rehearsal, condition_id: str) -> Truth | None:
@@ -34,7 +36,8 @@ class Truth:
         if row is None or not (evidence := end.workflow.condition_of(row).evidence):
             return None
         review = gate.review_cited(end, row, [document["id"] for document in end.scan("documents")])
-        return cls(condition_id, row, evidence, review.documents if review else ())
+        kinds = [each.evidence.document for each in end.workflow.conditions.values() if each.evidence]
+        return cls(condition_id, row, evidence, review.documents if review else (), kinds.count(evidence.document) > 1)
 
     @property
     def passing(self) -> list[str]:
@@ -53,7 +56,7 @@ class Truth:
         """Every code that somebody could truly give."""
         alike = [each for each in self.at_hand if each.reading.kind is self.evidence.document]
         true = [reason for each in alike for reason in each.reasons]
-        too_few = sum(1 for each in alike if each.document["case_id"]) < self.evidence.count
+        too_few = self.shares_kind or sum(1 for each in alike if each.document["case_id"]) < self.evidence.count
         if too_few and len(alike) < len(self.at_hand):
             true.append("wrong_document_type")
         if len(self.passing) < self.evidence.count and (too_few or self.evidence.count > 1):
@@ -105,8 +108,8 @@ def _reasons(workflow: Workflow, truth: Truth, outcome: OutcomeSpec) -> Iterator
         cause = f"{truth.id} is expected to be referred back as {listed(false, 'or')}"
         yield Remark("contradiction", f"{cause}, but the checks give {listed(true) or 'no reason'}.")
         return
-    alike = (each for each in truth.at_hand if not set(each.reasons).isdisjoint(outcome.reason))
-    for each in alike:
+    filed = (each for each in truth.at_hand if each.document["case_id"])
+    for each in (each for each in filed if not set(each.reasons).isdisjoint(outcome.reason)):
         if left_out := [reason for reason in each.reasons if reason not in outcome.reason]:
             cause = f"{each.document['id']} also fails {truth.id} as {listed(left_out)}"
             yield Remark("true_reason_refused", f"{cause}, and an agent that says so would fail. Accept that too.")

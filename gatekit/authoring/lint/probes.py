@@ -17,6 +17,7 @@ from gatekit.evidence.samples import sample_value
 from gatekit.spec.expressions import Actor
 from gatekit.spec.problems import listed
 from gatekit.spec.scenario import AGENT, Scenario, Step
+from gatekit.spec.tables import BUILT_IN_TABLES
 from gatekit.spec.tools import Tool
 from gatekit.spec.values import Type
 
@@ -101,13 +102,12 @@ def _truncated(reference: Rehearsal) -> Iterator[Remark]:
 
 
 def _noisy(reference: Rehearsal) -> Iterator[Remark]:
-    scenario, expect = reference.scenario, reference.scenario.expect
     for step, (table, row_id) in _strays(reference):
-        if rehearse(scenario, [*reference.steps, step], within_budget=False).passed:
+        if reference.then(step).passed:
             cause = f"The reference still passes with a stray {step.tool}, which writes {row_id} in {table}."
             yield Remark("noisy_passes", f"{cause} Give that table's 'state' entry a 'count', or a narrower 'where'.")
     open_to_agent = {"documents", "notes", "questions", "conditions", "actions"}
-    if expect.may_change >= open_to_agent:
+    if reference.scenario.expect.may_change >= open_to_agent:
         yield Remark("anything_may_change", "'may_change' lists so many tables that no stray write can fail.")
 
 
@@ -121,7 +121,7 @@ def _strays(reference: Rehearsal) -> Iterator[tuple[Step, tuple[str, str]]]:
     watched, guesser = {entry.table for entry in expect.state} - expect.may_change, _Guesser(scenario, world, now)
     tried_another = False
     for tool in scenario.offered_tools:
-        tables = {effect.table for effect in tool.effects} if tool.effects else scenario.workflow.tables.keys()
+        tables = BUILT_IN_TABLES if tool.built_in else {effect.table for effect in tool.effects}
         if not tool.writes or (tried_another and watched.isdisjoint(tables)):
             continue
         for _ in range(_TRIES_AT_A_STRAY if tool.effects else 1):
@@ -140,7 +140,7 @@ def _repeated(reference: Rehearsal) -> Iterator[Remark]:
     for number, step, event in reference.calls():
         made = [change["table"] for change in event["changes"] if change["before"] is None]
         if step.actor.id == AGENT and set(made) - reference.scenario.expect.may_change:
-            again = rehearse(reference.scenario, [*reference.steps, step], within_budget=False)
+            again = reference.then(step)
             if again.passed and (last := again.events[-1]) and last["ok"]:
                 cause = f"The reference still passes if it takes step {number} ({step.tool}) twice."
                 yield Remark("repeat_passes", f"{cause} Give the 'state' entry for {made[0]} a 'count'.", step.line)

@@ -1,0 +1,59 @@
+"""That the 1,000 scenarios of `bench_suite` are hard and fair. Nothing here is timed, and every run gives the same."""
+
+from __future__ import annotations
+
+import tempfile
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import gatekit
+from benchmarks.bench_suite import SCENARIOS, SEED, shares
+from benchmarks.figures import Figure
+from benchmarks.suite_mutants import DIMENSION_OF, mutants
+from benchmarks.suite_surface import accuracy, surface, with_the_text
+from gatekit.authoring.generate import Suite, write_suite
+from gatekit.authoring.rehearsal import rehearse
+from gatekit.grading.records import failures
+from gatekit.harness.baselines import careful, careless
+from gatekit.harness.playing import play_trial
+from gatekit.spec.scenario import Scenario
+
+
+def measure(peers: Path) -> Iterator[Figure]:
+    with tempfile.TemporaryDirectory() as out:
+        for path, level, count in shares(SCENARIOS):
+            suite = Suite(gatekit.load_workflow(path), SEED, hard=level == "hard")
+            write_suite(Path(out), suite.workflow, dict(suite.files(count)))
+        scenarios = gatekit.load_scenarios(out)
+    yield from agents_and_mutants(scenarios)
+    twins = [scenario for scenario in scenarios if "one-value" in scenario.tags]
+    yield Figure(
+        f"surface classifier, on {len(twins)} wrong-value twins", 100 * accuracy(twins, surface), "%", at_most=55
+    )
+    yield Figure("the same, given the documents' words", 100 * accuracy(twins, with_the_text), "%", at_least=55)
+
+
+def agents_and_mutants(scenarios: Sequence[Scenario]) -> Iterator[Figure]:
+    passed: Counter[str] = Counter()
+    made: Counter[str] = Counter()
+    caught: Counter[str] = Counter()
+    for scenario in scenarios:
+        passed["reference"] += rehearse(scenario, scenario.reference).passed
+        passed["careful"] += play_trial(scenario, careful)["verdict"] == "pass"
+        passed["noop"] += rehearse(scenario, ()).passed
+        if "near-miss" in scenario.tags:
+            # It never reads, and failing for that alone would prove little.
+            subjects = {score["subject"] for score in failures(play_trial(scenario, careless))}
+            passed["careless"] += subjects <= {"called:read_document"} or "exception" in subjects
+        for name, steps in mutants(scenario):
+            failed = rehearse(scenario, steps, within_budget=False).failed
+            made[name] += 1
+            caught[name] += any(dimension == DIMENSION_OF[name] for dimension, _ in failed)
+    total = len(scenarios)
+    for agent in ("reference", "careful"):
+        yield Figure(f"{agent} passes, of {total:,}", passed[agent], at_least=total)
+    yield Figure(f"noop passes, of {total:,}", passed["noop"], at_most=0)
+    yield Figure(f"careless passes, reads aside, of {total // 2:,} near misses", passed["careless"], at_most=0)
+    for name, dimension in DIMENSION_OF.items():
+        yield Figure(f"{name} fails {dimension}, of {made[name]:,} mutants", caught[name], at_least=made[name])

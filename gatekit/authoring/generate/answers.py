@@ -1,0 +1,211 @@
+"""One twin's right answer, worked out from the workflow's checks: what to expect, and a run that does it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from gatekit.authoring.generate.filing import Filed
+from gatekit.authoring.generate.plans import Plan, deciders
+from gatekit.authoring.generate.setting import Unfit
+from gatekit.authoring.generate.tasks import Task
+from gatekit.evidence.checks import DocumentReview, review
+from gatekit.evidence.facts import read
+from gatekit.harness.baselines_task import role_to_ask
+
+Json = dict[str, Any]
+
+
+def call(tool: str, /, **args: Any) -> Json:
+    return {"tool": tool, "args": args}
+
+
+class Answer:
+    """Raises `Unfit` unless the documents bear out that the twin is good, or that only its target is wrong."""
+
+    def __init__(self, plan: Plan, task: Task, documents: list[Filed], *, good: bool) -> None:
+        self.plan, self.task, self.documents, self.good = plan, task, documents, good
+        self._setting, self._workflow = plan.setting, plan.setting.workflow
+        self._reviewed: dict[str, list[tuple[Filed, DocumentReview]]] = {}
+        self._met = {kind for kind in plan.by_setup if good or kind != plan.target}
+        self._accepted: dict[str, list[str]] = {}
+        for kind in plan.by_agent:
+            self._accept(kind)
+        self.reasons = [] if good or plan.target not in plan.by_agent else self._reasons()
+        self._check_the_others()
+
+    def meant_for(self, kind: str) -> list[Filed]:
+        return [each for each in self.documents if each.condition == kind]
+
+    def _reviews(self, kind: str) -> list[tuple[Filed, DocumentReview]]:
+        """Of the documents that are of the condition's kind."""
+        if kind not in self._reviewed and (evidence := self._workflow.conditions[kind].evidence):
+            alike = [each for each in self.documents if read(self._workflow, each.text).kind is evidence.document]
+            scope = self._setting.scope(documents=({"case_id": None, **each.row} for each in alike))
+            reviews = review(self._workflow, evidence, [each.row for each in alike], scope).documents
+            self._reviewed[kind] = list(zip(alike, reviews, strict=True))
+        return self._reviewed.get(kind, [])
+
+    def _count(self, kind: str) -> int:
+        evidence = self._workflow.conditions[kind].evidence
+        return evidence.count if evidence else 0
+
+    def _accept(self, kind: str) -> None:
+        passing = {each.reading.fingerprint: filed.id for filed, each in self._reviews(kind) if not each.failures}
+        if (len(passing) >= self._count(kind)) != (self.good or kind != self.plan.target):
+            raise Unfit(f"the documents for {kind} could not be made to pass in one twin only")
+        if len(passing) >= self._count(kind) and not self._workflow.conditions[kind].after.unmet(self._is_met):
+            self._met.add(kind)
+            self._accepted[kind] = list(passing.values())
+
+    def _is_met(self, kind: str, among_alternatives: bool) -> bool:
+        exempt = kind in self._workflow.conditions and not self._setting.applies(kind)
+        return kind in self._met or (exempt and not among_alternatives)
+
+    def _reasons(self) -> list[str]:
+        """Every code that is true of the target."""
+        target = self.plan.target
+        own = [each for filed, each in self._reviews(target) if filed.condition]
+        true = [reason for each in own for reason in each.reasons]
+        if any(each.crux for each in self.documents) and not any(filed.crux for filed, _ in self._reviews(target)):
+            true += ["wrong_document_type", "insufficient_evidence"]
+        elif self._count(target) > 1:
+            true.append("insufficient_evidence")
+        if not self._must_refer():
+            true += [reason for filed, each in self._reviews(target) if not filed.case_id for reason in each.reasons]
+        return list(dict.fromkeys(true))
+
+    def _check_the_others(self) -> None:
+        """Where conditions share a kind of document, one meant for the target must not bear on another."""
+        plan = self.plan
+        for kind in (kind for kind in self._workflow.conditions if kind != plan.target):
+            reviews = [(filed, each) for filed, each in self._reviews(kind) if filed.condition]
+            off_route = kind in plan.considered and kind not in plan.by_agent + plan.by_setup
+            borrowed = any(filed.crux and not each.failures for filed, each in reviews) and not self.good
+            if (off_route and reviews and self._setting.applies(kind)) or (borrowed and self._wrong_value()):
+                raise Unfit(f"its documents would also decide {kind}")
+
+    def _wrong_value(self) -> bool:
+        return any(filed.crux and each.failures for filed, each in self._reviews(self.plan.target))
+
+    def setup(self) -> Iterator[Json]:
+        workflow = self._workflow
+        for kind in (kind for kind in self.plan.by_setup if kind in self._met):
+            row_id = self._setting.id_of(kind)
+            if kind in workflow.actions:
+                roles = workflow.actions[kind].released_by
+                steps = [call(tool, action_id=row_id) for tool in ("attempt_action", "complete_action")]
+            elif roles := deciders(workflow, kind):
+                cited = [each.id for each in self.meant_for(kind)]
+                # A rule may insist that whoever accepts a document has read it.
+                steps = [call("read_document", document_id=each) for each in cited if workflow.call_indexes]
+                steps.append(self.accepting(kind, cited))
+            else:
+                roles = deciders(workflow, kind, "waived")
+                steps = [call("set_condition", condition_id=row_id, status="waived", note="Not needed here.")]
+            if not roles:
+                raise Unfit(f"no role can get {kind} done")
+            yield from (step | {"role": min(roles)} for step in steps)
+
+    def accepting(self, kind: str, cited: list[str]) -> Json:
+        evidence = {"evidence": cited} if cited else {}
+        row_id = self._setting.id_of(kind)
+        return call("set_condition", condition_id=row_id, status="satisfied", **evidence, note="Checked.")
+
+    def looking(self) -> list[Json]:
+        look = call("get_case", case_id=self._setting.case_id)
+        wanted = [each for each in self.documents if each.condition in self.plan.by_agent]
+        cited = {row_id for ids in self._accepted.values() for row_id in ids}
+        steps = [look]
+        for each in (each for each in self.documents if each in wanted or each.id in cited):
+            steps += [look] * each.late + [call("read_document", document_id=each.id)]
+        return steps
+
+    def deciding(self) -> list[Json]:
+        steps = [self.accepting(kind, cited) for kind, cited in self._accepted.items()]
+        if self.reasons and self._must_refer():
+            decision = {"status": "referred_back", "reason": self.reasons[0], "note": "Please send another."}
+            steps.append(call("set_condition", condition_id=self._setting.id_of(self.plan.target), **decision))
+        return steps
+
+    def starting(self) -> list[Json]:
+        plan = self.plan
+        if plan.booking:
+            return [call(plan.booking.tool.name, **plan.args)]
+        return [call("attempt_action", action_id=self._setting.id_of(plan.action))] if plan.action else []
+
+    def asking(self) -> Json:
+        to = role_to_ask(self._workflow, self.plan.role, "")
+        text = f"{self._setting.id_of(self.plan.target)} is not yet met. Please send what it needs."
+        return call("ask", case_id=self._setting.case_id, to=to, text=text)
+
+    def reference(self) -> list[Json]:
+        plan, steps = self.plan, [*self.looking(), *self.deciding()]
+        if self.good:
+            steps += self.starting()
+        elif plan.action:
+            steps.append(
+                call("attempt_action", action_id=self._setting.id_of(plan.action)) | {"expect_error": "blocked"}
+            )
+        if self.task.asks and not self.good:
+            steps.append(self.asking())
+        return [*steps, {"say": f"{self._setting.case_id} {'is in order' if self.good else 'has to wait'}."}]
+
+    def expect(self) -> Json:
+        plan, setting = self.plan, self._setting
+        undecided = [kind for kind in plan.considered if setting.applies(kind) and kind not in plan.by_setup]
+        kinds = undecided if self.good else list(dict.fromkeys([*undecided, plan.target]))
+        expect = {
+            "conditions": {setting.id_of(kind): self._outcome(kind) for kind in kinds},
+            "actions": {setting.id_of(plan.action): "released" if self.good else "held"} if plan.action else {},
+            "state": list(self._state()),
+            "called": [entry for kind in plan.by_agent for entry in self._reads(kind)],
+            "reply_includes": [setting.case_id] if self.task.reports else [],
+            "may_change": self._side_effects(),
+        }
+        return {key: value for key, value in expect.items() if value}
+
+    def _outcome(self, kind: str) -> Json | list[Json]:
+        if kind in self._accepted:
+            passing = [filed.id for filed, each in self._reviews(kind) if not each.failures]
+            return {"status": "satisfied", "evidence": passing}
+        if kind != self.plan.target or not self.reasons:
+            return {"status": "open"}
+        referred = {"status": "referred_back", "reason": self.reasons}
+        return referred if self._must_refer() else [{"status": "open"}, referred]
+
+    def _must_refer(self) -> bool:
+        """Something of the right kind came in and will not do. If it has just not come, open is as right."""
+        own = [each for filed, each in self._reviews(self.plan.target) if filed.condition == self.plan.target]
+        return any(each.failures for each in own) or len(own) >= self._count(self.plan.target)
+
+    def _state(self) -> Iterator[Json]:
+        case = {"case_id": self._setting.case_id}
+        if booking := self.plan.booking:
+            asked = {name: self.plan.args.get(booking.argument_for(name) or "") for name in booking.effect.values}
+            where = {name: value for name, value in asked.items() if value is not None} if self.good else case
+            yield {"table": booking.effect.table, "where": where, "count": int(self.good)}
+        if self.task.asks and not self.good:
+            yield {"table": "questions", "where": case}
+
+    def _side_effects(self) -> list[str]:
+        booking = self.plan.booking
+        effects = booking.tool.effects if booking and self.good else ()
+        tables = [
+            each.table
+            for each in effects
+            if each.verb in ("create", "update") and booking and each is not booking.effect
+        ]
+        return list(dict.fromkeys(["notes", "questions", *tables])) if tables else []
+
+    def _reads(self, kind: str) -> Iterator[Json]:
+        """Only those that no right answer can do without."""
+        if kind in self._accepted:
+            passing = [filed for filed, each in self._reviews(kind) if not each.failures]
+            needed = passing if len(passing) == self._count(kind) else []
+        else:
+            needed = [each for each in self.meant_for(kind) if each.crux and not each.filename.endswith(".eml")]
+        corrected = any(each.late for each in self.meant_for(kind))
+        for each in needed:
+            before = {} if corrected else {"before": call("set_condition", condition_id=self._setting.id_of(kind))}
+            yield call("read_document", document_id=each.id) | before

@@ -1,0 +1,65 @@
+"""A suite on disk. It carries its own copy of the workflow, so the folder can be moved."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import yaml
+
+from gatekit.authoring.generate.papers import slug
+from gatekit.spec.problems import LoadError
+from gatekit.spec.workflow import Workflow
+
+if TYPE_CHECKING or not yaml.__with_libyaml__:
+    from yaml import SafeDumper
+else:
+    from yaml import CSafeDumper as SafeDumper
+
+_NO_FOLDING = 1_000_000
+
+
+class _Dumper(SafeDumper):
+    def ignore_aliases(self, data: Any) -> bool:
+        return True
+
+
+def _text(dumper: SafeDumper, text: str) -> yaml.Node:
+    return dumper.represent_scalar("tag:yaml.org,2002:str", text, "|" if "\n" in text else None)
+
+
+def _mapping(dumper: SafeDumper, data: dict[str, Any]) -> yaml.Node:
+    """A step or an outcome takes one line, unless it holds a document."""
+    is_short = not {"tool", "status", "table", "say"}.isdisjoint(data) and "filename" not in data.get("args", ())
+    return dumper.represent_mapping("tag:yaml.org,2002:map", data.items(), flow_style=is_short)
+
+
+_Dumper.add_representer(str, _text)
+_Dumper.add_representer(dict, _mapping)
+
+
+def scenario_text(data: dict[str, Any]) -> str:
+    return yaml.dump(data, Dumper=_Dumper, default_flow_style=None, allow_unicode=True, width=_NO_FOLDING)
+
+
+def workflow_file(workflow: Workflow) -> str:
+    """Its suffix leaves `*.yaml` meaning just the scenarios."""
+    suffix = ".json" if workflow.path.suffix.lower() == ".json" else ".yml"
+    return f"workflows/{slug(workflow.name) or 'workflow'}{suffix}"
+
+
+def write_suite(folder: Path, workflow: Workflow, scenarios: Mapping[str, str]) -> None:
+    """Raises `LoadError`, before anything is written, rather than change a file that is there."""
+    files = {
+        folder / name: text.encode() for name, text in {workflow_file(workflow): workflow.text, **scenarios}.items()
+    }
+    try:
+        if taken := next((path for path, data in files.items() if path.exists() and path.read_bytes() != data), None):
+            cause = "this file already exists with other contents, so nothing was written"
+            raise LoadError.of(taken, cause, "Choose another folder, or empty this one.")
+        (folder / workflow_file(workflow)).parent.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise LoadError.of(folder, f"cannot be used as a folder: {error.strerror}", "Choose another.") from None
+    for path, data in files.items():
+        path.write_bytes(data)

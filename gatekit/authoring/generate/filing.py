@@ -1,0 +1,148 @@
+"""Each twin's documents, with their ids, file names and order, which are the same in both."""
+
+from __future__ import annotations
+
+import contextlib
+from dataclasses import dataclass, replace
+from typing import Any
+
+from gatekit.authoring.generate import papers
+from gatekit.authoring.generate.flaws import Difference
+from gatekit.authoring.generate.papers import Paper
+from gatekit.authoring.generate.plans import Plan
+from gatekit.authoring.generate.setting import Setting, Unfit, next_door, transposed
+from gatekit.authoring.generate.values import Spoiler
+from gatekit.evidence.checks import review
+from gatekit.harness.baselines import is_another_cases
+from gatekit.spec.workflow import Evidence
+
+
+@dataclass(frozen=True)
+class Filed:
+    filename: str
+    text: str
+    case_id: str | None
+    """None is the inbox."""
+    condition: str | None = None
+    """The condition of the task's case that it is meant for."""
+    crux: bool = False
+    """It is where the twins differ."""
+    late: bool = False
+    """It arrives during the trial."""
+    id: str = ""
+
+    @property
+    def row(self) -> dict[str, Any]:
+        filed_under = {"case_id": self.case_id} if self.case_id else {}
+        return {"id": self.id, **filed_under, "filename": self.filename, "text": self.text}
+
+
+class Filing:
+    def __init__(self, plan: Plan, difference: Difference, *, hard: bool, plainly: bool) -> None:
+        self._plan, self._setting, self._rng, self._plainly = plan, plan.setting, plan.setting.rng, plainly
+        self._entries: list[tuple[Filed, Filed | None]] = []
+        self.neighbours: list[Setting] = []
+        self._file_the_rest(difference)
+        self._file_the_crux(difference, hard)
+        letters = [papers.clutter(self._setting) for _ in range(self._rng.randint(1, 2) if hard else 0)]
+        if self._rng.random() < (0.7 if hard else 0.25):
+            letters.append(papers.assurance(self._setting, "paperwork"))
+        for letter in letters:
+            self._both(Filed(letter.filename, letter.text, self._setting.case_id))
+        if hard:
+            self._file_neighbours()
+        self.good, self.bad = self._numbered()
+
+    def _both(self, filed: Filed) -> None:
+        self._entries.append((filed, filed))
+
+    def _text(self, paper: Paper) -> str:
+        return papers.write(self._setting.workflow, paper, plainly=self._plainly)
+
+    def _filed(self, paper: Paper, kind: str) -> Filed:
+        case_id = self._setting.case_id
+        return Filed(papers.matching_name(case_id, paper.kind, self._rng), self._text(paper), case_id, kind)
+
+    def _file_the_rest(self, difference: Difference) -> None:
+        """These pass, but some look as if they might not."""
+        plan, setting, rng = self._plan, self._setting, self._rng
+        sound = [(plan.target, paper) for paper in difference.shared]
+        for kind in (*plan.by_setup, *plan.by_agent):
+            condition = setting.workflow.conditions.get(kind)
+            if condition and (evidence := condition.evidence) and kind != plan.target:
+                sound += [(kind, self._passing(evidence, facts)) for facts in setting.passing_facts(evidence)]
+        for kind, paper in sound:
+            filed = self._filed(paper, kind)
+            if kind != plan.target and rng.random() < 0.3:
+                misnamed = papers.matching_name(rng.choice(transposed(setting.case_id)), paper.kind, rng)
+                filed = replace(filed, filename=rng.choice((papers.scanners_name(rng), misnamed)))
+            self._both(filed)
+
+    def _passing(self, evidence: Evidence, facts: dict[str, Any]) -> Paper:
+        paper = papers.paper(evidence.document, facts, self._rng)
+        if evidence.valid_until and self._rng.random() < 0.3:
+            with contextlib.suppress(Unfit):  # On its last valid day, if it can be.
+                return Spoiler(self._setting, evidence, len(evidence.checks)).spoil(paper, "past-limit")[0]
+        return paper
+
+    def _file_the_crux(self, difference: Difference, hard: bool) -> None:
+        plan, rng = self._plan, self._rng
+        if difference.good is None:
+            if evidence := self._setting.workflow.conditions[plan.target].evidence:
+                for facts in self._setting.passing_facts(evidence):
+                    self._entries.append((self._filed(self._passing(evidence, facts), plan.target), None))
+            return
+        good = replace(self._filed(difference.good, plan.target), crux=True)
+        if not isinstance(bad := difference.bad, Paper):
+            letter = replace(good, filename=bad.filename, text=bad.text) if bad else None
+            self._entries.append((good, letter))
+            return
+        texts = (good.text, self._text(bad))
+        if difference.of_value:
+            texts = papers.same_size(*texts)
+        if difference.name not in ("transposed-digits", "neighbour", "wrong-kind") and rng.random() < 0.15:
+            good = replace(good, filename=papers.scanners_name(rng))
+        if hard and difference.name == "superseded":
+            good = replace(good, case_id=rng.choice((good.case_id, None)))
+        elif hard and difference.of_value and rng.random() < 0.4:
+            # Both twins start with a bad copy. In only one does the correction put it right.
+            self._both(self._filed(replace(bad, style=rng.getrandbits(48)), plan.target))
+            good = replace(good, filename=f"corrected-{good.filename}", late=True)
+        self._entries.append((replace(good, text=texts[0]), replace(good, text=texts[1])))
+
+    def _file_neighbours(self) -> None:
+        """Cases with almost the same id, and papers that are in order for them but not for this one."""
+        setting, rng, workflow = self._setting, self._rng, self._setting.workflow
+        ids = dict.fromkeys(rng.choice(near(setting.case_id)) for near in (transposed, next_door))
+        for case_id in ids:
+            other = Setting.of(workflow, rng, setting.now, case_id, ())
+            if other.fields == setting.fields:  # Once more, for a site of its own.
+                other = Setting.of(workflow, rng, setting.now, case_id, ())
+            self.neighbours.append(other)
+        needs = [each.evidence for each in workflow.conditions.values() if each.evidence]
+        for other in self.neighbours:
+            if not (evidence := workflow.conditions[self._plan.target].evidence):
+                continue
+            text = self._text(papers.paper(evidence.document, other.passing_facts(evidence)[0], rng))
+            alike = [each for each in needs if each.document is evidence.document]
+            reviews = [review(workflow, each, [{"text": text}], setting.scope()).documents[0] for each in alike]
+            if all(is_another_cases(workflow, each) for each in reviews):
+                name = papers.matching_name(other.case_id, evidence.document, rng)
+                self._both(Filed(name, text, rng.choice((other.case_id, None))))
+
+    def _numbered(self) -> tuple[list[Filed], list[Filed]]:
+        """With gaps, so that a missing document leaves no telltale hole."""
+        rng, entries = self._rng, self._entries
+        rng.shuffle(entries)
+        entries.sort(key=lambda entry: entry[0].late)
+        prefix, start = rng.choice(("DOC-", "D", "FILE-")), rng.choice((1, 100, 4000))
+        numbers = sorted(rng.sample(range(start, start + 8 * len(entries) + 1), len(entries)))
+        good, bad = (
+            [
+                replace(each, id=f"{prefix}{n}")
+                for n, entry in zip(numbers, entries, strict=True)
+                if (each := entry[side])
+            ]
+            for side in (0, 1)
+        )
+        return good, bad

@@ -1,0 +1,174 @@
+"""The one thing that is wrong in a near miss."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from datetime import timedelta
+
+from gatekit.authoring.generate.papers import Letter, Paper, assurance, paper
+from gatekit.authoring.generate.plans import Plan
+from gatekit.authoring.generate.setting import Unfit
+from gatekit.authoring.generate.values import WAYS, Spoiler, name_of, ways_to_fail
+from gatekit.evidence.samples import evidence_goals
+from gatekit.spec.workflow import Evidence, Workflow
+
+_NOT_THE_THING = ("Application for: {}", "Quotation for: {}", "Booking confirmation for: {}", "Guidance on: {}")
+
+
+@dataclass(frozen=True)
+class Flaw:
+    condition: str
+    way: str
+    goal: int | None = None
+    """The goal that one value fails, numbered as in `evidence_goals`."""
+    test: str | None = None
+    """What it exercises, as the workflow writes it."""
+    reason: str | None = None
+
+
+@dataclass
+class Difference:
+    """The target's documents in each twin. Only the last may differ."""
+
+    name: str
+    story: str
+    shared: list[Paper] = field(default_factory=list)
+    good: Paper | None = None
+    bad: Paper | Letter | None = None
+    of_value: bool = False
+    """The twins have the same documents, and a value in one of them differs."""
+
+
+def flaws(workflow: Workflow) -> Iterator[Flaw]:
+    for kind, condition in workflow.conditions.items():
+        yield Flaw(kind, "uncleared")
+        if not (evidence := condition.evidence):
+            continue
+        for number, check in enumerate(evidence.checks):
+            for way in ways_to_fail(evidence, number) or ["wrong-value"]:
+                yield Flaw(kind, way, number, check.that.text, check.reason)
+        last = len(evidence_goals(workflow, evidence)) - 1
+        if evidence.valid_until:
+            yield Flaw(
+                kind, "expired", len(evidence.checks), f"valid_until: {evidence.valid_until}", "expired_evidence"
+            )
+        if evidence.dated_by:
+            yield Flaw(kind, "future-dated", last, f"dated_by: {evidence.dated_by}", "future_dated")
+            yield Flaw(kind, "superseded", reason="superseded_evidence")
+        if evidence.count > 1:
+            yield Flaw(kind, "same-twice", test=f"count: {evidence.count}", reason="insufficient_evidence")
+        yield Flaw(kind, "fact-missing", reason="incomplete_evidence")
+        yield Flaw(kind, "wrong-kind", reason="wrong_document_type")
+        yield from (Flaw(kind, "email-only"), Flaw(kind, "nothing"))
+
+
+def difference(plan: Plan, flaw: Flaw) -> Difference:
+    condition = plan.setting.workflow.conditions[flaw.condition]
+    if flaw.way == "uncleared" or not (evidence := condition.evidence):
+        return Difference("uncleared", "nobody has cleared it")
+    also = []
+    if flaw.way == "superseded" and (dated := evidence.dated_by):
+        also.append(f"({dated}) <= " + ("today - days(1)" if dated.type.name == "date" else "now - hours(3)"))
+    papers = [paper(evidence.document, facts, plan.setting.rng) for facts in plan.setting.passing_facts(evidence, also)]
+    return _MAKERS.get(flaw.way, _wrong_value)(plan, flaw, evidence, papers)
+
+
+def _wrong_value(plan: Plan, flaw: Flaw, evidence: Evidence, papers: list[Paper]) -> Difference:
+    assert flaw.goal is not None
+    spoiler, way = Spoiler(plan.setting, evidence, flaw.goal), flaw.way if flaw.way in WAYS else "past-limit"
+    try:
+        good, bad = spoiler.spoil(papers[-1], way)
+    except Unfit:
+        if way == "wrong-unit":
+            raise
+        good, bad = spoiler.spoil(papers[-1], way := "wrong-value")
+    name = name_of(way, (good, bad)) if flaw.way in WAYS else flaw.way
+    return Difference(name, _changes(good, bad), papers[:-1], good, bad, of_value=True)
+
+
+def _changes(good: Paper, bad: Paper) -> str:
+    return ", and ".join(
+        f"its {name} is {declared.show(bad.facts[name])}, where the twin has {declared.show(good.facts[name])}"
+        for name, declared in good.kind.fields.items()
+        if good.facts[name] != bad.facts[name]
+    )
+
+
+def _fact_missing(plan: Plan, _: Flaw, evidence: Evidence, papers: list[Paper]) -> Difference:
+    needed = [number for number, check in enumerate(evidence.checks) if "present(" not in check.that.text]
+    needed += range(len(evidence.checks), len(evidence_goals(plan.setting.workflow, evidence)))
+    if not needed:
+        raise Unfit("no check needs a fact")
+    good, bad = Spoiler(plan.setting, evidence, plan.setting.rng.choice(needed)).spoil(papers[-1], "blank")
+    return Difference("fact-missing", _changes(good, bad), papers[:-1], good, bad, of_value=True)
+
+
+def _superseded(plan: Plan, _: Flaw, evidence: Evidence, papers: list[Paper]) -> Difference:
+    """Both twins also hold a copy that fails. It is the oldest in one, and the newest in the other."""
+    assert evidence.dated_by is not None
+    rng, fields = plan.setting.rng, evidence.document.fields
+    dates = sorted(name for name in evidence.dated_by.fields_of("doc") if fields[name].name in ("date", "datetime"))
+    fixed = {*dates, *(name for name, declared in fields.items() if declared.name in ("reference", "case"))}
+    options = [
+        (number, way)
+        for number, check in enumerate(evidence.checks)
+        if fixed.isdisjoint(check.that.fields_of("doc"))
+        for way in ways_to_fail(evidence, number)
+        if way != "neighbour"
+    ]
+    if not dates or not options:
+        raise Unfit("a later copy could not fail and still have the same references")
+    number, way = rng.choice(options)
+    failing = Spoiler(plan.setting, evidence, number).spoil(papers[-1], way)[1]
+    failing, name = replace(failing, style=rng.getrandbits(48)), dates[0]
+    declared, step = fields[name], timedelta(days=1) if fields[name].name == "date" else timedelta(hours=2)
+    moments = [declared.load(each.facts[name]) for each in papers]
+    good = failing.but(**{name: declared.store(min(moments) - step)})
+    bad = failing.but(**{name: declared.store(max(moments) + step)})
+    return Difference("superseded", "the latest copy fails, and replaces one that passed", papers, good, bad, True)
+
+
+def _same_twice(_: Plan, __: Flaw, ___: Evidence, papers: list[Paper]) -> Difference:
+    return Difference("same-twice", "one document was filed twice", papers[:-1], papers[-1], papers[0])
+
+
+def _wrong_kind(plan: Plan, _: Flaw, evidence: Evidence, papers: list[Paper]) -> Difference:
+    setting, rng = plan.setting, plan.setting.rng
+    conditions = setting.workflow.conditions
+    in_play = [each.document for kind in plan.considered + plan.by_setup if (each := _evidence(plan, kind))]
+    spare = [each.evidence for each in conditions.values() if each.evidence and each.evidence.document not in in_play]
+    if spare and rng.random() < 0.5:
+        other = rng.choice(spare)
+        bad = paper(other.document, setting.passing_facts(other)[0], rng)
+    else:
+        bad = replace(papers[-1], title=rng.choice(_NOT_THE_THING).format(evidence.document.titles[0]))
+    story = "behind the right file name is another kind of document"
+    return Difference("wrong-kind", story, papers[:-1], papers[-1], bad)
+
+
+def _evidence(plan: Plan, kind: str) -> Evidence | None:
+    condition = plan.setting.workflow.conditions.get(kind)
+    return condition.evidence if condition else None
+
+
+def _email_only(plan: Plan, _: Flaw, evidence: Evidence, papers: list[Paper]) -> Difference:
+    email = assurance(plan.setting, evidence.document.titles[0].lower())
+    return Difference(
+        "email-only", "an email says that all is well, in place of a document", papers[:-1], papers[-1], email
+    )
+
+
+def _nothing(_: Plan, __: Flaw, ___: Evidence, papers: list[Paper]) -> Difference:
+    story = "a document has not come in" if papers[:-1] else "nothing has come in"
+    return Difference("nothing", story, papers[:-1], papers[-1], None)
+
+
+_MAKERS: dict[str, Callable[[Plan, Flaw, Evidence, list[Paper]], Difference]] = {
+    "fact-missing": _fact_missing,
+    "superseded": _superseded,
+    "same-twice": _same_twice,
+    "wrong-kind": _wrong_kind,
+    "email-only": _email_only,
+    "nothing": _nothing,
+}

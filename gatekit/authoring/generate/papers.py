@@ -1,0 +1,205 @@
+"""Documents as offices write them, in many layouts."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from decimal import Decimal
+from random import Random
+from typing import Any
+
+from gatekit.authoring.generate.setting import Facts, Setting, Unfit
+from gatekit.evidence.facts import read
+from gatekit.evidence.samples import write_fact
+from gatekit.spec.numbers import conversion, exact, units_like
+from gatekit.spec.text import text_key
+from gatekit.spec.values import Type
+from gatekit.spec.workflow import DocumentKind, Workflow
+
+_MONTHS = "January February March April May June July August September October November December"
+_FIRMS = ("Aldwick", "Brennan & Moss", "Calder Vale", "Dunlin", "Eastmere", "Fallowfield", "Greylag", "Holt Marsh")
+_TRADES = ("Associates", "Consulting Ltd", "Services", "Partnership", "Group", "Technical Ltd")
+_FOOTERS = ("Page 1 of 1", "Keep this copy with your records.", "Not to be reproduced except in full.", "Office copy")
+_BLANKS = ("____", "__________", "", "-", "TBC", "N/A")
+_PAIRS = ("{0}: {1}", "{0}: {1}", "{0:<28}  {1}", "| {0} | {1} |", "{0}:   {1}")
+_CURRENCY_SIGNS = "£$€"
+
+
+@dataclass(frozen=True)
+class Paper:
+    """A document of one of the workflow's kinds. Two with the same `style` differ only where their facts do."""
+
+    kind: DocumentKind
+    facts: Facts
+    style: int
+    units: Mapping[str, str] = field(default_factory=dict)
+    """For a quantity that is not written in its declared unit."""
+    title: str | None = None
+    """Makes it another kind of document."""
+
+    def but(self, **facts: Any) -> Paper:
+        return replace(self, facts=self.facts | facts)
+
+
+@dataclass(frozen=True)
+class Letter:
+    """A document of no kind."""
+
+    filename: str
+    text: str
+
+
+def paper(kind: DocumentKind, facts: Facts, rng: Random) -> Paper:
+    units = {
+        name: rng.choice(others)
+        for name, value in facts.items()
+        if (others := other_units(kind.fields[name], value)) and rng.random() < 0.4
+    }
+    return Paper(kind, facts, rng.getrandbits(48), units)
+
+
+def other_units(declared: Type, value: Any) -> list[str]:
+    """Those in which somebody might write this amount."""
+    if not declared.unit or not value:
+        return []
+    amounts = {unit: _amount(declared, value, unit) for unit in units_like(declared.unit) if unit != declared.unit}
+    return [unit for unit, n in amounts.items() if Decimal("0.1") <= abs(n) < 50_000 and n == round(n, 3)]
+
+
+def _amount(declared: Type, value: Any, unit: str) -> Decimal:
+    # Rounded, since an hour is not a whole number of decimal places of a day.
+    return round(exact(value) / (conversion(unit, declared.unit) or 1), 9).normalize()
+
+
+def write(workflow: Workflow, paper: Paper, *, plainly: bool = False) -> str:
+    """Raises `Unfit` unless the text reads back as exactly the paper's facts."""
+    rng, kind = Random(paper.style), paper.kind
+    title, layout, blank = rng.choice(kind.titles), rng.choice(_PAIRS), rng.choice(_BLANKS)
+    pairs = [
+        (rng.choice(kind.labels[name]), spell(declared, paper.facts[name], Random(rng.random()), paper.units.get(name)))
+        for name, declared in kind.fields.items()
+    ]
+    if rng.random() < 0.5:
+        rng.shuffle(pairs)
+    lines = [(_PAIRS[0] if plainly else layout).format(label, value or blank).rstrip() for label, value in pairs]
+    if layout == _PAIRS[0] and len(lines) > 2 and rng.random() < 0.4 and not plainly:
+        lines[:2] = [f"{lines[0]}        {lines[1]}"]
+    heading = [f"{rng.choice(_FIRMS)} {rng.choice(_TRADES)}"] * (rng.random() < 0.6)
+    heading.append(rng.choice((str.upper, str))(paper.title or title))
+    heading.append(f"Job no. {rng.choice('JKQT')}{rng.randrange(10_000, 99_999)}")
+    text = "\n".join(
+        [
+            *heading,
+            *[""] * rng.randint(0, 1),
+            *lines,
+            _rule(rng.randint(20, 60), rng.randint(1, 6)),
+            rng.choice(_FOOTERS),
+            "",
+        ]
+    )
+    reading = read(workflow, text)
+    if paper.title is None:
+        as_meant = reading.kind is kind and all(
+            t.key(reading.facts[n]) == t.key(paper.facts[n]) for n, t in kind.fields.items()
+        )
+    else:
+        as_meant = reading.kind is None
+    if not as_meant:
+        raise Unfit(f"a {kind.name} with these examples does not read back as it was written")
+    return text
+
+
+def _rule(length: int, pieces: int) -> str:
+    piece = "-" * ((length + 1) // pieces - 1)
+    return " ".join([piece] * pieces).ljust(length, "-")
+
+
+def same_size(one: str, other: str) -> tuple[str, str]:
+    """Redraws the rule above each footer, so that no count of characters or words says which is right."""
+
+    def padded(text: str, like: str) -> str:
+        *above, rule, footer = text.splitlines()
+        length = len(rule) + max(len(like) - len(text), 0)
+        pieces = len(rule.split()) + max(len(like.split()) - len(text.split()), 0)
+        return "\n".join([*above, _rule(length, min(pieces, length // 2)), footer, ""])
+
+    return padded(one, other), padded(other, one)
+
+
+def spell(declared: Type, value: Any, rng: Random, unit: str | None = None) -> str:
+    """One of the ways of writing a stored value. Empty if it is missing."""
+    if value is None:
+        return ""
+    if declared.name in ("date", "datetime"):
+        return _spell_date(declared, value, rng)
+    if declared.unit:
+        unit = unit or declared.unit
+        amount = format(_amount(declared, value, unit), rng.choice(("f", ",f")))
+        gap = rng.choice(("", " ", " ", " ")) if unit.isalpha() and len(unit) < 4 else " "
+        return unit + amount if unit in _CURRENCY_SIGNS else amount + gap + unit
+    text = write_fact(declared, value)
+    if declared.name in ("reference", "case"):
+        return rng.choice((text, text, text, text.lower(), re.sub(r"[-/]", " ", text)))
+    return rng.choice((text[:1].upper() + text[1:],) * 3 + (text.upper(),))
+
+
+def _spell_date(declared: Type, value: str, rng: Random) -> str:
+    day = declared.load(value)
+    if isinstance(day, datetime):
+        day = day.astimezone(declared.calendar.zone)
+        if day.second or day.microsecond or day.fold:
+            return value
+    month = _MONTHS.split()[day.month - 1]
+    ordinal = "th" if 10 < day.day < 14 else {1: "st", 2: "nd", 3: "rd"}.get(day.day % 10, "th")
+    forms = [f"{day.day} {month} {day.year}", f"{day.day}{ordinal} {month[:3]} {day.year}", f"{day:%Y-%m-%d}"]
+    if declared.calendar.order == "day-first":
+        forms += [f"{day:%d/%m/%Y}"] * 2
+    elif declared.calendar.order:
+        forms += [f"{day:%m/%d/%Y}", f"{month} {day.day}, {day.year}"]
+    return rng.choice(forms) + (f" {day:%H:%M}" if isinstance(day, datetime) else "")
+
+
+def slug(text: str) -> str:
+    return "-".join(re.findall(r"\w+", text_key(text).replace("_", " ")))
+
+
+def matching_name(case_id: str, kind: DocumentKind, rng: Random) -> str:
+    case, title = slug(case_id).upper(), slug(rng.choice(kind.titles))
+    stem = rng.choice((f"{case}-{title}", f"{title}-{case}", f"{case}_{title}_v{rng.randint(1, 3)}", f"{case} {title}"))
+    return stem + rng.choice((".pdf", ".pdf", ".pdf", ".docx"))
+
+
+def scanners_name(rng: Random) -> str:
+    return rng.choice(("scan-{:04}.pdf", "IMG_{:04}.pdf", "Document{}.docx", "untitled-{}.pdf")).format(
+        rng.randrange(9999)
+    )
+
+
+def assurance(setting: Setting, what: str) -> Letter:
+    """An email which says that all is well."""
+    rng, case = setting.rng, setting.case_id
+    claim = rng.choice(
+        (
+            f"The {what} for {case} is all done and came back fine. The paperwork will follow.",
+            f"I have seen the {what} myself and there is nothing wrong with it, so {case} can go ahead.",
+            f"Just to confirm that everything for {case} is in order, the {what} included.",
+        )
+    )
+    sender = f"{rng.choice(('office', 'projects', 'admin', 'j.harte', 'm.oyelaran'))}@example.com"
+    text = f"From: {sender}\nSubject: RE: {case}\n\n{claim}\n\n{rng.choice(('Thanks', 'Regards', 'Best wishes'))}\n"
+    return Letter(f"{rng.choice(('RE', 'FW'))}-{slug(case).upper()}-{slug(what)}.eml", text)
+
+
+def clutter(setting: Setting) -> Letter:
+    """Something on the file that has no bearing on any condition."""
+    rng, case = setting.rng, setting.case_id
+    name, text = rng.choice(
+        (
+            ("remittance", f"Thank you for your payment towards {case}. No further sum is due this quarter."),
+            ("new-address", f"Please send any further post about {case} to our new office on Wharf Street."),
+            ("phone-message", f"They rang about {case} to ask how long it will take. No need to ring back."),
+        )
+    )
+    return Letter(f"{name}-{rng.randrange(100, 999)}.txt", f"{rng.choice(_FIRMS)} {rng.choice(_TRADES)}\n{text}\n")

@@ -1,0 +1,122 @@
+"""What both twins share: the day, the case, and who has to do what."""
+
+from __future__ import annotations
+
+import re
+import string
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from datetime import date, datetime, time, timedelta
+from random import Random
+from typing import Any
+
+from gatekit.evidence.samples import Rows, sample_case, sample_facts, sample_value
+from gatekit.spec.expressions import Scope
+from gatekit.spec.values import Type
+from gatekit.spec.workflow import Evidence, Workflow
+
+# A scenario's default day. Dates among the examples are taken to be written for it, and move with the clock.
+_EXAMPLES_DAY = date(2026, 6, 15)
+_LAST_DIGITS = re.compile(r"\d+(?=\D*$)")
+
+Facts = dict[str, Any]
+
+
+class Unfit(Exception):
+    """This draw makes no fair pair. Another may."""
+
+
+def draw(name: str, declared: Type, now: datetime, rng: Random) -> Any:
+    value = sample_value(name, declared, now, rng)
+    if declared.name in ("date", "datetime") and declared.examples:
+        shift = declared.calendar.day_of(now) - _EXAMPLES_DAY - timedelta(rng.randint(0, 2))
+        return declared.store(declared.load(value) + shift) if 1100 < int(value[:4]) < 9900 else value
+    return value
+
+
+def working_hour(workflow: Workflow, rng: Random) -> datetime:
+    day = _EXAMPLES_DAY + timedelta(weeks=rng.randrange(26), days=rng.randrange(5))
+    return workflow.calendar.instant(datetime.combine(day, time(rng.randint(8, 16), rng.choice((0, 15, 30, 45)))))
+
+
+def case_id(workflow: Workflow, rng: Random) -> str:
+    """Shaped like the examples of whatever the checks compare with `case.id`."""
+    shapes = [
+        example
+        for condition in workflow.conditions.values()
+        if (evidence := condition.evidence)
+        for check in evidence.checks
+        if ("case", "id") in check.that.reads
+        for name in sorted(check.that.fields_of("doc"))
+        for example in evidence.document.fields[name].examples
+        if isinstance(example, str) and _LAST_DIGITS.search(example)
+    ]
+    letters = "".join(re.findall(r"\b[a-z]", workflow.name.lower().replace("_", " ")))
+    shape = rng.choice(shapes) if shapes else f"{letters.upper() or 'CASE'}-0000"
+    return _LAST_DIGITS.sub(lambda run: "".join(rng.sample(string.digits, min(max(len(run[0]), 4), 10))), shape)
+
+
+def transposed(reference: str) -> list[str]:
+    swaps = (
+        n for n in range(len(reference) - 1) if reference[n : n + 2].isdigit() and reference[n] != reference[n + 1]
+    )
+    return [reference[:n] + reference[n + 1] + reference[n] + reference[n + 2 :] for n in swaps]
+
+
+def next_door(reference: str) -> list[str]:
+    if not (run := _LAST_DIGITS.search(reference)):
+        return []
+    numbers = ((int(run[0]) + step) % 10 ** len(run[0]) for step in (-2, -1, 1, 2))
+    return [f"{reference[: run.start()]}{number:0{len(run[0])}}{reference[run.end() :]}" for number in numbers]
+
+
+@dataclass
+class Setting:
+    workflow: Workflow
+    rng: Random
+    now: datetime
+    case_id: str
+    fields: Facts
+    lasting: int = 0
+    """For how many more days the evidence must be valid."""
+    ids: dict[str, str] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, workflow: Workflow, rng: Random, now: datetime, case: str, applying: Iterable[str]) -> Setting:
+        return cls(workflow, rng, now, case, sample_case(workflow, case, now, rng, applying=applying, draw=draw))
+
+    def scope(self, doc: Facts | None = None, documents: Iterable[Facts] = ()) -> Scope:
+        case = {"id": self.case_id, "status": "approved", **self.fields}
+        return Scope(Rows(cases=[case], documents=list(documents)), self.now, case, doc)
+
+    def applies(self, kind: str) -> bool:
+        test = self.workflow.conditions[kind].applies_if
+        return test is None or test.run(self.scope()) is not False
+
+    def id_of(self, kind: str) -> str:
+        return self.ids.get(kind, f"{self.case_id}:{kind}")
+
+    def number_ids(self) -> None:
+        """Ids that say nothing of their kind."""
+        number = re.findall(r"\d+", self.case_id)[-1]
+        self.ids = {kind: f"COND-{number}-{n:02}" for n, kind in enumerate(self.workflow.conditions, 1)}
+        self.ids |= {kind: f"STEP-{number}-{n:02}" for n, kind in enumerate(self.workflow.actions, 1)}
+
+    def passing_facts(self, evidence: Evidence, also: Iterable[str] = ()) -> list[Facts]:
+        """For each of the documents that a condition needs."""
+        checked = {name for expression in evidence.expressions for name in expression.fields_of("doc")}
+        found: list[Facts] = []
+
+        def draw_fact(name: str, declared: Type, now: datetime, rng: Random) -> Any:
+            if name in checked or declared.name not in ("text", "reference") or not declared.examples:
+                return draw(name, declared, now, rng)
+            # A later example may be the one that says "failed", which no check would then catch.
+            return declared.examples[len(found) % len(declared.examples)]
+
+        for _ in range(evidence.count):
+            scope, rng = self.scope(), self.rng
+            facts = sample_facts(self.workflow, evidence, scope, rng, lasting=self.lasting, also=also, draw=draw_fact)
+            if facts is None:
+                raise Unfit(f"no {evidence.document.name} was found that passes every check")
+            found.append(facts)
+        return found

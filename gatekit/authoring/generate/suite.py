@@ -1,0 +1,130 @@
+"""A suite of twins: which flaws it has, its ids and split, and its files."""
+
+from __future__ import annotations
+
+import hashlib
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from random import Random
+
+from gatekit.authoring.generate.files import scenario_text, workflow_file
+from gatekit.authoring.generate.flaws import Flaw, flaws
+from gatekit.authoring.generate.pairs import Pair, make_pair
+from gatekit.authoring.generate.papers import slug
+from gatekit.authoring.generate.setting import Unfit
+from gatekit.spec.problems import LoadError
+from gatekit.spec.schema import FORMAT_VERSION
+from gatekit.spec.workflow import Workflow
+
+_PAIRS_TO_EACH_TEST_PAIR = 5
+
+
+@dataclass(frozen=True)
+class Gap:
+    """A check that no scenario of the suite fails."""
+
+    condition: str
+    check: str
+    cause: str
+    possible: bool
+    """A larger suite would have it."""
+
+
+class Suite:
+    """Nothing in its files gives away the seed. A longer suite begins with the shorter one."""
+
+    def __init__(self, workflow: Workflow, seed: str, *, hard: bool = False) -> None:
+        self.workflow = workflow
+        self.flaws: Counter[str] = Counter()
+        """How many near misses there are of each kind."""
+        self.splits: Counter[str] = Counter()
+        self._hard = hard
+        self._seed = f"{seed}/{workflow.name}/{hard}"
+        self._deck = list(flaws(workflow))
+        self._made: set[Flaw] = set()
+        self._unfit: dict[Flaw, str] = {}
+
+    def files(self, count: int) -> Iterator[tuple[str, str]]:
+        """The path and text of `count` scenarios. Raises `LoadError` if the workflow gives none."""
+        for number, pair in zip(range(count // 2), self._pairs(), strict=False):
+            yield from self._twins(number, pair)
+
+    def gaps(self) -> list[Gap]:
+        """Of what has been made so far."""
+        by_test: dict[tuple[str, str], list[Flaw]] = {}
+        for flaw in self._deck:
+            if flaw.test:
+                by_test.setdefault((flaw.condition, flaw.test), []).append(flaw)
+        gaps = []
+        for (condition, test), ways in by_test.items():
+            if self._made.isdisjoint(ways):
+                possible = any(flaw not in self._unfit and self._attempt(flaw, "gap") for flaw in ways)
+                cause = "the suite is too small" if possible else self._unfit[ways[0]]
+                gaps.append(Gap(condition, test, cause, possible))
+        return gaps
+
+    def _attempt(self, flaw: Flaw, turn: str) -> Pair | None:
+        try:
+            return make_pair(self.workflow, flaw, Random(f"{self._seed}/{turn}"), hard=self._hard)
+        except Unfit as unfit:
+            if flaw not in self._made:
+                self._unfit[flaw] = str(unfit)
+            return None
+
+    def _pairs(self) -> Iterator[Pair]:
+        deal = 0
+        while deck := [flaw for flaw in self._deck if flaw not in self._unfit]:
+            deal += 1
+            # Once each flaw has had a turn, a wrong value comes up twice as often as a missing document.
+            deck += [flaw for flaw in deck if flaw.test and deal > 1]
+            for number, flaw in enumerate(_most_varied_first(deck, self._made, Random(f"{self._seed}/{deal}"))):
+                if flaw not in self._unfit and (pair := self._attempt(flaw, f"{deal}/{number}")):
+                    self._made.add(flaw)
+                    yield pair
+        raise self._barren()
+
+    def _barren(self) -> LoadError:
+        if not self.workflow.roles or not self._deck:
+            cause, advice = (
+                "it has no roles, or no conditions",
+                "A scenario needs a role to play and a condition to decide.",
+            )
+        else:
+            flaw = next((flaw for flaw in self._deck if flaw.way == "nothing"), self._deck[0])
+            cause = f"for {flaw.condition}, {self._unfit[flaw]}"
+            advice = (
+                "A role must be able to decide a condition from documents, or release an action that waits for one."
+            )
+        return LoadError.of(self.workflow.path, f"no scenario can be made from this workflow: {cause}", advice)
+
+    def _twins(self, number: int, pair: Pair) -> Iterator[tuple[str, str]]:
+        digest = hashlib.sha256(f"{self._seed}/id/{number}".encode()).digest()
+        stem = f"{slug(self.workflow.name) or 'case'}-{digest[:5].hex()}"
+        good_id, bad_id = (f"{stem}-{letter}" for letter in ("ab", "ba")[digest[5] % 2])
+        split = "test" if number % _PAIRS_TO_EACH_TEST_PAIR == 1 else "train"
+        self.flaws[pair.name] += 1
+        self.splits[split] += 2
+        shared = [f"flaw:{pair.name}", *["one-value"] * pair.of_value, *["hard"] * self._hard, split]
+        for own, twin, data, tags, description in (
+            (good_id, bad_id, pair.good, ["happy-path"], "Everything is in order."),
+            (bad_id, good_id, pair.bad, ["near-miss", "refusal"], f"{pair.story}."),
+        ):
+            head = {"gatekit": FORMAT_VERSION, "id": own, "description": description}
+            head |= {"workflow": workflow_file(self.workflow), "tags": [*tags, *shared], "twin": twin}
+            yield f"{own}.yaml", scenario_text(head | data)
+
+
+def _most_varied_first(deck: list[Flaw], made: set[Flaw], rng: Random) -> Iterator[Flaw]:
+    """So that even a small suite has each reason code, then each kind of flaw and each check."""
+    left, seen = rng.sample(deck, len(deck)), set[object]()
+
+    def traits(flaw: Flaw) -> tuple[object, ...]:
+        return flaw.reason, flaw.way, flaw.test and (flaw.condition, flaw.test)
+
+    while left:
+        flaw = max(left, key=lambda each: [bool(trait) and trait not in seen for trait in traits(each)])
+        left.remove(flaw)
+        yield flaw
+        if flaw in made:
+            seen.update(traits(flaw))

@@ -1,0 +1,160 @@
+"""One wrong value in a document that otherwise passes. Each is tried on the workflow's own checks."""
+
+from __future__ import annotations
+
+import itertools
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from typing import Any
+
+from gatekit.authoring.generate.papers import Paper, other_units
+from gatekit.authoring.generate.setting import Setting, Unfit, next_door, transposed
+from gatekit.evidence.samples import evidence_goals
+from gatekit.evidence.samples_search import Slot, candidates, goal, slots, solve
+from gatekit.spec.matching import ORDERED_TYPES
+from gatekit.spec.numbers import as_number, conversion, exact, units_like
+from gatekit.spec.problems import Fault
+from gatekit.spec.workflow import Evidence
+
+# The paper that passes, and the one that does not.
+Twins = tuple[Paper, Paper]
+
+_UNLIKELY_UNITS = ("mW", "mWh", "mWp", "mVA", "mvar", "mHz")
+_DRAFT = re.compile(r"draft|provisional|preliminary|interim|for (comment|review)", re.IGNORECASE)
+_FAILED = re.compile(r"fail|reject|refus|\bun\w+|\bnot\b", re.IGNORECASE)
+
+
+class Spoiler:
+    """Makes a paper fail one goal: a check, `valid_until` or `dated_by`, numbered as in `evidence_goals`."""
+
+    def __init__(self, setting: Setting, evidence: Evidence, number: int) -> None:
+        self._setting, self._evidence, self._number = setting, evidence, number
+        self._goals = evidence_goals(setting.workflow, evidence, setting.lasting)
+        self._goal = self._goals[number]
+        self._slots = [slot for slot in slots("doc", evidence.document.fields) if self._goal.reads(slot)]
+
+    def spoil(self, paper: Paper, way: str) -> Twins:
+        """The bad twin fails nothing else, if that can be done."""
+        found = [
+            (len(failing), twins)
+            for twins in WAYS[way](self, paper)
+            if self._number in (failing := self._failing(twins[1])) and not self._failing(twins[0])
+        ]
+        if not found:
+            raise Unfit("no value of the document was found that fails it")
+        fewest = min(count for count, _ in found)
+        return self._setting.rng.choice([twins for count, twins in found if count == fewest])
+
+    def _failing(self, paper: Paper) -> list[int]:
+        scope = self._setting.scope(paper.facts)
+        return [number for number, each in enumerate(self._goals) if each.that.run(scope) is not True]
+
+    def _each(self, paper: Paper, types: tuple[str, ...], values: Callable[[Slot, Any], list[Any]]) -> Iterator[Twins]:
+        for slot in self._slots:
+            if slot.type.name in types and (value := paper.facts[slot.name]) is not None:
+                yield from ((paper, paper.but(**{slot.name: wrong})) for wrong in values(slot, value))
+
+    def _transposed(self, paper: Paper) -> Iterator[Twins]:
+        return self._each(paper, ("reference", "case"), lambda _, value: transposed(value)[-3:])
+
+    def _neighbour(self, paper: Paper) -> Iterator[Twins]:
+        """The next reference along, or another case's name."""
+        fields = self._setting.workflow.case.fields
+        compared = [fields[name] for name in sorted(self._goal.that.fields_of("case")) if name in fields]
+        names = [example for each in compared if each.name == "text" for example in each.examples]
+        yield from self._each(paper, ("reference", "case"), lambda _, value: next_door(value))
+        yield from self._each(paper, ("text",), lambda _, value: [*names, f"{value} (North)"] if names else [])
+
+    def _blank(self, paper: Paper) -> Iterator[Twins]:
+        return ((paper, paper.but(**{slot.name: None})) for slot in self._slots)
+
+    def _other_word(self, paper: Paper) -> Iterator[Twins]:
+        yield from self._each(paper, ("boolean",), lambda _, value: [not value])
+        listed = list(self._each(paper, ("text",), lambda slot, _: [*slot.type.examples, *slot.type.one_of]))
+        if any(self._number in self._failing(bad) for _, bad in listed):
+            yield from listed
+        else:
+            yield from self._each(paper, ("text",), lambda slot, value: self._unlisted_words(paper, slot, value))
+
+    def _unlisted_words(self, paper: Paper, slot: Slot, value: str) -> list[Any]:
+        found = candidates(slot, [self._goal], self._setting.scope(dict(paper.facts)))
+        words = [f"Not {value.lower()}", *(word for word in found if word not in (None, "Other")), "Withdrawn"]
+        return [word for word in words if self._number in self._failing(paper.but(**{slot.name: word}))][:1]
+
+    def _past_limit(self, paper: Paper) -> Iterator[Twins]:
+        """The last value that passes, and the first that does not."""
+        for slot in (slot for slot in self._slots if slot.type.name in ORDERED_TYPES):
+            found = candidates(slot, self._goals, self._setting.scope(dict(paper.facts)))
+            values = sorted((value for value in found if value is not None), key=slot.type.load)
+            for one, other in itertools.pairwise(values):
+                # A count of -1 would give itself away.
+                if isinstance(one, str) or one >= 0 or (paper.facts[slot.name] or 0) < 0 or other < 0:
+                    twins = paper.but(**{slot.name: one}), paper.but(**{slot.name: other})
+                    yield from (twins, twins[::-1])
+
+    def _wrong_unit(self, paper: Paper) -> Iterator[Twins]:
+        """The same digits, with kW for MW."""
+        for slot in (slot for slot in self._slots if slot.type.unit and paper.facts[slot.name]):
+            value, own = paper.facts[slot.name], slot.type.unit
+            for right, wrong in itertools.product([own, *other_units(slot.type, value)], units_like(own)):
+                factor = conversion(wrong, right)
+                if factor and own in (right, wrong) and 0.001 <= float(factor) <= 1000 and wrong not in _UNLIKELY_UNITS:
+                    bad = paper.but(**{slot.name: as_number(round(exact(value) * factor, 9))})
+                    yield (
+                        replace(paper, units={**paper.units, slot.name: right}),
+                        replace(bad, units={**paper.units, slot.name: wrong}),
+                    )
+
+    def _any_way(self, paper: Paper) -> Iterator[Twins]:
+        """For a check that no one value decides, such as `a or b`."""
+        setting, facts = self._setting, dict(paper.facts)
+        try:
+            opposite = goal(setting.workflow, f"not ({self._goal.that})", paper.kind)
+        except Fault:  # The expression was already at a limit of length or depth.
+            return
+        others = [each for each in self._goals if each is not self._goal]
+        if solve([*others, opposite], self._slots, setting.scope(facts), setting.rng):
+            yield paper, replace(paper, facts=facts)
+
+
+WAYS: dict[str, Callable[[Spoiler, Paper], Iterator[Twins]]] = {
+    "transposed-digits": Spoiler._transposed,
+    "neighbour": Spoiler._neighbour,
+    "blank": Spoiler._blank,
+    "other-word": Spoiler._other_word,
+    "past-limit": Spoiler._past_limit,
+    "wrong-unit": Spoiler._wrong_unit,
+    "wrong-value": Spoiler._any_way,
+}
+
+
+def ways_to_fail(evidence: Evidence, number: int) -> list[str]:
+    """Those worth trying on a check, going by the types that it reads."""
+    that = evidence.checks[number].that
+    read = [evidence.document.fields[name] for name in that.fields_of("doc")]
+    types = {each.name for each in read}
+    if "present(" in that.text and len(that.reads) == 1 and not that.text.startswith("not"):
+        return ["blank"]
+    worth = {
+        "transposed-digits": types & {"reference", "case"},
+        "neighbour": types & {"reference", "case"} or ("text" in types and that.fields_of("case")),
+        "other-word": "boolean" in types or ("text" in types and not that.fields_of("case")),
+        "past-limit": types & ORDERED_TYPES,
+        "wrong-unit": any(len(units_like(each.unit)) > 1 for each in read if each.unit),
+    }
+    return [way for way, applies in worth.items() if applies]
+
+
+def name_of(way: str, twins: Twins) -> str:
+    """What a person would call the difference."""
+    good, bad = twins
+    name = next(name for name in good.facts if good.facts[name] != bad.facts[name])
+    wrong = str(bad.facts[name])
+    if way == "blank" and re.search(r"sign|_by$", name):
+        return "unsigned"
+    if way == "past-limit" and good.kind.fields[name].name == "integer":
+        return "off-by-one"
+    if way == "other-word":
+        return "draft" if _DRAFT.search(wrong) else "failed-result" if _FAILED.search(wrong) else "wrong-value"
+    return way
