@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from datetime import datetime
 
 from gatekit.engine.events import Change
 from gatekit.engine.rows import Row
 from gatekit.engine.world import CaseFile, View
+from gatekit.evidence.checks import Review
 from gatekit.spec.tables import LIFECYCLE_TABLES, Index, Key
 from gatekit.spec.workflow import Workflow
 
@@ -48,6 +49,12 @@ class Draft:
         self.settled.append({"table": table, "id": after["id"], "before": before, "after": after, "auto": True})
         self._rows[table, after["id"]] = after
         file.put(table, after)
+
+    def reviews(self) -> dict[Hashable, Review]:
+        """Where reviews of evidence can be kept for the rest of the call. A new document may outdate them."""
+        if isinstance(self.base, Draft) and not any(table == "documents" for table, _ in self.planned):
+            return self.base.reviews()
+        return {}
 
     def case_file(self, case_id: str) -> CaseFile:
         """Kept up to date as the draft is written."""

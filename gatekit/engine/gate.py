@@ -10,7 +10,7 @@ this file is a pure function of a view of the world, and answers with what block
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -118,10 +118,14 @@ def _expiring(view: Draft, file: CaseFile, on: datetime | None) -> Doubted:
     )
 
 
-def review_cited(view: Draft, condition: Record, cited: Iterable[str]) -> Review | None:
+def review_cited(view: Draft, condition: Record, cited: Sequence[str]) -> Review | None:
     """What a condition's checks say about some documents. None if it asks for no evidence."""
     evidence = view.workflow.condition_of(condition).evidence
     if evidence is None:
         return None
-    documents = [document for document_id in cited if (document := view.get("documents", document_id))]
-    return review(view.workflow, evidence, documents, Scope(view, view.now, view.case_file(condition["case_id"]).case))
+    case = view.case_file(condition["case_id"]).case
+    kept = {} if evidence.reads_tables else view.reviews()
+    if (key := (condition["kind"], *case.values(), *cited)) not in kept:
+        documents = [document for document_id in cited if (document := view.get("documents", document_id))]
+        kept[key] = review(view.workflow, evidence, documents, Scope(view, view.now, case))
+    return kept[key]

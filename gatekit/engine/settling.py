@@ -5,7 +5,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from datetime import datetime
 
 from gatekit.engine import gate
@@ -13,6 +13,7 @@ from gatekit.engine.draft import Draft
 from gatekit.engine.events import Change
 from gatekit.engine.rows import Row
 from gatekit.engine.world import CONDITIONS_BY_EVIDENCE, CaseFile, View, cited_series_index
+from gatekit.evidence.checks import Review
 from gatekit.evidence.facts import read
 from gatekit.spec.expressions import Scope
 from gatekit.spec.lifecycles import Move
@@ -141,7 +142,14 @@ class Present(Draft):
     So nothing stale is ever seen, and a call costs nothing for the cases that it does not read.
     """
 
-    __slots__ = ()
+    __slots__ = ("_reviews",)
+
+    def __init__(self, base: View, workflow: Workflow, now: datetime, at: str) -> None:
+        super().__init__(base, workflow, now, at)
+        self._reviews: dict[Hashable, Review] = {}
+
+    def reviews(self) -> dict[Hashable, Review]:
+        return self._reviews
 
     def case_file(self, case_id: str) -> CaseFile:
         if case_id in self._case_files:

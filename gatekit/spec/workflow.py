@@ -62,6 +62,10 @@ class Evidence:
     def expressions(self) -> list[Expression]:
         return [*(check.that for check in self.checks), *filter(None, (self.dated_by, self.valid_until))]
 
+    @cached_property
+    def reads_tables(self) -> bool:
+        return any(record not in ("case", "doc") for each in self.expressions for record, _ in each.reads)
+
 
 @dataclass(frozen=True)
 class Case:
