@@ -3,10 +3,12 @@
 The rate: a case's whole life in case_life.yaml is seven calls, each its own transaction. The peer is the sqlite3
 module doing one insert and one update in each transaction, with the same settings (WAL, synchronous=FULL,
 BEGIN IMMEDIATE) in the same folder. They take turns in short rounds, and the figure is the median round's ratio.
-It depends on how long the disk takes to flush, so set TMPDIR to a folder on the disk that matters.
+It depends on how long the disk takes to flush, so set TMPDIR to a folder on the disk that matters. A busy machine
+flatters it, as both sides then wait for the processor after each flush.
 
-Growth: a new process opens a database of 1,000 or 100,000 cases and takes 300 of them, chosen at random, through
+Growth: a new process opens a database of 1,000 or 100,000 cases and takes 140 of them, chosen at random, through
 the rest of their lives, so that each starts outside the cache. The sizes take turns, and each figure is a median.
+Start-up is from connecting to the first reply. Imports are left out, since they would hide any growth.
 """
 
 from __future__ import annotations
@@ -25,9 +27,12 @@ from typing import Any
 
 import gatekit
 from benchmarks.figures import HERE, Figure, timed
+from gatekit.engine.kernel import Kernel
+from gatekit.live.store import Store
+from gatekit.spec.expressions import Actor
 
 ROUNDS, LIVES = 41, 30
-SIZES, SAMPLE = (1_000, 100_000), 300
+SIZES, TURNS, SAMPLE = (1_000, 100_000), 7, 140
 WORKFLOW = HERE / "case_life.yaml"
 
 Calls = list[tuple[str, dict[str, Any], bool]]
@@ -87,10 +92,6 @@ def rate(folder: Path) -> Iterator[Figure]:
 
 def fill(db: Path, cases: int) -> None:
     """Real calls, but in one transaction, to spare the wait."""
-    from gatekit.engine.kernel import Kernel
-    from gatekit.live.store import Store
-    from gatekit.spec.expressions import Actor
-
     workflow = gatekit.load_workflow(WORKFLOW)
     store = Store(db, workflow)
     kernel, dana, now = Kernel(workflow, store.world), Actor("dana", "officer"), datetime.now(UTC)
@@ -102,9 +103,9 @@ def fill(db: Path, cases: int) -> None:
 
 def sample(db: str, cases: int, turn: int) -> None:
     """In a process of its own. Each turn takes different cases."""
-    chosen = random.Random(0).sample(range(cases), 3 * SAMPLE)[turn::3]
-    start = time.perf_counter()
-    engine = gatekit.Engine(gatekit.load_workflow(WORKFLOW), db=db)
+    chosen = random.Random(0).sample(range(cases), TURNS * SAMPLE)[turn::TURNS]
+    workflow, make_engine, start = gatekit.load_workflow(WORKFLOW), gatekit.Engine, time.perf_counter()
+    engine = make_engine(workflow, db=db)
     seconds_for(engine, [("get_case", {"case_id": "C-0"}, True)])
     started = time.perf_counter() - start
     lives = [life(f"C-{number}")[1:] for number in chosen]
@@ -119,7 +120,7 @@ def growth(folder: Path) -> Iterator[Figure]:
     runs: dict[int, list[dict[str, float]]] = {cases: [] for cases in SIZES}
     for cases in SIZES:
         fill(folder / f"{cases}.db", cases)
-    for turn in range(3):
+    for turn in range(TURNS):
         for cases in SIZES:
             run = timed(sys.executable, "-m", "benchmarks.bench_store", folder / f"{cases}.db", cases, turn)
             runs[cases].append(json.loads(run.output))

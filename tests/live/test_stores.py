@@ -121,7 +121,10 @@ def random_call(rng):
     )
 
 
-@pytest.mark.parametrize(("seed", "cached"), [(1, 1_000_000), (2, 1_500)])
+@pytest.mark.parametrize(
+    ("seed", "cached"),
+    [(2, 6_000), pytest.param(1, 1_000_000, marks=pytest.mark.soak), pytest.param(2, 1_500, marks=pytest.mark.soak)],
+)
 def test_two_engines_on_a_database_write_the_journal_that_one_in_memory_does(
     db, start, clock, monkeypatch, seed, cached
 ):

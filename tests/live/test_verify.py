@@ -47,7 +47,15 @@ TAMPERING = {
 }
 
 
-@pytest.mark.parametrize("problem", TAMPERING)
+@pytest.mark.parametrize(
+    ("db", "problem"),
+    [
+        pytest.param(db, problem, marks=[pytest.mark.soak] if db == "postgres" and number % 4 else [])
+        for number, problem in enumerate(TAMPERING)
+        for db in ("sqlite", "postgres")
+    ],
+    indirect=["db"],
+)
 def test_verify_finds_it(db, office, problem):
     sql(db, TAMPERING[problem])
     verdict = verify(db)
