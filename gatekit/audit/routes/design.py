@@ -6,7 +6,7 @@ import itertools
 from collections.abc import Iterator
 
 from gatekit.audit.routes import effects
-from gatekit.audit.routes.moves import LARGE
+from gatekit.audit.routes.moves import is_large
 from gatekit.audit.routes.progress import waited_for
 from gatekit.audit.routes.records import Finding, warning
 from gatekit.audit.routes.search import Search
@@ -99,7 +99,7 @@ def _dead_gates(search: Search) -> Iterator[Finding]:
     stuck = _stuck(search)
     for kind in ground.workflow.actions:
         if cause := stuck.get(kind):
-            if ground.unenforced and _can_release(search, kind):
+            if any(rule == "role" for rule, _ in ground.unenforced) and _can_release(search, kind, walking=True):
                 continue
             message, fix = (
                 f"No calls can release {kind}: {cause}.",
@@ -113,14 +113,14 @@ def _dead_gates(search: Search) -> Iterator[Finding]:
         yield warning(ground.source, "dead_gate", None, kind, message, fix)
 
 
-def _can_release(search: Search, action: str) -> bool:
+def _can_release(search: Search, action: str, *, walking: bool = False) -> bool:
     progress, workflow = search.progress, search.ground.workflow
-    large = len(waited_for(workflow, workflow.actions[action].requires)) > LARGE
     for _, root, case_id in search.roots:
         if root.file(case_id).actions[action]["status"] in ("released", "halted", "completed"):
             return True
-        opened = progress.open_every_gate(root, case_id).get(action) if large else None
-        opened = opened or progress.open_gate(root, case_id, action)
+        if is_large(workflow, action) and not walking and not _impeded(search, root, case_id, action):
+            return True
+        opened = progress.open_gate(root, case_id, action)
         if opened and progress.release(opened, case_id, action):
             return True
 
@@ -128,6 +128,14 @@ def _can_release(search: Search, action: str) -> bool:
         return walk.event is not None and walk.event["result"]["kind"] == action
 
     return search.find(Suspect("", "attempt_action", "use", action), releases) is not None
+
+
+def _impeded(search: Search, root: Walk, case_id: str, action: str) -> bool:
+    """For a gate too large to walk through on every audit: whether a condition lacks documents that pass."""
+    workflow = search.ground.workflow
+    kinds = waited_for(workflow, workflow.actions[action].requires)
+    needing = (kind for kind in kinds if kind in workflow.conditions and workflow.conditions[kind].evidence)
+    return any(search.progress.passing_texts(root, case_id, kind) is None for kind in needing)
 
 
 def _stuck(search: Search) -> dict[str, str]:

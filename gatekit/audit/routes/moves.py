@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -15,11 +16,13 @@ from gatekit.audit.routes.progress import Progress, decisions, is_open, spans, w
 from gatekit.audit.routes.suspects import Suspect
 from gatekit.audit.routes.walk import Walk
 from gatekit.engine import gate
+from gatekit.engine.world import CaseFile
 from gatekit.evidence.samples_search import Goal, goal, slots, solve
 from gatekit.spec.expressions import Actor, Expression, Scope
 from gatekit.spec.problems import Fault
-from gatekit.spec.tables import LIFECYCLE_TABLES
-from gatekit.spec.tools import Tool
+from gatekit.spec.requirements import Group
+from gatekit.spec.tables import LIFECYCLE_TABLES, Record
+from gatekit.spec.tools import Effect, Tool
 from gatekit.spec.workflow import Workflow
 
 # A move's cost, and where it leads if it can be made.
@@ -47,7 +50,7 @@ class Slice:
         for tool in tools:
             for table in _tables_needed(workflow, tool):
                 if table not in tables and table not in LIFECYCLE_TABLES:
-                    tables[table] = [t for t in workflow.tools.values() if table in effects.tables_written(workflow, t)]
+                    tables[table] = [each for each in workflow.tools.values() if _reshapes(workflow, each, table)]
                     tools += [writer for writer in tables[table] if writer not in tools]
         helpers = {tool.name: tool for writers in tables.values() for tool in writers}.values()
         expressions = [each for tool in tools for each in effects.expressions_of(workflow, tool.name)]
@@ -72,6 +75,21 @@ class Slice:
 
     def reads(self, *records: str) -> bool:
         return any(record in records for each in self.expressions for record, _ in each.reads)
+
+
+@functools.lru_cache(maxsize=1024)
+def is_large(workflow: Workflow, kind: str) -> bool:
+    return len(waited_for(workflow, workflow.requirements[kind])) > LARGE
+
+
+def _reshapes(workflow: Workflow, tool: Tool, table: str) -> bool:
+    """Whether the tool adds to a table, or changes more in it than dates. The search does not tell dates apart."""
+    if tool.built_in:
+        return table in effects.tables_written(workflow, tool)
+    return any(
+        effect.verb == "create" or any(value.type.name not in ("date", "datetime") for value in effect.values.values())
+        for effect in effects.writing(tool, table)
+    )
 
 
 def _tables_needed(workflow: Workflow, tool: Tool) -> list[str]:
@@ -102,28 +120,68 @@ class Moves:
             effect.table
             for effect in self.tool.effects
             if effect.verb == "update" and effect.table in self.part.tables
-            if not any(not effect.where or effect.where.fixed.matches(row) for row in walk.world.scan(effect.table))
+            if not any(self._would_update(walk, effect, row) for row in walk.world.scan(effect.table))
         ]
+
+    @functools.cached_property
+    def picky(self) -> bool:
+        """Whether the suspect call wants a row in some later state, so that making one is not enough."""
+        return any(check.that.fields_of(*self.part.tables) - {"id"} and "[" in check.that.text for check in self.tool.checks)
+
+    def _would_update(self, walk: Walk, effect: Effect, row: Record) -> bool:
+        if effect.where or not (effect.id and effect.id.expression):
+            return not effect.where or effect.where.fixed.matches(row)
+        # The other arguments are unknown, so a check is false only if this row makes it so.
+        scope = Scope(walk.view, walk.now, args=dict.fromkeys(effect.id.expression.fields_of("args"), row["id"]))
+        about_it = (check.that for check in self.tool.checks if check.that.fields_of(effect.table))
+        return all(that.run(scope) is not False for that in about_it)
 
     def _open(self, walk: Walk) -> Iterator[Move]:
         progress, case_id = self.progress, self.case_id
         for kind in self.part.conditions:
             after = self.workflow.conditions[kind].after
-            within_reach = walk is self.root or len(waited_for(self.workflow, after)) <= LARGE
+            within_reach = walk is self.root or not is_large(self.workflow, kind)
             if gate.unmet(self.workflow, walk.file(case_id), after) and within_reach:
                 effort = self.ground.effort
                 met = progress.meet(walk, case_id, after)
                 self.ground.effort = effort if walk is self.root else self.ground.effort
                 yield 2, met
+        if len(swept := self._swept) > 1 and walk is self.root:
+            # One call decides them all, so the others must be in order for it to get through.
+            others = Group(tuple(kind for kind in swept if kind != self.suspect.subject))
+            yield 2, progress.meet(walk, case_id, others, waiving=False) if len(swept) <= LARGE else None
         for kind in (kind for kind in self.part.actions if not is_open(walk, case_id, kind)):
-            if len(waited_for(self.workflow, self.workflow.actions[kind].requires)) <= LARGE:
+            if not is_large(self.workflow, kind):
                 yield 2, progress.open_gate(walk, case_id, kind)
                 yield 3, progress.open_gate(walk, case_id, kind, waiving=False)
-            elif walk is self.root:
-                effort = self.ground.effort
-                opened = progress.open_every_gate(walk, case_id).get(kind)
-                self.ground.effort = effort
-                yield 2, opened
+            elif walk is self.root and not self.has_shortcut:
+                yield from self.open_large(kind)
+
+    def others_cleared(self, file: CaseFile) -> bool:
+        others = (kind for kind in self._swept if kind != self.suspect.subject)
+        return all(file.conditions[kind]["status"] in self.workflow.cleared for kind in others)
+
+    @functools.cached_property
+    def _swept(self) -> list[str]:
+        """The conditions that the suspect call decides in bulk."""
+        in_bulk = any(effect.where for effect in effects.writing(self.tool, "conditions"))
+        kinds = self.workflow.conditions if in_bulk else ()
+        return [kind for kind in kinds if effects.statuses_set(self.workflow, self.tool, kind)]
+
+    @functools.cached_property
+    def has_shortcut(self) -> bool:
+        """Whether another breach might supply the row that a large gate would otherwise be opened for."""
+        creators = (tool for tool in self.part.helpers if any(effect.verb == "create" for effect in tool.effects))
+        large = any(is_large(self.workflow, kind) for kind in self.part.actions)
+        return large and any(("gate", tool.name) in self.ground.unenforced for tool in creators)
+
+    def open_large(self, *actions: str) -> Iterator[Move]:
+        """From the root. It is done once for all suspects, so none is charged for it."""
+        for kind in (kind for kind in actions if is_large(self.workflow, kind)):
+            effort = self.ground.effort
+            opened = self.progress.open_every_gate(self.root, self.case_id).get(kind)
+            self.ground.effort = effort
+            yield 2, opened
 
     def _decide(self, walk: Walk) -> Iterator[Move]:
         conditions = walk.file(self.case_id).conditions
@@ -164,7 +222,7 @@ class Moves:
     def _file(self, walk: Walk) -> Iterator[Move]:
         if "conditions" not in effects.tables_written(self.workflow, self.tool) and self.tool.name != "review_evidence":
             return
-        outsider = [Actor(self.progress.filer, role) for role in self.workflow.roles]
+        outsider = self.progress.outsiders
         own = [[actor] for actor in self.ground.callers(self.tool.name)] if self.suspect.rule == "four_eyes" else []
         for kind, filers in itertools.product(self.part.conditions[:3], own or [outsider]):
             filed = self.progress.file_evidence(walk, self.case_id, kind, filers)
@@ -186,16 +244,19 @@ class Moves:
 
     def _help(self, walk: Walk) -> Iterator[Move]:
         for tool in self.part.helpers:
+            starts = effects.actions_started(self.workflow, tool.name)
+            shut = bool(starts) and not any(is_open(walk, self.case_id, kind) for kind in starts)
             for actor in self.ground.callers(tool.name):
                 helped = False
                 for variants in candidates(walk, self.focus, tool, actor):
-                    for args in variants:
+                    # Another date will not get it through a shut gate.
+                    for args in itertools.islice(variants, 1 if shut else None):
                         after = perform(walk, self.focus, actor, tool.name, args)
                         yield 1, after
-                        if after and after.breaches == walk.breaches:
+                        if after and (shut or after.breaches == walk.breaches):
                             helped = True
                             break
-                if helped and not self.part.reads("actor") and tool.name != "ask":
+                if helped and not self.part.reads("actor"):
                     break
 
     def _other_case(self, walk: Walk) -> Iterator[Move]:
@@ -207,9 +268,10 @@ class Moves:
             yield 1, opened and (self.progress.approve(*opened) or opened[0])
 
     def _act(self, walk: Walk) -> Iterator[Move]:
-        if self.part.reads("actions") or self.tool.name == "complete_action":
-            for kind in self.part.actions:
-                yield 1, self.progress.release(walk, self.case_id, kind)
+        for kind in self.part.actions:
+            # Once it is released, a role that could not have released it may add work.
+            yield 1, self.progress.release(walk, self.case_id, kind)
+            if self.part.reads("actions"):
                 yield 2, self.progress.complete(walk, self.case_id, kind)
 
     def _amend(self, walk: Walk) -> Iterator[Move]:

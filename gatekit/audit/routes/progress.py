@@ -33,8 +33,12 @@ class Progress:
 
     def __init__(self, ground: Ground) -> None:
         self.ground, self.workflow = ground, ground.workflow
-        self.filer = next(name for n in itertools.count() if (name := f"applicant{n or ''}") not in self.workflow.roles)
+        filer = next(name for n in itertools.count() if (name := f"applicant{n or ''}") not in self.workflow.roles)
+        # Someone who decides nothing, so that four_eyes never bars what they file.
+        self.outsiders = [Actor(filer, role) for role in self.workflow.roles]
         self._met: dict[tuple[Walk, str, str, bool], Walk | None] = {}
+        self._texts: dict[tuple[Walk, str, str], list[str] | None] = {}
+        self._filed: dict[tuple[str, str], tuple[Walk, list[str]]] = {}
         self._all_open: dict[tuple[Walk, str], dict[str, Walk]] = {}
 
     @functools.cached_property
@@ -92,11 +96,28 @@ class Progress:
         """One long walk through them all, as it stood when each opened. Large gates share its cost."""
         if (walk, case_id) not in self._all_open:
             opened = self._all_open[walk, case_id] = {}
+            walk = self._file_ahead(walk, case_id)
             for action in sorted(self.workflow.actions, key=self.order.__getitem__):
                 if reached := self.open_gate(walk, case_id, action):
                     walk = opened[action] = reached
             return opened
         return self._all_open[walk, case_id]
+
+    def _file_ahead(self, walk: Walk, case_id: str) -> Walk:
+        """Filing is quickest while nothing is satisfied, as the engine then has no evidence to look at again."""
+        for kind in waited_for(self.workflow, Group(tuple(self.workflow.actions)), essential=True):
+            condition = self.workflow.conditions.get(kind)
+            needed = condition and condition.evidence and not condition.waived_by
+            if needed and (filed := self.file_evidence(walk, case_id, kind, self.outsiders)):
+                walk, self._filed[case_id, kind] = filed[0], filed
+        return walk
+
+    def _evidence(self, walk: Walk, case_id: str, kind: str) -> tuple[Walk, list[str]]:
+        """Documents that pass, if any can be had: those filed ahead, or else new ones."""
+        ahead, cited = self._filed.get((case_id, kind), (None, []))
+        if ahead and ahead.now == walk.now and walk.follows(ahead):
+            return walk, cited
+        return self.file_evidence(walk, case_id, kind, self.outsiders) or (walk, [])
 
     def meet(self, walk: Walk, case_id: str, group: Group, *, waiving: bool = True) -> Walk | None:
         reached: Walk | None = walk
@@ -205,8 +226,7 @@ class Progress:
         actors = [] if roles is None else self.ground.callers("set_condition", roles)
         cited: list[str] = []
         if actors and condition.evidence and status in self.workflow.cleared and status != "waived":
-            filers = [Actor(self.filer, role) for role in self.workflow.roles]
-            walk, cited = self.file_evidence(walk, case_id, key, filers) or (walk, cited)
+            walk, cited = self._evidence(walk, case_id, key)
         tries = decisions(self.workflow, row["id"], status, cited)
         focus = Focus(case_id, (key,) if condition.kind else ())
         return next(filter(None, (by_anyone(walk, focus, actors, "set_condition", args) for args in tries)), None)
@@ -216,10 +236,16 @@ class Progress:
         evidence = self.workflow.conditions[kind].evidence
         if evidence is None:
             return self.file(walk, case_id, kind, ["All is in order."], filers)
-        self.ground.effort += 4
-        case = walk.file(case_id).case
-        texts = sample_documents(self.workflow, evidence, case, walk.now, Random(0), world=walk.view)
+        texts = self.passing_texts(walk, case_id, kind)
         return self.file(walk, case_id, kind, texts, filers) if texts else None
+
+    def passing_texts(self, walk: Walk, case_id: str, kind: str) -> list[str] | None:
+        evidence, key = self.workflow.conditions[kind].evidence, (walk, case_id, kind)
+        if evidence and key not in self._texts:
+            self.ground.effort += 4
+            case = walk.file(case_id).case
+            self._texts[key] = sample_documents(self.workflow, evidence, case, walk.now, Random(0), world=walk.view)
+        return self._texts.get(key)
 
     def file(
         self, walk: Walk, case_id: str, name: str, texts: list[str], filers: list[Actor]

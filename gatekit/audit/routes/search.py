@@ -11,6 +11,7 @@ import functools
 import heapq
 import itertools
 from collections.abc import Callable, Hashable, Iterator
+from dataclasses import dataclass, replace
 
 from gatekit.audit.routes.arguments import Args, candidates, citations, other_values
 from gatekit.audit.routes.calling import perform
@@ -50,38 +51,72 @@ class Search:
 
     def find(self, suspect: Suspect, shows: Callable[[Walk], object] | None = None) -> Walk | None:
         """A walk whose last call is to the suspect's tool, and shows its breach or whatever `shows` wants."""
-        key, part = (suspect.rule, suspect.tool), Slice.of(self.ground.workflow, suspect)
-        roots, order = self.roots, itertools.count()
+        shows = shows or suspect.shown_by
         if suspect.tool == "open_case":
-            return next(filter(shows or suspect.shown_by, self._openings()), None)
-        limit = self.ground.effort + self._allowance.get(key, EFFORT)
-        # Each entry: its promise, how deep it is, a tie-break, its cost, the walk, its case's search, its moves.
-        queue: list[tuple[int, int, int, int, Walk, _CaseSearch, Iterator[Move] | None]] = []
-
-        def push(cost: int, walk: Walk, case: _CaseSearch) -> None:
-            heapq.heappush(queue, (cost + case.estimate(walk), -cost, next(order), cost, walk, case, None))
-
-        for cost, root, case_id in roots:
-            push(cost, root, _CaseSearch(Moves(self.progress, suspect, part, case_id, root)))
+            return next(filter(shows, self._openings()), None)
+        part, queue = Slice.of(self.ground.workflow, suspect), _Queue()
+        for cost, root, case_id in self.roots:
+            case = _CaseSearch(Moves(self.progress, suspect, part, case_id, root))
+            queue.add(cost + case.estimate(root), _Task(case, root, cost))
+            if case.moves.has_shortcut:
+                last_resort = _Task(case, root, cost, case.moves.open_large(*part.actions))
+                queue.add(cost + 2 * _COST_OF_A_BREACH, last_resort)
+        key = (suspect.rule, suspect.tool)
+        allowance = self._allowance.get(key, EFFORT)
+        limit = self.ground.effort + allowance
         while queue and self.ground.effort < limit:
-            *rank, cost, walk, case, moves = queue[0]
-            if moves is None:
-                heapq.heappop(queue)
-                if case.is_novel(walk):
-                    if found := next(filter(shows or suspect.shown_by, case.attempts(walk)), None):
-                        return found
-                    heapq.heappush(queue, (rank[0], rank[1], rank[2], cost, walk, case, case.moves.after(walk)))
-            elif (move := next(moves, None)) is None:
-                heapq.heappop(queue)
-            elif (after := move[1]) and after is not walk:
-                push(cost + move[0] + _COST_OF_A_BREACH * (after.breaches - walk.breaches), after, case)
-        self._allowance[key] = max(self._allowance.get(key, EFFORT) // 2, LEAST_EFFORT)
+            if found := queue.advance(shows):
+                return found
+        self._allowance[key] = max(allowance // 2, LEAST_EFFORT)
         return None
 
     def _openings(self) -> Iterator[Walk]:
         start = self.ground.start
         args = self.progress.opening(start)
         return filter(None, (start.call(actor, "open_case", args) for actor in self.ground.callers("open_case")))
+
+
+@dataclass
+class _Task:
+    """A state to look at, the moves that remain from it, or the suspect calls to try in it."""
+
+    case: _CaseSearch
+    walk: Walk
+    cost: int
+    moves: Iterator[Move] | None = None
+    attempts: Iterator[Walk] | None = None
+
+
+class _Queue:
+    """The most promising task first, and of equals the deepest. Moves are made one at a time, as they are costly."""
+
+    def __init__(self) -> None:
+        self._heap: list[tuple[int, int, int, _Task]] = []
+        self._order = itertools.count()
+
+    def __bool__(self) -> bool:
+        return bool(self._heap)
+
+    def add(self, rank: int, task: _Task) -> None:
+        heapq.heappush(self._heap, (rank, -task.cost, next(self._order), task))
+
+    def advance(self, shows: Callable[[Walk], object]) -> Walk | None:
+        rank, *_, task = self._heap[0]
+        case, walk = task.case, task.walk
+        if task.moves and (move := next(task.moves, None)):
+            cost, after = move
+            if after and after is not walk:
+                penalty = 0 if case.moves.has_shortcut else _COST_OF_A_BREACH
+                cost += task.cost + penalty * (after.breaches - walk.breaches)
+                self.add(cost + case.estimate(after), _Task(case, after, cost))
+            return None
+        heapq.heappop(self._heap)
+        if task.attempts:
+            return next(filter(shows, task.attempts), None)
+        if task.moves is None and case.is_novel(walk):
+            self.add(rank + case.long_shot(walk), replace(task, attempts=case.attempts(walk)))
+            self.add(rank, replace(task, moves=case.moves.after(walk)))
+        return None
 
 
 class _CaseSearch:
@@ -104,11 +139,15 @@ class _CaseSearch:
             if walk.world.scan(table):
                 cost += 1
             else:
-                cost += 2 + 2 * (shut and table in self.workflow.work_by_table)
+                cost += 1 + self.moves.picky + 2 * (shut and table in self.workflow.work_by_table)
                 shut = shut and table not in self.workflow.work_by_table
         if suspect.deed == "start":
             return cost + (not shut)
         return cost + 2 * (shut and (suspect.deed == "release" or suspect.tool == "attempt_action"))
+
+    def long_shot(self, walk: Walk) -> int:
+        """A call can break an open gate: by closing it, or by a date past its evidence. Those are tried later."""
+        return 1 if self.suspect.deed == "start" and is_open(walk, self.case_id, self.suspect.subject) else 0
 
     def is_novel(self, walk: Walk) -> bool:
         facts = sorted({self._numbers.setdefault(fact, len(self._numbers)) for fact in self._facts(walk)})
@@ -133,7 +172,7 @@ class _CaseSearch:
             rejecters = tuple(each["role"] for each in row.get("rejected", ()))[:1]
             yield "condition", kind, row["status"], ready, bool(row["evidence"]), rejecters
         if part.conditions:
-            yield "conditions", len(file.conditions)
+            yield "conditions", len(file.conditions), self.moves.others_cleared(file)
             newest = [walk.world.get("documents", each[0]) for each in citations(walk, self.moves.focus)[:1]]
             yield "documents", *((row["filename"], row["added_by"]) for row in newest if row)
         for table in part.tables:
@@ -172,7 +211,10 @@ class _CaseSearch:
         statuses = list(workflow.lifecycles["condition"].statuses)
         keys = [*self.moves.part.conditions, *list(conditions)[len(workflow.conditions) :]]
         if self.suspect.deed == "clear":
-            keys, statuses = [self.suspect.subject], [each for each in statuses if each in workflow.cleared]
+            if gate.unmet(workflow, walk.file(self.case_id), workflow.conditions[self.suspect.subject].after):
+                return
+            clearing = workflow.cleared - (set() if self.suspect.rule == "role" else {"waived"})
+            keys, statuses = [self.suspect.subject], [each for each in statuses if each in clearing]
         cited = citations(walk, self.moves.focus)
         for row, status in itertools.product(map(conditions.__getitem__, keys), statuses):
             if (row["status"], status) in workflow.condition_of(row).by_call:

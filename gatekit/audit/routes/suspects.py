@@ -87,7 +87,10 @@ def _can_accept(ground: Ground, tool: Tool, condition: Condition) -> bool:
 def _role_suspects(ground: Ground, tool: Tool) -> Iterator[Suspect]:
     workflow, everyone = ground.workflow, frozenset(ground.workflow.roles)
     for kind, condition in workflow.conditions.items():
-        if any(roles != everyone for _, roles in clearers(ground, tool, condition)):
+        moves = clearers(ground, tool, condition)
+        # Where every role decides, one may still overrule another that referred a document back.
+        overrules = len(everyone) > 1 and everyone - workflow.case.decided_by and any(to != "waived" for to, _ in moves)
+        if overrules or any(roles != everyone for _, roles in moves):
             yield Suspect("role", tool.name, "clear", kind)
     for kind in effects.actions_started(workflow, tool.name):
         if workflow.actions[kind].released_by & tool.roles != everyone:

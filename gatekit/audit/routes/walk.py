@@ -144,6 +144,9 @@ class Walk:
         """One walk for each step after `earlier`, in order."""
         return [*self._back_to(earlier)][::-1]
 
+    def follows(self, earlier: Walk) -> bool:
+        return self is earlier or any(walk.parent is earlier for walk in self._back_to(earlier))
+
     def _back_to(self, earlier: Walk | None) -> Iterator[Walk]:
         walk = self
         while walk is not earlier and walk.parent is not None:
