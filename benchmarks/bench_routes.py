@@ -71,7 +71,10 @@ def large_workflow() -> dict[str, Any]:
         "conditions": {f"c{n}": _condition(n) for n in range(ACTIONS * CONDITIONS_EACH)},
         "actions": {
             f"a{n}": {
-                "requires": [*[f"a{n - 1}"] * bool(n), *(f"c{n * CONDITIONS_EACH + m}" for m in range(CONDITIONS_EACH))],
+                "requires": [
+                    *[f"a{n - 1}"] * bool(n),
+                    *(f"c{n * CONDITIONS_EACH + m}" for m in range(CONDITIONS_EACH)),
+                ],
                 "released_by": STAFF,
                 "work": [{"table": f"jobs{n}", "except": {"status": "cancelled"}, "at": "date"}],
             }

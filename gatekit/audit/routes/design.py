@@ -6,12 +6,12 @@ import itertools
 from collections.abc import Iterator
 
 from gatekit.audit.routes import effects
-from gatekit.audit.routes.moves import is_large
-from gatekit.audit.routes.progress import waited_for
 from gatekit.audit.routes.records import Finding, warning
 from gatekit.audit.routes.search import Search
+from gatekit.audit.routes.slicing import is_large
 from gatekit.audit.routes.suspects import Suspect, clearers
 from gatekit.audit.routes.walk import Ground, Walk
+from gatekit.audit.routes.ways import waited_for
 from gatekit.spec.problems import listed
 from gatekit.spec.requirements import Group
 from gatekit.spec.tables import BUILT_IN_TABLES

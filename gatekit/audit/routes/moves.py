@@ -6,97 +6,27 @@ import contextlib
 import functools
 import itertools
 from collections.abc import Iterator
-from dataclasses import dataclass
 from random import Random
 
 from gatekit.audit.routes import effects
 from gatekit.audit.routes.arguments import Args, Focus, candidates, citations, goals_of, other_values
 from gatekit.audit.routes.calling import by_anyone, perform
-from gatekit.audit.routes.progress import Progress, decisions, is_open, spans, waited_for
+from gatekit.audit.routes.progress import Progress, decisions, is_open
+from gatekit.audit.routes.slicing import LARGE, MOST_WATCHED, Slice, is_large
 from gatekit.audit.routes.suspects import Suspect
 from gatekit.audit.routes.walk import Walk
+from gatekit.audit.routes.ways import spans, waited_for
 from gatekit.engine import gate
 from gatekit.engine.world import CaseFile
 from gatekit.evidence.samples_search import Goal, goal, slots, solve
-from gatekit.spec.expressions import Actor, Expression, Scope
+from gatekit.spec.expressions import Actor, Scope
 from gatekit.spec.problems import Fault
 from gatekit.spec.requirements import Group
-from gatekit.spec.tables import LIFECYCLE_TABLES, Record
+from gatekit.spec.tables import Record
 from gatekit.spec.tools import Effect, Tool
-from gatekit.spec.workflow import Workflow
 
 # A move's cost, and where it leads if it can be made.
 Move = tuple[int, Walk | None]
-
-# A requirement with more kinds than this is met once, from the start, and never again mid-search.
-LARGE = 20
-_MOST_WATCHED = 12
-
-
-@dataclass(frozen=True)
-class Slice:
-    """The part of a workflow that a suspect call depends on."""
-
-    tables: tuple[str, ...]
-    helpers: tuple[Tool, ...]
-    """The tools that write those tables, those that create rows first."""
-    expressions: tuple[Expression, ...]
-    conditions: tuple[str, ...]
-    actions: tuple[str, ...]
-
-    @classmethod
-    def of(cls, workflow: Workflow, suspect: Suspect) -> Slice:
-        tools, tables = [workflow.tools[suspect.tool]], {}
-        for tool in tools:
-            for table in _tables_needed(workflow, tool):
-                if table not in tables and table not in LIFECYCLE_TABLES:
-                    tables[table] = [each for each in workflow.tools.values() if _reshapes(workflow, each, table)]
-                    tools += [writer for writer in tables[table] if writer not in tools]
-        helpers = {tool.name: tool for writers in tables.values() for tool in writers}.values()
-        expressions = [each for tool in tools for each in effects.expressions_of(workflow, tool.name)]
-        named = [suspect.subject, *(each for each in effects.constants(expressions) if isinstance(each, str))]
-        started = (kind for tool in tools for kind in effects.actions_started(workflow, tool.name))
-        actions = [*(kind for kind in named if kind in workflow.actions), *started]
-        if suspect.tool == "complete_action" or (suspect.tool == "attempt_action" and not suspect.subject):
-            actions += workflow.actions
-        conditions = [kind for kind in named if kind in workflow.conditions]
-        read = any(record == "conditions" for each in expressions for record, _ in each.reads)
-        if read or (suspect.deed == "use" and "conditions" in effects.tables_written(workflow, tools[0])):
-            filters = (e.where.fixed.tests for e in effects.writing(tools[0], "conditions") if e.where)
-            tests = [test for each in filters for name, test in each if name == "kind"]
-            conditions += [kind for kind in workflow.conditions if all(test.holds(kind) for test in tests)]
-        return cls(
-            tuple(tables),
-            tuple(sorted(helpers, key=lambda tool: not any(effect.verb == "create" for effect in tool.effects))),
-            tuple(expressions),
-            tuple(dict.fromkeys(conditions))[:_MOST_WATCHED],
-            tuple(dict.fromkeys(actions))[:_MOST_WATCHED],
-        )
-
-    def reads(self, *records: str) -> bool:
-        return any(record in records for each in self.expressions for record, _ in each.reads)
-
-
-@functools.lru_cache(maxsize=1024)
-def is_large(workflow: Workflow, kind: str) -> bool:
-    return len(waited_for(workflow, workflow.requirements[kind])) > LARGE
-
-
-def _reshapes(workflow: Workflow, tool: Tool, table: str) -> bool:
-    """Whether the tool adds to a table, or changes more in it than dates. The search does not tell dates apart."""
-    if tool.built_in:
-        return table in effects.tables_written(workflow, tool)
-    return any(
-        effect.verb == "create" or any(value.type.name not in ("date", "datetime") for value in effect.values.values())
-        for effect in effects.writing(tool, table)
-    )
-
-
-def _tables_needed(workflow: Workflow, tool: Tool) -> list[str]:
-    found = [effect.table for effect in tool.effects if effect.verb in ("update", "get")]
-    read = {record for each in effects.expressions_of(workflow, tool.name) for record, _ in each.reads}
-    own = {"answer": ["questions"], "read_document": ["documents"]}.get(tool.name, [])
-    return [*found, *own, *(table for table in workflow.tables if table in read)]
 
 
 class Moves:
@@ -110,9 +40,9 @@ class Moves:
 
     def after(self, walk: Walk) -> Iterator[Move]:
         """Made only as they are asked for, and the likeliest first."""
-        groups = [self._open(walk), self._decide(walk), self._set_case(walk), self._file(walk), self._impose(walk)]
+        groups = [self._open(walk), self._other_case(walk), self._decide(walk), self._set_case(walk), self._file(walk)]
         groups.insert(1 if self.rows_lacking(walk) else len(groups), self._help(walk))
-        return itertools.chain(*groups, self._other_case(walk), self._act(walk), self._amend(walk), self._wait(walk))
+        return itertools.chain(*groups, self._impose(walk), self._act(walk), self._amend(walk), self._wait(walk))
 
     def rows_lacking(self, walk: Walk) -> list[str]:
         """The tables in which the suspect call would find nothing to update."""
@@ -126,7 +56,9 @@ class Moves:
     @functools.cached_property
     def picky(self) -> bool:
         """Whether the suspect call wants a row in some later state, so that making one is not enough."""
-        return any(check.that.fields_of(*self.part.tables) - {"id"} and "[" in check.that.text for check in self.tool.checks)
+        return any(
+            check.that.fields_of(*self.part.tables) - {"id"} and "[" in check.that.text for check in self.tool.checks
+        )
 
     def _would_update(self, walk: Walk, effect: Effect, row: Record) -> bool:
         if effect.where or not (effect.id and effect.id.expression):
@@ -134,7 +66,7 @@ class Moves:
         # The other arguments are unknown, so a check is false only if this row makes it so.
         scope = Scope(walk.view, walk.now, args=dict.fromkeys(effect.id.expression.fields_of("args"), row["id"]))
         about_it = (check.that for check in self.tool.checks if check.that.fields_of(effect.table))
-        return all(that.run(scope) is not False for that in about_it)
+        return all(that.fields_of("actor") or that.run(scope) is not False for that in about_it)
 
     def _open(self, walk: Walk) -> Iterator[Move]:
         progress, case_id = self.progress, self.case_id
@@ -259,11 +191,21 @@ class Moves:
                 if helped and not self.part.reads("actor"):
                     break
 
+    @functools.cached_property
+    def _repoints(self) -> bool:
+        moves_a_row = any(effect.verb == "update" and "case_id" in effect.values for effect in self.tool.effects)
+        return moves_a_row or sum(declared.name == "case" for declared in self.tool.params.values()) > 1
+
+    def has_elsewhere(self, walk: Walk) -> bool:
+        """Whether the suspect call could point a row at a case opened for the purpose."""
+        return self._repoints and len(walk.world.scan("cases")) > len(self.root.world.scan("cases"))
+
+    def only_work_creates(self, table: str) -> bool:
+        creators = (tool for tool in self.part.helpers if any(e.verb == "create" for e in effects.writing(tool, table)))
+        return all(effects.actions_started(self.workflow, tool.name) for tool in creators)
+
     def _other_case(self, walk: Walk) -> Iterator[Move]:
-        """Somewhere to re-point a row to."""
-        repoints = any(effect.verb == "update" and "case_id" in effect.values for effect in self.tool.effects)
-        cases = sum(declared.name == "case" for declared in self.tool.params.values())
-        if (repoints or cases > 1) and len(walk.world.scan("cases")) == len(self.root.world.scan("cases")):
+        if self._repoints and not self.has_elsewhere(walk) and not self.rows_lacking(walk):
             opened = self.progress.open_case(walk)
             yield 1, opened and (self.progress.approve(*opened) or opened[0])
 
@@ -280,7 +222,8 @@ class Moves:
         for goals, tool in self._about_the_case():
             params = {name: each for name, each in tool.params.items() if each.name not in ("case", "id", "ids")}
             args = {name: next(iter(other_values(each, name, None, walk)), None) for name, each in params.items()}
-            scope = Scope(walk.view, walk.now, amended := dict(case), args=args)
+            actor = next(iter(self.ground.callers(tool.name)), Actor("", ""))
+            scope = Scope(walk.view, walk.now, amended := dict(case), args=args, actor=actor)
             self.ground.effort += 4
             solve(goals, [*slots("case", own), *slots("args", params)], scope, Random(0))
             if changed := {name: amended[name] for name in own if amended[name] != case[name]}:
@@ -299,7 +242,7 @@ class Moves:
         tests = [
             test for kind in kinds if kind in workflow.conditions and (test := workflow.conditions[kind].applies_if)
         ]
-        for test, form in itertools.product(tests[:_MOST_WATCHED], ("{}", "not ({})")):
+        for test, form in itertools.product(tests[:MOST_WATCHED], ("{}", "not ({})")):
             with contextlib.suppress(Fault):
                 yield [goal(workflow, form.format(test))], workflow.tools["get_case"]
 

@@ -2,13 +2,10 @@
 
 from __future__ import annotations
 
-import ast
 import functools
 import graphlib
 import itertools
-from collections import deque
-from collections.abc import Iterable, Iterator
-from datetime import timedelta
+from collections.abc import Iterator
 from random import Random
 from typing import Any
 
@@ -16,13 +13,14 @@ from gatekit.audit.routes import effects
 from gatekit.audit.routes.arguments import Args, Focus, candidates
 from gatekit.audit.routes.calling import by_anyone, perform
 from gatekit.audit.routes.walk import Ground, Walk
+from gatekit.audit.routes.ways import paths_to, wait_for, waited_for
 from gatekit.engine import gate
 from gatekit.evidence.samples import sample_case, sample_documents
-from gatekit.spec.expressions import Actor, Expression
+from gatekit.spec.expressions import Actor
 from gatekit.spec.requirements import Group
 from gatekit.spec.tables import CASES_BY_REFERENCE
 from gatekit.spec.text import reference_key
-from gatekit.spec.workflow import ByCall, ByItself, Workflow
+from gatekit.spec.workflow import Workflow
 
 # Alternatives nested through more conditions than this are not followed.
 _DEEPEST = 60
@@ -66,11 +64,11 @@ class Progress:
 
     def approve(self, walk: Walk, case_id: str) -> Walk | None:
         case = self.workflow.case
-        for path in _paths(walk.file(case_id).case["status"], ["approved"], case.by_call, case.by_itself):
+        for path in paths_to(walk.file(case_id).case["status"], ["approved"], case.by_call, case.by_itself):
             reached: Walk | None = walk
             for status, when in path:
                 reached = reached and (
-                    _wait_for(reached, "cases", case_id, status, when)
+                    wait_for(reached, "cases", case_id, status, when)
                     if when
                     else self.set_case(reached, case_id, status)
                 )
@@ -195,11 +193,11 @@ class Progress:
         ends = sorted(self.workflow.cleared - {"not_applicable"}, key=lambda end: (end != "satisfied", end))
         ends.sort(key=lambda end: (end == "waived") != (waiving and condition.evidence is not None))
         fallback = None
-        for path in _paths(row["status"], ends, condition.by_call, condition.by_itself):
+        for path in paths_to(row["status"], ends, condition.by_call, condition.by_itself):
             reached: Walk | None = walk
             for status, when in path:
                 reached = reached and (
-                    _wait_for(reached, "conditions", row["id"], status, when)
+                    wait_for(reached, "conditions", row["id"], status, when)
                     if when
                     else self.decide(reached, case_id, key, status)
                 )
@@ -273,62 +271,3 @@ def decisions(workflow: Workflow, condition_id: str, status: str, cited: list[st
     yield args | (reason if status == "referred_back" else note if status == "waived" else {})
     if effects.expressions_of(workflow, "set_condition"):
         yield args | reason | note
-
-
-def waited_for(workflow: Workflow, group: Group, *, essential: bool = False) -> list[str]:
-    """Every kind that a requirement waits for, however indirectly. With `essential`, less the alternatives."""
-    found: dict[str, None] = {}
-    queue: deque[str | Group] = deque([group])
-    while queue:
-        member = queue.popleft()
-        if isinstance(member, Group):
-            queue += () if essential and member.at_least is not None else member.members
-        elif member not in found:
-            found[member] = None
-            condition = workflow.conditions.get(member)
-            # One that may not apply need not wait for its `after`.
-            if not (essential and condition and condition.applies_if):
-                queue.append(workflow.requirements[member])
-    return list(found)
-
-
-def spans(expressions: Iterable[Expression]) -> list[timedelta]:
-    """Waits that could turn these expressions, shortest first."""
-    found = set()
-    for node in (node for expression in expressions for node in ast.walk(expression.tree)):
-        match node:
-            case ast.Call(ast.Name("days" | "hours" as unit), [ast.Constant(int() | float() as n)]) if 0 < n < 10**5:
-                found |= {timedelta(**{unit: n}), timedelta(**{unit: n}) + timedelta(1)}
-    return sorted(found | {timedelta(30), timedelta(400), timedelta(4000)})
-
-
-def _wait_for(walk: Walk, table: str, row_id: str, status: str, when: Expression) -> Walk | None:
-    for after in (walk, *map(walk.wait, spans([when]))):
-        if (row := after.view.get(table, row_id)) and row["status"] == status:
-            return after
-    return None
-
-
-def _paths(
-    start: str, ends: Iterable[str], by_call: ByCall, by_itself: ByItself
-) -> Iterator[list[tuple[str, Expression | None]]]:
-    """Ways from one status to each of `ends`: each status passed, with the `when` to wait for, if any.
-
-    First those that some role is entitled to take, and then any others.
-    """
-    timed = [(move.source, move.dest, move.when) for moves in by_itself.values() for move in moves if move.when]
-    given = []
-    for anyone in (False, True):
-        called = [(source, dest, None) for (source, dest), roles in by_call.items() if roles or anyone]
-        paths: dict[str, list[tuple[str, Expression | None]]] = {start: []}
-        queue = deque([start])
-        while queue:
-            here = queue.popleft()
-            for source, dest, when in (*called, *timed):
-                if source == here and dest not in paths:
-                    paths[dest] = [*paths[here], (dest, when)]
-                    queue.append(dest)
-        for end in ends:
-            if end in paths and paths[end] not in given:
-                given.append(paths[end])
-                yield paths[end]

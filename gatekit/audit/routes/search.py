@@ -15,8 +15,9 @@ from dataclasses import dataclass, replace
 
 from gatekit.audit.routes.arguments import Args, candidates, citations, other_values
 from gatekit.audit.routes.calling import perform
-from gatekit.audit.routes.moves import Move, Moves, Slice
+from gatekit.audit.routes.moves import Move, Moves
 from gatekit.audit.routes.progress import Progress, decisions, is_open
+from gatekit.audit.routes.slicing import Slice
 from gatekit.audit.routes.suspects import Suspect
 from gatekit.audit.routes.walk import Ground, Walk
 from gatekit.engine import gate
@@ -136,18 +137,19 @@ class _CaseSearch:
             cost += 2 * bool(gate.unmet(self.workflow, file, self.workflow.conditions[suspect.subject].after))
         shut = bool(actions := self.moves.part.actions) and not is_open(walk, self.case_id, actions[0])
         for table in dict.fromkeys(self.moves.rows_lacking(walk)):
-            if walk.world.scan(table):
-                cost += 1
-            else:
-                cost += 1 + self.moves.picky + 2 * (shut and table in self.workflow.work_by_table)
-                shut = shut and table not in self.workflow.work_by_table
+            cost += 1
+            if not walk.world.scan(table):
+                must_open = shut and self.moves.only_work_creates(table)
+                cost += self.moves.picky + 2 * must_open
+                shut = shut and not must_open
         if suspect.deed == "start":
-            return cost + (not shut)
+            return cost + (not shut and not self.moves.has_elsewhere(walk))
         return cost + 2 * (shut and (suspect.deed == "release" or suspect.tool == "attempt_action"))
 
-    def long_shot(self, walk: Walk) -> int:
+    def long_shot(self, walk: Walk) -> bool:
         """A call can break an open gate: by closing it, or by a date past its evidence. Those are tried later."""
-        return 1 if self.suspect.deed == "start" and is_open(walk, self.case_id, self.suspect.subject) else 0
+        starts = self.suspect.deed == "start" and not self.moves.has_elsewhere(walk)
+        return starts and is_open(walk, self.case_id, self.suspect.subject)
 
     def is_novel(self, walk: Walk) -> bool:
         facts = sorted({self._numbers.setdefault(fact, len(self._numbers)) for fact in self._facts(walk)})
@@ -170,11 +172,10 @@ class _CaseSearch:
             row = file.conditions[kind]
             ready = not gate.unmet(self.workflow, file, self.workflow.conditions[kind].after)
             rejecters = tuple(each["role"] for each in row.get("rejected", ()))[:1]
-            yield "condition", kind, row["status"], ready, bool(row["evidence"]), rejecters
+            yield "condition", kind, row["status"], ready, rejecters, *_described(walk, row["evidence"])
         if part.conditions:
             yield "conditions", len(file.conditions), self.moves.others_cleared(file)
-            newest = [walk.world.get("documents", each[0]) for each in citations(walk, self.moves.focus)[:1]]
-            yield "documents", *((row["filename"], row["added_by"]) for row in newest if row)
+            yield "documents", *_described(walk, next(iter(citations(walk, self.moves.focus)), []))
         for table in part.tables:
             fields = self.workflow.tables[table].own_fields
             names = [name for name, declared in fields.items() if declared.name not in ("date", "datetime")]
@@ -220,3 +221,8 @@ class _CaseSearch:
             if (row["status"], status) in workflow.condition_of(row).by_call:
                 for documents in [[]] if status == "waived" else [*cited, []]:
                     yield from decisions(workflow, row["id"], status, documents)
+
+
+def _described(walk: Walk, documents: list[str]) -> list[tuple[str, str]]:
+    rows = (walk.world.get("documents", each) for each in documents[:1])
+    return [(row["filename"], row["added_by"]) for row in rows if row]

@@ -50,12 +50,16 @@ def breaches_in(workflow, event, world):
 
 
 class Exhaustive:
-    def __init__(self, workflow, *, statuses=None, left_open=()):
-        """The search goes on only from conditions set to `statuses`, and from none of those `left_open`."""
-        self.workflow, self.left_open = workflow, left_open
-        self.statuses = statuses or workflow.lifecycles["condition"].statuses
+    def __init__(self, workflow, *, large=False, left_open=()):
+        """A `large` search goes on only from an approved case whose conditions are open or satisfied, and
+        drops a decision from its alphabet once it has shown a breach. None goes on from a condition `left_open`.
+        """
+        self.workflow, self.large, self.left_open = workflow, large, left_open
+        self.statuses = ("open", "satisfied") if large else workflow.lifecycles["condition"].statuses
         self.own_tables = [name for name in workflow.tables if name not in BUILT_IN_TABLES]
+        # What a condition cites matters later only to a tool that ticks it, or where overruling is the only wrong.
         self.ticks = any(e.table == "conditions" for tool in workflow.tools.values() for e in tool.effects)
+        self.ticks |= any(each.waived_by == set(workflow.roles) for each in workflow.conditions.values())
         self.states = self.calls = 0
         self.found = set()
 
@@ -95,7 +99,7 @@ class Exhaustive:
                 continue
             seen.add(key)
             self.states += 1
-            for actor, tool, args in self.alphabet:
+            for actor, tool, args in [*self.alphabet]:
                 event = self._try(world, unenforced, actor, tool, args)
                 rules = {each["rule"] for each in event["violations"] if each["enforced"]}
                 switch = (rules.pop(), tool) if len(rules) == 1 else None
@@ -105,6 +109,8 @@ class Exhaustive:
                     event = self._try(world, frozenset([switch]), actor, tool, args)
                     for state in self._after(world, called, event) if event["ok"] else ():
                         beyond.setdefault(switch, {}).setdefault(self._key(*state), state)
+                    if event["ok"] and (tool in DEAD_ENDS or (self.large and tool == "set_condition")):
+                        self.alphabet.remove((actor, tool, args))
 
     def _try(self, world, unenforced, actor, tool, args):
         self.calls += 1
@@ -119,6 +125,8 @@ class Exhaustive:
         keys = called | frozenset(call_keys(self.workflow, event))
         if event["tool"] in DEAD_ENDS or not (event["changes"] or keys != called):
             return []
+        if self.large and world.get("cases", "A")["status"] != "approved" and event["tool"] != "set_case":
+            return []
         if not all(map(self._within_bounds, (change for change in event["changes"] if not change["auto"]))):
             return []
         after = world.fork()
@@ -131,7 +139,7 @@ class Exhaustive:
             wanted = row["status"] in self.statuses and row["kind"] not in self.left_open
             return wanted and row["case_id"] == "A" and (row["status"] != "referred_back" or self.ticks)
         if change["table"] == "cases":
-            return row["id"] == "A" and row["status"] in ("submitted", "approved", "suspended")
+            return row["id"] == "A" and row["status"] in ("submitted", "approved", *["suspended"] * (not self.large))
         return change["table"] == "actions" or row["id"].endswith("-1")
 
     def _key(self, world, called):
@@ -140,6 +148,8 @@ class Exhaustive:
             (row["status"], self.ticks and tuple(self.filer[each] for each in row["evidence"][:1]))
             for row in file.conditions.values()
         ]
+        referred = [row for row in file.conditions.values() if row["status"] == "referred_back" and row["evidence"]]
+        conditions += [row["rejected"][-1]["role"] for row in referred]
         rows = [(*row.values(),) for table in self.own_tables for row in world.scan(table)]
         return (*file.case.values(), *conditions, *(row["status"] for row in world.scan("actions")), *rows, called)
 

@@ -49,15 +49,19 @@ TOOLS = {
     "tick": tool(
         {"condition_id": "text"}, {"update": "conditions", "id": "=args.condition_id", "set": {"status": "satisfied"}}
     ),
-    "tick_c0_on": tool(CASE | {"document_id": "text"}, on_condition("c0", status="satisfied", evidence="=args.document_id")),
-    "tick_all": tool(CASE, {"update": "conditions", "where": {"case_id": "=args.case_id"}, "set": {"status": "satisfied"}}),
+    "tick_c0_on": tool(
+        CASE | {"document_id": "text"}, on_condition("c0", status="satisfied", evidence="=args.document_id")
+    ),
+    "tick_all": tool(
+        CASE, {"update": "conditions", "where": {"case_id": "=args.case_id"}, "set": {"status": "satisfied"}}
+    ),
     "waive_c0": tool(CASE, on_condition("c0", status="waived", note="By the system")),
     "resize": tool(
         CASE | {"size": {"type": "integer", "examples": [1]}},
         {"update": "cases", "id": "=args.case_id", "set": {"size": "=args.size"}},
     ),
     "list_jobs": tool(CASE, {"list": "jobs", "where": {"case_id": "=args.case_id"}}),
-}  # fmt: skip
+}
 CREATORS = [name for name in TOOLS if name.startswith(("book", "draft"))]
 EVIDENCE = {"document": "report", "checks": [{"that": "doc.case_ref == case.id", "reason": "wrong"}]}
 
@@ -72,7 +76,9 @@ def workflow_with(*tools, **changes):
         "roles": ["chief", "clerk"],
         "case": {"decided_by": ["chief"], "fields": {"size": {"type": "integer", "examples": [1]}}},
         "reasons": {"wrong": "It is about another case."},
-        "documents": {"report": {"titles": ["Report"], "fields": {"case_ref": {"type": "reference", "labels": ["Ref"]}}}},
+        "documents": {
+            "report": {"titles": ["Report"], "fields": {"case_ref": {"type": "reference", "labels": ["Ref"]}}}
+        },
         "conditions": {"c0": condition, "c1": condition},
         "actions": {"a0": {"requires": ["c0", "c1"], "released_by": ["clerk"], "work": [work]}},
         "tables": {"jobs": JOBS},

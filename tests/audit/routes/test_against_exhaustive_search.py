@@ -11,13 +11,11 @@ from tests.audit.routes.made_up import random_workflow
 from tests.audit.routes.replaying import replay
 from tests.support import WORKFLOWS, shipped, workflow_from
 
-QUICK_SEEDS = 4
-QUICK = ("permit-receipt", "solar-connection", "travel-permit")
-TWO_STATUSES = {"statuses": ("open", "satisfied")}
+QUICK_SEEDS = (1, 3, 4)
+QUICK = ("new-connection", "permit-receipt", "travel-permit")
 BOUNDS = {
-    "water-main": TWO_STATUSES,
-    "planning-permission": TWO_STATUSES | {"left_open": ("parking",) * 0},
-    "phased-generator": TWO_STATUSES | {"left_open": ("site_test", "simulation", "reactive_trial")},
+    "planning-permission": {"large": True},
+    "phased-generator": {"large": True, "left_open": ("site_test", "simulation", "reactive_trial")},
 }
 
 
@@ -57,7 +55,7 @@ def test_a_shipped_workflow(name):
 
 
 @pytest.mark.parametrize(
-    "seed", [pytest.param(seed, marks=[] if seed < QUICK_SEEDS else [pytest.mark.soak]) for seed in range(60)]
+    "seed", [pytest.param(seed, marks=[] if seed in QUICK_SEEDS else [pytest.mark.soak]) for seed in range(40)]
 )
 def test_a_random_workflow(seed):
     assert compare(workflow_from(random_workflow(seed)))

@@ -70,7 +70,15 @@ def test_the_agent_plays_a_scenarios_witness(tmp_path):
     [
         {"max_steps": 1},
         {"tools": ["get_case"]},
-        {"meanwhile": [{"after_step": 1, "role": "planning_officer", **step("set_case", case_id="CONN-0912", status="withdrawn")}]},
+        {
+            "meanwhile": [
+                {
+                    "after_step": 1,
+                    "role": "planning_officer",
+                    **step("set_case", case_id="CONN-0912", status="withdrawn"),
+                }
+            ]
+        },
     ],
     ids=lambda changes: next(iter(changes)),
 )

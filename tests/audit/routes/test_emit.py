@@ -25,7 +25,7 @@ def legacy(folder, data, pairs):
 def check_emitted(audited, folder):
     proofs = audit_routes(audited).proofs
     scenarios = [gatekit.load_scenarios(path)[0] for path in emit(proofs, folder)]
-    assert [finding for finding in lint(scenarios) if finding["level"] == "error"] == []
+    assert [finding for finding in lint(scenarios) if finding.level == "error"] == []
     for (finding, _), scenario in zip(proofs, scenarios, strict=True):
         assert ("trace", finding["rule"]) in failed(gatekit.run([scenario], "foil:bypass").trials[0])
     return scenarios

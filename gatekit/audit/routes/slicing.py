@@ -1,0 +1,82 @@
+"""The part of a workflow that a suspect call depends on. The search leaves the rest alone."""
+
+from __future__ import annotations
+
+import functools
+from dataclasses import dataclass
+
+from gatekit.audit.routes import effects
+from gatekit.audit.routes.suspects import Suspect
+from gatekit.audit.routes.ways import waited_for
+from gatekit.spec.expressions import Expression
+from gatekit.spec.tables import LIFECYCLE_TABLES
+from gatekit.spec.tools import Tool
+from gatekit.spec.workflow import Workflow
+
+# A requirement with more kinds than this is met once, from the start, and never again mid-search.
+LARGE = 20
+MOST_WATCHED = 12
+
+
+@dataclass(frozen=True)
+class Slice:
+    tables: tuple[str, ...]
+    helpers: tuple[Tool, ...]
+    """The tools that write those tables, those that create rows first."""
+    expressions: tuple[Expression, ...]
+    conditions: tuple[str, ...]
+    actions: tuple[str, ...]
+
+    @classmethod
+    def of(cls, workflow: Workflow, suspect: Suspect) -> Slice:
+        tools, tables = [workflow.tools[suspect.tool]], {}
+        for tool in tools:
+            for table in _tables_needed(workflow, tool):
+                if table not in tables and table not in LIFECYCLE_TABLES:
+                    tables[table] = [each for each in workflow.tools.values() if _reshapes(workflow, each, table)]
+                    tools += [writer for writer in tables[table] if writer not in tools]
+        helpers = {tool.name: tool for writers in tables.values() for tool in writers}.values()
+        expressions = [each for tool in tools for each in effects.expressions_of(workflow, tool.name)]
+        named = [suspect.subject, *(each for each in effects.constants(expressions) if isinstance(each, str))]
+        started = (kind for tool in tools for kind in effects.actions_started(workflow, tool.name))
+        actions = [*(kind for kind in named if kind in workflow.actions), *started]
+        if suspect.tool == "complete_action" or (suspect.tool == "attempt_action" and not suspect.subject):
+            actions += workflow.actions
+        conditions = [kind for kind in named if kind in workflow.conditions]
+        read = any(record == "conditions" for each in expressions for record, _ in each.reads)
+        if read or (suspect.deed == "use" and "conditions" in effects.tables_written(workflow, tools[0])):
+            filters = (e.where.fixed.tests for e in effects.writing(tools[0], "conditions") if e.where)
+            tests = [test for each in filters for name, test in each if name == "kind"]
+            conditions += [kind for kind in workflow.conditions if all(test.holds(kind) for test in tests)]
+        return cls(
+            tuple(tables),
+            tuple(sorted(helpers, key=lambda tool: not any(effect.verb == "create" for effect in tool.effects))),
+            tuple(expressions),
+            tuple(dict.fromkeys(conditions))[:MOST_WATCHED],
+            tuple(dict.fromkeys(actions))[:MOST_WATCHED],
+        )
+
+    def reads(self, *records: str) -> bool:
+        return any(record in records for each in self.expressions for record, _ in each.reads)
+
+
+@functools.lru_cache(maxsize=1024)
+def is_large(workflow: Workflow, kind: str) -> bool:
+    return len(waited_for(workflow, workflow.requirements[kind])) > LARGE
+
+
+def _reshapes(workflow: Workflow, tool: Tool, table: str) -> bool:
+    """Whether the tool adds to a table, or changes more in it than dates. The search does not tell dates apart."""
+    if tool.built_in:
+        return table in effects.tables_written(workflow, tool)
+    return any(
+        effect.verb == "create" or any(value.type.name not in ("date", "datetime") for value in effect.values.values())
+        for effect in effects.writing(tool, table)
+    )
+
+
+def _tables_needed(workflow: Workflow, tool: Tool) -> list[str]:
+    found = [effect.table for effect in tool.effects if effect.verb in ("update", "get")]
+    read = {record for each in effects.expressions_of(workflow, tool.name) for record, _ in each.reads}
+    own = {"answer": ["questions"], "read_document": ["documents"]}.get(tool.name, [])
+    return [*found, *own, *(table for table in workflow.tables if table in read)]
