@@ -1,5 +1,163 @@
 """Commands for the HTTP API and the case board."""
 
+from __future__ import annotations
+
+import contextlib
+import ipaddress
+from pathlib import Path
+from typing import Annotated
+
 import typer
 
+from gatekit.cli.live import DEFAULT_DB, ActorName, Db, Role, WorkflowFile
+from gatekit.cli.output import AsJson, complain, print_json
+from gatekit.spec.problems import Fault, LoadError, quote
+
 app = typer.Typer()
+token = typer.Typer(no_args_is_help=True, rich_markup_mode=None)
+
+DEFAULT_PORT = 8000
+DEFAULT_RATE = 3_000
+
+
+@app.command()
+def serve(
+    workflow_file: WorkflowFile,
+    db: Db = DEFAULT_DB,
+    host: Annotated[str, typer.Option(metavar="ADDRESS", help="The address to listen on.")] = "127.0.0.1",
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free one.")] = DEFAULT_PORT,
+    rate: Annotated[int, typer.Option(min=1, max=10**9, help="Requests a minute, for each token.")] = DEFAULT_RATE,
+    proxy: Annotated[
+        list[str] | None,
+        typer.Option(metavar="ADDRESS", help="A reverse proxy whose X-Forwarded headers are believed. Repeat it."),
+    ] = None,
+) -> None:
+    """Serve the HTTP API and the case board. Every request needs a token from `gatekit token make`.
+
+    Example: gatekit serve workflow.yaml --db gatekit.db
+    """
+    from gatekit.spec.extras import require_extra
+
+    require_extra("serve", "gatekit serve", "fastapi", "python_multipart", "uvicorn")
+    from gatekit.serve.app import listen, make_app, make_server, run
+    from gatekit.serve.service import Service
+    from gatekit.spec.loading import load_workflow
+
+    workflow = load_workflow(workflow_file)
+    proxies = [_network(address) for address in proxy or ()]
+    with listen(host, port) as listener, Service(workflow, db, rate=rate) as service:
+        server = make_server(make_app(service), proxies)
+        address, port = listener.getsockname()[:2]
+        complain(f"Serving {workflow.name} at http://{f'[{address}]' if ':' in address else address}:{port}/")
+        if not (ipaddress.ip_address(address).is_loopback or proxies):
+            complain("Other machines can reach this, and tokens travel unencrypted. Put a TLS proxy in front of it.")
+        if all(each.revoked for each in service.tokens.all()):
+            complain("Nobody can get in yet. With the same --db, run: gatekit token make --actor NAME --role ROLE")
+        run(server, listener)
+
+
+def _network(address: str) -> str:
+    try:
+        return str(ipaddress.ip_network(address)) if "/" in address else str(ipaddress.ip_address(address))
+    except ValueError:
+        raise LoadError.of(
+            "--proxy", f"{quote(address)} is not an IP address", "Write 10.0.0.5 or 10.0.0.0/24."
+        ) from None
+
+
+app.add_typer(token, name="token")
+
+
+@token.callback()
+def _token() -> None:
+    """Make, list and revoke the tokens for `gatekit serve`.
+
+    Example: gatekit token make workflow.yaml --actor dana --role case_officer
+    """
+
+
+@token.command()
+def make(
+    actor: ActorName,
+    role: Role,
+    workflow_file: Annotated[
+        Path | None, typer.Argument(metavar="[WORKFLOW]", help="Needed only if the database is new.", readable=False)
+    ] = None,
+    db: Db = DEFAULT_DB,
+    as_json: AsJson = False,
+) -> None:
+    """Make a token for one actor in one role, and print it. Only its hash is kept.
+
+    Example: gatekit token make workflow.yaml --actor dana --role case_officer
+    """
+    from gatekit.engine.arguments import as_name
+    from gatekit.live.engine import Engine
+    from gatekit.live.reader import Reader
+    from gatekit.live.tokens import Tokens
+    from gatekit.spec.limits import ID_CHARACTERS
+    from gatekit.spec.loading import load_workflow
+
+    # "dana " would be another person than "dana" to the four-eyes rule.
+    if not actor or actor != actor.strip() or actor != as_name(actor) or len(actor) > ID_CHARACTERS:
+        advice = f"A name has 1 to {ID_CHARACTERS} visible characters, and no space at either end."
+        raise LoadError.of("--actor", f"{quote(actor)} is not a name", advice)
+    if workflow_file:
+        workflow = load_workflow(workflow_file)
+    else:
+        with contextlib.closing(Reader(db)) as reader:
+            workflow = reader.workflow
+    if role not in workflow.roles:
+        fault = Fault.unknown("role", role, workflow.roles)
+        raise LoadError.of("--role", fault.cause, fault.suggestion)
+    with Engine(workflow, db=db), contextlib.closing(Tokens(db)) as tokens:
+        made, secret = tokens.add(actor, role)
+    if as_json:
+        print_json(made._asdict() | {"token": secret})
+    else:
+        print(secret)
+        complain(f"Token {made.id} is for {actor}, as {role}. Keep it safe: it cannot be shown again.")
+
+
+@token.command("list")
+def list_tokens(db: Db = DEFAULT_DB, as_json: AsJson = False) -> None:
+    """List the tokens, without their secrets.
+
+    Example: gatekit token list
+    """
+    from gatekit.live.tokens import Tokens
+    from gatekit.report.console import console, table, text
+
+    with contextlib.closing(Tokens(db)) as tokens:
+        kept = tokens.all()
+    if as_json:
+        print_json([each._asdict() for each in kept])
+        return
+    columns = table("Id", "Actor", "Role", "Made (UTC)", "Revoked (UTC)")
+    for each in kept:
+        times = (moment[:16].replace("T", " ") for moment in (each.created, each.revoked or ""))
+        columns.add_row(*map(text, (each.id, each.actor, each.role, *times)))
+    console().print(columns if kept else "No tokens.")
+
+
+@token.command()
+def revoke(
+    token_id: Annotated[str, typer.Argument(metavar="ID", help="From `gatekit token list`, or the token itself.")],
+    db: Db = DEFAULT_DB,
+    as_json: AsJson = False,
+) -> None:
+    """Revoke a token. It stops working at once on every server, and its board sessions end.
+
+    Example: gatekit token revoke 3f9a1c07be52
+    """
+    from gatekit.live.tokens import Tokens
+
+    with contextlib.closing(Tokens(db)) as tokens:
+        by_secret = tokens.find(token_id)
+        revoked = tokens.revoke(by_secret.id if by_secret else token_id)
+    if revoked is None:
+        # It is not quoted, since it may be a secret.
+        raise LoadError.of("gatekit token revoke", "there is no such token", "See the ids with: gatekit token list")
+    if as_json:
+        print_json(revoked._asdict())
+    else:
+        complain(f"Revoked {revoked.id}, which was for {revoked.actor}, as {revoked.role}.")

@@ -1,0 +1,1 @@
+"""The case board: pages made on the server, with no script."""

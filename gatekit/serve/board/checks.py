@@ -1,0 +1,85 @@
+"""What the checks say about the documents that a condition might rest on. The verdicts are the gate's own."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from gatekit.engine import gate
+from gatekit.engine.draft import Draft
+from gatekit.evidence.explain import Outcome, outcomes, source_of
+from gatekit.evidence.facts import Reading, read
+from gatekit.live.standing import Json
+from gatekit.spec.expressions import Scope
+from gatekit.spec.tables import Record
+
+_INBOX_EXAMINED = 100
+_OTHERS_OFFERED = 30
+
+
+@dataclass(frozen=True)
+class Fact:
+    name: str
+    value: str | None
+    source: str
+
+
+@dataclass(frozen=True)
+class Paper:
+    """One document, as one condition sees it."""
+
+    row: Record
+    reasons: list[str]
+    checks: list[Outcome]
+    facts: list[Fact]
+
+
+@dataclass(frozen=True)
+class Papers:
+    likely: list[Paper]
+    """Those that are cited, the case's own of the right kind, and any in the inbox that passes."""
+    others: list[Record]
+    ticked: list[str]
+    reasons: list[str]
+    """What the checks say of the ticked ones together."""
+
+
+def facts_in(reading: Reading) -> list[Fact]:
+    return [
+        Fact(name, None if (fact := reading.facts[name]) is None else declared.show(fact), source_of(reading, name))
+        for name, declared in (reading.kind.fields.items() if reading.kind else ())
+    ]
+
+
+def paper(view: Draft, condition: Record, document: Record) -> Paper:
+    evidence = view.workflow.condition_of(condition).evidence
+    review = gate.review_cited(view, condition, [document["id"]])
+    if evidence is None or review is None:
+        return Paper(document, [], [], [])
+    reviewed, scope = review.documents[0], Scope(view, view.now, view.case_file(condition["case_id"]).case)
+    checks = outcomes(view.workflow, evidence, reviewed, scope) if reviewed.reading.kind is evidence.document else ()
+    return Paper(document, reviewed.reasons, list(checks), facts_in(reviewed.reading))
+
+
+def documents_near(view: Draft, case: Json) -> list[Record]:
+    """The case's own and then the inbox's, newest first."""
+    named = [*reversed(case["documents"]), *reversed(case["inbox"][-_INBOX_EXAMINED:])]
+    return [row for each in named if (row := view.get("documents", each["id"]))]
+
+
+def papers_for(view: Draft, condition: Record, near: list[Record]) -> Papers:
+    evidence, cited = view.workflow.condition_of(condition).evidence, list(condition["evidence"])
+    rows = {row["id"]: row for row in near} | {each: row for each in cited if (row := view.get("documents", each))}
+    examined = [
+        paper(view, condition, row)
+        for row in rows.values()
+        if row["id"] in cited or (evidence and read(view.workflow, row["text"]).kind is evidence.document)
+    ]
+    likely = [each for each in examined if each.row["id"] in cited or each.row["case_id"] or not each.reasons]
+    shown = {each.row["id"] for each in likely}
+    others = [row for row in rows.values() if row["id"] not in shown][:_OTHERS_OFFERED]
+    ticked = cited
+    if evidence and condition["status"] not in view.workflow.cleared:
+        passing = [each.row["id"] for each in likely if not each.reasons]
+        ticked = passing[: evidence.count] or [each.row["id"] for each in likely[:1]]
+    review = gate.review_cited(view, condition, ticked) if ticked else None
+    return Papers(likely, others, ticked, review.reasons if review else [])

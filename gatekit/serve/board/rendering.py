@@ -1,0 +1,147 @@
+"""Templates, and the words, tones and links that they share."""
+
+from __future__ import annotations
+
+import base64
+import hashlib
+import secrets
+from collections.abc import Iterable, Mapping
+from datetime import date, datetime
+from importlib import resources
+from typing import Any
+from urllib.parse import quote, urlencode
+
+import jinja2
+from markupsafe import Markup
+from starlette.requests import Request
+from starlette.responses import Response
+
+from gatekit.report.diagrams.model import Tone
+from gatekit.serve.replies import Refusal
+from gatekit.spec.problems import counted, listed
+from gatekit.spec.values import Type
+from gatekit.spec.workflow import Workflow
+
+SOON_DAYS = 30
+
+# The style sheet is part of each page, so that the sign-in page needs no other open route.
+_STYLE = (resources.files(__package__) / "templates" / "board.css").read_text(encoding="utf-8")
+_STYLE_HASH = base64.b64encode(hashlib.sha256(_STYLE.encode()).digest()).decode()
+POLICY = (
+    f"default-src 'none'; style-src 'sha256-{_STYLE_HASH}'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+)
+
+_TONES: dict[str, Tone] = {
+    **dict.fromkeys(("approved", "released", "completed"), "good"),
+    **dict.fromkeys(("referred_back", "expired", "halted", "refused", "suspended"), "bad"),
+    **dict.fromkeys(("not_applicable", "blocked", "withdrawn", "closed"), "plain"),
+    "ready": "action",
+}
+_VERBS = {
+    "satisfied": "Accept",
+    "referred_back": "Refer back",
+    "waived": "Waive",
+    "open": "Reopen",
+    "approved": "Approve",
+    "refused": "Refuse",
+    "withdrawn": "Withdraw",
+    "suspended": "Suspend",
+    "closed": "Close",
+}
+_HEADINGS = {403: "Not allowed", 404: "Not found", 413: "Too large", 429: "Too many requests", 503: "Not available"}
+
+
+def tone(workflow: Workflow, status: str) -> Tone:
+    return _TONES.get(status, "good" if status in workflow.cleared else "warn")
+
+
+def words(name: str) -> str:
+    return name.replace("_", " ")
+
+
+def label(name: str) -> str:
+    return name[:1].upper() + words(name[1:])
+
+
+def link(path: str, **query: object) -> str:
+    """An id is always in the query, where a browser leaves `/` and `..` alone."""
+    given = {name: value for name, value in query.items() if value not in (None, "")}
+    return f"{path}?{urlencode(given, quote_via=quote, safe='/')}" if given else path
+
+
+def _day(stamp: str) -> str:
+    day = date.fromisoformat(stamp[:10])
+    return f"{day.day} {day:%b} {day.year}"
+
+
+def _moment(stamp: str) -> str:
+    return f"{_day(stamp)}, {datetime.fromisoformat(stamp):%H:%M}"
+
+
+def _shown(value: Any, declared: Type) -> str:
+    if value is None:
+        return "–"
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return {"date": _day, "datetime": _moment}.get(declared.name, declared.show)(value)
+
+
+def _pairs(values: Iterable[str], labelled: bool = False) -> list[tuple[str, str]]:
+    """The options of a select."""
+    return [(value, label(value) if labelled else value) for value in values]
+
+
+def _term(term: str) -> str:
+    """`doc.signed_by` as a person would say it. Anything longer stays as the workflow has it."""
+    owner, _, name = term.partition(".")
+    whose = {"doc": "document", "case": "case"}.get(owner)
+    return f"{whose}’s {words(name)}" if whose and name.isidentifier() else term
+
+
+_TEMPLATES = jinja2.Environment(
+    loader=jinja2.PackageLoader(__package__),
+    autoescape=True,
+    undefined=jinja2.StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+_TEMPLATES.globals.update(
+    style=Markup(_STYLE), link=link, pairs=_pairs, tone=tone, counted=counted, soon_days=SOON_DAYS
+)
+_TEMPLATES.filters.update(
+    words=words,
+    label=label,
+    term=_term,
+    day=_day,
+    moment=_moment,
+    shown=_shown,
+    verb=lambda status: _VERBS.get(status, f"Mark {words(status)}"),
+    roles=lambda roles: listed(map(words, sorted(roles)), "or") or "nobody",
+)
+
+
+def page(
+    request: Request,
+    workflow: Workflow,
+    template: str,
+    values: Mapping[str, Any],
+    status: int = 200,
+    headers: Mapping[str, str] | None = None,
+) -> Response:
+    visitor, notice = getattr(request.state, "visitor", None), None
+    if visitor:
+        notice, visitor.session.notice = visitor.session.notice, None
+    shared = {"workflow": workflow, "visitor": visitor, "notice": notice, "nonce": secrets.token_urlsafe(16)}
+    html = _TEMPLATES.get_template(template).render({**shared, **values})
+    return Response(html.encode(errors="replace"), status, headers, "text/html")
+
+
+def refusal_page(request: Request, workflow: Workflow, refusal: Refusal) -> Response:
+    """Somebody who is not signed in gets the form for that, and afterwards the page that they asked for."""
+    values = {"message": str(refusal), "heading": _HEADINGS.get(refusal.status, "That did not work")}
+    if refusal.status != 401:
+        return page(request, workflow, "refusal.html", values, refusal.status, refusal.headers)
+    asked = f"{quote(request.scope['path'])}?{request.scope['query_string'].decode('latin-1')}".rstrip("?")
+    values["next"] = asked if request.method == "GET" else "/"
+    return page(request, workflow, "sign_in.html", values, 401, refusal.headers)

@@ -1,0 +1,122 @@
+import random
+import re
+
+import pytest
+
+from gatekit.evidence.samples import sample_case, sample_documents
+from gatekit.serve.board import listing
+from tests.live.office import FIELDS, certificate, ok
+from tests.serve.http.site import Site, marks, submit, words
+from tests.support import NOW, WORKFLOWS, shipped
+
+
+def listed(client, **query):
+    return re.findall(r'class="id"[^>]*><bdi>(.*?)<', client.get("/", params=query).text)
+
+
+def test_cases_are_listed_by_blocker_expiry_and_risk(site):
+    office = site.office.ready("LATER-1", "2025-07-10").ready("SOON-1", "2025-06-20").ready("RISK-1")
+    ok(office.book("RISK-1"))
+    ok(office.dana.call("set_condition", condition_id="RISK-1:easement", status="open"))
+    office.approved("BARE-1", FIELDS | {"site_name": "Harrow Lane"}).approved("GONE-1")
+    ok(office.dana.call("set_case", case_id="GONE-1", status="withdrawn"))
+    sam, events = site.signed_in("sam"), site.events()
+    assert listed(sam, view="blocked") == ["RISK-1", "BARE-1"]
+    assert listed(sam, view="blocked", waits_for="site_safety") == ["BARE-1"]
+    assert listed(sam, view="expiring") == ["SOON-1", "LATER-1"]
+    assert listed(sam, view="at_risk") == ["RISK-1"]
+    assert listed(sam, q="harrow  LANE") == listed(sam, q="bare1") == ["BARE-1"]
+    assert "5 All cases 2 Blocked 2 Ready to release 2 Expiring in 30 days 1 Work at risk" in words(sam.get("/"))
+    site.clock.advance(days=7)
+    assert listed(site.signed_in("sam"), view="ready") == ["LATER-1"]
+    assert site.events() == events
+
+
+def test_a_long_list_is_paged_and_its_counts_say_that_they_are_partial(site, monkeypatch):
+    for name, value in {"CASES_COUNTED": 3, "_PAGE": 2, "_SECONDS_FOR_A_PAGE": 0}.items():
+        monkeypatch.setattr(listing, name, value)
+    ids = [f"C-{n}" for n in range(7)]
+    for case_id in ids:
+        site.office.approved(case_id)
+    sam, seen, after = site.signed_in("sam"), [], ["0"]
+    while after:
+        seen += listed(sam, after=after[0])
+        after = re.findall(r'rel="next" href="[^"]*after=(\d+)', sam.get(f"/?after={after[0]}").text)
+    assert seen == ids
+    assert "3+ All cases" in words(sam.get("/"))
+    assert listed(sam, q="C-6") == ["C-6"]
+
+
+def test_a_long_history_is_paged(site):
+    site.office.approved()
+    for n in range(35):
+        ok(site.office.sam.call("add_case_note", case_id="CONN-1", text=f"note<{n}>"))
+    sam = site.signed_in("sam")
+    first = sam.get("/case?id=CONN-1")
+    second = sam.get("/case", params={"id": "CONN-1", "before": re.search(r"before=(\d+)", first.text)[1]})
+    history = "".join(words(each).partition(" History ")[2] for each in (first, second))
+    assert re.findall(r"note<(\d+)>", history) == [str(n) for n in reversed(range(35))]
+
+
+def test_a_double_click_does_it_once_and_an_edited_form_is_another_call(site):
+    site.office.ready()
+    sam = site.signed_in("sam")
+    form = marks(sam) | {"tool": "book_crew", "case": "CONN-1", "arg.case_id": "CONN-1"}
+    for date in ("2026-07-01", "2026-07-01", "2026-07-02"):
+        assert "Book crew: done." in words(sam.post("/act", data=form | {"arg.date": date}, follow_redirects=True))
+    assert len(ok(site.office.sam.call("list_bookings", case_id="CONN-1"))) == 2
+
+
+def test_what_a_page_does_not_offer_the_engine_still_refuses(site):
+    site.office.approved()
+    sam = site.signed_in("sam")
+    assert not {"Waive", "Release", "Suspend"} & set(words(sam.get("/case?id=CONN-1")).split())
+    assert "Not done." in submit(sam, "set_condition", condition_id="CONN-1:easement", status="waived", note="Ours")
+    assert "Not done." in submit(sam, "attempt_action", action_id="CONN-1:install")
+    assert "Not done. unknown tool" in submit(sam, "nothing")
+    assert [event["error"]["code"] for event in site.events()[2:]] == ["not_allowed", "blocked", "invalid_call"]
+
+
+def test_a_waiver_does_not_record_what_was_filled_in_for_referring_back(site):
+    site.office.ready()
+    decision = {"condition_id": "CONN-1:easement", "evidence": "documents-1", "reason": "unsigned", "note": "Ours"}
+    submit(site.signed_in("dana"), "set_condition", status="waived", **decision)
+    assert site.events()[-1]["args"] == {"condition_id": "CONN-1:easement", "status": "waived", "note": "Ours"}
+
+
+def test_the_inbox_offers_only_documents_that_pass_and_a_bad_upload_says_why(site):
+    site.office.approved()
+    for case_id in ("CONN-1", "CONN-2"):
+        ok(site.office.sam.call("add_document", filename=f"for-{case_id}.txt", text=certificate(case_id)))
+    dana = site.signed_in("dana")
+    assert re.findall(r'aria-label="Cite (\S+)" checked', dana.get("/case?id=CONN-1").text) == ["for-CONN-1.txt"]
+    assert "Wrong entity evidence" in words(dana.get("/document?id=documents-2&case=CONN-1"))
+    sent = {"data": marks(dana) | {"case": "CONN-1"}, "files": {"file": ("empty.txt", b"")}}
+    assert "Not done. empty.txt: the file is empty" in words(dana.post("/upload", follow_redirects=True, **sent))
+
+
+SHIPPED = [shipped(path.stem) for path in sorted(WORKFLOWS.glob("*.yaml"))]
+
+
+# One in which nobody opens cases only describes a log.
+@pytest.mark.parametrize("workflow", [each for each in SHIPPED if each.case.decided_by], ids=repr)
+def test_every_shipped_workflow_has_pages_for_every_role(workflow, tmp_path):
+    rng = random.Random(1)
+    with Site(tmp_path / "a.db", workflow, roles={role: role for role in workflow.roles}) as site:
+        decider = site.service.engine.actor("dana", min(workflow.case.decided_by))
+        fields = sample_case(workflow, "X-1", NOW, rng)
+        ok(decider.call("open_case", case_id="X-1", fields=fields))
+        blocks = f"X-1:{next(iter(workflow.actions))}"
+        ok(decider.call("add_condition", case_id="X-1", condition_id="extra", title="One more", blocks=blocks))
+        filed = [
+            ok(decider.call("add_document", case_id="X-1", filename="a.txt", text=text))["id"]
+            for condition in workflow.conditions.values()
+            if condition.evidence
+            for text in sample_documents(workflow, condition.evidence, {"id": "X-1", **fields}, NOW, rng) or ()
+        ]
+        for role in workflow.roles:
+            page = words(site.client(role).get("/case?id=X-1"))
+            assert all(each.title in page for each in (*workflow.conditions.values(), *workflow.actions.values()))
+            assert "One more" in page
+        for path in ("/", "/new", *(f"/document?id={each}" for each in filed)):
+            assert site.client(role).get(path).status_code == 200
