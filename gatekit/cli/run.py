@@ -90,6 +90,8 @@ def run(
 
     if resume and out is None:
         raise LoadError.of("--resume", "there is no folder to resume", "Name it with --out.")
+    if scheduler is not None and workers > 1:
+        raise LoadError.of("--workers", "with --scheduler, the cluster's threads set the pace", "Leave it out.")
     _check_writable(junit)
     scenarios = _tagged(load_scenarios(paths), tag)
     cast = Cast(agent, user, judge, base_url, user_base_url, judge_base_url, timeout)

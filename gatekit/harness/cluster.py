@@ -80,7 +80,9 @@ def _connected(address: str) -> Iterator[Any]:
     # Dask logs tracebacks for the failures that are put into words here.
     logging.getLogger("distributed").setLevel(logging.CRITICAL + 1)
     try:
-        client = dask.Client(address, timeout=SECONDS_TO_CONNECT, set_as_default=False)
+        # Given no address, Dask would start a cluster of its own.
+        dask.comm.get_address_host_port(address.strip() or "://")
+        client = dask.Client(address, timeout=SECONDS_TO_CONNECT)
     except (ValueError, OverflowError) as error:
         raise LoadError.of("--scheduler", f"{shown} is not an address: {error}", "Write tcp://HOST:PORT.") from None
     except (OSError, RuntimeError, TypeError):

@@ -10,7 +10,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import IO, Any, Literal
 
-from pydantic import AwareDatetime, BaseModel, PositiveInt, ValidationError
+from pydantic import BaseModel, FiniteFloat, PositiveInt, ValidationError
+from typing_extensions import TypedDict
 
 from gatekit.engine.events import Event
 from gatekit.grading.records import EndedBy, GradedTrial
@@ -20,13 +21,13 @@ from gatekit.spec.scenario_schema import Dimension
 _SECONDS_BETWEEN_SYNCS = 1.0
 
 
-class _Message(BaseModel):
+class _Message(TypedDict):
     role: str
     text: str
     after: int
 
 
-class _Score(BaseModel):
+class _Score(TypedDict):
     dimension: Dimension
     subject: str
     passed: bool
@@ -34,6 +35,17 @@ class _Score(BaseModel):
     actual: Any
     explanation: str
     step: int | None
+
+
+class _Usage(TypedDict):
+    input_tokens: int
+    output_tokens: int
+
+
+class _Judgement(TypedDict):
+    model: str
+    passed: bool | None
+    explanation: str
 
 
 class _Line(BaseModel):
@@ -45,8 +57,12 @@ class _Line(BaseModel):
     scores: list[_Score]
     trace: list[Event]
     messages: list[_Message]
-    ended_at: AwareDatetime
+    ended_at: str
     ended_by: EndedBy
+    error: str = ""
+    usage: _Usage | None = None
+    seconds: FiniteFloat = 0
+    judgement: _Judgement | None = None
 
 
 class TrialLog:
@@ -125,7 +141,7 @@ def first_fault(error: ValidationError) -> str:
 def _parse(line: bytes) -> GradedTrial:
     try:
         trial: GradedTrial = json.loads(line)
-        _Line.model_validate(trial)
+        _Line.model_validate(trial, strict=True)
     except ValidationError as error:
         raise ValueError(first_fault(error)) from None
     except (ValueError, RecursionError):
