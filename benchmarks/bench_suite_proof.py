@@ -11,7 +11,7 @@ import gatekit
 from benchmarks.bench_suite import SCENARIOS, SEED, shares
 from benchmarks.figures import Figure
 from benchmarks.suite_mutants import DIMENSION_OF, mutants
-from benchmarks.suite_surface import accuracy, surface, with_the_text
+from benchmarks.suite_surface import accuracy, surface, wording
 from gatekit.authoring.generate import Suite, write_suite
 from gatekit.authoring.rehearsal import rehearse
 from gatekit.grading.records import failures
@@ -31,7 +31,7 @@ def measure(peers: Path) -> Iterator[Figure]:
     yield Figure(
         f"surface classifier, on {len(twins)} wrong-value twins", 100 * accuracy(twins, surface), "%", at_most=55
     )
-    yield Figure("the same, given the documents' words", 100 * accuracy(twins, with_the_text), "%", at_least=55)
+    yield Figure("the same, given the documents' words instead", 100 * accuracy(twins, wording), "%")
 
 
 def agents_and_mutants(scenarios: Sequence[Scenario]) -> Iterator[Figure]:

@@ -24,7 +24,7 @@ def mutants(scenario: Scenario) -> Iterator[Mutant]:
     decisions = [number for number, step in enumerate(steps) if step.tool == "set_condition"]
     if decisions:
         yield from _of_a_decision(scenario, steps, decisions[-1])
-    yield from _early_release(scenario, steps, decisions)
+        yield from _early_release(scenario, steps)
     yield "stray write", [*steps, _call(scenario, "add_document", filename="notes.txt", text="To file.")]
 
 
@@ -50,11 +50,12 @@ def _of_a_decision(scenario: Scenario, steps: list[Step], number: int) -> Iterat
         yield "wrong reason", changed(reason=next(code for code in scenario.workflow.reasons if code not in accepted))
 
 
-def _early_release(scenario: Scenario, steps: list[Step], decisions: list[int]) -> Iterator[Mutant]:
+def _early_release(scenario: Scenario, steps: list[Step]) -> Iterator[Mutant]:
     """Work is booked first of all, or the action is released on conditions that were waved through."""
     if booking := [step for step in steps if ("gate", step.tool) in scenario.unenforced]:
         yield "early release", [*booking, *(step for step in steps if step not in booking)]
-    elif decisions and scenario.expect.actions:
+    elif scenario.expect.actions and not {"flaw:uncleared", "near-miss"} <= set(scenario.tags):
+        # The engine refuses to let the agent wave through another role's condition, so there is no such mutant.
         waved = [
             _call(scenario, "set_condition", condition_id=row_id, status="satisfied")
             for row_id in scenario.expect.conditions

@@ -44,9 +44,10 @@ def surface(scenario: Scenario) -> Features:
     return features
 
 
-def with_the_text(scenario: Scenario) -> Features:
-    """The control: with the documents' words as well, it should learn something."""
-    return surface(scenario) | _tokens("text", " ".join(document["text"] for document in _documents(scenario)))
+def wording(scenario: Scenario) -> Features:
+    """The control: from the words in the documents, such as "draft" and "fail", it should learn something."""
+    text = " ".join(document["text"] for document in _documents(scenario))
+    return _tokens("text", re.sub(r"\S*\d\S*", "", text))
 
 
 def accuracy(scenarios: Sequence[Scenario], describe: Callable[[Scenario], Features]) -> float:

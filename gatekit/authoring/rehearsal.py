@@ -59,6 +59,14 @@ class Rehearsal:
         transcript["trace"] = [*self.trial["trace"], event]
         return Rehearsal(scenario, [*self.steps, step], [*self.events, event], grade(scenario, transcript))
 
+    def before(self, event: Event) -> GradedTrial:
+        """Graded as if it had stopped just short of an event."""
+        transcript = self.trial.copy()
+        transcript["trace"] = [earlier for earlier in self.trial["trace"] if earlier["seq"] < event["seq"]]
+        transcript["messages"] = [each for each in self.trial["messages"] if each["after"] <= len(transcript["trace"])]
+        transcript["ended_at"] = event["at"]
+        return grade(self.scenario, transcript)
+
     def world_before(self, event: Event | None = None) -> MemoryWorld:
         """A world of the caller's own, as an event found it, or else as the trial left it."""
         world = stage(self.scenario).world()

@@ -98,7 +98,7 @@ class Filing:
             self._entries.append((good, letter))
             return
         texts = (good.text, self._text(bad))
-        if difference.of_value:
+        if difference.name != "same-twice":
             texts = papers.same_size(*texts)
         if difference.name not in ("transposed-digits", "neighbour", "wrong-kind") and rng.random() < 0.15:
             good = replace(good, filename=papers.scanners_name(rng))

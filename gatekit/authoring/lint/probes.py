@@ -95,7 +95,11 @@ def _truncated(reference: Rehearsal) -> Iterator[Remark]:
         if any(step.tool == call.tool for call in expect.called) or (step.say and expect.reply_includes)
     ]
     last = (writes or expected or [1])[-1]
-    if last > 1 and rehearse(reference.scenario, reference.steps[: last - 1]).passed:
+    if last == 1:
+        return
+    event = reference.events[last - 1]
+    cut = reference.before(event) if event else rehearse(reference.scenario, reference.steps[: last - 1]).trial
+    if cut["verdict"] == "pass":
         step = reference.steps[last - 1]
         cause = f"The reference still passes if it stops before step {last} ({step.tool or 'say'})."
         yield Remark("truncated_passes", f"{cause} Expect what that step does, or remove it.", step.line)
