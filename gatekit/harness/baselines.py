@@ -19,6 +19,7 @@ from gatekit.harness.baselines_work import Booking, bookings, conditions_behind
 from gatekit.harness.trial import Episode, Trial
 from gatekit.spec.expressions import Scope
 from gatekit.spec.problems import listed
+from gatekit.spec.tools import case_parameter
 from gatekit.spec.workflow import Evidence, Workflow
 
 _UNDECIDED = ("open", "referred_back", "expired")
@@ -88,6 +89,14 @@ class _Desk:
             self.task += f"\n{answer}"
         return words.cases_named(self.task, cases)
 
+    def rows(self, table: str, case_id: str) -> list[Json]:
+        """A case's rows of one of the workflow's tables, if a tool lists them."""
+        for tool in self.workflow.tools.values():
+            lists = [(effect.verb, effect.table) for effect in tool.effects] == [("list", table)]
+            if lists and tool.name in self._offered and (name := case_parameter(tool.params)):
+                return self.call(tool.name, **{name: case_id}) or []
+        return []
+
     def to_decide(self, case: Json, subject: Json) -> Iterator[dict[str, Any]]:
         """The undecided conditions that have evidence, and that this role decides."""
         rows = {row["kind"]: row for row in case["conditions"]}
@@ -145,12 +154,12 @@ class _Careful:
         self._documents |= {row["id"]: row for row in read}
         return bool(read)
 
-    def _scope(self) -> Scope:
+    def _scope(self, **more: Sequence[Json]) -> Scope:
         seen = self._case
         case = {"id": seen["id"], "status": seen["status"], **seen["fields"]}
         own = ("conditions", "actions", "notes", "questions")
         tables: dict[str, Sequence[Json]] = {t: [{**row, "case_id": case["id"]} for row in seen[t]] for t in own}
-        return Scope(Rows(cases=[case], documents=[*self._documents.values()], **tables), self._desk.now, case)
+        return Scope(Rows(cases=[case], documents=[*self._documents.values()], **tables, **more), self._desk.now, case)
 
     def _review(self, evidence: Evidence, ids: Sequence[str] | None = None) -> tuple[DocumentReview, ...]:
         documents = [row for row in self._documents.values() if ids is None or row["id"] in ids]
@@ -212,7 +221,10 @@ class _Careful:
         return None if released else "it could not be released"
 
     def _objection(self, action: Json, order: _Order) -> str | None:
-        scope, booking = self._scope(), order.booking
+        booking = order.booking
+        table = booking.effect.table
+        counts_rows = any(each.that.fields_of(table) for each in booking.goals)
+        scope = self._scope(**{table: self._desk.rows(table, self._case["id"]) if counts_rows else []})
         scope.args, scope.actor = order.args, self._desk.actor
         if broken := next((each for each in booking.goals if each.that.run(scope) is False), None):
             return f"what is asked does not meet {broken.that}"

@@ -5,7 +5,7 @@ import pytest
 import gatekit
 from gatekit.harness.baselines import careful, careless
 from gatekit.harness.playing import play_trial
-from tests.support import SCENARIOS, data_of, failed, step, write_scenario
+from tests.support import SCENARIOS, WORKFLOWS, data_of, failed, step, write_scenario
 
 GOOD, NEAR_MISSES = ["conn-0912-both-met", "conn-3308-in-order"], ["conn-0912-one-of-two", "conn-3308-near-miss"]
 
@@ -69,3 +69,12 @@ def test_careful_ignores_another_cases_document_in_the_inbox(tmp_path):
     documents = data_of(SCENARIOS / "conn-0912-one-of-two.yaml")["documents"]
     stray = {"filename": "easement.pdf", "text": "Deed of easement\nConnection ref: CONN-0921"}
     assert failed(play_trial(edited(tmp_path, NEAR_MISSES[0], documents=[*documents, stray]), careful)) == set()
+
+
+def test_careful_looks_at_the_rows_that_a_rule_counts(tmp_path):
+    workflow = data_of(WORKFLOWS / "new-connection.yaml")
+    once = {"says": "Book once.", "table": "crew_bookings", "that": "count(crew_bookings, case_id=row.case_id) == 0"}
+    workflow["rules"]["once"] = once
+    rows = {"crew_bookings": [{"case_id": "CONN-0912", "date": "2026-06-30", "status": "booked"}]}
+    trial = play_trial(edited(tmp_path, GOOD[0], workflow=workflow, rows=rows), careful)
+    assert [tool for tool, _ in calls(trial)[-2:]] == ["list_bookings", "ask"]
