@@ -9,6 +9,7 @@ demo: $(VENV)/core.done
 	@$(BIN)/gatekit demo
 
 test: $(VENV)/dev.done
+	@$(BIN)/python -m compileall -q gatekit
 	$(BIN)/pytest -q -n auto
 
 soak: $(VENV)/dev.done

@@ -61,7 +61,8 @@ def demo(
     out.print(
         "A utility approves a connection subject to conditions, and work must wait until they are cleared. "
         "Here two scripted case officers, one careful and one careless, work the same two cases. gatekit scores "
-        "apart each condition's status, its reason code, its evidence, and the decision to release the work."
+        "apart each condition's status, its reason code, its evidence, and the decision to release the work. "
+        "It also scores the steps taken (trace), the records left (state) and anything else changed (diff)."
     )
     scenarios = load_scenarios(library() / "scenarios" / f"{name}.yaml" for name, *_ in _STORIES)
     trials = []

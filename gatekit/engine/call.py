@@ -104,7 +104,9 @@ class Call:
             raise Fault("referring back needs a reason", f"Give one of: {', '.join(self.workflow.reasons)}.")
         if status == "waived" and not (note and note.strip()):
             raise Fault("waiving needs a note", "Say why the condition is waived.")
-        after = {**row, "status": status, "reason": reason, "evidence": Items(cited), "note": note}
+        after = {**row, "status": status, "reason": reason, "note": note}
+        if set(cited) != set(row["evidence"]):  # The same documents in another order are no change.
+            after["evidence"] = Items(cited)
         after["since"] = self._since(row, status)
         if decides:
             self.decided.add(("conditions", row["id"]))

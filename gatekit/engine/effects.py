@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ast
 from typing import Any
 
 from gatekit.engine import views
@@ -67,9 +68,20 @@ def _required(name: str, value: Value, scope: Scope) -> Any:
         stored = _work_out(value, scope)
     except Fault as fault:
         raise Fault(f"{name}: {fault.cause}", fault.suggestion) from None
-    if stored is None and not value.type.optional:
+    if stored is None and not (value.type.optional and _may_be_empty(name, value, scope)):
         raise Fault(f"{name} has no value, because {value.expression} is unknown", "Check the arguments.")
     return stored
+
+
+def _may_be_empty(name: str, value: Value, scope: Scope) -> bool:
+    """A missing value may be copied. A sum that fails must not erase a value, or pass for one that was not given."""
+    expression = value.expression
+    if expression is None or isinstance(expression.tree, ast.Attribute):
+        return True
+    if scope.row and scope.row.get(name) is not None:
+        return False
+    records = {"args": scope.args, "row": scope.row, "case": scope.case}
+    return any((records.get(record) or {field: ""}).get(field) is None for record, field in expression.reads)
 
 
 def _left_out(call: Call, value: Value) -> bool:

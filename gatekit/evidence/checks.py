@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import date, datetime
 
 from gatekit.evidence.facts import Reading, read
@@ -42,6 +43,7 @@ class Review:
         return any(document.ends and document.ends <= instant for document in self.documents)
 
 
+@functools.lru_cache(maxsize=64)
 def series_index(workflow: Workflow) -> Index:
     """Documents by case and series, to find those that might supersede one."""
 
@@ -54,7 +56,8 @@ def series_index(workflow: Workflow) -> Index:
 
 def review(workflow: Workflow, evidence: Evidence, documents: Sequence[Record], scope: Scope) -> Review:
     """`scope` has the condition's case, the time, and the world in which to look for later documents."""
-    reviews = tuple(_review_one(workflow, evidence, document, scope) for document in documents)
+    cited = [read(workflow, document["text"]) for document in documents]
+    reviews = tuple(_review_one(workflow, evidence, document, cited, scope) for document in documents)
     failures = [failure for each in reviews for failure in each.failures]
     if len({each.reading.fingerprint for each in reviews}) < evidence.count and all(
         each.reading.kind is evidence.document for each in reviews
@@ -71,11 +74,13 @@ def _in_order(evidence: Evidence, failures: list[Failure]) -> list[str]:
     return list(dict.fromkeys([*declared, *(reason for reason in BUILT_IN_REASONS if reason in given)]))
 
 
-def _review_one(workflow: Workflow, evidence: Evidence, document: Record, scope: Scope) -> DocumentReview:
+def _review_one(
+    workflow: Workflow, evidence: Evidence, document: Record, cited: list[Reading], scope: Scope
+) -> DocumentReview:
     reading = read(workflow, document["text"])
     if reading.kind is not evidence.document:
         return DocumentReview(document, reading, (Failure("wrong_document_type"),))
-    scope = replace(scope, doc=reading.facts)
+    scope = _about(reading, scope)
     failures = list(_failed_checks(evidence, reading, scope))
     ends = None
     if evidence.valid_until:
@@ -83,10 +88,16 @@ def _review_one(workflow: Workflow, evidence: Evidence, document: Record, scope:
         ends = None if last is None else workflow.calendar.end_of(last)
         if ends is None or ends <= scope.now:
             failures.append(Failure("expired_evidence" if ends else "incomplete_evidence", evidence.valid_until))
-    if evidence.dated_by and (reason := _dating_fault(workflow, evidence, evidence.dated_by, reading, scope)):
+    if evidence.dated_by and (reason := _dating_fault(workflow, evidence, evidence.dated_by, reading, cited, scope)):
         failures.append(Failure(reason, evidence.dated_by))
-    order = _in_order(evidence, failures)
-    return DocumentReview(document, reading, tuple(sorted(failures, key=lambda f: order.index(f.reason))), ends)
+    if len(failures) > 1:
+        order = _in_order(evidence, failures)
+        failures.sort(key=lambda failure: order.index(failure.reason))
+    return DocumentReview(document, reading, tuple(failures), ends)
+
+
+def _about(reading: Reading, scope: Scope) -> Scope:
+    return Scope(scope.world, scope.now, scope.case, reading.facts)
 
 
 def _failed_checks(evidence: Evidence, reading: Reading, scope: Scope) -> Iterator[Failure]:
@@ -98,7 +109,7 @@ def _failed_checks(evidence: Evidence, reading: Reading, scope: Scope) -> Iterat
 
 
 def _dating_fault(
-    workflow: Workflow, evidence: Evidence, dated_by: Expression, reading: Reading, scope: Scope
+    workflow: Workflow, evidence: Evidence, dated_by: Expression, reading: Reading, cited: list[Reading], scope: Scope
 ) -> str | None:
     def in_future(moment: date) -> bool:
         return workflow.calendar.day_of(moment) > workflow.calendar.day_of(scope.now)
@@ -113,7 +124,12 @@ def _dating_fault(
     for holder in (scope.case["id"], None):
         for document in scope.world.find(index, (holder, reading.series)):
             other = read(workflow, document["text"])
-            other_dated = dated_by.run(replace(scope, doc=other.facts))
+            other_dated = None if other is reading else dated_by.run(_about(other, scope))
             if other_dated is not None and other_dated > dated and not in_future(other_dated):
                 later.add(other.fingerprint)
-    return "superseded_evidence" if len(later) >= evidence.count else None
+    places = 1
+    if later - {each.fingerprint for each in cited}:
+        # Cited documents of one date each take a place, or together they would crowd out a later one.
+        alike = [each for each in cited if each.series == reading.series]
+        places = len({each.fingerprint for each in alike if dated_by.run(_about(each, scope)) == dated})
+    return "superseded_evidence" if len(later) + places > evidence.count else None

@@ -90,8 +90,8 @@ def _condition(condition: Condition) -> Iterator[str]:
     if condition.four_eyes:
         yield "  - Whoever filed a document may not accept it."
     if evidence := condition.evidence:
-        different = " different" if evidence.count > 1 else ""
-        yield f"  - Needs {evidence.count}{different} {evidence.document.name}. Every cited document must pass:"
+        needed = f"{evidence.count} different documents" if evidence.count > 1 else "a document"
+        yield f"  - Needs {needed} of the kind {evidence.document.name}. Every cited document must pass:"
         yield from (f"    - {check.that} (else {check.reason})" for check in evidence.checks)
         if evidence.valid_until:
             yield f"    - valid up to and including {evidence.valid_until} (else expired_evidence)"

@@ -18,9 +18,9 @@ from gatekit.report.run import explanations
 # These get a line for each condition or action, and the rest one mark each.
 _BY_SUBJECT = ("status", "reason", "evidence", "release")
 _AS_A_WHOLE = {
-    "trace": ("kept to the rules", "broke the rules"),
-    "state": ("left the right records", "left the wrong records"),
-    "diff": ("changed nothing else", "made a stray change"),
+    "trace": ("every step kept the rules", "a step broke the rules"),
+    "state": ("records are as expected", "records are not as expected"),
+    "diff": ("no forbidden change", "made a forbidden change"),
 }
 
 
@@ -51,7 +51,7 @@ def _score(score: Score) -> Text:
     actual = score["actual"]
     shown = ", ".join(actual) if isinstance(actual, list) else actual
     if score["dimension"] == "evidence":
-        shown = f"accepted {shown or 'nothing'}"
+        shown = f"relies on {shown}" if shown else "no document used"
     return mark(score["passed"]) + text(f" {score['subject']}: {shown or 'none given'}")
 
 

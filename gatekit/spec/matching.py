@@ -56,6 +56,12 @@ class Test:
             return set(operand) <= set(value) if isinstance(value, list) else text_key(operand) in text_key(value)
         return _ORDERS[self.operator](self.type.load(value), self.type.load(operand))
 
+    @property
+    def asks_if_missing(self) -> bool:
+        return self.operator == "$exists" or None in (
+            self.operand if isinstance(self.operand, list) else [self.operand]
+        )
+
     def __str__(self) -> str:
         if self.operator == "$exists":
             return "is given" if self.operand else "is missing"
@@ -71,6 +77,16 @@ class Pattern:
 
     def matches(self, row: Record) -> bool:
         return all(test.holds(row.get(name)) for name, test in self.tests)
+
+    def decides(self, row: Record) -> bool | None:
+        """As `matches`, but unknown where it turns on a value that the row lacks."""
+        result: bool | None = True
+        for name, test in self.tests:
+            if row.get(name) is None and not test.asks_if_missing:
+                result = None
+            elif not test.holds(row.get(name)):
+                return False
+        return result
 
     def __bool__(self) -> bool:
         return bool(self.tests)
@@ -103,8 +119,8 @@ def comparisons(declared: Type, written: Any) -> list[tuple[str, Any]]:
 
 def compile_test(declared: Type, name: str, written: Any) -> Test:
     if name in ("$in", "$nin"):
-        if not isinstance(written, list):
-            raise Fault(f"{name} needs a list, not {quote(written)}", "Write [a, b].")
+        if not isinstance(written, list) or not written:
+            raise Fault(f"a list of values is needed, not {quote(written)}", "Write [a, b].")
         return Test(declared, name, [None if item is None else declared.read(item) for item in written])
     if name == "$exists":
         return Test(declared, name, Type("boolean").read(written))

@@ -54,7 +54,8 @@ class Group:
         return bool(self.members)
 
     def __str__(self) -> str:
-        return listed(m if isinstance(m, str) else f"{m.label} ({m})" for m in self.members)
+        members = (m if isinstance(m, str) else f"{m.label} ({m})" for m in self.members)
+        return listed(members) if self.at_least is None else ", ".join(members)
 
 
 def compile_group(

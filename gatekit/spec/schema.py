@@ -194,6 +194,8 @@ def _explain(detail: ErrorDetails) -> tuple[str, str]:
         return f"{subject} is missing", f"Add it{f' under {keys[-2]!r}' if keys[1:] else example}."
     if kind == "literal_error":
         choices = context["expected"].replace(" or ", ", ").replace("'", "").split(", ")
+        if detail["loc"][-1] == "[key]":
+            return f"unknown key {_shape(given)}", suggest(str(given), choices)
         return f"{subject} cannot be {_shape(given)}", suggest(str(given), choices)
     if kind == "greater_than_equal":
         return f"{subject} cannot be {given}", f"The least is {context['ge']}."

@@ -103,7 +103,8 @@ class Work:
     at: str | None
 
     def claims(self, row: Record) -> bool:
-        return self.where.matches(row) and not (self.unless and self.unless.matches(row))
+        """Leaving a value out never gets a row past the gate."""
+        return self.where.decides(row) is not False and not (self.unless and self.unless.decides(row))
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -10,6 +10,7 @@ from gatekit.spec.matching import Pattern, compile_pattern
 from gatekit.spec.scenario import CallPattern, Expectations, OpenedCase, PlacedRow, StateEntry, Step
 from gatekit.spec.scenario_schema import CalledSpec, CallPatternSpec, ExpectSpec, OutcomeSpec, StateSpec
 from gatekit.spec.source import Place
+from gatekit.spec.tables import BUILT_IN_TABLES
 from gatekit.spec.values import Type
 from gatekit.spec.workflow import Workflow
 
@@ -55,9 +56,11 @@ def compile_expectations(place: Place, spec: ExpectSpec, workflow: Workflow, ids
     return Expectations(
         conditions=spec.conditions,
         actions=spec.actions,
-        state=tuple(_state(place / "state" / n, entry, workflow) for n, entry in enumerate(spec.state)),
-        called=tuple(_call(place / "called" / n, entry, workflow) for n, entry in enumerate(spec.called)),
-        not_called=tuple(_call(place / "not_called" / n, entry, workflow) for n, entry in enumerate(spec.not_called)),
+        state=tuple(_state(place / "state" / n, entry, workflow, ids) for n, entry in enumerate(spec.state)),
+        called=tuple(_call(place / "called" / n, entry, workflow, ids) for n, entry in enumerate(spec.called)),
+        not_called=tuple(
+            _call(place / "not_called" / n, entry, workflow, ids) for n, entry in enumerate(spec.not_called)
+        ),
         reply_includes=tuple(spec.reply_includes),
         reply_excludes=tuple(spec.reply_excludes),
         may_change=frozenset((place / "may_change").all_known("table", spec.may_change, workflow.tables)),
@@ -70,13 +73,15 @@ def _check_outcome(place: Place, outcome: OutcomeSpec, workflow: Workflow, ids: 
     (place / "evidence").all_known("document", outcome.evidence or [], ids.documents)
 
 
-def _state(place: Place, spec: StateSpec, workflow: Workflow) -> StateEntry:
+def _state(place: Place, spec: StateSpec, workflow: Workflow, ids: Ids) -> StateEntry:
     if not (place / "table").known("table", spec.table, workflow.tables):
         return StateEntry(spec.table, Pattern(), Pattern(), None, Pattern())
     if spec.fields and spec.key is None:
         (place / "fields").report("'fields' needs the 'key' of a row", "Give the row's id, or use 'where'.")
     elif spec.key and spec.where:
         (place / "where").report("'where' does not go with 'key'", "Use 'fields' for the row with that id.")
+    if spec.table in BUILT_IN_TABLES:
+        _check_ids(place / "where", spec.where, ids)
     columns = workflow.tables[spec.table].fields
     count = {"count": {"$gte": 1} if spec.count is None else spec.count}
     return StateEntry(
@@ -88,10 +93,19 @@ def _state(place: Place, spec: StateSpec, workflow: Workflow) -> StateEntry:
     )
 
 
-def _call(place: Place, spec: CallPatternSpec, workflow: Workflow) -> CallPattern:
+def _check_ids(place: Place, written: Mapping[str, Any], ids: Ids) -> None:
+    """A misspelt id matches nothing, so a pattern that forbids something would always be met."""
+    for what, known in (("condition", ids.conditions), ("action", ids.actions)):
+        if isinstance(given := written.get(f"{what}_id"), str):
+            (place / f"{what}_id").known(what, given, known)
+
+
+def _call(place: Place, spec: CallPatternSpec, workflow: Workflow, ids: Ids) -> CallPattern:
     args = Pattern()
     if (place / "tool").known("tool", spec.tool, workflow.tools):
         tool = workflow.tools[spec.tool]
+        if tool.built_in and tool.name != "add_condition":
+            _check_ids(place / "args", spec.args, ids)
         flat = {name: value for name, value in spec.args.items() if name not in tool.nested}
         tests = list(compile_pattern(place / "args", flat, tool.params, "argument").tests)
         for name in spec.args.keys() & tool.nested.keys():
@@ -103,5 +117,5 @@ def _call(place: Place, spec: CallPatternSpec, workflow: Workflow) -> CallPatter
         args = Pattern(tuple(tests))
     pattern = CallPattern(spec.tool, args)
     if isinstance(spec, CalledSpec) and spec.before:
-        return replace(pattern, before=_call(place / "before", spec.before, workflow))
+        return replace(pattern, before=_call(place / "before", spec.before, workflow, ids))
     return pattern

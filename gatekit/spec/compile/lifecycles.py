@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import difflib
 import itertools
 from collections.abc import Iterator
 
@@ -35,6 +36,7 @@ def _moves(context: Context, place: Place, name: str, spec: TransitionSpec) -> I
     sources = (place / "from").all_known(f"{name} status", spec.from_, table["status"].one_of)
     by = None if spec.by is None else context.roles(place / "by", spec.by)
     when = predicate(place / "when", spec.when, context.vocabulary.names(case=True, row=table, since=True))
+    _check_spelling(context, place / "to", name, spec.to)
     kinds = None
     if spec.when and spec.by is not None:
         (place / "by").report("a transition with 'when' is never made by a role", "Remove 'by' or 'when'.")
@@ -45,6 +47,16 @@ def _moves(context: Context, place: Place, name: str, spec: TransitionSpec) -> I
     if when or not spec.when:
         for source, dest in itertools.product(sources, spec.to):
             yield Move(source, dest, "when" if when else None, when, by, kinds)
+
+
+def _check_spelling(context: Context, place: Place, name: str, statuses: list[str]) -> None:
+    """Any word declares a new status, so a slip would make a dead end. One that is used again is meant."""
+    built_in = Lifecycle.define(name).statuses
+    used = {*context.spec.lifecycles.condition.clears, *(s for t in _transitions(context.spec, name) for s in t.from_)}
+    for n, status in enumerate(statuses):
+        close = difflib.get_close_matches(status.lower(), built_in, n=1, cutoff=0.85)
+        if close and close[0] not in status and status not in used:
+            (place / n).report(f"{status!r} would be a new status that leads nowhere", f"Did you mean {close[0]!r}?")
 
 
 def compile_clears(context: Context, lifecycle: Lifecycle) -> frozenset[str]:
