@@ -135,6 +135,13 @@ def test_a_long_document_is_cut_to_its_deciding_line(show, tmp_path):
     assert paper.locator("p").count() < 15
 
 
+def test_an_expired_document_stands_beside_the_day_of_the_trial(tmp_path):
+    scenarios, trials = played(write_scenario(tmp_path, ONE_OF_TWO.stem, now="2027-07-01T09:00:00Z"), "reference")
+    write_report(tmp_path / "report.html", scenarios, trials, agent="an officer")
+    html = (tmp_path / "report.html").read_text(encoding="utf-8")
+    assert "doc.inspected_on is <b>02/06/2026</b> and today is <b>2027-07-01</b>" in html
+
+
 def test_it_prints_the_verdict_and_each_scenarios_first_failure(show):
     page = show(*played([ONE_OF_TWO, NEAR_MISS], "reference", "foil"))
     pages = [" ".join(each.extract_text().split()) for each in PdfReader(io.BytesIO(page.pdf(format="A4"))).pages]

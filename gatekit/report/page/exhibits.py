@@ -102,6 +102,8 @@ def _finding(view: Draft, case: Record, reviewed: DocumentReview, failure: Failu
         compared.append((f"doc.{name}", " / ".join(filter(None, written)) or "missing"))
     for name in sorted(check.fields_of("case")) if check else ():
         compared.append((f"case.{name}", show(case.get(name))))
+    if failure.reason in ("expired_evidence", "future_dated"):
+        compared.append(("today", str(view.workflow.calendar.day_of(view.now))))
     return Finding(failure.reason, view.workflow.reasons.get(failure.reason, ""), str(check or ""), compared)
 
 
