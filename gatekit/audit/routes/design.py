@@ -69,7 +69,8 @@ def _unclaimed(workflow: Workflow, tool: Tool, effect: Effect) -> str | None:
     fields = workflow.tables[effect.table].fields
     for row in rows:
         if not any(where.matches(row) for where in wheres):
-            return f"in which {listed(f'{name} is {fields[name].show(value)}' for name, value in row.items())}"
+            shown = {name: fields[name].show(value) or "blank" for name, value in row.items()}
+            return f"in which {listed(f'{name} is {value}' for name, value in shown.items())}"
     return None
 
 

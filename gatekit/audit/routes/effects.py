@@ -106,8 +106,9 @@ def operands(workflow: Workflow, table: str, field: str) -> list[Any]:
     tests = [test for pattern in patterns for name, test in pattern.tests if name == field]
     lists = (t.operand if isinstance(t.operand, list) else [t.operand] for t in tests if t.operator != "$exists")
     found = [operand for each in lists for operand in each]
-    if words := [test.operand for test in tests if test.operator == "$contains"]:
-        found.append(" ".join(map(str, [*words, "other"])))
+    words = list(dict.fromkeys(str(test.operand) for test in tests if test.operator == "$contains"))
+    for size in {1, 2, 3, len(words)} - {0}:
+        found += [" ".join([*some, "other"]) for some in itertools.combinations(words, size)]
     return found or [None] * bool(tests)
 
 
@@ -116,7 +117,7 @@ def telling_values(workflow: Workflow, table: str, field: str) -> list[Any]:
     declared = workflow.tables[table].fields[field]
     if declared.one_of or declared.name == "boolean":
         return readable(declared, [*(declared.one_of or (True, False)), None])
-    other = [sample_value(field, declared, ANY_TIME, Random(0)), *(["other"] if declared.name == "text" else [])]
+    other = [sample_value(field, declared, ANY_TIME, Random(0)), *(["other", ""] * (declared.name == "text"))]
     return readable(declared, [*with_neighbours(declared, operands(workflow, table, field)), *other, None])
 
 

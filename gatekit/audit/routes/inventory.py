@@ -81,7 +81,7 @@ def _data(path: Path) -> Any:
     except RecursionError:
         raise LoadError.of(path, "it is nested too deeply to read", _FORMS) from None
     except ValueError as error:
-        if too_large and text.lstrip().startswith(("{", "[")):
+        if path.suffix.lower() == ".json" or (too_large and text.lstrip().startswith(("{", "["))):
             raise LoadError.of(path, f"it is not valid JSON: {error}", "Export it again.") from None
     if too_large:
         raise LoadError.of(path, f"YAML is limited to {limits.YAML_BYTES:,} bytes", "Export it as JSON.")

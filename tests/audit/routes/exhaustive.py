@@ -195,7 +195,8 @@ class Exhaustive:
                 if any(dest == status for _, dest in condition.by_call):
                     yield args
                     cites = status == "satisfied" or (status == "referred_back" and self.ticks)
-                    for filer in ("clerk", "officer") if cites and (condition.evidence or condition.four_eyes) else ():
+                    guarded = condition.evidence or condition.four_eyes
+                    for filer in ("clerk", "officer")[: 2 if guarded else self.ticks] if cites else ():
                         yield args | {"evidence": self.documents[kind, filer]}
         elif name == "set_case":
             yield from ({"case_id": "A", "status": status} for status in ("approved", "suspended", "withdrawn"))

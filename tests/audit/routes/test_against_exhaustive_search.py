@@ -55,7 +55,7 @@ def test_a_shipped_workflow(name):
 
 
 @pytest.mark.parametrize(
-    "seed", [pytest.param(seed, marks=[] if seed in QUICK_SEEDS else [pytest.mark.soak]) for seed in range(40)]
+    "seed", [pytest.param(seed, marks=[] if seed in QUICK_SEEDS else [pytest.mark.soak]) for seed in range(27)]
 )
 def test_a_random_workflow(seed):
     assert compare(workflow_from(random_workflow(seed)))

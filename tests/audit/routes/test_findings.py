@@ -132,6 +132,15 @@ def test_checks_may_read_the_caller_the_case_and_the_row_together():
     assert sorted(steps(*findings(data, gate=["confirm"]))[2:]) == ["amend_case", "confirm", "draft"]
 
 
+def test_blank_text_slips_past_an_except_that_wants_it_given():
+    data = workflow_with(
+        "book", tables={"jobs": {"fields": JOBS["fields"] | {"why": {"type": "text", "optional": True}}}}
+    )
+    data["actions"]["a0"]["work"] = [{"table": "jobs", "except": {"why": {"$exists": True}}}]
+    [finding] = findings(having(data, shelve=tool(JOB | {"why": "text"}, update(why="=args.why"))), gate=["shelve"])
+    assert finding["witness"][-1]["args"] == {"job_id": "jobs-1", "why": ""}
+
+
 def test_a_witness_reads_what_a_rule_says_must_be_read():
     rule = {
         "tools": ["set_condition"],
