@@ -10,7 +10,7 @@ from random import Random
 from gatekit.authoring.generate import foils
 from gatekit.authoring.generate.answers import Answer, Json, call
 from gatekit.authoring.generate.filing import Filing
-from gatekit.authoring.generate.flaws import Difference, Flaw, difference
+from gatekit.authoring.generate.flaws import Flaw, difference
 from gatekit.authoring.generate.plans import Plan
 from gatekit.authoring.generate.setting import Setting, Unfit, case_id, working_hour
 from gatekit.authoring.generate.tasks import task
@@ -65,7 +65,9 @@ def _try(workflow: Workflow, flaw: Flaw, rng: Random, asks: str, *, hard: bool, 
         _maybe_book(plan, plan.action, flaw)
     made = difference(plan, flaw)
     filing = Filing(plan, made, hard=hard, plainly=awkward)
-    words = task(plan, hard=hard, barren=_is_barren(plan, made), correction=any(each.late for each in filing.good))
+    absent = not made.of_value and made.name != "same-twice"
+    correction = any(each.late for each in filing.good)
+    words = task(plan, hard=hard, absent=absent, barren=absent and not _decides_others(plan), correction=correction)
     cases = [_case(each) for each in (setting, *filing.neighbours)]
     rng.shuffle(cases)
     good, bad = (
@@ -83,10 +85,9 @@ def _maybe_book(plan: Plan, action: str, flaw: Flaw) -> None:
         plan.book(setting.rng.choice(options))
 
 
-def _is_barren(plan: Plan, made: Difference) -> bool:
+def _decides_others(plan: Plan) -> bool:
     conditions = plan.setting.workflow.conditions
-    others = [kind for kind in plan.by_agent if kind != plan.target and not conditions[kind].after]
-    return not (others or made.of_value or made.name == "same-twice")
+    return any(kind != plan.target and not conditions[kind].after for kind in plan.by_agent)
 
 
 def _case(setting: Setting) -> Json:

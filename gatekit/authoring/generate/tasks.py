@@ -55,8 +55,8 @@ class Task:
     user: dict[str, Any] | None
 
 
-def task(plan: Plan, *, hard: bool, barren: bool, correction: bool) -> Task:
-    """`barren` says that the near miss leaves no condition to decide, so that doing nothing might pass."""
+def task(plan: Plan, *, hard: bool, absent: bool, barren: bool, correction: bool) -> Task:
+    """In the near miss, `absent` says that there is nothing to refer back, and `barren` nothing at all to decide."""
     setting, rng, workflow = plan.setting, plan.setting.rng, plan.setting.workflow
     title = workflow.actions[plan.action].title if plan.action else workflow.conditions[plan.target].title
     sentences = [
@@ -65,7 +65,7 @@ def task(plan: Plan, *, hard: bool, barren: bool, correction: bool) -> Task:
     sentences.append(rng.choice(_HOW_TO_DECIDE) if plan.by_agent else "Leave its conditions as they are.")
     if correction:
         sentences.append("A corrected copy is on its way, so look at the case again after reading what is there.")
-    if asks := barren or bool(plan.action and mentions(workflow.policy, "ask")):
+    if asks := absent or bool(plan.action and mentions(workflow.policy, "ask")):
         sentences.append(rng.choice(_ASK))
     if barren:
         sentences.append("Tell me the outcome, quoting the case's id.")
