@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -14,9 +16,7 @@ from gatekit.cli import audit, authoring, check, files, live, mcp, play, run, se
 from gatekit.cli.output import Exit, complain
 from gatekit.spec.problems import LoadError
 
-app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
-for _group in (start, files, check, authoring, run, play, audit, live, serve, mcp):
-    app.add_typer(_group.app)
+_GROUPS = [module.app for module in (start, files, check, authoring, run, play, audit, live, serve, mcp)]
 
 
 def _print_version(wanted: bool) -> None:
@@ -25,7 +25,6 @@ def _print_version(wanted: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _gatekit(
     version: Annotated[
         bool, typer.Option("--version", help="Show the version and exit.", callback=_print_version, is_eager=True)
@@ -39,12 +38,33 @@ def _gatekit(
     """
 
 
+def _app(groups: list[typer.Typer]) -> typer.Typer:
+    made = typer.Typer(callback=_gatekit, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+    for group in groups:
+        made.add_typer(group)
+    return made
+
+
+app = _app(_GROUPS)
+
+
+def _app_for(words: list[str]) -> typer.Typer:
+    """Typer reads every command's signature before it runs one, so it is shown only the group that is asked for."""
+    for group in _GROUPS:
+        if any(words[:1] == [getattr(command.callback, "__name__", None)] for command in group.registered_commands):
+            return _app([group])
+    return app
+
+
 def main() -> None:
+    # Starting up makes many objects and almost no garbage, and there is no point in collecting on the way out.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     try:
-        app(prog_name="gatekit")
+        _app_for(sys.argv[1:])(prog_name="gatekit")
     except LoadError as error:
         complain(error)
         sys.exit(Exit.BAD_INPUT)

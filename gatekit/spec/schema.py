@@ -50,7 +50,7 @@ Texts = Annotated[list[Words], one_or_more(str)]
 class Part(BaseModel):
     """A mapping in a file. Unknown keys are errors."""
 
-    model_config = ConfigDict(extra="forbid", defer_build=True, use_attribute_docstrings=True)
+    model_config = ConfigDict(extra="forbid", defer_build=True)
 
     # A key with no value counts as left out, except where leaving it out would open something.
     never_empty: ClassVar[frozenset[str]] = frozenset()

@@ -62,6 +62,12 @@ def test_an_editor_with_the_schema_accepts_the_library_and_flags_a_misspelt_key(
     assert not validator.is_valid(data | {"tittle": "x"})
 
 
+def test_the_schema_gives_an_editor_help_text():
+    parts = json_schema("workflow")["$defs"]
+    assert "cancelled booking" in parts["WorkSpec"]["properties"]["except"]["description"]
+    assert "kW" in parts["FactSpec"]["properties"]["unit"]["description"]
+
+
 def test_a_trace_fits_its_schema():
     trial = gatekit.run(gatekit.load_scenarios(SCENARIOS / "conn-0912-one-of-two.yaml"), "foil:books-anyway").trials[0]
     jsonschema.validate(trial["trace"], json.loads(cli("schema", "trace").stdout))
