@@ -6,6 +6,7 @@ import re
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
 
+from gatekit.spec import limits
 from gatekit.spec.problems import Fault, quote
 from gatekit.spec.text import text_key
 
@@ -19,7 +20,7 @@ _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
 _YEAR = r"(?P<year>\d{4})"
 _TIME = (
     r"(?:(?:t|,? (?:at )?)(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,](?P<fraction>\d{1,9}))?)?"
-    r" ?(?P<half>am|pm)? ?(?P<zone>z|utc|gmt|[+-]\d\d(?::?\d\d)?)?)?\.?"
+    r" ?(?P<half>am|pm)? ?(?P<zone>z|utc|gmt|[+-]\d\d(?::?[0-5]\d|:[0-5]\d:[0-5]\d)?)?)?\.?"
 )
 _FORMS = tuple(
     re.compile(_WEEKDAY + form + _TIME, re.ASCII)
@@ -33,6 +34,7 @@ _FORMS = tuple(
 _WAIT = re.compile(r"(\d{1,5}(?:\.\d+)?) ?(d|days?|h|hours?|m|min|minutes?)", re.ASCII)
 # Far enough inside what `datetime` holds that no change of zone or end of day overflows.
 YEARS = range(1000, 9999)
+_YEARS_ALLOWED = f"the year must be from {YEARS[0]} to {YEARS[-1]}"
 
 
 @dataclass(frozen=True)
@@ -44,10 +46,18 @@ class Calendar:
 
     def read_date(self, text: str) -> date:
         moment = self.read_as_written(text)
-        return self.day_of(moment) if moment.tzinfo else moment.date()
+        return self._in_range(text, moment).date() if moment.tzinfo else moment.date()
 
     def read_instant(self, text: str) -> datetime:
-        return self.instant(self.read_as_written(text))
+        instant = self.instant(self.read_as_written(text))
+        self._in_range(text, instant)
+        return instant
+
+    def _in_range(self, text: str, moment: datetime) -> datetime:
+        """In this zone, where it is stored and from where it must be read again."""
+        if (local := moment.astimezone(self.zone)).year not in YEARS:
+            raise Fault(f"{quote(text)} is not a real date or time", f"Check it: {_YEARS_ALLOWED}.")
+        return local
 
     def instant(self, moment: date) -> datetime:
         """In UTC, where arithmetic is not bent by summer time. A date is its first moment."""
@@ -69,7 +79,7 @@ class Calendar:
 
     def read_as_written(self, text: str) -> datetime:
         """With its own offset, or with none."""
-        key = text_key(text) if len(text) < 100 else ""
+        key = text_key(text) if len(text) <= limits.VALUE_CHARACTERS else ""
         match = next(filter(None, (form.fullmatch(key) for form in _FORMS)), None)
         if match is None:
             raise Fault(f"{quote(text)} is not a date", "Write it as 2026-06-09 or 9 June 2026.")
@@ -93,7 +103,7 @@ def _assemble(parts: dict[str, str]) -> datetime:
     if month is None:
         raise ValueError(f"no month is called {parts['month']!r}")
     if int(parts["year"]) not in YEARS:
-        raise ValueError(f"the year must be from {YEARS.start} to {YEARS.stop - 1}")
+        raise ValueError(_YEARS_ALLOWED)
     hour, minute, second = (int(parts[name] or 0) for name in ("hour", "minute", "second"))
     if parts["half"]:
         if not 1 <= hour <= 12:
@@ -106,7 +116,9 @@ def _assemble(parts: dict[str, str]) -> datetime:
 def _zone(text: str | None) -> tzinfo | None:
     if text is None or text.isalpha():
         return UTC if text else None
-    offset = timedelta(hours=int(text[1:3]), minutes=int(text[3:].lstrip(":") or 0))
+    # Before a place took up standard time, its offset had seconds.
+    digits = text[1:].replace(":", "").ljust(6, "0")
+    offset = timedelta(hours=int(digits[:2]), minutes=int(digits[2:4]), seconds=int(digits[4:]))
     return timezone(-offset if text[0] == "-" else offset)
 
 

@@ -49,10 +49,14 @@ def as_number(amount: Decimal) -> Number:
     return int(amount) if amount == amount.to_integral_value() else float(amount)
 
 
+def _short(text: str) -> str:
+    return " ".join(plain(text).split()) if len(text) <= limits.VALUE_CHARACTERS else ""
+
+
 def read_number(given: object) -> Number:
     if isinstance(given, int | float) and not isinstance(given, bool):
         return as_number(exact(given))
-    if isinstance(given, str) and len(given) < 100 and _NUMBER.fullmatch(text := plain(given).strip()):
+    if isinstance(given, str) and _NUMBER.fullmatch(text := _short(given)):
         return as_number(Decimal(text.replace(",", "")))
     raise Fault(f"{quote(given)} is not a number", "Write it as 1200, 1,200 or 1200.5.")
 
@@ -61,7 +65,7 @@ def read_quantity(given: object, unit: str, *, bare: bool) -> Number:
     """The amount in `unit`. `bare` says whether a number with no unit is taken to be in it."""
     if not isinstance(given, str):
         return read_number(given)
-    match = _QUANTITY.fullmatch(" ".join(plain(given).split())) if len(given) < 100 else None
+    match = _QUANTITY.fullmatch(_short(given))
     if match is None or (match["sign"] and match["unit"]):
         raise Fault(f"{quote(given)} is not a quantity", f"Write it as 600 {unit}.")
     written = match["sign"] or match["unit"]

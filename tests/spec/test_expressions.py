@@ -109,3 +109,16 @@ def test_an_expression_knows_what_it_reads():
     expression = compiled("doc.power > case.capacity or case.site == 'x'")
     assert (expression.fields_of("case"), expression.drifts) == ({"capacity", "site"}, False)
     assert compiled("doc.on < today").drifts
+
+
+@pytest.mark.parametrize("shape", ["true == ({}) == true", "({}) in [false, false]"])
+def test_comparisons_nested_so_that_their_cost_doubles_at_each_level_are_refused(shape):
+    text = "true"
+    for _ in range(35):
+        text = shape.format(text)
+    with pytest.raises(Fault, match="limit of 20,000 steps"):
+        compiled(text)
+
+
+def test_the_longest_plain_list_is_within_the_limit_on_steps():
+    assert compiled(f"case.inverters + 1 in [{'1,' * 980}]").type.name == "boolean"

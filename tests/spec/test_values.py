@@ -107,3 +107,21 @@ def test_equality(declared, one, other, equal):
 def test_patterns(declared, written, matching, other):
     tests = compile_tests(declared, written)
     assert [all(test.holds(value) for test in tests) for value in (matching, other)] == [True, False]
+
+
+@pytest.mark.parametrize("name", ["date", "datetime"])
+@pytest.mark.parametrize("text", ["9998-12-31 23:59-01:00", "1000-01-01 00:00+01:00"])
+def test_a_moment_that_leaves_the_range_of_years_in_the_workflows_zone_is_refused(name, text):
+    with pytest.raises(Fault, match="from 1000 to 9998"):
+        Type(name).read(text)
+
+
+def test_a_time_from_before_standard_time_reads_back_as_it_was_stored():
+    declared = Type("datetime", calendar=Calendar(ZoneInfo("Europe/London")))
+    assert declared.read("1840-06-01 12:00Z") == "1840-06-01T11:58:45-00:01:15"
+    assert declared.read("1840-06-01T11:58:45-00:01:15") == "1840-06-01T11:58:45-00:01:15"
+
+
+def test_an_offset_has_fewer_than_sixty_minutes():
+    with pytest.raises(Fault, match="not a date"):
+        Type("datetime").read("2026-06-01T12:00+01:75")

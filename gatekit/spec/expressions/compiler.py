@@ -77,7 +77,20 @@ def _parse(text: str) -> ast.expr:
         level = [child for node in level for child in ast.iter_child_nodes(node)]
     if level:
         raise too_deep
+    if _steps(tree) > limits.EXPRESSION_STEPS:
+        cause = f"the expression takes more than the limit of {limits.EXPRESSION_STEPS:,} steps"
+        raise Fault(cause, "Split it, or put fewer comparisons inside comparisons.")
     return tree
+
+
+def _steps(node: ast.AST) -> int:
+    """`a < b < c` works out `b` twice, and `a in [b, c]` works out `a` twice. Nested, that multiplies."""
+    if not isinstance(node, ast.Compare):
+        return 1 + sum(map(_steps, ast.iter_child_nodes(node)))
+    sides = [(side, _steps(side)) for side in (node.left, *node.comparators)]
+    return sum(
+        left * max(len(getattr(side, "elts", ())), 1) + right for (_, left), (side, right) in itertools.pairwise(sides)
+    )
 
 
 def _syntax_advice(text: str, error: Exception) -> str:

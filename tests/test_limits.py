@@ -1,0 +1,112 @@
+"""docs/limits.md against the code."""
+
+import importlib
+import re
+
+import pytest
+import typer
+from pydantic import TypeAdapter
+
+from gatekit.cli.main import app
+from gatekit.spec.dates import YEARS
+from gatekit.spec.scenario_schema import ScenarioSpec
+from gatekit.spec.schema import Name
+from tests.support import ROOT
+
+# For each row of the table, the constants behind its numbers: a module of gatekit, then names in it.
+CONSTANTS = {
+    "A YAML or JSON file": "spec.limits YAML_BYTES",
+    "Nesting": "spec.limits YAML_DEPTH",
+    "Contents, with aliases expanded": "spec.limits YAML_VALUES YAML_CHARACTERS",
+    "An expression": "spec.limits EXPRESSION_CHARACTERS EXPRESSION_DEPTH EXPRESSION_STEPS",
+    "A text argument, or a document's text": "spec.limits TEXT_CHARACTERS",
+    "An id, actor or role": "spec.limits ID_CHARACTERS",
+    "A call's arguments": "spec.limits ARGUMENT_DEPTH ARGUMENT_VALUES",
+    "A number, positive or negative": "spec.limits LARGEST_NUMBER",
+    "A number, quantity or date written as text": "spec.limits VALUE_CHARACTERS",
+    "An idempotency key": "live.keys KEY_CHARACTERS",
+    "Results of a document search": "engine.search MOST_RESULTS",
+    "A document's file": "evidence.files FILE_BYTES",
+    "Pages in a PDF": "evidence.formats.pdf PDF_PAGES",
+    "A PDF, unpacked": "evidence.formats.pdf PDF_STREAM_BYTES evidence.formats.pdf_runs PDF_CONTENT_BYTES",
+    "Drawing steps in a PDF": "evidence.formats.pdf_runs PDF_OPERATIONS PDF_PAGE_STEPS",
+    "A DOCX": "evidence.formats.word DOCX_PARTS DOCX_UNPACKED_BYTES",
+    "An email": "evidence.files EMAIL_DOCUMENTS evidence.formats.mail EMAIL_PARTS evidence.files EMAIL_DEPTH",
+    "An email's header": "evidence.formats.mail HEADER_CHARACTERS",
+    "HTML": "evidence.formats.markup HTML_CHARACTERS",
+    "Waiting for another process's transaction": "live.database WAIT_SECONDS",
+    "Cases examined for one page of a filtered list": "live.reader CASES_EXAMINED",
+    "Problems that `verify` lists": "live.verify MOST_PROBLEMS",
+    "A request's body": "serve.limits BODY_BYTES",
+    "An upload": "serve.limits UPLOAD_BYTES",
+    "The sign-in form": "serve.limits SIGN_IN_BYTES",
+    "A form": "serve.limits FILES_AT_ONCE FORM_FIELDS",
+    "Time for a body to arrive": "serve.limits BODY_SECONDS",
+    "Requests for each token": "cli.serve DEFAULT_RATE",
+    "Failures from one address": "serve.limits FAILED_SIGN_INS FAILED_TOKENS",
+    "A page of a list": "serve.limits PAGE",
+    "A board session": "serve.limits SESSION_HOURS SESSIONS_PER_TOKEN",
+    "Cases behind the board's counts": "serve.board.listing CASES_COUNTED",
+    "Inbox documents that a case's page considers": "serve.board.checks _INBOX_EXAMINED",
+    "Messages in a trial": "spec.limits TRIAL_MESSAGES",
+    "A message": "spec.limits TEXT_CHARACTERS",
+    "An HTTP agent's reply": "harness.http_agent REPLY_BYTES",
+    "An Anthropic model's reply": "harness.models.anthropic_chat REPLY_TOKENS",
+    "`--timeout`": "harness.agents LONGEST_TIMEOUT",
+    "Retries of a request to a model": "harness.models.wire RETRIES",
+    "A simulated user's answers": "harness.model_user MOST_ANSWERS",
+    "A simulated user's calls before an answer": "harness.model_user MOST_CALLS_AN_ANSWER",
+    "Waiting for a cluster": "harness.cluster SECONDS_TO_CONNECT SECONDS_WITHOUT_WORKERS",
+    "Distinct trials shown in full in a report": "report.page.archive MOST_DETAILED",
+    "Effort for one suspect": "audit.routes.search EFFORT LEAST_EFFORT",
+    "A scenario's cases to search from": "audit.routes.search _MOST_CASES",
+    "Conditions and actions behind a gate": "audit.routes.slicing LARGE",
+    "An inventory of tools": "audit.routes.inventory JSON_BYTES spec.limits YAML_BYTES",
+    "A log, unpacked": "audit.logs.limits UNPACKED_GZIP_BYTES UNPACKED_XLSX_BYTES",
+    "Compression": "audit.logs.limits UNPACKED_RATIO UNPACKED_BYTES_ALWAYS_ALLOWED",
+    "A line or XML tag": "audit.logs.limits LINE_BYTES",
+    "Lines above the headings": "audit.logs.limits LINES_ABOVE_HEADINGS",
+    "XML nesting": "audit.logs.limits XML_DEPTH",
+    "Unreadable rows listed": "audit.logs.limits FAULTS_LISTED",
+    "The search through tied events for one start": "audit.logs.limits SEARCH_STEPS",
+}
+
+
+def named(constants):
+    groups = re.findall(r"([a-z][a-z_.]+)((?: [A-Z_]+)+)", constants)
+    return [(f"gatekit.{module}", name) for module, names in groups for name in names.split()]
+
+
+def option(command, flag):
+    return next(each for each in typer.main.get_command(app).commands[command].params if flag in each.opts)
+
+
+def in_the_code():
+    values = {
+        row: [getattr(importlib.import_module(module), name) for module, name in named(constants)]
+        for row, constants in CONSTANTS.items()
+    }
+    return values | {
+        "A name": [TypeAdapter(Name).json_schema()["maxLength"]],
+        "A year": [YEARS[0], YEARS[-1]],
+        "An agent's steps": [ScenarioSpec.model_fields["max_steps"].default],
+        "`-k`": [option("run", "-k").max],
+        "`--workers`": [option("run", "--workers").max],
+        "Scenarios from one `generate`": [option("generate", "--count").max],
+    }
+
+
+def in_the_table():
+    rows = re.findall(r"^\| ([^|*]+) \| ([^|]+) \| [^|]+ \|$", (ROOT / "docs/limits.md").read_text("utf-8"), re.M)
+    return {row: [int(n.replace(",", "")) for n in re.findall(r"\d[\d,]*", limit)] for row, limit in rows[1:]}
+
+
+def test_the_table_gives_the_values_in_the_code():
+    assert in_the_table() == in_the_code()
+
+
+@pytest.mark.parametrize("path", sorted(ROOT.glob("gatekit/**/limits.py")), ids=lambda path: path.parent.name)
+def test_the_table_leaves_out_no_limit(path):
+    module = ".".join(path.relative_to(ROOT).with_suffix("").parts)
+    declared = {(module, name) for name in re.findall(r"^([A-Z_]+) = ", path.read_text("utf-8"), re.M)}
+    assert declared <= {constant for constants in CONSTANTS.values() for constant in named(constants)}
