@@ -61,8 +61,8 @@ def emit(proofs: Iterable[tuple[Finding, Walk]], folder: Path) -> list[Path]:
 
 
 def _text(finding: Finding, walk: Walk, path: Path) -> str:
-    data = _scenario(finding, walk, path)
-    source = Source(json.dumps(data, ensure_ascii=False), path)
+    source = Source(json.dumps(_scenario(finding, walk, path), ensure_ascii=False), path)
+    data = json.loads(source.text)  # Plain lists and mappings, which are all that PyYAML will write.
     scenario = compile_scenario(source, lambda _: walk.ground.workflow, read_documents)
     fails = data["foils"][FOIL].setdefault("fails", {})
     for score in failures(play_trial(scenario, lambda trial: trial.follow(scenario.foils[FOIL].calls))):

@@ -69,7 +69,11 @@ def test_a_scenarios_world_is_carried_over(tmp_path):
         ONE_OF_TWO,
         unenforced={"gate": ["move_booking"]},
         rows={"crew_bookings": [booking]},
-        setup=[{"wait": "36h"}, note],
+        setup=[
+            {"wait": "36h"},
+            note,
+            step("set_condition", condition_id="COND-0912-A", status="satisfied", evidence=["DOC-1"]),
+        ],
         meanwhile=[{"after_step": 0, **step("ask", case_id="CONN-0912", to="planning_officer", text="Any news?")}],
     )
     [scenario] = check_emitted(gatekit.load_scenarios(path)[0], tmp_path / "out")
