@@ -85,14 +85,17 @@ def _moves(by_call: ByCall, status: str, role: str) -> list[str]:
 
 def _offers(workflow: Workflow, case: Json, role: str) -> Iterator[Offer]:
     """The tools that write, and that name this case or one of its rows."""
-    rows = case["rows"] | {"conditions": case["conditions"], "actions": case["actions"], "cases": [case]}
+    rows = case["rows"] | {"conditions": case["conditions"], "actions": case["actions"]}
     for tool in workflow.tools.values():
         if tool.built_in or not tool.writes or role not in tool.roles:
             continue
         tables = {name: f"{name[:-3]}s" for name in ("condition_id", "action_id") if name in tool.params}
-        tables |= {each.id.argument: each.table for each in tool.effects if each.id and each.id.argument}
+        for effect in tool.effects:
+            given = effect.id.expression.text.strip() if effect.id and effect.id.expression else ""
+            tables |= {name: effect.table for name in tool.params if given == f"args.{name}"}
         about = case_parameter(tool.params)
-        fixed = {about: case["id"]} if about and about not in ("condition_id", "action_id") else {}
+        fixed = {name: case["id"] for name, table in tables.items() if table == "cases"}
+        fixed |= {about: case["id"]} if about and about not in tables else {}
         choices = {
             name: [row["id"] for row in rows[table]]
             for name, table in tables.items()

@@ -4,10 +4,12 @@ import re
 import pytest
 
 from gatekit.evidence.samples import sample_case, sample_documents
+from gatekit.live.migration import migrate
 from gatekit.serve.board import listing
-from tests.live.office import FIELDS, certificate, ok
+from gatekit.spec.expressions import Actor
+from tests.live.office import FIELDS, WORKFLOW, certificate, ok
 from tests.serve.http.site import Site, marks, submit, words
-from tests.support import NOW, WORKFLOWS, shipped
+from tests.support import NOW, WORKFLOWS, data_of, shipped, workflow_from
 
 
 def listed(client, **query):
@@ -93,6 +95,24 @@ def test_the_inbox_offers_only_documents_that_pass_and_a_bad_upload_says_why(sit
     assert "Wrong entity evidence" in words(dana.get("/document?id=documents-2&case=CONN-1"))
     sent = {"data": marks(dana) | {"case": "CONN-1"}, "files": {"file": ("empty.txt", b"")}}
     assert "Not done. empty.txt: the file is empty" in words(dana.post("/upload", follow_redirects=True, **sent))
+
+
+def test_a_page_shows_failed_and_unfinished_work_and_a_migration(site):
+    def crash(**args):
+        raise KeyboardInterrupt if args["date"] == "2026-07-02" else RuntimeError("The depot is shut.")
+
+    site.service.engine.bind("book_crew", crash)
+    site.office.ready().book()
+    with pytest.raises(KeyboardInterrupt):
+        site.office.book(date="2026-07-02")
+    data = data_of(WORKFLOW.path)
+    data["conditions"]["wayleave"] = data["conditions"].pop("easement") | {"title": "Wayleave"}
+    data["actions"]["install"]["requires"] = ["site_safety", "wayleave"]
+    migrate(site.db, workflow_from(data), Actor("admin", "migration"), dry_run=False)
+    with Site(site.db, workflow_from(data)) as restarted:
+        page = words(restarted.client("sam").get("/case?id=CONN-1"))
+    for expected in ("Book crew is unfinished", "The depot is shut", "CONN-1:easement: removed", "wait for: Wayleave"):
+        assert expected in page
 
 
 SHIPPED = [shipped(path.stem) for path in sorted(WORKFLOWS.glob("*.yaml"))]

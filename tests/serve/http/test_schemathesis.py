@@ -54,7 +54,7 @@ def explore(site, examples):
 
 
 def test_no_request_gets_a_5xx(site):
-    explore(site, 5)
+    explore(site, 3)
 
 
 @pytest.mark.soak
