@@ -82,7 +82,8 @@ class TrialLog:
                 try:
                     trial = _parse(line)
                 except ValueError as error:
-                    if not line.endswith(b"\n"):
+                    # With carriage returns for line ends, a whole file would pass for one cut line.
+                    if not line.endswith(b"\n") and b"\r" not in line:
                         return
                     raise damaged(path, number, str(error)) from None
                 if self.has(trial["scenario"], trial["trial"]):

@@ -214,6 +214,7 @@ def test_two_runs_cannot_write_to_one_folder(out):
         ("trials.jsonl", '"trial":2,', '"trial":9,', "the run has no trial 9"),
         ("trials.jsonl", '"trial":2,', '"trial":"2",', ":2: this is not a stored trial: trial"),
         ("trials.jsonl", '"verdict":"fail"', '"verdict":"so-so"', ":2: this is not a stored trial: verdict"),
+        ("trials.jsonl", "\n", "\r", "trials.jsonl:1: this is not a stored trial"),
         ("trials.jsonl", '"input_tokens"', '"tokens"', "usage.input_tokens"),
         ("trials.jsonl", '"table":"conditions"', '"table":"nowhere"', "does not fit this scenario's world"),
     ],
