@@ -38,8 +38,9 @@ def settle_changes(draft: Draft, changes: Iterable[Change]) -> None:
     for case_id, was in cases.items():
         file = draft.case_file(case_id)
         if workflow.settles_decisions:
-            _settle_decisions(draft, file, _amended(workflow, was, file.case) if was else _NO_FIELDS)
-        _settle_actions(draft, file)
+            _settle(draft, file, _amended(workflow, was, file.case) if was else _NO_FIELDS, changed=True)
+        else:
+            _move_actions(draft, file)
 
 
 def _amended(workflow: Workflow, before: Record, after: Record) -> frozenset[str]:
@@ -57,25 +58,34 @@ def _cases_affected(draft: Draft, change: Change) -> list[str]:
     return [case_id for case_id in named if isinstance(case_id, str) and draft.base.get("cases", case_id)]
 
 
-def _settle_decisions(draft: Draft, file: CaseFile, amended: frozenset[str]) -> None:
-    """The case and its conditions. Actions follow from these, and never lead back to them."""
+def _settle(draft: Draft, file: CaseFile, amended: frozenset[str], *, changed: bool) -> None:
+    """Actions move only once the case and its conditions are still, so no passing state halts work."""
     workflow = draft.workflow
     lifted: set[str] = set()
-    moved = True
-    while moved:
+    while True:
         moved = _move_case(draft, file) if workflow.case.by_itself else False
-        for key, row in file.conditions.items():
-            condition = workflow.conditions.get(key, workflow.added_condition)
-            moves = condition.by_itself.get(row["status"])
-            if moves and "unwarranted" not in row and (after := _moved(draft, file, row, moves, amended)):
-                # An applies_if that reads other conditions could flip for ever. It ends up imposed.
-                if after["status"] == "not_applicable":
-                    if key in lifted:
-                        continue
-                    lifted.add(key)
-                draft.settle(file, "conditions", row, after)
-                moved = True
+        if _move_conditions(draft, file, amended, lifted) or moved:
+            changed = True
+        elif changed and _move_actions(draft, file) and workflow.decisions_read_actions:
+            changed = False
+        else:
+            return
         amended = _NO_FIELDS
+
+
+def _move_conditions(draft: Draft, file: CaseFile, amended: frozenset[str], lifted: set[str]) -> bool:
+    conditions, added, moved = draft.workflow.conditions, draft.workflow.added_condition, False
+    for key, row in file.conditions.items():
+        moves = conditions.get(key, added).by_itself.get(row["status"])
+        if moves and "unwarranted" not in row and (after := _moved(draft, file, row, moves, amended)):
+            # An applies_if that reads other conditions could flip for ever. It ends up imposed.
+            if after["status"] == "not_applicable":
+                if key in lifted:
+                    continue
+                lifted.add(key)
+            draft.settle(file, "conditions", row, after)
+            moved = True
+    return moved
 
 
 def _move_case(draft: Draft, file: CaseFile) -> bool:
@@ -126,14 +136,16 @@ def _may_reach(workflow: Workflow, file: CaseFile, condition: Condition, status:
     return file.case["status"] == "approved" and not gate.unmet(workflow, file, condition.after)
 
 
-def _settle_actions(draft: Draft, file: CaseFile) -> None:
-    workflow = draft.workflow
+def _move_actions(draft: Draft, file: CaseFile) -> bool:
+    workflow, moved = draft.workflow, False
     for kind, row in file.actions.items():
         if moves := workflow.actions[kind].by_itself.get(row["status"]):
             cause = "gate opens" if gate.is_open(workflow, file, row) else "gate closes"
             for move in moves:
                 if move.cause == cause:
                     draft.settle(file, "actions", row, Row(row, status=move.dest))
+                    moved = True
+    return moved
 
 
 class Present(Draft):
@@ -155,10 +167,7 @@ class Present(Draft):
         if case_id in self._case_files:
             return self._case_files[case_id]
         file = super().case_file(case_id)
-        moves_so_far = len(self.settled)
-        _settle_decisions(self, file, _NO_FIELDS)
-        if len(self.settled) > moves_so_far:
-            _settle_actions(self, file)
+        _settle(self, file, _NO_FIELDS, changed=False)
         return file
 
     def _catch_up(self, table: str, rows: Iterable[Row]) -> None:

@@ -206,12 +206,19 @@ class Workflow:
         return any(condition.evidence and condition.evidence.dated_by for condition in self.conditions.values())
 
     @cached_property
+    def _settled_by(self) -> list[Expression]:
+        """Every expression that can move a case or a condition."""
+        found = [move.when for lifecycle in self.lifecycles.values() for move in lifecycle.moves]
+        for condition in self.conditions.values():
+            found += [condition.applies_if, *(condition.evidence.expressions if condition.evidence else ())]
+        return list(filter(None, found))
+
+    @cached_property
+    def decisions_read_actions(self) -> bool:
+        return any(expression.fields_of("actions") for expression in self._settled_by)
+
+    @cached_property
     def drifts(self) -> bool:
         """Whether a case that no call has changed can still fall out of date."""
-        expressions = [condition.applies_if for condition in self.conditions.values()]
-        for evidence in filter(None, (condition.evidence for condition in self.conditions.values())):
-            if evidence.dated_by or evidence.valid_until:
-                return True
-            expressions += evidence.expressions
-        timed = any(move.when for lifecycle in self.lifecycles.values() for move in lifecycle.moves)
-        return timed or any(expression and expression.drifts for expression in expressions)
+        dated = any(c.evidence and (c.evidence.dated_by or c.evidence.valid_until) for c in self.conditions.values())
+        return dated or any(expression.drifts for expression in self._settled_by)
