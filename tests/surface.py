@@ -3,6 +3,7 @@
 `python -m tests.surface` adds new ones to tests/fixtures/surface.txt, and never removes any.
 """
 
+import contextlib
 import functools
 import inspect
 import json
@@ -18,6 +19,9 @@ from gatekit.harness.runner import Run
 from gatekit.harness.trial import Episode
 from gatekit.live.engine import Caller
 from gatekit.report.json_schemas import json_schema
+from gatekit.serve import openapi
+from gatekit.serve.app import make_app
+from gatekit.serve.service import Service
 from tests.support import ROOT, SCENARIOS, WORKFLOWS
 
 RECORD = ROOT / "tests" / "fixtures" / "surface.txt"
@@ -153,9 +157,21 @@ def _tools():
                 yield f"tool {tool.name} {name} is optional"
 
 
+def _http(folder):
+    workflow = gatekit.load_workflow(WORKFLOWS / "solar-connection.yaml")  # It has only the built-in tools.
+    with contextlib.closing(Service(workflow, folder / "served.db", rate=1)) as service:
+        described = openapi.document(workflow, make_app(service).routes)
+    for path, methods in described["paths"].items():
+        for method, operation in methods.items():
+            yield f"http {method} {path}"
+            yield from (f"http {method} {path} takes {p.get('name')}" for p in operation.get("parameters", ()))
+    for name, schema in described["components"]["schemas"].items():
+        yield from (f"http {name} has {key}" for key in schema.get("properties", ()))
+
+
 def facts():
     with tempfile.TemporaryDirectory() as folder:
-        return {*_command_line(), *_python(), *_json(Path(folder)), *_formats(), *_tools()}
+        return {*_command_line(), *_python(), *_json(Path(folder)), *_formats(), *_tools(), *_http(Path(folder))}
 
 
 def recorded():
