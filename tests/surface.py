@@ -3,7 +3,6 @@
 `python -m tests.surface` adds new ones to tests/fixtures/surface.txt, and never removes any.
 """
 
-import contextlib
 import functools
 import inspect
 import json
@@ -159,7 +158,7 @@ def _tools():
 
 def _http(folder):
     workflow = gatekit.load_workflow(WORKFLOWS / "solar-connection.yaml")  # It has only the built-in tools.
-    with contextlib.closing(Service(workflow, folder / "served.db", rate=1)) as service:
+    with Service(workflow, folder / "served.db", rate=1) as service:
         described = openapi.document(workflow, make_app(service).routes)
     for path, methods in described["paths"].items():
         for method, operation in methods.items():

@@ -101,7 +101,8 @@ def start_blocked_by(start: WorkStart, before: Draft, after: Draft, *, wary: boo
         blockers += blocked_by(workflow, file, file.actions[start.kind], doubted)
     kinds = workflow.actions[start.kind].requires.kinds()
     declared = [case_id, *((file.conditions.get(kind) or file.actions[kind])["id"] for kind in kinds)]
-    return [row_id for row_id in dict.fromkeys(declared + blockers) if row_id in blockers]
+    blocking = set(blockers)
+    return [row_id for row_id in dict.fromkeys(declared + blockers) if row_id in blocking]
 
 
 def unwarranted(file: CaseFile) -> Doubted:

@@ -54,7 +54,8 @@ class Judge:
             if check.that.run(call.scope(call.before, tool.params)) is not True:
                 self._obstacles.append({"code": "failed_check", "message": check.message})
         if self._breaches:
-            self._breaches.sort(key=lambda breach: call.workflow.rule_names.index(breach.rule))
+            ranks = call.workflow.rule_names
+            self._breaches = sorted(dict.fromkeys(self._breaches), key=lambda breach: ranks.index(breach.rule))
             self._mark_unwarranted()
             event["violations"] = [
                 {"rule": b.rule, "subject": b.subject, "enforced": self._enforces(b), "message": b.message}
@@ -90,7 +91,7 @@ class Judge:
 
     def _need_role(self, roles: frozenset[str], row_id: str, deed: str) -> None:
         if self._call.actor.role not in roles:
-            self._add(breaches.wrong_role(self._call, row_id, deed.format(row_id), roles))
+            self._breaches.append(breaches.wrong_role(self._call, row_id, deed.format(row_id), roles))
 
     def _judge_move(self, before: Record, row: Record, by_call: ByCall, usual: frozenset[str]) -> None:
         """A move that does not exist is still judged for its role, by who usually decides."""
@@ -149,7 +150,7 @@ class Judge:
             starts.append({"action": action["id"], "table": start.table, "id": start.row["id"], "open": not blockers})
             if blockers:
                 message = f"This would start {action['id']}, which is blocked by {listed(blockers)}."
-                self._add(Breach("gate", action["id"], message, blocked_by=tuple(blockers)))
+                self._breaches.append(Breach("gate", action["id"], message, blocked_by=tuple(blockers)))
             self._judge_release(action, is_open=not blockers)
         return starts
 
@@ -162,10 +163,6 @@ class Judge:
             self._need_role(self._call.workflow.actions[action["kind"]].released_by, action["id"], "release {}")
             if is_open:
                 self._call.draft.plan("actions", action, Row(action, status="released"))
-
-    def _add(self, breach: Breach) -> None:
-        if breach not in self._breaches:
-            self._breaches.append(breach)
 
     def _enforces(self, breach: Breach) -> bool:
         return not breach.soft and (breach.rule, self._tool.name) not in self._unenforced

@@ -64,7 +64,7 @@ def compile_group(
     members: list[str | Group] = []
     for n, spec in enumerate(specs):
         member = _member(place / n, spec, kinds)
-        if member in members and (at_least or 1) > 1:
+        if (at_least or 1) > 1 and member in members:
             (place / n).report(f"{member} is listed twice, so it would count twice", "Remove one.")
         if member:
             members.append(member)

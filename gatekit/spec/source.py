@@ -10,10 +10,12 @@ from typing import Any
 
 from gatekit.spec import limits
 from gatekit.spec.files import read_text
-from gatekit.spec.problems import Fault, LoadError, Problem
+from gatekit.spec.problems import Fault, LoadError, Problem, quote
 from gatekit.spec.yaml_reader import Map, Seq, read_yaml
 
 Step = str | int
+
+_MOST_SUGGESTIONS = 100
 
 # JSON writes a character past U+FFFF as two escapes, which YAML refuses.
 _SURROGATE_PAIR = re.compile(r"\\\\|\\u(d[89ab][0-9a-f]{2})\\u(d[c-f][0-9a-f]{2})", re.IGNORECASE)
@@ -103,7 +105,11 @@ class Place:
 
     def known(self, what: str, name: str, choices: Collection[str]) -> bool:
         if name not in choices:
-            self.fault(Fault.unknown(what, name, choices))
+            # Finding the nearest name is slow among thousands, and nobody reads so far down the list.
+            if len(self.source.problems) < _MOST_SUGGESTIONS:
+                self.fault(Fault.unknown(what, name, choices))
+            else:
+                self.fault(Fault(f"unknown {what} {quote(name)}", "Check its spelling.", name=name))
         return name in choices
 
     def all_known(self, what: str, names: list[str], choices: Collection[str]) -> list[str]:
