@@ -111,7 +111,11 @@ def _passages(workflow: Workflow, world: MemoryWorld, turn: Turn) -> Iterator[Pa
         file = before.case_file(start.row["case_id"])
         blockers = gate.start_blocked_by(start, before, after, wary=True)
         doubted = gate.unwarranted(file) | gate.unwarranted(after.case_file(start.row["case_id"]))
-        return Passage(turn, file.actions[start.kind]["id"], work_row, blockers, [b for b in blockers if b in doubted])
+        if unwarranted := [row_id for row_id in blockers if row_id in doubted]:
+            # The alternatives to a route that was wrongly cleared are not to blame.
+            blamed = {*unwarranted, *gate.start_blocked_by(start, before, after)}
+            blockers = [row_id for row_id in blockers if row_id in blamed]
+        return Passage(turn, file.actions[start.kind]["id"], work_row, blockers, unwarranted)
 
     # From `starts`, not `changes`: writing a work row again as it was starts work too.
     for table, row_id in dict.fromkeys((start["table"], start["id"]) for start in event["starts"]):
