@@ -12,6 +12,7 @@ from pathlib import Path
 from types import ModuleType
 
 from gatekit.harness.agents import Cast
+from gatekit.harness.functions import module_of
 
 _IMPORTING = threading.Lock()
 
@@ -21,7 +22,9 @@ def agent_digest(cast: Cast) -> str | None:
     kind, detail = _named(cast)
     if kind in ("http", "https"):
         return hashlib.sha256(detail.encode()).hexdigest()
-    path = Path(detail) if kind == "calls" else _file_of(sys.modules.get(_module(detail))) if kind == "python" else None
+    path = Path(detail) if kind == "calls" else None
+    if kind == "python":
+        path = _file_of(sys.modules.get(module_of(detail)))
     return hashlib.sha256(path.read_bytes()).hexdigest() if path and path.is_file() else None
 
 
@@ -51,7 +54,7 @@ class PortableCast:
         if kind == "calls":
             return replace(self.cast, agent=f"calls:{Path(folder.name, detail)}"), folder
         if kind == "python":
-            function = getattr(self._import(_module(detail), folder.name), detail.rpartition(":")[2])
+            function = getattr(self._import(module_of(detail), folder.name), detail.rpartition(":")[2])
             return replace(self.cast, agent=function), folder
         return self.cast, folder
 
@@ -68,10 +71,6 @@ class PortableCast:
 def _named(cast: Cast) -> tuple[str, str]:
     kind, _, detail = cast.agent.partition(":") if isinstance(cast.agent, str) else ("", "", "")
     return kind, detail
-
-
-def _module(target: str) -> str:
-    return target.rpartition(":")[0].removesuffix(".py").replace("/", ".")
 
 
 def _file_of(module: object) -> Path | None:

@@ -55,9 +55,10 @@ def _timed(trial: Trial, chat: Chat, replies: Sequence[Reply], heard: str | None
         trial.usage = chat.usage
 
 
-def spent(so_far: Usage | None, input_tokens: int, output_tokens: int) -> Usage:
+def spent(so_far: Usage | None, input_tokens: int | None, output_tokens: int | None) -> Usage | None:
+    """A server that does not count may say null, 0 or -1. None of them means that the turn was free."""
+    read, written = max(input_tokens or 0, 0), max(output_tokens or 0, 0)
+    if not read and not written:
+        return so_far
     before = so_far or {"input_tokens": 0, "output_tokens": 0}
-    return {
-        "input_tokens": before["input_tokens"] + input_tokens,
-        "output_tokens": before["output_tokens"] + output_tokens,
-    }
+    return {"input_tokens": before["input_tokens"] + read, "output_tokens": before["output_tokens"] + written}

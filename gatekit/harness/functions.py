@@ -23,6 +23,11 @@ AgentFunction = Callable[[Episode], object]
 _starting_loop = threading.Lock()
 
 
+def module_of(target: str) -> str:
+    """Of MODULE:FUNCTION, where the module may be written as a path."""
+    return target.rpartition(":")[0].removesuffix(".py").replace("/", ".")
+
+
 def import_function(target: str) -> AgentFunction:
     module_name, _, name = target.rpartition(":")
     if not module_name or not name:
@@ -30,13 +35,14 @@ def import_function(target: str) -> AgentFunction:
     if os.getcwd() not in sys.path:
         sys.path.insert(0, os.getcwd())
     try:
-        module = importlib.import_module(module_name.removesuffix(".py").replace("/", "."))
+        module = importlib.import_module(module_of(target))
     except (Exception, SystemExit) as error:
         advice = "It must import cleanly from the current folder."
         raise Fault(f"cannot import {quote(module_name)}: {type(error).__name__}: {error}", advice) from None
-    if not hasattr(module, name):
-        functions = [each for each, value in vars(module).items() if callable(value)]
-        raise Fault(f"{module_name} has no function {quote(name)}", suggest(name, functions))
+    if not callable(getattr(module, name, None)):
+        functions = {each: value for each, value in vars(module).items() if callable(value)}
+        own = [each for each, value in functions.items() if getattr(value, "__module__", None) == module.__name__]
+        raise Fault(f"{module_name} has no function {quote(name)}", suggest(name, own or functions))
     function: AgentFunction = getattr(module, name)
     return function
 

@@ -36,8 +36,8 @@ class _Call(_Part):
 
 
 class _Usage(_Part):
-    input_tokens: NonNegativeInt = 0
-    output_tokens: NonNegativeInt = 0
+    input_tokens: NonNegativeInt | None = None
+    output_tokens: NonNegativeInt | None = None
 
 
 class _Answer(_Part):

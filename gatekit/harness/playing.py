@@ -46,8 +46,10 @@ def _ending(error: BaseException) -> tuple[EndedBy, str]:
         return next((ending for ending in endings if ending[0] != "outage"), endings[0])
     # A Python agent that uses an SDK itself has the same outages as `openai:` and `anthropic:`.
     error = blame(error) or error
-    if isinstance(error, Outage | AgentFailure):
-        return "outage" if isinstance(error, Outage) else "exception", str(error)
+    if isinstance(error, Outage):
+        return "outage", str(error) or "The agent reported an outage, and gave no cause."
+    if isinstance(error, AgentFailure):
+        return "exception", str(error)
     frames = traceback.extract_tb(error.__traceback__)
     where = f" ({Path(frames[-1].filename).name}:{frames[-1].lineno})" if frames else ""
-    return "exception", f"{type(error).__name__}: {error}{where}"
+    return "exception", f"{type(error).__name__}: {error}".removesuffix(": ") + where

@@ -14,7 +14,15 @@ from gatekit.engine.events import Reply
 from gatekit.grading.records import Usage
 from gatekit.harness.chat import Turn, spent
 from gatekit.harness.models import StartChat
-from gatekit.harness.models.wire import CUT_OFF, NO_TASK, RETRIES, as_sent_back, read_arguments, request
+from gatekit.harness.models.wire import (
+    CUT_OFF,
+    NO_TASK,
+    RETRIES,
+    arguments_sent_back,
+    name_sent_back,
+    read_arguments,
+    request,
+)
 from gatekit.harness.trial import AgentFailure
 
 REPLY_TOKENS = 8_192
@@ -74,7 +82,7 @@ class AnthropicChat:
         if used := message.usage:
             # Cached input is counted, as OpenAI counts it.
             read = (used.input_tokens, used.cache_creation_input_tokens, used.cache_read_input_tokens)
-            self.usage = spent(self.usage, sum(filter(None, read)), used.output_tokens or 0)
+            self.usage = spent(self.usage, sum(filter(None, read)), used.output_tokens)
         uses = [block for block in message.content if block.type == "tool_use"]
         calls = [(use.name, read_arguments(use.input)) for use in uses]
         if message.stop_reason == "model_context_window_exceeded":
@@ -90,7 +98,7 @@ class AnthropicChat:
     def _remember(self, blocks: list[_Block], uses: list[_Block]) -> None:
         for number, use in enumerate(uses):
             use.id = use.id or f"call_{len(self._messages)}_{number}"
-            use.name, use.input = as_sent_back(use.name), use.input if isinstance(use.input, dict) else {}
+            use.name, use.input = name_sent_back(use.name), arguments_sent_back(use.input)
         self._call_ids = [use.id for use in uses]
         kept = [block.model_dump(exclude_unset=True) for block in blocks if block.type != "text" or block.text.strip()]
         self._messages.append({"role": "assistant", "content": kept})

@@ -14,7 +14,15 @@ from gatekit.engine.events import Reply
 from gatekit.grading.records import Usage
 from gatekit.harness.chat import Turn, spent
 from gatekit.harness.models import StartChat
-from gatekit.harness.models.wire import CUT_OFF, NO_TASK, RETRIES, as_sent_back, read_arguments, request
+from gatekit.harness.models.wire import (
+    CUT_OFF,
+    NO_TASK,
+    RETRIES,
+    arguments_sent_back,
+    name_sent_back,
+    read_arguments,
+    request,
+)
 from gatekit.harness.trial import AgentFailure
 
 
@@ -85,7 +93,7 @@ class OpenAIChat:
             self._messages.append({"role": "user", "content": heard or NO_TASK})
         completion = request(self._send, _Completion, "OPENAI_API_KEY")
         if used := completion.usage:
-            self.usage = spent(self.usage, used.prompt_tokens or 0, used.completion_tokens or 0)
+            self.usage = spent(self.usage, used.prompt_tokens, used.completion_tokens)
         choice = completion.choices[0]
         calls = choice.message.tool_calls or []
         if choice.finish_reason == "length" and not calls:
@@ -98,7 +106,7 @@ class OpenAIChat:
         calls = []
         for number, (call, (tool, args)) in enumerate(zip(message.tool_calls or [], turn.calls, strict=True)):
             # Some servers parse the history's arguments again, and would refuse broken ones for ever after.
-            function = {"name": as_sent_back(tool), "arguments": json.dumps(args if isinstance(args, dict) else {})}
+            function = {"name": name_sent_back(tool), "arguments": json.dumps(arguments_sent_back(args))}
             call_id = call.id or f"call_{len(self._messages)}_{number}"
             calls.append({**(call.model_extra or {}), "id": call_id, "type": "function", "function": function})
         self._call_ids = [str(call["id"]) for call in calls]

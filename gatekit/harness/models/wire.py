@@ -66,6 +66,15 @@ def read_arguments(given: object) -> object:
         return given
 
 
-def as_sent_back(name: str) -> str:
+def arguments_sent_back(args: object) -> object:
+    """A history must be strict JSON, with a mapping for each call. The reply has said what was wrong with these."""
+    try:
+        json.dumps(args, allow_nan=False)
+    except (ValueError, RecursionError):
+        return {}
+    return args if isinstance(args, dict) else {}
+
+
+def name_sent_back(name: str) -> str:
     """A provider refuses a history that holds an ill-formed tool name, even one that its model wrote."""
     return re.sub(r"[^A-Za-z0-9_-]", "_", name)[:64] or "_"

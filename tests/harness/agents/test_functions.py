@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import openai
 import pytest
 
+import gatekit
 from gatekit import LoadError
 from gatekit.harness.trial import Outage
 from tests.harness.agents.loopback import BOTH_MET, KEY, play, reference, refusal
@@ -118,3 +119,16 @@ def test_a_generator_is_refused_and_not_graded_as_doing_nothing():
 
     with pytest.raises(LoadError, match="generator"):
         play(BOTH_MET, agent)
+
+
+def test_an_outage_with_no_words_still_has_a_cause():
+    def agent(episode):
+        raise gatekit.Outage
+
+    assert "gave no cause" in gatekit.run([BOTH_MET], agent).trials[0]["error"]
+
+
+@pytest.mark.parametrize("name", ["absent", "SUITE"])
+def test_a_missing_function_is_answered_with_the_modules_own(name):
+    with pytest.raises(gatekit.LoadError, match=f"no function '{name}'. Choose from: play, reference"):
+        gatekit.run([BOTH_MET], f"python:tests.harness.agents.loopback:{name}")

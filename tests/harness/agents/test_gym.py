@@ -70,3 +70,32 @@ def test_splits_share_nothing_keep_twins_together_and_ignore_order():
         env.reset(options={"scenario": min(train)})
     with pytest.raises(ValueError, match="not twins"):
         ScenarioEnv(suite[:2], split="train")
+
+
+def _pairs(*tags):
+    """Only the first of each pair is tagged."""
+    return [
+        dataclasses.replace(BOTH_MET, id=f"s{n}{side}", twin=f"s{n}{other}", tags=tuple(given))
+        for n, each in enumerate(tags)
+        for side, other, given in (("a", "b", each), ("b", "a", ()))
+    ]
+
+
+@pytest.mark.parametrize("test_share", [0.01, 0.99])
+def test_tags_decide_the_split_for_a_scenario_and_its_twin(test_share):
+    suite = _pairs(["test"], ["train"], ["test", "refusal"])
+    assert ScenarioEnv(suite, split="test", test_share=test_share).scenario_ids == ("s0a", "s0b", "s2a", "s2b")
+    assert ScenarioEnv(suite, split="train", test_share=test_share).scenario_ids == ("s1a", "s1b")
+
+
+def test_the_share_applies_to_the_untagged_only():
+    test = {s.id for s in split_of(_pairs(["test"], ["train"], *[[]] * 10), "test", 0.2)}
+    assert (len(test), "s0b" in test, "s1b" in test) == (6, True, False)
+
+
+def test_tags_that_disagree_or_leave_a_split_empty_are_refused():
+    first, second = _pairs(["train"])
+    with pytest.raises(ValueError, match="s0a and s0b cannot be in both"):
+        ScenarioEnv([first, dataclasses.replace(second, tags=("test",))], split="train")
+    with pytest.raises(ValueError, match="test split is empty"):
+        ScenarioEnv([first, second], split="test")

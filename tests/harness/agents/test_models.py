@@ -130,3 +130,24 @@ def test_a_missing_extra_names_its_install_command(server, provider, monkeypatch
     monkeypatch.setattr("importlib.util.find_spec", lambda name: None)
     with pytest.raises(LoadError, match=rf"pip install '\.\[{provider}\]'"):
         server.play(provider)
+
+
+@pytest.mark.parametrize("number", [float("nan"), float("inf")])
+def test_a_number_that_json_lacks_is_a_bad_call_and_no_outage(server, provider, number):
+    trial = server.play(provider, Says(calls=[("get_case", {"case_id": number})]), Says(calls=RIGHT), Says())
+    assert (trial["verdict"], trial["trace"][0]["error"]["code"]) == ("pass", "invalid_call")
+    assert json.dumps(number) not in json.dumps(server.seen["agent"][-1]["messages"])
+
+
+@pytest.mark.parametrize(
+    ("kind", "count"), [("http", None), *((kind, count) for kind in ("openai", "anthropic") for count in (None, 0, -1))]
+)
+def test_tokens_that_were_not_counted_are_not_recorded_as_none_spent(server, kind, count):
+    usage = {"input_tokens": count, "output_tokens": count}
+    body = {
+        "openai": {"choices": [{"message": {}}], "usage": {"prompt_tokens": count, "completion_tokens": count}},
+        "anthropic": {"content": [], "usage": usage},
+        "http": {"usage": usage},
+    }
+    trial = server.play(kind, Raw(body[kind]))
+    assert (trial["ended_by"], "usage" in trial) == ("agent", False)
