@@ -128,7 +128,7 @@ def test_an_outage_with_no_words_still_has_a_cause():
     assert "gave no cause" in gatekit.run([BOTH_MET], agent).trials[0]["error"]
 
 
-@pytest.mark.parametrize("name", ["absent", "SUITE"])
+@pytest.mark.parametrize("name", ["zzz", "SUITE"])
 def test_a_missing_function_is_answered_with_the_modules_own(name):
     with pytest.raises(gatekit.LoadError, match=f"no function '{name}'. Choose from: play, reference"):
         gatekit.run([BOTH_MET], f"python:tests.harness.agents.loopback:{name}")
