@@ -9,7 +9,7 @@ from datetime import date, datetime, timedelta
 from typing import NamedTuple
 
 from gatekit.evidence.checks import DocumentReview
-from gatekit.evidence.facts import Reading, is_placeholder
+from gatekit.evidence.facts import Reading
 from gatekit.spec.expressions import Expression, Scope, Vocabulary, compile_expression
 from gatekit.spec.problems import Fault, listed, quote
 from gatekit.spec.workflow import Evidence, Workflow
@@ -28,7 +28,7 @@ def source_of(reading: Reading, field: str) -> str:
     if not mentions:
         return f"no label {listed(map(repr, reading.kind.labels[field]), 'or')} with a value"
     for mention in mentions:
-        if is_placeholder(mention.written):
+        if mention.blank:
             return f"line {mention.line}: left blank" + (f" ({quote(mention.written)})" if mention.written else "")
         try:
             reading.kind.fields[field].read_fact(mention.written)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ast
 import contextlib
 import functools
 import hashlib
@@ -22,6 +23,14 @@ _ANY_PAIR = re.compile(r"[^\W\d_][^:]*(?:(?<!\d):(?!//)|:(?![\d/]))")
 _ONE_WORD_LABEL = re.compile(r"[^\W\d_]+:(?: |$)")
 # A ruled line is still blank when another pair follows it, or a caption such as "(signature)".
 _PLACEHOLDER = re.compile(r"[\W_]*(?:n/a|tbc)?[\W_]*|(?:_{3}|\.{4})(?:.*:.*|[_. ]*\(.*\)[_. ]*)")
+_SIGNING = re.compile(r"(?<![a-z])(?:counter)?sign(?:ed|ature|atory)", re.IGNORECASE)
+# What people, and templates, leave where a signature should be. Matched against its words alone.
+_NO_SIGNATURE = re.compile(
+    r"(?:x|no|none|nil|tb[acd]|pending|awaited|outstanding|missing|to follow|to be (?:signed|confirmed)"
+    r"|unsigned(?: copy| draft)?|not (?:yet )?signed(?: yet)?|(?:please )?sign here"
+    r"|(?:(?:no|awaiting|pending|insert|your|print|authori[sz]ed) )?(?:signature|name)"
+    r"(?: (?:here|required|pending|awaited|missing|to follow))?)"
+)
 
 
 @dataclass(frozen=True)
@@ -31,6 +40,8 @@ class Mention:
     field: str
     line: int
     written: str
+    blank: bool
+    """Nothing is written, or only something that stands in for a value."""
 
 
 @dataclass(frozen=True)
@@ -60,16 +71,14 @@ def read(workflow: Workflow, text: str) -> Reading:
     if kind is None:
         return Reading(None, MappingProxyType({}), (), fingerprint)
     fields = {text_key(label): field for field, names in kind.labels.items() for label in names}
+    signatures = _signatures(workflow)[kind.name]
     mentions = tuple(
-        Mention(fields[label], number, value)
+        Mention(fields[label], number, value, _is_blank(value, signature=fields[label] in signatures))
         for number, cells in enumerate(lines, 1)
         for label, value in _pairs(cells, labels)
         if label in fields
     )
-    facts = {
-        name: _fact(declared, [m.written for m in mentions if m.field == name])
-        for name, declared in kind.fields.items()
-    }
+    facts = {name: _fact(type_, [m for m in mentions if m.field == name]) for name, type_ in kind.fields.items()}
     return Reading(kind, MappingProxyType(facts), mentions, fingerprint)
 
 
@@ -78,6 +87,23 @@ def _titles_and_labels(workflow: Workflow) -> tuple[dict[str, DocumentKind], fro
     kinds = workflow.documents.values()
     labels = (label for kind in kinds for names in kind.labels.values() for label in names)
     return {text_key(title): kind for kind in kinds for title in kind.titles}, frozenset(map(text_key, labels))
+
+
+@functools.lru_cache(maxsize=64)
+def _signatures(workflow: Workflow) -> dict[str, set[str]]:
+    """By kind of document, the fields about signing in which any text would pass `present`."""
+    found: dict[str, set[str]] = {name: set() for name in workflow.documents}
+    for evidence in filter(None, (condition.evidence for condition in workflow.conditions.values())):
+        kind, checks = evidence.document, " ".join(ast.unparse(check.that.tree) for check in evidence.checks)
+        found[kind.name] |= {
+            name
+            for name, declared in kind.fields.items()
+            if declared.name == "text"
+            and checks.count(f"present(doc.{name})") == len(re.findall(rf"\bdoc\.{name}\b", checks)) > 0
+            and f"not present(doc.{name})" not in checks
+            and _SIGNING.search(" ".join([name, *kind.labels[name]]))
+        }
+    return found
 
 
 def _cells(line: str) -> list[str]:
@@ -103,17 +129,20 @@ def _pairs(cells: list[str], labels: frozenset[str]) -> Iterator[tuple[str, str]
             yield label, ""
 
 
-def _fact(declared: Type, written: list[str]) -> Any:
-    values = [_value(declared, text) for text in written]
+def _fact(declared: Type, mentions: list[Mention]) -> Any:
+    values = [_value(declared, mention) for mention in mentions]
     return values[0] if len({declared.key(value) for value in values}) == 1 else None
 
 
-def _value(declared: Type, text: str) -> Any:
-    if not is_placeholder(text):
+def _value(declared: Type, mention: Mention) -> Any:
+    if not mention.blank:
         with contextlib.suppress(Fault):
-            return declared.read_fact(text)
+            return declared.read_fact(mention.written)
     return None
 
 
-def is_placeholder(text: str) -> bool:
-    return not any(map(str.isalnum, text)) or bool(_PLACEHOLDER.fullmatch(text_key(text)[:200]))
+def _is_blank(text: str, *, signature: bool) -> bool:
+    key = text_key(text)[:200]
+    if not any(map(str.isalnum, text)) or _PLACEHOLDER.fullmatch(key):
+        return True
+    return signature and bool(_NO_SIGNATURE.fullmatch(" ".join(re.findall(r"[^\W_]+", key))))

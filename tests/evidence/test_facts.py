@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gatekit.evidence.facts import read
-from tests.support import workflow_from
+from tests.support import WORKFLOWS, data_of, shipped, workflow_from
 
 WRITTEN = """
     gatekit: 1
@@ -153,3 +153,29 @@ def test_copies_that_differ_in_case_and_spacing_are_the_same_text():
 )
 def test_no_text_can_give_a_fact_whose_label_it_lacks(pieces):
     assert set(found("".join(pieces))) <= {"ref", "date", "capacity"}
+
+
+def report(workflow, line):
+    return read(workflow, f"Protection test report\n{line}").facts
+
+
+@pytest.mark.parametrize(
+    "written",
+    ["[signature]", "X________", "(not signed)", "UNSIGNED", "Pending", "No", "<Insert name>", "Awaiting signature"],
+)
+def test_words_that_say_that_nobody_has_signed_are_no_signature(written):
+    solar = shipped("solar-connection")
+    assert report(solar, f"Signed: {written}")["signed_by"] is None
+    assert report(solar, f"Result: {written}")["result"] == written
+
+
+@pytest.mark.parametrize("name", ["X. Li", "No Min-woo", "Nil Aydin", "J. Varga (signature on file)"])
+def test_a_name_that_is_like_those_words_is_a_signature(name):
+    assert report(shipped("solar-connection"), f"Signed: {name}")["signed_by"] == name
+
+
+@pytest.mark.parametrize("check", ["present(doc.signed_by) and doc.signed_by != 'no'", "not present(doc.signed_by)"])
+def test_a_check_that_does_more_than_ask_for_a_signature_sees_what_is_written(check):
+    data = data_of(WORKFLOWS / "solar-connection.yaml")
+    data["conditions"]["protection_test"]["evidence"]["checks"][2]["that"] = check
+    assert report(workflow_from(data), "Signed: No")["signed_by"] == "No"

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 from pypdf import PdfWriter
+from pypdf._crypt_providers import _fallback
 from pypdf.annotations import FreeText
 from reportlab.pdfbase.pdfmetrics import stringWidth
 from reportlab.platypus import Paragraph, SimpleDocTemplate, Table
@@ -210,3 +211,12 @@ def test_a_form_that_draws_itself_is_refused():
         canvas.doForm("loop")
 
     assert "damaged" in refusal(pdf(draw))
+
+
+@pytest.mark.parametrize(("algorithm", "password"), [("AES-128", ""), ("AES-256", ""), ("AES-256", "secret")])
+def test_aes_without_cryptography_says_what_to_install(monkeypatch, algorithm, password):
+    pytest.importorskip("cryptography")  # To make the file.
+    data = edited(pdf(), lambda writer: writer.encrypt(password, "owner", algorithm=algorithm))
+    for name in ("CryptAES", "aes_cbc_decrypt", "aes_cbc_encrypt", "aes_ecb_decrypt"):
+        monkeypatch.setattr(f"pypdf._encryption.{name}", getattr(_fallback, name))
+    assert "encrypted with AES, which needs the package cryptography" in refusal(data)

@@ -42,9 +42,12 @@ def pdf_text(data: bytes) -> str:
             if "recovery" in str(error).lower():
                 raise damaged("PDF", "part of a page cannot be unpacked") from None
             raise Fault("the PDF unpacks to more than the limit", "Split it, or print it to a new PDF.") from None
-        except DependencyError:
-            cause = "the PDF is encrypted, or packed in a way that cannot be read here"
-            raise Fault(cause, "Print it to a new PDF.") from None
+        except DependencyError as error:
+            if "AES" in str(error):
+                cause = "the PDF is encrypted with AES, which needs the package cryptography"
+                advice = "Run `pip install cryptography`. If the PDF has a password, ask for a copy without one."
+                raise Fault(cause, advice) from None
+            raise Fault("the PDF is packed in a way that cannot be read here", "Print it to a new PDF.") from None
 
 
 def _open(data: bytes) -> PdfReader:
