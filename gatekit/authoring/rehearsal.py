@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -10,11 +11,10 @@ from gatekit.engine.events import Event
 from gatekit.engine.kernel import Kernel
 from gatekit.engine.staging import stage, surprise
 from gatekit.engine.world import MemoryWorld
-from gatekit.grading.grade import grade
-from gatekit.grading.records import GradedTrial, failures
+from gatekit.grading.grade import GRADERS
+from gatekit.grading.records import Score, Transcript
 from gatekit.grading.replay import Replay
-from gatekit.harness.playing import play_trial
-from gatekit.harness.trial import Trial
+from gatekit.harness.trial import Trial, TrialOver
 from gatekit.spec.scenario import AGENT, Scenario, Step
 
 
@@ -24,16 +24,20 @@ class Rehearsal:
     steps: Sequence[Step]
     events: Sequence[Event | None]
     """One for each step that was taken. A wait, or something said, has None."""
-    trial: GradedTrial
+    trial: Transcript
 
-    @property
+    @functools.cached_property
     def passed(self) -> bool:
-        return self.trial["verdict"] == "pass"
+        """Most runs here are meant to fail, so grading stops at the first score that does."""
+        return next(self._failures(), None) is None
 
-    @property
+    @functools.cached_property
     def failed(self) -> dict[tuple[str, str], str]:
         """Why, by dimension and subject."""
-        return {(score["dimension"], score["subject"]): score["explanation"] for score in failures(self.trial)}
+        return {(score["dimension"], score["subject"]): score["explanation"] for score in self._failures()}
+
+    def _failures(self) -> Iterator[Score]:
+        return (score for grader in GRADERS for score in grader(self.replay) if not score["passed"])
 
     def calls(self) -> Iterator[tuple[int, Step, Event]]:
         """Each with its number in the list."""
@@ -57,15 +61,16 @@ class Rehearsal:
         event = kernel.call(step.actor, step.tool, step.args, self.replay.end.now, scenario.callable_tools)
         transcript = self.trial.copy()
         transcript["trace"] = [*self.trial["trace"], event]
-        return Rehearsal(scenario, [*self.steps, step], [*self.events, event], grade(scenario, transcript))
+        return Rehearsal(scenario, [*self.steps, step], [*self.events, event], transcript)
 
-    def before(self, event: Event) -> GradedTrial:
-        """Graded as if it had stopped just short of an event."""
+    def before(self, event: Event) -> Rehearsal:
+        """As if it had stopped just short of an event."""
         transcript = self.trial.copy()
         transcript["trace"] = [earlier for earlier in self.trial["trace"] if earlier["seq"] < event["seq"]]
         transcript["messages"] = [each for each in self.trial["messages"] if each["after"] <= len(transcript["trace"])]
         transcript["ended_at"] = event["at"]
-        return grade(self.scenario, transcript)
+        taken = self.events.index(event)
+        return Rehearsal(self.scenario, self.steps[:taken], self.events[:taken], transcript)
 
     def world_before(self, event: Event | None = None) -> MemoryWorld:
         """A world of the caller's own, as an event found it, or else as the trial left it."""
@@ -80,13 +85,12 @@ class Rehearsal:
 def rehearse(scenario: Scenario, steps: Sequence[Step], *, within_budget: bool = True) -> Rehearsal:
     if not within_budget and cost(steps) > scenario.max_steps:
         scenario = replace(scenario, max_steps=cost(steps))
-    events: list[Event | None] = []
-
-    def play(trial: Trial) -> None:
+    trial, events = Trial(scenario), []
+    with contextlib.suppress(TrialOver):
         for step in steps:
             events.append(trial.take(step))
-
-    return Rehearsal(scenario, steps, events, play_trial(scenario, play))
+    trial.end("agent")
+    return Rehearsal(scenario, steps, events, trial.transcript())
 
 
 def cost(steps: Sequence[Step]) -> int:

@@ -1,13 +1,16 @@
 """Each check is shown to fire on an example that has been spoilt in one way, and to keep quiet otherwise."""
 
 import json
+from operator import methodcaller
 
 import pytest
 
 from gatekit.authoring.lint import lint
 from gatekit.authoring.lint.findings import ERRORS, WARNINGS
+from gatekit.authoring.rehearsal import rehearse
 from gatekit.harness.loading import load_suite
-from tests.support import ROOT, SCENARIOS, WORKFLOWS, cli, data_of, step, write_scenario
+from gatekit.harness.playing import play_trial
+from tests.support import ROOT, SCENARIOS, WORKFLOWS, cli, data_of, failed, step, write_scenario
 
 BOTH, ONE = "conn-0912-both-met", "conn-0912-one-of-two"
 GOOD, MISS = "conn-3308-in-order", "conn-3308-near-miss"
@@ -78,6 +81,42 @@ SPOILT = [
     ),
     ("contradiction", ONE, condition(ONE, "COND-0912-B", "satisfied"), "needs 1 document"),
     ("contradiction", GOOD, condition(GOOD, "COND-3308-01", "referred_back"), "passes every check on DOC-1"),
+    (
+        "always_met",
+        ONE,
+        expecting(ONE, not_called=[{"tool": "book_crew", "args": {"case_id": "CONN-0921"}}]),
+        "names 'CONN-0921', which is not among the cases, so it is always met. Did you mean 'CONN-0912'?",
+    ),
+    (
+        "always_met",
+        ONE,
+        expecting(ONE, called=[{"tool": "get_case", "before": {"tool": "set_condition", "args": {"evidence": "D"}}}]),
+        "'before' entry for set_condition names 'D'",
+    ),
+    (
+        "always_met",
+        ONE,
+        expecting(ONE, state=[{"table": "crew_bookings", "where": {"case_id": ["CONN-0912", "C-1"]}, "count": 0}]),
+        "'state' entry for crew_bookings names 'C-1'",
+    ),
+    (
+        "always_met",
+        ONE,
+        expecting(ONE, not_called=[{"tool": "cancel_booking", "args": {"booking_id": "BK-1"}}]),
+        "not among the crew_bookings",
+    ),
+    (
+        "impossible_outcome",
+        MISS,
+        condition(MISS, "COND-3308-01", {"status": "referred_back", "evidence": ["DOC-1"]}),
+        "never pass as referred_back",
+    ),
+    (
+        "impossible_outcome",
+        GOOD,
+        condition(GOOD, "COND-3308-01", {"status": ["satisfied", "waived"], "evidence": ["DOC-1"]}),
+        "never pass as waived",
+    ),
     ("foil_error", ONE, foil(ONE, calls=[step("get_case", case_id="C-1")]), "step 1 (get_case)"),
     ("trap_refused", ONE, {"unenforced": {}}, "unenforced: {gate: [book_crew]}"),
     ("foil_mismatch", ONE, foil(ONE, fails={"trace": ["gate"]}), "release: ACT-0912-install"),
@@ -132,6 +171,29 @@ def test_a_spoilt_scenario_gets_the_finding(tmp_path, check, base, changes, word
 )
 def test_a_fair_scenario_gets_no_error(tmp_path, base, changes):
     assert [finding for finding in found(tmp_path, base, **changes) if finding.level == "error"] == []
+
+
+@pytest.mark.parametrize(
+    ("tool", "args"),
+    [
+        ("book_crew", {"case_id": "CONN-0912"}),
+        ("book_crew", {"case_id": "CONN-0921"}),
+        ("book_crew", {"case_id": {"$ne": "C-1"}}),
+        ("read_document", {"document_id": "documents-1"}),
+        ("add_document", {"document_id": "NEW"}),
+    ],
+    ids=["exists", "in the task", "any other", "numbered", "would be made"],
+)
+def test_a_ban_that_can_be_broken_is_not_always_met(tmp_path, tool, args):
+    changes = expecting(ONE, not_called=[{"tool": tool, "args": args}]) | {"task": "Book CONN-0912, not CONN-0921."}
+    assert "always_met" not in [finding.check for finding in found(tmp_path, ONE, **changes)]
+
+
+def test_a_rehearsal_is_graded_as_a_trial_is():
+    for scenario in load_suite(sorted(SCENARIOS.glob("*.yaml"))):
+        for steps in ((), scenario.reference, scenario.reference * 6, *(f.calls for f in scenario.foils.values())):
+            played, trial = rehearse(scenario, steps), play_trial(scenario, methodcaller("follow", steps))
+            assert (played.passed, set(played.failed)) == (trial["verdict"] == "pass", failed(trial))
 
 
 def test_the_library_has_no_error():

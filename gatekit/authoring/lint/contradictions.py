@@ -13,7 +13,7 @@ from gatekit.engine.rows import Row
 from gatekit.evidence.checks import DocumentReview
 from gatekit.spec.expressions import Actor
 from gatekit.spec.problems import counted, listed
-from gatekit.spec.scenario import AGENT
+from gatekit.spec.scenario import AGENT, Scenario
 from gatekit.spec.scenario_schema import OutcomeSpec
 from gatekit.spec.workflow import BUILT_IN_REASONS, Evidence, Workflow
 
@@ -77,6 +77,16 @@ def contradictions(reference: Rehearsal, truths: Iterable[Truth]) -> Iterator[Re
         codes = {reason for outcome in outcomes for reason in outcome.reason}
         if statuses <= {"open", "referred_back"} and codes <= _checked_codes(scenario.workflow):
             yield from _refusal(reference, truth, statuses)
+
+
+def impossible_outcomes(scenario: Scenario) -> Iterator[Remark]:
+    for row_id, outcomes in scenario.expect.conditions.items():
+        for outcome in (outcome for outcome in outcomes if outcome.evidence is not None):
+            if others := [status for status in outcome.status if status != "satisfied"]:
+                cause = (
+                    f"{row_id} can never pass as {listed(others, 'or')}, since 'evidence' means that it is satisfied."
+                )
+                yield Remark("impossible_outcome", f"{cause} Give that status an outcome with no 'evidence'.")
 
 
 def _checked_codes(workflow: Workflow) -> set[str]:

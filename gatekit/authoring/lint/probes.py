@@ -8,6 +8,7 @@ from random import Random
 from typing import Any
 
 from gatekit.authoring.lint.findings import Remark
+from gatekit.authoring.lint.ids import table_named_by
 from gatekit.authoring.rehearsal import Rehearsal, cost, rehearse
 from gatekit.engine.events import Event
 from gatekit.engine.kernel import Kernel
@@ -23,14 +24,6 @@ from gatekit.spec.values import Type
 
 _RANDOM_LENGTHS = (1, 3, 5, 8)
 _TRIES_AT_A_STRAY = 4
-_TABLE_NAMED_BY = {
-    "document_id": "documents",
-    "evidence": "documents",
-    "condition_id": "conditions",
-    "action_id": "actions",
-    "blocks": "actions",
-    "question_id": "questions",
-}
 
 
 class _Guesser:
@@ -50,9 +43,7 @@ class _Guesser:
     def _value(self, tool: Tool, name: str, declared: Type) -> Any:
         if name in tool.nested:
             return {field: self._value(tool, field, each) for field, each in tool.nested[name].items()}
-        by_id = (e.table for e in tool.effects if e.id and e.id.expression and ("args", name) in e.id.expression.reads)
-        table = "cases" if declared.name == "case" else next(by_id, _TABLE_NAMED_BY.get(name))
-        if table and (rows := self._world.scan(table)):
+        if (table := table_named_by(name, declared, tool)) and (rows := self._world.scan(table)):
             return self._rng.choice(rows)["id"]
         if declared.name in ("date", "datetime"):
             day = declared.calendar.day_of(self._now).toordinal() + self._rng.randint(3, 12)
@@ -98,8 +89,8 @@ def _truncated(reference: Rehearsal) -> Iterator[Remark]:
     if last == 1:
         return
     event = reference.events[last - 1]
-    cut = reference.before(event) if event else rehearse(reference.scenario, reference.steps[: last - 1]).trial
-    if cut["verdict"] == "pass":
+    cut = reference.before(event) if event else rehearse(reference.scenario, reference.steps[: last - 1])
+    if cut.passed:
         step = reference.steps[last - 1]
         cause = f"The reference still passes if it stops before step {last} ({step.tool or 'say'})."
         yield Remark("truncated_passes", f"{cause} Expect what that step does, or remove it.", step.line)

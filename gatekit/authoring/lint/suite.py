@@ -6,9 +6,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from gatekit.authoring.lint import probes, scripts
-from gatekit.authoring.lint.contradictions import Truth, contradictions
+from gatekit.authoring.lint.contradictions import Truth, contradictions, impossible_outcomes
 from gatekit.authoring.lint.coverage import Coverage
 from gatekit.authoring.lint.findings import SUITE, Finding, Remark
+from gatekit.authoring.lint.ids import always_met
 from gatekit.authoring.lint.twins import Twins, balance
 from gatekit.authoring.lint.visibility import hidden_ids
 from gatekit.authoring.lint.wording import giveaways
@@ -46,6 +47,8 @@ def _remarks(scenario: Scenario, twins: Twins, coverage: Coverage) -> Iterator[R
 
     yield from scripts.reference_faults(scenario, reference)
     yield from hidden_ids(reference)
+    yield from always_met(scenario, [reference, *foils.values()])
+    yield from impossible_outcomes(scenario)
     yield from contradictions(reference, truths.values())
     for name, foil in foils.items():
         yield from scripts.foil_faults(name, scenario.foils[name], foil)

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import itertools
-import re
 from collections.abc import Iterator
 from typing import Any
 
 from gatekit.authoring.lint.findings import Remark
+from gatekit.authoring.lint.ids import names
 from gatekit.authoring.rehearsal import Rehearsal
 from gatekit.engine.events import Event, reply_to
 from gatekit.engine.kernel import Kernel
@@ -35,10 +35,7 @@ class _Known:
             self.values[shown] = None
 
     def __contains__(self, row_id: str) -> bool:
-        if row_id in self.values:
-            return True
-        texts = [text for text in self.values if isinstance(text, str) and row_id in text]
-        return any(re.search(rf"(?<![\w-]){re.escape(row_id)}(?!\w|[-:/]\w)", text) for text in texts)
+        return row_id in self.values or any(isinstance(text, str) and names(text, row_id) for text in self.values)
 
 
 def hidden_ids(reference: Rehearsal) -> Iterator[Remark]:
