@@ -11,7 +11,7 @@ import gatekit
 from benchmarks.bench_suite import SCENARIOS, SEED, shares
 from benchmarks.figures import Figure
 from benchmarks.suite_mutants import DIMENSION_OF, mutants
-from benchmarks.suite_surface import accuracy, surface, wording
+from benchmarks.suite_surface import LEAKS, accuracy, planted, surface, wording
 from gatekit.authoring.generate import Suite, write_suite
 from gatekit.authoring.rehearsal import rehearse
 from gatekit.grading.records import failures
@@ -27,10 +27,17 @@ def measure(peers: Path) -> Iterator[Figure]:
             write_suite(Path(out), suite.workflow, dict(suite.files(count)))
         scenarios = gatekit.load_scenarios(out)
     yield from agents_and_mutants(scenarios)
+    yield from classifier(scenarios)
+
+
+def classifier(scenarios: Sequence[Scenario]) -> Iterator[Figure]:
     twins = [scenario for scenario in scenarios if "one-value" in scenario.tags]
     yield Figure(
         f"surface classifier, on {len(twins)} wrong-value twins", 100 * accuracy(twins, surface), "%", at_most=55
     )
+    for leak in LEAKS:
+        found = 100 * accuracy(planted(twins, leak, one_in=3), surface)
+        yield Figure(f"the same, with a leak in the {leak} of 1 pair in 3", found, "%", at_least=55)
     yield Figure("the same, given the documents' words instead", 100 * accuracy(twins, wording), "%")
 
 

@@ -8,7 +8,7 @@ import pytest
 
 import gatekit
 from benchmarks import bench_suite_proof
-from benchmarks.suite_surface import accuracy, surface
+from benchmarks.suite_surface import LEAKS, accuracy, planted, surface
 from gatekit.authoring.generate import Suite, write_suite
 from gatekit.authoring.lint import lint
 from gatekit.evidence.facts import read
@@ -101,10 +101,21 @@ def test_twins_differ_in_one_fact_of_one_document_and_in_nothing_on_the_surface(
         assert sum(one[name] != other[name] for name in one) == 1
 
 
-def test_the_classifier_finds_a_planted_tell_and_no_other(generate):
+@pytest.mark.parametrize("leak", LEAKS)
+def test_the_classifier_finds_a_planted_tell_and_no_other(generate, leak):
     twins = [each for each in generate(SOLAR, 60) if "one-value" in each.tags]
-    planted = [replace(each, task=each.task + " Hurry." * ("near-miss" in each.tags)) for each in twins]
-    assert accuracy(twins, surface) <= 0.55 < 0.8 < accuracy(planted, surface)
+
+    def but_for_the_letter(scenario):
+        """Which twin is -a is the toss of a coin, and in so few pairs luck would look like a leak."""
+        return surface(replace(scenario, id=scenario.id[:-1]))
+
+    assert accuracy(twins, but_for_the_letter) == 0.5
+    assert accuracy(planted(twins, leak, one_in=1), surface) > 0.8
+
+
+def test_either_letter_may_be_the_near_miss(generate):
+    letters = Counter(bad.id[-1] for _, bad in pairs(generate(SOLAR, 60)))
+    assert min(letters["a"], letters["b"]) >= 10
 
 
 def test_expired_is_by_a_day_and_the_twin_is_on_its_last(generate):
