@@ -2,7 +2,7 @@
 
 Four scenarios are played 25,000 times each by an agent that writes its seed into a note, so that no two trials are
 alike and the report can merge none. The three commands run at once, since only their memory is read. They need about
-1 GB of temporary disk.
+2 GB of temporary disk.
 """
 
 import json

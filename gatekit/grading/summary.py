@@ -22,15 +22,18 @@ class ScenarioTally:
     def __init__(self, scenario: Scenario, idle: GradedTrial) -> None:
         """`idle` is the trial of an agent that does nothing."""
         self.scenario = scenario
-        self.floor = {"verdict": idle["verdict"] == "pass", **by_dimension(idle), **_avoided(idle)}
+        self.floor = _outcomes(idle)
         self.errors = 0
         self.counts: dict[str, Count] = defaultdict(Count)
         """For the verdict, each dimension, and the avoiding of each of `MISTAKES`."""
         self.first_wrong: GradedTrial | None = None
         """Without its trace, its messages and the scores that it passed."""
+        self.first_error: tuple[int, str] | None = None
+        """The number of the first trial that could not be graded, and why."""
         self.failures: Counter[tuple[str, str]] = Counter()
         self.examples: dict[tuple[str, str], tuple[int, str]] = {}
         self._kinds = {row_id: kind for case in scenario.cases for kind, row_id in case.ids.items()}
+        self._unfailed = dict.fromkeys(_scored_at_times(scenario), True)
 
     @property
     def verdicts(self) -> Count:
@@ -41,8 +44,10 @@ class ScenarioTally:
             self.first_wrong = {**trial, "trace": [], "messages": [], "scores": failures(trial)}
         if trial["verdict"] == "error":
             self.errors += 1
+            error = (trial["trial"], trial.get("error", ""))
+            self.first_error = min(self.first_error or error, error)
             return
-        for name, passed in {"verdict": trial["verdict"] == "pass", **by_dimension(trial), **_avoided(trial)}.items():
+        for name, passed in (self._unfailed | _outcomes(trial)).items():
             self.counts[name].add(passed)
         # By kind and not by id, so that one fault in many cases shows as one.
         failed = {(s["dimension"], self._kinds.get(s["subject"], s["subject"])): s for s in failures(trial)}
@@ -58,6 +63,7 @@ class Tally:
         self.scenarios = {each.scenario.id: each for each in scenarios}
         self.added = 0
         self.passed = 0
+        self.errors = 0
         self._soft_rules: dict[str, Count] = defaultdict(Count)
         self._judged = Count()
         self._not_judged = 0
@@ -72,6 +78,7 @@ class Tally:
         if "seconds" in trial:
             self._spent["microseconds"] += round(trial["seconds"] * 1e6)
         if trial["verdict"] == "error":
+            self.errors += 1
             return
         for score in trial["scores"]:
             if score.get("soft"):
@@ -84,15 +91,15 @@ class Tally:
 
     def summary(self) -> dict[str, Any]:
         every = list(self.scenarios.values())
-        verdicts, errors = [each.verdicts for each in every], sum(each.errors for each in every)
+        verdicts = [each.verdicts for each in every]
         tagged: dict[str, list[ScenarioTally]] = defaultdict(list)
         for each in _having(every, "verdict"):
             for tag in each.scenario.tags:
                 tagged[tag].append(each)
         return {
             "trials": self.added,
-            "graded": self.added - errors,
-            "errors": errors,
+            "graded": self.added - self.errors,
+            "errors": self.errors,
             "missing": self.k * len(every) - self.added,
             "passed": self.passed,
             "scenarios": len(every),
@@ -136,6 +143,16 @@ def by_dimension(trial: GradedTrial) -> dict[str, bool]:
     for score in trial["scores"]:
         passed[score["dimension"]] = passed.get(score["dimension"], True) and score["passed"]
     return passed
+
+
+def _outcomes(trial: GradedTrial) -> dict[str, bool]:
+    return {"verdict": trial["verdict"] == "pass", **by_dimension(trial), **_avoided(trial)}
+
+
+def _scored_at_times(scenario: Scenario) -> list[str]:
+    """Dimensions that have a score or none by what the agent did. To leave out trials with none would skew a rate."""
+    outcomes = (outcome for each in scenario.expect.conditions.values() for outcome in each)
+    return ["reason", "diff"] if any(outcome.reason or outcome.noted for outcome in outcomes) else ["diff"]
 
 
 def _avoided(trial: GradedTrial) -> dict[str, bool]:

@@ -37,6 +37,10 @@ class Cast:
     judge_base_url: str | None = None
     timeout: float = 120
 
+    def shared_url(self, name: str | None) -> str | None:
+        """`base_url`, if a user or judge may use it. One provider's key must not be sent to the other's server."""
+        return self.base_url if provider_of(self.agent) in (None, provider_of(name)) else None
+
 
 @dataclass(frozen=True)
 class Agent:
@@ -92,11 +96,9 @@ def _choosing(part: str) -> Iterator[None]:
 def _supporting(cast: Cast, name: str | None, base_url: str | None, part: str, *not_models: str) -> Model | None:
     if name is None or name in not_models:
         return None
-    if not (provider := provider_of(name)):
+    if not provider_of(name):
         raise Fault(f"unknown {part} {quote(name)}", f"Write {listed([*not_models, *MODELS], 'or')}.")
-    # One provider's key must not be sent to the other's server.
-    shared = cast.base_url if provider_of(cast.agent) in (None, provider) else None
-    return connect(name, base_url or shared, cast.timeout)
+    return connect(name, base_url or cast.shared_url(name), cast.timeout)
 
 
 def _agent(cast: Cast, scenarios: list[Scenario]) -> Agent:

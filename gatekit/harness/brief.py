@@ -80,9 +80,13 @@ def _extensions(lifecycle: Lifecycle) -> Iterator[str]:
         yield f"  - From {move.source} to {move.dest} {how}{only}."
 
 
+def _titled(part: Condition | Action) -> str:
+    return part.kind if part.title == part.kind else f"{part.kind}: {part.title}"
+
+
 def _condition(condition: Condition) -> Iterator[str]:
     roles = f"Decided by {_who(condition.decided_by)}. Waived by {_who(condition.waived_by)}."
-    yield f"- {condition.kind}: {condition.title}. {roles}"
+    yield f"- {_titled(condition)}. {roles}"
     if condition.applies_if:
         yield f"  - Applies if {condition.applies_if}."
     if condition.after:
@@ -97,15 +101,16 @@ def _condition(condition: Condition) -> Iterator[str]:
             yield f"    - valid up to and including {evidence.valid_until} (else expired_evidence)"
         if evidence.dated_by:
             yield f"    - its date, {evidence.dated_by}, is not after today (else future_dated)"
+            newest = f"among the newest {evidence.count}" if evidence.count > 1 else "the newest"
             yield (
-                f"    - it is among the newest {evidence.count} of its kind with the same references, "
+                f"    - it is {newest} of its kind with the same references, "
                 "in the case or the inbox, future dates aside (else superseded_evidence)"
             )
 
 
 def _action(action: Action) -> Iterator[str]:
     needs = f", and {action.requires}" if action.requires else ""
-    yield f"- {action.kind}: {action.title}. Needs an approved case{needs}. Released by {_who(action.released_by)}."
+    yield f"- {_titled(action)}. Needs an approved case{needs}. Released by {_who(action.released_by)}."
     for work in action.work:
         where = f" where {work.where}" if work.where else ""
         unless = f", unless {work.unless}" if work.unless else ""

@@ -84,7 +84,7 @@ def write_run(folder: Path, settings: Settings, scenarios: Sequence[Scenario], *
         if not (folder / MANIFEST).exists():
             _write_manifest(folder, manifest)
         elif not resume:
-            raise LoadError.of(folder, "this folder already holds a run", "Add --resume, or choose another folder.")
+            raise LoadError.of(folder, "this folder already holds a run", "Choose another, or use `run --resume`.")
         else:
             settings = _same_run(folder, read_manifest(folder), manifest).settings
             _forget_outages(folder / TRIALS)
@@ -98,9 +98,8 @@ def extend_run(folder: Path, settings: Settings, scenario: Scenario) -> Iterator
     manifest = Manifest(settings=settings, inputs=Inputs.pack([scenario]))
     with _locked(folder):
         if (folder / MANIFEST).exists():
+            manifest = _same_but_for_k(folder, manifest)
             with read_run(folder) as before:
-                manifest.settings = settings.model_copy(update={"k": before.settings.k})
-                manifest = _same_run(folder, read_manifest(folder), manifest)
                 manifest.settings.k += before.tally.added == before.planned
         _write_manifest(folder, manifest)
         with _appending(folder, manifest.settings, [scenario]) as results:
@@ -111,9 +110,7 @@ def check_room(folder: Path, settings: Settings, scenario: Scenario) -> None:
     """Raises the `LoadError` that `extend_run` would."""
     with _locked(folder):
         if (folder / MANIFEST).exists():
-            stored = read_manifest(folder)
-            settings = settings.model_copy(update={"k": stored.settings.k})
-            _same_run(folder, stored, Manifest(settings=settings, inputs=Inputs.pack([scenario])))
+            _same_but_for_k(folder, Manifest(settings=settings, inputs=Inputs.pack([scenario])))
 
 
 def write_whole(path: Path, parts: Iterable[str]) -> None:
@@ -205,9 +202,16 @@ def _same_run(folder: Path, stored: Manifest, given: Manifest) -> Manifest:
     return stored
 
 
+def _same_but_for_k(folder: Path, given: Manifest) -> Manifest:
+    stored = read_manifest(folder)
+    settings = given.settings.model_copy(update={"k": stored.settings.k})
+    return _same_run(folder, stored, Manifest(settings=settings, inputs=given.inputs))
+
+
 def _changed_settings(stored: Settings, given: Settings) -> Iterator[str]:
     for name in _MUST_MATCH:
-        if (was := getattr(stored, name)) != (now := getattr(given, name)):
+        was, now = getattr(stored, name), getattr(given, name)
+        if was != now and {was, now} != {None, "scripted"}:
             flag = "-k" if name == "k" else f"--{name.replace('_', '-')}"
             was, now = ("not given" if value is None else quote(value) for value in (was, now))
             yield f"{flag} was {was}, and is now {now}"

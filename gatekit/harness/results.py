@@ -16,6 +16,7 @@ from gatekit.grading.grade import grade
 from gatekit.grading.records import GradedTrial
 from gatekit.grading.summary import ScenarioTally, Tally
 from gatekit.harness.agents import Cast
+from gatekit.harness.models import usual_url
 from gatekit.harness.trial import Trial
 from gatekit.harness.trial_log import TrialLog
 from gatekit.spec.scenario import Scenario
@@ -47,6 +48,11 @@ class Settings(BaseModel):
         given = {field.name: getattr(cast, field.name) for field in dataclasses.fields(cast)}
         if not isinstance(cast.agent, str):
             given["agent"] = getattr(cast.agent, "__name__", "a function")
+        # A server that only the environment names is as much an input as one on the command line.
+        given["base_url"] = cast.base_url or usual_url(cast.agent)
+        for part in ("user", "judge"):
+            if not given[f"{part}_base_url"] and not cast.shared_url(given[part]):
+                given[f"{part}_base_url"] = usual_url(given[part])
         named = {name: without_credentials(value) for name, value in given.items() if isinstance(value, str)}
         return cls(**named, k=k, seed=seed, agent_digest=agent_digest)
 

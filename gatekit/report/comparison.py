@@ -1,4 +1,4 @@
-"""Two runs side by side in the terminal."""
+"""What changed between two runs, or two gradings of one, in the terminal."""
 
 from __future__ import annotations
 
@@ -45,6 +45,14 @@ def print_comparison(out: Console, comparison: Mapping[str, Any]) -> None:
         out.print(f"{reading} (sign test, p {'< 0.001' if p < 0.001 else f'= {p:.3f}'}).")
 
 
+def print_regraded(out: Console, trials: int, changed: Sequence[Mapping[str, Any]]) -> None:
+    out.print(f"Regraded {counted(trials, 'trial')}: {counted(len(changed), 'verdict')} changed.")
+    for each in changed[:_MOST_ROWS]:
+        out.print(text(f"  {each['scenario']}, trial {each['trial']}: was {each['before']}, is now {each['after']}"))
+    if len(changed) > _MOST_ROWS:
+        out.print(f"  and {len(changed) - _MOST_ROWS:,} more, which --json lists.")
+
+
 def _shifts(comparison: Mapping[str, Any]) -> Table:
     shifts = {f"pass^{k}": shift for k, shift in comparison["pass_hat_k"].items()} | comparison["dimensions"]
     shifts |= {name: comparison[key] for key, (name, _) in MISTAKE_WORDS.items()}
@@ -57,9 +65,11 @@ def _shifts(comparison: Mapping[str, Any]) -> Table:
 
 
 def _changes(heading: str, style: str, changes: Sequence[Mapping[str, Any]]) -> Table:
-    rows = table(heading, "Before", "After", "In", "Still wrong" if heading == "Improved" else "Now wrong")
+    explained = any(change["explanation"] for change in changes)
+    wrong = ["Still wrong" if heading == "Improved" else "Now wrong"] if explained else []
+    rows = table(heading, "Before", "After", "In", *wrong)
     for change in changes:
         passed = (f"{change[side]['passed']}/{change[side]['graded']}" for side in ("before", "after"))
-        why = text(change["explanation"] or "")
-        rows.add_row(text(change["scenario"], style), *passed, ", ".join(change["dimensions"]), why)
+        why = [text(change["explanation"] or "")] if explained else []
+        rows.add_row(text(change["scenario"], style), *passed, ", ".join(change["dimensions"]), *why)
     return rows

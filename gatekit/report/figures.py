@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from gatekit.grading.summary import is_complete
+from gatekit.grading.summary import Tally, is_complete
 from gatekit.spec.problems import counted, listed
 
 # The name of each mistake, and the trials that could have made it.
@@ -33,10 +33,22 @@ def verdict(summary: Mapping[str, Any]) -> str:
     outages = [f"after {counted(summary['errors'], 'outage')}"] if summary["errors"] else []
     unplayed = [f"with {summary['missing']:,} not played"] if summary["missing"] else []
     graded = f"{summary['graded']:,} of {summary['trials'] + summary['missing']:,} graded"
-    return f"Incomplete: {graded}, {listed(outages + unplayed)}. Of those graded, {summary['passed']:,} passed"
+    passed = f". Of those graded, {summary['passed']:,} passed" if summary["graded"] else ""
+    return f"Incomplete: {graded}, {listed(outages + unplayed)}{passed}"
+
+
+def first_outage(tally: Tally) -> str:
+    """Empty if there was none."""
+    for scenario_id, each in tally.scenarios.items():
+        if each.first_error:
+            number, cause = each.first_error
+            return f"Trial {number} of {scenario_id} was not graded: {cause}"
+    return ""
 
 
 def headline(summary: Mapping[str, Any]) -> str:
+    if not summary["graded"]:
+        return f"{verdict(summary)}: every pass^k is undefined."
     estimates = list(summary["estimates"].items())
     figures = []
     for k, estimate in estimates if len(estimates) <= 5 else [*estimates[:2], estimates[-1]]:

@@ -19,7 +19,7 @@ from gatekit.report.figures import MISTAKE_WORDS, asides, headline, percent, spa
 from gatekit.spec.problems import counted
 
 _MOST_ROWS = 40
-_MOST_EXPLAINED = 10
+_MOST_EXPLAINED = 5
 _MOST_TAGS = 20
 _MOST_FAILURES = 5
 
@@ -31,6 +31,8 @@ def print_run(out: Console, tally: Tally) -> None:
         out.print(_grid(shown))
     for trial in filter(None, (each.first_wrong for each in wrong[:_MOST_EXPLAINED])):
         out.print(text(f"\n{trial['scenario']}, trial {trial['trial']}", "bold"))
+        if description := tally.scenarios[trial["scenario"]].scenario.description.strip():
+            out.print(indented(text(description, "dim")))
         out.print(indented(text(trial.get("error")) if trial["verdict"] == "error" else explanations(trial)))
     if len(wrong) > _MOST_EXPLAINED:
         out.print(f"\n{len(wrong) - _MOST_EXPLAINED:,} more did not pass. --out writes a report with every one.")
@@ -92,6 +94,8 @@ def _print_figures(out: Console, summary: Mapping[str, Any]) -> None:
     common = table("Commonest failures", "Trials", "Scenarios")
     for each in summary["failures"][:_MOST_FAILURES]:
         common.add_row(text(f"{each['dimension']}: {each['subject']}"), f"{each['trials']:,}", f"{each['scenarios']:,}")
+    if len(summary["tags"]) > _MOST_TAGS:
+        rates.add_row(f"and {counted(len(summary['tags']) - _MOST_TAGS, 'more tag')}")
     for section in (rates, mistakes, common):
         if section.row_count:
             out.print()

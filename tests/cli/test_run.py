@@ -5,7 +5,19 @@ from xml.etree import ElementTree
 
 import pytest
 
-from tests.running import BOTH_MET, FOUR, NEAR_MISS, ONE_OF_TWO, command, copy_suite, edit, result_of, write_agent
+from tests.running import (
+    BOTH_MET,
+    FOUR,
+    IN_ORDER,
+    NEAR_MISS,
+    ONE_OF_TWO,
+    command,
+    copy_suite,
+    edit,
+    result_of,
+    write_agent,
+)
+from tests.support import cli, data_of, write_scenario
 
 
 @pytest.fixture(autouse=True)
@@ -152,3 +164,100 @@ def test_a_run_does_not_hold_its_trials(flags):
 
     command("run", ONE_OF_TWO, "--agent", "reference", "-k", 2, *flags)
     assert peak(45) - peak(5) < 40 * 5_000  # A trial takes over 10,000 bytes.
+
+
+def test_what_an_agents_child_process_prints_stays_out_of_the_json(tmp_path):
+    source = """
+        import os, subprocess, sys
+        os.write(1, b"loading")
+        def agent(episode):
+            subprocess.run([sys.executable, "-c", "print('child')"])
+            print("buffered", file=sys.__stdout__)
+    """
+    done = cli("run", ONE_OF_TWO, "--agent", write_agent(tmp_path, source), "--json", cwd=tmp_path)
+    assert json.loads(done.stdout)["summary"]["graded"] == 1
+    assert all(word in done.stderr for word in ("loading", "child", "buffered"))
+
+
+@pytest.mark.parametrize("source", ["os.chdir('away')\ndef agent(episode): pass", "agent = lambda _: os.chdir('away')"])
+def test_an_agent_that_changes_folder_does_not_move_the_results(tmp_path, source):
+    (tmp_path / "away").mkdir()
+    agent = write_agent(tmp_path, f"import os\n{source}")
+    assert command("run", ONE_OF_TWO, "--agent", agent, "--out", "out", "--junit", "junit.xml").status == 0
+    assert (tmp_path / "out" / "report.html").exists()
+    assert (tmp_path / "junit.xml").exists()
+    assert not list((tmp_path / "away").iterdir())
+
+
+def test_a_run_that_stops_leaves_no_earlier_junit_file(tmp_path):
+    assert command("run", ONE_OF_TWO, "--agent", "reference", "--junit", "junit.xml").status == 0
+    source = """
+        import os
+        def agent(episode):
+            assert not os.path.exists("junit.xml")
+            raise KeyboardInterrupt
+    """
+    done = command("run", ONE_OF_TWO, "--agent", write_agent(tmp_path, source), "-k", 2, "--junit", "junit.xml")
+    assert (done.status, len(ElementTree.parse("junit.xml").findall(".//error"))) == (130, 2)
+
+
+def test_an_outages_cause_is_told_once_even_beside_a_failure(turns, tmp_path):
+    cause = f"Trial 2 of {ONE_OF_TWO.stem} was not graded: HTTP 503"
+    done = command("run", ONE_OF_TWO, "--agent", turns("idle", "outage", "outage"), "-k", 3, "--out", "out", "--json")
+    assert (done.err.count("HTTP 503"), cause in done.err) == (1, True)
+    assert cause in command("grade", "out").err
+    assert cause in (tmp_path / "out" / "report.html").read_text(encoding="utf-8")
+
+
+def test_a_trial_that_changed_nothing_counts_for_diff(turns):
+    diff = result_of("run", ONE_OF_TWO, "--agent", turns("idle", "foil"), "-k", 2)["summary"]["dimensions"]["diff"]
+    assert (diff["passed"], diff["graded"], diff["estimates"]["2"]["pass_at_k"]["rate"]) == (1, 2, 1.0)
+
+
+def test_every_agent_has_the_same_floors_and_denominators(tmp_path):
+    expect = data_of(ONE_OF_TWO)["expect"]
+    expect["conditions"]["COND-0912-A"] = [{"status": "open"}, {"status": "satisfied", "noted": True}]
+    suite = write_scenario(tmp_path, ONE_OF_TWO.stem, expect=expect), NEAR_MISS
+    runs = (result_of("run", *suite, "--agent", agent)["summary"]["dimensions"] for agent in ("noop", "reference"))
+    idle, right = ({name: (part["graded"], part["floor"]) for name, part in each.items()} for each in runs)
+    assert idle == right
+    assert idle["reason"] == (2, 0.5)
+
+
+@pytest.mark.parametrize(
+    ("flags", "warning"),
+    [
+        (("--fail-under", 0.9), "For 90%, write 90."),
+        (("--base-url", "http://127.0.0.1:1"), "--base-url does nothing"),
+        (("--judge", "openai:m", "--judge-base-url", "http://127.0.0.1:1"), "--judge does nothing"),
+        (("--user", "openai:m", "--user-base-url", "http://127.0.0.1:1"), "--user does nothing"),
+    ],
+)
+def test_an_option_that_cannot_do_what_was_meant_is_pointed_out(flags, warning):
+    done = command("run", ONE_OF_TWO, "--agent", "reference", *flags)
+    assert (done.status, warning in done.err) == (0, True)
+
+
+def test_a_rate_just_under_the_threshold_is_not_rounded_up_to_it(turns):
+    agents = turns("reference", "reference", "idle")
+    assert "66.666" in command("run", ONE_OF_TWO, BOTH_MET, IN_ORDER, "--agent", agents, "--fail-under", 66.7).err
+
+
+def test_grade_names_the_verdicts_that_changed(tmp_path):
+    command("run", ONE_OF_TWO, "--agent", "noop", "--out", "out")
+    edit(tmp_path / "out" / "trials.jsonl", '"verdict":"fail"', '"verdict":"pass"')
+    assert f"{ONE_OF_TWO.stem}, trial 1: was pass, is now fail" in command("grade", "out").out
+
+
+@pytest.mark.parametrize("part", ["--user", "--judge"])
+def test_resuming_notices_another_server_in_the_environment(monkeypatch, part):
+    run = ("run", ONE_OF_TWO, "--agent", "noop", part, "openai:m", "--out", "out", "--resume")
+    for path, status in (("a", 0), ("a", 0), ("b", 2)):
+        monkeypatch.setenv("OPENAI_BASE_URL", f"http://127.0.0.1:1/{path}")
+        assert (done := command(*run)).status == status
+    assert "127.0.0.1:1/b" in done.err
+
+
+def test_resuming_takes_the_default_user_by_name():
+    run = ("run", ONE_OF_TWO, "--agent", "noop", "--out", "out", "--resume")
+    assert [command(*run).status, command(*run, "--user", "scripted").status] == [0, 0]

@@ -3,6 +3,7 @@
 import dataclasses
 import io
 import os
+import re
 import shutil
 
 import pytest
@@ -12,8 +13,8 @@ import gatekit
 from gatekit.report.diagrams.model import COLOURS
 from gatekit.report.page import archive
 from gatekit.report.publishing import write_report
-from tests.running import BOTH_MET, NEAR_MISS, ONE_OF_TWO, by_turns
-from tests.support import data_of, step, write_scenario
+from tests.running import BOTH_MET, NEAR_MISS, ONE_OF_TWO, by_turns, command
+from tests.support import WORKFLOWS, data_of, step, write_scenario
 
 MARKUP = '</script></article><img src="x" onerror="window.ran=1"><script>window.ran=1</script>{{7*7}}'
 
@@ -198,3 +199,10 @@ def test_trials_beyond_the_limit_are_owned_up_to_and_a_late_failure_is_kept(tmp_
     html = (tmp_path / "report.html").read_text(encoding="utf-8")
     assert "Counted here, but not set out step by step: 3 trials." in html
     assert 'id="t1-6"' in html
+
+
+def test_a_cases_quantity_is_shown_with_its_unit(tmp_path):
+    command("generate", WORKFLOWS / "solar-connection.yaml", "--count", 2, "--seed", 1, "--out", tmp_path / "suite")
+    command("run", tmp_path / "suite", "--agent", "careless", "--out", tmp_path / "out")
+    words = re.sub("<[^>]*>", "", (tmp_path / "out" / "report.html").read_text(encoding="utf-8"))
+    assert re.search(r"case\.capacity is [\d.]+ kW", words)

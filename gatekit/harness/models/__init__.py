@@ -30,12 +30,18 @@ def provider_of(name: object) -> str | None:
     return provider if model and f"{provider}:MODEL" in MODELS else None
 
 
+def usual_url(name: object) -> str | None:
+    """The server that the environment names for this model's provider."""
+    provider = provider_of(name)
+    return provider and (os.environ.get(f"{provider.upper()}_BASE_URL") or None)
+
+
 def connect(name: str, base_url: str | None, timeout: float) -> Model:
     """Checks all that can be checked without a request."""
     provider, _, model = name.partition(":")
     require_extra(provider, name, provider)
     key_name = f"{provider.upper()}_API_KEY"
-    key, base_url = read_key(key_name), base_url or os.environ.get(f"{provider.upper()}_BASE_URL") or None
+    key, base_url = read_key(key_name), base_url or usual_url(name)
     if base_url:
         check_url(base_url, key_name)
     elif not key:

@@ -101,7 +101,9 @@ def _finding(view: Draft, case: Record, reviewed: DocumentReview, failure: Failu
         written = [mention.written for mention in reviewed.reading.mentions if mention.field == name]
         compared.append((f"doc.{name}", " / ".join(filter(None, written)) or "missing"))
     for name in sorted(check.fields_of("case")) if check else ():
-        compared.append((f"case.{name}", show(case.get(name))))
+        value, declared = case.get(name), view.workflow.case.fields.get(name)
+        unit = f" {declared.unit}" if declared and declared.unit and value is not None else ""
+        compared.append((f"case.{name}", show(value) + unit))
     if failure.reason in ("expired_evidence", "future_dated"):
         compared.append(("today", str(view.workflow.calendar.day_of(view.now))))
     return Finding(failure.reason, view.workflow.reasons.get(failure.reason, ""), str(check or ""), compared)

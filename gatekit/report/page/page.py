@@ -47,6 +47,7 @@ def page(results: Results) -> Iterator[str]:
         settings=results.settings,
         summary=summary,
         complete=is_complete(summary),
+        outage=figures.first_outage(results.tally),
         workflows=list(dict.fromkeys(scenario.workflow.title for scenario in results.scenarios)),
         rows=rows,
         rows_at_a_time=ROWS_AT_A_TIME,

@@ -1,0 +1,125 @@
+"""Commands that read a run folder."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from gatekit.cli.output import AsJson, Exit, complain, print_json
+from gatekit.cli.run_outputs import FailUnder, Junit, Out, Outputs, conclude
+from gatekit.spec.problems import LoadError, listed
+
+if TYPE_CHECKING:
+    from gatekit.harness.results import Results
+    from gatekit.spec.scenario import Scenario
+
+Folder = Annotated[Path, typer.Argument(metavar="DIR", help="A folder that `run --out` wrote.", readable=False)]
+
+
+def grade(
+    folder: Folder,
+    against: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="PATH", help="Grade by these scenarios, whose expectations may differ.", readable=False),
+    ] = None,
+    out: Out = None,
+    fail_under: FailUnder = None,
+    junit: Junit = None,
+    as_json: AsJson = False,
+) -> None:
+    """Grade a run's stored traces again. No agent is called, and DIR is not changed.
+
+    Example: gatekit grade runs/first --against scenarios --out runs/regraded
+    """
+    from gatekit.harness.folder import read_run
+    from gatekit.harness.runner import regrade
+    from gatekit.report.comparison import print_regraded
+    from gatekit.report.console import console
+    from gatekit.report.figures import first_outage
+
+    outputs = Outputs(out, junit, as_json=as_json)
+    with read_run(folder) as stored:
+        scenarios = _edited(folder, stored, against) if against else stored.scenarios
+        with outputs.results(stored.settings, scenarios) as results:
+            changed = []
+            for was, now in regrade(stored, scenarios):
+                results.add(now)
+                if was["verdict"] != now["verdict"]:
+                    verdicts = {"before": was["verdict"], "after": now["verdict"]}
+                    changed.append({"scenario": now["scenario"], "trial": now["trial"], **verdicts})
+            outputs.present(results, changed=changed)
+            if not as_json:
+                print_regraded(console(), results.tally.added, changed)
+            if outage := first_outage(results.tally):
+                complain(outage)
+            conclude(results, fail_under, "`gatekit run` with --resume plays the rest.")
+
+
+def report(folder: Folder) -> None:
+    """Write a run's page again, with its summary and JUnit file, from the trials stored so far.
+
+    Example: gatekit report runs/first
+    """
+    from gatekit.harness.folder import read_run
+    from gatekit.report.console import printable
+    from gatekit.report.figures import headline
+    from gatekit.report.publishing import publish
+
+    with read_run(folder) as results:
+        page = publish(folder, results)
+        print(printable(f"{headline(results.tally.summary())}\nReport: {page}"))
+
+
+def compare(
+    before: Annotated[Path, typer.Argument(metavar="BEFORE", help="A run folder.", readable=False)],
+    after: Annotated[Path, typer.Argument(metavar="AFTER", help="Another.", readable=False)],
+    fail_on_regression: Annotated[
+        bool, typer.Option("--fail-on-regression", help="Exit 1 if any scenario passes less often than before.")
+    ] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Show what changed between two runs.
+
+    Example: gatekit compare runs/first runs/second --fail-on-regression
+    """
+    from gatekit.grading import comparison
+    from gatekit.grading.summary import is_complete
+    from gatekit.harness.folder import read_manifest, read_run
+    from gatekit.report.comparison import print_comparison
+    from gatekit.report.console import console
+    from gatekit.report.figures import verdict
+
+    with read_run(before) as old, read_run(after) as new:
+        compared = comparison.compare(old.tally, new.tally)
+    if old.tally.scenarios.keys().isdisjoint(new.tally.scenarios):
+        raise LoadError.of(after, f"it has no scenario in common with {before}", "Compare runs of one suite.")
+    compared["changed_inputs"] = read_manifest(before).inputs.changed_in(read_manifest(after).inputs)
+    for side, folder, results in (("before", before, old), ("after", after, new)):
+        summary = results.tally.summary()
+        about = {"folder": str(folder), "agent": results.settings.agent, "verdict": verdict(summary)}
+        compared[side] = {**about, "summary": summary}
+    if as_json:
+        print_json(compared)
+    else:
+        print_comparison(console(), compared)
+    if fail_on_regression and compared["regressed"]:
+        raise typer.Exit(Exit.NO)
+    if not all(is_complete(compared[side]["summary"]) for side in ("before", "after")):
+        raise typer.Exit(Exit.INCOMPLETE)
+
+
+def _edited(folder: Path, stored: Results, paths: list[Path]) -> list[Scenario]:
+    """The run's scenarios, with those in `paths` in place of the stored ones."""
+    from gatekit.harness.folder import read_manifest
+    from gatekit.harness.inputs import Inputs
+    from gatekit.harness.loading import load_scenarios
+
+    edited = {each.id: each for each in load_scenarios(paths) if each.id in stored.tally.scenarios}
+    if not edited:
+        raise LoadError.of("--against", f"none of these scenarios was run in {folder}", "Check their ids.")
+    if changed := read_manifest(folder).inputs.changed_in(Inputs.pack(edited.values()), as_played=True):
+        cause = f"more than the grading of {listed(changed[:5])} has changed, so the stored traces no longer apply"
+        raise LoadError.of("--against", cause, "Run the agent again.")
+    return [edited.get(scenario.id, scenario) for scenario in stored.scenarios]
