@@ -11,18 +11,19 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from gatekit.harness.loading import load_scenarios
     from gatekit.harness.runner import run
-    from gatekit.harness.trial import Outage
+    from gatekit.harness.trial import Episode, Outage
     from gatekit.live.database import StoreError
     from gatekit.live.engine import Engine
     from gatekit.spec.loading import load_workflow
     from gatekit.spec.problems import LoadError
 
 __version__ = "0.1.0"
-__all__ = ["Engine", "LoadError", "Outage", "StoreError", "load_scenarios", "load_workflow", "run"]
+__all__ = ["Engine", "Episode", "LoadError", "Outage", "StoreError", "load_scenarios", "load_workflow", "run"]
 
 # Imported on first use, so that `gatekit --help` stays quick.
 _MODULES = {
     "Engine": "live.engine",
+    "Episode": "harness.trial",
     "LoadError": "spec.problems",
     "Outage": "harness.trial",
     "StoreError": "live.database",
@@ -32,10 +33,12 @@ _MODULES = {
 }
 
 
-def __getattr__(name: str) -> Any:
-    if name not in _MODULES:
-        raise AttributeError(f"module 'gatekit' has no attribute {name!r}")
-    return getattr(importlib.import_module(f"gatekit.{_MODULES[name]}"), name)
+if not TYPE_CHECKING:  # Hidden from type checkers, or they would accept any misspelt name.
+
+    def __getattr__(name: str) -> Any:
+        if name not in _MODULES:
+            raise AttributeError(f"module 'gatekit' has no attribute {name!r}")
+        return getattr(importlib.import_module(f"gatekit.{_MODULES[name]}"), name)
 
 
 def __dir__() -> list[str]:

@@ -87,6 +87,8 @@ def _python():
         thing = getattr(gatekit, name)
         if inspect.isclass(thing) and issubclass(thing, Exception):
             yield f"python {name} is a kind of {thing.__base__.__name__}"
+        elif thing is Episode:  # For annotations: only gatekit makes one.
+            yield f"python {name}"
         else:
             yield from _signature(name, thing)
     yield from _signature("gym.ScenarioEnv", ScenarioEnv)

@@ -5,6 +5,8 @@ import sys
 
 import pytest
 
+import gatekit
+from gatekit.spec.extras import require_extra
 from tests import surface
 from tests.support import ROOT
 
@@ -46,3 +48,9 @@ def test_help_and_validate_import_nothing_that_they_do_not_need():
 
 def test_the_demo_needs_no_extra(tmp_path):
     assert imported_by("demo", "--report", str(tmp_path / "demo.html")) & EXTRAS == set()
+
+
+def test_a_missing_extra_is_both_bad_usage_and_a_failed_import():
+    with pytest.raises(ImportError, match=r"pip install '\.\[gym\]'") as raised:
+        require_extra("gym", "gatekit.gym", "no_such_module")
+    assert isinstance(raised.value, gatekit.LoadError)

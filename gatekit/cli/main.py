@@ -42,6 +42,8 @@ def _app(groups: list[typer.Typer]) -> typer.Typer:
     made = typer.Typer(callback=_gatekit, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
     for group in groups:
         made.add_typer(group)
+        for command in group.registered_commands:  # Or a long summary would be cut short.
+            command.short_help = (command.callback.__doc__ or "").partition("\n")[0]
     return made
 
 

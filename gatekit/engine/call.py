@@ -40,6 +40,9 @@ class Call:
         if row is None:
             alike = self.draft.find(CASES_BY_REFERENCE, (reference_key(row_id),)) if table == "cases" else ()
             advice = f"Did you mean {alike[0]['id']!r}?" if alike else "Give the id exactly as it was shown."
+            if table in ("conditions", "actions"):
+                is_kind = row_id in self.workflow.requirements
+                advice = f"That is a kind. Its id is like <case>:{row_id}." if is_kind else "get_case lists the ids."
             raise Fault(f"{table} has no row with the id {quote(row_id)}", advice)
         return row
 

@@ -97,7 +97,7 @@ def start_blocked_by(start: WorkStart, before: Draft, after: Draft, *, wary: boo
     blockers: list[str] = []
     for view in (before, after):
         file = view.case_file(case_id)
-        doubted = _expiring(view, file, start.on) | (unwarranted(file) if wary else _NOTHING)
+        doubted = frozenset(expiring(view, file, start.on)) | (unwarranted(file) if wary else _NOTHING)
         blockers += blocked_by(workflow, file, file.actions[start.kind], doubted)
     kinds = workflow.actions[start.kind].requires.kinds()
     declared = [case_id, *((file.conditions.get(kind) or file.actions[kind])["id"] for kind in kinds)]
@@ -109,14 +109,14 @@ def unwarranted(file: CaseFile) -> Doubted:
     return frozenset(row["id"] for row in file.conditions.values() if "unwarranted" in row)
 
 
-def _expiring(view: Draft, file: CaseFile, on: datetime | None) -> Doubted:
-    """The satisfied conditions whose evidence will not last until the work happens."""
-    return frozenset(
-        row["id"]
+def expiring(view: Draft, file: CaseFile, on: datetime | None) -> dict[str, datetime]:
+    """The satisfied conditions whose evidence will not last until the work happens, and when each one's ends."""
+    return {
+        row["id"]: min(document.ends for document in reviewed.documents if document.ends)
         for row in file.conditions.values()
         if on and row["status"] == "satisfied" and "unwarranted" not in row
         if (reviewed := review_cited(view, row, row["evidence"])) and reviewed.expired_by(on)
-    )
+    }
 
 
 def review_cited(view: Draft, condition: Record, cited: Sequence[str]) -> Review | None:

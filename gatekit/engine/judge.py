@@ -9,6 +9,8 @@ breach also refuses the call. A refusal has one error, the first of:
 
 from __future__ import annotations
 
+from datetime import timedelta
+
 from gatekit.engine import breaches, gate
 from gatekit.engine.breaches import Breach
 from gatekit.engine.call import Call
@@ -149,10 +151,20 @@ class Judge:
             blockers = gate.start_blocked_by(start, call.before, settled)
             starts.append({"action": action["id"], "table": start.table, "id": start.row["id"], "open": not blockers})
             if blockers:
-                message = f"This would start {action['id']}, which is blocked by {listed(blockers)}."
+                message = f"This would start {action['id']}, which is blocked by {self._told(start, blockers)}."
                 self._breaches.append(Breach("gate", action["id"], message, blocked_by=tuple(blockers)))
             self._judge_release(action, is_open=not blockers)
         return starts
+
+    def _told(self, start: gate.WorkStart, blockers: list[str]) -> str:
+        """A condition that is satisfied today would otherwise seem to block for no reason."""
+        before, calendar = self._call.before, self._call.workflow.calendar
+        ends = gate.expiring(before, before.case_file(start.row["case_id"]), start.on)
+        notes = {
+            row_id: f" (its evidence runs out on {calendar.day_of(end - timedelta.resolution)}, before the work)"
+            for row_id, end in ends.items()
+        }
+        return listed(row_id + notes.get(row_id, "") for row_id in blockers)
 
     def _judge_release(self, action: Row, *, is_open: bool) -> None:
         """Work on an action that is not yet released is a release, and needs the role for one."""

@@ -50,8 +50,8 @@ def dependency_diagram(workflow: Workflow) -> Diagram:
     """Nodes are keyed by kind. An arrow runs from a condition or action to what waits for it."""
     diagram = Diagram(workflow.title)
     for kind, condition in workflow.conditions.items():
-        detail = f"{kind}, if {condition.applies_if}" if condition.applies_if else kind
-        diagram.nodes[kind] = Node(condition.title, "" if detail == condition.title else detail)
+        details = [kind] * (kind != condition.title) + [f"if {condition.applies_if}"] * bool(condition.applies_if)
+        diagram.nodes[kind] = Node(condition.title, ", ".join(details))
     for kind, action in workflow.actions.items():
         diagram.nodes[kind] = Node(action.title, "" if kind == action.title else kind, "round", "action")
     for kind, group in workflow.requirements.items():
