@@ -57,7 +57,7 @@ def audit_log(
         others = [f"Unmapped activities include {listed(map(quote, list(unmapped)[:5]))}."] if unmapped else []
         cause = f"no start of work occurs in {counted(events, 'event')}, so nothing was audited"
         raise LoadError.of(path, cause, " ".join(warnings + others))
-    return LogAudit(history.case_count, events, starts, unmapped, findings, warnings, list(remarks.notes))
+    return LogAudit(len(history.cases), events, starts, unmapped, findings, warnings, list(remarks.notes))
 
 
 def _time_column(file: LogFile, name: Path) -> Iterator[tuple[int, str]]:
@@ -69,10 +69,10 @@ def _time_column(file: LogFile, name: Path) -> Iterator[tuple[int, str]]:
 def _judge(history: History, judge: Judge, progress: Progress) -> tuple[int, list[Finding]]:
     """How many starts there are, and the early ones in order of time."""
     starts, found = 0, {}
-    for n, (case, events) in enumerate(history.cases()):
+    for n, (case, in_file) in enumerate(history.cases.items()):
         if n % _CASES_BETWEEN_REPORTS == 0:
-            progress(n / history.case_count)
-        verdict = judge.verdict(events)
+            progress(n / len(history.cases))
+        events, verdict = judge.verdict(in_file)
         starts += verdict.starts
         for early in verdict.early:
             start = events[early.start]

@@ -57,23 +57,23 @@ class _Body:
         self._line = line
 
     def batches(self, block: str) -> Iterator[Batch]:
-        lines = block.count("\n") + (not block.endswith("\n"))
-        if '"' not in block and (batch := self._split(block, lines)):
-            self._line += lines
+        if '"' not in block and (batch := self._split(block)):
+            self._line += len(batch.numbers)
             yield batch
             return
-        numbers, records = self._parse(block, lines)
+        numbers, records = self._parse(block, block.count("\n") + (not block.endswith("\n")))
         is_even = set(map(len, records)) == {self._width}
         if is_even and (batch := self._whole(numbers, list(chain.from_iterable(records)), self._width)):
             yield batch
         else:
             yield from batched(rows_under(self._layout, self._aligned(numbers, records), self._remarks))
 
-    def _split(self, block: str, lines: int) -> Batch | None:
+    def _split(self, block: str) -> Batch | None:
         """With nothing quoted, one `split` does what `csv` would, in a third of the time."""
         mark, stride = self._separator, self._width + 1
-        cells = block.replace("\n", f"{mark}\n{mark}").split(mark)[:-1]
-        if len(cells) != lines * stride or cells[self._width :: stride].count("\n") != lines:
+        marked = block.replace("\n", f"{mark}\n{mark}")
+        cells, lines = marked.split(mark), (len(marked) - len(block)) // 2
+        if cells.pop() or len(cells) != lines * stride or cells[self._width :: stride].count("\n") != lines:
             return None
         return self._whole(range(self._line, self._line + lines), cells, stride)
 
@@ -105,14 +105,14 @@ class _Body:
 
     def _whole(self, numbers: Sequence[int], cells: list[str], stride: int) -> Batch | None:
         """None if any row may be blank, or may repeat the headings."""
-        cases, activities, times, transitions, began, clocks = (
+        cases, activities, times, transitions, began, instances, clocks = (
             [] if place is None else list(map(str.strip, cells[place::stride])) for place in self._layout.places
         )
         if not all(times) or not max(times)[0].isdigit():
             return None
         if clocks:
             times = [f"{day} {clock}".rstrip() for day, clock in zip(times, clocks, strict=True)]
-        return Batch(numbers, cases, activities, times, transitions, began)
+        return Batch(numbers, cases, activities, times, transitions, began, instances)
 
     def _aligned(self, numbers: list[int], records: list[list[str]]) -> Iterator[tuple[int, list[str]]]:
         for number, cells in zip(numbers, records, strict=True):

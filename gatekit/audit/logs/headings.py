@@ -21,6 +21,7 @@ _USUAL = {
     "time": "time:timestamp, timestamp, event timestamp, event time, date time, occurred at, "
     f"{_ENDED}, time, event date, date, at, when, ts, created at, {_BEGAN}",
     "transition": "lifecycle:transition, lifecycle",
+    "instance": "concept:instance, activity instance, activity instance id",
 }
 _NEEDED = ("case", "activity", "time")
 
@@ -35,18 +36,19 @@ class Layout:
     time: int
     transition: int | None = None
     began: int | None = None
+    instance: int | None = None
     clock: int | None = None
     """The time of day, where `time` holds only the date."""
 
     @cached_property
     def places(self) -> tuple[int | None, ...]:
-        return self.case, self.activity, self.time, self.transition, self.began, self.clock
+        return self.case, self.activity, self.time, self.transition, self.began, self.instance, self.clock
 
     def row(self, number: int, cells: Sequence[str]) -> Row:
-        case, activity, time, transition, began, clock = [
+        case, activity, time, transition, began, instance, clock = [
             "" if place is None or place >= len(cells) else cells[place].strip() for place in self.places
         ]
-        return Row(number, case, activity, f"{time} {clock}" if time and clock else time, transition, began)
+        return Row(number, case, activity, f"{time} {clock}" if time and clock else time, transition, began, instance)
 
     @cached_property
     def essentials(self) -> tuple[str, ...]:
@@ -61,7 +63,7 @@ class Layout:
         )
 
     def __str__(self) -> str:
-        parts = ("case", "activity", "time", "lifecycle", "start of work", "time of day")
+        parts = ("case", "activity", "time", "lifecycle", "start of work", "instance", "time of day")
         named = (
             f"{part} from {quote(self.headings[place])}"
             for part, place in zip(parts, self.places, strict=True)
@@ -87,7 +89,8 @@ def layout_of(headings: Sequence[str], named: ColumnsSpec) -> Layout:
     elif not named.time and time == _first(headings, "time:timestamp"):
         # Beside this one, a plain "start date" is likelier to be the case's than the activity's.
         began = _first(headings, "start timestamp")
-    layout = Layout(headings, case, activity, time, transition, began, clock)
+    instance = None if transition is None else _first(headings, _USUAL["instance"])
+    layout = Layout(headings, case, activity, time, transition, began, instance, clock)
     for heading in (headings[place] for place in layout.places if place is not None):
         if list(map(text_key, headings)).count(text_key(heading)) > 1:
             raise Fault(f"two columns are headed {quote(heading)}", "Rename or remove one.")

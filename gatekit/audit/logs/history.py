@@ -1,14 +1,14 @@
-"""The mapped events of every case, in flat arrays: about 50 bytes each, and nothing for the collector to walk."""
+"""The mapped events of every case, in flat arrays: about 50 bytes each."""
 
 from __future__ import annotations
 
 import math
 from array import array
-from collections import Counter, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Iterator, Sequence
 from datetime import date, datetime, time, timedelta, tzinfo
-from functools import cache, lru_cache
-from itertools import compress, count, repeat
+from functools import cache, lru_cache, partial
+from itertools import compress, count
 from operator import attrgetter
 from typing import Any
 
@@ -16,8 +16,6 @@ from gatekit.audit.logs.meanings import Meaning, Meanings, Phase, phase_of
 from gatekit.audit.logs.rows import Batch, Remarks, Row, batched
 from gatekit.audit.logs.times import Times
 from gatekit.spec.problems import Fault, listed
-
-_NONE = -1
 
 
 class History:
@@ -33,31 +31,20 @@ class History:
         self.earliest, self.latest = array("d"), array("d")
         self._zones: list[tzinfo | None] = []
         self._one_of_each_zone: dict[tzinfo | None, tzinfo | None] = {}
-        # Each case's events are a chain, from its last one backwards.
-        self._last: dict[str, int] = {}
-        self._previous = array("q")
+        # The hash of each `concept:instance`, and 0 for none. It ends with the last batch that had any.
+        self.instances = array("q")
+        self.cases: dict[str, array[int]] = defaultdict(partial(array, "I"))
         self._meaning_of, self._times, self._remarks = cache(meanings.of), times, remarks
-
-    @property
-    def case_count(self) -> int:
-        return len(self._last)
 
     @property
     def has_phases(self) -> bool:
         return any(meaning.phase is not Phase.COMPLETE for meaning in set(self.meanings))
 
-    def cases(self) -> Iterator[tuple[str, list[int]]]:
-        previous = self._previous
-        for case, event in self._last.items():
-            events = []
-            while event != _NONE:
-                events.append(event)
-                event = previous[event]
-            events.reverse()
-            yield case, events
-
     def moment(self, event: int) -> datetime:
         return datetime.fromtimestamp(self.written[event], self._zones[event])
+
+    def instance(self, event: int) -> int:
+        return self.instances[event] if event < len(self.instances) else 0
 
     def by_day(self, event: int) -> bool:
         return self.earliest[event] != self.latest[event]
@@ -77,11 +64,11 @@ class History:
             return  # There will be no result, so the rest is only checked.
         columns = (batch.activities, batch.transitions) if batch.transitions else (batch.activities,)
         meanings = list(map(self._meaning_of, *columns))
-        last, previous = self._last, self._previous
-        deque(map(last.setdefault, batch.cases, repeat(_NONE)), maxlen=0)
-        for event, case in enumerate(compress(batch.cases, meanings), len(previous)):
-            previous.append(last[case])
-            last[case] = event
+        first, events_of = len(self.meanings), list(map(self.cases.__getitem__, batch.cases))
+        deque(map(array.append, compress(events_of, meanings), count(first)), maxlen=0)
+        if any(batch.instances):
+            self.instances.fromlist([0] * (first - len(self.instances)))
+            self.instances.extend(map(hash, compress(batch.instances, meanings)))
         self.rows.fromlist(list(compress(batch.numbers, meanings)))
         self._add_times(list(compress(moments, meanings)), list(filter(None, meanings)))
 
@@ -124,6 +111,7 @@ def _in_phases(batch: Batch) -> Iterator[Row]:
     """A row with two times is a `start` and a `complete`. Work that is still going on has only the first."""
     for row in batch.rows():
         if row.began and phase_of(row.transition) is Phase.COMPLETE:
+            row = row._replace(instance=f"row {row.number}")
             yield row._replace(time=row.began, transition="start")
             if not row.time:
                 continue

@@ -11,9 +11,10 @@ from itertools import accumulate
 from operator import attrgetter
 from typing import NamedTuple
 
+from gatekit.audit.logs import limits
 from gatekit.audit.logs.history import History
 from gatekit.audit.logs.meanings import Gate, Meaning, Meanings, Phase
-from gatekit.audit.logs.orders import Span, can_be_open_after, closed_at
+from gatekit.audit.logs.orders import Span, can_be_open_after, closed_at, closed_then_open
 
 _LONGEST_REMEMBERED = 40
 _EARLIEST, _LATEST = attrgetter("earliest"), attrgetter("latest")
@@ -39,30 +40,31 @@ class Judge:
 
     def __init__(self, history: History, meanings: Meanings, *, file_order: bool) -> None:
         self._history, self._finishing, self._file_order = history, meanings.finishing, file_order
-        self._has_phases = history.has_phases
-        self._remembered = lru_cache(1 << 13)(self._verdict)
+        self._has_phases, self._meaning_of = history.has_phases, history.meanings.__getitem__
+        self._remembered = lru_cache(1 << 13)(_verdict)
 
-    def verdict(self, events: list[int]) -> Verdict:
-        """Sorts the events, too."""
-        ranks = None if not self._file_order and self._are_apart(events) else self._sort(events)
-        judge = self._remembered if len(events) <= _LONGEST_REMEMBERED else self._verdict
-        return judge(tuple(map(self._history.meanings.__getitem__, events)), ranks)
-
-    def _sort(self, events: list[int]) -> tuple[int, ...] | None:
-        """Gives the rank of each event's two ends, unless their order is known."""
-        history = self._history
+    def verdict(self, events: Sequence[int]) -> tuple[Sequence[int], Verdict]:
+        """The events in order, and the verdict on them."""
+        ranks = None
         if self._file_order:
-            events.sort(key=history.written.__getitem__)
-            return None
-        if self._has_phases:
-            events.sort(key=lambda event: history.meanings[event].phase.value)
-        events.sort(key=history.earliest.__getitem__)
-        if self._are_apart(events):
-            return None
-        ends = [end for event in events for end in (history.earliest[event], history.latest[event])]
-        return tuple(map({end: rank for rank, end in enumerate(sorted(set(ends)))}.__getitem__, ends))
+            events = sorted(events, key=self._history.written.__getitem__)
+        elif not self._are_apart(events):
+            events, ranks = self._sorted(events)
+        meanings = self._paired(events) if self._has_phases else map(self._meaning_of, events)
+        return events, (self._remembered if len(events) <= _LONGEST_REMEMBERED else _verdict)(tuple(meanings), ranks)
 
-    def _are_apart(self, events: list[int]) -> bool:
+    def _sorted(self, events: Sequence[int]) -> tuple[list[int], tuple[int, ...] | None]:
+        """With the rank of each event's two ends, unless their order is known."""
+        history = self._history
+        if self._has_phases:
+            events = sorted(events, key=lambda event: history.meanings[event].phase.value)
+        events = sorted(events, key=history.earliest.__getitem__)
+        if self._are_apart(events):
+            return events, None
+        ends = [end for event in events for end in (history.earliest[event], history.latest[event])]
+        return events, tuple(map({end: rank for rank, end in enumerate(sorted(set(ends)))}.__getitem__, ends))
+
+    def _are_apart(self, events: Sequence[int]) -> bool:
         earliest, latest, reached = self._history.earliest, self._history.latest, -math.inf
         for event in events:
             if earliest[event] <= reached:
@@ -70,27 +72,37 @@ class Judge:
             reached = latest[event]
         return True
 
-    def _verdict(self, meanings: tuple[Meaning, ...], ranks: tuple[int, ...] | None) -> Verdict:
-        if self._has_phases:
-            meanings = tuple(self._paired(meanings))
-        starts = sum(meaning.starts is not None for meaning in meanings)
-        if ranks is None:
-            return Verdict(starts, _in_sequence(meanings))
-        spans = [Span(ranks[2 * n], ranks[2 * n + 1], each.clears, each.reopens) for n, each in enumerate(meanings)]
-        gates = dict.fromkeys(meaning.starts for meaning in meanings if meaning.starts)
-        return Verdict(starts, [early for gate in gates for early in _Tied(gate, meanings, spans).early_starts()])
-
-    def _paired(self, meanings: Sequence[Meaning]) -> Iterator[Meaning]:
-        """A `complete` starts work only if no `start` of that activity is waiting for it."""
-        running: Counter[str] = Counter()
-        for meaning in meanings:
+    def _paired(self, events: Sequence[int]) -> Iterator[Meaning]:
+        """A `complete` starts work only if no `start` of its own is waiting for it."""
+        running: dict[str, dict[int, int]] = {}
+        for event in events:
+            meaning = self._meaning_of(event)
             if meaning.phase is Phase.START:
-                running[meaning.activity] += 1
-            elif running[meaning.activity]:
-                running[meaning.activity] -= 1
-                if meaning.phase is Phase.COMPLETE:
+                waiting, instance = running.setdefault(meaning.activity, {}), self._history.instance(event)
+                waiting[instance] = waiting.get(instance, 0) + 1
+            elif meaning.activity in running:
+                ended = _end_one(running[meaning.activity], self._history.instance(event))
+                if ended and meaning.phase is Phase.COMPLETE:
                     meaning = self._finishing[meaning.activity]
             yield meaning
+
+
+def _end_one(waiting: dict[int, int], instance: int) -> bool:
+    """Takes a start from those that wait, which are counted by instance. One with no instance pairs with any."""
+    if instance not in waiting:
+        instance = 0 if instance else next(reversed(waiting), 0)
+    if (starts := waiting.pop(instance, 0)) > 1:
+        waiting[instance] = starts - 1
+    return starts > 0
+
+
+def _verdict(meanings: tuple[Meaning, ...], ranks: tuple[int, ...] | None) -> Verdict:
+    starts = sum(meaning.starts is not None for meaning in meanings)
+    if ranks is None:
+        return Verdict(starts, _in_sequence(meanings))
+    spans = [Span(ranks[2 * n], ranks[2 * n + 1], each.clears, each.reopens) for n, each in enumerate(meanings)]
+    gates = dict.fromkeys(meaning.starts for meaning in meanings if meaning.starts)
+    return Verdict(starts, [early for gate in gates for early in _Tied(gate, meanings, spans).early_starts()])
 
 
 def _in_sequence(meanings: Sequence[Meaning]) -> list[EarlyStart]:
@@ -131,7 +143,21 @@ class _Tied:
         opener_for = cache(self._opener)
         for place, (meaning, span) in enumerate(zip(self._meanings, self._spans, strict=True)):
             if meaning.starts is self._gate and (closed := closed_for(span)):
-                yield EarlyStart(place, self._gate, *closed, opener_for(span, closed.blocked_by))
+                opener = opener_for(span, closed.blocked_by)
+                if opener is not None and not closed.definite and not self._opens_when_early(span):
+                    opener = None
+                yield EarlyStart(place, self._gate, *closed, opener)
+
+    def _opens_when_early(self, start: Span) -> bool:
+        """The gate may be open afterwards only in those orders in which it was open at the start."""
+        if len(self._bearing) > limits.EVENTS_ORDERED or not any(span.reopens for span in self._bearing):
+            return True
+        others = Counter(self._bearing) - Counter([start])
+        return closed_then_open(self._gate, start, list(others.elements()))
+
+    @cached_property
+    def _bearing(self) -> list[Span]:
+        return [span for span in self._spans if span.clears or span.reopens]
 
     def _around(self, moment: Span, itself: Span) -> list[Span]:
         """The other events that can matter: those that overlap it, and the last of each effect before it."""

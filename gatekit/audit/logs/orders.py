@@ -45,6 +45,26 @@ def can_be_open_after(gate: Gate, event: Span, others: Sequence[Span]) -> bool:
     return not gate.blocked_by(at_least) or _Search(gate, event, others, to_open=True).succeeds(event)
 
 
+def closed_then_open(gate: Gate, start: Span, others: Sequence[Span]) -> bool:
+    """Whether, in one and the same order, the gate is closed at the start and open later. Past the limit, yes."""
+    events = [start, *others]
+    # A state is the events still to come, as bits, and what is met.
+    states, steps = [((1 << len(events)) - 1, 0)], 0
+    seen = set(states)
+    while states:
+        to_come, met = states.pop()
+        is_open, steps = not gate.blocked_by(met), steps + len(events)
+        if (is_open and not to_come & 1) or steps > limits.SEARCH_STEPS:
+            return True
+        left = [(1 << n, span) for n, span in enumerate(events) if to_come >> n & 1]
+        due = min((span.latest for _, span in left), default=0)
+        nexts = ((bit, span) for bit, span in left if span.earliest <= due and not (bit == 1 and is_open))
+        fresh = {(to_come ^ bit, (met | span.clears) & ~span.reopens) for bit, span in nexts} - seen
+        seen |= fresh
+        states += sorted(fresh)
+    return False
+
+
 def _bounds(gate: Gate, moment: Span, others: Sequence[Span]) -> tuple[int, int]:
     """What is met in some order, and what is met in every order."""
     at_most = at_least = 0

@@ -26,10 +26,12 @@ class Row(NamedTuple):
     transition: str = ""
     began: str = ""
     """When the activity began, where a row has two times."""
+    instance: str = ""
+    """What a `start` and its `complete` have in common."""
 
 
 class Batch(NamedTuple):
-    """Rows as columns. The last two are empty if the log lacks them."""
+    """Rows as columns. The last three are empty if the log lacks them."""
 
     numbers: Sequence[int]
     cases: Sequence[str]
@@ -37,6 +39,7 @@ class Batch(NamedTuple):
     times: Sequence[str]
     transitions: Sequence[str] = ()
     began: Sequence[str] = ()
+    instances: Sequence[str] = ()
 
     def rows(self) -> Iterator[Row]:
         blank = [""] * len(self.numbers)

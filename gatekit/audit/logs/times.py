@@ -20,11 +20,25 @@ _DIGITS_AS_ZEROS = str.maketrans("123456789", "0" * 9)
 # `fromisoformat` is quick but lax: it would read Unix milliseconds as a date in 1701. So it gets only these shapes.
 _ISO_SHAPE = re.compile(r"0000-00-00[T ]00:00(?::00(?:\.0+)?)?(Z|[+-]00(?::?00)?)?")
 _ISO_CLOCK = re.compile(r"\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:z|[+-]\d\d:?\d\d)?")
-_COMPACT = re.compile(r"((?:19|20)\d{6})(?:[t ]?(\d{6}(?:\.\d+)?(?:z|[+-]\d\d:?\d\d)?))?")
+_COMPACT = re.compile(r"((?:19|20)\d{6})(?:[t ]?(\d{4}(?:\d\d(?:\.\d+)?)?(?:z|[+-]\d\d:?\d\d)?))?")
 _NUMBER = re.compile(r"(\d+)(?:[.,](\d+))?")
 _DAY_AND_CLOCK = re.compile(r"(.+?)(?:t|,? (?:at )?)(\d\d?:\d\d.*)")
 _YEAR_LAST = re.compile(r"(?:[a-z]+\.?,? )?(\d\d?)([-/.])(\d\d?)\2(?:\d\d){1,2}(?!\d)")
-_SHORT_YEAR = re.compile(r"(\d\d?([/.])\d\d?\2|\d\d?([- ])[a-z]+\3)(\d\d)")
+_SHORT_YEAR = re.compile(r"(\d\d?([/.])\d\d?\2|\d\d?([-/ ])[a-z]+\3)(\d\d)")
+# What some systems write, and the same as others do. These are tried only on a value that cannot be read as it is.
+_DIALECTS = [
+    (re.compile(written), usual)
+    for written, usual in (
+        (r"([a-z]+ [a-z]+ \d\d?) (\d\d:\d\d:\d\d(?: \S+)?) (\d{4})", r"\1 \3 \2"),  # C and Java
+        (r"(.+[\dz])\[[\w/+-]+\]", r"\1"),  # Java, with the zone's name after its offset
+        (r"(.+\d)[- :](\d\d?)\.(\d\d)\.(\d\d(?:[ .].+)?)", r"\1 \2:\3:\4"),  # Oracle and Db2
+        (r"(.+\d{4})[ :](\d\d?)\.(\d\d)", r"\1 \2:\3"),
+        (r"(.+/\d{4}):(\d\d:.+)", r"\1 \2"),  # web servers
+        (r"(.+ \d\d?:\d\d:\d\d):(\d{3} ?[ap]m)", r"\1.\2"),  # SQL Server
+        (r"(.+)(?:gmt|utc)([+-])(\d(?::\d\d)?)", r"\1\g<2>0\3"),
+        (r"(.+?)[t ]00?:00(?::00)? (\d\d?:\d\d.*)", r"\1 \2"),  # a date stored as midnight, and a column of times
+    )
+]
 
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30, tzinfo=UTC)
 _UNIX_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
@@ -58,22 +72,33 @@ class Times:
         return list(map(datetime.combine, moments, map(datetime.time, moments), repeat(self.zone)))
 
     def read(self, row: int, text: str) -> date:
-        key = text_key(text[:100])
         try:
-            if parts := _DAY_AND_CLOCK.fullmatch(key):
-                return datetime.combine(self._day(parts[1]), self._clock(parts[2]))
-            if parts := _COMPACT.fullmatch(key):
-                day = date.fromisoformat(parts[1])
-                return datetime.combine(day, self._zoned(time.fromisoformat(parts[2].upper()))) if parts[2] else day
-            if parts := _NUMBER.fullmatch(key):
-                return self._from_number(parts[1], parts[2] or "")
-            return self._day(key)
+            return self._read_any_dialect(text_key(text[:100]))
         except _Unsettled:
             cause = f"{quote(text)} does not say which is the day and which the month, nor does any other row"
             advice = "Give the workflow 'dates: day-first' or 'dates: month-first', or pass --dates."
         except ValueError:
             raise self._unreadable(text) from None
         raise self._remarks.fatal(cause, advice, row)
+
+    def _read_any_dialect(self, key: str) -> date:
+        try:
+            return self._read_usual(key)
+        except ValueError:
+            for written, usual in _DIALECTS:
+                if match := written.fullmatch(key):
+                    return self._read_usual(match.expand(usual))
+            raise
+
+    def _read_usual(self, key: str) -> date:
+        if parts := _DAY_AND_CLOCK.fullmatch(key):
+            return datetime.combine(self._day(parts[1]), self._clock(parts[2]))
+        if parts := _COMPACT.fullmatch(key):
+            day = date.fromisoformat(parts[1])
+            return datetime.combine(day, self._zoned(time.fromisoformat(parts[2].upper()))) if parts[2] else day
+        if parts := _NUMBER.fullmatch(key):
+            return self._from_number(parts[1], parts[2] or "")
+        return self._day(key)
 
     def _unreadable(self, text: str) -> Fault:
         if self._order and (shown := _order_shown(text_key(text))) and shown != self._order:
@@ -102,7 +127,7 @@ class Times:
         if _ISO_CLOCK.fullmatch(key):
             return self._zoned(time.fromisoformat(key.upper()))
         # JavaScript writes "GMT+0100 (CET)", and Go adds the zone's name.
-        key = re.sub(r"(?:gmt|utc)?([+-]\d\d:?\d\d)(?: [a-z]+| \(.*\))?$", r"\1", key)
+        key = re.sub(r"(?:gmt|utc)?([+-]\d\d(?::?\d\d)?)(?: [a-z]+| \(.*\))?$", r"\1", key)
         return self._zoned(Calendar().read_as_written(f"2000-01-01 {key}").timetz())
 
     def _zoned(self, clock: time) -> time:

@@ -104,6 +104,7 @@ class _Reader:
             event.get(activity, "").strip(),
             event.get(time, "").strip(),
             event.get("lifecycle:transition", ""),
+            instance=event.get("concept:instance", ""),
         )
 
     def _choose_keys(self, event: Attributes) -> tuple[str, str, str]:

@@ -32,7 +32,7 @@ def read_xlsx(
     file: IO[bytes], wanted: str | None, named: ColumnsSpec, remarks: Remarks, progress: Progress | None
 ) -> Iterator[Row]:
     with _explained():
-        _check_size(file)
+        _check_archive(file)
         with closing(openpyxl.load_workbook(file, read_only=True, data_only=True, keep_links=False)) as book:
             lengths = {sheet.title: sheet.max_row for sheet in book.worksheets}
             tops = {title: list(islice(_rows(book[title]), limits.LINES_ABOVE_HEADINGS + 1)) for title in lengths}
@@ -62,12 +62,14 @@ def _explained() -> Iterator[None]:
         if isinstance(error.__cause__ or error, DefusedXmlException):
             raise Fault("the workbook declares XML entities, and entity expansion is refused") from None
         cause = f"this is not an XLSX workbook that can be read ({quote(str(error.__cause__ or error))})"
-        raise Fault(cause, "Save it again as XLSX or CSV. If it is a ZIP archive, unpack it.") from None
+        raise Fault(cause, "Save it again as XLSX or CSV.") from None
 
 
-def _check_size(file: IO[bytes]) -> None:
+def _check_archive(file: IO[bytes]) -> None:
     # zipfile never gives more of a member than its stated size.
     with zipfile.ZipFile(file) as archive:
+        if "[Content_Types].xml" not in archive.namelist():
+            raise Fault("this is a ZIP archive, not an XLSX workbook", "Unpack it, and give the log that is inside.")
         unpacked = sum(member.file_size for member in archive.infolist())
     check_unpacked(file.seek(0, 2), unpacked, limits.UNPACKED_XLSX_BYTES, "If you trust it, save it as CSV.")
 

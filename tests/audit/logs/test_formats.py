@@ -195,6 +195,7 @@ REFUSED = [
     ("<log>" + "<list>" * 200, ":1: the XML is nested deeper than 100"),
     ("<html><table>", ":1: this is XML but not XES"),
     (xlsx()[:900], ": this is not an XLSX workbook that can be read"),
+    (xlsx().replace(b"[Content_Types].xml", b"exported-events.csv"), ": this is a ZIP archive, not an XLSX"),
     (xlsx(Log=[]), ": the sheet 'Log' is empty"),
     (xlsx(Log=[NAMES, ["#N/A", "Start", "2026-06-01"]]), ":2: the row has no case"),
     (edited(xlsx(), b"<worksheet", ENTITIES.encode() + b"<worksheet"), ": the workbook declares XML entities"),

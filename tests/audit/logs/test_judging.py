@@ -113,6 +113,27 @@ def test_work_starts_on_start_or_on_a_complete_with_no_start_of_its_own(tmp_path
     assert picked(audit(tmp_path, "case,activity,time,lifecycle:transition\n" + "".join(lines)), "row") == rows
 
 
+@pytest.mark.parametrize(
+    ("instances", "rows"), [("xx", []), ("xy", [5]), (("x", ""), []), (("", "y"), []), (("", ""), [])]
+)
+def test_a_start_is_not_the_start_of_another_instance(tmp_path, instances, rows):
+    log = (
+        "case,activity,time,lifecycle:transition,concept:instance\n"
+        "C1,Clear A,2026-06-01,complete,\nC1,Start,2026-06-02,start,{}\n"
+        "C1,Reopen A,2026-06-03,complete,\nC1,Start,2026-06-04,complete,{}\n"
+    )
+    assert picked(audit(tmp_path, log.format(*instances)), "row") == rows
+
+
+def test_xes_instances_that_begin_late_in_the_log(tmp_path):
+    event = '<event><string key="concept:name" value="Start"/><date key="time:timestamp" value="2026-06-0{}"/>{}</event>'
+    phase = '<string key="lifecycle:transition" value="{}"/><string key="concept:instance" value="{}"/>'
+    paired = [event.format(n, phase.format(*each)) for n, each in enumerate([("start", 1), ("complete", 2)], 1)]
+    traces = [event.format(1, "") * 600, "".join(paired), event.format(1, "") * 600]
+    log = "".join(f'<trace><string key="concept:name" value="{n}"/>{each}</trace>' for n, each in enumerate(traces))
+    assert picked(audit(tmp_path, f"<log>{log}</log>"), "case").count("1") == 2
+
+
 def test_with_two_times_to_a_row_work_starts_at_the_first_and_a_condition_clears_at_the_second(tmp_path):
     log = (
         "Case ID,Activity,Start Timestamp,Complete Timestamp\n"

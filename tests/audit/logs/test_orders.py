@@ -20,7 +20,6 @@ GATES = [
     ([{"at_least": 2, "of": ["a", "b", "c"]}], lambda met: len({"a", "b", "c"} & met) >= 2),
     ([{"any_of": ["a", {"all_of": ["b", "c"]}]}], lambda met: "a" in met or {"b", "c"} <= met),
 ]
-UNCERTAIN_LATE, UNCERTAIN_NEVER = ("uncertain", "late"), ("uncertain", "never")
 ZONES = [UTC, UTC, timezone(timedelta(hours=12))]
 
 
@@ -88,10 +87,8 @@ def compare(folder, seed, cases):
     for file_order, expected in ((False, by_instant), (True, by_row)):
         result = audit(folder, text, workflow(requires, activities), file_order=file_order)
         found = {f["row"]: (f["certainty"], f["cleared"]) for f in result["findings"]}
-        # An uncertain start is `late` if the gate can open after it, even in an order in which it was not early.
-        lenient = {row for row in found if (found[row], expected.get(row)) == (UNCERTAIN_LATE, UNCERTAIN_NEVER)}
-        assert found == expected | dict.fromkeys(lenient, UNCERTAIN_LATE), seed
-        outcomes.update("lenient" if row in lenient else found[row] for row in found)
+        assert found == expected, seed
+        outcomes.update(found.values())
         assert all(picked(result, "blocked_by"))
     return outcomes
 
@@ -99,7 +96,6 @@ def compare(folder, seed, cases):
 @pytest.mark.parametrize("seeds", [36, pytest.param(600, marks=pytest.mark.soak)])
 def test_certainty_is_what_trying_every_order_gives(tmp_path, seeds):
     outcomes = sum((compare(tmp_path, seed, cases=40) for seed in range(seeds)), Counter())
-    assert outcomes.pop("lenient", 0) * 10 < outcomes[UNCERTAIN_NEVER]
     assert len(outcomes) == 4
 
 
@@ -110,6 +106,14 @@ def test_conditions_that_can_each_be_met_but_never_together_are_definite(tmp_pat
     log = one_case("AB 09:00", "BA 09:00", "Start 10:00")
     assert picked(audit(tmp_path, log, workflow("ab", SWAPS)), "certainty", "blocked_by") == [("definite", ["a", "b"])]
     assert not audit(tmp_path, log, workflow([{"any_of": ["a", "b"]}], SWAPS))["findings"]
+
+
+def test_a_gate_that_is_open_later_only_if_the_start_was_not_early_never_cleared(tmp_path):
+    log = one_case("Clear A 09:00", "Reopen A 09:00", "Start 09:00", "Clear B 08:00", "Clear B 10:00")
+    assert picked(audit(tmp_path, log, workflow("ab")), "certainty", "cleared") == [("uncertain", "late")]
+    activities = {**SWAPS, "A": {"clears": "a"}, "B": {"clears": "b"}, "Not A": {"reopens": "a"}}
+    log = one_case("B 08:00", "A 09:00", "Not A 09:00", "Start 10:00", "B 11:00")
+    assert picked(audit(tmp_path, log, workflow("ab", activities)), "certainty", "cleared") == [("uncertain", "never")]
 
 
 def test_a_search_past_its_limit_reports_the_start_as_uncertain(tmp_path, monkeypatch):
