@@ -108,6 +108,8 @@ def _domain(walk: Walk, focus: Focus, tool: Tool, param: str) -> list[Any]:
             values += effects.with_neighbours(workflow.tables[table].fields[field], _held(walk, focus, table, field))
         elif (table, field) != ("conditions", "reason") and _matters(workflow, table, field):
             values += effects.telling_values(workflow, table, field)
+        if use == "sets":
+            values += effects.checked_values(workflow, table, field)
     listed = effects.readable(declared, [*values, *declared.one_of, *((True, False) * (declared.name == "boolean"))])
     given = [value for value in listed if value is not None]
     if declared.one_of or declared.name == "boolean":

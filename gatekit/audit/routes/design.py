@@ -48,7 +48,7 @@ def _loose_filters(ground: Ground) -> Iterator[Finding]:
 
 
 def _unclaimed(workflow: Workflow, tool: Tool, effect: Effect) -> str | None:
-    """A row that the effect can write and that no `where` matches, in words."""
+    """A row that the effect can write and that every `where` rules out, in words. A missing value rules out nothing."""
     wheres = [work.where for work in workflow.work_by_table[effect.table]]
     names = {name for where in wheres for name, _ in where.tests}
     if effect.verb == "update" and names.isdisjoint(effect.values):
@@ -68,7 +68,7 @@ def _unclaimed(workflow: Workflow, tool: Tool, effect: Effect) -> str | None:
         return None if not all(wheres) else "in more ways than the audit can compare with the filters"
     fields = workflow.tables[effect.table].fields
     for row in rows:
-        if not any(where.matches(row) for where in wheres):
+        if all(where.decides(row) is False for where in wheres):
             shown = {name: fields[name].show(value) or "blank" for name, value in row.items()}
             return f"in which {listed(f'{name} is {value}' for name, value in shown.items())}"
     return None

@@ -17,7 +17,7 @@ from gatekit.evidence.samples_search import Ruler
 from gatekit.spec.expressions import Expression
 from gatekit.spec.matching import ORDERED_TYPES, Pattern
 from gatekit.spec.problems import Fault
-from gatekit.spec.tables import Record
+from gatekit.spec.tables import BUILT_IN_TABLES, Record
 from gatekit.spec.tools import Effect, Tool, Value
 from gatekit.spec.values import Type
 from gatekit.spec.workflow import Rule, Workflow
@@ -119,6 +119,20 @@ def telling_values(workflow: Workflow, table: str, field: str) -> list[Any]:
         return readable(declared, [*(declared.one_of or (True, False)), None])
     other = [sample_value(field, declared, ANY_TIME, Random(0)), *(["other", ""] * (declared.name == "text"))]
     return readable(declared, [*with_neighbours(declared, operands(workflow, table, field)), *other, None])
+
+
+@functools.lru_cache(maxsize=4096)
+def checked_values(workflow: Workflow, table: str, field: str) -> list[Any]:
+    """Values to put in a field, so that a later call's checks on the row might pass."""
+    declared = workflow.tables[table].fields[field]
+    readers = [
+        each for name in workflow.tools for each in expressions_of(workflow, name) if field in each.fields_of(table)
+    ]
+    if not readers or table in BUILT_IN_TABLES:
+        return []
+    # For a comparison with something that is not a constant.
+    extremes = (0, 1_000_000) if declared.name in ("integer", "number", "quantity") else ()
+    return [*with_neighbours(declared, readable(declared, constants(readers))), *extremes]
 
 
 def possible_values(workflow: Workflow, tool: Tool, table: str, field: str, value: Value) -> list[Any]:

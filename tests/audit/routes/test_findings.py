@@ -248,6 +248,33 @@ def test_a_gap_between_ranges_is_loose(upper, loose):
     assert brief(findings(having(data, book=book))) == [("warning", "loose_work_filter", "book", "jobs")] * loose
 
 
+@pytest.mark.parametrize(("where", "loose"), [("dig", False), ({"$exists": True}, True)])
+def test_a_row_that_lacks_the_filtered_value_is_work_unless_the_filter_asks(where, loose):
+    data = workflow_with(tables={"jobs": {"fields": {"case_id": "case", "phase": {"type": "text", "optional": True}}}})
+    data["actions"]["a0"]["work"] = [{"table": "jobs", "where": {"phase": where}}]
+    data = having(data, book=tool(CASE, {"create": "jobs", "values": {"case_id": "=args.case_id"}}))
+    expected = ("warning", "loose_work_filter", "book", "jobs") if loose else ("error", "ungated_route", "book", "a0")
+    assert brief(findings(data, gate=["book"])) == [expected]
+
+
+@pytest.mark.parametrize(
+    "check",
+    [
+        "requests[args.id].size > 7000",
+        "requests[args.id].why == 'storm' and requests[args.id].size == 41",
+        "requests[args.id].size > count(jobs) + 900 * 900",
+        "count(requests, why='storm') > 0",
+    ],
+)
+def test_a_route_that_needs_the_right_value_in_an_earlier_call(check):
+    fields = {"case_id": "case", "size": "integer", "why": "text"}
+    data = workflow_with(tables={"jobs": JOBS, "requests": {"fields": fields, "work": False}})
+    request = tool(fields, {"create": "requests", "values": {name: f"=args.{name}" for name in fields}})
+    rush = tool(CASE | {"id": "text"}, *TOOLS["book"]["effects"]) | {"checks": [{"that": check}]}
+    [finding] = findings(having(data, request=request, rush=rush), gate=["rush"])
+    assert steps(finding)[-2:] == ["request", "rush"]
+
+
 def test_free_text_slips_past_a_filter():
     data = workflow_with(tables={"jobs": {"fields": JOBS["fields"] | {"phase": "text"}}})
     data["actions"]["a0"]["work"][0]["where"] = {"phase": "dig"}
