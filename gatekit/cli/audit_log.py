@@ -44,8 +44,6 @@ def log(
     Example: gatekit audit log examples/connection-log.yaml examples/connection-log.csv
     """
     from gatekit.audit.logs.audit import audit_log
-    from gatekit.report.console import console
-    from gatekit.report.log import print_log_audit
     from gatekit.report.log_csv import check_destination, write_findings
     from gatekit.report.log_progress import showing_progress
     from gatekit.spec.loading import load_workflow
@@ -53,7 +51,7 @@ def log(
     loaded = load_workflow(workflow)
     if csv:
         check_destination(csv, inputs=(workflow, log))
-    with showing_progress(console(stderr=True)) as progress:
+    with showing_progress() as progress:
         audit = audit_log(
             loaded,
             log,
@@ -68,6 +66,9 @@ def log(
     if as_json:
         print_json(audit.as_json())
     else:
+        from gatekit.report.console import console
+        from gatekit.report.log import print_log_audit
+
         print_log_audit(console(), audit, exported_to=csv)
     for warning in audit.warnings:
         complain(f"Warning: {warning}")

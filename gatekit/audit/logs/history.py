@@ -7,7 +7,7 @@ from array import array
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterator, Sequence
 from datetime import date, datetime, time, timedelta, tzinfo
-from functools import cache, lru_cache, partial
+from functools import cache, lru_cache
 from itertools import compress, count
 from operator import attrgetter
 from typing import Any
@@ -27,13 +27,14 @@ class History:
         self.meanings: list[Meaning] = []
         self.rows = array("q")
         self.written = array("d")
-        # When each can have happened: the same as `written`, unless only its day is known.
-        self.earliest, self.latest = array("d"), array("d")
+        # When each can have happened. They are `written` itself, until an event is known only to the day.
+        self.earliest = self.latest = self.written
         self._zones: list[tzinfo | None] = []
         self._one_of_each_zone: dict[tzinfo | None, tzinfo | None] = {}
         # The hash of each `concept:instance`, and 0 for none. It ends with the last batch that had any.
         self.instances = array("q")
-        self.cases: dict[str, array[int]] = defaultdict(partial(array, "I"))
+        self.cases: dict[str, array[int]] = defaultdict(array("I").__copy__)
+        self._by_name: dict[str, Meaning | None] = {}
         self._meaning_of, self._times, self._remarks = cache(meanings.of), times, remarks
 
     @property
@@ -62,8 +63,7 @@ class History:
             moments = list(map(self._read, batch.numbers, batch.cases, batch.activities, batch.times))
         if self._remarks.faults:
             return  # There will be no result, so the rest is only checked.
-        columns = (batch.activities, batch.transitions) if batch.transitions else (batch.activities,)
-        meanings = list(map(self._meaning_of, *columns))
+        meanings = self._meanings_in(batch)
         first, events_of = len(self.meanings), list(map(self.cases.__getitem__, batch.cases))
         deque(map(array.append, compress(events_of, meanings), count(first)), maxlen=0)
         if any(batch.instances):
@@ -71,6 +71,15 @@ class History:
             self.instances.extend(map(hash, compress(batch.instances, meanings)))
         self.rows.fromlist(list(compress(batch.numbers, meanings)))
         self._add_times(list(compress(moments, meanings)), list(filter(None, meanings)))
+
+    def _meanings_in(self, batch: Batch) -> list[Meaning | None]:
+        if any(batch.transitions):
+            return list(map(self._meaning_of, batch.activities, batch.transitions))
+        try:
+            return list(map(self._by_name.__getitem__, batch.activities))  # Twice as quick as a `cache`.
+        except KeyError:
+            self._by_name.update({name: self._meaning_of(name) for name in set(batch.activities)})
+            return self._meanings_in(batch)
 
     def _read(self, row: int, case: str, activity: str, when: str) -> date | None:
         try:
@@ -90,9 +99,12 @@ class History:
         first = len(self.meanings)
         self.meanings += meanings
         self._zones += map(self._one_of_each_zone.setdefault, zones, zones)
-        for column in (self.written, self.earliest, self.latest):
+        has_days = has_dates or any(meaning.by_day for meaning in set(meanings))
+        if has_days and self.earliest is self.written:
+            self.earliest, self.latest = self.written[:], self.written[:]
+        for column in [self.written] if self.earliest is self.written else [self.written, self.earliest, self.latest]:
             column.extend(instants)
-        if has_dates or any(meaning.by_day for meaning in set(meanings)):
+        if has_days:
             for event, meaning, moment, as_read in zip(count(first), meanings, moments, read):
                 if meaning.by_day or moment is not as_read:
                     self.earliest[event], self.latest[event] = _whole_day(moment.date(), moment.tzinfo)

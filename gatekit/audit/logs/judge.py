@@ -11,12 +11,13 @@ from itertools import accumulate
 from operator import attrgetter
 from typing import NamedTuple
 
-from gatekit.audit.logs import limits
 from gatekit.audit.logs.history import History
 from gatekit.audit.logs.meanings import Gate, Meaning, Meanings, Phase
 from gatekit.audit.logs.orders import Span, can_be_open_after, closed_at, closed_then_open
 
 _LONGEST_REMEMBERED = 40
+# With more events than this that clear or reopen a gate, `late` needs only some order in which it opens afterwards.
+_MOST_ORDERED = 50
 _EARLIEST, _LATEST = attrgetter("earliest"), attrgetter("latest")
 
 
@@ -150,7 +151,7 @@ class _Tied:
 
     def _opens_when_early(self, start: Span) -> bool:
         """The gate may be open afterwards only in those orders in which it was open at the start."""
-        if len(self._bearing) > limits.EVENTS_ORDERED or not any(span.reopens for span in self._bearing):
+        if len(self._bearing) > _MOST_ORDERED or not any(span.reopens for span in self._bearing):
             return True
         others = Counter(self._bearing) - Counter([start])
         return closed_then_open(self._gate, start, list(others.elements()))

@@ -13,5 +13,3 @@ FAULTS_LISTED = 20
 
 # Events looked at in ordering the ties round one start.
 SEARCH_STEPS = 200_000
-# Of those that clear or reopen one gate in one case, to tell `late` from `never` for an uncertain start.
-EVENTS_ORDERED = 50

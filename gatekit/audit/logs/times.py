@@ -12,7 +12,7 @@ from functools import lru_cache
 from itertools import repeat
 
 from gatekit.audit.logs.rows import Remarks
-from gatekit.spec.dates import YEARS, Calendar
+from gatekit.spec.dates import Calendar
 from gatekit.spec.problems import Fault, quote
 from gatekit.spec.text import text_key
 
@@ -57,11 +57,15 @@ class Times:
 
     def read_iso(self, texts: Sequence[str]) -> list[datetime] | None:
         """All at once, if all are plain ISO 8601 times."""
-        shapes = "\n".join([*texts, ""]).translate(_DIGITS_AS_ZEROS)
-        first = shapes[: len(texts[0]) + 1]
-        distinct = {first[:-1]} if shapes == first * len(texts) else set(shapes[:-1].split("\n"))
+        lines, width = "\n".join([*texts, ""]), len(texts[0]) + 1
+        shapes = lines.translate(_DIGITS_AS_ZEROS)
+        if shapes == shapes[:width] * len(texts):
+            distinct, millennia = {shapes[: width - 1]}, lines[::width]
+        else:
+            distinct, millennia = set(shapes[:-1].split("\n")), min(texts)[:1] + max(texts)[:1]
         zoned = {match and bool(match[1]) for match in map(_ISO_SHAPE.fullmatch, distinct)}
-        if zoned not in ({True}, {False}) or int(min(texts)[:4]) not in YEARS or int(max(texts)[:4]) not in YEARS:
+        # A year in the first or last thousand may be out of range, which `read` will say.
+        if zoned not in ({True}, {False}) or "0" in millennia or "9" in millennia:
             return None
         try:
             moments = list(map(datetime.fromisoformat, texts))

@@ -82,10 +82,11 @@ def test_the_terminal_gets_users_text_as_text_and_only_the_first_findings(tmp_pa
 @pytest.mark.parametrize("terminal", [True, False])
 def test_progress_is_a_bar_in_a_terminal_and_plain_lines_elsewhere(monkeypatch, terminal):
     monkeypatch.setattr(log_progress, "_SECONDS_BETWEEN_LINES", 0)
-    out = Console(file=io.StringIO(), force_terminal=terminal, _environ={"TERM": "xterm"})
-    with log_progress.showing_progress(out) as progress:
+    monkeypatch.setattr("os.environ", {"TERM": "xterm"})
+    monkeypatch.setattr("sys.stderr", out := type("Stream", (io.StringIO,), {"isatty": lambda self: terminal})())
+    with log_progress.showing_progress() as progress:
         progress("Reading", 0.5)
-    shown = out.file.getvalue()
+    shown = out.getvalue()
     assert "50%" in shown
     assert ("\x1b" in shown) == terminal
 

@@ -126,7 +126,9 @@ def test_a_start_is_not_the_start_of_another_instance(tmp_path, instances, rows)
 
 
 def test_xes_instances_that_begin_late_in_the_log(tmp_path):
-    event = '<event><string key="concept:name" value="Start"/><date key="time:timestamp" value="2026-06-0{}"/>{}</event>'
+    event = (
+        '<event><string key="concept:name" value="Start"/><date key="time:timestamp" value="2026-06-0{}"/>{}</event>'
+    )
     phase = '<string key="lifecycle:transition" value="{}"/><string key="concept:instance" value="{}"/>'
     paired = [event.format(n, phase.format(*each)) for n, each in enumerate([("start", 1), ("complete", 2)], 1)]
     traces = [event.format(1, "") * 600, "".join(paired), event.format(1, "") * 600]

@@ -50,11 +50,12 @@ def breaches_in(workflow, event, world):
 
 
 class Exhaustive:
-    def __init__(self, workflow, *, large=False, left_open=()):
+    def __init__(self, workflow, *, large=False, left_open=(), in_turn=()):
         """A `large` search goes on only from an approved case whose conditions are open or satisfied, and
         drops a decision from its alphabet once it has shown a breach. None goes on from a condition `left_open`.
+        Those `in_turn` are satisfied in that order, and stay so.
         """
-        self.workflow, self.large, self.left_open = workflow, large, left_open
+        self.workflow, self.large, self.left_open, self.in_turn = workflow, large, left_open, in_turn
         self.statuses = ("open", "satisfied") if large else workflow.lifecycles["condition"].statuses
         self.own_tables = [name for name in workflow.tables if name not in BUILT_IN_TABLES]
         # What a condition cites matters later only to a tool that ticks it, or where overruling is the only wrong.
@@ -131,7 +132,12 @@ class Exhaustive:
             return []
         after = world.fork()
         after.commit(event)
-        return [(after, keys)]
+        before, now = self._turns(world), self._turns(after)
+        return [(after, keys)] if now == sorted(now, reverse=True) and now >= before else []
+
+    def _turns(self, world):
+        conditions = world.case_file("A").conditions if self.in_turn else {}
+        return [conditions[kind]["status"] == "satisfied" for kind in self.in_turn]
 
     def _within_bounds(self, change):
         row = change["after"]

@@ -15,7 +15,11 @@ QUICK_SEEDS = (1, 3, 4)
 QUICK = ("new-connection", "permit-receipt", "travel-permit")
 BOUNDS = {
     "planning-permission": {"large": True},
-    "phased-generator": {"large": True, "left_open": ("site_test", "simulation", "reactive_trial")},
+    "phased-generator": {
+        "large": True,
+        "left_open": ("site_test", "simulation", "reactive_trial"),
+        "in_turn": ("earthing", "type_test", "metering", "export_limiter", "voltage_trial", "frequency_trial"),
+    },
 }
 
 
