@@ -96,7 +96,7 @@ def test_a_tool_that_copies_the_gate_misses_work_dated_past_its_evidence():
     book = tool(CASE | {"date": "date"}, effect, check=TOOLS["book_if_ready"]["checks"][0]["that"])
     [finding] = findings(having(data, book=book), gate=["book"])
     assert steps(finding) == [*OPENED, "book"]
-    assert finding["recorded"].endswith("blocked by CASE-1:c0.")
+    assert "blocked by CASE-1:c0 (its evidence runs out on" in finding["recorded"]
 
 
 def test_a_tool_that_checks_both_conditions_misses_one_that_is_added():
