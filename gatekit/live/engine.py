@@ -43,6 +43,8 @@ class Engine:
     ) -> None:
         if not isinstance(workflow, Workflow):
             raise TypeError("Engine needs a workflow: pass it what gatekit.load_workflow(path) returns")
+        if clock is not None and not callable(clock):
+            raise TypeError("clock must be a function that returns the time, such as lambda: datetime(2026, 7, 1)")
         refuse_unenforced(workflow)
         self._workflow = workflow
         self._clock = clock
@@ -132,6 +134,13 @@ class Engine:
         with store.writing_unchecked:
             return work.reply_to_work(event, self._finish(event, actor, outcome))
 
+    def _has_used(self, key: str | None) -> bool:
+        """If so, a call with it gets a stored reply or a refusal, and starts no work."""
+        if key is None or keys.refuse_bad_key(key):
+            return False
+        with self._store.unchecked:
+            return bool(self._store.marked(f"key {key}"))
+
     def _stored_reply(self, first: Any) -> Reply:
         if "bound" not in first:
             return reply_to(first)
@@ -146,7 +155,7 @@ class Engine:
     def _resolve(self, actor: Actor, seq: int, done: bool, note: str) -> Reply:
         with self._writing:
             started = next((event for event in self._store.marked(UNFINISHED) if event["seq"] == seq), None)
-            if refusal := work.refuse_resolving(self._workflow, started, seq, actor, note):
+            if refusal := work.refuse_resolving(self._workflow, started, seq, actor, done, note):
                 return refusal
             assert started is not None
             return {"ok": True, "result": _copied(self._finish(started, actor, work.resolution(done, note)))}
@@ -184,6 +193,8 @@ class Caller:
         """
         from gatekit.evidence.files import FILE_BYTES, documents_in
 
+        if isinstance(data, str):
+            raise TypeError("data must be bytes: encode the text, or call add_document with it")
         path = Path(path)
         return self._file(documents_in(path.name, read_bytes(path, FILE_BYTES) if data is None else data), case_id, key)
 

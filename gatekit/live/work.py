@@ -58,6 +58,8 @@ def perform(tool: Tool, function: Work, event: Entry) -> dict[str, Any]:
         if inspect.iscoroutine(result):
             result.close()
             raise WorkFailed("The function returned a coroutine, which was not run.")
+        if inspect.isgenerator(result) or inspect.isasyncgen(result):
+            raise WorkFailed("The function returned a generator, which was not run.")
     except Exception as error:
         return failure(str(error) if isinstance(error, WorkFailed) else f"{type(error).__name__}: {error}")
     return {"ok": True, "result": _as_json(result)}
@@ -83,10 +85,12 @@ def _as_json(result: object) -> Any:
 
 
 def refuse_resolving(
-    workflow: Workflow, started: Entry | None, seq: object, actor: Actor, note: object
+    workflow: Workflow, started: Entry | None, seq: object, actor: Actor, done: object, note: object
 ) -> Reply | None:
     if started is None:
         return invalid(f"event {quote(seq)} is not unfinished work. `gatekit journal --unfinished` lists what is.")
+    if not isinstance(done, bool):
+        return invalid(f"done must be True or False, and not {quote(done)}.")
     if not isinstance(note, str) or not note.strip():
         return invalid("resolving needs a note. Say how you know what became of the work.")
     tool = workflow.tools.get(started["tool"])

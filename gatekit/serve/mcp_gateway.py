@@ -40,7 +40,7 @@ class Gateway:
         self._forwarded = [name for name, tool in workflow.tools.items() if name in theirs and not tool.built_in]
         if problems := [*_misfits(workflow, theirs, self._forwarded), *_misnamed(workflow, theirs, read_only)]:
             raise LoadError(problems)
-        self._workflow, self._caller = workflow, engine.actor(actor, role)
+        self._workflow, self._engine, self._caller = workflow, engine, engine.actor(actor, role)
         self._upstream, self._read_only = upstream, read_only
         if upstream:
             for name in self._forwarded:
@@ -72,13 +72,15 @@ class Gateway:
             except MCPError as error:
                 return as_result(refusal("unavailable", f"The upstream server gave no result: {error}"))
         # Asked first, or the engine would record work that nobody is there to do.
-        if upstream and tool in self._forwarded and not await upstream.is_there():
-            return as_result(refusal("unavailable", "The upstream server does not answer, so nothing was done."))
+        is_down = bool(upstream and tool in self._forwarded and not await upstream.is_there())
         key = dict(params.meta or {}).get(KEY)
-        return as_result(await anyio.to_thread.run_sync(self._gate, key, tool, args))
+        return as_result(await anyio.to_thread.run_sync(self._gate, key, tool, args, is_down))
 
-    def _gate(self, key: Any, tool: str, args: dict[str, Any]) -> Reply:
+    def _gate(self, key: Any, tool: str, args: dict[str, Any], is_down: bool) -> Reply:
         try:
+            # Told that nothing was done, somebody who is repeating a call would have its work done twice.
+            if is_down and not self._engine._has_used(key):
+                return refusal("unavailable", "The upstream server does not answer, so nothing was done.")
             return self._caller.call_once(key, tool, **args)
         except NoAnswer:
             message = "The gate passed, but the upstream server never answered. The work may have been done."

@@ -3,9 +3,10 @@ import math
 
 import pytest
 
+import gatekit
 from gatekit.live.reader import Reader
 from gatekit.live.verify import verify
-from tests.live.office import code, ok
+from tests.live.office import WORKFLOW, code, ok
 from tests.support import workflow_from
 
 
@@ -115,6 +116,7 @@ def test_interrupted_work_is_unfinished_until_somebody_resolves_it(any_db, start
     assert [event["seq"] for event in office.engine.unfinished()] == [seq]
     assert code(office.engine.actor("eve", "visitor").resolve(seq, done=True, note="Trust me.")) == "not_allowed"
     assert code(office.dana.resolve(seq, done=True, note=" ")) == "invalid_call"
+    assert code(office.dana.resolve(seq, done="no", note="It never went.")) == "invalid_call"
     assert ok(office.dana.resolve(seq, done=False, note="Dispatch has no record."))["actor"] == "dana"
     assert code(office.dana.resolve(seq, done=True, note="Again.")) == "invalid_call"
     assert office.book(key="k")["error"] == {"code": "work_failed", "message": "Dispatch has no record."}
@@ -144,6 +146,22 @@ def test_whatever_the_work_returns_is_journalled(tmp_path, start, returned, jour
     office = start(tmp_path / "cases.db").ready()
     office.engine.bind("book_crew", lambda **_: returned)
     assert ok(office.book()) == journalled == office.engine.journal()[-1]["result"]
+
+
+def test_work_that_is_put_off_is_not_reported_as_done(start):
+    def dispatch():
+        yield
+
+    office = start(None).ready()
+    office.engine.bind("book_crew", lambda **_: dispatch())
+    assert office.book()["error"]["message"] == "The function returned a generator, which was not run."
+
+
+def test_a_clock_or_a_file_of_the_wrong_type_is_named(start):
+    with pytest.raises(TypeError, match="clock must be a function"):
+        gatekit.Engine(WORKFLOW, clock=datetime.date(2026, 7, 1))
+    with pytest.raises(TypeError, match="data must be bytes"):
+        start(None).sam.file("letter.txt", data="Dear Sir")
 
 
 def test_a_binding_that_could_not_work_is_refused_at_once(start):

@@ -148,8 +148,12 @@ async def test_the_real_command_in_front_of_a_real_server_that_dies(tmp_path):
             blocked = BOOKING | {"case_id": "CONN-2"}
             assert await call(client, "book_crew", **blocked) == office.book(**blocked)
             dates = (BOOKING["date"], crews.FATAL, BOOKING["date"])
-            codes = [code(await call(client, "book_crew", case_id="CONN-1", date=date)) for date in dates]
-            assert codes == [None, "unfinished", "unavailable"]
+            for _ in ("at first", "when they are repeated, with the upstream dead"):
+                replies = [
+                    await call(client, "book_crew", {KEY: str(number)}, case_id="CONN-1", date=date)
+                    for number, date in enumerate(dates)
+                ]
+                assert list(map(code, replies)) == [None, "unfinished", "unavailable"]
             assert len((await call(client, "list_bookings", case_id="CONN-1"))["result"]) == 2
         assert [json.loads(line)[2] for line in reached.read_text().splitlines()] == list(dates[:2])
         assert len(engine.unfinished()) == 1
