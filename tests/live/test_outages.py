@@ -3,9 +3,12 @@
 import contextlib
 import resource
 import select
+import shutil
 import signal
 import socket
 import sqlite3
+import subprocess
+import sys
 import tempfile
 import threading
 from urllib.parse import quote
@@ -18,7 +21,7 @@ from gatekit.live.verify import verify
 from tests.live.office import WORKFLOW, Office, ok, sql
 from tests.live.test_races import race
 from tests.postgres import PASSWORD
-from tests.support import NOW
+from tests.support import NOW, ROOT
 
 
 def file_until_it_fails(office):
@@ -62,6 +65,29 @@ def test_a_write_that_the_system_cuts_short_loses_nothing(tmp_path, start, room)
     assert filed > 0
     assert "disk" in error
     assert_carries_on(office, db, filed)
+
+
+def fill_a_real_disk(disk):
+    """In a process that has a small file system at `disk`."""
+    (ballast := disk / "ballast").write_bytes(bytes(600_000))
+    with gatekit.Engine(WORKFLOW, db=(db := disk / "cases.db")) as engine:
+        filed, error = file_until_it_fails(office := Office(engine))
+        assert (filed > 0, error, shutil.disk_usage(disk).free) == (True, f"{db}: database or disk is full", 0)
+        assert len(engine.journal()) == filed
+        ballast.unlink()
+        assert_carries_on(office, db, filed)
+
+
+@pytest.mark.soak
+@pytest.mark.parametrize("size", ["1000k", "1236k", "5m"])
+def test_a_disk_that_is_really_full_loses_nothing(tmp_path, size):
+    # In a mount namespace of its own, so that the disk goes when the process does.
+    script = 'mount -t tmpfs -o "size=$1" tmpfs "$2" && shift 2 && exec "$@"'
+    with_disk = ["unshare", "--map-root-user", "--mount", "sh", "-c", script, "sh", size, tmp_path]
+    if not shutil.which("unshare") or subprocess.run([*with_disk, "true"], capture_output=True).returncode:
+        pytest.skip("a tmpfs cannot be mounted here: that needs Linux, unshare and user namespaces")
+    program = "import sys, pathlib, tests.live.test_outages as t; t.fill_a_real_disk(pathlib.Path(sys.argv[1]))"
+    subprocess.run([*with_disk, sys.executable, "-c", program, tmp_path], cwd=ROOT, check=True)
 
 
 def test_a_server_that_reports_a_full_disk_at_commit_keeps_nothing(postgres_url, start):
