@@ -29,12 +29,16 @@ Role = Annotated[str, typer.Option("--role", metavar="ROLE", help="One of the wo
 Key = Annotated[str | None, typer.Option(help="Repeating a call with its key gives the same reply, and does nothing.")]
 
 
+def _need_name(actor: str) -> None:
+    if not actor.strip():
+        raise LoadError.of("--actor", "the name is blank", "Say who is calling.")
+
+
 @contextlib.contextmanager
 def _calling(workflow: Workflow, db: str, actor: str, role: str) -> Iterator[Caller]:
     from gatekit.live.engine import Engine
 
-    if not actor.strip():
-        raise LoadError.of("--actor", "the name is blank", "Say who is calling.")
+    _need_name(actor)
     with Engine(workflow, db=db) as engine:
         yield engine.actor(actor, role)
 
@@ -253,5 +257,6 @@ def migrate(
     from gatekit.spec.expressions import Actor
     from gatekit.spec.loading import load_workflow
 
+    _need_name(actor)
     plan = migration.migrate(db, load_workflow(workflow_file), Actor(as_name(actor), "migration"), dry_run=dry_run)
     print_json(plan) if as_json else print_migration(console(), plan)

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import json
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 WAIT_SECONDS = 30
@@ -15,11 +15,35 @@ WAIT_SECONDS = 30
 
 Values = Sequence[Any]
 
-to_json = json.JSONEncoder(ensure_ascii=False, check_circular=False, allow_nan=False, separators=(",", ":")).encode
+
+def _json_writer() -> Callable[[object], str]:
+    """`JSONEncoder.encode` makes its C encoder anew each time, which for a row costs almost as much as using it."""
+    plain = json.JSONEncoder(ensure_ascii=False, check_circular=False, allow_nan=False, separators=(",", ":"))
+    try:
+        make = json.encoder.c_make_encoder  # type: ignore[attr-defined]
+        pieces = make(None, plain.default, json.encoder.encode_basestring, None, ":", ",", False, False, False)
+    except (AttributeError, TypeError):  # It is not documented, so another Python may lack it.
+        return plain.encode
+    return lambda value: "".join(pieces(value, 0))
+
+
+to_json = _json_writer()
 
 
 class StoreError(OSError):
     """The database failed, so the call was not acknowledged. Repeat it with the same key to be sure of it."""
+
+
+class Damaged(StoreError):
+    """What is stored is not what gatekit wrote, so trying again will not help."""
+
+    def __init__(self, name: str, cause: str) -> None:
+        super().__init__(f"{name}: {cause}. Run: gatekit verify")
+        self._parts = (name, cause)
+        self.cause = cause
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Damaged, self._parts
 
 
 class Database(ABC):
@@ -60,7 +84,7 @@ class Database(ABC):
 
     def failure(self, error: Exception) -> Exception:
         cause = str(error).strip().partition("\n")[0]
-        return StoreError(f"{self.name}: {cause}")
+        return Damaged(self.name, cause) if self._is_damage(error) else StoreError(f"{self.name}: {cause}")
 
     def one(self, sql: str, values: Values = ()) -> Any:
         """The first column of the first row, or None."""
@@ -73,7 +97,7 @@ class Database(ABC):
         except (TypeError, ValueError, RecursionError):
             value = None
         if not isinstance(value, dict) or not value.keys() >= needs:
-            raise StoreError(f"{self.name}: a stored record is damaged. Run: gatekit verify")
+            raise Damaged(self.name, "a stored record is damaged")
         return value
 
     @abstractmethod
@@ -103,6 +127,10 @@ class Database(ABC):
     @abstractmethod
     def prepare(self) -> None:
         """Get an empty database ready for the schema, outside any transaction."""
+
+    @abstractmethod
+    def _is_damage(self, error: Exception) -> bool:
+        """Whether the error comes from what is stored, such as a missing table, and not from reaching it."""
 
     @abstractmethod
     def _connect(self) -> None: ...

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 import psycopg
+from psycopg import errors
 from psycopg.conninfo import conninfo_to_dict
 
 from gatekit.live.database import WAIT_SECONDS, Database, StoreError, Values
@@ -26,6 +27,7 @@ _BEGIN_WRITING = f"""
     SELECT pg_advisory_xact_lock({int.from_bytes(b"gate")}, {int.from_bytes(b"kit")})
 """
 _BEGIN_READING = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
+_DAMAGE = (errors.UndefinedTable, errors.UndefinedColumn, errors.UniqueViolation, errors.DataCorrupted)
 
 
 class Postgres(Database):
@@ -72,6 +74,9 @@ class Postgres(Database):
                 raise
             advice = "The call may have been recorded: look at the journal, or repeat it with the same key."
             raise StoreError(f"{str(self.failure(error)).rstrip('.')}. {advice}") from None
+
+    def _is_damage(self, error: Exception) -> bool:
+        return isinstance(error, _DAMAGE)
 
     def _rollback(self) -> None:
         self._connection.rollback()

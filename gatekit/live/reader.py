@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import hashlib
 from collections.abc import Callable, Iterator
@@ -14,12 +15,14 @@ from gatekit.engine.call import Call
 from gatekit.engine.draft import Draft
 from gatekit.engine.rows import thaw
 from gatekit.engine.settling import present
-from gatekit.live.database import StoreError
+from gatekit.live.database import Damaged
+from gatekit.live.engine import Clock
 from gatekit.live.journal import UNFINISHED, Entry
 from gatekit.live.standing import Json, standing
 from gatekit.live.store import Location, Store
 from gatekit.spec.expressions import Actor
 from gatekit.spec.problems import Fault
+from gatekit.spec.values import Type
 from gatekit.spec.workflow import Workflow
 
 CASES_EXAMINED = 2_000
@@ -30,11 +33,12 @@ _EVENTS_AT_ONCE = 200
 class Reader:
     """Of a database that exists, under whichever workflow it keeps. Threads may share one.
 
+    Given a workflow, it reads under only that one, and raises `StoreError` once the database has been migrated.
     An unknown id or filter raises `Fault`.
     """
 
-    def __init__(self, db: Location, *, clock: Callable[[], datetime] | None = None) -> None:
-        self._store = Store(db)
+    def __init__(self, db: Location, workflow: Workflow | None = None, *, clock: Clock | None = None) -> None:
+        self._store = Store(db, workflow)
         self._clock = clock
 
     def close(self) -> None:
@@ -55,7 +59,7 @@ class Reader:
         return present(world, world.workflow, now)
 
     def _need(self, view: Draft, table: str, row_id: str) -> Any:
-        return Call(view, Actor("", ""), {}).need(table, row_id)
+        return Call(view, Actor("", ""), {}).need(table, Type("id").read(row_id))
 
     def cases(
         self,
@@ -105,11 +109,22 @@ class Reader:
     def case(self, case_id: str) -> Json:
         """What `get_case` shows, with all that `cases` does."""
         with self._store.reading:
-            view = self._present()
-            self._need(view, "cases", case_id)
-            case = views.whole_case(view, case_id) | standing(view, self._store.world, case_id)
-            shown: Json = thaw(case | {"unfinished": self._unfinished().get(case_id, [])})
+            shown: Json = thaw(self._case(self._present(), case_id))
             return shown
+
+    @contextlib.contextmanager
+    def at_case(self, case_id: str) -> Iterator[tuple[Draft, Json]]:
+        """At one moment: the world, and what `case` gives, with `rows` from each of the workflow's own tables."""
+        with self._store.reading:
+            view, world = self._present(), self._store.world
+            case = self._case(view, case_id)
+            rows = {table: world.rows_of_case(table, case_id) for table in view.workflow.spec.tables}
+            yield view, case | {"rows": rows}
+
+    def _case(self, view: Draft, case_id: str) -> Json:
+        self._need(view, "cases", case_id)
+        case = views.whole_case(view, case_id) | standing(view, self._store.world, case_id)
+        return case | {"unfinished": self._unfinished().get(case_id, [])}
 
     def _unfinished(self) -> dict[str, list[Json]]:
         by_case: dict[str, list[Json]] = {}
@@ -159,7 +174,7 @@ class Reader:
             sha256 = filed[0]["original"]["sha256"]
             data = self._store.original(sha256)
         if not isinstance(data, bytes) or hashlib.sha256(data).hexdigest() != sha256:
-            raise StoreError(f"{self.name}: the original of {document_id} is missing or changed. Run: gatekit verify")
+            raise Damaged(self.name, f"the original of {document_id} is missing or changed")
         return document["filename"], data
 
     def review(self, condition_id: str, evidence: list[str]) -> Json:

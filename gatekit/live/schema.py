@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import importlib
 
-from gatekit.live.database import Database, StoreError
+from gatekit.live.database import Damaged, Database
 from gatekit.spec.problems import LoadError
 
 VERSION = 1
@@ -33,12 +33,13 @@ _STATEMENTS = (
     "CREATE TABLE gatekit_tokens (id {text} PRIMARY KEY, hash {text} NOT NULL UNIQUE, actor TEXT NOT NULL,"
     " role TEXT NOT NULL, created TEXT NOT NULL, revoked TEXT)",
 )
+TABLES = frozenset(statement.split()[2] for statement in _STATEMENTS if statement.startswith("CREATE TABLE"))
 
 
 def exists(database: Database) -> bool:
     """False for an empty database. Raises `LoadError` for somebody else's."""
     tables = database.tables()
-    if tables and "gatekit_meta" not in tables:
+    if tables and not tables & TABLES:
         raise LoadError.of(database.name, "this database is not gatekit's", "Give another, or a new name.")
     return bool(tables)
 
@@ -59,7 +60,7 @@ def read_meta(database: Database) -> dict[str, str]:
         cause = f"the database has schema version {version}, which is newer than the {VERSION} that this gatekit knows"
         raise LoadError.of(database.name, cause, "Upgrade gatekit. The database was not touched.")
     if version != str(VERSION) or "workflow" not in meta:
-        raise StoreError(f"{database.name}: the table gatekit_meta is damaged. Restore a backup.")
+        raise Damaged(database.name, "the table gatekit_meta has lost the schema's version or the workflow")
     return meta
 
 

@@ -95,6 +95,10 @@ class Sqlite(Database):
                 return StoreError(f"{self.name}: {error}. The file and its folder must both be writable.")
         return super().failure(error)
 
+    def _is_damage(self, error: Exception) -> bool:
+        signs = ("no such table", "no such column", "Could not decode")
+        return _code(error) in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_CONSTRAINT) or str(error).startswith(signs)
+
 
 def _code(error: Exception) -> int:
     """The primary result code, without the extended part."""

@@ -8,6 +8,7 @@ Threads may share a store. They take turns.
 
 from __future__ import annotations
 
+import contextlib
 import os
 import re
 import threading
@@ -16,7 +17,7 @@ from types import TracebackType
 from typing import Any
 
 from gatekit.live import forks, schema
-from gatekit.live.database import Database, StoreError
+from gatekit.live.database import Damaged, Database, StoreError
 from gatekit.live.journal import Entry, Journal
 from gatekit.live.sqlite import Sqlite
 from gatekit.live.subjects import cases_in
@@ -94,7 +95,8 @@ class Store:
                 meta = schema.read_meta(self.database)
         if meta["workflow"] != workflow.digest:
             cause = f"the database keeps another version of the workflow than {workflow.path}"
-            raise LoadError.of(self.database.name, cause, "See what would change with: gatekit migrate --dry-run")
+            advice = f"See what would change, with the same --db: gatekit migrate {workflow.path} --dry-run"
+            raise LoadError.of(self.database.name, cause, advice)
         self.digest, self.world = workflow.digest, StoredWorld(self.database, workflow)
         if meta.get("indexed_by") != schema.RELEASE:
             # A release that reads documents better may put one in another series.
@@ -106,6 +108,8 @@ class Store:
         head = self.journal.read_head()
         if head == self.journal.head and self._is_current:
             return
+        if not isinstance(head[1], str):
+            raise Damaged(self.database.name, "the last event's hash is not text")
         digest = schema.read_meta(self.database)["workflow"]
         if digest != self.digest:
             if self._wanted:
@@ -118,12 +122,12 @@ class Store:
 
     def kept(self, digest: str) -> Workflow:
         found = self.database.all("SELECT filename, source FROM gatekit_workflows WHERE digest = ?", (digest,))
-        try:
-            if found and (workflow := compile_workflow(Source(found[0][1], Path(found[0][0])))).digest == digest:
-                return workflow
-        except LoadError:
-            pass
-        raise StoreError(f"{self.database.name}: the stored workflow is missing, or does not match its hash")
+        match found:
+            case [(str(filename), str(source))]:
+                with contextlib.suppress(LoadError):
+                    if (workflow := compile_workflow(Source(source, Path(filename)))).digest == digest:
+                        return workflow
+        raise Damaged(self.database.name, "the stored workflow is missing, or does not match its hash")
 
     def keep(self, workflow: Workflow) -> None:
         """Make this the database's workflow."""

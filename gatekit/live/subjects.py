@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from gatekit.live.journal import Entry
 from gatekit.live.world import StoredWorld
+from gatekit.spec.tables import LIFECYCLE_TABLES
 
 _TABLE_OF = {
     "condition_id": "conditions",
@@ -15,12 +16,12 @@ _TABLE_OF = {
 
 def cases_in(event: Entry, world: StoredWorld) -> list[str]:
     """Those whose rows it changed, those that its arguments name, and those whose gate it ran into."""
-    cases = {
-        world.case_of(change["table"], row): None
-        for change in event["changes"]
-        for row in (change["before"], change["after"])
-        if row
-    }
+    cases: dict[str | None, None] = {}
+    for change in event["changes"]:
+        table = change["table"]
+        if table not in LIFECYCLE_TABLES and change["before"]:  # Only such a row can move to another case.
+            cases[world.case_of(table, change["before"])] = None
+        cases[world.case_of(table, change["after"])] = None
     tool = world.workflow.tools.get(event["tool"])
     if tool and not (tool.built_in and event["ok"] and tool.writes and cases):
         named = [("actions", violation["subject"]) for violation in event["violations"] if violation["rule"] == "gate"]

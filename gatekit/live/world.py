@@ -13,7 +13,7 @@ from gatekit.engine.events import Event
 from gatekit.engine.rows import Row, freeze
 from gatekit.engine.world import CaseFile, call_keys, indexes_of
 from gatekit.live import schema
-from gatekit.live.database import Database, StoreError, to_json
+from gatekit.live.database import Damaged, Database, to_json
 from gatekit.spec.tables import LIFECYCLE_TABLES, Index, Key, Record
 from gatekit.spec.workflow import Workflow
 
@@ -21,6 +21,12 @@ CACHED_CHARACTERS = 1_000_000
 _LONGEST_ENTRY = 200
 _PAGE = 500
 _IN_EVERY_ROW = frozenset({"id"})
+_IN_EVERY_ROW_OF = {
+    "cases": _IN_EVERY_ROW | {"status"},
+    "actions": _IN_EVERY_ROW | {"case_id", "kind", "status"},
+    "conditions": _IN_EVERY_ROW | {"case_id", "kind", "status", "reason", "evidence", "note"},
+    "documents": _IN_EVERY_ROW | {"case_id", "filename", "text", "added_by"},
+}
 
 
 def entry(index_name: str, key: Key) -> str:
@@ -46,6 +52,7 @@ class StoredWorld:
         self.workflow = workflow
         self._database = database
         self._indexes = {table: [i for i in indexes_of(workflow) if i.table == table] for table in workflow.tables}
+        self._keys_can_change = {index.table for index in indexes_of(workflow) if not index.fixed}
         self._of_a_case = {
             name
             for name, table in workflow.tables.items()
@@ -65,8 +72,8 @@ class StoredWorld:
         if self._cached > CACHED_CHARACTERS:
             self.forget()
 
-    def _row(self, body: str) -> Row:
-        row: Row = freeze(self._database.from_json(body, _IN_EVERY_ROW))
+    def _row(self, table: str, body: str) -> Row:
+        row: Row = freeze(self._database.from_json(body, _IN_EVERY_ROW_OF.get(table, _IN_EVERY_ROW)))
         return row
 
     def get(self, table: str, row_id: str) -> Row | None:
@@ -76,7 +83,7 @@ class StoredWorld:
                 return None
             found = self._database.all("SELECT tbl, body FROM gatekit_rows WHERE id = ?", (row_id,))
             self._make_room(len(row_id) + sum(len(body) for _, body in found))
-            rows = self._rows_by_id[row_id] = {name: self._row(body) for name, body in found}
+            rows = self._rows_by_id[row_id] = {name: self._row(name, body) for name, body in found}
         return rows.get(table)
 
     def case_file(self, case_id: str) -> CaseFile:
@@ -96,9 +103,9 @@ class StoredWorld:
             unread, *(dict.fromkeys(kinds, unread) for kinds in (self.workflow.conditions, self.workflow.actions))
         )
         for _, table, body in found:
-            file.put(table, self._row(body))
+            file.put(table, self._row(table, body))
         if not (file.case and all(file.conditions.values()) and all(file.actions.values())):
-            raise StoreError(f"{self._database.name}: a row of the case {case_id} is missing. Run: gatekit verify")
+            raise Damaged(self._database.name, f"a row of the case {case_id} is missing")
         return file
 
     def find(self, index: Index, key: Key) -> Sequence[Row]:
@@ -107,7 +114,8 @@ class StoredWorld:
             "SELECT r.n, r.body FROM gatekit_lookups l CROSS JOIN gatekit_rows r"
             " WHERE l.entry = ? AND r.id = l.id AND r.tbl = ?"
         )
-        return [self._row(body) for _, body in sorted(self._database.all(query, (entry(index.name, key), index.table)))]
+        found = self._database.all(query, (entry(index.name, key), index.table))
+        return [self._row(index.table, body) for _, body in sorted(found)]
 
     def count(self, index: Index, key: Key) -> int:
         name = entry(index.name, key)
@@ -125,11 +133,11 @@ class StoredWorld:
         query = f"SELECT n, body FROM gatekit_rows WHERE tbl = ? {indexed} AND n > ? ORDER BY n LIMIT {_PAGE}"
         while page := self._database.all(query, (table, after)):
             for after, body in page:
-                yield after, self._row(body)
+                yield after, self._row(table, body)
 
     def rows_of_case(self, table: str, case_id: str) -> list[Row]:
         query = "SELECT n, body FROM gatekit_rows WHERE case_id = ? AND tbl = ?"
-        return [self._row(body) for _, body in sorted(self._database.all(query, (case_id, table)))]
+        return [self._row(table, body) for _, body in sorted(self._database.all(query, (case_id, table)))]
 
     def has_called(self, index: Index, actor: str, key: Key) -> bool:
         query = "SELECT 1 FROM gatekit_lookups WHERE entry = ? AND id = ?"
@@ -137,9 +145,10 @@ class StoredWorld:
 
     def numbered(self, table: str) -> int:
         if table not in self._numbered:
-            self._numbered[table] = (
-                self._database.one("SELECT taken FROM gatekit_counters WHERE tbl = ?", (table,)) or 0
-            )
+            taken = self._database.one("SELECT taken FROM gatekit_counters WHERE tbl = ?", (table,)) or 0
+            if not isinstance(taken, int):
+                raise Damaged(self._database.name, f"the counter of {table} is not a number")
+            self._numbered[table] = taken
         return self._numbered[table]
 
     def case_of(self, table: str, row: Record) -> str | None:
@@ -167,7 +176,7 @@ class StoredWorld:
             net[key] = (net[key][0] if key in net else change["before"], change["after"])
         for (table, _), (before, after) in net.items():
             self.put(table, before, after)
-            if self._indexes[table] and (before is None or not all(index.fixed for index in self._indexes[table])):
+            if table in self._keys_can_change or (before is None and self._indexes[table]):
                 self.reindex(table, before, after)
             if before is None and table not in LIFECYCLE_TABLES:
                 self._count_on(table)

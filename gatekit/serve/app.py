@@ -4,6 +4,7 @@ import contextlib
 import logging
 import signal
 import socket
+from typing import Any
 
 import uvicorn
 from fastapi import FastAPI, Request, Response
@@ -52,10 +53,15 @@ def make_app(service: Service) -> FastAPI:
 async def _refuse(_: Request, error: Exception) -> Response:
     """The framework's refusals go to the guard, to be put in the same shape as all others."""
     if isinstance(error, RequestValidationError):
-        raise Refusal(400, " ".join(f"{each['loc'][-1]}: {each['msg']}." for each in error.errors()[:10]))
+        raise Refusal(400, " ".join(map(_in_plain_words, error.errors()[:10])))
     assert isinstance(error, HTTPException)
     messages = {404: "There is nothing at this address.", 405: "This address does not take that method."}
     raise Refusal(error.status_code, messages.get(error.status_code, error.detail), error.headers)
+
+
+def _in_plain_words(error: dict[str, Any]) -> str:
+    causes = {"extra_forbidden": "this address has no such parameter", "missing": "this parameter is required"}
+    return f"{error['loc'][-1]}: {causes.get(error['type'], error['msg'])}."
 
 
 def listen(host: str, port: int) -> socket.socket:

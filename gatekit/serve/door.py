@@ -34,16 +34,16 @@ class Door:
         self._failed_tokens = Allowance(limits.FAILED_TOKENS, "bad tokens", timer)
         self._accepted: set[bytes] = set()
 
-    async def admit(self, request: Request, *, by_cookie: bool) -> Visitor:
+    async def admit(self, request: Request, *, by_cookie: bool, for_page: bool) -> Visitor:
         """Raises `Refusal`."""
         scheme, _, secret = request.headers.get("authorization", "").partition(" ")
         if scheme.lower() == "bearer":
             token = await self._find(secret.strip(), request, self._failed_tokens)
             self._requests.spend(token.id)
             return Visitor(token, Session(token.id))
-        if not by_cookie:
+        session = self.sessions.find(request) if by_cookie else None
+        if session is None and not for_page:
             raise _unknown("Send a token from `gatekit token make`, in the header Authorization: Bearer TOKEN.")
-        session = self.sessions.find(request)
         if session is None:
             raise _unknown("" if request.method == "GET" else "Your session has ended, so nothing was done.")
         self._requests.spend(session.token_id)

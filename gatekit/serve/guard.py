@@ -56,7 +56,8 @@ class Guard:
             if not _is_api(path) and request.method not in ("GET", "HEAD"):
                 _refuse_other_sites(request)
             if path not in OPEN:
-                request.state.visitor = await self._service.door.admit(request, by_cookie=not _is_api(path))
+                admit = self._service.door.admit
+                request.state.visitor = await admit(request, by_cookie=not _is_api(path), for_page=_is_page(path))
             await self._app(request.scope, bounded(request, receive, _BODY_BYTES.get(path, limits.BODY_BYTES)), send)
         except ClientDisconnect:
             pass
@@ -64,7 +65,7 @@ class Guard:
             await self._refusing(request, _as_refusal(request, error))(request.scope, receive, send)
 
     def _refusing(self, request: Request, refusal: Refusal) -> Response:
-        if _is_api(request.scope["path"]) or request.scope["path"] in ("/health", "/openapi.json"):
+        if not _is_page(request.scope["path"]):
             return refusal.as_json()
         return refusal_page(request, self._service.workflow, refusal)
 
@@ -72,6 +73,10 @@ class Guard:
 def _is_api(path: str) -> bool:
     """No cookie counts here, so no other site can make a browser call it."""
     return path.startswith("/api/")
+
+
+def _is_page(path: str) -> bool:
+    return not _is_api(path) and path not in ("/health", "/openapi.json")
 
 
 def _refuse_other_sites(request: Request) -> None:

@@ -13,10 +13,10 @@ from gatekit.engine.events import Reply
 from gatekit.evidence.files import documents_in
 from gatekit.live.database import StoreError
 from gatekit.live.engine import Clock, Engine
+from gatekit.live.reader import Reader
 from gatekit.live.store import Location
 from gatekit.live.tokens import Token, Tokens
 from gatekit.serve.door import Door
-from gatekit.serve.lookout import Lookout
 from gatekit.serve.replies import Refusal
 from gatekit.spec.problems import LoadError
 from gatekit.spec.workflow import Workflow
@@ -39,7 +39,7 @@ class Service:
     ) -> None:
         self.workflow = workflow
         self.engine = Engine(workflow, db=db, clock=clock)
-        self.reader = Lookout(db, workflow, clock)
+        self.reader = Reader(db, workflow, clock=clock)
         self.tokens = Tokens(db)
         self.door = Door(workflow, self.tokens, rate, timer)
         self._timer = timer

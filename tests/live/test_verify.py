@@ -1,14 +1,19 @@
+import contextlib
 import hashlib
 import json
+import os
+import shutil
 
 import pytest
 
-from gatekit.live.database import StoreError
+from gatekit import Engine
+from gatekit.live import schema
+from gatekit.live.database import Damaged, StoreError
 from gatekit.live.journal import GENESIS, link
 from gatekit.live.reader import Reader
 from gatekit.live.verify import verify
 from gatekit.spec.problems import Fault
-from tests.live.office import dump, ok, sql
+from tests.live.office import WORKFLOW, Office, dump, ok, sql
 
 
 @pytest.fixture
@@ -44,6 +49,11 @@ TAMPERING = {
     "stored workflow is missing, or does not match": replacing(
         "workflows", "source", "four_eyes: true", "four_eyes: no"
     ),
+    "The table gatekit_tokens is missing": "DROP TABLE gatekit_tokens",
+    "gatekit_meta has lost": "DELETE FROM gatekit_meta",
+    "row documents-1 is out of order": "UPDATE gatekit_rows SET n = DEFAULT WHERE id = 'documents-1'",
+    "The table gatekit_events is missing": "DROP TABLE gatekit_events",
+    "CONN-1:site_safety disagrees": replacing("rows", "body", "status", "state"),
 }
 
 
@@ -57,7 +67,7 @@ TAMPERING = {
     indirect=["db"],
 )
 def test_verify_finds_it(db, office, problem):
-    sql(db, TAMPERING[problem])
+    sql(db, TAMPERING[problem] if db.startswith("postgresql") else TAMPERING[problem].replace("DEFAULT", "99"))
     verdict = verify(db)
     assert not verdict["ok"]
     assert problem in "\n".join(verdict["problems"])
@@ -97,11 +107,37 @@ def test_only_a_kept_digest_shows_that_the_whole_chain_was_rewritten(db, office)
         verify(db, kept[:-1])
 
 
-@pytest.mark.parametrize("problem", ["CONN-1:site_safety is missing", "CONN-1:install disagrees"])
+@pytest.mark.parametrize(
+    "problem", ["CONN-1:site_safety is missing", "CONN-1:install disagrees", "CONN-1:site_safety disagrees"]
+)
 def test_a_damaged_case_stops_a_call_and_opens_no_gate(db, office, start, problem):
     sql(db, TAMPERING[problem])
     with pytest.raises(StoreError, match="gatekit verify"):
         start(db).book()
+
+
+@pytest.mark.parametrize("db", ["sqlite"], indirect=True)
+def test_no_value_in_any_column_passes_for_a_bug_or_an_outage(db, office, tmp_path):
+    office.engine.close()
+    tables = sorted(schema.TABLES - {"gatekit_tokens"})
+    edits = [f"DROP TABLE {table}" for table in tables] + [
+        f"UPDATE OR IGNORE {table} SET {column} = {value}"
+        for table in tables
+        for (column,) in sql(db, "SELECT name FROM pragma_table_info(?) WHERE NOT (pk AND type = 'INTEGER')", table)
+        for value in ("x'ff00'", "CAST(x'ff41' AS TEXT)")
+    ]
+    for number, edit in enumerate(edits):
+        sql(copy := shutil.copy(db, tmp_path / f"{number}.db"), edit)
+        assert not verify(copy)["ok"], edit
+        with contextlib.suppress(Damaged), Engine(WORKFLOW, db=copy) as engine:
+            Office(engine).sam.call("add_document", filename="a.txt", text="a")
+
+
+@pytest.mark.parametrize("db", ["sqlite"], indirect=True)
+def test_a_file_that_was_cut_short_does_not_verify(db, office):
+    office.engine.close()
+    os.truncate(db, 20_000)
+    assert "too damaged to check any further" in verify(db)["problems"][-1]
 
 
 def test_a_changed_original_is_not_handed_out(db, office, closing):

@@ -8,11 +8,11 @@ from typing import Any
 
 from gatekit.engine.draft import Draft
 from gatekit.evidence.facts import read
+from gatekit.live.reader import Reader
 from gatekit.live.standing import Json
 from gatekit.serve.board.checks import documents_near, facts_in, paper, papers_for
 from gatekit.serve.board.graph import case_graph
 from gatekit.serve.board.history import history
-from gatekit.serve.lookout import Lookout
 from gatekit.spec.requirements import Group
 from gatekit.spec.tools import Tool, case_parameter
 from gatekit.spec.workflow import ByCall, Workflow
@@ -27,7 +27,7 @@ class Offer:
     choices: dict[str, list[str]]
 
 
-def case_page(reader: Lookout, case_id: str, role: str, before: int | None) -> dict[str, Any]:
+def case_page(reader: Reader, case_id: str, role: str, before: int | None) -> dict[str, Any]:
     with reader.at_case(case_id) as (view, case):
         workflow, near = view.workflow, documents_near(view, case)
         conditions = [_condition(view, case, each, near, role) for each in case["conditions"]]
@@ -105,7 +105,7 @@ def _offers(workflow: Workflow, case: Json, role: str) -> Iterator[Offer]:
             yield Offer(tool, fixed, choices)
 
 
-def document_page(reader: Lookout, document_id: str, case_id: str | None) -> dict[str, Any]:
+def document_page(reader: Reader, document_id: str, case_id: str | None) -> dict[str, Any]:
     """With what each of a case's conditions that asks for its kind makes of it."""
     row, workflow = reader.document(document_id), reader.workflow
     reading, case_id, verdicts = read(workflow, row["text"]), case_id or row["case_id"], []

@@ -35,6 +35,8 @@ _DEEDS = {
 class Moment:
     event: Entry
     deed: str
+    setback: str
+    """Empty if all went well."""
     details: list[str]
 
 
@@ -45,7 +47,8 @@ def history(
     events = itertools.takewhile(lambda event: not before or event["seq"] < before, reader.history(case["id"]))
     latest = deque((event for event in events if not _only_looked(workflow, event)), _PAGE + 1)
     moments = [
-        Moment(event, _deed(event, names), list(_details(event, case["id"], names))) for event in reversed(latest)
+        Moment(event, _deed(event, names), _setback(event), list(_details(event, case["id"], names)))
+        for event in reversed(latest)
     ]
     return moments[:_PAGE], len(moments) > _PAGE
 
@@ -55,7 +58,14 @@ def _only_looked(workflow: Workflow, event: Entry) -> bool:
     return bool(tool and not tool.writes and event["ok"] and not event["changes"])
 
 
+def _setback(event: Entry) -> str:
+    """Work that failed had passed the gate, and its rows stand."""
+    return "" if event["ok"] else "failed" if "finishes" in event else "refused"
+
+
 def _deed(event: Entry, names: Mapping[str, str]) -> str:
+    if "finishes" in event:
+        return f"{label(event['tool'].removesuffix(':outcome'))}: the work{' was done' * event['ok']}"
     about = event["args"].get("action_id") or event["args"].get("condition_id")
     deed = _DEEDS[event["tool"]][not event["ok"]] if event["tool"] in _DEEDS else label(event["tool"])
     return f"{deed}: {names[about]}" if isinstance(about, str) and about in names else deed
@@ -77,7 +87,8 @@ def _details(event: Entry, case_id: str, names: Mapping[str, str]) -> Iterator[s
             yield f"{name}: {_differences(before, after, names)}{' (automatic)' * change['auto']}"
         elif event["tool"] != "open_case":
             yield _made(change["table"], name, after)
-    if event["ok"] and event["tool"] in ("set_case", "complete_action") and event["args"].get("note"):
+    has_own_note = event["tool"] in ("set_case", "complete_action") or "finishes" in event
+    if event["ok"] and has_own_note and event["args"].get("note"):
         yield f"Note: {_short(event['args']['note'])}"
     if event.get("work") in ("failed", "unfinished"):
         yield f"Its work is recorded as {event['work']}."

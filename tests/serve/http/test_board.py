@@ -113,6 +113,8 @@ def test_a_page_shows_failed_and_unfinished_work_and_a_migration(site):
         page = words(restarted.client("sam").get("/case?id=CONN-1"))
     for expected in ("Book crew is unfinished", "The depot is shut", "CONN-1:easement: removed", "wait for: Wayleave"):
         assert expected in page
+    assert "Book crew: the work failed RuntimeError" in page
+    assert "refused" not in page.partition("History")[2].partition("Opened the case")[0]
 
 
 SHIPPED = [shipped(path.stem) for path in sorted(WORKFLOWS.glob("*.yaml"))]

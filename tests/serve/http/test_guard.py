@@ -39,6 +39,13 @@ def test_no_route_answers_without_a_token_except_sign_in_and_health(site):
     assert site.events() == events
 
 
+def test_a_program_that_is_refused_is_told_why(site):
+    for path in ("/openapi.json", "/api/v1/me"):
+        assert "Authorization: Bearer" in site.client().get(path).json()["error"]["message"]
+    misspelt = site.client("sam").get("/api/v1/cases?statu=approved").json()
+    assert misspelt["error"]["message"] == "statu: this address has no such parameter."
+
+
 def test_a_cookie_is_no_use_to_the_api(site):
     assert call(site.signed_in("dana"), "list_cases").status_code == 401
 
