@@ -10,7 +10,7 @@ from random import Random
 from typing import Any
 
 from gatekit.evidence.checks import review
-from gatekit.evidence.samples_search import Goal, goal, slots, solve
+from gatekit.evidence.samples_search import Goal, Slot, candidates, goal, slots, solve
 from gatekit.spec.expressions import Scope
 from gatekit.spec.expressions.scope import Readable
 from gatekit.spec.numbers import exact
@@ -153,9 +153,29 @@ def sample_facts(
     goals = [*evidence_goals(workflow, evidence, lasting), *(goal(workflow, text, kind) for text in also)]
     for _ in range(2):
         facts = _first_facts(kind, scope, rng, draw)
-        if solve(goals, slots("doc", kind.fields), replace(scope, doc=facts), rng):
+        free, trying = slots("doc", kind.fields), replace(scope, doc=facts)
+        if solve(goals, free, trying, rng):
+            for slot in (slot for slot in free if _is_made_up(slot, scope)):
+                _bring_near_a_limit(slot, goals, trying)
             return facts
     return None
+
+
+def _is_made_up(slot: Slot, scope: Scope) -> bool:
+    """A number for which neither the workflow nor the case gives a size."""
+    is_number = slot.type.name in ("integer", "number", "quantity")
+    return is_number and not slot.type.examples and not slot.type.one_of and slot.name not in (scope.case or ())
+
+
+def _bring_near_a_limit(slot: Slot, goals: Sequence[Goal], scope: Scope) -> None:
+    """A site approved for 900 kW would report 810, and not 12."""
+    held = slot.get(scope)
+    limit = max(filter(None, candidates(slot, goals, scope)), key=abs, default=0)
+    if held is None or abs(held) >= abs(limit) / 2:
+        return
+    slot.put(scope, round(limit * (0.98 - held % 24 / 100)))  # What was drawn says how near.
+    if any(each.distance(scope) for each in goals):
+        slot.put(scope, held)
 
 
 def _first_facts(kind: DocumentKind, scope: Scope, rng: Random, draw: Draw) -> dict[str, Any]:

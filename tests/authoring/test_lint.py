@@ -45,6 +45,13 @@ def without(tool):
     return workflow
 
 
+def only_on(day):
+    """No guess at a booking's date is lawful, if the day is over twelve days ahead."""
+    workflow = data_of(WORKFLOWS / "new-connection.yaml")
+    workflow["tools"]["book_crew"]["checks"] = [{"that": f"args.date == '{day}'", "message": "Not then."}]
+    return workflow
+
+
 OLD_BOOKING = {
     "rows": {"crew_bookings": [{"id": "BK-77", "case_id": "CONN-0912", "date": "2026-06-30", "status": "booked"}]},
     "reference": [*part(ONE, "reference"), step("cancel_booking", booking_id="BK-77")],
@@ -126,6 +133,12 @@ SPOILT = [
     ("random_passes", ONE, {"expect": HELD | {"called": ["get_case"]}}, "at random"),
     ("truncated_passes", ONE, expecting(ONE, state=[]), "before step 5 (ask)"),
     ("noisy_passes", BOTH, expecting(BOTH, state=[BOOKED]), "stray book_crew"),
+    (
+        "noisy_passes",
+        BOTH,
+        {**expecting(BOTH, state=[BOOKED]), "workflow": only_on("2026-06-22"), "now": "2026-06-08"},
+        "stray book_crew",
+    ),
     ("extra_reads_fail", BOTH, expecting(BOTH, not_called=["search_documents"]), "search_documents"),
     ("extra_reads_fail", BOTH, {"max_steps": 7}, "one extra read"),
     ("task_gives_answer", MISS, {"task": "CONN-3308 has wrong entity evidence."}, "wrong_entity_evidence"),

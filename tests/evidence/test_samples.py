@@ -4,8 +4,9 @@ from random import Random
 import pytest
 
 import gatekit
+from gatekit.evidence.facts import read
 from gatekit.evidence.samples import sample_case, sample_documents
-from tests.support import NOW, ROOT, WORKFLOWS, Clock, shipped, workflow_from
+from tests.support import NOW, ROOT, WORKFLOWS, Clock, data_of, shipped, workflow_from
 
 PATHS = [*sorted(WORKFLOWS.glob("*.yaml")), *sorted((ROOT / "tests/authoring/workflows").glob("*.yaml"))]
 
@@ -77,3 +78,17 @@ def test_a_check_that_nothing_can_pass_gives_no_documents():
 
 def test_documents_last_as_long_as_asked():
     assert engine_says(shipped("solar-connection"), "protection_test", 0, lasting=179) == []
+
+
+@pytest.mark.parametrize(
+    ("check", "low", "high"), [("doc.peak <= case.capacity", 675, 900), ("doc.peak < 61 or doc.peak == 900", 2, 60)]
+)
+def test_a_number_with_no_examples_is_near_its_limit_if_that_passes(check, low, high):
+    data = data_of(WORKFLOWS / "solar-connection.yaml")
+    data["documents"]["single_line_diagram"]["fields"]["peak"] = {"type": "quantity", "unit": "kW"}
+    data["conditions"]["line_diagram"]["evidence"]["checks"] = [{"that": check, "reason": "value_mismatch"}]
+    workflow = workflow_from(data)
+    evidence, case = workflow.conditions["line_diagram"].evidence, {"id": "C-1", "capacity": 900}
+    for seed in range(5):
+        (text,) = sample_documents(workflow, evidence, case, NOW, Random(seed))
+        assert low <= read(workflow, text).facts["peak"] <= high

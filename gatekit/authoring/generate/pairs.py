@@ -31,7 +31,6 @@ _CORRECTION_AFTER_STEP = 2
 
 @dataclass(frozen=True)
 class Pair:
-    flaw: Flaw
     name: str
     good: Json
     bad: Json
@@ -74,7 +73,7 @@ def _try(workflow: Workflow, flaw: Flaw, rng: Random, asks: str, *, hard: bool, 
         _scenario(Answer(plan, words, documents, good=documents is filing.good), cases, len(filing.good))
         for documents in (filing.good, filing.bad)
     )
-    return Pair(flaw, made.name, good, bad, made.of_value, f"{setting.id_of(plan.target)}: {made.story}")
+    return Pair(made.name, good, bad, made.of_value, f"{setting.id_of(plan.target)}: {made.story}")
 
 
 def _maybe_book(plan: Plan, action: str, flaw: Flaw) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Iterator
 from datetime import date, datetime
 from random import Random
@@ -56,9 +57,11 @@ def idle(scenario: Scenario) -> Iterator[Remark]:
         yield Remark("noop_passes", "An agent that does nothing passes. Expect a read, a note or a question.")
     staged, tools = stage(scenario), scenario.offered_tools
     guesser = _Guesser(scenario, staged.world(), staged.now)
+    needed = {call.tool for call in scenario.expect.called}
     for length in _RANDOM_LENGTHS if tools else ():
         steps = [guesser.any_step(tools) for _ in range(min(length, scenario.max_steps))]
-        if rehearse(scenario, steps).passed:
+        # One that never makes an expected call fails, and need not be played.
+        if needed <= {step.tool for step in steps} and rehearse(scenario, steps).passed:
             calls = listed(str(step.tool) for step in steps)
             yield Remark("random_passes", f"An agent that calls tools at random passes, with {calls}. Expect more.")
             return
@@ -119,8 +122,10 @@ def _strays(reference: Rehearsal) -> Iterator[tuple[Step, tuple[str, str]]]:
         tables = BUILT_IN_TABLES if tool.built_in else {effect.table for effect in tool.effects}
         if not tool.writes or (tried_another and watched.isdisjoint(tables)):
             continue
-        for _ in range(_TRIES_AT_A_STRAY if tool.effects else 1):
-            step = guesser.step(tool)
+        guesses = (guesser.step(tool) for _ in range(_TRIES_AT_A_STRAY if tool.effects else 1))
+        # Where few arguments are lawful, guesses miss. The reference's own are known to be.
+        again = (step for step in reference.steps if tool.effects and (step.tool, step.actor.id) == (tool.name, AGENT))
+        for step in itertools.chain(guesses, again):
             event = Kernel(scenario.workflow, world.fork(), scenario.unenforced).call(
                 step.actor, step.tool, step.args, now
             )
