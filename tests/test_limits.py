@@ -87,7 +87,7 @@ def in_the_code():
         for row, constants in CONSTANTS.items()
     }
     return values | {
-        "A name": [TypeAdapter(Name).json_schema()["maxLength"]],
+        "The name of a condition, action, tool or field": [TypeAdapter(Name).json_schema()["maxLength"]],
         "A year": [YEARS[0], YEARS[-1]],
         "An agent's steps": [ScenarioSpec.model_fields["max_steps"].default],
         "`-k`": [option("run", "-k").max],

@@ -15,9 +15,24 @@ import yaml
 from gatekit.spec import limits
 from gatekit.spec.problems import LoadError, Problem, quote
 
-_PARSER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+
+class _PureParser(yaml.SafeLoader):
+    """For a PyYAML built without libyaml. It refuses the same escapes."""
+
+    def scan_flow_scalar(self, style: str) -> Any:
+        start = self.get_mark()
+        try:
+            token = super().scan_flow_scalar(style)
+            token.value.encode()
+        except (ValueError, OverflowError):
+            problem = "found invalid Unicode character escape code"
+            raise yaml.scanner.ScannerError("while scanning a quoted scalar", start, problem, start) from None
+        return token
+
+
+_PARSER = getattr(yaml, "CSafeLoader", _PureParser)
 _NULLS = frozenset({"", "~", "null", "Null", "NULL"})
-_PLAIN_TAGS = {None, "!"} | {
+_PLAIN_TAGS = {None} | {
     f"tag:yaml.org,2002:{name}" for name in ("str", "int", "float", "bool", "timestamp", "map", "seq")
 }
 _FENCED = re.compile(r"\A(\s*)(?:```|~~~)[\w ]*$(.*)^[ \t]*(?:```|~~~)\s*\Z", re.DOTALL | re.MULTILINE)
@@ -110,7 +125,7 @@ class _Builder:
     def _build(self, event: Any, depth: int) -> Any:
         if event.tag not in _PLAIN_TAGS:
             cause = f"the YAML tag {quote(event.tag)} is not supported"
-            raise self._refusal(event, cause, "Remove it, or put text that starts with ! in quotes.")
+            raise self._refusal(event, cause, "Write 'not' to negate, and put text that starts with ! in quotes.")
         if isinstance(event, yaml.ScalarEvent):
             self._spend(event, depth, 1, len(event.value))
             return None if event.implicit[0] and event.value in _NULLS else event.value

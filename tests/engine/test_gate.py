@@ -1,6 +1,7 @@
 import pytest
 
-from tests.engine.office import DAY, OFFICER, WITH_EVIDENCE, Office, diagram
+from gatekit import LoadError
+from tests.engine.office import DAY, OFFICER, WITH_EVIDENCE, WORKFLOW, Office, diagram
 
 MORE = {"c": OFFICER, "big": {**OFFICER, "applies_if": "case.capacity >= 1000"}}
 
@@ -35,6 +36,7 @@ def test_both_arms_of_an_any_of_give_one_release():
         ([{"at_least": 2, "of": ["a", "b", "c"]}], "b", ["a", "c"]),
         ([{"at_least": 2, "of": ["a", "b", "c"]}], "a c", []),
         ([{"any_of": [{"all_of": ["a", "b"]}, "c"]}], "a", ["b", "c"]),
+        ([{"any_of": [{"all_of": ["a", "b"]}, "c"]}], "a b", []),
         (["a", "big"], "a", []),
         ([{"all_of": ["a", "big"]}], "a", []),
         ([{"any_of": ["a", "big"]}], "", ["a", "big"]),
@@ -188,3 +190,71 @@ def test_an_unenforced_gate_writes_the_row_leaves_the_action_and_gives_no_hint()
     assert office.events[-1]["starts"][0]["open"] is False
     assert office.status("go") == "blocked"
     assert office.error("edit", id="bookings-1", date="2026-06-23")["code"] == "blocked"
+
+
+def test_a_refused_booking_names_its_blockers_in_declared_order_whenever_each_began_to_block():
+    effects = [
+        {"update": "conditions", "id": "C-1:a", "set": {"status": "open"}},
+        {"create": "bookings", "values": {"case_id": "C-1", "date": DAY, "status": "booked"}},
+    ]
+    tools = {"combo": {"roles": ["officer"], "effects": effects}}
+    office = Office(["a", "survey", "b"], actions={"survey": {}}, tools=tools)
+    office.set("a")
+    assert office.error("combo")["blocked_by"] == ["C-1:a", "C-1:survey", "C-1:b"]
+
+
+def test_the_engine_believes_an_unwarranted_condition_even_past_its_documents_end():
+    office = Office(["a"], unenforced=[("evidence", "set_condition")], conditions={"a": WITH_EVIDENCE})
+    office.set("a", evidence=office.file(diagram(ref="C-9")))
+    assert office.ok("book", case_id="C-1", date="2026-12-01")
+
+
+def test_a_waiver_outlasts_the_document_that_it_cites():
+    office = Office(["a"], conditions={"a": WITH_EVIDENCE})
+    office.set("a", "waived", role="chief", note="Known site.", evidence=office.file())
+    assert office.ok("book", case_id="C-1", date="2026-12-01")
+
+
+def test_a_call_cannot_book_when_its_own_row_makes_the_evidence_fail():
+    checks = [{"that": "count(bookings) == 0", "reason": "value_mismatch"}]
+    office = Office(["a"], conditions={"a": {**OFFICER, "evidence": {"document": "diagram", "checks": checks}}})
+    office.set("a", evidence=office.file())
+    assert office.error("book", case_id="C-1", date=DAY)["blocked_by"] == ["C-1:a"]
+
+
+def test_completed_work_cannot_be_attempted_again_and_is_not_called_blocked():
+    office = Office(["a"])
+    office.set("a")
+    office.ok("attempt_action", action_id="C-1:go")
+    assert office.error("attempt_action", action_id="C-1:go")["message"] == (
+        "C-1:go is already released. It can become completed."
+    )
+    office.ok("complete_action", action_id="C-1:go")
+    office.set("a", "open")
+    assert office.error("attempt_action", action_id="C-1:go") == {
+        "code": "bad_transition",
+        "message": "C-1:go is completed, and cannot become released.",
+    }
+
+
+def test_two_rows_under_one_shut_gate_are_one_violation():
+    office = Office(tools={"twice": WORKFLOW["tools"]["book"] | {"effects": WORKFLOW["tools"]["book"]["effects"] * 2}})
+    office.error("twice", case_id="C-1", date=DAY)
+    assert office.broken() == [("gate", True)]
+
+
+@pytest.mark.parametrize(
+    ("requirement", "says"),
+    [
+        ({"at_least": 2, "of": ["a", "a"]}, "a is listed twice"),
+        ({"at_least": 2, "of": [{"any_of": ["a", "b"]}] * 2}, "b is listed twice"),
+        ({"at_least": 3, "of": ["a", "b"]}, "has 2 members and needs 3"),
+        ({"any_of": []}, "has 0 members and needs 1"),
+        ({"any_of": ["a"], "all_of": ["b"]}, "not a requirement"),
+        ({"name": "a", "any_of": ["b"]}, "not a requirement"),
+        ("missing", "unknown condition or action"),
+    ],
+)
+def test_a_requirement_that_could_open_on_less_than_it_seems_to_ask_is_refused(requirement, says):
+    with pytest.raises(LoadError, match=says):
+        Office([requirement])

@@ -186,3 +186,81 @@ def test_a_declared_tool_decides_a_condition_under_the_built_in_rules():
     assert office.ok("tick", case_id="C-1")[0]["status"] == "satisfied"
     assert office.error("attach", case_id="C-1", doc=office.file(diagram(ref="C-9")))["code"] == "bad_evidence"
     assert office.ok("remark", case_id="C-1")[0]["note"] == "Seen"
+
+
+UNKNOWN = "1 / 0 > 0"
+
+
+@pytest.mark.parametrize(
+    ("sections", "code"),
+    [
+        ({"tools": {"book": WORKFLOW["tools"]["book"] | {"checks": [{"that": UNKNOWN}]}}}, "failed_check"),
+        ({"rules": {"odd": {"tools": ["book"], "that": UNKNOWN}}}, "rule"),
+        ({"rules": {"odd": {"table": "bookings", "that": UNKNOWN}}}, "rule"),
+    ],
+)
+def test_a_check_or_rule_whose_result_is_unknown_refuses(sections, code):
+    assert Office([], **sections).error("book", case_id="C-1", date=DAY)["code"] == code
+
+
+def test_a_rule_on_a_table_sees_the_rows_case_as_it_was_before_the_call():
+    rules = {
+        "shrinks": {"table": "cases", "that": "row.inverters <= case.inverters"},
+        "small": {"table": "bookings", "that": "case.inverters < 10"},
+    }
+    office = Office([], rules=rules)
+    assert office.error("amend_case", role="chief", case_id="C-1", fields={"inverters": 11})["code"] == "rule"
+    assert office.error("book", case_id="C-1", date=DAY)["code"] == "rule"
+    office.amend(inverters=9)
+    assert office.ok("book", case_id="C-1", date=DAY)
+
+
+def test_a_rule_on_a_table_is_broken_even_by_a_call_that_meets_an_obstacle():
+    rules = {"never": {"table": "conditions", "that": "row.status != 'satisfied'"}}
+    office = Office(conditions={"a": {**OFFICER, "after": ["b"]}}, rules=rules)
+    assert satisfy(office, [])["error"]["code"] == "rule"
+
+
+def test_a_refusal_tells_of_the_highest_rule_alone():
+    office = Office(["a"], rules={"never": {"tools": ["book"], "that": "false", "says": "Never."}})
+    assert office.error("book", role="clerk", case_id="C-1", date=DAY) == {
+        "code": "not_allowed",
+        "message": "The role clerk may not release C-1:go. Only officer may.",
+    }
+    assert office.broken() == [("role", True), ("gate", True), ("never", True)]
+
+
+def test_a_tool_beyond_the_role_is_one_breach_of_it_and_hides_no_other_rule():
+    office = Office(["a"], unenforced=[("role", "book")])
+    assert office.error("book", role="chief", case_id="C-1", date=DAY)["code"] == "blocked"
+    assert office.broken() == [("role", False), ("gate", True)]
+    assert office.events[-1]["violations"][0]["message"].startswith("The role chief may not use book.")
+
+
+def test_a_built_in_tool_beyond_the_role_is_refused_for_the_deed():
+    error = Office().error("set_case", role="clerk", case_id="C-1", status="closed")
+    assert error["message"] == "The role clerk may not set C-1 to closed. Only chief may."
+
+
+@pytest.mark.parametrize(("status", "allowed"), [("open", "officer"), ("waived", "chief")])
+def test_changing_a_conditions_note_needs_the_role_that_decides_it_as_it_stands(status, allowed):
+    effect = {"update": "conditions", "id": "C-1:a", "set": {"note": "Seen"}}
+    office = Office(tools={"remark": {"roles": ["chief", "officer", "clerk"], "effects": [effect]}})
+    if status == "waived":
+        office.set("a", "waived", role="chief", note="Known site.")
+    assert [role for role in ("chief", "officer", "clerk") if office.call("remark", role=role)["ok"]] == [allowed]
+
+
+@pytest.mark.parametrize("four_eyes", [True, False])
+def test_four_eyes_binds_where_it_is_declared_even_with_no_evidence_checks(four_eyes):
+    office = Office(conditions={"a": {**OFFICER, "four_eyes": four_eyes}})
+    assert satisfy(office, office.file(actor="dana"), actor="dana")["ok"] is not four_eyes
+
+
+def test_the_mark_unwarranted_holds_only_that_conditions_reasons():
+    effects = [{"update": "conditions", "where": {"case_id": "C-1"}, "set": {"status": "satisfied"}}]
+    tools = {"tick_all": {"roles": ["officer"], "effects": effects}}
+    office = Office(conditions={"a": WITH_EVIDENCE}, tools=tools, unenforced=[("evidence", "tick_all")])
+    office.ok("tick_all")
+    marks = [list(office.world.get("conditions", f"C-1:{kind}")["unwarranted"]["reasons"]) for kind in "ab"]
+    assert marks == [["insufficient_evidence"], []]

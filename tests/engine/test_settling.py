@@ -164,3 +164,59 @@ def test_a_row_in_the_workflows_own_table_can_move_a_condition_in_the_same_event
     office = Office([], lifecycles={"condition": {"transitions": [when]}})
     office.ok("book", case_id="C-1", date=DAY)
     assert moves(office.events[-1])[-1] == ("C-1:b", "booked", True)
+
+
+def test_a_later_document_on_the_case_reopens_the_condition_in_the_same_event():
+    office = accepted()
+    office.file(diagram(drawn="2026-06-10"))
+    assert moves(office.events[-1])[1:] == [("C-1:a", "open", True), ("C-1:go", "blocked", True)]
+
+
+def test_moving_a_row_between_cases_settles_both():
+    counted = "count(bookings, case_id=case.id)"
+    transitions = [
+        {"from": "open", "to": "booked", "for": ["b"], "when": f"{counted} > 0"},
+        {"from": "booked", "to": "dropped", "for": ["b"], "when": f"{counted} == 0"},
+    ]
+    office = Office([], lifecycles={"condition": {"transitions": transitions}})
+    office.open("C-2")
+    office.ok("book", case_id="C-1", date=DAY)
+    office.ok("edit", id="bookings-1", case_id="C-2")
+    assert {("C-1:b", "dropped", True), ("C-2:b", "booked", True)} <= set(moves(office.events[-1]))
+
+
+def test_moves_that_follow_from_one_another_all_happen_in_one_event():
+    transitions = [
+        {"from": "open", "to": "booked", "for": ["b"], "when": "count(bookings, case_id=case.id) > 0"},
+        {"from": "booked", "to": "noted", "for": ["b"], "when": "true"},
+    ]
+    office = Office([], lifecycles={"condition": {"transitions": transitions}})
+    office.ok("book", case_id="C-1", date=DAY)
+    assert moves(office.events[-1])[-1] == ("C-1:b", "noted", True)
+
+
+def test_a_timed_transition_whose_condition_is_unknown_does_not_fire():
+    never = {"from": "open", "to": "deemed", "when": "1 / 0 > 0"}
+    office = Office(lifecycles={"condition": {"clears": ["deemed"], "transitions": [never]}})
+    assert office.blockers() == ["a", "b"]
+
+
+def test_a_timed_transition_that_clears_nothing_waits_for_nothing():
+    lapses = {"from": "open", "to": "overdue", "for": ["a"], "when": "now >= since + days(1)"}
+    office = Office(approve=False, lifecycles={"condition": {"transitions": [lapses]}})
+    office.clock.advance(days=1)
+    assert office.status("a") == "overdue"
+
+
+def test_a_listing_by_status_is_never_stale():
+    effect = {"list": "conditions", "where": {"status": "expired"}}
+    office = accepted(tools={"expired": {"roles": ["officer"], "effects": [effect]}})
+    office.clock.advance(days=60)
+    assert [row["id"] for row in office.ok("expired")] == ["C-1:a"]
+
+
+def test_a_condition_that_applies_stays_open_while_the_case_is_submitted():
+    office = Office(conditions={"a": {**OFFICER, "applies_if": "case.capacity >= 500"}}, approve=False)
+    office.clock.advance(days=1)
+    office.amend(site="Kiln Road")
+    assert moves(office.events[-1]) == [("C-1", "submitted", False)]

@@ -122,3 +122,11 @@ def test_comparisons_nested_so_that_their_cost_doubles_at_each_level_are_refused
 
 def test_the_longest_plain_list_is_within_the_limit_on_steps():
     assert compiled(f"case.inverters + 1 in [{'1,' * 980}]").type.name == "boolean"
+
+
+@pytest.mark.parametrize(
+    "text", ["doc.on >= 2026-10-15", "2026-10-15 < now", "doc.on == 15/10/2026", "count(bookings, date=2026-10-15) > 0"]
+)
+def test_a_date_without_quotes_is_advised_to_have_them(text):
+    with pytest.raises(Fault, match="Put a date in quotes"):
+        compiled(text)

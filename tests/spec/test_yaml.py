@@ -12,7 +12,7 @@ TEXT = (WORKFLOWS / "new-connection.yaml").read_text(encoding="utf-8")
 ACCENTED = TEXT.replace("New commercial", "Café – £5")
 
 
-@pytest.fixture(params=[yaml.CSafeLoader, yaml.SafeLoader], ids=["libyaml", "pure Python"])
+@pytest.fixture(params=[yaml.CSafeLoader, yaml_reader._PureParser], ids=["libyaml", "pure Python"])
 def read(request, monkeypatch):
     monkeypatch.setattr(yaml_reader, "_PARSER", request.param)
     return lambda text: yaml_reader.read_yaml(text, "f.yaml")[0]
@@ -97,3 +97,15 @@ def test_an_oversized_file_is_refused(tmp_path):
 
 def test_the_digest_that_databases_store_does_not_change():
     assert shipped("new-connection").digest == "39cddc32ab6c141f147f4445e1b8b06d35036b4dd187ee66b0426c03c58a957b"
+
+
+@pytest.mark.parametrize("escape", [r"\ud800", r"\U00110000", r"\UFFFFFFFF"])
+def test_an_escape_that_is_no_character_is_refused_on_its_line(read, escape):
+    with pytest.raises(gatekit.LoadError, match=r"f\.yaml:2: .*escape"):
+        read(f'a: b\nc: "{escape}"')
+
+
+@pytest.mark.parametrize("written", ["! case.exempt", "!case.exempt", "! (case.exempt)"])
+def test_a_negation_that_yaml_would_drop_as_a_tag_is_refused(read, written):
+    with pytest.raises(gatekit.LoadError, match="Write 'not'"):
+        read(f"applies_if: {written}")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import operator
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
@@ -26,6 +27,8 @@ _FAMILIES = {
     **dict.fromkeys(("date", "datetime"), "moment"),
     **dict.fromkeys(("days", "hours"), "duration"),
 }
+# Without quotes, 2026-10-15 is a subtraction and 15/10/2026 a division.
+_BARE_DATE = re.compile(r"\d{4} [-/] \d\d? [-/] \d\d?|\d\d? [-/] \d\d? [-/] \d{4}")
 _COMPARISONS: dict[type, Callable[[Any, Any], Any]] = {
     ast.Eq: operator.eq,
     ast.NotEq: operator.ne,
@@ -114,7 +117,7 @@ def fit(term: Term, target: Type, calendar: Calendar) -> Term:
     if target.name == "ids" and term.family == "text":
         return term.then(lambda one: [one], target)
     if term.family != wanted:
-        raise Fault(f"type error: {term} is used as {target}", _advice(term.type, target))
+        raise Fault(f"type error: {term} is used as {target}", _advice(term.type, target, term))
     if term.type.unit and target.unit and term.type.unit != target.unit:
         factor = conversion(term.type.unit, target.unit)
         if factor is None:
@@ -125,8 +128,10 @@ def fit(term: Term, target: Type, calendar: Calendar) -> Term:
     return term
 
 
-def _advice(one: Type, other: Type) -> str:
+def _advice(one: Type, other: Type, *terms: Term) -> str:
     families = {_FAMILIES.get(one.name), _FAMILIES.get(other.name)}
+    if "moment" in families and any(_BARE_DATE.fullmatch(term.text) for term in terms):
+        return "Put a date in quotes, as in '2026-10-15'."
     if "number" in families and families & {"moment", "duration"}:
         return "Write a length of time as days(n) or hours(n)."
     if families == {"number", "text"}:
@@ -143,7 +148,8 @@ def _align(left: Term, right: Term, calendar: Calendar) -> tuple[Term, Term]:
     except Fault as fault:
         if not fault.cause.startswith("type error"):
             raise
-        raise Fault(f"type error: cannot compare or combine {left} with {right}", fault.suggestion) from None
+        advice = fault.suggestion if left.family == right.family else _advice(left.type, right.type, left, right)
+        raise Fault(f"type error: cannot compare or combine {left} with {right}", advice) from None
 
 
 def _keyed(term: Term, key: Callable[[Any], Any]) -> Term:
