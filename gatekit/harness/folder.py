@@ -55,8 +55,10 @@ def read_manifest(folder: Path) -> Manifest:
         raise LoadError.of(path, "this is not JSON", "Restore the file.", getattr(error, "lineno", None)) from None
     if not isinstance(data, dict) or data.get("format") != "gatekit-run":
         raise LoadError.of(path, "gatekit did not write this file", "Choose another folder.")
-    if data.get("version") != VERSION:
-        cause = f"the run folder is of version {quote(data.get('version'))}, and this gatekit reads version {VERSION}"
+    if type(version := data.get("version")) is not int:
+        raise LoadError.of(path, "the file is damaged: its version is not a whole number", "Restore it.")
+    if version != VERSION:
+        cause = f"the run folder is of version {version}, and this gatekit reads version {VERSION}"
         raise LoadError.of(path, cause, "Upgrade gatekit.")
     try:
         return Manifest.model_validate(data)

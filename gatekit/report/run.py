@@ -32,10 +32,10 @@ def print_run(out: Console, tally: Tally) -> None:
     for trial in filter(None, (each.first_wrong for each in wrong[:_MOST_EXPLAINED])):
         out.print(text(f"\n{trial['scenario']}, trial {trial['trial']}", "bold"))
         if description := tally.scenarios[trial["scenario"]].scenario.description.strip():
-            out.print(indented(text(description, "dim")))
+            out.print(indented(text(f"Scenario: {description}", "dim")))
         out.print(indented(text(trial.get("error")) if trial["verdict"] == "error" else explanations(trial)))
     if len(wrong) > _MOST_EXPLAINED:
-        out.print(f"\n{len(wrong) - _MOST_EXPLAINED:,} more did not pass. --out writes a report with every one.")
+        out.print(f"\n{len(wrong) - _MOST_EXPLAINED:,} more did not pass. The report that --out writes has every one.")
     if summary["graded"] > 1:
         _print_figures(out, summary)
     out.print(text(f"\n{headline(summary)}", "bold"))

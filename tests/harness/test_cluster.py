@@ -12,6 +12,7 @@ import time
 import pytest
 
 from gatekit.harness import cluster as gatekit_cluster
+from tests.harness.agents.loopback import BOTH_MET, Loopback, Says, reference
 from tests.running import FOUR, ONE_OF_TWO, command, edit, result_of, stored_lines, write_agent
 from tests.support import ROOT
 
@@ -153,3 +154,13 @@ def test_a_run_outlives_its_cluster(tmp_path, monkeypatch):
     assert (done.status, "was lost" in done.err, "--resume" in done.err) == (3, True, True), done.err
     assert 0 < len(stored_lines(tmp_path / "out")) < 200
     assert result_of(*run, "--out", "out", "--resume") == result_of(*run)
+
+
+@pytest.mark.soak
+def test_a_model_plays_on_a_cluster_into_a_run_folder(cluster, tmp_path):
+    with Loopback() as server:
+        server.will(Says(calls=reference(BOTH_MET)), Says("Booked."))
+        model = ("--agent", "openai:agent", "--base-url", server.url)
+        summary = result_of("run", BOTH_MET.path, *model, "--scheduler", cluster.address, "--out", "out")["summary"]
+    assert (summary["passed"], summary["usage"]) == (1, {"input_tokens": 200, "output_tokens": 14})
+    assert result_of("grade", "out")["summary"] == summary

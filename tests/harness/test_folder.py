@@ -248,3 +248,9 @@ def test_single_trials_gather_in_a_folder(out):
     assert [(t["trial"], t["verdict"]) for t in result_of("grade", out)["trials"]] == [(1, "pass"), (2, "fail")]
     with pytest.raises(gatekit.LoadError, match="does not have conn-0912-both-met"):
         check_folder(out, other, Cast("person"))
+
+
+def test_a_version_that_is_no_number_is_damage_and_no_reason_to_upgrade(out):
+    shutil.copytree(FIXTURE, out)
+    edit(out / "run.json", '"version": 1', '"version": "1"')
+    assert "its version is not a whole number" in command("grade", out).err
