@@ -4,7 +4,7 @@ import io
 from pathlib import Path
 
 import pytest
-from pypdf import PdfWriter
+from pypdf import PdfWriter, apply_configuration
 from pypdf._crypt_providers import _fallback
 from pypdf.annotations import FreeText
 from reportlab.pdfbase.pdfmetrics import stringWidth
@@ -194,7 +194,9 @@ def test_a_page_whose_content_is_spoilt_or_lost_is_not_passed_over():
 
 def test_limits(monkeypatch):
     assert "201 pages, which is over the limit of 200" in refusal(pdf(lambda c: [c.showPage() for _ in range(201)]))
-    assert "unpacks to more than the limit" in refusal(pdf(lambda canvas: canvas.addLiteral(" " * 6_000_000)))
+    assert "unpacks to more than the limit of 5,000,000" in refusal(pdf(lambda c: c.addLiteral(" " * 6_000_000)))
+    with apply_configuration(stream_parsing_work_maximum_count=10):
+        assert "maximum number of tokens" in refusal(pdf())
     monkeypatch.setattr(pdf_runs, "PDF_OPERATIONS", 100)
     assert facts_in(pdf()) == FACTS
     assert "limit of 100 steps" in refusal(pdf(lambda canvas: write_lines(canvas, LINES * 4)))

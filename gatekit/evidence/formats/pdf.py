@@ -13,7 +13,7 @@ from gatekit.evidence.formats import damaged, parsing
 from gatekit.evidence.formats.pdf_forms import entries_on, fill_in, named_entries
 from gatekit.evidence.formats.pdf_layout import lay_out, marker
 from gatekit.evidence.formats.pdf_runs import Tracer
-from gatekit.spec.problems import Fault
+from gatekit.spec.problems import Fault, quote
 
 PDF_PAGES = 200
 PDF_STREAM_BYTES = 5_000_000
@@ -39,15 +39,24 @@ def pdf_text(data: bytes) -> str:
         try:
             return _read(_open(data))
         except LimitReachedError as error:
-            if "recovery" in str(error).lower():
-                raise damaged("PDF", "part of a page cannot be unpacked") from None
-            raise Fault("the PDF unpacks to more than the limit", "Split it, or print it to a new PDF.") from None
+            raise _past_a_limit(str(error)) from None
         except DependencyError as error:
             if "AES" in str(error):
                 cause = "the PDF is encrypted with AES, which needs the package cryptography"
                 advice = "Run `pip install cryptography`. If the PDF has a password, ask for a copy without one."
                 raise Fault(cause, advice) from None
             raise Fault("the PDF is packed in a way that cannot be read here", "Print it to a new PDF.") from None
+
+
+def _past_a_limit(said: str) -> Fault:
+    """pypdf has one error for all of its limits, and only its words say which."""
+    if "recovery" in said.lower():
+        return damaged("PDF", "part of a page cannot be unpacked")
+    if "decompressing" in said:
+        cause = f"part of the PDF unpacks to more than the limit of {PDF_STREAM_BYTES:,} bytes"
+    else:
+        cause = f"the PDF is past a limit of its reader, pypdf, which says {quote(said)}"
+    return Fault(cause, "Split it, or print it to a new PDF.")
 
 
 def _open(data: bytes) -> PdfReader:
