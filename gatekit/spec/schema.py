@@ -185,13 +185,13 @@ _WANTED = {
 
 def _explain(detail: ErrorDetails) -> tuple[str, str]:
     keys = [step for step in detail["loc"] if isinstance(step, str) and step != "[key]"]
-    subject = repr(keys[-1]) if keys else "this"
+    subject = quote(keys[-1]) if keys else "this"
     if detail["loc"] and isinstance(detail["loc"][-1], int):
         subject = f"an entry of {subject}"
     kind, given, context = detail["type"], detail["input"], detail.get("ctx", {})
     if kind == "missing":
         example = f" as 'gatekit: {FORMAT_VERSION}'" if keys == ["gatekit"] else ""
-        return f"{subject} is missing", f"Add it{f' under {keys[-2]!r}' if keys[1:] else example}."
+        return f"{subject} is missing", f"Add it{f' under {quote(keys[-2])}' if keys[1:] else example}."
     if kind == "literal_error":
         choices = context["expected"].replace(" or ", ", ").replace("'", "").split(", ")
         if detail["loc"][-1] == "[key]":

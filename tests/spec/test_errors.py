@@ -171,6 +171,11 @@ def test_a_file_that_is_no_workflow_at_all_says_so(tmp_path, text):
     assert all(problem.line and problem.suggestion for problem in problems(tmp_path, "w.yaml", text))
 
 
+def test_a_huge_name_is_not_echoed_whole(tmp_path):
+    text = WORKFLOW.replace("  install:\n", f"  ? {'x' * 100_000}\n  :\n")
+    assert max(len(problem.cause) for problem in problems(tmp_path, "w.yaml", text)) < 300
+
+
 def test_two_scenarios_may_not_share_an_id(tmp_path):
     for name, text in {"new-connection": WORKFLOW, "one": SCENARIO, "two": SCENARIO}.items():
         (tmp_path / f"{name}.yaml").write_text(text, encoding="utf-8")
