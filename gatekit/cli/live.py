@@ -54,14 +54,14 @@ def _reading(db: str) -> Iterator[Reader]:
             raise LoadError.of(reader.name, fault.cause, fault.suggestion) from None
 
 
-def _answer(workflow: Workflow, replies: list[dict[str, Any]], as_json: object | None) -> None:
+def _answer(workflow: Workflow, tool: str, replies: list[dict[str, Any]], as_json: object | None) -> None:
     from gatekit.report.console import console
     from gatekit.report.live import print_reply
 
     if as_json is not None:
         print_json(as_json)
     for reply in replies if as_json is None else ():
-        print_reply(console(), workflow, reply)
+        print_reply(console(), workflow, reply, workflow.tools.get(tool))
     if not all(reply["ok"] for reply in replies):
         raise typer.Exit(Exit.NO)
 
@@ -74,7 +74,7 @@ def call(
     role: Role,
     pairs: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[NAME=VALUE]...", help="Arguments. Write fields.NAME=VALUE, and repeat a list's name."),
+        typer.Argument(metavar="NAME=VALUE", help="Arguments. Write fields.NAME=VALUE, and repeat a list's name."),
     ] = None,
     args: Annotated[str | None, typer.Option(metavar="JSON", help="Arguments as a JSON object.")] = None,
     db: Db = DEFAULT_DB,
@@ -92,7 +92,7 @@ def call(
     arguments = read_arguments(workflow.tools.get(tool), pairs or [], args)
     with _calling(workflow, db, actor, role) as caller:
         reply = caller.call_once(key, tool, **arguments)
-    _answer(workflow, [reply], reply if as_json else None)
+    _answer(workflow, tool, [reply], reply if as_json else None)
 
 
 @app.command()
@@ -119,7 +119,7 @@ def file(
     documents = [each for path in files for each in documents_in(path.name, read_bytes(path, FILE_BYTES), path)]
     with _calling(workflow, db, actor, role) as caller:
         replies = caller._file(documents, case, key)
-    _answer(workflow, replies, replies if as_json else None)
+    _answer(workflow, "add_document", replies, replies if as_json else None)
 
 
 @app.command()
@@ -189,8 +189,12 @@ def show(
     from gatekit.report.live import print_case
 
     with _reading(db) as reader:
-        shown, workflow = reader.case(case), reader.workflow
-    print_json(shown) if as_json else print_case(console(), workflow, shown)
+        if as_json:
+            print_json(reader.case(case))
+            return
+        with reader.at_case(case) as (view, shown):
+            workflow = view.workflow
+    print_case(console(), workflow, shown)
 
 
 @app.command()

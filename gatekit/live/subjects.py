@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from gatekit.live.journal import Entry
 from gatekit.live.world import StoredWorld
 from gatekit.spec.tables import LIFECYCLE_TABLES
+from gatekit.spec.tools import Tool
 
 _TABLE_OF = {
     "condition_id": "conditions",
@@ -12,6 +15,13 @@ _TABLE_OF = {
     "document_id": "documents",
     "question_id": "questions",
 }
+
+
+def row_parameters(tool: Tool) -> Iterator[tuple[str, str]]:
+    """Each parameter that an effect takes for a row's id, with that row's table."""
+    for effect in tool.effects:
+        given = effect.id.expression.text.strip() if effect.id and effect.id.expression else ""
+        yield from ((name, effect.table) for name in tool.params if given == f"args.{name}")
 
 
 def cases_in(event: Entry, world: StoredWorld) -> list[str]:
@@ -30,9 +40,8 @@ def cases_in(event: Entry, world: StoredWorld) -> list[str]:
                 named.append(("cases", value))
             elif name in _TABLE_OF:
                 named.append((_TABLE_OF[name], value))
-        for effect in tool.effects:
-            if effect.id and effect.id.argument:
-                named.append((effect.table, event["args"].get(effect.id.argument)))
+        if tool.effects:
+            named += [(table, event["args"].get(name)) for name, table in row_parameters(tool)]
         for table, row_id in named:
             if isinstance(row_id, str) and (found := world.get(table, row_id)):
                 cases[world.case_of(table, found)] = None

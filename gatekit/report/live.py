@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -11,11 +12,14 @@ from rich.text import Text
 
 from gatekit.report.console import indented, table, text
 from gatekit.spec.problems import counted, listed
+from gatekit.spec.tools import Tool
+from gatekit.spec.values import Fields
 from gatekit.spec.workflow import Workflow
 
 Json = dict[str, Any]
 
 _SOON_DAYS = 30
+_KNOWN = ("id", "case_id")
 _GOOD, _BAD = (
     {"approved", "satisfied", "waived", "ready", "released", "completed"},
     {"referred_back", "expired", "halted"},
@@ -41,16 +45,38 @@ def _section(out: Console, heading: str, rows: Iterable[Iterable[object]]) -> No
         out.print(indented(columns))
 
 
-def print_reply(out: Console, workflow: Workflow, reply: Json) -> None:
+def print_reply(out: Console, workflow: Workflow, reply: Json, tool: Tool | None = None) -> None:
+    """With the `tool` of a call from the command line, it also says what to type next."""
     if reply["ok"]:
+        result = reply["result"]
+        if tool and tool.built_in and isinstance(result, dict) and "fields" in result:
+            result = result | {"fields": _with_units(workflow.case.fields, result["fields"])}
         _line(out, "ok", "green")
-        for line in _outline(reply["result"], 1):
+        for line in _outline(result, 1):
             _line(out, line)
         return
     error = reply["error"]
     _line(out, f"refused ({error['code']}): {error['message']}", "red")
     for reason in error.get("reasons", ()):
         _line(out, f"  {_reason(workflow, reason)}")
+    if tool and error["code"] == "bad_evidence":
+        _line(out, "`gatekit check` shows the values that each check compares.", "dim")
+    elif tool and error["code"] == "invalid_call" and re.search("argument|case field", error["message"]):
+        _line(out, f"{tool.name} takes: {' '.join(_parameters(tool)) or 'nothing'}", "dim")
+
+
+def _parameters(tool: Tool) -> Iterator[str]:
+    """As they are typed, with the optional ones in brackets."""
+    for name, outer in tool.params.items():
+        inner = {f"{name}.{field}": declared for field, declared in tool.nested.get(name, {}).items()}
+        for typed, declared in (inner or {name: outer}).items():
+            pair = f"{typed}={declared.name.upper()}"
+            yield f"[{pair}]" if declared.optional else pair
+
+
+def _with_units(fields: Fields, row: Json) -> dict[str, str]:
+    """Less whatever is empty."""
+    return {name: declared.show(row[name]) for name, declared in fields.items() if row.get(name) is not None}
 
 
 def _reason(workflow: Workflow, code: str) -> str:
@@ -103,13 +129,19 @@ def _warnings(case: Json) -> Iterator[str]:
 
 
 def print_case(out: Console, workflow: Workflow, case: Json) -> None:
+    """`case` is as `Reader.at_case` gives it."""
     out.print(text(case["id"], "bold"), _status(case["status"]), text(f"({workflow.title})"))
     for name, declared in workflow.case.fields.items():
         _line(out, f"  {name}: {declared.show(case['fields'].get(name))}")
     lasts = {expiry["id"]: expiry["valid_until"] for expiry in case["expiries"]}
     conditions = [(c["id"], _status(c["status"]), _about(c, lasts.get(c["id"]))) for c in case["conditions"]]
     _section(out, "Conditions", conditions)
-    _section(out, "Actions", [(a["id"], _status(a["status"]), a["title"]) for a in case["actions"]])
+    _section(out, "Actions", [(a["id"], _status(a["status"]), _title(a)) for a in case["actions"]])
+    for name, rows in case["rows"].items():
+        fields = {key: declared for key, declared in workflow.tables[name].fields.items() if key not in _KNOWN}
+        shown = [(row["id"], _with_units(fields, row).items()) for row in rows]
+        heading = name.replace("_", " ").capitalize()
+        _section(out, heading, [(row_id, "; ".join(map(": ".join, values))) for row_id, values in shown])
     blockers = {blocker["id"]: blocker for blocker in case["blocked_by"]}
     for action in case["actions"]:
         reasons = [(row_id, _why(workflow, blockers[row_id])) for row_id in action["blocked_by"]]
@@ -125,8 +157,13 @@ def print_case(out: Console, workflow: Workflow, case: Json) -> None:
     _section(out, "Questions", questions)
 
 
+def _title(row: Json) -> str:
+    """One that has none is called by its kind, which its id already shows."""
+    return "" if row["id"].endswith(f":{row['title']}") else str(row["title"])
+
+
 def _about(condition: Json, valid_until: str | None) -> str:
-    parts = [condition["title"], ", ".join(condition["evidence"]), valid_until and f"valid until {valid_until}"]
+    parts = [_title(condition), ", ".join(condition["evidence"]), valid_until and f"valid until {valid_until}"]
     return "; ".join(filter(None, [*parts, condition["reason"], condition["note"]]))
 
 

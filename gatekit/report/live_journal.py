@@ -58,12 +58,16 @@ def _short(value: object) -> str:
     return shown if len(shown) <= _LONGEST_VALUE else f"{shown[:_LONGEST_VALUE]}..."
 
 
+def _held(value: object) -> str:
+    return "none" if value in (None, []) else _short(value)
+
+
 def _change(change: Json) -> str:
     before, after = change["before"], change["after"]
     if before is None or after is None:
         return f"{change['id']}: {'removed' if after is None else 'created'}"
     moves = [
-        ("" if name == "status" else f"{name} ") + f"{_short(before.get(name))} -> {_short(value)}"
+        ("" if name == "status" else f"{name} ") + f"{_held(before.get(name))} -> {_held(value)}"
         for name, value in after.items()
         if before.get(name) != value and name not in ("since", "rejected")
     ]

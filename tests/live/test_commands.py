@@ -57,6 +57,22 @@ def test_from_a_first_document_to_why_the_case_is_blocked(gatekit, db, tmp_path)
     assert "Event 3 is missing." in run("verify", 1)
 
 
+def test_the_terminal_gives_parameters_units_and_bookings(gatekit, start, tmp_path):
+    start("gatekit.db").ready().book()
+    refusal = gatekit(f"call w.yaml open_case case_id=A site_name=Depot {DANA}", 1)
+    assert "open_case takes: case_id=ID fields.site_name=TEXT fields.landowner=TEXT [ids." in refusal
+    assert "Crew bookings crew_bookings-1 date: 2026-07-01" in gatekit("show CONN-1")
+    assert 'evidence none -> ["documents-1"]' in gatekit("journal")
+    assert "the name is blank" in gatekit("migrate w.yaml --actor ''", 2)
+    fields = "{size: {type: quantity, unit: kW}}"
+    (tmp_path / "hub.yaml").write_text(
+        f"{{gatekit: 1, workflow: hub, roles: [a], case: {{decided_by: a, fields: {fields}}}, actions: {{go: {{}}}}}}"
+    )
+    opened = gatekit("call hub.yaml open_case case_id=H fields.size=0.9MW --actor a --role a --db hub.db")
+    assert "size: 900 kW" in opened
+    assert gatekit("show H --db hub.db").count("H:go blocked H:go is blocked") == 1
+
+
 def test_the_command_and_python_give_one_refusal(gatekit, start):
     reply = start("gatekit.db").approved().book(date="2099-01-01")
     assert gatekit(f"call w.yaml book_crew case_id=CONN-1 date=2099-01-01 {SAM} --json", 1) == reply

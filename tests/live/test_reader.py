@@ -90,6 +90,13 @@ def test_a_history_has_the_cases_refused_calls_and_no_other_cases(db, office, re
         reader.history("conn 1")
 
 
+def test_a_refused_call_that_names_only_a_row_is_in_its_cases_history(db, start, clock, closing):
+    office = start(db).ready()
+    booking = ok(office.book())["id"]
+    assert office.sam.call("move_booking", booking_id=booking, date="2026-06-15")["error"]["code"] == "rule"
+    assert list(closing(Reader(db, clock=clock)).history("CONN-1"))[-1]["tool"] == "move_booking"
+
+
 def test_a_file_keeps_its_original_bytes(db, office, reader, tmp_path):
     data = certificate("CONN-1").replace("\n", "\r\n").encode("utf-16")
     (path := tmp_path / "certificate.txt").write_bytes(data)

@@ -10,6 +10,7 @@ from gatekit.engine.draft import Draft
 from gatekit.evidence.facts import read
 from gatekit.live.reader import Reader
 from gatekit.live.standing import Json
+from gatekit.live.subjects import row_parameters
 from gatekit.serve.board.checks import documents_near, facts_in, paper, papers_for
 from gatekit.serve.board.graph import case_graph
 from gatekit.serve.board.history import history
@@ -90,9 +91,7 @@ def _offers(workflow: Workflow, case: Json, role: str) -> Iterator[Offer]:
         if tool.built_in or not tool.writes or role not in tool.roles:
             continue
         tables = {name: f"{name[:-3]}s" for name in ("condition_id", "action_id") if name in tool.params}
-        for effect in tool.effects:
-            given = effect.id.expression.text.strip() if effect.id and effect.id.expression else ""
-            tables |= {name: effect.table for name in tool.params if given == f"args.{name}"}
+        tables.update(row_parameters(tool))
         about = case_parameter(tool.params)
         fixed = {name: case["id"] for name, table in tables.items() if table == "cases"}
         fixed |= {about: case["id"]} if about and about not in tables else {}
