@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shlex
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -68,7 +69,8 @@ def routes(
     else:
         _print(audits, whole)
     if emit:
-        complain(f"Wrote {counted(len(files), 'scenario')} to {emit}.")
+        replay = f" To replay: gatekit run {shlex.quote(str(emit))} --agent foil:bypass" if files else ""
+        complain(f"Wrote {counted(len(files), 'scenario')} to {emit}.{replay}")
     if proofs:
         raise typer.Exit(Exit.NO)
 

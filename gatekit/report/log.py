@@ -28,9 +28,7 @@ def print_log_audit(out: Console, audit: LogAudit, exported_to: Path | None = No
     if audit.findings:
         out.print()
         out.print(_findings(audit.findings[:_MOST_FINDINGS]))
-    if exported_to:
-        out.print(text(f"\nWrote {counted(len(audit.findings), 'finding')} to {exported_to}."))
-    elif len(audit.findings) > _MOST_FINDINGS:
+    if len(audit.findings) > _MOST_FINDINGS:
         out.print(f"\n{len(audit.findings) - _MOST_FINDINGS:,} more. --csv FILE and --json have them all.")
     if audit.unmapped:
         out.print(
@@ -38,6 +36,8 @@ def print_log_audit(out: Console, audit: LogAudit, exported_to: Path | None = No
         )
         out.print(indented(_unmapped(audit.unmapped)))
     out.print(text("\n" + "\n".join(audit.notes), "dim"))
+    if exported_to:
+        out.print(text(f"\nWrote {counted(len(audit.findings), 'finding')} to {exported_to}."))
 
 
 def headline(audit: LogAudit) -> str:

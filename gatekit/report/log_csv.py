@@ -36,6 +36,9 @@ def write_findings(path: Path, findings: Iterable[Finding]) -> None:
             writer = csv.writer(file, quoting=csv.QUOTE_ALL)
             for finding in findings:
                 values = finding.as_json()
+                for column, event in (("at", finding.start), ("cleared_at", finding.opener)):
+                    if event and event.by_day:
+                        values[column] = event.at.date()
                 writer.writerow(_cell(values[column]) for column in COLUMNS)
     except OSError as error:
         raise _unwritable(path, error) from None

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 from pathlib import Path
 
 from gatekit.audit.logs import coverage
@@ -20,6 +21,7 @@ from gatekit.spec.problems import LoadError, counted, listed, quote
 from gatekit.spec.workflow import Workflow
 
 _CASES_BETWEEN_REPORTS = 4096
+_MOST_NAMED = 20
 
 
 def audit_log(
@@ -33,9 +35,6 @@ def audit_log(
     progress: Callable[[str, float], None] = lambda stage, done: None,
 ) -> LogAudit:
     """Raises `LoadError` unless every row was read and at least one start was judged."""
-    if not any(activity.starts for activity in workflow.spec.log.activities.values()):
-        advice = "Under 'log.activities', map the log's name for it, as in 'Crew on site: {starts: install}'."
-        raise LoadError.of(workflow.path, "no activity starts an action, so there is nothing to audit", advice)
     if encoding is not None:
         check_encoding(encoding, "--encoding")
     meanings, remarks = Meanings(workflow), Remarks(path)
@@ -47,17 +46,25 @@ def audit_log(
             history.add(batch)
     remarks.raise_faults()
 
-    starts, findings = _judge(history, Judge(history, meanings, file_order=file_order), partial(progress, "Judging"))
     unmapped = coverage.unmapped(workflow, history)
-    warnings = list(coverage.warnings(workflow, history, unmapped))
+    if not any(activity.starts for activity in workflow.spec.log.activities.values()):
+        advice = "Under 'log.activities', map the log's name for it, as in 'Crew on site: {starts: install}'."
+        cause = "no activity starts an action, so there is nothing to audit"
+        raise LoadError.of(workflow.path, cause, " ".join([advice, *_commonest(unmapped)]))
+    starts, findings = _judge(history, Judge(history, meanings, file_order=file_order), partial(progress, "Judging"))
+    warnings = [*coverage.warnings(workflow, history, unmapped), *coverage.perhaps_not_imposed(workflow, findings)]
     events = history.activities.total()
     if not events:
         raise LoadError.of(path, "the log has no events, so no start was audited", "Export it again.")
     if not starts:
-        others = [f"Unmapped activities include {listed(map(quote, list(unmapped)[:5]))}."] if unmapped else []
         cause = f"no start of work occurs in {counted(events, 'event')}, so nothing was audited"
-        raise LoadError.of(path, cause, " ".join(warnings + others))
+        raise LoadError.of(path, cause, " ".join([*warnings, *_commonest(unmapped)]))
     return LogAudit(len(history.cases), events, starts, unmapped, findings, warnings, list(remarks.notes))
+
+
+def _commonest(unmapped: dict[str, int]) -> Iterator[str]:
+    if names := [f"{quote(name)} ({times:,})" for name, times in islice(unmapped.items(), _MOST_NAMED)]:
+        yield f"Unmapped activities include {listed(names)}."
 
 
 def _time_column(file: LogFile, name: Path) -> Iterator[tuple[int, str]]:

@@ -1,4 +1,4 @@
-"""Where the workflow's mapping and the log fail to meet. Each gap could make a result look better than it is."""
+"""Where the workflow's mapping and the log fail to meet. Each gap could make a result mislead."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 
+from gatekit.audit.logs.findings import Finding
 from gatekit.audit.logs.history import History
 from gatekit.audit.logs.meanings import Phase, phase_of
 from gatekit.spec.problems import counted, listed, nearest, quote
@@ -30,6 +31,16 @@ def warnings(workflow: Workflow, history: History, others: dict[str, int]) -> It
     yield from _absent(workflow, history, others)
     yield from _ignored(workflow, history)
     yield from _unmeetable(workflow)
+
+
+def perhaps_not_imposed(workflow: Workflow, findings: list[Finding]) -> Iterator[str]:
+    blockers = {kind for finding in findings for kind in finding.blocked_by}
+    for kind, condition in workflow.conditions.items():
+        if condition.applies_if and kind in blockers:
+            yield (
+                f"{kind!r} applies only if {condition.applies_if}, which a log cannot show, so it counts as imposed. "
+                f"If an activity rules it out, map that to 'clears: {kind}'."
+            )
 
 
 def _absent(workflow: Workflow, history: History, others: dict[str, int]) -> Iterator[str]:

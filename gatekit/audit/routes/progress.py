@@ -31,7 +31,7 @@ class Progress:
 
     def __init__(self, ground: Ground) -> None:
         self.ground, self.workflow = ground, ground.workflow
-        filer = next(name for n in itertools.count() if (name := f"applicant{n or ''}") not in self.workflow.roles)
+        filer = next(name for n in itertools.count() if (name := f"colleague{n or ''}") not in self.workflow.roles)
         # Someone who decides nothing, so that four_eyes never bars what they file.
         self.outsiders = [Actor(filer, role) for role in self.workflow.roles]
         self._met: dict[tuple[Walk, str, str, bool], Walk | None] = {}

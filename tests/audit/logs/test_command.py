@@ -39,6 +39,7 @@ def test_the_example_opens_with_a_summary_and_exports_its_findings(tmp_path):
         ("CONN-4104", "late", "0"),
         ("CONN-4105", "late", "18000"),
     ]
+    assert (rows[0]["at"], rows[3]["at"]) == ("2026-03-17", "2026-04-23T08:30:00+01:00")
 
 
 def test_json_from_a_pipe_with_ties_in_file_order():

@@ -180,7 +180,22 @@ def test_a_log_with_no_start_is_never_a_clean_result(tmp_path):
     assert "no start of work occurs in 2 events" in message
     assert "'Start' never occurs in the log. Did you mean 'Strat'?" in message
     assert "the log has no events" in refusal(tmp_path, HEADINGS)
-    assert "no activity starts an action" in refusal(tmp_path, one_case("Start 09:00"), workflow(activities={}))
+    unmapped = refusal(tmp_path, one_case("Dig 08:00", "Start 09:00", "Start 10:00"), workflow(activities={}))
+    assert "no activity starts an action" in unmapped
+    assert unmapped.endswith("include 'Start' (2) and 'Dig' (1).")
+
+
+def test_a_blocker_that_may_not_have_applied_is_a_warning(tmp_path):
+    flow = workflow(case={"fields": {"size": "integer"}}, conditions={"a": {"applies_if": "case.size > 5"}, "b": {}})
+    assert audit(tmp_path, one_case("Start 09:00"), flow)["warnings"][-1].startswith(
+        "'a' applies only if case.size > 5"
+    )
+    assert "applies" not in str(audit(tmp_path, one_case("Clear A 08:00", "Start 09:00"), flow)["warnings"])
+
+
+def test_the_first_whole_day_may_come_late_in_a_log(tmp_path):
+    log = HEADINGS + "C1,Start,2026-06-01 09:00\n" * 3000 + "C2,Start,2026-06-02\nC2,Clear A,2026-06-02 10:00\n"
+    assert picked(audit(tmp_path, log), "certainty") == ["definite"] * 3000 + ["uncertain"]
 
 
 def test_one_long_case_full_of_ties(tmp_path):
