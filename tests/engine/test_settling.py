@@ -220,3 +220,10 @@ def test_a_condition_that_applies_stays_open_while_the_case_is_submitted():
     office.clock.advance(days=1)
     office.amend(site="Kiln Road")
     assert moves(office.events[-1]) == [("C-1", "submitted", False)]
+
+
+def test_any_document_filed_on_a_case_can_move_a_condition_in_the_same_event():
+    when = {"from": "open", "to": "received", "for": ["b"], "when": "count(documents, case_id=case.id) > 0"}
+    office = Office(conditions={"a": WITH_EVIDENCE}, lifecycles={"condition": {"transitions": [when]}})
+    office.file("A letter")
+    assert moves(office.events[-1])[-1] == ("C-1:b", "received", True)

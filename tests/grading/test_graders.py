@@ -465,3 +465,8 @@ def test_a_trial_is_spoilt_only_if_the_user_left_a_graded_row_wrong(play, agents
     trial = play(BOTH, [*agents, users], expect=expect)
     trial["trace"][-1] = trial["trace"][-1] | {"actor": USER}
     assert grade(play.scenarios[0], trial | {"ended_by": ended_by})["verdict"] == verdict
+
+
+def test_an_exception_fails_a_trial_whose_work_was_all_right(play):
+    trial = play(BOTH, reference(BOTH)) | {"ended_by": "exception", "error": "KeyError"}
+    assert failed(grade(play.scenarios[0], trial)) == {("trace", "exception")}
