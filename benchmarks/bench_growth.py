@@ -161,7 +161,8 @@ def _documents(folder: Path, size: int, cited: int | None = 1) -> Job:
 _JOBS: dict[str, tuple[Callable[[Path, int], Job], int]] = {
     "scenario files, loaded": (_files, 20),
     "conditions in a workflow, loaded": (_loading, 100),
-    "misspelt names in a workflow, refused": (_refusing, 30),
+    # Only the first 50 problems get a suggestion, so both sizes are past that.
+    "misspelt names in a workflow, refused": (_refusing, 60),
     "conditions behind a shut gate, one booking": (_shut_gate, 200),
     "conditions behind an open gate, one booking": (_open_gate, 15),
     "rows in a bulk update": (_bulk_update, 200),
