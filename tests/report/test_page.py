@@ -171,7 +171,7 @@ def many(count, k):
 
 @pytest.mark.parametrize(
     ("count", "k"),
-    [(60, 2), pytest.param(2500, 4, marks=pytest.mark.soak), pytest.param(60, 167, marks=pytest.mark.soak)],
+    [(60, 2), pytest.param(2500, 4, marks=pytest.mark.soak), pytest.param(80, 125, marks=pytest.mark.soak)],
 )
 def test_a_long_run_stays_light_and_every_trial_can_be_reached(show, tmp_path, count, k):
     scenarios, trials = many(count, k)
