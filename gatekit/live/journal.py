@@ -6,7 +6,7 @@ import hashlib
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from gatekit.live.database import Database, to_json
+from gatekit.live.database import Damaged, Database, to_json
 
 Entry = dict[str, Any]
 """An event, with whatever a live engine adds: `key`, `original`, `bound`, `finishes`, `workflow` and `cases`."""
@@ -83,8 +83,13 @@ class Journal:
             seqs = "SELECT seq FROM gatekit_marks WHERE mark = ? AND seq > ? ORDER BY seq LIMIT ?"
             query = f"SELECT seq, event, hash FROM gatekit_events WHERE seq IN ({seqs}) ORDER BY seq"
             found = self._database.all(query, (mark, after, limit))
-        read = self._database.from_json
-        return [{**read(text, _IN_EVERY_EVENT), "seq": seq, "hash": digest} for seq, text, digest in found]
+        return [{**self._read(text), "seq": seq, "hash": digest} for seq, text, digest in found]
+
+    def _read(self, text: str) -> Entry:
+        event: Entry = self._database.from_json(text, _IN_EVERY_EVENT)
+        if ("result" if event["ok"] else "error") not in event:
+            raise Damaged(self._database.name, "a stored event is damaged")
+        return event
 
     def page_of_case(self, case_id: str, after: int, limit: int) -> list[Entry]:
         events = self.page(f"case {case_id}", after, limit)

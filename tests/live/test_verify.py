@@ -140,6 +140,13 @@ def test_a_file_that_was_cut_short_does_not_verify(db, office):
     assert "too damaged to check any further" in verify(db)["problems"][-1]
 
 
+def test_a_refusal_that_was_edited_into_a_success_is_not_shown(db, office, closing):
+    office.sam.call("get_case", case_id="CONN-9")
+    sql(db, replacing("events", "event", '"ok":false', '"ok":true'))
+    with pytest.raises(Damaged, match="gatekit verify"):
+        list(closing(Reader(db)).history())
+
+
 def test_a_changed_original_is_not_handed_out(db, office, closing):
     sql(db, TAMPERING["documents-2 is not what was filed"])
     with pytest.raises(StoreError, match="missing or changed"):
