@@ -68,6 +68,7 @@ CONSTANTS = {
     "Lines above the headings": "audit.logs.limits LINES_ABOVE_HEADINGS",
     "XML nesting": "audit.logs.limits XML_DEPTH",
     "Unreadable rows listed": "audit.logs.limits FAULTS_LISTED",
+    "Events that clear or reopen one gate in a case": "audit.logs.verdicts _MOST_ORDERED",
     "The search through tied events for one start": "audit.logs.limits SEARCH_STEPS",
 }
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import heapq
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
@@ -57,7 +58,8 @@ def series_index(workflow: Workflow) -> Index:
 def review(workflow: Workflow, evidence: Evidence, documents: Sequence[Record], scope: Scope) -> Review:
     """`scope` has the condition's case, the time, and the world in which to look for later documents."""
     cited = [read(workflow, document["text"]) for document in documents]
-    reviews = tuple(_review_one(workflow, evidence, document, cited, scope) for document in documents)
+    dating = _Dating(workflow, evidence.dated_by, evidence.count, cited, scope) if evidence.dated_by else None
+    reviews = tuple(_review_one(workflow, evidence, document, dating, scope) for document in documents)
     failures = [failure for each in reviews for failure in each.failures]
     if len({each.reading.fingerprint for each in reviews}) < evidence.count and all(
         each.reading.kind is evidence.document for each in reviews
@@ -75,7 +77,7 @@ def _in_order(evidence: Evidence, failures: list[Failure]) -> list[str]:
 
 
 def _review_one(
-    workflow: Workflow, evidence: Evidence, document: Record, cited: list[Reading], scope: Scope
+    workflow: Workflow, evidence: Evidence, document: Record, dating: _Dating | None, scope: Scope
 ) -> DocumentReview:
     reading = read(workflow, document["text"])
     if reading.kind is not evidence.document:
@@ -88,7 +90,7 @@ def _review_one(
         ends = None if last is None else workflow.calendar.end_of(last)
         if ends is None or ends <= scope.now:
             failures.append(Failure("expired_evidence" if ends else "incomplete_evidence", evidence.valid_until))
-    if evidence.dated_by and (reason := _dating_fault(workflow, evidence, evidence.dated_by, reading, cited, scope)):
+    if dating and (reason := dating.fault(reading)):
         failures.append(Failure(reason, evidence.dated_by))
     if len(failures) > 1:
         order = _in_order(evidence, failures)
@@ -108,28 +110,46 @@ def _failed_checks(evidence: Evidence, reading: Reading, scope: Scope) -> Iterat
             yield Failure("incomplete_evidence" if lacks_fact else check.reason, check.that)
 
 
-def _dating_fault(
-    workflow: Workflow, evidence: Evidence, dated_by: Expression, reading: Reading, cited: list[Reading], scope: Scope
-) -> str | None:
-    def in_future(moment: date) -> bool:
-        return workflow.calendar.day_of(moment) > workflow.calendar.day_of(scope.now)
+class _Dating:
+    """Dates one review's documents. Each series is read once, however many of its documents are cited."""
 
-    dated = dated_by.run(scope)
-    if dated is None:
-        return "incomplete_evidence"
-    if in_future(dated):
-        return "future_dated"
-    assert scope.case is not None
-    index, later = series_index(workflow), set()
-    for holder in (scope.case["id"], None):
-        for document in scope.world.find(index, (holder, reading.series)):
-            other = read(workflow, document["text"])
-            other_dated = None if other is reading else dated_by.run(_about(other, scope))
-            if other_dated is not None and other_dated > dated and not in_future(other_dated):
-                later.add(other.fingerprint)
-    places = 1
-    if later - {each.fingerprint for each in cited}:
-        # Cited documents of one date each take a place, or together they would crowd out a later one.
-        alike = [each for each in cited if each.series == reading.series]
-        places = len({each.fingerprint for each in alike if dated_by.run(_about(each, scope)) == dated})
-    return "superseded_evidence" if len(later) + places > evidence.count else None
+    def __init__(
+        self, workflow: Workflow, dated_by: Expression, count: int, cited: list[Reading], scope: Scope
+    ) -> None:
+        self._workflow, self._count, self._scope, self._dated_by = workflow, count, scope, dated_by
+        self._today = workflow.calendar.day_of(scope.now)
+        self._cited = {each.fingerprint: each for each in cited}
+        self._newest: dict[str | None, list[tuple[date, str]]] = {}
+
+    def fault(self, reading: Reading) -> str | None:
+        dated = self._date(reading)
+        if dated is None:
+            return "incomplete_evidence"
+        if self._in_future(dated):
+            return "future_dated"
+        later = {fingerprint for other, fingerprint in self._newest_of(reading.series) if other > dated}
+        places = 1
+        if len(later) < self._count and later - self._cited.keys():
+            # Cited documents of one date each take a place, or together they would crowd out a later one.
+            places = sum(each.series == reading.series and self._date(each) == dated for each in self._cited.values())
+        return "superseded_evidence" if len(later) + places > self._count else None
+
+    def _date(self, reading: Reading) -> date | None:
+        dated: date | None = self._dated_by.run(_about(reading, self._scope))
+        return dated
+
+    def _in_future(self, moment: date) -> bool:
+        return self._workflow.calendar.day_of(moment) > self._today
+
+    def _newest_of(self, series: str | None) -> list[tuple[date, str]]:
+        """The dates and fingerprints of the documents that govern, in the case or the inbox."""
+        if series not in self._newest:
+            assert self._scope.case is not None
+            index, held = series_index(self._workflow), set()
+            for holder in (self._scope.case["id"], None):
+                for document in self._scope.world.find(index, (holder, series)):
+                    other = read(self._workflow, document["text"])
+                    if (dated := self._date(other)) is not None and not self._in_future(dated):
+                        held.add((dated, other.fingerprint))
+            self._newest[series] = heapq.nlargest(self._count, held)
+        return self._newest[series]

@@ -62,8 +62,12 @@ class Reading:
         return "|".join([self.kind.name, *(str(type_.key(self.facts[name]) or "") for name, type_ in references)])
 
 
-@functools.lru_cache(maxsize=512)
 def read(workflow: Workflow, text: str) -> Reading:
+    """Settling reads a case's documents on every call, so many are remembered, but only a few long ones."""
+    return (_read_short if len(text) < 10_000 else _read_long)(workflow, text)
+
+
+def _read(workflow: Workflow, text: str) -> Reading:
     fingerprint = hashlib.sha256(text_key(text).encode()).hexdigest()
     lines = [_cells(line) for line in plain(text).splitlines()]
     titles, labels = _titles_and_labels(workflow)
@@ -80,6 +84,9 @@ def read(workflow: Workflow, text: str) -> Reading:
     )
     facts = {name: _fact(type_, [m for m in mentions if m.field == name]) for name, type_ in kind.fields.items()}
     return Reading(kind, MappingProxyType(facts), mentions, fingerprint)
+
+
+_read_short, _read_long = (functools.lru_cache(maxsize=size)(_read) for size in (4096, 64))
 
 
 @functools.lru_cache(maxsize=64)

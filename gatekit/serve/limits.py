@@ -1,4 +1,4 @@
-"""Bounds on requests. docs/server.md states each one."""
+"""Bounds on requests. docs/limits.md states each one."""
 
 from gatekit.evidence.files import FILE_BYTES
 

@@ -1,4 +1,4 @@
-"""Bounds on a log. docs/audit-log.md states each one."""
+"""Bounds on a log. docs/limits.md states each one."""
 
 UNPACKED_GZIP_BYTES = 4_000_000_000
 UNPACKED_XLSX_BYTES = 1_000_000_000
