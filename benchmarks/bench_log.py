@@ -3,8 +3,8 @@
 The log is a seeded CSV with XES headings: eight events to a case, three of them mapped, a thousand cases
 interleaved at a time, and two UTC offsets. One case in fifty starts early, and a fifth of those on a tie.
 Each side is a whole process, imports included, that reads the same file and checks that two activities precede
-a third. Both must name exactly the cases that were planted. At a million events each side's time is the best of
-three runs, taken in turn. Ten million is run once; LOG_MILLIONS=1 leaves it out.
+a third. Both must name exactly the cases that were planted. Each time is the best of three runs, which the
+sides take in turn. LOG_MILLIONS=1 leaves out the ten million.
 """
 
 from __future__ import annotations
@@ -92,7 +92,8 @@ def measure(peers: Path) -> Iterator[Figure]:
         yield Figure("pm4py's peak memory", theirs.megabytes, "MB")
         if os.environ.get("LOG_MILLIONS") == "1":
             return
-        large = run_gatekit(workflow, log, write_log(log, 10_000_000))
+        early = write_log(log, 10_000_000)
+        large = min((run_gatekit(workflow, log, early) for _ in range(3)), key=lambda run: run.seconds)
         yield Figure("gatekit, ten million events", large.seconds, "s")
         yield Figure("ten million over one million, in time", large.seconds / ours.seconds, "times", at_most=12)
         yield Figure("ten million over one million, in memory", large.megabytes / ours.megabytes, "times", at_most=12)

@@ -22,13 +22,17 @@ _NUMBERS = (int, float, Decimal)
 def snapshot(args: object) -> tuple[dict[str, Any], Fault | None]:
     """A copy that an event can always hold, and what is wrong with the original, if anything."""
     if type(args) is dict and len(args) < limits.ARGUMENT_VALUES:
-        # Most calls hold nothing but short ASCII text.
+        # Most arguments are short ASCII text, which needs no closer look.
+        copied, copier = args.copy(), None
         for name, value in args.items():
-            if not (type(value) is type(name) is str and value.isascii() and name.isascii() and len(value) < 1000):
+            if type(name) is not str or not name.isascii():
                 break
+            if type(value) is not str or not value.isascii() or len(value) > 1000:
+                copier = copier or _Copier(len(args))
+                copied[name] = copier.copy(value, 1)
         else:
-            return args.copy(), None
-    copier = _Copier()
+            return copied, copier.fault if copier else None
+    copier = _Copier(0)
     copied = copier.copy(args, 0)
     if not isinstance(copied, dict):
         return {"(given)": copied}, copier.fault or Fault("the arguments are not a mapping", "Give names and values.")
@@ -45,12 +49,14 @@ def as_name(given: object) -> str:
 
 
 class _Copier:
-    def __init__(self) -> None:
+    def __init__(self, values: int) -> None:
         self.fault: Fault | None = None
-        self._values = 0
+        self._values = values
 
     def copy(self, value: object, depth: int) -> Any:
         self._values += 1
+        if type(value) is str and value.isascii() and len(value) <= limits.TEXT_CHARACTERS:
+            return value
         if isinstance(value, str):
             return self._text(str.__str__(value))
         if isinstance(value, _CONTAINERS):
@@ -72,11 +78,11 @@ class _Copier:
         return [self.copy(item, depth + 1) for item in value]
 
     def _name(self, name: object) -> str:
-        return (
-            self._text(str.__str__(name))
-            if isinstance(name, str)
-            else self._refuse(as_name(name), "a name is not text")
-        )
+        if type(name) is str and name.isascii() and len(name) <= limits.ID_CHARACTERS:
+            return name
+        if isinstance(name, str):
+            return self._text(str.__str__(name))
+        return self._refuse(as_name(name), "a name is not text")
 
     def _text(self, text: str) -> str:
         if len(text) > limits.TEXT_CHARACTERS:

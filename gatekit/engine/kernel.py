@@ -24,7 +24,6 @@ from gatekit.engine.settling import present, settle_changes
 from gatekit.engine.world import World
 from gatekit.spec.expressions import Actor
 from gatekit.spec.problems import Fault
-from gatekit.spec.values import read_fields
 from gatekit.spec.workflow import Unenforced, Workflow
 
 
@@ -49,7 +48,7 @@ class Kernel:
             if fault or name not in names:
                 raise fault or Fault.unknown("tool", name, names)
             called = self.workflow.tools[name]
-            call = Call(before, actor, read_fields(called.params, copied, "argument"))
+            call = Call(before, actor, called.read_arguments(copied))
             for param in called.case_params:
                 if call.args[param] is not None:
                     call.need("cases", call.args[param])

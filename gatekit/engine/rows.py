@@ -48,4 +48,6 @@ def thaw(value: Any) -> Any:
             if type(item) in _NESTED:
                 copy[key] = thaw(item)
         return copy
-    return list(map(thaw, value)) if isinstance(value, list) else value
+    if isinstance(value, list):
+        return [*value] if _NESTED.isdisjoint(map(type, value)) else [*map(thaw, value)]
+    return value

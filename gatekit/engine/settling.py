@@ -31,7 +31,9 @@ def settle_changes(draft: Draft, changes: Iterable[Change]) -> None:
         if change["table"] == "cases":
             cases[change["id"]] = change["before"]
         elif change["table"] in LIFECYCLE_TABLES:
-            cases.setdefault(change["after"]["case_id"])
+            # Nothing waits for a release, unless some expression reads the actions.
+            if workflow.drifts or change["table"] == "conditions" or change["after"]["status"] != "released":
+                cases.setdefault(change["after"]["case_id"])
         elif workflow.drifts:
             for case_id in _cases_affected(draft, change):
                 cases.setdefault(case_id)

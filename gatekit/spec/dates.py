@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
 
 from gatekit.spec import limits
@@ -35,6 +35,7 @@ _WAIT = re.compile(r"(\d{1,5}(?:\.\d+)?) ?(d|days?|h|hours?|m|min|minutes?)", re
 # Far enough inside what `datetime` holds that no change of zone or end of day overflows.
 YEARS = range(1000, 9999)
 _YEARS_ALLOWED = f"the year must be from {YEARS[0]} to {YEARS[-1]}"
+_NEVER = datetime.max.replace(tzinfo=UTC)
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,10 @@ class Calendar:
 
     zone: tzinfo = UTC
     order: str | None = None
+    # The last second that was stamped. It is replaced whole, so threads may share it.
+    _second: list[tuple[datetime, datetime, str, str]] = field(
+        default_factory=lambda: [(_NEVER, _NEVER - timedelta.resolution, "", "")], init=False, repr=False, compare=False
+    )
 
     def read_date(self, text: str) -> date:
         moment = self.read_as_written(text)
@@ -71,11 +76,19 @@ class Calendar:
     def end_of(self, last: date) -> datetime:
         """The first instant after `last`, which is a whole day unless it has a time."""
         if last.year >= YEARS.stop:
-            return datetime.max.replace(tzinfo=UTC)
+            return _NEVER
         return self.instant(last + (timedelta.resolution if isinstance(last, datetime) else timedelta(1)))
 
     def stamp(self, instant: datetime) -> str:
-        return instant.astimezone(self.zone).isoformat()
+        """ISO 8601, in the workflow's zone. `isoformat` costs a tenth of a call, so it is asked once a second."""
+        start, end, whole, offset = self._second[0]
+        if not start <= instant <= end:
+            start = instant.astimezone(UTC).replace(microsecond=0)
+            text = start.astimezone(self.zone).isoformat()
+            whole, offset = text[:19], text[19:]
+            self._second[0] = (start, start.replace(microsecond=999_999), whole, offset)
+        fraction = instant.microsecond
+        return f"{whole}.{str(fraction).zfill(6)}{offset}" if fraction else whole + offset
 
     def read_as_written(self, text: str) -> datetime:
         """With its own offset, or with none."""

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 from gatekit.spec.expressions import Expression
 from gatekit.spec.matching import Pattern
+from gatekit.spec.problems import Fault
 from gatekit.spec.tables import Index
-from gatekit.spec.values import Fields, Type, object_schema
+from gatekit.spec.values import Fields, Type, object_schema, read_fields
 
 
 @dataclass(frozen=True)
@@ -67,6 +68,24 @@ class Tool:
     def case_params(self) -> tuple[str, ...]:
         """The parameters that must name a case."""
         return tuple(name for name, declared in self.params.items() if declared.name == "case")
+
+    @cached_property
+    def _reading(self) -> tuple[dict[str, Any], dict[str, Callable[[object], Any]], frozenset[str]]:
+        required = frozenset(name for name, declared in self.params.items() if not declared.optional)
+        return dict.fromkeys(self.params), {name: declared.reader for name, declared in self.params.items()}, required
+
+    def read_arguments(self, args: Mapping[str, Any]) -> dict[str, Any]:
+        """As `read_fields`, which is asked only about a null or a fault, since every call comes this way."""
+        blank, readers, required = self._reading
+        values = blank.copy()
+        try:
+            for name in args:
+                values[name] = readers[name](args[name])
+            if required.issubset(args):
+                return values
+        except (KeyError, Fault):
+            pass
+        return read_fields(self.params, args, "argument")
 
     def offer(self) -> dict[str, Any]:
         """As an agent sees it."""

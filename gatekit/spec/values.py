@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field
 from datetime import date, datetime
+from types import MethodType
 from typing import Any
 
 from gatekit.spec import limits
@@ -37,6 +38,11 @@ class Type:
 
     def read(self, given: object) -> Any:
         return _READERS[self.name](self, given)
+
+    @property
+    def reader(self) -> Callable[[object], Any]:
+        """`read`, with its look-up already done."""
+        return MethodType(_READERS[self.name], self)
 
     def read_fact(self, text: str) -> Any:
         """As `read`, but a document must state a quantity's unit."""

@@ -1,3 +1,4 @@
+from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
 
 import pytest
@@ -125,3 +126,10 @@ def test_a_time_from_before_standard_time_reads_back_as_it_was_stored():
 def test_an_offset_has_fewer_than_sixty_minutes():
     with pytest.raises(Fault, match="not a date"):
         Type("datetime").read("2026-06-01T12:00+01:75")
+
+
+def test_a_stamp_is_the_iso_form_whatever_was_stamped_before_it():
+    clocks_go_back = datetime(2026, 10, 25, 1, tzinfo=UTC)
+    for microseconds in (0, 1, 999_999, 1_000_000, -1, -1_000_000, 0, 50, 3_600_000_000, -3_600_000_000):
+        instant = clocks_go_back + timedelta(microseconds=microseconds)
+        assert LONDON.stamp(instant) == instant.astimezone(LONDON.zone).isoformat()
