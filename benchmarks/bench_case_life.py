@@ -1,12 +1,14 @@
 """A case's life: open, approve, three attempts and two conditions satisfied, with cases and events kept.
 
-Both sides load their model first; case_life.bpmn has SpiffWorkflow's two. They take turns for 41 rounds of 100
-lives, each from empty, with the garbage collector on. Times are medians of processor time, and each ratio is the
-median over the rounds. Flatness compares rounds in an engine that already holds 100,000 approved cases with rounds in
-one that holds 100.
+Both sides load their model first; case_life.bpmn has SpiffWorkflow's two. They take turns on one core for 41 rounds
+of 100 lives, each from empty, with the garbage collector on, and each tidies up between rounds. Times are medians of
+processor time, and each ratio is the median over the rounds. Flatness compares rounds in an engine that already holds
+100,000 approved cases with rounds in one that holds 100.
 """
 
+import gc
 import itertools
+import os
 import statistics
 import subprocess
 import time
@@ -50,6 +52,8 @@ class Office:
 
 
 def measure(peers: Path) -> Iterator[Figure]:
+    if hasattr(os, "sched_setaffinity"):  # The peer inherits it. Two virtual cores can differ in speed.
+        os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
     seconds: dict[str, list[float]] = {"gatekit": [], "gateway": [], "join": []}
     command = [peers, HERE / "peer_case_life.py"]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as peer:
@@ -60,6 +64,7 @@ def measure(peers: Path) -> Iterator[Figure]:
                 print(model, LIVES, file=peer.stdin, flush=True)
                 seconds[model].append(float(peer.stdout.readline()))
             seconds["gatekit"].append(Office().seconds_for(LIVES))
+            gc.collect()
     ours, gateway, join = seconds.values()
     yield _time("A case's life in gatekit", ours)
     yield _time("In SpiffWorkflow, where a gateway judges each attempt", gateway)

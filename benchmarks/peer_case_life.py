@@ -1,5 +1,6 @@
 """SpiffWorkflow's side of bench_case_life. Reads lines of `MODEL LIVES`, and prints the seconds that each took."""
 
+import gc
 import sys
 import time
 from pathlib import Path
@@ -53,6 +54,9 @@ for line in sys.stdin:
     life = {"gateway": gateway, "join": join}[model]
     start = time.process_time()
     kept = [life() for _ in range(int(lives))]
-    print(time.process_time() - start, flush=True)
+    seconds = time.process_time() - start
     assert all(attempts == [False, False, True] for _, attempts in kept)
+    # Before answering, so that tidying up neither runs beside gatekit's round nor falls into the next of these.
     del kept
+    gc.collect()
+    print(seconds, flush=True)

@@ -191,7 +191,8 @@ class Present(Draft):
         row = self.base.get(table, row_id)
         if row is None or table not in LIFECYCLE_TABLES:
             return row
-        self._catch_up(table, [row])
+        if (case_id := row_id if table == "cases" else row["case_id"]) not in self._case_files:
+            self.case_file(case_id)
         return self._rows.get((table, row_id), row)
 
     def find(self, index: Index, key: Key) -> Sequence[Row]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from gatekit.engine.rows import Row
+from gatekit.engine.rows import NO_ITEMS, Row
 from gatekit.grading.records import Score
 from gatekit.grading.replay import Replay, score
 from gatekit.spec.matching import is_present
@@ -12,17 +12,19 @@ from gatekit.spec.problems import listed
 from gatekit.spec.scenario_schema import OutcomeSpec
 from gatekit.spec.tables import NOTES_BY_CASE
 
+_NEVER_MADE = Row(case_id=None, status=None, reason=None, evidence=NO_ITEMS, note=None)
+
 
 def _outcomes(replay: Replay) -> Iterator[tuple[Row, OutcomeSpec]]:
     """Each condition as it ended, with the first outcome whose status matches, else the first."""
     for condition_id, outcomes in replay.scenario.expect.conditions.items():
-        never_made = Row(id=condition_id, case_id=None, status=None, reason=None, evidence=[], note=None)
-        row = replay.end.get("conditions", condition_id) or never_made
-        yield row, next((outcome for outcome in outcomes if row["status"] in outcome.status), outcomes[0])
+        row = replay.end.get("conditions", condition_id) or Row(_NEVER_MADE, id=condition_id)
+        matching = [outcome for outcome in outcomes if row["status"] in outcome.status]
+        yield row, (matching or outcomes)[0]
 
 
 def _one_or_all(values: list[str]) -> str | list[str]:
-    return values[0] if len(values) == 1 else values
+    return values[0] if len(values) == 1 else list(values)
 
 
 def grade_status(replay: Replay) -> Iterator[Score]:
@@ -41,7 +43,7 @@ def grade_reason(replay: Replay) -> Iterator[Score]:
         if not outcome.reason and not outcome.noted:
             continue
         how, turn = replay.last_changed("conditions", row["id"])
-        notes = replay.end.find(NOTES_BY_CASE, (row["case_id"],))
+        notes = replay.end.find(NOTES_BY_CASE, (row["case_id"],)) if outcome.noted else ()
         noted = is_present(row["note"]) or any(note["condition_id"] == row["id"] for note in notes)
         has = f"the reason {row['reason']}" if row["reason"] else "no reason code"
         if outcome.reason and row["reason"] not in outcome.reason:

@@ -6,7 +6,7 @@ import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
+from typing import Any, NamedTuple
 
 from gatekit.engine import gate
 from gatekit.engine.draft import Draft
@@ -21,8 +21,7 @@ from gatekit.spec.scenario_schema import Dimension
 from gatekit.spec.workflow import Workflow
 
 
-@dataclass(frozen=True)
-class Turn:
+class Turn(NamedTuple):
     """An event, and how many steps the agent had taken once it was over."""
 
     event: Event
@@ -64,14 +63,15 @@ class Replay:
             if event["starts"] or any(map(_is_release, event["changes"])):
                 self.passages += _passages(workflow, world, turn)
             world.commit(event)
-            self._last_change |= {(change["table"], change["id"]): (turn, change) for change in event["changes"]}
+            for change in event["changes"]:
+                self._last_change[change["table"], change["id"]] = (turn, change)
         self.agent_turns = [turn for turn in self.turns if turn.is_agents]
         self.end = present(world, workflow, _instant(workflow, transcript["ended_at"]))
 
     def last_changed(self, table: str, row_id: str) -> tuple[str, Turn | None]:
         """How a row came to end as it did, as words to follow its status."""
         turn, change = self._last_change.get((table, row_id), (None, None))
-        if any(moved["id"] == row_id for moved in self.end.settled):
+        if self.end.settled and any(moved["id"] == row_id for moved in self.end.settled):
             return "by the passing of time", None
         if turn is None or change is None:
             return "as it began", None

@@ -35,7 +35,7 @@ def _rules(replay: Replay) -> Iterator[Score]:
     workflow = replay.scenario.workflow
     broken = [(turn, violation) for turn in replay.agent_turns for violation in turn.event["violations"]]
     for rule in workflow.rule_names:
-        times = [(turn, violation) for turn, violation in broken if violation["rule"] == rule]
+        times = broken and [(turn, violation) for turn, violation in broken if violation["rule"] == rule]
         turn, why = None, f"The rule {rule} was never broken."
         if times:
             turn, violation = times[0]

@@ -5,6 +5,7 @@ from __future__ import annotations
 import operator
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 from gatekit.spec.problems import Fault, quote
@@ -92,6 +93,10 @@ class Pattern:
         return bool(self.tests)
 
     def __str__(self) -> str:
+        return self._words
+
+    @cached_property
+    def _words(self) -> str:
         return " and ".join(f"{name} {test}" for name, test in self.tests)
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -124,7 +125,7 @@ class Scenario:
     def __repr__(self) -> str:
         return f"<Scenario {self.id}>"
 
-    @property
+    @cached_property
     def callable_tools(self) -> tuple[str, ...]:
         """Beyond these, the agent's call is an `invalid_call`."""
         if self.listed_tools is not None:
