@@ -55,7 +55,8 @@ def run(
     results, trials = Results(Settings.of(cast, k, seed), chosen.scenarios), []
     for trial in play_here(results.unplayed(), chosen.play, seed, workers):
         results.add(trial)
-        trials.append({**trial, "trace": thaw(trial["trace"])})  # Only the trace shares rows with the world.
+        trial["trace"] = thaw(trial["trace"])  # Only the trace shares rows with the world.
+        trials.append(trial)
     order = {scenario.id: place for place, scenario in enumerate(suite)}
     return Run(results.tally.summary(), sorted(trials, key=lambda trial: (order[trial["scenario"]], trial["trial"])))
 
