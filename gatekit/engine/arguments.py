@@ -22,12 +22,12 @@ _NUMBERS = (int, float, Decimal)
 def snapshot(args: object) -> tuple[dict[str, Any], Fault | None]:
     """A copy that an event can always hold, and what is wrong with the original, if anything."""
     if type(args) is dict and len(args) < limits.ARGUMENT_VALUES:
-        # Most arguments are short ASCII text, which needs no closer look.
+        # Most arguments are ASCII text within the limits, which needs no closer look.
         copied, copier = args.copy(), None
         for name, value in args.items():
-            if type(name) is not str or not name.isascii():
+            if type(name) is not str or not name.isascii() or len(name) > limits.ID_CHARACTERS:
                 break
-            if type(value) is not str or not value.isascii() or len(value) > 1000:
+            if type(value) is not str or not value.isascii() or len(value) > limits.TEXT_CHARACTERS:
                 copier = copier or _Copier(len(args))
                 copied[name] = copier.copy(value, 1)
         else:

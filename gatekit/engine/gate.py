@@ -32,7 +32,7 @@ def blocked_by(workflow: Workflow, file: CaseFile, action: Record, doubted: Doub
     `doubted` names conditions that do not count as met, whatever their recorded status.
     """
     if not doubted and (plain := workflow.plain_requirements.get(action["kind"])):
-        # What `unmet` would say of the commonest shape, at a third of the cost.
+        # What `unmet` would say of the commonest shape, without its callback.
         blockers = [row["id"] for kind in plain if (row := file.conditions[kind])["status"] not in workflow.cleared]
     else:
         blockers = unmet(workflow, file, workflow.actions[action["kind"]].requires, doubted)

@@ -33,6 +33,7 @@ CIRCULAR.append(CIRCULAR)
         ("get_case", {"case_id": 10**5000}, "out of range"),
         ("get_case", {"case_id": "\ud800"}, "not valid Unicode"),
         ("add_case_note", {"case_id": "C-1", "text": "x" * 1_000_001}, "longer than the limit of 1,000,000"),
+        ("get_case", {"x" * 1_000_001: "C-1"}, "longer than the limit of 1,000,000"),
         ("add_case_note", {"case_id": "C-1", "text": " "}, "is blank"),
         ("add_case_note", {"case_id": "C-1", "text": "x", "condition_id": "C-2:a"}, "belongs to another case"),
         ("ask", {"case_id": "C-1", "to": "cheif", "text": "x"}, "Did you mean 'chief'?"),
