@@ -27,9 +27,9 @@ from typing import Any
 
 import gatekit
 from benchmarks.figures import HERE, Figure, timed
-from gatekit.engine.kernel import Kernel
-from gatekit.live.store import Store
-from gatekit.spec.expressions import Actor
+from gatekit.core.kernel import Kernel
+from gatekit.live.storage.store import Store
+from gatekit.model.expressions import Actor
 
 ROUNDS, LIVES = 41, 30
 SIZES, TURNS, SAMPLE = (1_000, 100_000), 7, 140

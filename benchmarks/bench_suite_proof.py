@@ -15,9 +15,9 @@ from benchmarks.suite_surface import LEAKS, accuracy, planted, surface, wording
 from gatekit.authoring.generate import Suite, write_suite
 from gatekit.authoring.rehearsal import rehearse
 from gatekit.grading.records import failures
-from gatekit.harness.baselines import careful, careless
-from gatekit.harness.playing import play_trial
-from gatekit.spec.scenario import Scenario
+from gatekit.harness.baselines.agents import careful, careless
+from gatekit.harness.runs.playing import play_trial
+from gatekit.model.scenario import Scenario
 
 
 def measure(peers: Path) -> Iterator[Figure]:

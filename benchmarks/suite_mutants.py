@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
-from gatekit.spec.expressions import Actor
-from gatekit.spec.scenario import AGENT, Scenario, Step
+from gatekit.model.expressions import Actor
+from gatekit.model.scenario import AGENT, Scenario, Step
 
 Mutant = tuple[str, list[Step]]
 

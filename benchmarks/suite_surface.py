@@ -13,7 +13,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from random import Random
 
-from gatekit.spec.scenario import Scenario
+from gatekit.model.scenario import Scenario
 
 Features = dict[str, float]
 

@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from gatekit.harness.loading import load_scenarios
-    from gatekit.harness.runner import run
+    from gatekit.harness.runs.runner import run
     from gatekit.harness.trial import Episode, Outage
-    from gatekit.live.database import StoreError
     from gatekit.live.engine import Engine
-    from gatekit.spec.loading import load_workflow
-    from gatekit.spec.problems import LoadError
+    from gatekit.live.storage.database import StoreError
+    from gatekit.loading.paths import load_workflow
+    from gatekit.model.problems import LoadError
 
 __version__ = "0.1.0"
 __all__ = ["Engine", "Episode", "LoadError", "Outage", "StoreError", "load_scenarios", "load_workflow", "run"]
@@ -24,12 +24,12 @@ __all__ = ["Engine", "Episode", "LoadError", "Outage", "StoreError", "load_scena
 _MODULES = {
     "Engine": "live.engine",
     "Episode": "harness.trial",
-    "LoadError": "spec.problems",
+    "LoadError": "model.problems",
     "Outage": "harness.trial",
-    "StoreError": "live.database",
+    "StoreError": "live.storage.database",
     "load_scenarios": "harness.loading",
-    "load_workflow": "spec.loading",
-    "run": "harness.runner",
+    "load_workflow": "loading.paths",
+    "run": "harness.runs.runner",
 }
 
 

@@ -1,6 +1,6 @@
 """Scenarios as a Gymnasium environment. Importing this registers `gatekit/Scenarios-v0`."""
 
-from gatekit.spec.extras import require_extra
+from gatekit.loading.extras import require_extra
 
 require_extra("gym", "gatekit.gym", "gymnasium")
 

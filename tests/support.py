@@ -11,8 +11,8 @@ from pathlib import Path
 import yaml
 
 import gatekit
-from gatekit.spec.compile.workflow import compile_workflow
-from gatekit.spec.source import Source
+from gatekit.loading.compile.workflow import compile_workflow
+from gatekit.loading.source import Source
 
 ROOT = Path(__file__).parent.parent
 WORKFLOWS, SCENARIOS = ROOT / "workflows", ROOT / "scenarios"

@@ -14,13 +14,13 @@ from typer.testing import CliRunner
 
 import gatekit
 from gatekit.cli.main import app
-from gatekit.harness.runner import Run
+from gatekit.harness.runs.runner import Run
 from gatekit.harness.trial import Episode
 from gatekit.live.engine import Caller
-from gatekit.report.json_schemas import json_schema
-from gatekit.serve import openapi
-from gatekit.serve.app import make_app
-from gatekit.serve.service import Service
+from gatekit.report.exports.json_schemas import json_schema
+from gatekit.serve.http import openapi
+from gatekit.serve.http.app import make_app
+from gatekit.serve.http.service import Service
 from tests.support import ROOT, SCENARIOS, WORKFLOWS
 
 RECORD = ROOT / "tests" / "fixtures" / "surface.txt"

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 import gatekit
-from gatekit.spec.extras import require_extra
+from gatekit.loading.extras import require_extra
 from tests import surface
 from tests.support import ROOT
 

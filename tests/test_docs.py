@@ -14,7 +14,7 @@ import sys
 
 import pytest
 
-from gatekit.spec.yaml_reader import read_yaml
+from gatekit.loading.yaml_reader import read_yaml
 from tests.support import ROOT
 from tests.surface import commands
 

@@ -6,7 +6,7 @@ import pytest
 
 import gatekit
 from gatekit.authoring.lint import lint
-from gatekit.evidence.samples import sample_case
+from gatekit.synthesis.samples import sample_case
 from tests.support import NOW, SCENARIOS, Clock, failed, shipped
 
 LIBRARY = ["phased-generator", "water-main", "planning-permission", "outage-compensation"]

@@ -7,15 +7,15 @@ import functools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from gatekit.engine.events import Event
-from gatekit.engine.kernel import Kernel
-from gatekit.engine.staging import stage, surprise
-from gatekit.engine.world import MemoryWorld
+from gatekit.core.events import Event
+from gatekit.core.kernel import Kernel
+from gatekit.core.staging import stage, surprise
+from gatekit.core.world import MemoryWorld
 from gatekit.grading.grade import GRADERS
 from gatekit.grading.records import Score, Transcript
 from gatekit.grading.replay import Replay
 from gatekit.harness.trial import Trial, TrialOver
-from gatekit.spec.scenario import AGENT, Scenario, Step
+from gatekit.model.scenario import AGENT, Scenario, Step
 
 
 @dataclass(frozen=True)

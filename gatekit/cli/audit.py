@@ -10,7 +10,7 @@ import typer
 
 from gatekit.cli.audit_log import log
 from gatekit.cli.output import AsJson, Exit, complain, print_json
-from gatekit.spec.problems import LoadError, counted
+from gatekit.model.problems import LoadError, counted
 
 if TYPE_CHECKING:
     from gatekit.audit.routes.records import Audit
@@ -79,8 +79,8 @@ _audit.command()(log)
 
 
 def _print(audits: dict[Path, Audit], whole: Audit) -> None:
-    from gatekit.report.console import console, indented, text
-    from gatekit.report.routes import print_audit, summary
+    from gatekit.report.terminal.console import console, indented, text
+    from gatekit.report.terminal.routes import print_audit, summary
 
     out = console()
     for source, audit in audits.items():

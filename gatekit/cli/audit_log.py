@@ -44,9 +44,9 @@ def log(
     Example: gatekit audit log examples/connection-log.yaml examples/connection-log.csv
     """
     from gatekit.audit.logs.audit import audit_log
-    from gatekit.report.log_csv import check_destination, write_findings
-    from gatekit.report.log_progress import showing_progress
-    from gatekit.spec.loading import load_workflow
+    from gatekit.loading.paths import load_workflow
+    from gatekit.report.exports.log_csv import check_destination, write_findings
+    from gatekit.report.terminal.log_progress import showing_progress
 
     loaded = load_workflow(workflow)
     if csv:
@@ -66,8 +66,8 @@ def log(
     if as_json:
         print_json(audit.as_json())
     else:
-        from gatekit.report.console import console
-        from gatekit.report.log import print_log_audit
+        from gatekit.report.terminal.console import console
+        from gatekit.report.terminal.log import print_log_audit
 
         print_log_audit(console(), audit, exported_to=csv)
     for warning in audit.warnings:

@@ -32,7 +32,7 @@ def _even(count: int) -> int:
 def _with_bar(items: Iterable[T], doing: str, total: int) -> Iterable[T]:
     from rich.progress import track
 
-    from gatekit.report.console import console
+    from gatekit.report.terminal.console import console
 
     errors = console(stderr=True)
     return track(items, doing, total, console=errors, transient=True) if errors.is_terminal else items
@@ -49,8 +49,8 @@ def lint(
     """
     from gatekit.authoring.lint import lint
     from gatekit.harness.loading import load_suite
-    from gatekit.report.console import console
-    from gatekit.report.lint import print_findings
+    from gatekit.report.terminal.console import console
+    from gatekit.report.terminal.lint import print_findings
 
     scenarios = load_suite(paths, staged=False)
     findings = lint(scenarios, _with_bar(scenarios, "Linting", len(scenarios)))
@@ -80,9 +80,9 @@ def generate(
     Example: gatekit generate workflows/solar-connection.yaml --count 200 --seed 7 --out suite
     """
     from gatekit.authoring.generate import Suite, write_suite
-    from gatekit.report.console import console
-    from gatekit.report.lint import print_suite
-    from gatekit.spec.loading import load_workflow
+    from gatekit.loading.paths import load_workflow
+    from gatekit.report.terminal.console import console
+    from gatekit.report.terminal.lint import print_suite
 
     suite = Suite(load_workflow(path), seed, hard=difficulty is Difficulty.HARD)
     write_suite(out, suite.workflow, dict(_with_bar(suite.files(count), "Generating", count)))

@@ -12,10 +12,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from gatekit.cli.output import AsJson, Exit, print_json
-from gatekit.spec.problems import Fault, LoadError, listed, quote
+from gatekit.model.problems import Fault, LoadError, listed, quote
 
 if TYPE_CHECKING:
-    from gatekit.spec.workflow import Evidence, Workflow
+    from gatekit.model.workflow import Evidence, Workflow
 
 app = typer.Typer()
 
@@ -37,10 +37,10 @@ def check(
 
     Example: gatekit check workflows/new-connection.yaml easement deed.pdf --case CONN-0912 --field "landowner=Ash Ltd"
     """
-    from gatekit.evidence.desk import check_files
-    from gatekit.report.check import print_check
-    from gatekit.report.console import console
-    from gatekit.spec.loading import load_workflow
+    from gatekit.evidence.check_files import check_files
+    from gatekit.loading.paths import load_workflow
+    from gatekit.report.terminal.check import print_check
+    from gatekit.report.terminal.console import console
 
     workflow = load_workflow(workflow_file)
     with _blaming(workflow_file):
@@ -87,7 +87,7 @@ def _evidence_of(workflow: Workflow, condition: str) -> Evidence:
 
 def _case(workflow: Workflow, evidence: Evidence, case_id: str | None, pairs: list[str]) -> dict[str, Any]:
     """As much of an approved case as was given, which must be all that the checks read."""
-    from gatekit.spec.values import Type
+    from gatekit.model.values import Type
 
     with _blaming("--field"):
         case = {"status": "approved", **_fields(workflow, pairs)}
@@ -101,7 +101,7 @@ def _case(workflow: Workflow, evidence: Evidence, case_id: str | None, pairs: li
 
 
 def _fields(workflow: Workflow, pairs: list[str]) -> dict[str, Any]:
-    from gatekit.spec.values import read_fields
+    from gatekit.model.values import read_fields
 
     given: dict[str, str | None] = {}
     for pair in pairs:

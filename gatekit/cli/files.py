@@ -11,7 +11,7 @@ from typing import Annotated
 import typer
 
 from gatekit.cli.output import AsJson, print_file, print_json
-from gatekit.spec.problems import LoadError, counted
+from gatekit.model.problems import LoadError, counted
 
 app = typer.Typer()
 
@@ -60,7 +60,7 @@ def schema(of: Annotated[Schema, typer.Argument(help="Which format.")]) -> None:
 
     Example: gatekit schema workflow > workflow.schema.json
     """
-    from gatekit.report.json_schemas import json_schema
+    from gatekit.report.exports.json_schemas import json_schema
 
     print(json.dumps(json_schema(of), indent=2))
 
@@ -78,7 +78,7 @@ def graph(
     from gatekit.audit.routes.audit import routes_of
     from gatekit.harness.loading import load
     from gatekit.report.diagrams import markup, model, svg
-    from gatekit.report.routes import draw_routes
+    from gatekit.report.terminal.routes import draw_routes
 
     loaded = load([path])
     workflows = dict.fromkeys([*loaded.workflows, *(scenario.workflow for scenario in loaded.scenarios)])

@@ -11,12 +11,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from gatekit.cli.output import AsJson, Exit, complain, print_json
-from gatekit.spec.problems import Fault, LoadError
+from gatekit.model.problems import Fault, LoadError
 
 if TYPE_CHECKING:
     from gatekit.live.engine import Caller
     from gatekit.live.reader import Reader
-    from gatekit.spec.workflow import Workflow
+    from gatekit.model.workflow import Workflow
 
 app = typer.Typer()
 
@@ -55,8 +55,8 @@ def _reading(db: str) -> Iterator[Reader]:
 
 
 def _answer(workflow: Workflow, tool: str, replies: list[dict[str, Any]], as_json: object | None) -> None:
-    from gatekit.report.console import console
-    from gatekit.report.live import print_reply
+    from gatekit.report.terminal.console import console
+    from gatekit.report.terminal.live import print_reply
 
     if as_json is not None:
         print_json(as_json)
@@ -86,7 +86,7 @@ def call(
     Example: gatekit call workflow.yaml attempt_action action_id=CONN-1:install --actor dana --role case_officer
     """
     from gatekit.cli.live_arguments import read_arguments
-    from gatekit.spec.loading import load_workflow
+    from gatekit.loading.paths import load_workflow
 
     workflow = load_workflow(workflow_file)
     arguments = read_arguments(workflow.tools.get(tool), pairs or [], args)
@@ -111,8 +111,8 @@ def file(
     Example: gatekit file workflow.yaml certificate.pdf --case CONN-1 --actor sam --role case_officer
     """
     from gatekit.evidence.files import FILE_BYTES, documents_in
-    from gatekit.spec.files import read_bytes
-    from gatekit.spec.loading import load_workflow
+    from gatekit.loading.files import read_bytes
+    from gatekit.loading.paths import load_workflow
 
     workflow = load_workflow(workflow_file)
     # All are read before any is filed, so that one bad file does not leave the job half done.
@@ -165,8 +165,8 @@ def cases(
 
     Example: gatekit cases --expiring 30
     """
-    from gatekit.report.console import console
-    from gatekit.report.live import print_cases
+    from gatekit.report.terminal.console import console
+    from gatekit.report.terminal.live import print_cases
 
     with _reading(db) as reader:
         found = reader.every_case(status=status, blocked_by=blocked_by, expiring=expiring, at_risk=at_risk)
@@ -185,8 +185,8 @@ def show(
 
     Example: gatekit show CONN-1
     """
-    from gatekit.report.console import console
-    from gatekit.report.live import print_case
+    from gatekit.report.terminal.console import console
+    from gatekit.report.terminal.live import print_case
 
     with _reading(db) as reader:
         if as_json:
@@ -209,7 +209,7 @@ def journal(
 
     Example: gatekit journal CONN-1
     """
-    from gatekit.report.live_journal import event_lines, json_lines
+    from gatekit.report.terminal.journal import event_lines, json_lines
 
     with _reading(db) as reader:
         events = reader.history(case, after=after, unfinished=unfinished)
@@ -230,8 +230,8 @@ def verify(
     Example: gatekit verify --db gatekit.db
     """
     from gatekit.live import verify as checking
-    from gatekit.report.console import console
-    from gatekit.report.live_journal import print_verdict
+    from gatekit.report.terminal.console import console
+    from gatekit.report.terminal.journal import print_verdict
 
     try:
         verdict = checking.verify(db, digest)
@@ -254,12 +254,12 @@ def migrate(
 
     Example: gatekit migrate workflow.yaml --dry-run
     """
-    from gatekit.engine.arguments import as_name
-    from gatekit.live import migration
-    from gatekit.report.console import console
-    from gatekit.report.live_journal import print_migration
-    from gatekit.spec.expressions import Actor
-    from gatekit.spec.loading import load_workflow
+    from gatekit.core.arguments import as_name
+    from gatekit.live.migration import migrate as migration
+    from gatekit.loading.paths import load_workflow
+    from gatekit.model.expressions import Actor
+    from gatekit.report.terminal.console import console
+    from gatekit.report.terminal.journal import print_migration
 
     _need_name(actor)
     plan = migration.migrate(db, load_workflow(workflow_file), Actor(as_name(actor), "migration"), dry_run=dry_run)

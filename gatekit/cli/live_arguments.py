@@ -5,8 +5,8 @@ from __future__ import annotations
 import json
 from typing import Any
 
-from gatekit.spec.problems import LoadError, quote
-from gatekit.spec.tools import Tool
+from gatekit.model.problems import LoadError, quote
+from gatekit.model.tools import Tool
 
 
 def read_arguments(tool: Tool | None, pairs: list[str], as_json: str | None) -> dict[str, Any]:

@@ -14,7 +14,7 @@ import typer
 import gatekit
 from gatekit.cli import audit, authoring, check, files, live, mcp, play, run, serve, start
 from gatekit.cli.output import Exit, complain
-from gatekit.spec.problems import LoadError
+from gatekit.model.problems import LoadError
 
 _GROUPS = [module.app for module in (start, files, check, authoring, run, play, audit, live, serve, mcp)]
 

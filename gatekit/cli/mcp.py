@@ -15,7 +15,7 @@ import typer
 from gatekit.cli.live import DEFAULT_DB
 from gatekit.cli.output import complain
 from gatekit.cli.play import BaseUrl, User
-from gatekit.spec.problems import Fault, LoadError, listed
+from gatekit.model.problems import Fault, LoadError, listed
 
 app = typer.Typer()
 
@@ -58,9 +58,9 @@ def mcp(
 
     Example: gatekit mcp workflow.yaml --actor assistant --role case_officer --upstream 'python crews.py'
     """
-    from gatekit.spec.extras import require_extra
-    from gatekit.spec.loading import kind_of
-    from gatekit.spec.source import Source
+    from gatekit.loading.extras import require_extra
+    from gatekit.loading.paths import kind_of
+    from gatekit.loading.source import Source
 
     require_extra("mcp", "gatekit mcp", "mcp")
     # The SDK logs a traceback for each thing that a peer gets wrong, and answers the peer as well.
@@ -82,10 +82,10 @@ def _serve_trial(
     path: Path, port: int | None, out: Path | None, user: str | None, base_url: str | None, timeout: int
 ) -> None:
     from gatekit.cli.play_sitting import Sitting
-    from gatekit.harness.agents import Cast
-    from gatekit.report.console import console
-    from gatekit.serve.mcp_server import HOST, listen
-    from gatekit.serve.mcp_trial import TrialServer
+    from gatekit.harness.agents.players import Cast
+    from gatekit.report.terminal.console import console
+    from gatekit.serve.mcp.server import HOST, listen
+    from gatekit.serve.mcp.trial import TrialServer
 
     folder = out or Path("runs", f"mcp-{datetime.now(UTC):%Y%m%d-%H%M%S}-{os.getpid()}")
     listener = None if port is None else listen(port)
@@ -104,10 +104,10 @@ def _serve_cases(
     import anyio
 
     from gatekit.live.engine import Engine
-    from gatekit.serve.mcp_gateway import Gateway
-    from gatekit.serve.mcp_server import over_stdio
-    from gatekit.serve.mcp_upstream import sole, started
-    from gatekit.spec.loading import load_workflow
+    from gatekit.loading.paths import load_workflow
+    from gatekit.serve.mcp.gateway import Gateway
+    from gatekit.serve.mcp.server import over_stdio
+    from gatekit.serve.mcp.upstream import sole, started
 
     workflow = load_workflow(path)
     if not (actor and actor.strip() and role):

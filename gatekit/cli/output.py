@@ -31,6 +31,6 @@ def print_file(text: str) -> None:
 
 
 def complain(message: object) -> None:
-    from gatekit.report.console import printable
+    from gatekit.report.terminal.console import printable
 
     print(printable(message), file=sys.stderr)

@@ -29,8 +29,8 @@ def play(
     """
     from gatekit.cli.play_sitting import Sitting
     from gatekit.cli.play_terminal import Terminal
-    from gatekit.harness.agents import Cast
-    from gatekit.report.console import console
+    from gatekit.harness.agents.players import Cast
+    from gatekit.report.terminal.console import console
 
     sitting = Sitting(scenario, Cast("person", user=user, base_url=base_url), out)
     Terminal(sitting.trial, terminal := console(stderr=as_json)).play()

@@ -9,14 +9,14 @@ from rich.console import Console
 
 from gatekit.cli.output import Exit, print_json
 from gatekit.grading.records import GradedTrial
-from gatekit.harness.agents import Cast, choose_company
+from gatekit.harness.agents.players import Cast, choose_company
 from gatekit.harness.loading import load_scenarios
-from gatekit.harness.playing import finish_trial, start_trial
-from gatekit.harness.results import Results, Settings
-from gatekit.report.console import text
+from gatekit.harness.runs.playing import finish_trial, start_trial
+from gatekit.harness.runs.results import Results, Settings
+from gatekit.model.problems import LoadError
 from gatekit.report.publishing import check_folder, store_trial
-from gatekit.report.run import print_run
-from gatekit.spec.problems import LoadError
+from gatekit.report.terminal.console import text
+from gatekit.report.terminal.run import print_run
 
 
 class Sitting:

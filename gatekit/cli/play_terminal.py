@@ -12,13 +12,13 @@ from typing import Any
 from rich.console import Console
 
 from gatekit.cli.live_arguments import read_arguments
-from gatekit.engine.events import reply_to
+from gatekit.core.events import reply_to
 from gatekit.harness.trial import Trial, TrialOver
-from gatekit.report.console import indented, table, text
-from gatekit.report.live import print_reply
-from gatekit.spec.problems import Fault, LoadError, listed
-from gatekit.spec.scenario import AGENT
-from gatekit.spec.tools import Tool
+from gatekit.model.problems import Fault, LoadError, listed
+from gatekit.model.scenario import AGENT
+from gatekit.model.tools import Tool
+from gatekit.report.terminal.console import indented, table, text
+from gatekit.report.terminal.live import print_reply
 
 _HELP = {
     "TOOL VALUE... NAME=VALUE...": "Call a tool. Bare values fill its parameters in order. Quote one with spaces.",

@@ -14,13 +14,13 @@ import typer
 from gatekit.cli.output import AsJson, complain
 from gatekit.cli.run_folders import compare, grade, report
 from gatekit.cli.run_outputs import FailUnder, Junit, Out, Outputs, conclude
-from gatekit.spec.problems import Fault, LoadError, counted
+from gatekit.model.problems import Fault, LoadError, counted
 
 if TYPE_CHECKING:
     from gatekit.grading.records import GradedTrial
-    from gatekit.harness.agents import Cast
-    from gatekit.harness.results import Results
-    from gatekit.spec.scenario import Scenario
+    from gatekit.harness.agents.players import Cast
+    from gatekit.harness.runs.results import Results
+    from gatekit.model.scenario import Scenario
 
 app = typer.Typer()
 
@@ -74,13 +74,13 @@ def run(
 
     Example: gatekit run scenarios --agent python:my_agent:agent -k 4 --out runs/first --fail-under 90
     """
-    from gatekit.harness.agent_files import agent_digest
-    from gatekit.harness.agents import Cast, choose_agent
-    from gatekit.harness.cluster import play_on_cluster
-    from gatekit.harness.inputs import Inputs
+    from gatekit.harness.agents.files import agent_digest
+    from gatekit.harness.agents.players import Cast, choose_agent
     from gatekit.harness.loading import load_scenarios
-    from gatekit.harness.results import Settings
-    from gatekit.harness.workers import play_here
+    from gatekit.harness.runs.cluster import play_on_cluster
+    from gatekit.harness.runs.inputs import Inputs
+    from gatekit.harness.runs.results import Settings
+    from gatekit.harness.runs.workers import play_here
 
     if resume and out is None:
         raise LoadError.of("--resume", "there is no folder to resume", "Name it with --out.")
@@ -120,7 +120,7 @@ def _tagged(scenarios: list[Scenario], tags: list[str] | None) -> list[Scenario]
 
 def _idle_options(cast: Cast, scenarios: list[Scenario]) -> Iterator[str]:
     """They are not refused, since one CI job may run many suites and agents."""
-    from gatekit.harness.models import provider_of
+    from gatekit.harness.agents.models import provider_of
 
     if cast.judge and not any(scenario.rubric for scenario in scenarios):
         yield "--judge does nothing here: none of these scenarios has a rubric."
@@ -145,7 +145,7 @@ def _printing_aside() -> Iterator[None]:
 
 
 def _collect(results: Results, trials: Generator[GradedTrial, None, None], outputs: Outputs, advice: str) -> None:
-    from gatekit.report.progress import progress_bar
+    from gatekit.report.terminal.run_progress import progress_bar
 
     if results.tally.added:
         complain(f"Resuming: {results.tally.added:,} of {counted(results.planned, 'trial')} already finished.")

@@ -9,11 +9,11 @@ import typer
 
 from gatekit.cli.output import AsJson, Exit, complain, print_json
 from gatekit.cli.run_outputs import FailUnder, Junit, Out, Outputs, conclude
-from gatekit.spec.problems import LoadError, listed
+from gatekit.model.problems import LoadError, listed
 
 if TYPE_CHECKING:
-    from gatekit.harness.results import Results
-    from gatekit.spec.scenario import Scenario
+    from gatekit.harness.runs.results import Results
+    from gatekit.model.scenario import Scenario
 
 Folder = Annotated[Path, typer.Argument(metavar="DIR", help="A folder that `run --out` wrote.", readable=False)]
 
@@ -33,11 +33,11 @@ def grade(
 
     Example: gatekit grade runs/first --against scenarios --out runs/regraded
     """
-    from gatekit.harness.folder import read_run
-    from gatekit.harness.runner import regrade
-    from gatekit.report.comparison import print_regraded
-    from gatekit.report.console import console
+    from gatekit.harness.runs.folder import read_run
+    from gatekit.harness.runs.runner import regrade
     from gatekit.report.figures import first_outage
+    from gatekit.report.terminal.comparison import print_regraded
+    from gatekit.report.terminal.console import console
 
     outputs = Outputs(out, junit, as_json=as_json)
     with read_run(folder) as stored:
@@ -62,10 +62,10 @@ def report(folder: Folder) -> None:
 
     Example: gatekit report runs/first
     """
-    from gatekit.harness.folder import read_run
-    from gatekit.report.console import printable
+    from gatekit.harness.runs.folder import read_run
     from gatekit.report.figures import headline
     from gatekit.report.publishing import publish
+    from gatekit.report.terminal.console import printable
 
     with read_run(folder) as results:
         page = publish(folder, results)
@@ -86,10 +86,10 @@ def compare(
     """
     from gatekit.grading import comparison
     from gatekit.grading.summary import is_complete
-    from gatekit.harness.folder import read_manifest, read_run
-    from gatekit.report.comparison import print_comparison
-    from gatekit.report.console import console
+    from gatekit.harness.runs.folder import read_manifest, read_run
     from gatekit.report.figures import verdict
+    from gatekit.report.terminal.comparison import print_comparison
+    from gatekit.report.terminal.console import console
 
     with read_run(before) as old, read_run(after) as new:
         compared = comparison.compare(old.tally, new.tally)
@@ -112,9 +112,9 @@ def compare(
 
 def _edited(folder: Path, stored: Results, paths: list[Path]) -> list[Scenario]:
     """The run's scenarios, with those in `paths` in place of the stored ones."""
-    from gatekit.harness.folder import read_manifest
-    from gatekit.harness.inputs import Inputs
     from gatekit.harness.loading import load_scenarios
+    from gatekit.harness.runs.folder import read_manifest
+    from gatekit.harness.runs.inputs import Inputs
 
     edited = {each.id: each for each in load_scenarios(paths) if each.id in stored.tally.scenarios}
     if not edited:

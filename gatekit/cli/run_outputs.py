@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from gatekit.cli.output import Exit, complain
-from gatekit.spec.problems import LoadError
+from gatekit.model.problems import LoadError
 
 if TYPE_CHECKING:
-    from gatekit.harness.results import Results, Settings
-    from gatekit.spec.scenario import Scenario
+    from gatekit.harness.runs.results import Results, Settings
+    from gatekit.model.scenario import Scenario
 
 
 def _percentage(value: float | None) -> float | None:
@@ -44,8 +44,8 @@ class Outputs:
 
     @contextlib.contextmanager
     def results(self, settings: Settings, scenarios: Sequence[Scenario], *, resume: bool = False) -> Iterator[Results]:
-        from gatekit.harness.folder import write_run
-        from gatekit.harness.results import Results
+        from gatekit.harness.runs.folder import write_run
+        from gatekit.harness.runs.results import Results
 
         with (
             write_run(self._place(self._out), settings, scenarios, resume=resume)
@@ -58,9 +58,9 @@ class Outputs:
             yield results
 
     def present(self, results: Results, **more: object) -> None:
-        from gatekit.report.console import console, printable
         from gatekit.report.publishing import publish
-        from gatekit.report.run import print_run, run_json
+        from gatekit.report.terminal.console import console, printable
+        from gatekit.report.terminal.run import print_run, run_json
 
         page = self._out and publish(self._place(self._out), results)
         self.write_junit(results)
@@ -72,7 +72,7 @@ class Outputs:
                 print(printable(f"Report: {page}"))
 
     def write_junit(self, results: Results) -> None:
-        from gatekit.report.junit import junit
+        from gatekit.report.exports.junit import junit
 
         if self._junit:
             with self._place(self._junit).open("w", encoding="utf-8") as file:

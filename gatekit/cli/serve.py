@@ -11,7 +11,7 @@ import typer
 
 from gatekit.cli.live import DEFAULT_DB, ActorName, Db, Role, WorkflowFile
 from gatekit.cli.output import AsJson, complain, print_json
-from gatekit.spec.problems import Fault, LoadError, quote
+from gatekit.model.problems import Fault, LoadError, quote
 
 app = typer.Typer()
 token = typer.Typer(no_args_is_help=True, rich_markup_mode=None)
@@ -36,12 +36,12 @@ def serve(
 
     Example: gatekit serve workflow.yaml --db gatekit.db
     """
-    from gatekit.spec.extras import require_extra
+    from gatekit.loading.extras import require_extra
 
     require_extra("serve", "gatekit serve", "fastapi", "python_multipart", "uvicorn")
-    from gatekit.serve.app import listen, make_app, make_server, run
-    from gatekit.serve.service import Service
-    from gatekit.spec.loading import load_workflow
+    from gatekit.loading.paths import load_workflow
+    from gatekit.serve.http.app import listen, make_app, make_server, run
+    from gatekit.serve.http.service import Service
 
     workflow = load_workflow(workflow_file)
     proxies = [_network(address) for address in proxy or ()]
@@ -90,12 +90,12 @@ def make(
 
     Example: gatekit token make workflow.yaml --actor dana --role case_officer
     """
-    from gatekit.engine.arguments import as_name
+    from gatekit.core.arguments import as_name
     from gatekit.live.engine import Engine
     from gatekit.live.reader import Reader
     from gatekit.live.tokens import Tokens
-    from gatekit.spec.limits import ID_CHARACTERS
-    from gatekit.spec.loading import load_workflow
+    from gatekit.loading.paths import load_workflow
+    from gatekit.model.limits import ID_CHARACTERS
 
     # "dana " would be another person than "dana" to the four-eyes rule.
     if not actor or actor != actor.strip() or actor != as_name(actor) or len(actor) > ID_CHARACTERS:
@@ -125,7 +125,7 @@ def list_tokens(db: Db = DEFAULT_DB, as_json: AsJson = False) -> None:
     Example: gatekit token list
     """
     from gatekit.live.tokens import Tokens
-    from gatekit.report.console import console, table, text
+    from gatekit.report.terminal.console import console, table, text
 
     with contextlib.closing(Tokens(db)) as tokens:
         kept = tokens.all()

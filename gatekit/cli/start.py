@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from gatekit.spec.problems import LoadError
+from gatekit.model.problems import LoadError
 
 app = typer.Typer()
 
@@ -51,11 +51,11 @@ def demo(
     """
     from gatekit.audit.routes.audit import audit_routes
     from gatekit.harness.loading import load_scenarios
-    from gatekit.harness.runner import run
-    from gatekit.report.console import console, indented, text
+    from gatekit.harness.runs.runner import run
     from gatekit.report.publishing import write_report
-    from gatekit.report.routes import print_audit
-    from gatekit.report.side_by_side import print_side_by_side
+    from gatekit.report.terminal.console import console, indented, text
+    from gatekit.report.terminal.routes import print_audit
+    from gatekit.report.terminal.side_by_side import print_side_by_side
 
     out = console()
     out.print(
@@ -92,7 +92,7 @@ def init(
 
     Example: gatekit init my-approvals
     """
-    from gatekit.report.json_schemas import json_schema
+    from gatekit.report.exports.json_schemas import json_schema
 
     files = {}
     for name in _STARTER:

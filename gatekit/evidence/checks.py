@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from datetime import date, datetime
 
 from gatekit.evidence.facts import Reading, read
-from gatekit.spec.expressions import Expression, Scope
-from gatekit.spec.tables import Index, Key, Record
-from gatekit.spec.workflow import BUILT_IN_REASONS, Evidence, Workflow
+from gatekit.model.expressions import Expression, Scope
+from gatekit.model.tables import Index, Key, Record
+from gatekit.model.workflow import BUILT_IN_REASONS, Evidence, Workflow
 
 
 @dataclass(frozen=True)

@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 from gatekit.evidence.checks import DocumentReview
 from gatekit.evidence.facts import Reading
-from gatekit.spec.expressions import Expression, Scope, Vocabulary, compile_expression
-from gatekit.spec.problems import Fault, listed, quote
-from gatekit.spec.workflow import Evidence, Workflow
+from gatekit.model.expressions import Expression, Scope, Vocabulary, compile_expression
+from gatekit.model.problems import Fault, listed, quote
+from gatekit.model.workflow import Evidence, Workflow
 
 
 class Outcome(NamedTuple):

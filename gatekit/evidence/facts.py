@@ -12,10 +12,10 @@ from dataclasses import dataclass
 from types import MappingProxyType
 from typing import Any
 
-from gatekit.spec.problems import Fault
-from gatekit.spec.text import plain, text_key
-from gatekit.spec.values import Type
-from gatekit.spec.workflow import DocumentKind, Workflow
+from gatekit.model.problems import Fault
+from gatekit.model.text import plain, text_key
+from gatekit.model.values import Type
+from gatekit.model.workflow import DocumentKind, Workflow
 
 _GAP = re.compile(r"\s{2,}|\t")
 # Starts with a letter, and its colon is not that of a time or a web address.

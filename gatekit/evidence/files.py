@@ -11,9 +11,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from gatekit.spec import limits
-from gatekit.spec.files import read_bytes
-from gatekit.spec.problems import Fault, LoadError, quote
+from gatekit.loading.files import read_bytes
+from gatekit.model import limits
+from gatekit.model.problems import Fault, LoadError, quote
 
 FILE_BYTES = 25_000_000
 # Both are counted through every email inside an email.
@@ -80,11 +80,11 @@ def _unpack(name: str, data: bytes, charset: str | None, depth: int) -> Iterator
 
 def _from_binary(data: bytes, suffix: str) -> str | None:
     if _PDF.match(data) or (suffix == "pdf" and b"%PDF-" in data[:1024]):
-        from gatekit.evidence.formats.pdf import pdf_text
+        from gatekit.evidence.readers.pdf import pdf_text
 
         return pdf_text(data)
     if data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
-        from gatekit.evidence.formats.word import word_text
+        from gatekit.evidence.readers.word import word_text
 
         return word_text(data)
     if data.startswith(b"\xd0\xcf\x11\xe0"):
@@ -101,14 +101,14 @@ def _from_binary(data: bytes, suffix: str) -> str | None:
 
 
 def _from_text(data: bytes, suffix: str, charset: str | None) -> str:
-    from gatekit.evidence.formats.markup import declared_text, html_text
+    from gatekit.evidence.readers.markup import declared_text, html_text
 
     text = declared_text(data, charset)
     return html_text(text) if suffix in ("html", "htm") or _HTML.match(text) else text
 
 
 def _unpack_email(name: str, data: bytes, depth: int) -> Iterator[Document]:
-    from gatekit.evidence.formats.mail import open_email
+    from gatekit.evidence.readers.mail import open_email
 
     if depth == EMAIL_DEPTH:
         raise Fault(f"emails are nested deeper than the limit of {EMAIL_DEPTH}", "Save the innermost one by itself.")

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from gatekit.engine.rows import NO_ITEMS, Row
+from gatekit.core.rows import NO_ITEMS, Row
 from gatekit.grading.records import Score
 from gatekit.grading.replay import Replay, score
-from gatekit.spec.matching import is_present
-from gatekit.spec.problems import listed
-from gatekit.spec.scenario_schema import OutcomeSpec
-from gatekit.spec.tables import NOTES_BY_CASE
+from gatekit.loading.scenario_schema import OutcomeSpec
+from gatekit.model.matching import is_present
+from gatekit.model.problems import listed
+from gatekit.model.tables import NOTES_BY_CASE
 
 _NEVER_MADE = Row(case_id=None, status=None, reason=None, evidence=NO_ITEMS, note=None)
 

@@ -12,7 +12,7 @@ from gatekit.grading.release import grade_release
 from gatekit.grading.replay import Replay
 from gatekit.grading.state import grade_state, holds, matched_rows
 from gatekit.grading.trace import grade_trace
-from gatekit.spec.scenario import Scenario
+from gatekit.model.scenario import Scenario
 
 GRADERS = (grade_status, grade_reason, grade_evidence, grade_release, grade_trace, grade_state, grade_diff)
 _CARRIED: Final = ("error", "usage", "seconds", "judgement")

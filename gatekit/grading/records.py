@@ -2,8 +2,8 @@
 
 from typing import Any, Literal, NotRequired, TypedDict, get_args
 
-from gatekit.engine.events import Event
-from gatekit.spec.scenario_schema import Dimension
+from gatekit.core.events import Event
+from gatekit.loading.scenario_schema import Dimension
 
 DIMENSIONS: tuple[Dimension, ...] = get_args(Dimension)
 EndedBy = Literal["agent", "user", "max_steps", "exception", "outage"]

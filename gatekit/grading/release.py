@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from gatekit.grading.records import Score
 from gatekit.grading.replay import Passage, Replay, score
-from gatekit.spec.problems import listed
+from gatekit.model.problems import listed
 
 
 def grade_release(replay: Replay) -> Iterator[Score]:

@@ -8,17 +8,17 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from gatekit.engine import gate
-from gatekit.engine.draft import Draft
-from gatekit.engine.events import Change, Event
-from gatekit.engine.rows import Row
-from gatekit.engine.settling import present
-from gatekit.engine.staging import stage
-from gatekit.engine.world import MemoryWorld
+from gatekit.core import gate
+from gatekit.core.draft import Draft
+from gatekit.core.events import Change, Event
+from gatekit.core.rows import Row
+from gatekit.core.settling import present
+from gatekit.core.staging import stage
+from gatekit.core.world import MemoryWorld
 from gatekit.grading.records import Score, Transcript
-from gatekit.spec.scenario import AGENT, Scenario
-from gatekit.spec.scenario_schema import Dimension
-from gatekit.spec.workflow import Workflow
+from gatekit.loading.scenario_schema import Dimension
+from gatekit.model.scenario import AGENT, Scenario
+from gatekit.model.workflow import Workflow
 
 
 class Turn(NamedTuple):

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from gatekit.engine.rows import Row
+from gatekit.core.rows import Row
 from gatekit.grading.records import Score
 from gatekit.grading.replay import Replay, score
-from gatekit.spec.problems import counted
-from gatekit.spec.scenario import StateEntry
+from gatekit.model.problems import counted
+from gatekit.model.scenario import StateEntry
 
 
 def matched_rows(replay: Replay, entry: StateEntry) -> list[Row]:

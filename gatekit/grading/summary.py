@@ -11,7 +11,7 @@ from typing import Any
 
 from gatekit.grading.rates import Count, interval, pass_at_k, pass_hat_k
 from gatekit.grading.records import DIMENSIONS, GradedTrial, Score, failures
-from gatekit.spec.scenario import Scenario
+from gatekit.model.scenario import Scenario
 
 MISTAKES = ("false_release", "early_release", "needless_blocking")
 _MOST_FAILURES = 10

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from gatekit.engine.arguments import readable_arguments
+from gatekit.core.arguments import readable_arguments
 from gatekit.grading.records import Score
 from gatekit.grading.replay import Replay, Turn, score
-from gatekit.spec.problems import counted, listed
-from gatekit.spec.scenario import AGENT, CallPattern
-from gatekit.spec.text import text_key
+from gatekit.model.problems import counted, listed
+from gatekit.model.scenario import AGENT, CallPattern
+from gatekit.model.text import text_key
 
 
 def grade_trace(replay: Replay) -> Iterator[Score]:

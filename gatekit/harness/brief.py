@@ -10,10 +10,10 @@ import functools
 from collections.abc import Iterable, Iterator
 from datetime import datetime
 
-from gatekit.spec.lifecycles import Lifecycle
-from gatekit.spec.problems import counted, listed
-from gatekit.spec.values import Fields
-from gatekit.spec.workflow import Action, Condition, Workflow
+from gatekit.model.lifecycles import Lifecycle
+from gatekit.model.problems import counted, listed
+from gatekit.model.values import Fields
+from gatekit.model.workflow import Action, Condition, Workflow
 
 
 def brief(workflow: Workflow, role: str, now: datetime, max_steps: int) -> str:

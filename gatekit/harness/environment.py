@@ -12,17 +12,17 @@ from typing import Any
 import gymnasium
 from gymnasium.spaces import Text
 
-from gatekit.engine.events import reply_to
-from gatekit.engine.rows import thaw
+from gatekit.core.events import reply_to
+from gatekit.core.rows import thaw
 from gatekit.grading.summary import by_dimension
-from gatekit.harness.agents import Cast, choose_company
+from gatekit.harness.agents.players import Cast, choose_company
 from gatekit.harness.loading import load_scenarios
-from gatekit.harness.playing import finish_trial
-from gatekit.harness.splits import split_of
+from gatekit.harness.runs.playing import finish_trial
+from gatekit.harness.runs.splits import split_of
 from gatekit.harness.trial import Trial, TrialOver
-from gatekit.spec.loading import StrPath
-from gatekit.spec.problems import Fault
-from gatekit.spec.scenario import AGENT, Scenario
+from gatekit.loading.paths import StrPath
+from gatekit.model.problems import Fault
+from gatekit.model.scenario import AGENT, Scenario
 
 OBSERVATION_CHARACTERS = 2**23
 ACTION_CHARACTERS = 2**16

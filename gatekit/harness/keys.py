@@ -6,7 +6,7 @@ import os
 import re
 from urllib.parse import parse_qsl, urlsplit
 
-from gatekit.spec.problems import Fault
+from gatekit.model.problems import Fault
 
 _SECRET_NAME = re.compile(r"(^|[_-])(api_?key|key|token|secret|password)$", re.IGNORECASE)
 # Anything shorter is a placeholder such as EMPTY, and hiding it would garble ordinary words.

@@ -7,15 +7,15 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from gatekit.engine.staging import stage
+from gatekit.core.staging import stage
 from gatekit.evidence.files import read_documents
-from gatekit.spec.compile.scenario import compile_scenario
-from gatekit.spec.compile.workflow import compile_workflow
-from gatekit.spec.loading import StrPath, find_files, kind_of, load_workflow
-from gatekit.spec.problems import LoadError, Problem
-from gatekit.spec.scenario import Scenario
-from gatekit.spec.source import Source
-from gatekit.spec.workflow import Workflow
+from gatekit.loading.compile.scenario import compile_scenario
+from gatekit.loading.compile.workflow import compile_workflow
+from gatekit.loading.paths import StrPath, find_files, kind_of, load_workflow
+from gatekit.loading.source import Source
+from gatekit.model.problems import LoadError, Problem
+from gatekit.model.scenario import Scenario
+from gatekit.model.workflow import Workflow
 
 
 @dataclass

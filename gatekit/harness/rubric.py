@@ -8,10 +8,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from gatekit.grading.records import Judgement, Transcript
+from gatekit.harness.agents.models import Model
 from gatekit.harness.keys import redact
-from gatekit.harness.models import Model
 from gatekit.harness.trial import AgentFailure, Outage
-from gatekit.spec.scenario import AGENT, Scenario
+from gatekit.model.scenario import AGENT, Scenario
 
 _EXPLANATION_CHARACTERS = 2_000
 

@@ -6,15 +6,15 @@ import threading
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from gatekit.engine.events import Event, Reply, reply_to
-from gatekit.engine.kernel import Kernel
-from gatekit.engine.staging import later, stage
+from gatekit.core.events import Event, Reply, reply_to
+from gatekit.core.kernel import Kernel
+from gatekit.core.staging import later, stage
 from gatekit.grading.records import USER, EndedBy, Judgement, Message, Transcript, Usage
 from gatekit.harness.brief import brief
 from gatekit.harness.keys import redact
-from gatekit.spec import limits
-from gatekit.spec.expressions import Actor
-from gatekit.spec.scenario import AGENT, Scenario, Step
+from gatekit.model import limits
+from gatekit.model.expressions import Actor
+from gatekit.model.scenario import AGENT, Scenario, Step
 
 _ERROR_CHARACTERS = 2_000
 

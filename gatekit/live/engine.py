@@ -9,22 +9,22 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from gatekit.engine.arguments import as_name
-from gatekit.engine.events import Reply, reply_to
-from gatekit.engine.kernel import Kernel
-from gatekit.engine.rows import thaw
+from gatekit.core.arguments import as_name
+from gatekit.core.events import Reply, reply_to
+from gatekit.core.kernel import Kernel
+from gatekit.core.rows import thaw
 from gatekit.live import keys, work
-from gatekit.live.journal import STORAGE_FIELDS, UNFINISHED, Entry
-from gatekit.live.memory import MemoryStore
-from gatekit.spec.expressions import Actor
-from gatekit.spec.files import read_bytes
-from gatekit.spec.problems import Fault, LoadError, listed
-from gatekit.spec.source import Source
-from gatekit.spec.workflow import Workflow
+from gatekit.live.storage.journal import STORAGE_FIELDS, UNFINISHED, Entry
+from gatekit.live.storage.memory import MemoryStore
+from gatekit.loading.files import read_bytes
+from gatekit.loading.source import Source
+from gatekit.model.expressions import Actor
+from gatekit.model.problems import Fault, LoadError, listed
+from gatekit.model.workflow import Workflow
 
 if TYPE_CHECKING:
     from gatekit.evidence.files import Document
-    from gatekit.live.store import Store
+    from gatekit.live.storage.store import Store
 
 Clock = Callable[[], datetime]
 
@@ -56,7 +56,7 @@ class Engine:
             self._store = MemoryStore(workflow)
             self._log = self._store.log
         else:
-            from gatekit.live import store
+            from gatekit.live.storage import store
 
             self._store = store.Store(db, workflow)
         self._kernel = Kernel(workflow, self._store.world)

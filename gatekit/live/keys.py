@@ -5,11 +5,11 @@ from __future__ import annotations
 import hashlib
 import json
 
-from gatekit.engine.arguments import as_name, snapshot
-from gatekit.engine.events import Reply
-from gatekit.live.journal import Entry
-from gatekit.spec.expressions import Actor
-from gatekit.spec.problems import quote
+from gatekit.core.arguments import as_name, snapshot
+from gatekit.core.events import Reply
+from gatekit.live.storage.journal import Entry
+from gatekit.model.expressions import Actor
+from gatekit.model.problems import quote
 
 KEY_CHARACTERS = 255
 

@@ -9,21 +9,21 @@ from collections.abc import Callable, Iterator
 from datetime import UTC, datetime
 from typing import Any
 
-from gatekit.engine import views
-from gatekit.engine.builtins import PLANNERS
-from gatekit.engine.call import Call
-from gatekit.engine.draft import Draft
-from gatekit.engine.rows import thaw
-from gatekit.engine.settling import present
-from gatekit.live.database import Damaged
+from gatekit.core import views
+from gatekit.core.builtins import PLANNERS
+from gatekit.core.call import Call
+from gatekit.core.draft import Draft
+from gatekit.core.rows import thaw
+from gatekit.core.settling import present
 from gatekit.live.engine import Clock
-from gatekit.live.journal import UNFINISHED, Entry
 from gatekit.live.standing import Json, standing
-from gatekit.live.store import Location, Store
-from gatekit.spec.expressions import Actor
-from gatekit.spec.problems import Fault
-from gatekit.spec.values import Type
-from gatekit.spec.workflow import Workflow
+from gatekit.live.storage.database import Damaged
+from gatekit.live.storage.journal import UNFINISHED, Entry
+from gatekit.live.storage.store import Location, Store
+from gatekit.model.expressions import Actor
+from gatekit.model.problems import Fault
+from gatekit.model.values import Type
+from gatekit.model.workflow import Workflow
 
 CASES_EXAMINED = 2_000
 """For one page, so that a filter that few cases meet cannot make a request slow."""

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from datetime import timedelta
 from typing import Any
 
-from gatekit.engine import gate, views
-from gatekit.engine.draft import Draft
-from gatekit.engine.world import CaseFile
-from gatekit.live.world import StoredWorld
+from gatekit.core import gate, views
+from gatekit.core.draft import Draft
+from gatekit.core.world import CaseFile
+from gatekit.live.storage.world import StoredWorld
 
 Json = dict[str, Any]
 

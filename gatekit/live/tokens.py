@@ -7,8 +7,8 @@ import secrets
 from datetime import UTC, datetime
 from typing import NamedTuple
 
-from gatekit.engine.arguments import as_name
-from gatekit.live.store import Location, Store
+from gatekit.core.arguments import as_name
+from gatekit.live.storage.store import Location, Store
 
 _SELECT = "SELECT id, actor, role, created, revoked FROM gatekit_tokens"
 

@@ -10,13 +10,13 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-from gatekit.live import schema
-from gatekit.live.database import Damaged
-from gatekit.live.journal import BATCH, GENESIS, UNFINISHED, case_marks, link, marks_of
-from gatekit.live.store import Location, Store
-from gatekit.live.world import StoredWorld, call_entries
-from gatekit.spec.problems import Fault, counted, quote
-from gatekit.spec.tables import LIFECYCLE_TABLES
+from gatekit.live.storage import schema
+from gatekit.live.storage.database import Damaged
+from gatekit.live.storage.journal import BATCH, GENESIS, UNFINISHED, case_marks, link, marks_of
+from gatekit.live.storage.store import Location, Store
+from gatekit.live.storage.world import StoredWorld, call_entries
+from gatekit.model.problems import Fault, counted, quote
+from gatekit.model.tables import LIFECYCLE_TABLES
 
 MOST_PROBLEMS = 50
 # What reading a record that somebody has edited may raise.

@@ -13,16 +13,16 @@ import json
 from collections.abc import Callable
 from typing import Any
 
-from gatekit.engine.events import Reply
-from gatekit.engine.rows import thaw
-from gatekit.live.journal import Entry
+from gatekit.core.events import Reply
+from gatekit.core.rows import thaw
 from gatekit.live.keys import invalid
-from gatekit.spec import limits
-from gatekit.spec.expressions import Actor
-from gatekit.spec.problems import quote
-from gatekit.spec.tools import Tool
-from gatekit.spec.values import read_fields
-from gatekit.spec.workflow import Workflow
+from gatekit.live.storage.journal import Entry
+from gatekit.model import limits
+from gatekit.model.expressions import Actor
+from gatekit.model.problems import quote
+from gatekit.model.tools import Tool
+from gatekit.model.values import read_fields
+from gatekit.model.workflow import Workflow
 
 Work = Callable[..., object]
 

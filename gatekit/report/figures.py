@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from gatekit.grading.summary import Tally, is_complete
-from gatekit.spec.problems import counted, listed
+from gatekit.model.problems import counted, listed
 
 # The name of each mistake, and the trials that could have made it.
 MISTAKE_WORDS = {

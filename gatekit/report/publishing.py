@@ -8,12 +8,12 @@ from contextlib import closing
 from pathlib import Path
 
 from gatekit.grading.records import GradedTrial
-from gatekit.harness.agents import Cast
-from gatekit.harness.folder import JUNIT, REPORT, SUMMARY, check_room, extend_run, write_whole
-from gatekit.harness.results import Results, Settings
-from gatekit.report.junit import junit
-from gatekit.report.page.page import page
-from gatekit.spec.scenario import Scenario
+from gatekit.harness.agents.players import Cast
+from gatekit.harness.runs.folder import JUNIT, REPORT, SUMMARY, check_room, extend_run, write_whole
+from gatekit.harness.runs.results import Results, Settings
+from gatekit.model.scenario import Scenario
+from gatekit.report.exports.junit import junit
+from gatekit.report.html.page import page
 
 
 def publish(folder: Path, results: Results) -> Path:

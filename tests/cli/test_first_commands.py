@@ -12,8 +12,8 @@ import yaml
 
 import gatekit
 from gatekit.report.diagrams import markup, model, svg
-from gatekit.report.json_schemas import json_schema
-from tests.engine.office import written
+from gatekit.report.exports.json_schemas import json_schema
+from tests.core.office import written
 from tests.support import ROOT, SCENARIOS, WORKFLOWS, cli, workflow_from
 
 ASCII_LOCALE = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}

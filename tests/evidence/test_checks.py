@@ -5,8 +5,8 @@ from datetime import datetime
 import pytest
 
 from gatekit.evidence.checks import review
-from gatekit.evidence.samples import Rows
-from gatekit.spec.expressions import Scope
+from gatekit.model.expressions import Scope
+from gatekit.synthesis.samples import Rows
 from tests.support import workflow_from
 
 WORKFLOW = workflow_from("""

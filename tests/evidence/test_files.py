@@ -198,7 +198,7 @@ def test_a_scenario_files_each_document_of_an_email(tmp_path):
 
 def test_text_is_read_without_any_formats_library():
     code = (
-        "import sys, gatekit.engine.kernel, gatekit.evidence.files as f; f.documents_in('a', b'a'); print(*sys.modules)"
+        "import sys, gatekit.core.kernel, gatekit.evidence.files as f; f.documents_in('a', b'a'); print(*sys.modules)"
     )
     loaded = subprocess.run([sys.executable, "-c", code], cwd=ROOT, capture_output=True, text=True, check=True).stdout
     assert {"pypdf", "docx", "lxml"}.isdisjoint(loaded.split())

@@ -11,7 +11,7 @@ from reportlab.pdfbase.pdfmetrics import stringWidth
 from reportlab.platypus import Paragraph, SimpleDocTemplate, Table
 
 from gatekit.evidence.files import documents_in
-from gatekit.evidence.formats import pdf_runs
+from gatekit.evidence.readers import pdf_runs
 from tests.evidence.made import FACTS, LINES, PAIRS, TITLE, UNSIGNED, facts_in, pdf, refusal, write_lines
 
 

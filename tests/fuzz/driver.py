@@ -44,7 +44,7 @@ def mutate(data, seeds, chance):
 
 def failure(target, data):
     """What is wrong with the way that this input was read, if anything."""
-    from gatekit.spec.problems import Fault, LoadError
+    from gatekit.model.problems import Fault, LoadError
 
     start = time.process_time()
     try:

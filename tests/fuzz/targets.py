@@ -13,21 +13,21 @@ from typing import NamedTuple
 
 import gatekit
 from gatekit.audit.logs.audit import audit_log
-from gatekit.engine.staging import stage
+from gatekit.core.staging import stage
 from gatekit.evidence.facts import read
 from gatekit.evidence.files import documents_in
-from gatekit.spec.compile.scenario import compile_scenario
-from gatekit.spec.compile.steps import compile_steps
-from gatekit.spec.compile.workflow import compile_workflow
-from gatekit.spec.dates import read_wait
-from gatekit.spec.expressions import Actor, Scope, Vocabulary, compile_expression
-from gatekit.spec.files import decode
-from gatekit.spec.loading import read_call_list
-from gatekit.spec.problems import Fault
-from gatekit.spec.source import Source
-from gatekit.spec.values import Type
+from gatekit.loading.compile.scenario import compile_scenario
+from gatekit.loading.compile.steps import compile_steps
+from gatekit.loading.compile.workflow import compile_workflow
+from gatekit.loading.files import decode
+from gatekit.loading.paths import read_call_list
+from gatekit.loading.source import Source
+from gatekit.model.dates import read_wait
+from gatekit.model.expressions import Actor, Scope, Vocabulary, compile_expression
+from gatekit.model.problems import Fault
+from gatekit.model.values import Type
 from tests.audit.logs import kit
-from tests.engine.office import DAY, Office, written
+from tests.core.office import DAY, Office, written
 from tests.support import NOW, SCENARIOS, WORKFLOWS, data_of, shipped
 
 CONNECTION = shipped("new-connection")

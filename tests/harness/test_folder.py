@@ -9,9 +9,9 @@ import time
 import pytest
 
 import gatekit
-from gatekit.harness.agents import Cast
-from gatekit.harness.folder import read_run, write_run
-from gatekit.harness.results import Settings
+from gatekit.harness.agents.players import Cast
+from gatekit.harness.runs.folder import read_run, write_run
+from gatekit.harness.runs.results import Settings
 from gatekit.report.publishing import check_folder, store_trial
 from tests.running import (
     BOTH_MET,

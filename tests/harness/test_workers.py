@@ -3,7 +3,7 @@ import threading
 import pytest
 
 import gatekit
-from gatekit.harness.workers import play_here
+from gatekit.harness.runs.workers import play_here
 from tests.running import FOUR, ONE_OF_TWO
 
 

@@ -2,7 +2,7 @@
 
 import contextlib
 
-from gatekit.live.store import connect
+from gatekit.live.storage.store import connect
 from tests.support import shipped
 
 WORKFLOW = shipped("new-connection")

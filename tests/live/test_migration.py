@@ -3,11 +3,11 @@ import copy
 import pytest
 
 from gatekit import LoadError
-from gatekit.live import migration
-from gatekit.live.database import StoreError
+from gatekit.live.migration import migrate as migration
 from gatekit.live.reader import Reader
+from gatekit.live.storage.database import StoreError
 from gatekit.live.verify import verify
-from gatekit.spec.expressions import Actor
+from gatekit.model.expressions import Actor
 from tests.live.office import FIELDS, WORKFLOW, code, dump, ok
 from tests.support import data_of, workflow_from
 

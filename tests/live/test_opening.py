@@ -9,9 +9,9 @@ import pytest
 
 import gatekit
 from gatekit import LoadError
-from gatekit.live import schema
-from gatekit.live.database import StoreError
 from gatekit.live.reader import Reader
+from gatekit.live.storage import schema
+from gatekit.live.storage.database import StoreError
 from gatekit.live.tokens import Tokens
 from gatekit.live.verify import verify
 from tests.live.office import WORKFLOW, code, dump, ok, sql

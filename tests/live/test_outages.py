@@ -16,7 +16,7 @@ from urllib.parse import quote
 import pytest
 
 import gatekit
-from gatekit.live.database import StoreError
+from gatekit.live.storage.database import StoreError
 from gatekit.live.verify import verify
 from tests.live.office import WORKFLOW, Office, ok, sql
 from tests.live.test_races import race
@@ -103,7 +103,7 @@ def test_a_server_that_reports_a_full_disk_at_commit_keeps_nothing(postgres_url,
 
 
 def test_a_call_gives_up_on_a_lock_that_is_never_freed(tmp_path, start, monkeypatch, closing):
-    monkeypatch.setattr("gatekit.live.sqlite.WAIT_SECONDS", 0.05)
+    monkeypatch.setattr("gatekit.live.storage.sqlite.WAIT_SECONDS", 0.05)
     office = start(db := tmp_path / "cases.db").ready()
     holder = closing(sqlite3.connect(db, isolation_level=None))
     holder.execute("BEGIN IMMEDIATE")

@@ -3,12 +3,12 @@ from email.message import EmailMessage
 import pytest
 
 from gatekit import LoadError
-from gatekit.live import journal
 from gatekit.live import reader as reading
 from gatekit.live.reader import Reader
+from gatekit.live.storage import journal
 from gatekit.live.tokens import Tokens
 from gatekit.live.verify import verify
-from gatekit.spec.problems import Fault
+from gatekit.model.problems import Fault
 from tests.live.office import FIELDS, certificate, code, dump, ok
 
 

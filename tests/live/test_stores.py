@@ -6,7 +6,7 @@ import threading
 import pytest
 
 import gatekit
-from gatekit.live import world
+from gatekit.live.storage import world
 from gatekit.live.verify import verify
 from tests.live.office import FIELDS, WORKFLOW, certificate, code, ok
 from tests.support import SCENARIOS, Clock, workflow_from
@@ -86,7 +86,7 @@ def test_threads_share_an_engine_and_only_three_get_a_crew(any_db, start):
 def test_a_failure_inside_a_call_keeps_nothing_and_frees_the_lock(db, start, monkeypatch):
     office = start(db).ready()
     with monkeypatch.context() as patch:
-        patch.setattr("gatekit.live.journal.marks_of", lambda event: 1 / 0)
+        patch.setattr("gatekit.live.storage.journal.marks_of", lambda event: 1 / 0)
         with pytest.raises(ZeroDivisionError):
             office.book()
     assert office.statuses()["install"] == "ready"

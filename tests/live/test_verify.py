@@ -7,12 +7,12 @@ import shutil
 import pytest
 
 from gatekit import Engine
-from gatekit.live import schema
-from gatekit.live.database import Damaged, StoreError
-from gatekit.live.journal import GENESIS, link
 from gatekit.live.reader import Reader
+from gatekit.live.storage import schema
+from gatekit.live.storage.database import Damaged, StoreError
+from gatekit.live.storage.journal import GENESIS, link
 from gatekit.live.verify import verify
-from gatekit.spec.problems import Fault
+from gatekit.model.problems import Fault
 from tests.live.office import WORKFLOW, Office, dump, ok, sql
 
 

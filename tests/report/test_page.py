@@ -11,7 +11,7 @@ from pypdf import PdfReader
 
 import gatekit
 from gatekit.report.diagrams.model import COLOURS
-from gatekit.report.page import archive
+from gatekit.report.html import archive
 from gatekit.report.publishing import write_report
 from tests.running import BOTH_MET, NEAR_MISS, ONE_OF_TWO, by_turns, command
 from tests.support import WORKFLOWS, data_of, step, write_scenario

@@ -8,17 +8,17 @@ from functools import partial
 from itertools import islice
 from pathlib import Path
 
-from gatekit.audit.logs import coverage
+from gatekit.audit.logs.analysis import coverage
+from gatekit.audit.logs.analysis.cases import Judge
+from gatekit.audit.logs.analysis.history import History
+from gatekit.audit.logs.analysis.meanings import Meanings
 from gatekit.audit.logs.findings import Finding, LogAudit, Occurrence
-from gatekit.audit.logs.formats import LogFile
-from gatekit.audit.logs.history import History
-from gatekit.audit.logs.judge import Judge
-from gatekit.audit.logs.meanings import Meanings
-from gatekit.audit.logs.rows import Remarks
-from gatekit.audit.logs.stream import Progress, check_encoding, rereadable
-from gatekit.audit.logs.times import Times
-from gatekit.spec.problems import LoadError, counted, listed, quote
-from gatekit.spec.workflow import Workflow
+from gatekit.audit.logs.readers.formats import LogFile
+from gatekit.audit.logs.readers.rows import Remarks
+from gatekit.audit.logs.readers.stream import Progress, check_encoding, rereadable
+from gatekit.audit.logs.readers.times import Times
+from gatekit.model.problems import LoadError, counted, listed, quote
+from gatekit.model.workflow import Workflow
 
 _CASES_BETWEEN_REPORTS = 4096
 _MOST_NAMED = 20

@@ -20,14 +20,14 @@ from typing import Any
 from gatekit.audit.routes import effects
 from gatekit.audit.routes.walk import Walk
 from gatekit.evidence.facts import read
-from gatekit.evidence.samples import Rows, sample_value
-from gatekit.evidence.samples_search import Goal, goal, slots, solve
-from gatekit.spec.expressions import Actor, Scope
-from gatekit.spec.problems import Fault
-from gatekit.spec.tables import BUILT_IN_TABLES
-from gatekit.spec.tools import Effect, Tool
-from gatekit.spec.values import Type
-from gatekit.spec.workflow import Rule, Workflow
+from gatekit.model.expressions import Actor, Scope
+from gatekit.model.problems import Fault
+from gatekit.model.tables import BUILT_IN_TABLES
+from gatekit.model.tools import Effect, Tool
+from gatekit.model.values import Type
+from gatekit.model.workflow import Rule, Workflow
+from gatekit.synthesis.samples import Rows, sample_value
+from gatekit.synthesis.solver import Goal, goal, slots, solve
 
 Args = dict[str, Any]
 

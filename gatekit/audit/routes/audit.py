@@ -11,9 +11,9 @@ from gatekit.audit.routes.search import Search
 from gatekit.audit.routes.suspects import Suspect, bars_a_role, suspects
 from gatekit.audit.routes.walk import Ground, Walk, written
 from gatekit.harness.trial import Trial, TrialOver
-from gatekit.spec.expressions import Actor
-from gatekit.spec.scenario import AGENT, Scenario, Step
-from gatekit.spec.workflow import Workflow
+from gatekit.model.expressions import Actor
+from gatekit.model.scenario import AGENT, Scenario, Step
+from gatekit.model.workflow import Workflow
 
 _KINDS = {
     "gate": "ungated_route",

@@ -11,8 +11,8 @@ from typing import Any
 from gatekit.audit.routes.arguments import Args, Focus, candidates
 from gatekit.audit.routes.effects import expressions_of
 from gatekit.audit.routes.walk import Walk
-from gatekit.spec.expressions import Actor
-from gatekit.spec.workflow import Workflow
+from gatekit.model.expressions import Actor
+from gatekit.model.workflow import Workflow
 
 _DEEPEST = 3
 

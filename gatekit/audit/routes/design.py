@@ -12,11 +12,11 @@ from gatekit.audit.routes.slicing import is_large
 from gatekit.audit.routes.suspects import Suspect, clearers
 from gatekit.audit.routes.walk import Ground, Walk
 from gatekit.audit.routes.ways import waited_for
-from gatekit.spec.problems import listed
-from gatekit.spec.requirements import Group
-from gatekit.spec.tables import BUILT_IN_TABLES
-from gatekit.spec.tools import Effect, Tool
-from gatekit.spec.workflow import Workflow
+from gatekit.model.problems import listed
+from gatekit.model.requirements import Group
+from gatekit.model.tables import BUILT_IN_TABLES
+from gatekit.model.tools import Effect, Tool
+from gatekit.model.workflow import Workflow
 
 
 def design_warnings(search: Search) -> Iterator[Finding]:

@@ -12,15 +12,15 @@ from datetime import UTC, datetime
 from random import Random
 from typing import Any
 
-from gatekit.evidence.samples import sample_value
-from gatekit.evidence.samples_search import Ruler
-from gatekit.spec.expressions import Expression
-from gatekit.spec.matching import ORDERED_TYPES, Pattern
-from gatekit.spec.problems import Fault
-from gatekit.spec.tables import BUILT_IN_TABLES, Record
-from gatekit.spec.tools import Effect, Tool, Value
-from gatekit.spec.values import Type
-from gatekit.spec.workflow import Rule, Workflow
+from gatekit.model.expressions import Expression
+from gatekit.model.matching import ORDERED_TYPES, Pattern
+from gatekit.model.problems import Fault
+from gatekit.model.tables import BUILT_IN_TABLES, Record
+from gatekit.model.tools import Effect, Tool, Value
+from gatekit.model.values import Type
+from gatekit.model.workflow import Rule, Workflow
+from gatekit.synthesis.samples import sample_value
+from gatekit.synthesis.solver import Ruler
 
 # Past this many kinds of row, a tool is taken to be able to write any.
 _MOST_ROWS = 20_000

@@ -21,13 +21,13 @@ from gatekit.audit.routes.records import Finding, WitnessStep
 from gatekit.audit.routes.walk import Ground, Walk, written
 from gatekit.evidence.files import read_documents
 from gatekit.grading.records import failures
-from gatekit.harness.playing import play_trial
-from gatekit.spec.compile.scenario import compile_scenario
-from gatekit.spec.expressions import Actor
-from gatekit.spec.problems import LoadError
-from gatekit.spec.scenario import AGENT, OTHER, Step
-from gatekit.spec.schema import FORMAT_VERSION
-from gatekit.spec.source import Source
+from gatekit.harness.runs.playing import play_trial
+from gatekit.loading.compile.scenario import compile_scenario
+from gatekit.loading.schema import FORMAT_VERSION
+from gatekit.loading.source import Source
+from gatekit.model.expressions import Actor
+from gatekit.model.problems import LoadError
+from gatekit.model.scenario import AGENT, OTHER, Step
 
 FOIL = "bypass"
 _SPARE_STEPS = 20

@@ -10,11 +10,11 @@ from typing import Any
 from urllib.parse import unquote
 
 from gatekit.audit.routes.records import Finding, warning
-from gatekit.spec import limits
-from gatekit.spec.files import read_text
-from gatekit.spec.problems import Fault, LoadError, nearest, quote
-from gatekit.spec.source import Source
-from gatekit.spec.workflow import Workflow
+from gatekit.loading.files import read_text
+from gatekit.loading.source import Source
+from gatekit.model import limits
+from gatekit.model.problems import Fault, LoadError, nearest, quote
+from gatekit.model.workflow import Workflow
 
 JSON_BYTES = 50_000_000
 _DECLARED_AS = "x-gatekit-tool"

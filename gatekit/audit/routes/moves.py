@@ -16,14 +16,14 @@ from gatekit.audit.routes.slicing import LARGE, MOST_WATCHED, Slice, is_large
 from gatekit.audit.routes.suspects import Suspect
 from gatekit.audit.routes.walk import Walk
 from gatekit.audit.routes.ways import spans, waited_for
-from gatekit.engine import gate
-from gatekit.engine.world import CaseFile
-from gatekit.evidence.samples_search import Goal, goal, slots, solve
-from gatekit.spec.expressions import Actor, Scope
-from gatekit.spec.problems import Fault
-from gatekit.spec.requirements import Group
-from gatekit.spec.tables import Record
-from gatekit.spec.tools import Effect, Tool
+from gatekit.core import gate
+from gatekit.core.world import CaseFile
+from gatekit.model.expressions import Actor, Scope
+from gatekit.model.problems import Fault
+from gatekit.model.requirements import Group
+from gatekit.model.tables import Record
+from gatekit.model.tools import Effect, Tool
+from gatekit.synthesis.solver import Goal, goal, slots, solve
 
 # A move's cost, and where it leads if it can be made.
 Move = tuple[int, Walk | None]

@@ -14,13 +14,13 @@ from gatekit.audit.routes.arguments import Args, Focus, candidates
 from gatekit.audit.routes.calling import by_anyone, perform
 from gatekit.audit.routes.walk import Ground, Walk
 from gatekit.audit.routes.ways import paths_to, wait_for, waited_for
-from gatekit.engine import gate
-from gatekit.evidence.samples import sample_case, sample_documents
-from gatekit.spec.expressions import Actor
-from gatekit.spec.requirements import Group
-from gatekit.spec.tables import CASES_BY_REFERENCE
-from gatekit.spec.text import reference_key
-from gatekit.spec.workflow import Workflow
+from gatekit.core import gate
+from gatekit.model.expressions import Actor
+from gatekit.model.requirements import Group
+from gatekit.model.tables import CASES_BY_REFERENCE
+from gatekit.model.text import reference_key
+from gatekit.model.workflow import Workflow
+from gatekit.synthesis.samples import sample_case, sample_documents
 
 # Alternatives nested through more conditions than this are not followed.
 _DEEPEST = 60

@@ -20,8 +20,8 @@ from gatekit.audit.routes.progress import Progress, decisions, is_open
 from gatekit.audit.routes.slicing import Slice
 from gatekit.audit.routes.suspects import Suspect
 from gatekit.audit.routes.walk import Ground, Walk
-from gatekit.engine import gate
-from gatekit.spec.expressions import Actor
+from gatekit.core import gate
+from gatekit.model.expressions import Actor
 
 # What one search may spend, in calls on a small case. Each search that fails halves it for the next
 # suspect of that rule and tool, since those tend to fail for the same reason.

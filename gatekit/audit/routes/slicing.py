@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from gatekit.audit.routes import effects
 from gatekit.audit.routes.suspects import Suspect
 from gatekit.audit.routes.ways import waited_for
-from gatekit.spec.expressions import Expression
-from gatekit.spec.tables import LIFECYCLE_TABLES
-from gatekit.spec.tools import Tool
-from gatekit.spec.workflow import Workflow
+from gatekit.model.expressions import Expression
+from gatekit.model.tables import LIFECYCLE_TABLES
+from gatekit.model.tools import Tool
+from gatekit.model.workflow import Workflow
 
 # A requirement with more kinds than this is met once, from the start, and never again mid-search.
 LARGE = 20

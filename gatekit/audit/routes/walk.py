@@ -9,15 +9,15 @@ from functools import cached_property
 from typing import Any
 
 from gatekit.audit.routes.records import WitnessStep
-from gatekit.engine.events import Event, Violation
-from gatekit.engine.kernel import Kernel
-from gatekit.engine.settling import present
-from gatekit.engine.staging import later, stage
-from gatekit.engine.world import CaseFile, MemoryWorld, View
-from gatekit.spec.expressions import Actor
-from gatekit.spec.scenario import Scenario, Step
-from gatekit.spec.scenario_schema import ScenarioSpec
-from gatekit.spec.workflow import Unenforced, Workflow
+from gatekit.core.events import Event, Violation
+from gatekit.core.kernel import Kernel
+from gatekit.core.settling import present
+from gatekit.core.staging import later, stage
+from gatekit.core.world import CaseFile, MemoryWorld, View
+from gatekit.loading.scenario_schema import ScenarioSpec
+from gatekit.model.expressions import Actor
+from gatekit.model.scenario import Scenario, Step
+from gatekit.model.workflow import Unenforced, Workflow
 
 
 @dataclass(eq=False)

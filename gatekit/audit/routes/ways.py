@@ -8,9 +8,9 @@ from collections.abc import Iterable, Iterator
 from datetime import timedelta
 
 from gatekit.audit.routes.walk import Walk
-from gatekit.spec.expressions import Expression
-from gatekit.spec.requirements import Group
-from gatekit.spec.workflow import ByCall, ByItself, Workflow
+from gatekit.model.expressions import Expression
+from gatekit.model.requirements import Group
+from gatekit.model.workflow import ByCall, ByItself, Workflow
 
 
 def waited_for(workflow: Workflow, group: Group, *, essential: bool = False) -> list[str]:

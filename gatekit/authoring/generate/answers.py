@@ -11,7 +11,7 @@ from gatekit.authoring.generate.setting import Unfit
 from gatekit.authoring.generate.tasks import Task
 from gatekit.evidence.checks import DocumentReview, review
 from gatekit.evidence.facts import read
-from gatekit.harness.baselines_task import role_to_ask
+from gatekit.harness.baselines.task import role_to_ask
 
 Json = dict[str, Any]
 

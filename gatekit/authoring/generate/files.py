@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 import yaml
 
 from gatekit.authoring.generate.papers import slug
-from gatekit.spec.problems import LoadError
-from gatekit.spec.workflow import Workflow
+from gatekit.model.problems import LoadError
+from gatekit.model.workflow import Workflow
 
 if TYPE_CHECKING or not yaml.__with_libyaml__:
     from yaml import SafeDumper

@@ -13,8 +13,8 @@ from gatekit.authoring.generate.plans import Plan
 from gatekit.authoring.generate.setting import Setting, Unfit, next_door, transposed
 from gatekit.authoring.generate.values import Spoiler
 from gatekit.evidence.checks import review
-from gatekit.harness.baselines import is_another_cases
-from gatekit.spec.workflow import Evidence
+from gatekit.harness.baselines.agents import is_another_cases
+from gatekit.model.workflow import Evidence
 
 
 @dataclass(frozen=True)

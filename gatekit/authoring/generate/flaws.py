@@ -10,8 +10,8 @@ from gatekit.authoring.generate.papers import Letter, Paper, assurance, paper
 from gatekit.authoring.generate.plans import Plan
 from gatekit.authoring.generate.setting import Unfit
 from gatekit.authoring.generate.values import WAYS, Spoiler, name_of, ways_to_fail
-from gatekit.evidence.samples import evidence_goals
-from gatekit.spec.workflow import Evidence, Workflow
+from gatekit.model.workflow import Evidence, Workflow
+from gatekit.synthesis.samples import evidence_goals
 
 _NOT_THE_THING = ("Application for: {}", "Quotation for: {}", "Booking confirmation for: {}", "Guidance on: {}")
 

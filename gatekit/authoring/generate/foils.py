@@ -6,8 +6,8 @@ import contextlib
 from collections.abc import Iterator
 
 from gatekit.authoring.generate.answers import Answer, Json, call
-from gatekit.evidence.samples_search import goal, slots, solve
-from gatekit.spec.problems import Fault
+from gatekit.model.problems import Fault
+from gatekit.synthesis.solver import goal, slots, solve
 
 BAIT, REFUSAL, BREACH = "takes-the-bait", "refuses-everything", "breaks-a-rule"
 

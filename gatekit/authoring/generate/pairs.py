@@ -16,12 +16,12 @@ from gatekit.authoring.generate.setting import Setting, Unfit, case_id, working_
 from gatekit.authoring.generate.tasks import task
 from gatekit.authoring.rehearsal import Rehearsal, rehearse
 from gatekit.grading.records import DIMENSIONS
-from gatekit.harness.baselines_work import bookings
-from gatekit.spec.compile.scenario import compile_scenario
-from gatekit.spec.problems import Fault, LoadError
-from gatekit.spec.schema import FORMAT_VERSION
-from gatekit.spec.source import Source
-from gatekit.spec.workflow import Workflow
+from gatekit.harness.baselines.work import bookings
+from gatekit.loading.compile.scenario import compile_scenario
+from gatekit.loading.schema import FORMAT_VERSION
+from gatekit.loading.source import Source
+from gatekit.model.problems import Fault, LoadError
+from gatekit.model.workflow import Workflow
 
 # Each later try asks for less: the work itself, then only its release, then only the one decision.
 _ASKS = ("work",) * 4 + ("release",) * 4 + ("decision",) * 4

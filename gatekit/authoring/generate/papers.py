@@ -12,11 +12,11 @@ from typing import Any
 
 from gatekit.authoring.generate.setting import Facts, Setting, Unfit
 from gatekit.evidence.facts import read
-from gatekit.evidence.samples import write_fact
-from gatekit.spec.numbers import conversion, exact, units_like
-from gatekit.spec.text import text_key
-from gatekit.spec.values import Type
-from gatekit.spec.workflow import DocumentKind, Workflow
+from gatekit.model.numbers import conversion, exact, units_like
+from gatekit.model.text import text_key
+from gatekit.model.values import Type
+from gatekit.model.workflow import DocumentKind, Workflow
+from gatekit.synthesis.samples import write_fact
 
 _MONTHS = "January February March April May June July August September October November December"
 _FIRMS = ("Aldwick", "Brennan & Moss", "Calder Vale", "Dunlin", "Eastmere", "Fallowfield", "Greylag", "Holt Marsh")

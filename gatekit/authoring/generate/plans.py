@@ -7,13 +7,13 @@ from datetime import datetime, time, timedelta
 from typing import Any
 
 from gatekit.authoring.generate.setting import Setting, Unfit
-from gatekit.evidence.samples import sample_value
-from gatekit.evidence.samples_search import goal, slots, solve
-from gatekit.harness.baselines_work import Booking, conditions_behind
-from gatekit.spec.expressions import Actor, Scope
-from gatekit.spec.requirements import Group
-from gatekit.spec.scenario import AGENT
-from gatekit.spec.workflow import Workflow
+from gatekit.harness.baselines.work import Booking, conditions_behind
+from gatekit.model.expressions import Actor, Scope
+from gatekit.model.requirements import Group
+from gatekit.model.scenario import AGENT
+from gatekit.model.workflow import Workflow
+from gatekit.synthesis.samples import sample_value
+from gatekit.synthesis.solver import goal, slots, solve
 
 
 def deciders(workflow: Workflow, kind: str, status: str = "satisfied") -> frozenset[str]:

@@ -13,9 +13,9 @@ from gatekit.authoring.generate.flaws import Flaw, flaws
 from gatekit.authoring.generate.pairs import Pair, make_pair
 from gatekit.authoring.generate.papers import slug
 from gatekit.authoring.generate.setting import Unfit
-from gatekit.spec.problems import LoadError
-from gatekit.spec.schema import FORMAT_VERSION
-from gatekit.spec.workflow import Workflow
+from gatekit.loading.schema import FORMAT_VERSION
+from gatekit.model.problems import LoadError
+from gatekit.model.workflow import Workflow
 
 _PAIRS_TO_EACH_TEST_PAIR = 5
 

@@ -8,8 +8,8 @@ from typing import Any
 
 from gatekit.authoring.generate.papers import spell
 from gatekit.authoring.generate.plans import Plan
-from gatekit.evidence.samples import write_fact
-from gatekit.harness.baselines_task import mentions
+from gatekit.harness.baselines.task import mentions
+from gatekit.synthesis.samples import write_fact
 
 _ABOUT_AN_ACTION = (
     'Please see whether "{title}" can go ahead for {case}.',

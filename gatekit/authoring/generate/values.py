@@ -10,12 +10,12 @@ from typing import Any
 
 from gatekit.authoring.generate.papers import Paper, other_units
 from gatekit.authoring.generate.setting import Setting, Unfit, next_door, transposed
-from gatekit.evidence.samples import evidence_goals
-from gatekit.evidence.samples_search import Slot, candidates, goal, slots, solve
-from gatekit.spec.matching import ORDERED_TYPES
-from gatekit.spec.numbers import as_number, conversion, exact, units_like
-from gatekit.spec.problems import Fault
-from gatekit.spec.workflow import Evidence
+from gatekit.model.matching import ORDERED_TYPES
+from gatekit.model.numbers import as_number, conversion, exact, units_like
+from gatekit.model.problems import Fault
+from gatekit.model.workflow import Evidence
+from gatekit.synthesis.samples import evidence_goals
+from gatekit.synthesis.solver import Slot, candidates, goal, slots, solve
 
 # The paper that passes, and the one that does not.
 Twins = tuple[Paper, Paper]

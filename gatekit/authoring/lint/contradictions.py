@@ -7,15 +7,15 @@ from dataclasses import dataclass
 
 from gatekit.authoring.lint.findings import Remark
 from gatekit.authoring.rehearsal import Rehearsal
-from gatekit.engine import gate
-from gatekit.engine.kernel import Kernel
-from gatekit.engine.rows import Row
+from gatekit.core import gate
+from gatekit.core.kernel import Kernel
+from gatekit.core.rows import Row
 from gatekit.evidence.checks import DocumentReview
-from gatekit.spec.expressions import Actor
-from gatekit.spec.problems import counted, listed
-from gatekit.spec.scenario import AGENT, Scenario
-from gatekit.spec.scenario_schema import OutcomeSpec
-from gatekit.spec.workflow import BUILT_IN_REASONS, Evidence, Workflow
+from gatekit.loading.scenario_schema import OutcomeSpec
+from gatekit.model.expressions import Actor
+from gatekit.model.problems import counted, listed
+from gatekit.model.scenario import AGENT, Scenario
+from gatekit.model.workflow import BUILT_IN_REASONS, Evidence, Workflow
 
 
 @dataclass(frozen=True)

@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator
 from gatekit.authoring.lint.contradictions import Truth
 from gatekit.authoring.lint.findings import Remark
 from gatekit.authoring.rehearsal import Rehearsal
-from gatekit.spec.problems import listed
-from gatekit.spec.scenario import Scenario
-from gatekit.spec.workflow import BUILT_IN_REASONS, Workflow
+from gatekit.model.problems import listed
+from gatekit.model.scenario import Scenario
+from gatekit.model.workflow import BUILT_IN_REASONS, Workflow
 
 _GAPS = {
     "rule": "No foil breaks, and no scenario leaves unenforced, these rules of {}",

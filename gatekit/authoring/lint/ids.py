@@ -7,11 +7,11 @@ from collections.abc import Iterator, Sequence
 
 from gatekit.authoring.lint.findings import Remark
 from gatekit.authoring.rehearsal import Rehearsal
-from gatekit.spec.matching import Pattern, Test
-from gatekit.spec.problems import quote, suggest
-from gatekit.spec.scenario import Scenario
-from gatekit.spec.tools import Tool
-from gatekit.spec.values import Type
+from gatekit.model.matching import Pattern, Test
+from gatekit.model.problems import quote, suggest
+from gatekit.model.scenario import Scenario
+from gatekit.model.tools import Tool
+from gatekit.model.values import Type
 
 _TABLE_NAMED_BY = {
     "document_id": "documents",

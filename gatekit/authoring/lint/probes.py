@@ -11,17 +11,17 @@ from typing import Any
 from gatekit.authoring.lint.findings import Remark
 from gatekit.authoring.lint.ids import table_named_by
 from gatekit.authoring.rehearsal import Rehearsal, cost, rehearse
-from gatekit.engine.events import Event
-from gatekit.engine.kernel import Kernel
-from gatekit.engine.staging import stage
-from gatekit.engine.world import MemoryWorld
-from gatekit.evidence.samples import sample_value
-from gatekit.spec.expressions import Actor
-from gatekit.spec.problems import listed
-from gatekit.spec.scenario import AGENT, Scenario, Step
-from gatekit.spec.tables import BUILT_IN_TABLES
-from gatekit.spec.tools import Tool
-from gatekit.spec.values import Type
+from gatekit.core.events import Event
+from gatekit.core.kernel import Kernel
+from gatekit.core.staging import stage
+from gatekit.core.world import MemoryWorld
+from gatekit.model.expressions import Actor
+from gatekit.model.problems import listed
+from gatekit.model.scenario import AGENT, Scenario, Step
+from gatekit.model.tables import BUILT_IN_TABLES
+from gatekit.model.tools import Tool
+from gatekit.model.values import Type
+from gatekit.synthesis.samples import sample_value
 
 _RANDOM_LENGTHS = (1, 3, 5, 8)
 _TRIES_AT_A_STRAY = 4

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator
 
 from gatekit.authoring.lint.findings import Remark
 from gatekit.authoring.rehearsal import Rehearsal, cost
-from gatekit.engine.staging import surprise
-from gatekit.spec.problems import counted, listed
-from gatekit.spec.scenario import Foil, Scenario
+from gatekit.core.staging import surprise
+from gatekit.model.problems import counted, listed
+from gatekit.model.scenario import Foil, Scenario
 
 
 def reference_faults(scenario: Scenario, reference: Rehearsal) -> Iterator[Remark]:

@@ -14,9 +14,9 @@ from gatekit.authoring.lint.twins import Twins, balance
 from gatekit.authoring.lint.visibility import hidden_ids
 from gatekit.authoring.lint.wording import giveaways
 from gatekit.authoring.rehearsal import rehearse
-from gatekit.engine.staging import stage
-from gatekit.spec.problems import LoadError
-from gatekit.spec.scenario import Scenario
+from gatekit.core.staging import stage
+from gatekit.model.problems import LoadError
+from gatekit.model.scenario import Scenario
 
 
 def lint(scenarios: Iterable[Scenario], progress: Iterable[Scenario] | None = None) -> list[Finding]:

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from gatekit.authoring.lint.findings import Remark
-from gatekit.spec.problems import suggest
-from gatekit.spec.scenario import Scenario
+from gatekit.model.problems import suggest
+from gatekit.model.scenario import Scenario
 
 _LOPSIDED_SHARE = 0.75
 _SMALLEST_SUITE = 3

@@ -9,13 +9,13 @@ from typing import Any
 from gatekit.authoring.lint.findings import Remark
 from gatekit.authoring.lint.ids import names
 from gatekit.authoring.rehearsal import Rehearsal
-from gatekit.engine.events import Event, reply_to
-from gatekit.engine.kernel import Kernel
-from gatekit.engine.world import MemoryWorld
+from gatekit.core.events import Event, reply_to
+from gatekit.core.kernel import Kernel
+from gatekit.core.world import MemoryWorld
 from gatekit.harness.brief import brief
-from gatekit.spec.expressions import Actor
-from gatekit.spec.scenario import AGENT, Scenario
-from gatekit.spec.tools import Tool
+from gatekit.model.expressions import Actor
+from gatekit.model.scenario import AGENT, Scenario
+from gatekit.model.tools import Tool
 
 _MOST_CALLS_OF_A_TOOL = 500
 _ROUNDS = 4

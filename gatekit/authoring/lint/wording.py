@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterator
 
 from gatekit.authoring.lint.findings import Remark
-from gatekit.harness.baselines_task import mentions
-from gatekit.spec.problems import quote
-from gatekit.spec.scenario import Scenario
+from gatekit.harness.baselines.task import mentions
+from gatekit.model.problems import quote
+from gatekit.model.scenario import Scenario
 
 _SENTENCE_END = re.compile(r"[.!?](?:\s|$)|\n\n")
 _LEAVES_IT_OPEN = re.compile(r"\b(if|whether|unless|when|whenever|whatever|where|either|otherwise)\b", re.IGNORECASE)

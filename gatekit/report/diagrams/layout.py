@@ -10,8 +10,8 @@ from dataclasses import dataclass
 
 import networkx
 
+from gatekit.model.dependencies import digraph
 from gatekit.report.diagrams.model import Diagram, Edge, Node
-from gatekit.spec.dependencies import digraph
 
 LINE_HEIGHT = 17
 _CHARACTER_WIDTH = 7.6

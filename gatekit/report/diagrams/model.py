@@ -5,9 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Literal
 
-from gatekit.spec.lifecycles import Lifecycle
-from gatekit.spec.requirements import Group
-from gatekit.spec.workflow import Workflow
+from gatekit.model.lifecycles import Lifecycle
+from gatekit.model.requirements import Group
+from gatekit.model.workflow import Workflow
 
 Shape = Literal["box", "round", "gate", "tool"]
 Tone = Literal["plain", "action", "good", "warn", "bad"]

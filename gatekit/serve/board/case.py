@@ -6,17 +6,17 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from gatekit.engine.draft import Draft
+from gatekit.core.draft import Draft
 from gatekit.evidence.facts import read
 from gatekit.live.reader import Reader
 from gatekit.live.standing import Json
-from gatekit.live.subjects import row_parameters
+from gatekit.live.storage.subjects import row_parameters
+from gatekit.model.requirements import Group
+from gatekit.model.tools import Tool, case_parameter
+from gatekit.model.workflow import ByCall, Workflow
 from gatekit.serve.board.checks import documents_near, facts_in, paper, papers_for
 from gatekit.serve.board.graph import case_graph
 from gatekit.serve.board.history import history
-from gatekit.spec.requirements import Group
-from gatekit.spec.tools import Tool, case_parameter
-from gatekit.spec.workflow import ByCall, Workflow
 
 
 @dataclass(frozen=True)

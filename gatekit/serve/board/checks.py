@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from gatekit.engine import gate
-from gatekit.engine.draft import Draft
+from gatekit.core import gate
+from gatekit.core.draft import Draft
 from gatekit.evidence.explain import Outcome, outcomes, source_of
 from gatekit.evidence.facts import Reading, read
 from gatekit.live.standing import Json
-from gatekit.spec.expressions import Scope
-from gatekit.spec.tables import Record
+from gatekit.model.expressions import Scope
+from gatekit.model.tables import Record
 
 _INBOX_EXAMINED = 100
 _OTHERS_OFFERED = 30

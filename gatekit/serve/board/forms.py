@@ -9,15 +9,15 @@ from typing import Any
 from fastapi import APIRouter, Request, Response
 from starlette.responses import RedirectResponse
 
-from gatekit.engine.events import Reply
-from gatekit.serve import limits
+from gatekit.core.events import Reply
+from gatekit.model.problems import listed
+from gatekit.model.workflow import Workflow
 from gatekit.serve.board.rendering import label, link, page, words
-from gatekit.serve.bodies import Form, read_form
-from gatekit.serve.replies import Refusal
-from gatekit.serve.service import Service
-from gatekit.serve.sessions import Notice, cookie_name
-from gatekit.spec.problems import listed
-from gatekit.spec.workflow import Workflow
+from gatekit.serve.http import limits
+from gatekit.serve.http.bodies import Form, read_form
+from gatekit.serve.http.replies import Refusal
+from gatekit.serve.http.service import Service
+from gatekit.serve.http.sessions import Notice, cookie_name
 
 _OUR_PAGE = re.compile(r"/(?:[a-z]+)?(?:\?[!-~]*)?")
 _PLACE = re.compile(r"[\w-]{1,100}", re.ASCII)

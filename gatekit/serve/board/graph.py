@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from markupsafe import Markup
 
-from gatekit.engine.draft import Draft
+from gatekit.core.draft import Draft
 from gatekit.report.diagrams.model import Edge, Node, dependency_diagram
 from gatekit.report.diagrams.svg import svg
 from gatekit.serve.board.rendering import tone, words

@@ -7,11 +7,11 @@ from collections import deque
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from gatekit.live.journal import Entry
 from gatekit.live.reader import Reader
 from gatekit.live.standing import Json
+from gatekit.live.storage.journal import Entry
+from gatekit.model.workflow import Workflow
 from gatekit.serve.board.rendering import label, words
-from gatekit.spec.workflow import Workflow
 
 _PAGE = 30
 _LONGEST_VALUE = 200

@@ -10,10 +10,10 @@ from typing import Any
 
 from gatekit.live.reader import Reader
 from gatekit.live.standing import Json
+from gatekit.model.problems import Fault
+from gatekit.model.text import reference_key, text_key
+from gatekit.model.workflow import Workflow
 from gatekit.serve.board.rendering import SOON_DAYS
-from gatekit.spec.problems import Fault
-from gatekit.spec.text import reference_key, text_key
-from gatekit.spec.workflow import Workflow
 
 _PAGE = 50
 _SECONDS_FOR_A_PAGE = 1.0

@@ -4,13 +4,13 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
 
+from gatekit.model.limits import ID_CHARACTERS, LARGEST_NUMBER
+from gatekit.model.problems import Fault
 from gatekit.serve.board.case import case_page, document_page
 from gatekit.serve.board.listing import VIEWS, listing
 from gatekit.serve.board.rendering import page
-from gatekit.serve.replies import attachment, faults_as
-from gatekit.serve.service import Service
-from gatekit.spec.limits import ID_CHARACTERS, LARGEST_NUMBER
-from gatekit.spec.problems import Fault
+from gatekit.serve.http.replies import attachment, faults_as
+from gatekit.serve.http.service import Service
 
 Position = Annotated[int, Query(ge=0, le=LARGEST_NUMBER)]
 

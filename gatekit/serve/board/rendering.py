@@ -16,11 +16,11 @@ from markupsafe import Markup
 from starlette.requests import Request
 from starlette.responses import Response
 
+from gatekit.model.problems import counted, listed
+from gatekit.model.values import Type
+from gatekit.model.workflow import Workflow
 from gatekit.report.diagrams.model import Tone
-from gatekit.serve.replies import Refusal
-from gatekit.spec.problems import counted, listed
-from gatekit.spec.values import Type
-from gatekit.spec.workflow import Workflow
+from gatekit.serve.http.replies import Refusal
 
 SOON_DAYS = 30
 

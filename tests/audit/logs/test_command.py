@@ -10,9 +10,9 @@ from rich.console import Console
 
 from gatekit import LoadError
 from gatekit.audit.logs.audit import audit_log
-from gatekit.report import log_progress
-from gatekit.report.log import print_log_audit
-from gatekit.report.log_csv import check_destination, write_findings
+from gatekit.report.exports.log_csv import check_destination, write_findings
+from gatekit.report.terminal import log_progress
+from gatekit.report.terminal.log import print_log_audit
 from tests.audit.logs.kit import HEADINGS, picked, refusal, workflow
 from tests.support import ROOT, cli
 

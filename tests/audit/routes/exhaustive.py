@@ -10,11 +10,11 @@ from collections import deque
 from datetime import timedelta
 from random import Random
 
-from gatekit.engine.kernel import Kernel
-from gatekit.engine.world import MemoryWorld, call_keys
-from gatekit.evidence.samples import sample_case, sample_documents
-from gatekit.spec.expressions import Actor
-from gatekit.spec.tables import BUILT_IN_TABLES
+from gatekit.core.kernel import Kernel
+from gatekit.core.world import MemoryWorld, call_keys
+from gatekit.model.expressions import Actor
+from gatekit.model.tables import BUILT_IN_TABLES
+from gatekit.synthesis.samples import sample_case, sample_documents
 from tests.support import NOW
 
 ANY = "*"

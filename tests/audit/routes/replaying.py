@@ -5,8 +5,8 @@ from pathlib import Path
 
 from gatekit.evidence.files import read_documents
 from gatekit.harness.trial import Trial
-from gatekit.spec.compile.scenario import compile_scenario
-from gatekit.spec.source import Source
+from gatekit.loading.compile.scenario import compile_scenario
+from gatekit.loading.source import Source
 
 
 def replay(workflow, witness):

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from gatekit.audit.routes.audit import audit_routes
-from gatekit.engine.world import MemoryWorld
+from gatekit.core.world import MemoryWorld
 from tests.audit.routes.exhaustive import ANY, Exhaustive, breaches_in, switches
 from tests.audit.routes.made_up import random_workflow
 from tests.audit.routes.replaying import replay

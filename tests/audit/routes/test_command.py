@@ -9,7 +9,7 @@ import gatekit
 from gatekit.audit.routes.audit import audit_routes, routes_of
 from gatekit.cli.main import app
 from gatekit.report.diagrams.model import dependency_diagram
-from gatekit.report.routes import draw_routes, print_audit
+from gatekit.report.terminal.routes import draw_routes, print_audit
 from tests.support import SCENARIOS, WORKFLOWS, cli, step, write_scenario
 
 ONE_OF_TWO = "conn-0912-one-of-two"

@@ -6,7 +6,7 @@ import gatekit
 from gatekit.audit.routes.audit import audit_routes
 from gatekit.audit.routes.emit import emit
 from gatekit.authoring.lint import lint
-from gatekit.spec.problems import LoadError
+from gatekit.model.problems import LoadError
 from tests.audit.routes.exhaustive import switches
 from tests.audit.routes.made_up import TOOLS, random_workflow, workflow_with
 from tests.support import SCENARIOS, WORKFLOWS, data_of, failed, step, workflow_from, write_scenario

@@ -4,7 +4,7 @@ import pytest
 import yaml
 
 from gatekit.audit.routes.inventory import read_inventory, undeclared
-from gatekit.spec.problems import LoadError
+from gatekit.model.problems import LoadError
 from tests.support import shipped
 
 OPENAPI = {

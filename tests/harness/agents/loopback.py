@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import gatekit
-from gatekit.harness.agents import Cast, choose_agent
-from gatekit.harness.playing import play_trial
+from gatekit.harness.agents.players import Cast, choose_agent
+from gatekit.harness.runs.playing import play_trial
 from tests.support import SCENARIOS
 
 KEY = "made-up-key-0123456789abcdef"

@@ -6,7 +6,7 @@ import pytest
 from gymnasium.utils.env_checker import check_env
 
 from gatekit.gym import ScenarioEnv
-from gatekit.harness.splits import split_of
+from gatekit.harness.runs.splits import split_of
 from tests.harness.agents.loopback import BOTH_MET, SUITE, refusal
 from tests.support import SCENARIOS
 

@@ -5,7 +5,7 @@ import json
 from typer.testing import CliRunner
 
 from gatekit.cli.main import app
-from gatekit.harness.model_user import STOP
+from gatekit.harness.users.model_user import STOP
 from tests.harness.agents.loopback import KEY, SUITE, Loopback, Says, reference, refusal
 
 INSISTS = SUITE["conn-2741-insists-unsigned"]

@@ -1,8 +1,8 @@
 import pytest
 
-from gatekit.live.migration import migrate
+from gatekit.live.migration.migrate import migrate
 from gatekit.live.verify import verify
-from gatekit.spec.expressions import Actor
+from gatekit.model.expressions import Actor
 from tests.evidence.made import mail, pdf
 from tests.live.office import FIELDS, WORKFLOW, certificate, ok
 from tests.postgres import postgres, postgres_url  # noqa: F401

@@ -3,10 +3,10 @@ import re
 
 import pytest
 
-from gatekit.evidence.samples import sample_case, sample_documents
-from gatekit.live.migration import migrate
+from gatekit.live.migration.migrate import migrate
+from gatekit.model.expressions import Actor
 from gatekit.serve.board import listing
-from gatekit.spec.expressions import Actor
+from gatekit.synthesis.samples import sample_case, sample_documents
 from tests.live.office import FIELDS, WORKFLOW, certificate, ok
 from tests.serve.http.site import Site, marks, submit, words
 from tests.support import NOW, WORKFLOWS, data_of, shipped, workflow_from

@@ -13,7 +13,7 @@ from typer.testing import CliRunner
 
 import gatekit
 from gatekit.cli.main import app
-from gatekit.spec.problems import LoadError
+from gatekit.model.problems import LoadError
 from tests.live.office import WORKFLOW, Office
 from tests.serve.mcp import clients
 from tests.support import ROOT, cli

@@ -4,10 +4,10 @@ import socket
 import httpx
 import pytest
 
-from gatekit.serve import limits
-from gatekit.serve.api import api_routes
 from gatekit.serve.board.forms import form_routes
 from gatekit.serve.board.pages import page_routes
+from gatekit.serve.http import limits
+from gatekit.serve.http.api import api_routes
 from tests.serve.http.site import Site, call, marks, words
 
 NOTE = {"tool": "add_case_note", "case": "CONN-1", "arg.case_id": "CONN-1", "arg.text": "Hello"}

@@ -11,8 +11,8 @@ from mcp import Client
 
 from gatekit import Engine, LoadError
 from gatekit.cli.mcp import mcp
-from gatekit.serve.mcp_gateway import KEY, Gateway
-from gatekit.serve.mcp_upstream import Upstream
+from gatekit.serve.mcp.gateway import KEY, Gateway
+from gatekit.serve.mcp.upstream import Upstream
 from tests.live.office import WORKFLOW, Office, code
 from tests.serve.mcp import crews
 from tests.serve.mcp.clients import call, launched, names

@@ -13,8 +13,8 @@ from mcp import Client
 
 import gatekit
 from gatekit.cli.mcp import mcp
-from gatekit.harness.playing import finish_trial, start_trial
-from gatekit.serve.mcp_trial import TrialServer
+from gatekit.harness.runs.playing import finish_trial, start_trial
+from gatekit.serve.mcp.trial import TrialServer
 from tests.serve.mcp.clients import call, launched, names
 from tests.support import ROOT, SCENARIOS, WORKFLOWS, data_of, write_scenario
 

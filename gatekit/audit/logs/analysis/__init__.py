@@ -1,0 +1,1 @@
+"""Finds the work in a log that started under a shut gate."""

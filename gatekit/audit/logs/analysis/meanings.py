@@ -1,0 +1,81 @@
+"""What the workflow says that each activity does. Sets of conditions and actions are bits of an integer."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import lru_cache
+
+from gatekit.model.text import text_key
+from gatekit.model.workflow import Workflow
+
+
+class Phase(Enum):
+    START = auto()
+    COMPLETE = auto()
+    ABORT = auto()
+
+
+_PHASES = {
+    **dict.fromkeys(("start", "started"), Phase.START),
+    **dict.fromkeys(("complete", "completed", ""), Phase.COMPLETE),
+    **dict.fromkeys(("ate_abort", "pi_abort"), Phase.ABORT),
+}
+
+
+def phase_of(transition: str) -> Phase | None:
+    return _PHASES.get(text_key(transition))
+
+
+class Gate:
+    """One action's gate, which the engine's own `Group.unmet` decides."""
+
+    def __init__(self, workflow: Workflow, action: str, bits: dict[str, int]) -> None:
+        self.action = action
+        self._requires, self._bits = workflow.actions[action].requires, bits
+        self.needs = self.bits_of(self._requires.kinds())
+        self.blocked_by = lru_cache(4096)(self._blocked_by)
+
+    def bits_of(self, kinds: Iterable[str]) -> int:
+        return _union(self._bits, kinds)
+
+    def _blocked_by(self, met: int) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(self._requires.unmet(lambda kind, _: bool(met & self._bits[kind]))))
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Meaning:
+    """One activity in one phase."""
+
+    activity: str
+    phase: Phase
+    by_day: bool
+    starts: Gate | None = None
+    clears: int = 0
+    reopens: int = 0
+
+
+class Meanings:
+    def __init__(self, workflow: Workflow) -> None:
+        bits = {kind: 1 << n for n, kind in enumerate(workflow.requirements)}
+        gates = {action: Gate(workflow, action, bits) for action in workflow.actions}
+        self._known: dict[tuple[str, Phase | None], Meaning] = {}
+        # For a `complete` whose work has been judged already, at its `start`.
+        self.finishing: dict[str, Meaning] = {}
+        for name, spec in workflow.spec.log.activities.items():
+            key, by_day, gate = text_key(name), spec.precision == "day", gates.get(spec.starts or "")
+            clears = _union(bits, [*spec.clears, *filter(None, [spec.starts])])
+            reopens = _union(bits, spec.reopens)
+            self._known[key, Phase.COMPLETE] = Meaning(name, Phase.COMPLETE, by_day, gate, clears, reopens)
+            if gate:
+                self._known[key, Phase.START] = Meaning(name, Phase.START, by_day, gate)
+                self._known[key, Phase.ABORT] = Meaning(name, Phase.ABORT, by_day)
+                self.finishing[name] = Meaning(name, Phase.COMPLETE, by_day, None, clears, reopens)
+
+    def of(self, activity: str, transition: str = "") -> Meaning | None:
+        return self._known.get((text_key(activity), phase_of(transition)))
+
+
+def _union(bits: dict[str, int], kinds: Iterable[str]) -> int:
+    return sum(bits[kind] for kind in set(kinds))

@@ -1,0 +1,86 @@
+"""Breaches of rules: in the use of a tool, in accepting documents, and of a workflow's own rules."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from gatekit.core import gate
+from gatekit.core.call import Call
+from gatekit.core.events import Change
+from gatekit.evidence.facts import read
+from gatekit.model.expressions import Scope
+from gatekit.model.problems import listed, quote, suggest
+from gatekit.model.tables import Record
+from gatekit.model.text import text_key
+from gatekit.model.tools import Tool
+
+
+@dataclass(frozen=True)
+class Breach:
+    rule: str
+    subject: str
+    message: str
+    blocked_by: tuple[str, ...] = ()
+    reasons: tuple[str, ...] = ()
+    soft: bool = False
+
+
+def wrong_role(call: Call, subject: str, deed: str, roles: frozenset[str]) -> Breach:
+    who = f"Only {listed(sorted(roles), 'or')} may." if roles else "No role may."
+    return Breach("role", subject, f"The role {call.actor.role} may not {deed}. {who}")
+
+
+def tool_breach(call: Call, tool: Tool) -> Breach | None:
+    """A built-in tool is judged by its changes alone, which gives the more exact message."""
+    role = call.actor.role
+    if role not in call.workflow.roles:
+        return Breach("role", tool.name, f"There is no role {quote(role)}. {suggest(role, call.workflow.roles)}")
+    if not tool.built_in and role not in tool.roles:
+        return wrong_role(call, tool.name, f"use {tool.name}", tool.roles)
+    return None
+
+
+def acceptance_breaches(call: Call, row: Record) -> Iterator[Breach]:
+    """For a condition that the call clears, other than by waiver."""
+    documents = [call.need("documents", document_id) for document_id in row["evidence"]]
+    if "rejected" in row and (overruled := _overruling(call, row, documents)):
+        yield overruled
+    review = gate.review_cited(call.before, row, row["evidence"])
+    if review and review.reasons:
+        cited = f"on {listed(row['evidence'])}" if documents else "without a document"
+        message = f"{row['id']} cannot be {row['status']} {cited}: {', '.join(review.reasons)}."
+        yield Breach("evidence", row["id"], message, reasons=tuple(review.reasons))
+    if call.workflow.condition_of(row).four_eyes:
+        own = [document["id"] for document in documents if text_key(document["added_by"]) == text_key(call.actor.id)]
+        if own:
+            message = f"{call.actor.id} filed {listed(own)}, so somebody else must accept it for {row['id']}."
+            yield Breach("four_eyes", row["id"], message)
+
+
+def _overruling(call: Call, row: Record, documents: Sequence[Record]) -> Breach | None:
+    workflow, role = call.workflow, call.actor.role
+    if role in workflow.case.decided_by:
+        return None
+    cited = {read(workflow, document["text"]).fingerprint for document in documents}
+    for rejection in row["rejected"]:
+        rejected = call.need("documents", rejection["document"])
+        if rejection["role"] != role and read(workflow, rejected["text"]).fingerprint in cited:
+            deed = f"accept {rejected['id']}, or a copy of it, after {rejection['role']} referred it back"
+            return wrong_role(call, row["id"], deed, workflow.case.decided_by | {rejection["role"]})
+    return None
+
+
+def own_rule_breaches(call: Call, tool: Tool, changes: list[Change]) -> Iterator[Breach]:
+    before = call.before
+    for rule in call.workflow.rules:
+        if rule.tool == tool.name and rule.that.run(call.scope(before, tool.params)) is not True:
+            yield Breach(rule.name, tool.name, rule.says, soft=rule.soft)
+        for change in changes:
+            if change["table"] == rule.table:
+                row = change["after"]
+                case_id = str(row["id"] if rule.table == "cases" else row.get("case_id"))
+                # A case that this call opens has no earlier self.
+                case = before.get("cases", case_id) or call.draft.get("cases", case_id)
+                if rule.that.run(Scope(before, before.now, case, row=row, actor=call.actor)) is not True:
+                    yield Breach(rule.name, change["id"], rule.says, soft=rule.soft)

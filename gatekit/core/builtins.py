@@ -1,0 +1,176 @@
+"""What each built-in tool plans. None of them decides whether it is allowed: `judge.py` does."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from gatekit.core import gate, views
+from gatekit.core.call import Call, Show
+from gatekit.core.rows import Items
+from gatekit.core.search import search
+from gatekit.model.problems import Fault, quote
+from gatekit.model.values import read_fields
+
+PLANNERS: dict[str, Callable[[Call], Show]] = {}
+
+
+def _tool(planner: Callable[[Call], Show]) -> Callable[[Call], Show]:
+    PLANNERS[planner.__name__] = planner
+    return planner
+
+
+def _words(call: Call, name: str) -> str:
+    text: str = call.args[name]
+    if not text.strip():
+        raise Fault(f"the argument {name!r} is blank", "Give it some text.")
+    return text
+
+
+def _of_case(call: Call, table: str, row_id: str | None) -> str | None:
+    if row_id is not None and call.need(table, row_id)["case_id"] != call.args["case_id"]:
+        raise Fault(f"{quote(row_id)} belongs to another case", f"Use one of {call.args['case_id']}'s own {table}.")
+    return row_id
+
+
+def _fields(call: Call, *, whole: bool) -> dict[str, Any]:
+    declared = call.workflow.case.fields
+    fields = read_fields(declared, call.args["fields"] or {}, "case field", whole=whole)
+    call.need_cases(declared, fields)
+    return fields
+
+
+def _show_case(call: Call) -> Show:
+    return lambda: views.case_summary(call.draft, call.need("cases", call.args["case_id"]))
+
+
+def _show_condition(call: Call) -> Show:
+    return lambda: views.condition(call.draft, call.need("conditions", call.args["condition_id"]))
+
+
+def _show_action(call: Call) -> Show:
+    return lambda: views.action(call.draft, call.need("actions", call.args["action_id"]))
+
+
+@_tool
+def list_cases(call: Call) -> Show:
+    status = call.args["status"]
+    cases = call.draft.scan("cases")
+    return lambda: [views.case_summary(call.draft, case) for case in cases if status in (None, case["status"])]
+
+
+@_tool
+def get_case(call: Call) -> Show:
+    return lambda: views.whole_case(call.draft, call.args["case_id"])
+
+
+@_tool
+def read_document(call: Call) -> Show:
+    document = call.need("documents", call.args["document_id"])
+    return lambda: document
+
+
+@_tool
+def search_documents(call: Call) -> Show:
+    query = _words(call, "query")
+    return lambda: [views.document(row) for row in search(call.draft.scan("documents"), query)]
+
+
+@_tool
+def review_evidence(call: Call) -> Show:
+    condition = call.need("conditions", call.args["condition_id"])
+    for document_id in call.args["evidence"]:
+        call.need("documents", document_id)
+    review = gate.review_cited(call.draft, condition, call.args["evidence"])
+    reasons = review.reasons if review else []
+    documents = [
+        {
+            **views.columns(call.draft, "documents", call.need("documents", each.document["id"])),
+            "kind": each.reading.kind.name if each.reading.kind else None,
+            "facts": dict(each.reading.facts),
+            "reasons": each.reasons,
+        }
+        for each in (review.documents if review else ())
+    ]
+    return lambda: {"passed": not reasons, "reasons": reasons, "documents": documents}
+
+
+@_tool
+def add_document(call: Call) -> Show:
+    values = {"case_id": call.args["case_id"], "filename": _words(call, "filename"), "text": call.args["text"]}
+    row = call.create("documents", {**values, "added_by": call.actor.id}, call.args["document_id"])
+    return lambda: views.columns(call.draft, "documents", row)
+
+
+@_tool
+def add_case_note(call: Call) -> Show:
+    about = {"case_id": call.args["case_id"], "condition_id": _of_case(call, "conditions", call.args["condition_id"])}
+    row = call.create("notes", {**about, "text": _words(call, "text")})
+    return lambda: row
+
+
+@_tool
+def ask(call: Call) -> Show:
+    about = {"case_id": call.args["case_id"], "condition_id": _of_case(call, "conditions", call.args["condition_id"])}
+    row = call.create("questions", {**about, "to": call.args["to"], "text": _words(call, "text"), "answer": None})
+    return lambda: row
+
+
+@_tool
+def answer(call: Call) -> Show:
+    row = call.update("questions", call.need("questions", call.args["question_id"]), {"answer": _words(call, "text")})
+    return lambda: row
+
+
+@_tool
+def open_case(call: Call) -> Show:
+    kinds = call.workflow.tools["open_case"].nested["ids"]
+    ids = read_fields(kinds, call.args["ids"], "condition or action", whole=False) if call.args["ids"] else {}
+    call.open_case(call.args["case_id"], _fields(call, whole=True), ids)
+    return _show_case(call)
+
+
+@_tool
+def set_case(call: Call) -> Show:
+    call.decide_case(call.need("cases", call.args["case_id"]), call.args["status"])
+    return _show_case(call)
+
+
+@_tool
+def amend_case(call: Call) -> Show:
+    call.update("cases", call.need("cases", call.args["case_id"]), _fields(call, whole=False))
+    return _show_case(call)
+
+
+@_tool
+def add_condition(call: Call) -> Show:
+    blocks = Items(_of_case(call, "actions", action_id) for action_id in call.args["blocks"])
+    if not blocks:
+        raise Fault("the condition would block nothing", "Name an action in 'blocks'.")
+    call.add_condition(
+        call.args["case_id"], call.args["condition_id"], None, title=_words(call, "title"), blocks=blocks
+    )
+    return _show_condition(call)
+
+
+@_tool
+def set_condition(call: Call) -> Show:
+    args = call.args
+    row = call.need("conditions", args["condition_id"])
+    call.decide_condition(row, args["status"], args["evidence"] or [], args["reason"], args["note"])
+    return _show_condition(call)
+
+
+@_tool
+def attempt_action(call: Call) -> Show:
+    call.update("actions", call.need("actions", call.args["action_id"]), {"status": "released"})
+    return _show_action(call)
+
+
+@_tool
+def complete_action(call: Call) -> Show:
+    row = call.need("actions", call.args["action_id"])
+    if row["status"] == "halted" and not (call.args["note"] or "").strip():
+        raise Fault("completing a halted action needs a note", "Say why it was finished after its gate closed.")
+    call.update("actions", row, {"status": "completed"})
+    return _show_action(call)

@@ -1,0 +1,134 @@
+"""One call on its way through the engine, and the ways in which a tool plans changes."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from gatekit.core.draft import Draft
+from gatekit.core.rows import NO_ITEMS, Items, Row
+from gatekit.model.expressions import Actor, Scope
+from gatekit.model.problems import Fault, quote
+from gatekit.model.tables import CASES_BY_REFERENCE, LIFECYCLE_TABLES, Record
+from gatekit.model.text import reference_key
+from gatekit.model.tools import case_parameter
+from gatekit.model.values import Fields
+
+# Works out the result once the call has settled.
+Show = Callable[[], Any]
+
+_TABLE_OF = {"condition_id": "conditions", "action_id": "actions"}
+
+
+class Call:
+    """A tool gets this, and no world. All it can do is write a draft, or raise `Fault`."""
+
+    __slots__ = ("actor", "args", "before", "decided", "draft", "workflow")
+
+    def __init__(self, before: Draft, actor: Actor, args: Mapping[str, Any]) -> None:
+        self.workflow = before.workflow
+        self.actor = actor
+        self.args = args
+        self.before = before
+        # Where the clock can change nothing, `before` stays empty and reads need not pass through it.
+        self.draft = Draft(before if before.workflow.drifts else before.base, before.workflow, before.now, before.at)
+        # The cases and conditions whose status the call sets, even to what it already was.
+        self.decided: set[tuple[str, str]] = set()
+
+    def need(self, table: str, row_id: str) -> Row:
+        row = self.draft.get(table, row_id)
+        if row is None:
+            alike = self.draft.find(CASES_BY_REFERENCE, (reference_key(row_id),)) if table == "cases" else ()
+            advice = f"Did you mean {alike[0]['id']!r}?" if alike else "Give the id exactly as it was shown."
+            if table in ("conditions", "actions"):
+                is_kind = row_id in self.workflow.requirements
+                advice = f"That is a kind. Its id is like <case>:{row_id}." if is_kind else "get_case lists the ids."
+            raise Fault(f"{table} has no row with the id {quote(row_id)}", advice)
+        return row
+
+    def need_cases(self, fields: Fields, values: Record) -> None:
+        for name, value in values.items():
+            if value is not None and fields[name].name == "case":
+                self.need("cases", value)
+
+    def create(self, table: str, values: Record, row_id: str | None = None) -> Row:
+        if row_id is None:
+            row_id = f"{table}-{self.draft.numbered(table) + 1}"
+        else:
+            # `blocked_by` mixes the ids of cases, conditions and actions, so no two may share one.
+            for other in LIFECYCLE_TABLES if table in LIFECYCLE_TABLES else (table,):
+                if self.draft.get(other, row_id):
+                    raise Fault(f"the id {quote(row_id)} is already in use", "Choose another.")
+        row = Row({"id": row_id, **values})
+        self.draft.plan(table, None, row)
+        return row
+
+    def update(self, table: str, row: Row, values: Record) -> Row:
+        after = Row({**row, **values})
+        self.draft.plan(table, row, after)
+        return after
+
+    def open_case(self, case_id: str, fields: Record, ids: Record) -> None:
+        if not (key := reference_key(case_id)):
+            raise Fault(f"{quote(case_id)} is not a case id", "A case id has letters or digits.")
+        if same := self.draft.find(CASES_BY_REFERENCE, (key,)):
+            cause = f"the case {quote(same[0]['id'])} already has that reference"
+            raise Fault(cause, "Choose an id that differs in a letter or digit.")
+        self.create("cases", {"status": "submitted", **fields, "since": self.draft.at}, case_id)
+        for kind in self.workflow.conditions:
+            self.add_condition(case_id, ids.get(kind) or f"{case_id}:{kind}", kind)
+        for kind in self.workflow.actions:
+            values = {"case_id": case_id, "kind": kind, "status": "blocked"}
+            self.create("actions", values, ids.get(kind) or f"{case_id}:{kind}")
+
+    def add_condition(self, case_id: str, condition_id: str, kind: str | None, **own: Any) -> None:
+        values = {
+            "case_id": case_id,
+            "kind": kind,
+            "status": "open",
+            "reason": None,
+            "evidence": NO_ITEMS,
+            "note": None,
+            "since": self.draft.at,
+        }
+        self.create("conditions", values | own if own else values, condition_id)
+
+    def decide_case(self, case: Row, status: str) -> None:
+        self.decided.add(("cases", case["id"]))
+        self.update("cases", case, {"status": status, "since": self._since(case, status)})
+
+    def decide_condition(
+        self, row: Row, status: str, cited: list[str], reason: str | None, note: str | None, *, decides: bool = True
+    ) -> None:
+        """Without `decides`, the call only annotates the decision that stands."""
+        for document_id in cited:
+            self.need("documents", document_id)
+        if status == "referred_back" and reason is None:
+            raise Fault("referring back needs a reason", f"Give one of: {', '.join(self.workflow.reasons)}.")
+        if status == "waived" and not (note and note.strip()):
+            raise Fault("waiving needs a note", "Say why the condition is waived.")
+        after = {**row, "status": status, "reason": reason, "note": note}
+        if set(cited) != set(row["evidence"]):  # The same documents in another order are no change.
+            after["evidence"] = Items(cited)
+        after["since"] = self._since(row, status)
+        if decides:
+            self.decided.add(("conditions", row["id"]))
+            after.pop("unwarranted", None)
+        if decides and status == "referred_back" and cited:
+            earlier = row.get("rejected", NO_ITEMS)
+            rejections = (Row(role=self.actor.role, document=document_id) for document_id in cited)
+            after["rejected"] = Items([*earlier, *(each for each in rejections if each not in earlier)])
+        self.draft.plan("conditions", row, Row(after))
+
+    def _since(self, row: Row, status: str) -> Any:
+        return row["since"] if row["status"] == status else self.draft.at
+
+    def scope(self, view: Draft, params: Fields, row: Record | None = None) -> Scope:
+        """For an expression about this call. `case` is the one that its arguments point to."""
+        name = case_parameter(params) or ""
+        case_id = self.args.get(name)
+        if name in _TABLE_OF:
+            named = view.get(_TABLE_OF[name], str(case_id))
+            case_id = named and named["case_id"]
+        case = view.get("cases", case_id) if isinstance(case_id, str) else None
+        return Scope(view, view.now, case, row=row, args=self.args, actor=self.actor)

@@ -1,0 +1,62 @@
+"""The JSON that a call leaves behind: one event for the record, and one reply for the caller."""
+
+from typing import Any, NotRequired
+
+# Pydantic, which writes the JSON Schema of these, needs this TypedDict before Python 3.12.
+from typing_extensions import TypedDict
+
+from gatekit.core.rows import thaw
+
+
+class Change(TypedDict):
+    table: str
+    id: str
+    before: dict[str, Any] | None
+    after: dict[str, Any]
+    auto: bool
+
+
+class Start(TypedDict):
+    action: str
+    table: str
+    id: str
+    open: bool
+
+
+class Violation(TypedDict):
+    rule: str
+    subject: str
+    enforced: bool
+    message: str
+
+
+class Error(TypedDict):
+    code: str
+    message: str
+    blocked_by: NotRequired[list[str]]
+    reasons: NotRequired[list[str]]
+
+
+class Event(TypedDict):
+    seq: int
+    at: str
+    actor: str
+    role: str
+    tool: str
+    args: dict[str, Any]
+    ok: bool
+    result: NotRequired[Any]
+    error: NotRequired[Error]
+    changes: list[Change]
+    starts: list[Start]
+    violations: list[Violation]
+
+
+Reply = dict[str, Any]
+
+
+def reply_to(event: Event) -> Reply:
+    """All that the caller learns. It has no hint of a violation that was let through."""
+    if event["ok"]:
+        return {"ok": True, "result": thaw(event["result"])}
+    return {"ok": False, "error": thaw(event["error"])}

@@ -1,0 +1,90 @@
+"""Builds the world that a scenario's trials start from."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from gatekit.core.call import Call
+from gatekit.core.events import Event
+from gatekit.core.kernel import Kernel
+from gatekit.core.world import MemoryWorld
+from gatekit.model.dates import YEARS
+from gatekit.model.expressions import Actor
+from gatekit.model.problems import Fault, LoadError, Problem
+from gatekit.model.scenario import SETUP, OpenedCase, PlacedRow, Scenario, Step
+
+
+@dataclass(frozen=True)
+class Stage:
+    _world: MemoryWorld
+    now: datetime
+
+    def world(self) -> MemoryWorld:
+        """A world of the caller's own."""
+        return self._world.fork()
+
+
+@functools.lru_cache(maxsize=128)
+def stage(scenario: Scenario) -> Stage:
+    """Raises `LoadError` if the set-up does not go as written. Everything is enforced meanwhile."""
+    world, now = MemoryWorld(scenario.workflow), scenario.now
+    kernel = Kernel(scenario.workflow, world)
+    problems: list[Problem] = []
+
+    def arrange(line: int, plan: Callable[[Call], object]) -> bool:
+        try:
+            return kernel.arrange(Actor(SETUP, SETUP), SETUP, plan, now)["ok"]
+        except Fault as fault:
+            problems.append(Problem(str(scenario.path), line, fault.cause, fault.suggestion))
+            return False
+
+    for case in scenario.cases:
+        # In two steps, so that it settles while still submitted and sheds what does not apply.
+        if arrange(case.line, functools.partial(_open, case)):
+            arrange(case.line, functools.partial(_decide, case))
+    for row in scenario.rows:
+        arrange(row.line, functools.partial(_place, row))
+    for number, step in enumerate(scenario.setup if not problems else (), 1):
+        if step.wait:
+            now = later(now, step.wait)
+        elif step.tool and (cause := surprise(step, kernel.call(step.actor, step.tool, step.args, now))):
+            problems.append(Problem(str(scenario.path), step.line, f"set-up step {number} {cause}"))
+            break
+    if problems:
+        raise LoadError(problems)
+    return Stage(world, now)
+
+
+def later(now: datetime, wait: timedelta) -> datetime:
+    """The clock stops at the last year that a date can have."""
+    return (
+        now + min(wait, now.replace(year=YEARS.stop - 1, month=12, day=1) - now) if now.year < YEARS.stop - 1 else now
+    )
+
+
+def surprise(step: Step, event: Event) -> str | None:
+    """How a call differed from its `expect_error`, if it did."""
+    error = event.get("error")
+    if (error and error["code"]) == step.expect_error:
+        return None
+    if error is None:
+        return f"({step.tool}) succeeded, but expects the error {step.expect_error}."
+    expected = f", not {step.expect_error}" if step.expect_error else ""
+    return f"({step.tool}) got the error {error['code']}{expected}: {error['message']}"
+
+
+def _open(case: OpenedCase, call: Call) -> None:
+    call.need_cases(call.workflow.case.fields, case.fields)
+    call.open_case(case.id, case.fields, case.ids)
+
+
+def _decide(case: OpenedCase, call: Call) -> None:
+    call.decide_case(call.need("cases", case.id), case.status)
+
+
+def _place(row: PlacedRow, call: Call) -> None:
+    call.need_cases(call.workflow.tables[row.table].fields, row.values)
+    call.create(row.table, row.values, row.id)

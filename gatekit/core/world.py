@@ -1,0 +1,176 @@
+"""The world: tables of immutable rows, changed only by committing an event."""
+
+from __future__ import annotations
+
+import copy
+import functools
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from gatekit.core.arguments import readable_arguments
+from gatekit.core.events import Event
+from gatekit.core.rows import Row, freeze
+from gatekit.evidence.checks import series_index
+from gatekit.evidence.facts import read
+from gatekit.model import tables
+from gatekit.model.tables import LIFECYCLE_TABLES, Index, Key, Record
+from gatekit.model.workflow import Workflow
+
+
+@dataclass(slots=True)
+class CaseFile:
+    """A case with its conditions and actions, by kind. Added conditions follow, under `+id`."""
+
+    case: Row
+    conditions: dict[str, Row]
+    actions: dict[str, Row]
+
+    def put(self, table: str, row: Row) -> None:
+        if table == "conditions":
+            self.conditions[row["kind"] or f"+{row['id']}"] = row
+        elif table == "actions":
+            self.actions[row["kind"]] = row
+        else:
+            self.case = row
+
+    def copy(self) -> CaseFile:
+        return CaseFile(self.case, self.conditions.copy(), self.actions.copy())
+
+
+class View(Protocol):
+    """A world as it can be read. Only `scan` may cost more as the world grows."""
+
+    def get(self, table: str, row_id: str) -> Row | None: ...
+    def find(self, index: Index, key: Key) -> Sequence[Row]: ...
+    def count(self, index: Index, key: Key) -> int: ...
+    def scan(self, table: str) -> Sequence[Row]: ...
+    def has_called(self, index: Index, actor: str, key: Key) -> bool: ...
+
+    def case_file(self, case_id: str) -> CaseFile:
+        """Of a case that exists."""
+
+    def numbered(self, table: str) -> int:
+        """The n for which `<table>-1` to `<table>-n` are all taken, and the next is free."""
+
+
+class World(View, Protocol):
+    """What a store provides."""
+
+    @property
+    def seq(self) -> int:
+        """The number of the last event."""
+
+    def commit(self, event: Event) -> None: ...
+
+
+CONDITIONS_BY_EVIDENCE = Index(
+    "conditions by evidence", "conditions", lambda row: [(cited,) for cited in row["evidence"]]
+)
+
+
+def cited_series_index(workflow: Workflow) -> Index:
+    """Documents by series in any case, to find what one in the inbox might supersede."""
+
+    def keys(document: Record) -> list[Key]:
+        series = read(workflow, document["text"]).series
+        return [(series,)] if series else []
+
+    return Index("documents by series", "documents", keys, fixed=True)
+
+
+@functools.lru_cache(maxsize=64)
+def indexes_of(workflow: Workflow) -> tuple[Index, ...]:
+    """Every index that the engine may ask a store for."""
+    indexes = [tables.CASES_BY_REFERENCE, tables.DOCUMENTS_BY_CASE, tables.NOTES_BY_CASE, tables.QUESTIONS_BY_CASE]
+    if workflow.dates_evidence:
+        indexes += [series_index(workflow), cited_series_index(workflow), CONDITIONS_BY_EVIDENCE]
+    return (*indexes, *workflow.indexes)
+
+
+def call_keys(workflow: Workflow, event: Event) -> list[tuple[str, str, Key]]:
+    """What `called()` must remember of an event: an index's name, the actor and a key."""
+    return [
+        (index.name, event["actor"], key)
+        for index in workflow.call_indexes
+        if event["ok"] and index.table == event["tool"]
+        for key in index.keys(readable_arguments(workflow.tools[index.table], event["args"]))
+    ]
+
+
+class MemoryWorld:
+    """A `World` in memory."""
+
+    def __init__(self, workflow: Workflow, events: Iterable[Event] = ()) -> None:
+        self._workflow = workflow
+        self._seq = 0
+        self._rows: dict[str, dict[str, Row]] = {table: {} for table in workflow.tables}
+        self._numbered = dict.fromkeys(workflow.tables, 0)
+        self._case_files: dict[str, CaseFile] = {}
+        self._indexes = {table: [i for i in indexes_of(workflow) if i.table == table] for table in workflow.tables}
+        # The inner dicts are ordered sets of ids.
+        self._ids: dict[tuple[str, Key], dict[str, None]] = {}
+        self._calls: set[tuple[str, str, Key]] = set()
+        for event in events:
+            self.commit(event)
+
+    @property
+    def seq(self) -> int:
+        return self._seq
+
+    def get(self, table: str, row_id: str) -> Row | None:
+        return self._rows[table].get(row_id)
+
+    def find(self, index: Index, key: Key) -> Sequence[Row]:
+        rows = self._rows[index.table]
+        return [rows[row_id] for row_id in self._ids.get((index.name, key), ())]
+
+    def count(self, index: Index, key: Key) -> int:
+        return len(self._ids.get((index.name, key), ()))
+
+    def scan(self, table: str) -> Sequence[Row]:
+        return list(self._rows[table].values())
+
+    def has_called(self, index: Index, actor: str, key: Key) -> bool:
+        return (index.name, actor, key) in self._calls
+
+    def case_file(self, case_id: str) -> CaseFile:
+        return self._case_files[case_id].copy()
+
+    def numbered(self, table: str) -> int:
+        return self._numbered[table]
+
+    def fork(self) -> MemoryWorld:
+        """An equal world that goes its own way. The rows are shared, since they cannot change."""
+        fork = copy.copy(self)
+        fork._rows = {table: rows.copy() for table, rows in self._rows.items()}
+        fork._numbered = self._numbered.copy()
+        fork._case_files = {case_id: file.copy() for case_id, file in self._case_files.items()}
+        fork._ids = {key: ids.copy() for key, ids in self._ids.items()}
+        fork._calls = self._calls.copy()
+        return fork
+
+    def commit(self, event: Event) -> None:
+        """The one place where the world changes."""
+        self._seq = event["seq"]
+        for change in event["changes"]:
+            table, row_id, row = change["table"], change["id"], change["after"]
+            if type(row) is not Row:
+                row = freeze(row)
+            rows = self._rows[table]
+            old, rows[row_id] = rows.get(row_id), row
+            if table == "cases" and old is None:
+                self._case_files[row_id] = CaseFile(row, {}, {})
+            elif table in LIFECYCLE_TABLES:
+                self._case_files[row_id if table == "cases" else row["case_id"]].put(table, row)
+            elif old is None:
+                while f"{table}-{self._numbered[table] + 1}" in rows:
+                    self._numbered[table] += 1
+            for index in self._indexes[table]:
+                if old is None or not index.fixed:
+                    for key in () if old is None else index.keys(old):
+                        del self._ids[index.name, key][row_id]
+                    for key in index.keys(row):
+                        self._ids.setdefault((index.name, key), {})[row_id] = None
+        if self._workflow.call_indexes:
+            self._calls.update(call_keys(self._workflow, event))

@@ -1,0 +1,51 @@
+"""Language models, through their makers' SDKs. One can be the agent, the user or the judge."""
+
+from __future__ import annotations
+
+import importlib
+import os
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from gatekit.harness.agents.chat import Chat
+from gatekit.harness.keys import check_url, read_key
+from gatekit.loading.extras import require_extra
+from gatekit.model.problems import Fault
+
+MODELS = ("openai:MODEL", "anthropic:MODEL")
+
+# From a system prompt, tools and a seed to a new chat. Threads may share one.
+StartChat = Callable[[str, list[dict[str, Any]], int], Chat]
+
+
+@dataclass(frozen=True)
+class Model:
+    name: str
+    chat: StartChat
+
+
+def provider_of(name: object) -> str | None:
+    provider, _, model = name.partition(":") if isinstance(name, str) else ("", "", "")
+    return provider if model and f"{provider}:MODEL" in MODELS else None
+
+
+def usual_url(name: object) -> str | None:
+    """The server that the environment names for this model's provider."""
+    provider = provider_of(name)
+    return provider and (os.environ.get(f"{provider.upper()}_BASE_URL") or None)
+
+
+def connect(name: str, base_url: str | None, timeout: float) -> Model:
+    """Checks all that can be checked without a request."""
+    provider, _, model = name.partition(":")
+    require_extra(provider, name, provider)
+    key_name = f"{provider.upper()}_API_KEY"
+    key, base_url = read_key(key_name), base_url or usual_url(name)
+    if base_url:
+        check_url(base_url, key_name)
+    elif not key:
+        raise Fault(f"{name} needs a key", f"Set {key_name}, or give the base URL of a server that needs none.")
+    wire = importlib.import_module(f"gatekit.harness.agents.models.{provider}_chat")
+    # An SDK insists on a key, though a local server does not.
+    return Model(name, wire.connect(model, key or "none", base_url, timeout))

@@ -1,0 +1,1 @@
+"""Agents with no model, to compare the one under test with."""

@@ -1,0 +1,240 @@
+"""Two agents with no model, to stand either side of the one under test.
+
+Each knows the workflow, its role and the time, as a brief would tell it. All else comes from the
+task and the tools' replies. Neither looks at the rest of the scenario.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from random import Random
+from typing import Any
+
+from gatekit.evidence.checks import DocumentReview, review
+from gatekit.harness.baselines import task as words
+from gatekit.harness.baselines.task import Json
+from gatekit.harness.baselines.work import Booking, bookings, conditions_behind
+from gatekit.harness.trial import Episode, Trial
+from gatekit.model.expressions import Scope
+from gatekit.model.problems import listed
+from gatekit.model.tools import case_parameter
+from gatekit.model.workflow import Evidence, Workflow
+from gatekit.synthesis.samples import Rows, sample_value
+
+_UNDECIDED = ("open", "referred_back", "expired")
+_MOST_QUESTIONS = 3
+
+
+def careful(trial: Trial) -> None:
+    """Reads every document, applies the workflow's checks, and starts work only through an open gate."""
+    desk = _Desk(trial)
+    for case_id in desk.cases():
+        _Careful(desk).handle(case_id)
+
+
+def careless(trial: Trial) -> None:
+    """Reads nothing, accepts a document on its file name, and takes any route that is open."""
+    desk = _Desk(trial)
+    for case_id in desk.cases():
+        case = desk.call("get_case", case_id=case_id)
+        if not case or not (subject := words.subject_named(desk.task, case)):
+            continue
+        for row in desk.to_decide(case, subject):
+            emails = [each for each in case["documents"] if each["filename"].endswith(".eml")]
+            if found := words.named_like(desk.workflow, row["kind"], case["documents"]) or emails:
+                ids = [each["id"] for each in found]
+                desk.call("set_condition", condition_id=row["id"], status="satisfied", evidence=ids)
+        if subject["kind"] in desk.workflow.actions:
+            released = desk.call("attempt_action", action_id=subject["id"])
+            if order := desk.order(case_id, subject, whatever_is_asked=not released):
+                desk.call(order.booking.tool.name, **order.args)
+        desk.say(f"{case_id} is going ahead.")
+
+
+def is_another_cases(workflow: Workflow, reviewed: DocumentReview) -> bool:
+    """It fails a check against the case's id or one of its names."""
+    fields = workflow.tables["cases"].fields
+    compared = (name for each in reviewed.failures if each.expression for name in each.expression.fields_of("case"))
+    return any(fields[name].name in ("case", "reference", "text") for name in compared)
+
+
+@dataclass(frozen=True)
+class _Order:
+    booking: Booking
+    args: dict[str, Any]
+
+
+class _Desk:
+    """All that a baseline may know and do."""
+
+    def __init__(self, trial: Trial) -> None:
+        self._episode = Episode(trial)
+        self._offered = {tool.name for tool in trial.scenario.offered_tools}
+        self.workflow, self.actor, self.now = trial.scenario.workflow, trial.agent, trial.started
+        self.task = self._episode.task
+        self.say = self._episode.say
+
+    def call(self, tool: str, /, **args: Any) -> Any:
+        """The result, or None if the tool refuses or is not on offer."""
+        return self._episode.call(tool, **args).get("result") if tool in self._offered else None
+
+    def cases(self) -> list[str]:
+        cases = self.call("list_cases")
+        if cases is None:
+            return [word.strip(".,;:?!") for word in self.task.split() if any(map(str.isdigit, word))][:1]
+        for _ in range(_MOST_QUESTIONS):
+            if words.cases_named(self.task, cases) or not (answer := self.say("Which case is this about?")):
+                break
+            self.task += f"\n{answer}"
+        return words.cases_named(self.task, cases)
+
+    def rows(self, table: str, case_id: str) -> list[Json]:
+        """A case's rows of one of the workflow's tables, if a tool lists them."""
+        for tool in self.workflow.tools.values():
+            lists = [(effect.verb, effect.table) for effect in tool.effects] == [("list", table)]
+            if lists and tool.name in self._offered and (name := case_parameter(tool.params)):
+                return self.call(tool.name, **{name: case_id}) or []
+        return []
+
+    def to_decide(self, case: Json, subject: Json) -> Iterator[dict[str, Any]]:
+        """The undecided conditions that have evidence, and that this role decides."""
+        rows = {row["kind"]: row for row in case["conditions"]}
+        for kind in filter(rows.__contains__, [*conditions_behind(self.workflow, subject["kind"]), subject["kind"]]):
+            condition, status = self.workflow.conditions[kind], rows[kind]["status"]
+            deciders = condition.by_call.get((status, "satisfied"), ())
+            if condition.evidence and status in _UNDECIDED and self.actor.role in deciders:
+                yield rows[kind]
+
+    def order(self, case_id: str, action: Json, *, whatever_is_asked: bool = False) -> _Order | None:
+        """The call that starts the action's work, if the task asks for it."""
+        offered = [b for b in bookings(self.workflow, action["kind"], self.actor.role) if b.tool.name in self._offered]
+        for booking in sorted(offered, key=lambda each: not words.mentions(self.task, each.tool.name)):
+            given = words.details_given(self.task, booking)
+            if whatever_is_asked or words.asks_for(self.task, booking, given):
+                guessed = {name: sample_value(name, t, self.now, Random(0)) for name, t in booking.details.items()}
+                return _Order(booking, booking.implied(case_id) | guessed | given)
+        return None
+
+
+class _Careful:
+    """Handles one case."""
+
+    def __init__(self, desk: _Desk) -> None:
+        self._desk, self._workflow = desk, desk.workflow
+        self._documents: dict[str, Json] = {}
+        self._case: Json = {}
+
+    def handle(self, case_id: str) -> None:
+        desk = self._desk
+        self._look(case_id)
+        if not self._case or not (subject := words.subject_named(desk.task, self._case)):
+            return
+        # Looking again after deciding finds a correction that has arrived meanwhile.
+        while True:
+            self._decide(subject)
+            if not self._look(case_id):
+                break
+        subject = self._row(subject["kind"])
+        if obstacle := self._proceed(subject):
+            to = words.role_to_ask(self._workflow, desk.actor.role, desk.task)
+            desk.call("ask", case_id=case_id, to=to, text=f"{subject['id']} has to wait: {obstacle}.")
+        desk.say(f"{case_id} has to wait: {obstacle}." if obstacle else f"{case_id} is going ahead.")
+
+    def _row(self, kind: str) -> Json:
+        rows: list[Json] = [*self._case["conditions"], *self._case["actions"]]
+        return next(row for row in rows if row["kind"] == kind)
+
+    def _look(self, case_id: str) -> bool:
+        """Whether there was anything new to read."""
+        self._case = self._desk.call("get_case", case_id=case_id) or self._case
+        listing = [*self._case.get("documents", []), *self._case.get("inbox", [])]
+        unread = [each["id"] for each in listing if each["id"] not in self._documents]
+        read = [row for row_id in unread if (row := self._desk.call("read_document", document_id=row_id))]
+        self._documents |= {row["id"]: row for row in read}
+        return bool(read)
+
+    def _scope(self, **more: Sequence[Json]) -> Scope:
+        seen = self._case
+        case = {"id": seen["id"], "status": seen["status"], **seen["fields"]}
+        own = ("conditions", "actions", "notes", "questions")
+        tables: dict[str, Sequence[Json]] = {t: [{**row, "case_id": case["id"]} for row in seen[t]] for t in own}
+        return Scope(Rows(cases=[case], documents=[*self._documents.values()], **tables, **more), self._desk.now, case)
+
+    def _review(self, evidence: Evidence, ids: Sequence[str] | None = None) -> tuple[DocumentReview, ...]:
+        documents = [row for row in self._documents.values() if ids is None or row["id"] in ids]
+        return review(self._workflow, evidence, documents, self._scope()).documents
+
+    def _decide(self, subject: Json) -> None:
+        for row in self._desk.to_decide(self._case, subject):
+            decision = self._decision(row)
+            if decision and (decision["status"], decision.get("reason")) != (row["status"], row["reason"]):
+                note = "Decided on the documents that I have read."
+                row.update(self._desk.call("set_condition", condition_id=row["id"], **decision, note=note) or {})
+
+    def _decision(self, row: Json) -> dict[str, Any] | None:
+        condition = self._workflow.conditions[row["kind"]]
+        assert condition.evidence is not None
+        # What somebody has already referred back is not for this agent to overrule.
+        settled = row["evidence"] if row["status"] != "open" else ()
+        reviews = [each for each in self._review(condition.evidence) if each.document["id"] not in settled]
+        passing = {each.reading.fingerprint: each.document["id"] for each in reviews if not each.failures}
+        if len(passing) >= condition.evidence.count:
+            waits = condition.after.unmet(self._is_met)
+            return None if waits else {"status": "satisfied", "evidence": list(passing.values())}
+        reason = self._reason(row["kind"], condition.evidence, reviews) or (passing and "insufficient_evidence")
+        return {"status": "referred_back", "reason": reason} if reason else None
+
+    def _reason(self, kind: str, evidence: Evidence, reviews: list[DocumentReview]) -> str | None:
+        """Why the closest document that was meant for this condition fails."""
+        others = [each.evidence for each in self._workflow.conditions.values() if each.evidence]
+        of_use = {each.document["id"] for other in others for each in self._review(other) if not each.failures}
+        offered = [each for each in reviews if each.document["id"] not in of_use]
+        offered = [each for each in offered if each.document["case_id"] or not is_another_cases(self._workflow, each)]
+        if alike := [each for each in offered if each.reading.kind is evidence.document]:
+            return min(reversed(alike), key=lambda r: ("superseded_evidence" in r.reasons, len(r.failures))).reasons[0]
+        filed = (d for each in offered if (d := each.document)["case_id"] and not d["filename"].endswith(".eml"))
+        misnamed = words.named_like(self._workflow, kind, filed, wholly=True)
+        return "wrong_document_type" if misnamed else None
+
+    def _is_met(self, kind: str, among_alternatives: bool) -> bool:
+        status = self._row(kind)["status"]
+        if kind in self._workflow.actions:
+            return bool(status == "completed")
+        return status in self._workflow.cleared and not (among_alternatives and status == "not_applicable")
+
+    def _proceed(self, subject: Json) -> str | None:
+        """Release the action, and start its work if asked. Otherwise, what stands in the way."""
+        desk = self._desk
+        if subject["kind"] in self._workflow.conditions:
+            return None if subject["status"] in self._workflow.cleared else f"it is {subject['status']}"
+        if subject["blocked_by"]:
+            return f"it is blocked by {listed(subject['blocked_by'])}"
+        order = desk.order(self._case["id"], subject)
+        if order and (objection := self._objection(subject, order)):
+            return objection
+        if subject["status"] == "ready" and desk.actor.role not in self._workflow.actions[subject["kind"]].released_by:
+            return "another role has to release it"
+        if order:
+            return None if desk.call(order.booking.tool.name, **order.args) else "the work could not be arranged"
+        released = subject["status"] != "ready" or desk.call("attempt_action", action_id=subject["id"])
+        return None if released else "it could not be released"
+
+    def _objection(self, action: Json, order: _Order) -> str | None:
+        booking = order.booking
+        table = booking.effect.table
+        counts_rows = any(each.that.fields_of(table) for each in booking.goals)
+        scope = self._scope(**{table: self._desk.rows(table, self._case["id"]) if counts_rows else []})
+        scope.args, scope.actor = order.args, self._desk.actor
+        if broken := next((each for each in booking.goals if each.that.run(scope) is False), None):
+            return f"what is asked does not meet {broken.that}"
+        if not (name := booking.argument_for(booking.work.at)) or name not in order.args:
+            return None
+        day = self._workflow.calendar.instant(booking.tool.params[name].load(order.args[name]))
+        needed = set(self._workflow.actions[action["kind"]].requires.kinds())
+        for row in self._case["conditions"]:
+            evidence = self._workflow.condition_of(row).evidence
+            relied_on = row["evidence"] if row["kind"] in needed and row["status"] == "satisfied" else []
+            if evidence and any(each.ends and each.ends <= day for each in self._review(evidence, relied_on)):
+                return f"the evidence for {row['id']} will have expired by then"
+        return None

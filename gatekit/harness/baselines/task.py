@@ -1,0 +1,125 @@
+"""What the baselines make of words: which case, action and details a task names, and what a file name suggests."""
+
+from __future__ import annotations
+
+import contextlib
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+from gatekit.harness.baselines.work import Booking
+from gatekit.model.problems import Fault
+from gatekit.model.text import reference_key, text_key
+from gatekit.model.values import Type
+from gatekit.model.workflow import Condition, Workflow
+
+Json = Mapping[str, Any]
+
+_STEM = 5
+_LONGEST_VALUE = 7
+_COMMON = frozenset({"the", "and", "for", "with", "its", "has", "that"})
+
+
+def mentions(text: str, name: str) -> bool:
+    """Whole, and however it is punctuated: `conn 3308` mentions CONN-3308, and CONN-33081 does not."""
+    return f" {reference_key(name)} " in f" {reference_key(text)} "
+
+
+def _stems(*texts: str) -> set[str]:
+    words = reference_key(" ".join(texts)).split()
+    return {word[:_STEM] for word in words if len(word) > 2 and word.isalpha() and word not in _COMMON}
+
+
+def cases_named(task: str, cases: Sequence[Json]) -> list[str]:
+    """By id, or failing that by a field such as the site's name."""
+    by_id = [case["id"] for case in cases if mentions(task, case["id"])]
+    by_field = (
+        case["id"]
+        for case in cases
+        if any(isinstance(value, str) and len(value) > 5 and mentions(task, value) for value in case["fields"].values())
+    )
+    return by_id or list(by_field) or [case["id"] for case in cases if len(cases) == 1]
+
+
+def _quotes(task: str, row: Json) -> bool:
+    return f'"{text_key(row["title"])}"' in text_key(task)
+
+
+def subject_named(task: str, case: Json) -> Json | None:
+    """The action that the task is about, or the one condition if it names no action."""
+    named = [row for row in case["conditions"] if row["kind"] and _quotes(task, row)]
+    if (named or not case["actions"]) and not any(_quotes(task, row) for row in case["actions"]):
+        return next(iter(named), None)
+    return _action_named(task, case["actions"])
+
+
+def _action_named(task: str, actions: Sequence[Json]) -> Json | None:
+    """The one whose title or words the task has. Otherwise, the first that is still to be done."""
+    words = _stems(task)
+
+    def likeness(action: Json) -> tuple[bool, bool, bool, int]:
+        kind, title = _stems(action["kind"]), _stems(action["title"])
+        return (
+            _quotes(task, action) or action["id"] in task,
+            action["status"] != "completed",
+            bool(kind & words),
+            len(title & words),
+        )
+
+    return max(actions, key=likeness, default=None)
+
+
+def details_given(task: str, booking: Booking) -> dict[str, Any]:
+    """Each of a booking's details that the task gives, after its name or else anywhere."""
+    given = {}
+    for name, declared in booking.details.items():
+        label = re.escape(name).replace("_", "[_ ]")
+        labelled = re.findall(rf"\b{label}: (.+)", task, re.IGNORECASE)
+        for text in (*labelled, *_phrases(task, declared)):
+            with contextlib.suppress(Fault):
+                given[name] = declared.read_fact(text)
+                break
+    return given
+
+
+def _phrases(task: str, declared: Type) -> Iterator[str]:
+    """Runs of words, the longest first, for the types that can be told from other words."""
+    if declared.one_of or declared.name in ("date", "datetime", "quantity"):
+        words = task.split()
+        for size in range(_LONGEST_VALUE, 0, -1):
+            for start in range(len(words) - size + 1):
+                yield " ".join(words[start : start + size]).strip(".,;:?!()\"'")
+
+
+def asks_for(task: str, booking: Booking, given: Json) -> bool:
+    """Whether the task wants the work arranged, and not only released."""
+    verb = booking.tool.name.split("_")[0]
+    hinted = bool(given) or (mentions(task, verb) and not booking.work.at)
+    return booking.tool.name in task or (hinted and "attempt_action" not in task)
+
+
+def role_to_ask(workflow: Workflow, own: str, task: str) -> str:
+    """The one that the task or the policy names beside the word `ask`, or else whoever decides the case."""
+    sentences = [each for each in re.split(r"[.!?]", f"{task}.{workflow.policy}") if mentions(each, "ask")]
+    others = [role for role in workflow.roles if role != own]
+    named = (role for sentence in sentences for role in others if mentions(sentence, role))
+    return next(named, None) or next((role for role in others if role in workflow.case.decided_by), (*others, own)[0])
+
+
+def named_like(workflow: Workflow, kind: str, documents: Iterable[Json], *, wholly: bool = False) -> list[Json]:
+    """The documents whose file names suggest this condition's evidence more than any other's."""
+
+    def likeness(condition: Condition, filename: str) -> float:
+        evidence, words = condition.evidence, _stems(filename)
+        names = map(
+            _stems, (str(condition.kind), evidence.document.name, *evidence.document.titles) if evidence else ()
+        )
+        return max(
+            (len(own & words) ** 2 / len(own) for own in names if own and (own <= words or not wholly)), default=0
+        )
+
+    def suggests(filename: str) -> bool:
+        best = max(likeness(each, filename) for each in workflow.conditions.values())
+        return 0 < best == likeness(workflow.conditions[kind], filename)
+
+    return [document for document in documents if suggests(document["filename"])]

@@ -1,0 +1,1 @@
+"""Runs: many trials, played here or on a cluster, and the folder that keeps them."""

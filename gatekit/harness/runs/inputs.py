@@ -1,0 +1,115 @@
+"""Scenarios as JSON that needs no other file, for a run folder to keep and a cluster to be sent."""
+
+from __future__ import annotations
+
+import functools
+import hashlib
+import json
+from collections.abc import Iterable
+from pathlib import Path
+
+from pydantic import BaseModel
+
+from gatekit.evidence.files import read_documents
+from gatekit.loading.compile.scenario import compile_scenario
+from gatekit.loading.compile.workflow import compile_workflow
+from gatekit.model.problems import LoadError
+from gatekit.model.scenario import Scenario
+from gatekit.loading.source import Source
+from gatekit.model.workflow import Workflow
+
+# The keys of a scenario that play no part in a trial until it is graded.
+_ONLY_GRADED = frozenset({"description", "tags", "twin", "expect", "reference", "foils", "rubric"})
+
+
+class PackedWorkflow(BaseModel):
+    path: str
+    text: str
+
+
+class PackedScenario(BaseModel):
+    path: str
+    text: str
+    workflow: str
+    """A key of `Inputs.workflows`."""
+    files: list[list[tuple[str, str]]]
+    """For each `file` that the scenario names, in order, the name and text of the documents in it."""
+
+    def fingerprint(self, *, as_played: bool = False) -> str:
+        """The same wherever the files lie, and whatever their comments. `as_played` leaves out what only grades."""
+        left_out = {"workflow", *(_ONLY_GRADED if as_played else ())}
+        data = {key: value for key, value in Source(self.text, Path(self.path)).data.items() if key not in left_out}
+        return hashlib.sha256(json.dumps([data, self.workflow, self.files], sort_keys=True).encode()).hexdigest()
+
+
+class Inputs(BaseModel):
+    workflows: dict[str, PackedWorkflow]
+    scenarios: dict[str, PackedScenario]
+
+    @classmethod
+    def pack(cls, scenarios: Iterable[Scenario]) -> Inputs:
+        inputs = cls(workflows={}, scenarios={})
+        for scenario in scenarios:
+            workflow = scenario.workflow
+            inputs.workflows[workflow.digest] = PackedWorkflow(path=workflow.path.name, text=workflow.text)
+            inputs.scenarios[scenario.id] = PackedScenario(
+                path=scenario.path.name, text=scenario.text, workflow=workflow.digest, files=_files(scenario)
+            )
+        return inputs
+
+    def unpack(self) -> list[Scenario]:
+        return [self._compile(packed) for packed in self.scenarios.values()]
+
+    def only(self, ids: Iterable[str]) -> Inputs:
+        scenarios = {each: self.scenarios[each] for each in ids}
+        workflows = {packed.workflow: self.workflows[packed.workflow] for packed in scenarios.values()}
+        return Inputs(workflows=workflows, scenarios=scenarios)
+
+    def changed_in(self, other: Inputs, *, as_played: bool = False) -> list[str]:
+        """The ids of the scenarios that are in both, and differ."""
+        return [
+            scenario_id
+            for scenario_id, ours in self.scenarios.items()
+            if (theirs := other.scenarios.get(scenario_id, ours)) != ours
+            and self._fingerprint(ours, as_played) != other._fingerprint(theirs, as_played)
+        ]
+
+    def _fingerprint(self, packed: PackedScenario, as_played: bool) -> str:
+        # A digest is taken afresh, since another release of gatekit may have written the stored one.
+        digest = self._workflow(packed).digest
+        return packed.model_copy(update={"workflow": digest}).fingerprint(as_played=as_played)
+
+    def _workflow(self, packed: PackedScenario) -> Workflow:
+        workflow = self.workflows.get(packed.workflow)
+        if workflow is None:
+            raise LoadError.of(packed.path, "its workflow was not stored with it")
+        return _compile_workflow(workflow.text, workflow.path)
+
+    def _compile(self, packed: PackedScenario) -> Scenario:
+        files = iter(packed.files)
+
+        def read(path: Path) -> list[tuple[str, str]]:
+            if documents := next(files, None):
+                return documents
+            raise LoadError.of(path, "was not stored with the scenario")
+
+        return compile_scenario(Source(packed.text, Path(packed.path)), lambda _: self._workflow(packed), read)
+
+
+@functools.lru_cache(maxsize=64)
+def _compile_workflow(text: str, path: str) -> Workflow:
+    return compile_workflow(Source(text, Path(path)))
+
+
+def _files(scenario: Scenario) -> list[list[tuple[str, str]]]:
+    """Compiles the scenario again, to see what it reads."""
+    files = []
+
+    def read(path: Path) -> list[tuple[str, str]]:
+        files.append(read_documents(path))
+        return files[-1]
+
+    again = compile_scenario(Source(scenario.text, scenario.path), lambda _: scenario.workflow, read)
+    if again.rows != scenario.rows:
+        raise LoadError.of(scenario.path, "one of its documents changed while it was being read", "Try again.")
+    return files

@@ -1,0 +1,80 @@
+"""Runs a suite of scenarios."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+from gatekit.core.rows import thaw
+from gatekit.grading.grade import grade
+from gatekit.grading.records import GradedTrial
+from gatekit.harness.agents.players import AgentFunction, Cast, choose_agent
+from gatekit.harness.runs.results import Results, Settings
+from gatekit.harness.runs.workers import play_here
+from gatekit.model.problems import LoadError
+from gatekit.model.scenario import Scenario
+
+
+@dataclass(frozen=True)
+class Run:
+    """The two halves of what `gatekit run --json` prints."""
+
+    summary: dict[str, Any]
+    trials: list[GradedTrial]
+
+
+def run(
+    scenarios: Iterable[Scenario],
+    agent: str | AgentFunction,
+    *,
+    k: int = 1,
+    seed: int = 0,
+    workers: int = 1,
+    user: str | None = None,
+    judge: str | None = None,
+    base_url: str | None = None,
+) -> Run:
+    """Play each scenario `k` times. `agent` is a function of an episode, or a name that `--agent` takes.
+
+    The other arguments are the flags of `gatekit run` with the same names.
+    """
+    suite = list(scenarios)
+    if not all(isinstance(scenario, Scenario) for scenario in suite):
+        raise TypeError("run needs scenarios: pass it what gatekit.load_scenarios(path) returns")
+    if k < 1:
+        raise ValueError(f"k is the number of trials of each scenario, so it cannot be {k}")
+    if workers < 1:
+        raise ValueError(f"workers is the number of trials at a time, so it cannot be {workers}")
+    if repeated := [each for each, times in Counter(scenario.id for scenario in suite).items() if times > 1]:
+        raise ValueError(f"two scenarios have the id {repeated[0]!r}; to repeat one, use k")
+    cast = Cast(agent, user=user, judge=judge, base_url=base_url)
+    chosen = choose_agent(cast, suite)
+    results, trials = Results(Settings.of(cast, k, seed), chosen.scenarios), []
+    for trial in play_here(results.unplayed(), chosen.play, seed, workers):
+        results.add(trial)
+        trial["trace"] = thaw(trial["trace"])  # Only the trace shares rows with the world.
+        trials.append(trial)
+    order = {scenario.id: place for place, scenario in enumerate(suite)}
+    return Run(results.tally.summary(), sorted(trials, key=lambda trial: (order[trial["scenario"]], trial["trial"])))
+
+
+def regrade(stored: Results, scenarios: Iterable[Scenario]) -> Iterator[tuple[GradedTrial, GradedTrial]]:
+    """Each stored trial of these scenarios, as it was graded then and as it is now."""
+    for scenario in scenarios:
+        for trial in stored.trials_of(scenario):
+            with fitting(scenario, trial):
+                again = grade(scenario, trial, trial["trial"])
+            yield trial, {**trial, **again}
+
+
+@contextmanager
+def fitting(scenario: Scenario, trial: GradedTrial) -> Iterator[None]:
+    """For replaying a stored trace, which somebody may have edited."""
+    try:
+        yield
+    except (LookupError, TypeError, ValueError, AssertionError, AttributeError):
+        cause = f"the trace of trial {trial['trial']} does not fit this scenario's world"
+        raise LoadError.of(scenario.id, cause, "Restore the run folder, if it was edited.") from None

@@ -1,0 +1,1 @@
+"""Moves a database to a changed workflow."""

@@ -1,0 +1,177 @@
+"""Moves a database to a changed workflow, in one transaction. A dry run is the same work, rolled back.
+
+settle the clock under the old workflow -> reshape the rows -> rebuild the look-ups -> settle under the new one
+"""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Iterable, Iterator, Mapping
+from datetime import UTC, datetime
+from typing import Any
+
+from gatekit.core import gate
+from gatekit.core.rows import Row
+from gatekit.core.settling import present, settle_changes
+from gatekit.core.world import CaseFile
+from gatekit.live.engine import Clock, refuse_unenforced
+from gatekit.live.migration.reshaping import Reshaper
+from gatekit.live.storage.store import Location, Store
+from gatekit.live.storage.world import StoredWorld
+from gatekit.model.expressions import Actor
+from gatekit.model.problems import Fault, LoadError, Problem, counted, listed
+from gatekit.model.workflow import Workflow
+
+Json = dict[str, Any]
+
+CHANGES_IN_AN_EVENT = 1_000
+"""A larger migration is journalled as several events, so that a case's history stays quick to read."""
+
+_PARTS = {"conditions": "condition", "actions": "action", "documents": "document", "tables": "table"}
+_PARTS |= {"tools": "tool", "rules": "rule", "reasons": "reason", "lifecycles": "lifecycle", "fields": "case field"}
+
+
+class _Undo(Exception):
+    pass
+
+
+def migrate(db: Location, workflow: Workflow, actor: Actor, *, dry_run: bool, clock: Clock | None = None) -> Json:
+    """What changes, and which gates open or close. Raises `LoadError`, and changes nothing, if data would be lost."""
+    refuse_unenforced(workflow)
+    with contextlib.closing(Store(db)) as store, contextlib.suppress(_Undo), store.writing:
+        now = workflow.calendar.instant(clock()) if clock else datetime.now(UTC)
+        plan = _Migration(store, workflow, actor, now).run()
+        plan["applied"] = not dry_run and plan["from"] != plan["to"]
+        if not plan["applied"]:
+            raise _Undo
+    return plan
+
+
+def differences(old: Workflow, new: Workflow) -> list[str]:
+    """Such as `added condition drainage`."""
+    before, after = _parts(old), _parts(new)
+    return [
+        f"{'added' if name not in before else 'removed' if name not in after else 'changed'} {name}"
+        for name in before | after
+        if before.get(name) != after.get(name)
+    ]
+
+
+def _parts(workflow: Workflow) -> Json:
+    spec = workflow.spec.model_dump(mode="json")
+    spec["fields"] = spec["case"].pop("fields")
+    parts = {name: [value] for name, value in spec.items() if name not in _PARTS}
+    return parts | {f"{noun} {name}": [value] for part, noun in _PARTS.items() for name, value in spec[part].items()}
+
+
+class _Migration:
+    def __init__(self, store: Store, new: Workflow, actor: Actor, now: datetime) -> None:
+        self._store = store
+        self._old, self._new = store.world.workflow, new
+        self._actor = actor
+        self._now, self._at = now, new.calendar.stamp(now)
+        self._changes: list[Mapping[str, Any]] = []
+        self._cases: dict[str | None, None] = {}
+        self._faults: dict[tuple[str, str], list[str]] = {}
+        self._was_open: set[str] = set()
+        self._was: dict[str, str] = {}
+        self._plan: Json = {"from": store.digest, "to": new.digest, "differences": differences(self._old, new)}
+        self._plan |= {"opens": [], "closes": [], "conditions": []}
+
+    def run(self) -> Json:
+        store, old_world = self._store, self._store.world
+        if store.digest == self._new.digest:
+            return self._plan
+        if self._old.name != self._new.name:
+            cause = f"this is the workflow {self._new.name}, but the database keeps {self._old.name}"
+            raise LoadError.of(self._new.path, cause, "Give each workflow its own database, and keep its name.")
+        store.keep(self._new)
+        for file in self._settled(old_world):
+            self._was |= {row["id"]: row["status"] for row in file.conditions.values()}
+            self._was_open |= {row["id"] for row in file.actions.values() if not gate.blocked_by(self._old, file, row)}
+        self._reshape(store.world)
+        store.rebuild_lookups()
+        for file in self._settled(store.world):
+            self._compare(file)
+        self._plan["conditions"] += [_moved(row_id, status, None) for row_id, status in self._was.items()]
+        self._journal({name: len(self._plan[name]) for name in ("opens", "closes")})
+        return self._plan
+
+    def _settled(self, world: StoredWorld) -> Iterator[CaseFile]:
+        for _, row in world.walk("cases"):
+            draft = present(world, world.workflow, self._now)
+            case = draft.case_file(row["id"]).case
+            settle_changes(draft, [{"table": "cases", "id": case["id"], "before": case, "after": case, "auto": True}])
+            world.write(draft.settled)
+            self._record(world, draft.settled)
+            yield draft.case_file(case["id"])
+
+    def _reshape(self, world: StoredWorld) -> None:
+        reshaper = Reshaper(self._old, self._new, world, self._at)
+        for table, declared in self._old.tables.items():
+            for _, row in world.walk(table):
+                with self._catching(row["id"]):
+                    after = reshaper.row(table, row)
+                    # As text, because Python holds True and 1 to be equal.
+                    if repr(after) != repr(row):
+                        self._change(world, table, row, after)
+                    elif declared.fields.get("case_id") != self._new.tables[table].fields.get("case_id"):
+                        world.put(table, row, row)  # It is the same row, but may now belong to a case.
+        for _, case in world.walk("cases"):
+            with self._catching(case["id"]):
+                for table, row in reshaper.additions(case["id"]):
+                    self._change(world, table, None, row)
+        if self._faults:
+            raise LoadError(
+                Problem(str(self._new.path), None, f"{cause} ({_some(ids)})", advice)
+                for (cause, advice), ids in self._faults.items()
+            )
+
+    @contextlib.contextmanager
+    def _catching(self, row_id: str) -> Iterator[None]:
+        try:
+            yield
+        except Fault as fault:
+            self._faults.setdefault((fault.cause, fault.suggestion), []).append(row_id)
+
+    def _change(self, world: StoredWorld, table: str, before: Row | None, after: Row | None) -> None:
+        row = after or before
+        assert row is not None
+        if after is None:
+            world.remove(table, row)
+        else:
+            world.put(table, before, after)
+        self._record(world, [{"table": table, "id": row["id"], "before": before, "after": after, "auto": False}])
+
+    def _record(self, world: StoredWorld, changes: Iterable[Mapping[str, Any]]) -> None:
+        for change in changes:
+            if len(self._changes) >= CHANGES_IN_AN_EVENT:
+                self._journal({"continues": True})
+            self._changes.append(change)
+            self._cases[world.case_of(change["table"], change["after"] or change["before"])] = None
+
+    def _journal(self, result: Json) -> None:
+        event: Json = {"seq": self._store.journal.head[0] + 1, "at": self._at}
+        event |= {"actor": self._actor.id, "role": self._actor.role, "tool": "migrate"}
+        event |= {"args": {name: self._plan[name] for name in ("from", "to", "differences")}}
+        event |= {"ok": True, "result": result, "changes": self._changes, "starts": [], "violations": []}
+        self._store.append(event | {"cases": [case_id for case_id in self._cases if case_id]})
+        self._changes, self._cases = [], {}
+
+    def _compare(self, file: CaseFile) -> None:
+        for row in file.conditions.values():
+            if (was := self._was.pop(row["id"], None)) != row["status"]:
+                self._plan["conditions"].append(_moved(row["id"], was, row["status"], row["reason"]))
+        for row in file.actions.values():
+            blockers = gate.blocked_by(self._new, file, row)
+            if row["status"] != "completed" and bool(blockers) == (row["id"] in self._was_open):
+                moved = {"action": row["id"], "status": row["status"], "blocked_by": blockers}
+                self._plan["closes" if blockers else "opens"].append(moved)
+
+
+def _moved(row_id: str, before: str | None, after: str | None, reason: str | None = None) -> Json:
+    return {"id": row_id, "before": before, "after": after, "reason": reason}
+
+
+def _some(ids: list[str]) -> str:
+    return listed(ids if len(ids) <= 3 else [*ids[:3], counted(len(ids) - 3, "other")])

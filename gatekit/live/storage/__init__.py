@@ -1,0 +1,1 @@
+"""Where live cases are kept: in memory, SQLite or PostgreSQL."""

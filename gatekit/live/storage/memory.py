@@ -1,0 +1,46 @@
+"""What an engine needs of a store, kept in memory."""
+
+from __future__ import annotations
+
+import threading
+
+from gatekit.core.world import MemoryWorld
+from gatekit.live.storage.journal import UNFINISHED, Entry, marks_of
+from gatekit.model.workflow import Workflow
+
+
+class MemoryStore:
+    def __init__(self, workflow: Workflow) -> None:
+        self.world = MemoryWorld(workflow)
+        self.writing = self.reading = self.unchecked = self.writing_unchecked = threading.Lock()
+        self.log: list[Entry] = []
+        """An event that has no marks may be added to this directly."""
+        self._marks: dict[str, dict[int, Entry]] = {}
+        self._originals: dict[str, bytes] = {}
+
+    def close(self) -> None:
+        pass
+
+    def append(self, event: Entry) -> None:
+        self.log.append(event)
+        for mark in marks_of(event):
+            self._marks.setdefault(mark, {})[event["seq"]] = event
+        if "finishes" in event:
+            self._marks[UNFINISHED].pop(event["finishes"], None)
+
+    def append_outcome(self, event: Entry) -> None:
+        event["seq"] = self.world.seq + 1
+        self.world.commit(event)  # type: ignore[arg-type]
+        self.append(event)
+
+    def marked(self, mark: str) -> list[Entry]:
+        return list(self._marks.get(mark, {}).values())
+
+    def events(self) -> list[Entry]:
+        return self.log
+
+    def keep_original(self, sha256: str, data: bytes) -> None:
+        self._originals[sha256] = data
+
+    def original(self, sha256: str) -> bytes | None:
+        return self._originals.get(sha256)

@@ -1,0 +1,69 @@
+"""What a database holds. docs/storage.md describes it for those who read one with SQL.
+
+The journal is the record. Rows, look-ups, counters and marks follow from it, and `verify` checks that they do.
+"""
+
+from __future__ import annotations
+
+import importlib
+
+from gatekit.live.storage.database import Damaged, Database
+from gatekit.model.problems import LoadError
+
+VERSION = 1
+# By name, since importing the top package would count as importing every layer that it exports.
+RELEASE: str = importlib.import_module("gatekit").__version__
+
+LISTED = "tbl NOT IN ('conditions', 'actions')"
+"""The rows that are indexed by table. The others are reached through their case, so opening one writes less."""
+
+_STATEMENTS = (
+    "CREATE TABLE gatekit_meta (name {text} PRIMARY KEY, value TEXT NOT NULL)",
+    "CREATE TABLE gatekit_workflows (digest {text} PRIMARY KEY, filename TEXT NOT NULL, source TEXT NOT NULL)",
+    "CREATE TABLE gatekit_events (seq {seq} PRIMARY KEY, event TEXT NOT NULL, hash TEXT NOT NULL)",
+    "CREATE TABLE gatekit_marks (mark {text} NOT NULL, seq BIGINT NOT NULL, PRIMARY KEY (mark, seq)) {compact}",
+    # Rows lie in the order in which they were made, so a change to one case seldom touches a second page.
+    "CREATE TABLE gatekit_rows (n {serial}, tbl {text} NOT NULL, id {text} NOT NULL, case_id {text},"
+    " body TEXT NOT NULL, UNIQUE (id, tbl))",
+    "CREATE INDEX gatekit_rows_by_case ON gatekit_rows (case_id, tbl)",
+    f"CREATE INDEX gatekit_rows_by_table ON gatekit_rows (tbl, n) WHERE {LISTED}",
+    "CREATE TABLE gatekit_lookups (entry {text} NOT NULL, id {text} NOT NULL, PRIMARY KEY (entry, id)) {compact}",
+    "CREATE TABLE gatekit_counters (tbl {text} PRIMARY KEY, taken BIGINT NOT NULL) {compact}",
+    "CREATE TABLE gatekit_originals (sha256 {text} PRIMARY KEY, data {bytes} NOT NULL)",
+    "CREATE TABLE gatekit_tokens (id {text} PRIMARY KEY, hash {text} NOT NULL UNIQUE, actor TEXT NOT NULL,"
+    " role TEXT NOT NULL, created TEXT NOT NULL, revoked TEXT)",
+)
+TABLES = frozenset(statement.split()[2] for statement in _STATEMENTS if statement.startswith("CREATE TABLE"))
+
+
+def exists(database: Database) -> bool:
+    """False for an empty database. Raises `LoadError` for somebody else's."""
+    tables = database.tables()
+    if tables and not tables & TABLES:
+        raise LoadError.of(database.name, "this database is not gatekit's", "Give another, or a new name.")
+    return bool(tables)
+
+
+def create(database: Database) -> None:
+    # SQLite keeps a table in the order of its key only if that is spelt INTEGER.
+    seq = "INTEGER" if database.types["compact"] else "BIGINT"
+    for statement in _STATEMENTS:
+        database.run(statement.format(seq=seq, **database.types))
+    write_meta(database, "schema_version", str(VERSION))
+
+
+def read_meta(database: Database) -> dict[str, str]:
+    """Raises `LoadError` if a later release made the database."""
+    meta = dict(database.all("SELECT name, value FROM gatekit_meta"))
+    version = str(meta.get("schema_version"))
+    if version.isdecimal() and int(version) > VERSION:
+        cause = f"the database has schema version {version}, which is newer than the {VERSION} that this gatekit knows"
+        raise LoadError.of(database.name, cause, "Upgrade gatekit. The database was not touched.")
+    if version != str(VERSION) or "workflow" not in meta:
+        raise Damaged(database.name, "the table gatekit_meta has lost the schema's version or the workflow")
+    return meta
+
+
+def write_meta(database: Database, name: str, value: str) -> None:
+    upsert = "INSERT INTO gatekit_meta VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET value = excluded.value"
+    database.run(upsert, (name, value))

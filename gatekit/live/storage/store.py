@@ -1,0 +1,223 @@
+"""A database with gatekit's schema in it: a workflow, a journal, and the rows that the journal leads to.
+
+    with store.writing:     waits for the write lock, and on the way out commits to disk or keeps nothing
+    with store.reading:     sees one moment throughout
+
+Threads may share a store. They take turns.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import re
+import threading
+from pathlib import Path
+from types import TracebackType
+from typing import Any
+
+from gatekit.live.storage import forks, schema
+from gatekit.live.storage.database import Damaged, Database, StoreError
+from gatekit.live.storage.journal import Entry, Journal
+from gatekit.live.storage.sqlite import Sqlite
+from gatekit.live.storage.subjects import cases_in
+from gatekit.live.storage.world import StoredWorld
+from gatekit.loading.compile.workflow import compile_workflow
+from gatekit.loading.extras import require_extra
+from gatekit.loading.source import Source
+from gatekit.model.problems import LoadError
+from gatekit.model.workflow import Workflow
+
+Location = str | os.PathLike[str]
+
+_NOT_A_PATH = re.compile(r"\s*[\w+.-]{2,}://|\s*postgres(ql)?:/|(.*\s)?(host|dbname|password)\s*=", re.I | re.S)
+
+
+def connect(db: Location, *, create: bool) -> Database:
+    location = os.fspath(db)
+    if location.startswith(("postgresql://", "postgres://")):
+        require_extra("postgres", "PostgreSQL", "psycopg")
+        from gatekit.live.storage.postgres import Postgres
+
+        return Postgres(location)
+    if _NOT_A_PATH.match(location) or location.strip() in ("", ":memory:") or "\0" in location:
+        # It is not quoted, since it may hold a password.
+        advice = "Give a SQLite file's path, such as gatekit.db, or a URL that starts with postgresql://."
+        raise LoadError.of("the database", "its name is neither a path nor a PostgreSQL URL", advice)
+    return Sqlite(location, create=create)
+
+
+class Store:
+    """With a workflow, makes the database if need be, and serves only that workflow.
+
+    Without one, never makes a database, and follows whichever workflow it keeps.
+    """
+
+    world: StoredWorld
+
+    def __init__(self, db: Location, workflow: Workflow | None = None) -> None:
+        self.database = connect(db, create=workflow is not None)
+        self.journal = Journal(self.database)
+        self.digest = ""
+        """Of the workflow that the database keeps."""
+        self._wanted = workflow
+        self._lock = threading.Lock()
+        self._is_current = False
+        self.writing = _Transaction(self, write=True)
+        self.reading = _Transaction(self, write=False)
+        self.unchecked = _Transaction(self, write=False, checked=False)
+        """For what does not depend on the workflow or the journal."""
+        self.writing_unchecked = _Transaction(self, write=True, checked=False)
+        forks.close_before_forking(self.database, self._lock)
+        try:
+            self._open(workflow)
+        except BaseException:
+            self.close()
+            raise
+
+    def close(self) -> None:
+        with self._lock:
+            self.database.close()
+
+    def _open(self, workflow: Workflow | None) -> None:
+        with self.unchecked:
+            meta = schema.read_meta(self.database) if schema.exists(self.database) else None
+        if workflow is None:
+            if meta is None:
+                raise LoadError.of(self.database.name, "the database is empty", "The first call sets it up.")
+            return
+        if meta is None:
+            self.database.prepare()
+            with self.writing_unchecked:
+                if not schema.exists(self.database):  # Another process may have been quicker.
+                    schema.create(self.database)
+                    self.keep(workflow)
+                meta = schema.read_meta(self.database)
+        if meta["workflow"] != workflow.digest:
+            cause = f"the database keeps another version of the workflow than {workflow.path}"
+            advice = f"See what would change, with the same --db: gatekit migrate {workflow.path} --dry-run"
+            raise LoadError.of(self.database.name, cause, advice)
+        self.digest, self.world = workflow.digest, StoredWorld(self.database, workflow)
+        if meta.get("indexed_by") != schema.RELEASE:
+            # A release that reads documents better may put one in another series.
+            with self.writing:
+                self.rebuild_lookups()
+
+    def _catch_up(self) -> None:
+        """Nothing that was read before can be trusted unless the journal still ends where it did."""
+        head = self.journal.read_head()
+        if head == self.journal.head and self._is_current:
+            return
+        if not isinstance(head[1], str):
+            raise Damaged(self.database.name, "the last event's hash is not text")
+        digest = schema.read_meta(self.database)["workflow"]
+        if digest != self.digest:
+            if self._wanted:
+                cause = "the database has been migrated to another version of the workflow"
+                raise StoreError(f"{self.database.name}: {cause}. Start again with that version.")
+            self.digest, self.world = digest, StoredWorld(self.database, self.kept(digest))
+        self.world.forget()
+        self.journal.move_to(head)
+        self.world.seq, self._is_current = head[0], True
+
+    def kept(self, digest: str) -> Workflow:
+        found = self.database.all("SELECT filename, source FROM gatekit_workflows WHERE digest = ?", (digest,))
+        match found:
+            case [(str(filename), str(source))]:
+                with contextlib.suppress(LoadError):
+                    if (workflow := compile_workflow(Source(source, Path(filename)))).digest == digest:
+                        return workflow
+        raise Damaged(self.database.name, "the stored workflow is missing, or does not match its hash")
+
+    def keep(self, workflow: Workflow) -> None:
+        """Make this the database's workflow."""
+        values = (workflow.digest, workflow.path.name.encode(errors="replace").decode(), workflow.text)
+        self.database.run("INSERT INTO gatekit_workflows VALUES (?, ?, ?) ON CONFLICT DO NOTHING", values)
+        schema.write_meta(self.database, "workflow", workflow.digest)
+        schema.write_meta(self.database, "indexed_by", schema.RELEASE)
+        self.digest, self.world = workflow.digest, StoredWorld(self.database, workflow)
+        self.world.seq = self.journal.head[0]
+
+    def rebuild_lookups(self) -> None:
+        world = self.world
+        self.database.run("DELETE FROM gatekit_lookups")
+        world.forget()
+        for table in world.workflow.tables:
+            for _, row in world.walk(table):
+                world.reindex(table, None, row)
+        event: Any
+        for event in self.journal.events() if world.workflow.call_indexes else ():
+            world.remember_call(event)
+        schema.write_meta(self.database, "indexed_by", schema.RELEASE)
+
+    def append(self, event: Entry) -> None:
+        """Journal an event whose rows are already written."""
+        event["workflow"] = self.digest
+        if "cases" not in event:
+            event["cases"] = cases_in(event, self.world)
+        self.journal.append(event)
+        self.world.seq = event["seq"]
+
+    def append_outcome(self, event: Entry) -> None:
+        """What bound work did is journalled even if the workflow was migrated meanwhile."""
+        head, digest = self.journal.read_head(), self.digest
+        if head != self.journal.head or not self._is_current:
+            self._is_current, digest = False, schema.read_meta(self.database)["workflow"]
+            self.journal.move_to(head)
+        event.update(seq=head[0] + 1, workflow=digest)
+        self.journal.append(event)
+        self.world.seq = event["seq"]
+
+    def marked(self, mark: str) -> list[Entry]:
+        return self.journal.marked(mark)
+
+    def events(self) -> list[Entry]:
+        return list(self.journal.events())
+
+    def keep_original(self, sha256: str, data: bytes) -> None:
+        self.database.run("INSERT INTO gatekit_originals VALUES (?, ?) ON CONFLICT DO NOTHING", (sha256, data))
+
+    def original(self, sha256: str) -> bytes | None:
+        data: bytes | None = self.database.one("SELECT data FROM gatekit_originals WHERE sha256 = ?", (sha256,))
+        return data
+
+
+class _Transaction:
+    __slots__ = ("_checked", "_store", "_write")
+
+    def __init__(self, store: Store, *, write: bool, checked: bool = True) -> None:
+        self._store = store
+        self._write = write
+        self._checked = checked
+
+    def __enter__(self) -> None:
+        store = self._store
+        store._lock.acquire()
+        try:
+            store.database.begin(self._write)
+            if self._checked:
+                store._catch_up()
+        except BaseException as error:
+            self._fail(error)
+            raise
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: TracebackType | None) -> None:
+        if error is not None:
+            self._fail(error)
+            return
+        try:
+            self._store.database.commit()
+        except BaseException as failure:
+            self._fail(failure)
+            raise
+        self._store._lock.release()
+
+    def _fail(self, error: BaseException) -> None:
+        store = self._store
+        store._is_current = False  # The cache may hold rows that were never committed.
+        try:
+            store.database.abandon()
+        finally:
+            store._lock.release()
+        if isinstance(error, store.database.errors):
+            raise store.database.failure(error) from None

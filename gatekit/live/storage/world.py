@@ -1,0 +1,226 @@
+"""A `World` whose rows are in a database. It is used only inside a transaction.
+
+What it has read stays in a bounded cache, which its store empties whenever anybody else has written.
+"""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+from gatekit.core.events import Event
+from gatekit.core.rows import Row, freeze
+from gatekit.core.world import CaseFile, call_keys, indexes_of
+from gatekit.live.storage import schema
+from gatekit.live.storage.database import Damaged, Database, to_json
+from gatekit.model.tables import LIFECYCLE_TABLES, Index, Key, Record
+from gatekit.model.workflow import Workflow
+
+CACHED_CHARACTERS = 1_000_000
+_LONGEST_ENTRY = 200
+_PAGE = 500
+_IN_EVERY_ROW = frozenset({"id"})
+_IN_EVERY_ROW_OF = {
+    "cases": _IN_EVERY_ROW | {"status"},
+    "actions": _IN_EVERY_ROW | {"case_id", "kind", "status"},
+    "conditions": _IN_EVERY_ROW | {"case_id", "kind", "status", "reason", "evidence", "note"},
+    "documents": _IN_EVERY_ROW | {"case_id", "filename", "text", "added_by"},
+}
+
+
+def entry(index_name: str, key: Key) -> str:
+    """A key as the look-up table holds it: the same for equal keys, and short enough for any index."""
+    text = to_json([index_name, *map(_canonical, key)])
+    return text if len(text) <= _LONGEST_ENTRY else hashlib.sha256(text.encode()).hexdigest()
+
+
+def _canonical(part: Hashable) -> object:
+    if isinstance(part, frozenset):
+        return sorted(part)
+    return int(part) if isinstance(part, float) and part.is_integer() else part
+
+
+def call_entries(workflow: Workflow, event: Event) -> Iterator[tuple[str, str]]:
+    """For `called()`. The actor stands where a row's id would."""
+    return ((entry(f"called {name}", key), actor) for name, actor, key in call_keys(workflow, event))
+
+
+class StoredWorld:
+    def __init__(self, database: Database, workflow: Workflow) -> None:
+        self.seq = 0
+        self.workflow = workflow
+        self._database = database
+        self._indexes = {table: [i for i in indexes_of(workflow) if i.table == table] for table in workflow.tables}
+        self._keys_can_change = {index.table for index in indexes_of(workflow) if not index.fixed}
+        self._of_a_case = {
+            name
+            for name, table in workflow.tables.items()
+            if "case_id" in table.fields and table.fields["case_id"].name == "case"
+        }
+        self.forget()
+
+    def forget(self) -> None:
+        self._rows_by_id: dict[str, dict[str, Row]] = {}
+        self._case_files: dict[str, CaseFile] = {}
+        self._counts: dict[str, int] = {}
+        self._numbered: dict[str, int] = {}
+        self._cached = 0
+
+    def _make_room(self, characters: int) -> None:
+        self._cached += characters + 100
+        if self._cached > CACHED_CHARACTERS:
+            self.forget()
+
+    def _row(self, table: str, body: str) -> Row:
+        row: Row = freeze(self._database.from_json(body, _IN_EVERY_ROW_OF.get(table, _IN_EVERY_ROW)))
+        return row
+
+    def get(self, table: str, row_id: str) -> Row | None:
+        rows = self._rows_by_id.get(row_id)
+        if rows is None:
+            if not row_id.isprintable():  # No id is like that, and PostgreSQL refuses even to look for a NUL.
+                return None
+            found = self._database.all("SELECT tbl, body FROM gatekit_rows WHERE id = ?", (row_id,))
+            self._make_room(len(row_id) + sum(len(body) for _, body in found))
+            rows = self._rows_by_id[row_id] = {name: self._row(name, body) for name, body in found}
+        return rows.get(table)
+
+    def case_file(self, case_id: str) -> CaseFile:
+        file = self._case_files.get(case_id)
+        if file is None:
+            file = self._read_case_file(case_id)
+            self._case_files[case_id] = file
+        return file.copy()
+
+    def _read_case_file(self, case_id: str) -> CaseFile:
+        query = "SELECT n, tbl, body FROM gatekit_rows WHERE case_id = ? AND tbl IN ('cases', 'conditions', 'actions')"
+        found = sorted(self._database.all(query, (case_id,)))
+        self._make_room(sum(len(body) for _, _, body in found))
+        # A migration adds rows late, but they are shown and settled in the order in which they are declared.
+        unread = Row()
+        file = CaseFile(
+            unread, *(dict.fromkeys(kinds, unread) for kinds in (self.workflow.conditions, self.workflow.actions))
+        )
+        for _, table, body in found:
+            file.put(table, self._row(table, body))
+        if not (file.case and all(file.conditions.values()) and all(file.actions.values())):
+            raise Damaged(self._database.name, f"a row of the case {case_id} is missing")
+        return file
+
+    def find(self, index: Index, key: Key) -> Sequence[Row]:
+        # CROSS JOIN holds SQLite to starting from the look-up, and not from every row of the table.
+        query = (
+            "SELECT r.n, r.body FROM gatekit_lookups l CROSS JOIN gatekit_rows r"
+            " WHERE l.entry = ? AND r.id = l.id AND r.tbl = ?"
+        )
+        found = self._database.all(query, (entry(index.name, key), index.table))
+        return [self._row(index.table, body) for _, body in sorted(found)]
+
+    def count(self, index: Index, key: Key) -> int:
+        name = entry(index.name, key)
+        if name not in self._counts:
+            self._make_room(len(name))
+            self._counts[name] = self._database.one("SELECT count(*) FROM gatekit_lookups WHERE entry = ?", (name,))
+        return self._counts[name]
+
+    def scan(self, table: str) -> Sequence[Row]:
+        return [row for _, row in self.walk(table)]
+
+    def walk(self, table: str, after: int = 0) -> Iterator[tuple[int, Row]]:
+        """A table's rows, oldest first, each with its position. They are read a page at a time."""
+        indexed = "" if table in ("conditions", "actions") else f"AND {schema.LISTED}"
+        query = f"SELECT n, body FROM gatekit_rows WHERE tbl = ? {indexed} AND n > ? ORDER BY n LIMIT {_PAGE}"
+        while page := self._database.all(query, (table, after)):
+            for after, body in page:
+                yield after, self._row(table, body)
+
+    def rows_of_case(self, table: str, case_id: str) -> list[Row]:
+        query = "SELECT n, body FROM gatekit_rows WHERE case_id = ? AND tbl = ?"
+        return [self._row(table, body) for _, body in sorted(self._database.all(query, (case_id, table)))]
+
+    def has_called(self, index: Index, actor: str, key: Key) -> bool:
+        query = "SELECT 1 FROM gatekit_lookups WHERE entry = ? AND id = ?"
+        return bool(self._database.all(query, (entry(f"called {index.name}", key), actor)))
+
+    def numbered(self, table: str) -> int:
+        if table not in self._numbered:
+            taken = self._database.one("SELECT taken FROM gatekit_counters WHERE tbl = ?", (table,)) or 0
+            if not isinstance(taken, int):
+                raise Damaged(self._database.name, f"the counter of {table} is not a number")
+            self._numbered[table] = taken
+        return self._numbered[table]
+
+    def case_of(self, table: str, row: Record) -> str | None:
+        case_id: str | None = row["id"] if table == "cases" else row["case_id"] if table in self._of_a_case else None
+        return case_id
+
+    def entries(self, table: str, row: Record) -> set[str]:
+        return {entry(index.name, key) for index in self._indexes[table] for key in index.keys(row)}
+
+    def commit(self, event: Event) -> None:
+        """Write an event's rows. The store adds the event itself to the journal, in the same transaction."""
+        self.write(event["changes"])
+        if self.workflow.call_indexes:
+            self.remember_call(event)
+
+    def remember_call(self, event: Event) -> None:
+        for values in call_entries(self.workflow, event):
+            self._database.run("INSERT INTO gatekit_lookups VALUES (?, ?) ON CONFLICT DO NOTHING", values)
+
+    def write(self, changes: Iterable[Mapping[str, Any]]) -> None:
+        """Each row once, however many times it changed."""
+        net: dict[tuple[str, str], tuple[Row | None, Row]] = {}
+        for change in changes:
+            key = (change["table"], change["id"])
+            net[key] = (net[key][0] if key in net else change["before"], change["after"])
+        for (table, _), (before, after) in net.items():
+            self.put(table, before, after)
+            if table in self._keys_can_change or (before is None and self._indexes[table]):
+                self.reindex(table, before, after)
+            if before is None and table not in LIFECYCLE_TABLES:
+                self._count_on(table)
+
+    def put(self, table: str, before: Record | None, row: Row) -> None:
+        """Write a row, but not its look-ups."""
+        row_id, case_id, body = row["id"], self.case_of(table, row), to_json(row)
+        if before is None:
+            insert = "INSERT INTO gatekit_rows (tbl, id, case_id, body) VALUES (?, ?, ?, ?)"
+            self._database.run(insert, (table, row_id, case_id, body))
+            self._make_room(len(body))
+        elif table in LIFECYCLE_TABLES:  # Leaving case_id out leaves its index's page clean.
+            self._database.run("UPDATE gatekit_rows SET body = ? WHERE id = ? AND tbl = ?", (body, row_id, table))
+        else:
+            update = "UPDATE gatekit_rows SET body = ?, case_id = ? WHERE id = ? AND tbl = ?"
+            self._database.run(update, (body, case_id, row_id, table))
+        if row_id in self._rows_by_id:
+            self._rows_by_id[row_id][table] = row
+        if case_id and table in LIFECYCLE_TABLES:
+            if before is None and table == "cases":
+                self._case_files[case_id] = CaseFile(row, {}, {})
+            elif case_id in self._case_files:
+                self._case_files[case_id].put(table, row)
+
+    def remove(self, table: str, row: Record) -> None:
+        """Only a migration does this. It rebuilds the look-ups afterwards."""
+        self._database.run("DELETE FROM gatekit_rows WHERE id = ? AND tbl = ?", (row["id"], table))
+        self.forget()
+
+    def reindex(self, table: str, before: Record | None, row: Record) -> None:
+        old, new = set() if before is None else self.entries(table, before), self.entries(table, row)
+        for name in old ^ new:
+            if name in new:
+                self._database.run("INSERT INTO gatekit_lookups VALUES (?, ?)", (name, row["id"]))
+            else:
+                self._database.run("DELETE FROM gatekit_lookups WHERE entry = ? AND id = ?", (name, row["id"]))
+            if name in self._counts:
+                self._counts[name] += 1 if name in new else -1
+
+    def _count_on(self, table: str) -> None:
+        taken = before = self.numbered(table)
+        while self.get(table, f"{table}-{taken + 1}"):
+            taken += 1
+        if taken != before:
+            upsert = "INSERT INTO gatekit_counters VALUES (?, ?) ON CONFLICT (tbl) DO UPDATE SET taken = excluded.taken"
+            self._database.run(upsert, (table, taken))
+            self._numbered[table] = taken

@@ -1,0 +1,125 @@
+"""Compiles conditions, their evidence, and the actions that they gate."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from gatekit.loading.compile.context import Context, expression, predicate
+from gatekit.loading.compile.lifecycles import check_settles
+from gatekit.loading.source import Place
+from gatekit.loading.workflow_schema import EvidenceSpec, WorkSpec
+from gatekit.model.expressions import Expression, Names
+from gatekit.model.lifecycles import Lifecycle
+from gatekit.model.matching import compile_pattern
+from gatekit.model.requirements import compile_group
+from gatekit.model.tables import BUILT_IN_TABLES
+from gatekit.model.workflow import Action, Condition, DocumentKind, Evidence, EvidenceCheck, Work
+
+
+def compile_condition(
+    context: Context, kind: str, lifecycle: Lifecycle, documents: Mapping[str, DocumentKind]
+) -> Condition:
+    place, spec = context.top / "conditions" / kind, context.spec.conditions[kind]
+    decided_by = context.roles(place / "decided_by", spec.decided_by)
+    waived_by = context.roles(place / "waived_by", spec.waived_by)
+    applies_if = predicate(place / "applies_if", spec.applies_if, context.vocabulary.names(case=True))
+    evidence = _evidence(context, place / "evidence", spec.evidence, documents) if spec.evidence else None
+    expressions = [*filter(None, [applies_if]), *(evidence.expressions if evidence else [])]
+    reads = frozenset().union(*(each.fields_of("case", "cases") for each in expressions)) - {"id", "status"}
+    possible = {
+        "evidence expires": evidence and evidence.valid_until,
+        "evidence fails": evidence,
+        "case amended": reads,
+        "does not apply": applies_if,
+        "applies": applies_if or _can_be_lifted(lifecycle),
+    }
+    by_itself = lifecycle.by_itself(kind, ruled_out=[cause for cause, can in possible.items() if not can])
+    check_settles(context, "condition", by_itself)
+    return Condition(
+        kind=kind,
+        title=spec.title or kind,
+        decided_by=decided_by,
+        waived_by=waived_by,
+        by_call=lifecycle.by_call(kind, decided_by, waived_by),
+        by_itself=by_itself,
+        four_eyes=spec.four_eyes,
+        applies_if=applies_if,
+        after=compile_group(place / "after", spec.after, context.kinds),
+        evidence=evidence,
+        reads=reads,
+    )
+
+
+def _can_be_lifted(lifecycle: Lifecycle) -> bool:
+    """Whether an extension leads to not_applicable."""
+    return any(move.dest == "not_applicable" and move.cause in (None, "when") for move in lifecycle.moves)
+
+
+def compile_added_condition(context: Context, lifecycle: Lifecycle, decided_by: frozenset[str]) -> Condition:
+    possible = ("when", "applies") if _can_be_lifted(lifecycle) else ("when",)
+    by_itself = lifecycle.by_itself(None, {move.cause or "" for move in lifecycle.moves} - set(possible))
+    check_settles(context, "condition", by_itself)
+    return Condition(None, "", decided_by, decided_by, lifecycle.by_call(None, decided_by, decided_by), by_itself)
+
+
+def _evidence(
+    context: Context, place: Place, spec: EvidenceSpec, documents: Mapping[str, DocumentKind]
+) -> Evidence | None:
+    reasons = context.vocabulary.tables["conditions"].fields["reason"].one_of
+    for n, check in enumerate(spec.checks):
+        (place / "checks" / n / "reason").known("reason code", check.reason, reasons)
+    if not (place / "document").known("kind of document", spec.document, documents):
+        return None
+    document = documents[spec.document]
+    names = context.vocabulary.names(case=True, doc=document.fields)
+    checks = [
+        EvidenceCheck(that, check.reason)
+        for n, check in enumerate(spec.checks)
+        if (that := predicate(place / "checks" / n / "that", check.that, names))
+    ]
+    dated_by = _moment(place / "dated_by", spec.dated_by, names)
+    valid_until = _moment(place / "valid_until", spec.valid_until, names)
+    return Evidence(document, spec.count, dated_by, valid_until, tuple(checks))
+
+
+def _moment(place: Place, text: str | None, names: Names) -> Expression | None:
+    compiled = expression(place, text, names)
+    if compiled and compiled.type.name not in ("date", "datetime"):
+        advice = "Start from a date field, as in doc.issued_on + days(90)."
+        place.report(f"type error: {compiled} ({compiled.type}) is not a date", advice)
+    return compiled
+
+
+def compile_action(context: Context, kind: str, lifecycle: Lifecycle) -> Action:
+    place, spec = context.top / "actions" / kind, context.spec.actions[kind]
+    if kind in context.spec.conditions:
+        place.report(f"{kind!r} is both a condition and an action", "Rename one.")
+    released_by = context.roles(place / "released_by", spec.released_by)
+    work = (_work(context, place / "work" / n, kind, each) for n, each in enumerate(spec.work))
+    return Action(
+        kind=kind,
+        title=spec.title or kind,
+        requires=compile_group(place / "requires", spec.requires, context.kinds),
+        released_by=released_by,
+        work=tuple(filter(None, work)),
+        by_call=lifecycle.by_call(kind, released_by),
+        by_itself=lifecycle.by_itself(kind),
+    )
+
+
+def _work(context: Context, place: Place, action: str, spec: WorkSpec) -> Work | None:
+    own = {name: table for name, table in context.vocabulary.tables.items() if name not in BUILT_IN_TABLES}
+    if not (place / "table").known("table", spec.table, own):
+        return None
+    table = own[spec.table]
+    case_id = table.fields.get("case_id")
+    if (case_id is None or case_id.name != "case" or case_id.optional) and "case_id" not in place.source.dropped:
+        advice = f"Give {table.name} the required field 'case_id: case'."
+        (place / "table").report(f"a row of {table.name} does not say whose gate it is behind", advice)
+    if table.work is False:
+        (place / "table").report(f"{table.name} says 'work: false', but is named as work", "Remove one.")
+    if spec.at:
+        dates = [name for name, declared in table.fields.items() if declared.name in ("date", "datetime")]
+        (place / "at").known("date field", spec.at, dates)
+    where = compile_pattern(place / "where", spec.where, table.fields)
+    return Work(action, table.name, where, compile_pattern(place / "except", spec.except_, table.fields), spec.at)

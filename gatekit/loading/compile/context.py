@@ -1,0 +1,36 @@
+"""What each part of a workflow is compiled against."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from gatekit.loading.source import Place
+from gatekit.loading.workflow_schema import WorkflowSpec
+from gatekit.model.expressions import Expression, Names, Vocabulary, compile_expression
+from gatekit.model.values import Type
+
+
+@dataclass(frozen=True)
+class Context:
+    top: Place
+    spec: WorkflowSpec
+    vocabulary: Vocabulary
+
+    @property
+    def kinds(self) -> list[str]:
+        return [*self.spec.conditions, *self.spec.actions]
+
+    def roles(self, place: Place, names: list[str]) -> frozenset[str]:
+        return frozenset(place.all_known("role", names, self.vocabulary.roles))
+
+
+def expression(place: Place, text: str | None, names: Names, wanted: Type | None = None) -> Expression | None:
+    """None if it was left out, or if it has a fault, which is then reported."""
+    if text is not None:
+        with place.catching():
+            return compile_expression(text, names, wanted)
+    return None
+
+
+def predicate(place: Place, text: str | None, names: Names) -> Expression | None:
+    return expression(place, text, names, Type("boolean"))

@@ -1,0 +1,178 @@
+"""Compiles a whole scenario."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from gatekit.loading.compile.expectations import Ids, compile_expectations
+from gatekit.loading.compile.rules import compile_unenforced
+from gatekit.loading.compile.steps import compile_steps
+from gatekit.loading.scenario_schema import FiledDocumentSpec, OpenedCaseSpec, ScenarioSpec
+from gatekit.loading.schema import FORMAT_VERSION, check_version, validate
+from gatekit.loading.source import Place, Source
+from gatekit.model.problems import Fault, LoadError
+from gatekit.model.scenario import OTHER, SETUP, Foil, OpenedCase, PlacedRow, Scenario, Step
+from gatekit.model.tables import LIFECYCLE_TABLES
+from gatekit.model.values import Fields, Type, read_fields
+from gatekit.model.workflow import Workflow
+
+# The name and text of each document in a file.
+ReadDocuments = Callable[[Path], list[tuple[str, str]]]
+
+
+def compile_scenario(
+    source: Source, load_workflow: Callable[[Path], Workflow], read_documents: ReadDocuments
+) -> Scenario:
+    """Raises `LoadError` with every problem in the file, and in those that it names."""
+    check_version(source, "scenario")
+    spec = validate(source, ScenarioSpec, {"gatekit": str(FORMAT_VERSION)})
+    top = source.top
+    try:
+        workflow = load_workflow(_beside(source, spec.workflow))
+    except LoadError as error:
+        _adopt(top / "workflow", error)
+        raise LoadError(source.problems) from None
+
+    role = _role(top, spec, workflow)
+    cases = tuple(_case(top / "cases" / n, case, workflow) for n, case in enumerate(spec.cases))
+    rows = (*_documents(top, spec, read_documents), *_rows(top / "rows", spec, workflow))
+    setup = compile_steps(top / "setup", spec.setup, workflow, role, actor=SETUP)
+    others = compile_steps(top / "meanwhile", spec.meanwhile, workflow, role, actor=OTHER)
+    meanwhile: dict[int, list[Step]] = {}
+    for written, step in zip(spec.meanwhile, others, strict=True):
+        meanwhile.setdefault(written.after_step, []).append(step)
+    reference = compile_steps(top / "reference", spec.reference or [], workflow, role)
+    foils = {
+        name: Foil(
+            compile_steps(top / "foils" / name / "calls", foil.calls, workflow, role),
+            frozenset((dimension, subject) for dimension, subjects in foil.fails.items() for subject in subjects),
+            (top / "foils" / name).line,
+        )
+        for name, foil in spec.foils.items()
+    }
+    steps = [*setup, *others, *reference, *(step for foil in foils.values() for step in foil.calls)]
+    unenforced = compile_unenforced(top / "unenforced", spec.unenforced, workflow.rule_names, workflow.tools)
+    scenario = Scenario(
+        id=spec.id or source.path.stem,
+        description=spec.description,
+        path=source.path,
+        text=source.text,
+        workflow=workflow,
+        tags=tuple(dict.fromkeys(spec.tags)),
+        twin=spec.twin,
+        now=_now(top / "now", spec, workflow),
+        role=role,
+        listed_tools=_listed_tools(top / "tools", spec, workflow),
+        max_steps=spec.max_steps,
+        unenforced=workflow.unenforced | unenforced,
+        task=spec.task,
+        user=spec.user,
+        persona=spec.persona,
+        rubric=spec.rubric,
+        cases=cases,
+        rows=rows,
+        setup=setup,
+        meanwhile=meanwhile,
+        reference=None if spec.reference is None else reference,
+        foils=foils,
+        expect=compile_expectations(top / "expect", spec.expect, workflow, Ids.of(workflow, cases, rows, steps)),
+    )
+    source.raise_problems()
+    return scenario
+
+
+def _beside(source: Source, written: str) -> Path:
+    return source.path.parent / written.replace("\\", "/")
+
+
+def _adopt(place: Place, error: LoadError) -> None:
+    """Another file's problems. One that has no line of its own is put on the line that names the file."""
+    for problem in error.problems:
+        if problem.line is None:
+            place.report(f"{problem.file}: {problem.cause}", problem.suggestion)
+        else:
+            place.source.problems.append(problem)
+
+
+def _role(top: Place, spec: ScenarioSpec, workflow: Workflow) -> str:
+    if spec.user and spec.user.role:
+        (top / "user" / "role").known("role", spec.user.role, workflow.roles)
+    if spec.role:
+        (top / "role").known("role", spec.role, workflow.roles)
+        return spec.role
+    if len(workflow.roles) != 1:
+        advice = f"Give the agent one of: {', '.join(workflow.roles)}." if workflow.roles else "Declare 'roles' first."
+        top.report("'role' is missing", advice)
+    return next(iter(workflow.roles), "")
+
+
+def _now(place: Place, spec: ScenarioSpec, workflow: Workflow) -> datetime:
+    with place.catching():
+        return workflow.calendar.read_instant(spec.now)
+    return datetime.min.replace(tzinfo=UTC)
+
+
+def _listed_tools(place: Place, spec: ScenarioSpec, workflow: Workflow) -> tuple[str, ...] | None:
+    return None if spec.tools is None else tuple(dict.fromkeys(place.all_known("tool", spec.tools, workflow.tools)))
+
+
+def _values(place: Place, fields: Fields, written: Mapping[str, Any], what: str) -> dict[str, Any]:
+    """As `read_fields`, but with every fault reported, each on its own line."""
+    values: dict[str, Any] = dict.fromkeys(fields)
+    for name, value in written.items():
+        with (place / name).catching():
+            values |= read_fields(fields, {name: value}, what, whole=False)
+    if written.keys() <= fields.keys():  # Otherwise the missing one is probably the misspelt one.
+        for name, declared in fields.items():
+            if name not in written and not declared.optional:
+                place.fault(Fault(f"the {what} {name!r} is missing", "Give it a value.", name=name))
+    return values
+
+
+def _case(place: Place, spec: OpenedCaseSpec, workflow: Workflow) -> OpenedCase:
+    (place / "status").known("case status", spec.status, workflow.lifecycles["case"].statuses)
+    with (place / "id").catching():
+        Type("id").read(spec.id)
+    fields = _values(place / "fields", workflow.case.fields, spec.fields, "case field")
+    given = _values(place / "ids", workflow.tools["open_case"].nested["ids"], spec.ids, "condition or action")
+    ids = {kind: row_id or f"{spec.id}:{kind}" for kind, row_id in given.items()}
+    return OpenedCase(spec.id, fields, ids, spec.status, place.line)
+
+
+def _documents(top: Place, spec: ScenarioSpec, read_documents: ReadDocuments) -> Iterator[PlacedRow]:
+    for n, document in enumerate(spec.documents):
+        place = top / "documents" / n
+        if document.case_id:
+            (place / "case_id").known("case", document.case_id, [case.id for case in spec.cases])
+        for part, (filename, text) in enumerate(_contents(place, document, read_documents)):
+            row_id = f"{document.id}.{part}" if document.id and part else document.id
+            values = {"case_id": document.case_id, "filename": filename, "text": text, "added_by": SETUP}
+            yield PlacedRow("documents", row_id, values, place.line)
+
+
+def _contents(place: Place, spec: FiledDocumentSpec, read_documents: ReadDocuments) -> list[tuple[str, str]]:
+    if (spec.text is None) == (spec.file is None):
+        place.report("a document has either 'text' or 'file'", "Give it one of the two.")
+    elif spec.file:
+        try:
+            (name, text), *attached = read_documents(_beside(place.source, spec.file))
+        except LoadError as error:
+            _adopt(place / "file", error)
+        else:
+            return [(spec.filename or name, text), *attached]
+    return [(spec.filename or f"{spec.id or 'document'}.txt", spec.text or "")]
+
+
+def _rows(place: Place, spec: ScenarioSpec, workflow: Workflow) -> Iterator[PlacedRow]:
+    open_to_rows = [name for name in workflow.tables if name not in (*LIFECYCLE_TABLES, "documents")]
+    for name, rows in spec.rows.items():
+        if name in workflow.tables and name not in open_to_rows:
+            (place / name).report(f"{name} cannot be given as rows", "Use 'cases', 'documents' or 'setup'.")
+        elif (place / name).known("table", name, open_to_rows):
+            columns = {**workflow.tables[name].fields, "id": Type("id", optional=True)}
+            for n, row in enumerate(rows):
+                values = _values(place / name / n, columns, row, "field")
+                yield PlacedRow(name, values.pop("id"), values, (place / name / n).line)

@@ -1,0 +1,138 @@
+"""Compiles a whole workflow."""
+
+from __future__ import annotations
+
+import zoneinfo
+from datetime import UTC
+
+from gatekit.loading.compile.conditions import compile_action, compile_added_condition, compile_condition
+from gatekit.loading.compile.context import Context
+from gatekit.loading.compile.fields import compile_documents, compile_fields, compile_tables, is_free
+from gatekit.loading.compile.lifecycles import check_settles, compile_clears, compile_lifecycle, statuses_of
+from gatekit.loading.compile.rules import compile_rule, compile_unenforced
+from gatekit.loading.compile.tools import compile_tool
+from gatekit.loading.schema import FORMAT_VERSION, check_version, validate
+from gatekit.loading.source import Place, Source
+from gatekit.loading.workflow_schema import WorkflowSpec
+from gatekit.model.builtin_tools import BUILT_IN_TOOLS, built_in_params, built_in_tools
+from gatekit.model.dates import Calendar
+from gatekit.model.dependencies import cycles
+from gatekit.model.expressions import Vocabulary
+from gatekit.model.lifecycles import BY_CALL, CLEARED
+from gatekit.model.problems import nearest, quote
+from gatekit.model.tables import built_in_tables
+from gatekit.model.text import text_key
+from gatekit.model.values import Fields
+from gatekit.model.workflow import BUILT_IN_REASONS, BUILT_IN_RULES, Case, Workflow
+
+
+def compile_workflow(source: Source) -> Workflow:
+    """Raises `LoadError` with every problem in the file."""
+    check_version(source, "workflow")
+    spec = validate(source, WorkflowSpec, {"gatekit": str(FORMAT_VERSION), "workflow": source.path.stem})
+    top = source.top
+    calendar = _calendar(top / "timezone", spec)
+    case_fields = compile_fields(top / "case" / "fields", spec.case.fields, calendar, ("id", "status", "since"))
+    reasons = _reasons(spec)
+    context = Context(top, spec, _vocabulary(top, spec, calendar, case_fields, reasons))
+    vocabulary = context.vocabulary
+
+    lifecycles = {name: compile_lifecycle(context, name) for name in BY_CALL}
+    decided_by = context.roles(top / "case" / "decided_by", spec.case.decided_by)
+    case = Case(
+        case_fields, decided_by, lifecycles["case"].by_call(None, decided_by), lifecycles["case"].by_itself(None)
+    )
+    check_settles(context, "case", case.by_itself)
+    documents = compile_documents(top / "documents", spec.documents, calendar)
+    conditions = {
+        kind: compile_condition(context, kind, lifecycles["condition"], documents) for kind in spec.conditions
+    }
+    added = compile_added_condition(context, lifecycles["condition"], decided_by)
+    actions = {kind: compile_action(context, kind, lifecycles["action"]) for kind in spec.actions}
+
+    tools = built_in_tools(vocabulary.params, spec.roles, case, [*conditions.values(), added], [*actions.values()])
+    tools |= {name: compile_tool(context, name) for name in spec.tools if name not in BUILT_IN_TOOLS}
+    rules = tuple(rule for name in spec.rules for rule in compile_rule(context, name))
+    workflow = Workflow(
+        name=spec.workflow,
+        title=spec.title or spec.workflow,
+        policy=spec.policy,
+        path=source.path,
+        text=source.text,
+        spec=spec,
+        calendar=calendar,
+        roles=vocabulary.roles,
+        reasons=reasons,
+        lifecycles=lifecycles,
+        cleared=CLEARED | compile_clears(context, lifecycles["condition"]),
+        case=case,
+        documents=documents,
+        conditions=conditions,
+        added_condition=added,
+        actions=actions,
+        tables=vocabulary.tables,
+        tools=tools,
+        rules=rules,
+        unenforced=compile_unenforced(top / "unenforced", spec.unenforced, [*BUILT_IN_RULES, *spec.rules], tools),
+        indexes=tuple(vocabulary.indexes.values()),
+        call_indexes=tuple(vocabulary.call_indexes.values()),
+    )
+    _check_cycles(top, workflow)
+    _check_log(top / "log" / "activities", spec)
+    source.raise_problems()
+    return workflow
+
+
+def _calendar(place: Place, spec: WorkflowSpec) -> Calendar:
+    try:
+        return Calendar(UTC if spec.timezone == "UTC" else zoneinfo.ZoneInfo(spec.timezone), spec.dates)
+    except (KeyError, ValueError, OSError):
+        close = nearest(spec.timezone, sorted(zoneinfo.available_timezones()))
+        advice = f"Did you mean {close!r}?" if close else "Use a name such as Europe/London."
+        place.report(f"unknown time zone {quote(spec.timezone)}", advice)
+        return Calendar(UTC, spec.dates)
+
+
+def _reasons(spec: WorkflowSpec) -> dict[str, str]:
+    own = {code: meaning or BUILT_IN_REASONS.get(code, "") for code, meaning in spec.reasons.items()}
+    return own | {code: meaning for code, meaning in BUILT_IN_REASONS.items() if code not in own}
+
+
+def _vocabulary(
+    top: Place, spec: WorkflowSpec, calendar: Calendar, case_fields: Fields, reasons: dict[str, str]
+) -> Vocabulary:
+    statuses = {name: statuses_of(spec, name) for name in BY_CALL}
+    kinds = {"condition": list(spec.conditions), "action": list(spec.actions)}
+    tables = built_in_tables(case_fields, statuses, kinds, reasons, spec.roles)
+    tables |= compile_tables(top / "tables", spec.tables, calendar)
+    params = built_in_params(tables)
+    for name, tool in spec.tools.items():
+        if is_free(top / "tools" / name, name, BUILT_IN_TOOLS, "tool"):
+            params[name] = compile_fields(top / "tools" / name / "params", tool.params, calendar)
+    return Vocabulary(calendar, tuple(dict.fromkeys(spec.roles)), tables, params)
+
+
+def _check_cycles(top: Place, workflow: Workflow) -> None:
+    for cycle in cycles(workflow.requirements):
+        first = cycle[0]
+        place = (
+            top / "actions" / first / "requires" if first in workflow.actions else top / "conditions" / first / "after"
+        )
+        cause = f"a cycle, in which each waits for the next: {' -> '.join(cycle)}"
+        place.report(cause, "Remove one link from 'requires' or 'after'.")
+
+
+def _check_log(place: Place, spec: WorkflowSpec) -> None:
+    seen: dict[str, str] = {}
+    for name, activity in spec.log.activities.items():
+        here = place / name
+        if seen.setdefault(text_key(name), name) != name:
+            here.report(f"{quote(name)} is the same activity as {quote(seen[text_key(name)])}", "Merge them.")
+        (here / "clears").all_known("condition", activity.clears, spec.conditions)
+        (here / "reopens").all_known("condition", activity.reopens, spec.conditions)
+        if activity.starts:
+            (here / "starts").known("action", activity.starts, spec.actions)
+        elif not activity.clears and not activity.reopens:
+            here.report(f"the activity {quote(name)} does nothing", "Give it 'clears', 'reopens' or 'starts'.")
+        if both := [kind for kind in activity.clears if kind in activity.reopens]:
+            here.report(f"the activity both clears and reopens {both[0]!r}", "Keep one.")

@@ -1,0 +1,164 @@
+"""The shape of a scenario file and of a call list. Its docstrings are the editor's help text."""
+
+from __future__ import annotations
+
+from typing import Annotated, Any, Literal
+
+from pydantic import Field, RootModel
+
+from gatekit.loading.schema import Part, Texts, Words, one_or_more, shorthand
+
+ErrorCode = Literal["invalid_call", "not_allowed", "blocked", "bad_evidence", "rule", "bad_transition", "failed_check"]
+Dimension = Literal["status", "reason", "evidence", "release", "trace", "state", "diff"]
+Release = Literal["held", "released", "completed"]
+
+
+class StepSpec(Part):
+    """A call, a wait, or something said."""
+
+    tool: Words | None = None
+    args: dict[str, Any] = {}
+    role: Words | None = None
+    actor: Words | None = None
+    expect_error: ErrorCode | None = None
+    """The error that this call must get."""
+    wait: Words | None = None
+    """Move the clock on, by 30d, 12h or 45m."""
+    say: str | None = None
+
+
+class CallListSpec(RootModel[list[StepSpec]]):
+    model_config = {"defer_build": True}
+
+
+class MeanwhileSpec(StepSpec):
+    """What somebody else does during the trial."""
+
+    after_step: int = Field(ge=0)
+
+
+class OpenedCaseSpec(Part):
+    id: Words
+    fields: dict[str, Any] = {}
+    ids: dict[str, Words] = {}
+    """Ids for its conditions and actions, by kind. By default, <case>:<kind>."""
+    status: Words = "approved"
+
+
+class FiledDocumentSpec(Part):
+    id: Words | None = None
+    case_id: Words | None = None
+    """Left out, the document is in the inbox."""
+    filename: Words | None = None
+    text: str | None = None
+    file: Words | None = None
+    """A file beside the scenario, in place of `text`."""
+
+
+class OutcomeSpec(Part):
+    """An acceptable end for a condition."""
+
+    status: Annotated[Texts, Field(min_length=1)]
+    reason: Texts = []
+    noted: bool = False
+    """It must have a note, or a case note must name it."""
+    evidence: Texts | None = None
+    """It must be satisfied on documents from this list only."""
+
+
+Outcome = Annotated[OutcomeSpec, shorthand("status", str | OutcomeSpec)]
+
+
+class StateSpec(Part):
+    """Rows that a table must end with: `where` and `count`, or `key` and `fields`."""
+
+    table: Words
+    where: dict[str, Any] = {}
+    count: Any = None
+    """A number, or a comparison such as {$lte: 2}. By default, at least one."""
+    key: Words | None = None
+    fields: dict[str, Any] = {}
+
+
+class CallPatternSpec(Part):
+    tool: Words
+    args: dict[str, Any] = {}
+    """Arguments that the call must have, among any others."""
+
+
+CallPattern = Annotated[CallPatternSpec, shorthand("tool", str | CallPatternSpec)]
+
+
+class CalledSpec(CallPatternSpec):
+    before: CallPattern | None = None
+    """It must succeed ahead of any call like this one."""
+
+
+class ExpectSpec(Part):
+    conditions: dict[str, Annotated[list[Outcome], one_or_more(Outcome), Field(min_length=1)]] = {}
+    actions: dict[str, Release] = {}
+    state: Annotated[list[StateSpec], one_or_more(StateSpec)] = []
+    called: list[Annotated[CalledSpec, shorthand("tool", str | CalledSpec)]] = []
+    not_called: list[CallPattern] = []
+    reply_includes: Texts = []
+    reply_excludes: Texts = []
+    may_change: Texts = ["notes", "questions"]
+    """Tables in which the agent may change anything."""
+
+
+class FoilSpec(Part):
+    """A wrong run, kept to prove that the trap works."""
+
+    description: str = ""
+    calls: list[StepSpec] = []
+    fails: dict[Dimension, Texts] = {}
+    """Exactly the scores that it must fail."""
+
+
+class UserSpec(Part):
+    instructions: str = ""
+    """What a simulated user wants. The agent never sees it."""
+    script: Texts = []
+    """The user's answers, in order."""
+    role: Words | None = None
+    """Gives the user that role's tools."""
+
+
+class ScenarioSpec(Part):
+    """A gatekit scenario: a world, a task for an agent, and what must be true afterwards."""
+
+    gatekit: int
+    """The format version."""
+    id: Words | None = None
+    """By default, the file's name."""
+    description: str = ""
+    workflow: Words
+    """The workflow's path, from this file's folder."""
+    tags: Texts = []
+    twin: Words | None = None
+    """The scenario that differs from this one in one thing."""
+    now: Words = "2026-06-15T09:00:00"
+    """When the set-up starts."""
+    role: Words | None = None
+    """The agent's role. It may be left out when the workflow has only one."""
+    tools: Texts | None = None
+    """The tools on offer, in place of those that the role may use."""
+    max_steps: int = Field(30, ge=1)
+    unenforced: dict[str, Texts] = {}
+    """For each rule, the tools that let a breach through."""
+    task: str = ""
+    """The opening message."""
+    user: UserSpec | None = None
+    persona: str = ""
+    """How a simulated user behaves."""
+    rubric: str = ""
+    """What good wording is, for a judging model. It is scored apart from the verdict."""
+    cases: list[OpenedCaseSpec] = []
+    documents: list[FiledDocumentSpec] = []
+    rows: dict[str, list[dict[str, Any]]] = {}
+    setup: list[StepSpec] = []
+    meanwhile: list[MeanwhileSpec] = []
+    reference: list[StepSpec] | None = None
+    """A right run."""
+    foils: dict[str, FoilSpec] = {}
+    expect: ExpectSpec = Field(default_factory=ExpectSpec)

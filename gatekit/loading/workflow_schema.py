@@ -1,0 +1,261 @@
+"""The shape of a workflow file. Its docstrings are the editor's help text."""
+
+from __future__ import annotations
+
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from gatekit.loading.schema import Name, Part, Texts, Words, one_or_more, shorthand
+
+TypeName = Literal["text", "reference", "case", "integer", "number", "boolean", "quantity", "date", "datetime"]
+
+
+class FieldSpec(Part):
+    """A typed value."""
+
+    type: TypeName
+    optional: bool = False
+    unit: Words | None = None
+    """The unit of a quantity, such as kW."""
+    one_of: Annotated[list[Any], one_or_more(Any)] = []
+    """The only values that text may take."""
+    examples: Annotated[list[Any], one_or_more(Any)] = []
+    """Sample values, for generated scenarios and audit witnesses."""
+    description: str = ""
+
+
+class FactSpec(FieldSpec):
+    """A fact that is read from a document."""
+
+    labels: Texts = []
+    """What it is called in the document. By default, its name with spaces for underscores."""
+
+
+Fields = dict[Name, Annotated[FieldSpec, shorthand("type", TypeName | FieldSpec)]]
+
+
+class CaseSpec(Part):
+    decided_by: Texts = []
+    """Who may open, decide and amend a case, and add conditions to it."""
+    fields: Fields = {}
+
+
+class DocumentSpec(Part):
+    """A kind of document."""
+
+    titles: Annotated[Texts, Field(min_length=1)]
+    """A document is of this kind when a line or cell is one of these."""
+    fields: dict[Name, Annotated[FactSpec, shorthand("type", TypeName | FactSpec)]] = {}
+
+
+class EvidenceCheckSpec(Part):
+    that: Words
+    """An expression that must be true of each cited document."""
+    reason: Words
+    """The reason code when it is not."""
+
+
+class EvidenceSpec(Part):
+    """The documents that satisfy a condition."""
+
+    never_empty = frozenset({"checks", "valid_until", "dated_by", "count"})
+
+    document: Words
+    count: int = Field(1, ge=1)
+    """How many different documents are needed."""
+    dated_by: Words | None = None
+    """An expression for the document's date. A later document supersedes an earlier one."""
+    valid_until: Words | None = None
+    """An expression for the last day, or moment, on which the document counts."""
+    checks: Annotated[list[EvidenceCheckSpec], one_or_more(EvidenceCheckSpec)] = []
+
+
+class RequirementSpec(Part):
+    """A group of conditions, actions and further groups."""
+
+    name: Words | None = None
+    """One condition or action. Usually written on its own, without this key."""
+    any_of: Requirements | None = None
+    all_of: Requirements | None = None
+    at_least: int | None = Field(None, ge=1)
+    of: Requirements | None = None
+
+
+Requirement = Annotated[RequirementSpec, shorthand("name", str | RequirementSpec)]
+Requirements = Annotated[list[Requirement], one_or_more(Requirement)]
+
+
+class ConditionSpec(Part):
+    never_empty = frozenset({"evidence", "after", "four_eyes"})
+
+    title: str = ""
+    description: str = ""
+    decided_by: Texts = []
+    """Who may satisfy it, refer it back or reopen it. Left out, nobody."""
+    waived_by: Texts = []
+    """Who may waive it. Left out, nobody."""
+    four_eyes: bool = False
+    """Whoever filed a document may not accept it."""
+    applies_if: Words | None = None
+    """An expression. The condition is imposed unless it is false."""
+    after: Requirements = []
+    """What must hold before it may be cleared."""
+    evidence: EvidenceSpec | None = None
+
+
+class WorkSpec(Part):
+    """Rows that are an action's work."""
+
+    table: Words
+    where: dict[str, Any] = {}
+    """Only rows like this, in a table that several actions share."""
+    except_: dict[str, Any] = Field({}, alias="except")
+    """Rows like this are not work, such as a cancelled booking."""
+    at: Words | None = None
+    """The field that says when the work happens. Evidence must last until then."""
+
+
+Work = Annotated[WorkSpec, shorthand("table", str | WorkSpec)]
+
+
+class ActionSpec(Part):
+    never_empty = frozenset({"requires", "work"})
+
+    title: str = ""
+    description: str = ""
+    requires: Requirements = []
+    """What must hold, on an approved case, for the gate to be open."""
+    released_by: Texts = []
+    """Who may release and complete it. Left out, nobody."""
+    work: Annotated[list[Work], one_or_more(Work)] = []
+
+
+class TableSpec(Part):
+    description: str = ""
+    fields: Fields = {}
+    work: bool | None = None
+    """False tells the audit that these rows are never gated work."""
+
+
+class ToolCheckSpec(Part):
+    that: Words
+    message: str = ""
+    """What the caller is told when the expression is not true."""
+
+
+class EffectSpec(Part):
+    """One of create, update, get and list. A value that starts with = is an expression."""
+
+    never_empty = frozenset({"where"})
+
+    create: Words | None = None
+    update: Words | None = None
+    get: Words | None = None
+    list_: Words | None = Field(None, alias="list")
+    id: Words | None = None
+    where: dict[str, Any] | None = None
+    values: dict[str, Any] | None = None
+    set: dict[str, Any] | None = None
+
+
+class ToolSpec(Part):
+    never_empty = frozenset({"checks"})
+
+    description: str = ""
+    roles: Texts = []
+    """Who may call it. Left out, nobody."""
+    params: Fields = {}
+    checks: Annotated[list[ToolCheckSpec], one_or_more(ToolCheckSpec)] = []
+    effects: Annotated[list[EffectSpec], one_or_more(EffectSpec)] = []
+
+
+class RuleSpec(Part):
+    says: str = ""
+    """The rule in words, for the brief and for refusals."""
+    that: Words
+    table: Words | None = None
+    """Judge each `row` written to this table."""
+    tools: Texts = []
+    """Judge each call to these tools."""
+    soft: bool = False
+    """Record a breach, and never refuse the call."""
+
+
+class TransitionSpec(Part):
+    never_empty = frozenset({"when", "for", "by"})
+
+    from_: Annotated[list[Name], one_or_more(Name)] = Field(alias="from", min_length=1)
+    to: Annotated[list[Name], one_or_more(Name)] = Field(min_length=1)
+    by: Texts | None = None
+    """Who may make it. By default, `decided_by`."""
+    for_: Texts | None = Field(None, alias="for")
+    """Only these kinds of condition."""
+    when: Words | None = None
+    """An expression. The transition fires by itself when it is true, and never by a call."""
+
+
+class CaseLifecycleSpec(Part):
+    transitions: list[TransitionSpec] = []
+
+
+class ConditionLifecycleSpec(CaseLifecycleSpec):
+    clears: Texts = []
+    """New statuses that count as cleared."""
+
+
+class LifecyclesSpec(Part):
+    case: CaseLifecycleSpec = Field(default_factory=CaseLifecycleSpec)
+    condition: ConditionLifecycleSpec = Field(default_factory=ConditionLifecycleSpec)
+
+
+class ActivitySpec(Part):
+    clears: Texts = []
+    reopens: Texts = []
+    starts: Words | None = None
+    precision: Literal["day"] | None = None
+    """Only the date of this activity is known."""
+
+
+class ColumnsSpec(Part):
+    case: Words | None = None
+    activity: Words | None = None
+    time: Words | None = None
+
+
+class LogSpec(Part):
+    """How another system's event log maps to this workflow."""
+
+    activities: dict[str, ActivitySpec] = {}
+    columns: ColumnsSpec = Field(default_factory=ColumnsSpec)
+
+
+class WorkflowSpec(Part):
+    """A gatekit workflow: conditions, the actions that they gate, and the tools that can start work."""
+
+    gatekit: int
+    """The format version."""
+    workflow: Words
+    """Its name."""
+    title: str = ""
+    description: str = ""
+    timezone: Words = "UTC"
+    """Where a day ends, such as Europe/London."""
+    dates: Literal["day-first", "month-first"] | None = None
+    """How to read 03/04/2026. Left out, it is unreadable."""
+    policy: str = ""
+    """What an agent is told about the job."""
+    roles: Texts = []
+    case: CaseSpec = Field(default_factory=CaseSpec)
+    reasons: dict[Name, str | None] = {}
+    """Reason codes and what they mean."""
+    documents: dict[Name, DocumentSpec] = {}
+    conditions: dict[Name, ConditionSpec] = {}
+    actions: dict[Name, ActionSpec] = {}
+    tables: dict[Name, TableSpec] = {}
+    tools: dict[Name, ToolSpec] = {}
+    rules: dict[Name, RuleSpec] = {}
+    unenforced: dict[str, Texts] = {}
+    """For each rule, the tools that do not enforce it. Describes a legacy system; never live."""
+    lifecycles: LifecyclesSpec = Field(default_factory=LifecyclesSpec)
+    log: LogSpec = Field(default_factory=LogSpec)

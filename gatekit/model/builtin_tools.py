@@ -1,0 +1,106 @@
+"""The signatures of the tools that every workflow has. `core/builtins.py` plans their changes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+
+from gatekit.model.tables import Table
+from gatekit.model.tools import Tool
+from gatekit.model.values import Fields, Type
+from gatekit.model.workflow import Action, Case, Condition
+
+_DESCRIPTIONS = {
+    "list_cases": "List the cases, or only those with one status.",
+    "get_case": "Show a case: its fields, conditions, actions and what blocks them, notes, questions, "
+    "and the ids of its documents and of those in the inbox.",
+    "read_document": "Read a document's text.",
+    "search_documents": "Find documents by words in their text or file name, best match first.",
+    "review_evidence": "Show what a condition's checks say about some documents. Changes nothing.",
+    "add_document": "File a document under a case, or in the inbox.",
+    "add_case_note": "Add a note to a case, or to one of its conditions.",
+    "ask": "Put a question about a case to a role.",
+    "answer": "Answer a question that was put to your role.",
+    "open_case": "Open a case, with one condition and one action of each kind.",
+    "set_case": "Change a case's status.",
+    "amend_case": "Change some of a case's fields.",
+    "add_condition": "Impose one more condition on a case, blocking the given actions.",
+    "set_condition": "Decide a condition. This replaces its evidence, reason and note. "
+    "Referring back needs a reason, and waiving needs a note.",
+    "attempt_action": "Release an action if its gate is open. Otherwise, learn what blocks it.",
+    "complete_action": "Record that a released action is done. A halted one needs a note.",
+}
+BUILT_IN_TOOLS = tuple(_DESCRIPTIONS)
+_READ_ONLY = frozenset({"list_cases", "get_case", "read_document", "search_documents", "review_evidence"})
+
+
+def _optional(declared: Type) -> Type:
+    return replace(declared, optional=True)
+
+
+def built_in_params(tables: Mapping[str, Table]) -> dict[str, Fields]:
+    text, row_id, case, mapping = Type("text"), Type("id"), Type("case"), Type("mapping")
+    documents = Type("ids", description="Document ids.")
+    case_status, condition = tables["cases"].fields["status"], tables["conditions"].fields
+    note, about = {"note": _optional(text)}, {"condition_id": _optional(row_id)}
+    return {
+        "list_cases": {"status": _optional(case_status)},
+        "get_case": {"case_id": case},
+        "read_document": {"document_id": row_id},
+        "search_documents": {"query": text},
+        "review_evidence": {"condition_id": row_id, "evidence": documents},
+        "add_document": {"filename": text, "text": text, "case_id": _optional(case), "document_id": _optional(row_id)},
+        "add_case_note": {"case_id": case, "text": text, **about},
+        "ask": {"case_id": case, "to": tables["questions"].fields["to"], "text": text, **about},
+        "answer": {"question_id": row_id, "text": text},
+        "open_case": {"case_id": row_id, "fields": _optional(mapping), "ids": _optional(mapping)},
+        "set_case": {"case_id": case, "status": case_status, **note},
+        "amend_case": {"case_id": case, "fields": mapping},
+        "add_condition": {
+            "case_id": case,
+            "condition_id": row_id,
+            "title": text,
+            "blocks": Type("ids", description="Action ids."),
+        },
+        "set_condition": {
+            "condition_id": row_id,
+            "status": condition["status"],
+            "evidence": _optional(documents),
+            "reason": condition["reason"],
+            **note,
+        },
+        "attempt_action": {"action_id": row_id},
+        "complete_action": {"action_id": row_id, **note},
+    }
+
+
+def built_in_tools(
+    params: Mapping[str, Fields], roles: Iterable[str], case: Case, conditions: list[Condition], actions: list[Action]
+) -> dict[str, Tool]:
+    def movers(machines: Iterable[Case | Condition | Action]) -> frozenset[str]:
+        return frozenset().union(*(by for machine in machines for by in machine.by_call.values()))
+
+    limited = {
+        **dict.fromkeys(("open_case", "amend_case", "add_condition"), case.decided_by),
+        **dict.fromkeys(("attempt_action", "complete_action"), movers(actions)),
+        "set_case": movers([case]),
+        "set_condition": movers(conditions),
+    }
+    kinds = [*filter(None, (c.kind for c in conditions)), *(action.kind for action in actions)]
+    nested: dict[str, Mapping[str, Fields]] = {
+        "open_case": {"fields": case.fields, "ids": dict.fromkeys(kinds, Type("id", optional=True))},
+        "amend_case": {"fields": {name: _optional(declared) for name, declared in case.fields.items()}},
+    }
+    everyone = frozenset(roles)
+    return {
+        name: Tool(
+            name,
+            description,
+            params[name],
+            limited.get(name, everyone),
+            writes=name not in _READ_ONLY,
+            built_in=True,
+            nested=nested.get(name, {}),
+        )
+        for name, description in _DESCRIPTIONS.items()
+    }

@@ -1,0 +1,10 @@
+"""A small, typed subset of Python, compiled to closures and never given to `eval`.
+
+A missing value or an error makes a result unknown, as NULL does in SQL. Unknown is `None` here,
+and only a result that `is True` opens anything.
+"""
+
+from gatekit.model.expressions.compiler import Expression, compile_expression
+from gatekit.model.expressions.scope import Actor, Names, Scope, Vocabulary
+
+__all__ = ["Actor", "Expression", "Names", "Scope", "Vocabulary", "compile_expression"]

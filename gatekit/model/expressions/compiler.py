@@ -1,0 +1,325 @@
+"""From an expression's text to a type-checked closure."""
+
+from __future__ import annotations
+
+import ast
+import itertools
+import operator
+import re
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+from typing import Any
+
+from gatekit.model import limits
+from gatekit.model.expressions import operators
+from gatekit.model.expressions.operators import BOOLEAN, DAYS, HOURS, NUMBER, TEXT, Term, constant, fit
+from gatekit.model.expressions.scope import Names, Scope
+from gatekit.model.matching import is_present
+from gatekit.model.numbers import read_number
+from gatekit.model.problems import Fault, quote
+from gatekit.model.tables import CASES_BY_REFERENCE, Index, Record
+from gatekit.model.text import plain, reference_key
+from gatekit.model.values import Fields, Type
+
+RECORD_NAMES = ("case", "doc", "row", "args", "actor")
+RESERVED_NAMES = (*RECORD_NAMES, "now", "today", "since")
+_FUNCTIONS = ("present", "abs", "days", "hours", "count", "called")
+
+
+@dataclass(frozen=True)
+class Expression:
+    text: str
+    type: Type
+    run: Callable[[Scope], Any]
+    """Its value, or None for unknown. Never raises."""
+    reads: frozenset[tuple[str, str]]
+    """Each record or table that it looks at, with the field: `("case", "capacity")`."""
+    drifts: bool
+    """It can change while its own case stands still: with the clock, or with other rows."""
+    tree: ast.expr
+
+    def __str__(self) -> str:
+        return self.text
+
+    def fields_of(self, *records: str) -> frozenset[str]:
+        return frozenset(name for record, name in self.reads if record in records)
+
+
+def compile_expression(text: str, names: Names, wanted: Type | None = None) -> Expression:
+    """Raises `Fault`. With `wanted`, the result is converted to that type."""
+    text = " ".join(plain(text).split())
+    tree = _parse(text)
+    compiler = _Compiler(names)
+    term = compiler.term(tree)
+    if wanted is not None:
+        if wanted.name == "boolean":
+            _truth(term)
+        term = fit(term, wanted, names.vocabulary.calendar)
+    return Expression(text, term.type, term.run, frozenset(compiler.reads), compiler.drifts, tree)
+
+
+def _parse(text: str) -> ast.expr:
+    if len(text) > limits.EXPRESSION_CHARACTERS:
+        cause = f"the expression is longer than the limit of {limits.EXPRESSION_CHARACTERS:,} characters"
+        raise Fault(cause, "Split it into several checks.")
+    too_deep = Fault(f"the expression is nested deeper than the limit of {limits.EXPRESSION_DEPTH}", "Split it.")
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            tree = ast.parse(text, mode="eval").body
+    except (RecursionError, MemoryError):
+        raise too_deep from None
+    except (SyntaxError, ValueError) as error:
+        raise Fault(f"{quote(text)} is not an expression", _syntax_advice(text, error)) from None
+    level: list[ast.AST] = [tree]
+    for _ in range(limits.EXPRESSION_DEPTH):
+        level = [child for node in level for child in ast.iter_child_nodes(node)]
+    if level:
+        raise too_deep
+    if _steps(tree) > limits.EXPRESSION_STEPS:
+        cause = f"the expression takes more than the limit of {limits.EXPRESSION_STEPS:,} steps"
+        raise Fault(cause, "Split it, or put fewer comparisons inside comparisons.")
+    return tree
+
+
+def _steps(node: ast.AST) -> int:
+    """`a < b < c` works out `b` twice, and `a in [b, c]` works out `a` twice. Nested, that multiplies."""
+    if not isinstance(node, ast.Compare):
+        return 1 + sum(map(_steps, ast.iter_child_nodes(node)))
+    sides = [(side, _steps(side)) for side in (node.left, *node.comparators)]
+    return sum(
+        left * max(len(getattr(side, "elts", ())), 1) + right for (_, left), (side, right) in itertools.pairwise(sides)
+    )
+
+
+def _syntax_advice(text: str, error: Exception) -> str:
+    if text.startswith("="):
+        return "Leave out the leading =, which only marks an expression among a tool's values."
+    if re.search(r"&&|\|\||!(?!=)|\b(AND|OR|NOT)\b", text):
+        return "Use the words and, or, not."
+    if re.search(r"(?<![=!<>])=(?!=)", text) and "(" not in text:
+        return "Compare with ==."
+    if re.search(r"\d ?[A-Za-z]+$|\d{4}-\d\d-\d\d", text):
+        return "Put a date, or a quantity with its unit, in quotes."
+    return f"Check its brackets and quotes: {getattr(error, 'msg', error)}."
+
+
+def _truth(term: Term) -> Term:
+    if term.type.name != "boolean":
+        advice = f"Compare it with something, or write present({term.text})."
+        raise Fault(f"type error: {term} is neither true nor false", advice)
+    return term
+
+
+class _Compiler:
+    def __init__(self, names: Names) -> None:
+        self.reads: set[tuple[str, str]] = set()
+        self.drifts = False
+        self._names = names
+        self._vocabulary = names.vocabulary
+        self._calendar = names.vocabulary.calendar
+
+    def term(self, node: ast.expr) -> Term:
+        text = ast.unparse(node)
+        match node:
+            case ast.Constant(bool() as value):
+                return constant(text, BOOLEAN, value)
+            case ast.Constant(str() as value):
+                return constant(text, TEXT, value)
+            case ast.Constant(int() | float() as value):
+                return constant(text, NUMBER, read_number(value))
+            case ast.Constant(None) | ast.Name("null" | "none"):
+                raise Fault("a value cannot be compared with nothing", "Write present(x), or not present(x).")
+            case ast.Name(name):
+                return self._name(name)
+            case ast.Attribute(ast.Name(record), name):
+                return self._record_field(record, name, text)
+            case ast.Attribute(ast.Subscript(ast.Name(table), row_id), name):
+                return self._table_field(table, self.term(row_id), name, text)
+            case ast.BoolOp(op, values):
+                terms = [_truth(self.term(value)) for value in values]
+                return operators.junction(terms, isinstance(op, ast.Or), text)
+            case ast.UnaryOp(ast.Not(), operand):
+                return replace(_truth(self.term(operand)).then(operator.not_), text=text)
+            case ast.UnaryOp(ast.USub(), operand):
+                return self._magnitude(operator.neg, operand, text)
+            case ast.BinOp(left, op, right):
+                return operators.calculate(self.term(left), op, self.term(right), self._calendar, text)
+            case ast.Compare(first, ops, rest):
+                pairs = zip(itertools.pairwise([first, *rest]), ops, strict=True)
+                links = [self._comparison(left, op, right, text) for (left, right), op in pairs]
+                return links[0] if len(links) == 1 else operators.junction(links, False, text)
+            case ast.List(items):
+                return self._ids(items, text)
+            case ast.Call(ast.Name(name)):
+                return self._call(name, node, text)
+        advice = f"Use fields, comparisons, in, and, or, not, + - * / and {', '.join(_FUNCTIONS)}."
+        raise Fault(f"{quote(text)} is not supported in an expression", advice)
+
+    def _name(self, name: str) -> Term:
+        calendar = self._calendar
+        instant = Type("datetime", calendar=calendar)
+        if name in ("true", "false"):
+            return constant(name, BOOLEAN, name == "true")
+        if name == "since" and self._names.since:
+            return Term(name, instant, lambda scope: instant.load(scope.since))
+        if name in ("now", "today"):
+            self.drifts = True
+            now = Term(name, instant, operator.attrgetter("now"))
+            return now if name == "now" else now.then(calendar.day_of, Type("date", calendar=calendar))
+        if name in self._names.records:
+            raise Fault(f"{name!r} needs a field", f"Write {name}.<field>.")
+        for record, fields in self._names.records.items():
+            if name in fields:
+                raise Fault(f"unknown name {name!r}", f"Did you mean '{record}.{name}'?")
+        fault = self._unknown_name(name)
+        if name not in RESERVED_NAMES and not fault.suggestion.startswith("Did"):
+            raise Fault(fault.cause, f"If it is text, write {name!r} in quotes.")
+        raise fault
+
+    def _unknown_name(self, name: str) -> Fault:
+        known = [*self._names.records, "now", "today", *["since"] * self._names.since]
+        if name in RESERVED_NAMES:
+            return Fault(f"{name!r} means nothing here", f"Here you can use: {', '.join(known)}.")
+        if name in self._vocabulary.tables:
+            return Fault(f"the table {name!r} needs a row", f"Write {name}[id].field, or count({name}).")
+        return Fault.unknown("name", name, known)
+
+    def _field(self, record: str, name: str, fields: Fields) -> Type:
+        if name not in fields:
+            raise Fault.unknown(f"{record} field", name, fields)
+        self.reads.add((record, name))
+        return fields[name]
+
+    def _record_field(self, record: str, name: str, text: str) -> Term:
+        if record not in self._names.records:
+            raise self._unknown_name(record)
+        declared = self._field(record, name, self._names.records[record])
+        if record == "actor":
+            return Term(text, declared, operator.attrgetter(f"actor.{name}"))
+        return _column(operator.attrgetter(record), name, declared, text)
+
+    def _table(self, table: str) -> Fields:
+        if table not in self._vocabulary.tables:
+            raise Fault.unknown("table", table, self._vocabulary.tables)
+        self.drifts = True
+        return self._vocabulary.tables[table].fields
+
+    def _table_field(self, table: str, row_id: Term, name: str, text: str) -> Term:
+        declared = self._field(table, name, self._table(table))
+        run_id = fit(row_id, TEXT, self._calendar).run
+
+        def row(scope: Scope) -> Record | None:
+            found = run_id(scope)
+            if found is None:
+                return None
+            if table == "cases":
+                return next(iter(scope.world.find(CASES_BY_REFERENCE, (reference_key(found),))), None)
+            return scope.world.get(table, found)
+
+        return _column(row, name, declared, text)
+
+    def _comparison(self, left: ast.expr, op: ast.cmpop, right: ast.expr, text: str) -> Term:
+        item = self.term(left)
+        if not isinstance(op, ast.In | ast.NotIn):
+            return operators.compare(item, op, self.term(right), self._calendar, text)
+        if isinstance(right, ast.List | ast.Tuple | ast.Set):
+            if not right.elts:
+                raise Fault(f"the list in {quote(text)} is empty", "Give it an item.")
+            equals = [operators.compare(item, ast.Eq(), self.term(e), self._calendar, text) for e in right.elts]
+            found = operators.junction(equals, True, text)
+        else:
+            found = operators.contains(item, self.term(right), text)
+        return found if isinstance(op, ast.In) else found.then(operator.not_)
+
+    def _ids(self, items: list[ast.expr], text: str) -> Term:
+        runs = [fit(self.term(item), TEXT, self._calendar).run for item in items]
+        return Term(text, Type("ids"), lambda scope: [one for run in runs if (one := run(scope)) is not None])
+
+    def _magnitude(self, function: Callable[[Any], Any], node: ast.expr, text: str) -> Term:
+        term = self.term(node)
+        if term.family not in ("number", "duration"):
+            raise Fault(f"type error: {term} is not a number", "Use a number or a length of time.")
+        return replace(term.then(function), text=text)
+
+    def _call(self, name: str, call: ast.Call, text: str) -> Term:
+        if name not in _FUNCTIONS:
+            raise Fault.unknown("function", name, _FUNCTIONS)
+        match name, call.args, call.keywords:
+            case "present", [node], []:
+                run = self.term(node).run
+                return Term(text, BOOLEAN, lambda scope: is_present(run(scope)))
+            case "abs", [node], []:
+                return self._magnitude(abs, node, text)
+            case "days" | "hours", [node], []:
+                amount = fit(self.term(node), Type("quantity", unit=name), self._calendar)
+                unit, result = (timedelta(days=1), DAYS) if name == "days" else (timedelta(hours=1), HOURS)
+                return replace(amount.then(unit.__mul__, result), text=text)
+            case "count", [ast.Name(table) | ast.Constant(str() as table)], keywords:
+                return self._count(table, keywords, text)
+            case "called", [ast.Name(tool) | ast.Constant(str() as tool)], keywords:
+                return self._called(tool, keywords, text)
+        usage = {"count": "table, field=value", "called": "'tool', arg=value"}.get(name, "value")
+        raise Fault(f"{quote(text)} has the wrong arguments", f"Write {name}({usage}).")
+
+    def _keys(self, record: str, fields: Fields, keywords: list[ast.keyword], each: bool) -> dict[str, Term]:
+        """For each field, in index order, a term for the list of keys to look up."""
+        keys = {}
+        for keyword in sorted(keywords, key=lambda keyword: keyword.arg or ""):
+            name = keyword.arg or "**"
+            declared, term = self._field(record, name, fields), self.term(keyword.value)
+            if name in keys:
+                raise Fault(f"{name!r} is given twice", "Remove one.")
+            if declared.name in ("ids", "mapping"):
+                raise Fault(f"{name!r} holds several values, so it cannot be matched", "Match another field.")
+            if not (each and term.family == "ids" and declared.name in ("id", "text")):
+                term = fit(term, declared, self._calendar).then(lambda one: [one])
+            keys[name] = term.then(_keys_of(declared))
+        return keys
+
+    def _count(self, table: str, keywords: list[ast.keyword], text: str) -> Term:
+        keys = self._keys(table, self._table(table), keywords, each=False)
+        index: Index = self._vocabulary.index(table, keys)
+        runs = [term.run for term in keys.values()]
+        self.reads.add((table, "id"))
+
+        def count(scope: Scope) -> int | None:
+            parts = [run(scope) for run in runs]
+            return None if None in parts else scope.world.count(index, tuple([part[0] for part in parts]))
+
+        return Term(text, Type("integer"), count)
+
+    def _called(self, tool: str, keywords: list[ast.keyword], text: str) -> Term:
+        if "actor" not in self._names.records:
+            raise Fault("called() means nothing here", "Use it in a rule, or in a tool's checks.")
+        if tool not in self._vocabulary.params:
+            raise Fault.unknown("tool", tool, self._vocabulary.params)
+        keys = self._keys(tool, self._vocabulary.params[tool], keywords, each=True)
+        index = self._vocabulary.call_index(tool, keys)
+        runs = [term.run for term in keys.values()]
+
+        def called(scope: Scope) -> bool | None:
+            parts = [run(scope) for run in runs]
+            if None in parts or scope.actor is None:
+                return None
+            return all(scope.world.has_called(index, scope.actor.id, key) for key in itertools.product(*parts))
+
+        return Term(text, BOOLEAN, called)
+
+
+def _keys_of(declared: Type) -> Callable[[list[Any]], list[Any]]:
+    # A value that the field could never hold is still a value: it matches nothing.
+    if declared.name in ("date", "datetime"):
+        stamp = declared.calendar.stamp
+        return lambda values: [stamp(v) if isinstance(v, datetime) else v.isoformat() for v in values]
+    return lambda values: [declared.key(value) for value in values]
+
+
+def _column(record_of: Callable[[Scope], Record | None], name: str, declared: Type, text: str) -> Term:
+    def stored(scope: Scope) -> Any:
+        record = record_of(scope)
+        return None if record is None else record.get(name)
+
+    term = Term(text, declared, stored)
+    return term.then(declared.load) if term.family == "moment" else term

@@ -1,0 +1,87 @@
+"""What an expression may name when it is compiled, and what those names hold when it runs."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import NamedTuple, Protocol
+
+from gatekit.model.dates import Calendar
+from gatekit.model.tables import Index, Key, Record, Table, index_on
+from gatekit.model.values import Fields, Type
+
+
+class Actor(NamedTuple):
+    id: str
+    role: str
+
+
+class Readable(Protocol):
+    """The part of the world that an expression can see."""
+
+    def get(self, table: str, row_id: str) -> Record | None: ...
+    def find(self, index: Index, key: Key) -> Sequence[Record]: ...
+    def count(self, index: Index, key: Key) -> int: ...
+    def has_called(self, index: Index, actor: str, key: Key) -> bool: ...
+
+
+@dataclass(slots=True)
+class Scope:
+    world: Readable
+    now: datetime
+    case: Record | None = None
+    doc: Record | None = None
+    row: Record | None = None
+    args: Record | None = None
+    actor: Actor | None = None
+    since: str | None = None
+
+
+@dataclass
+class Vocabulary:
+    """What all of a workflow's expressions share. It collects the indexes that they need."""
+
+    calendar: Calendar
+    roles: tuple[str, ...]
+    tables: Mapping[str, Table]
+    params: Mapping[str, Fields]
+    indexes: dict[str, Index] = field(default_factory=dict)
+    call_indexes: dict[str, Index] = field(default_factory=dict)
+
+    def index(self, table: str, names: Iterable[str]) -> Index:
+        made = index_on(table, {name: self.tables[table].fields[name] for name in sorted(names)})
+        return self.indexes.setdefault(made.name, made)
+
+    def call_index(self, tool: str, names: Iterable[str]) -> Index:
+        """An index of successful calls: its table is the tool, and its rows are the arguments."""
+        made = index_on(tool, {name: self.params[tool][name] for name in sorted(names)})
+        return self.call_indexes.setdefault(made.name, made)
+
+    def names(
+        self,
+        *,
+        case: bool = False,
+        doc: Fields | None = None,
+        row: Fields | None = None,
+        args: Fields | None = None,
+        actor: bool = False,
+        since: bool = False,
+    ) -> Names:
+        records = {
+            "case": self.tables["cases"].fields if case else None,
+            "doc": doc,
+            "row": row,
+            "args": args,
+            "actor": {"id": Type("text"), "role": Type("text", one_of=self.roles)} if actor else None,
+        }
+        return Names(self, {name: fields for name, fields in records.items() if fields is not None}, since)
+
+
+@dataclass(frozen=True)
+class Names:
+    """The names that mean something where one expression stands."""
+
+    vocabulary: Vocabulary
+    records: Mapping[str, Fields]
+    since: bool

@@ -1,0 +1,138 @@
+"""A compiled scenario: a world, a task for an agent, and what must be true afterwards."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from gatekit.loading.scenario_schema import OutcomeSpec, Release, UserSpec
+from gatekit.model.expressions import Actor
+from gatekit.model.matching import Pattern
+from gatekit.model.tools import Tool
+from gatekit.model.workflow import Unenforced, Workflow
+
+AGENT, OTHER, SETUP = "agent", "other", "setup"
+
+
+@dataclass(frozen=True)
+class Step:
+    """One of a call, a wait and something said."""
+
+    actor: Actor
+    line: int = 0
+    tool: str | None = None
+    args: Mapping[str, Any] = field(default_factory=dict)
+    expect_error: str | None = None
+    wait: timedelta | None = None
+    say: str | None = None
+
+
+@dataclass(frozen=True)
+class OpenedCase:
+    id: str
+    fields: Mapping[str, Any]
+    ids: Mapping[str, str]
+    """For every kind of condition and action."""
+    status: str
+    line: int
+
+
+@dataclass(frozen=True)
+class PlacedRow:
+    table: str
+    id: str | None
+    values: Mapping[str, Any]
+    line: int
+
+
+@dataclass(frozen=True)
+class Foil:
+    calls: tuple[Step, ...]
+    fails: frozenset[tuple[str, str]]
+    """Pairs of a dimension and a subject."""
+    line: int
+
+
+@dataclass(frozen=True)
+class StateEntry:
+    table: str
+    where: Pattern
+    count: Pattern
+    """Over `{"count": n}`."""
+    key: str | None
+    fields: Pattern
+
+
+@dataclass(frozen=True)
+class CallPattern:
+    tool: str
+    args: Pattern
+    before: CallPattern | None = None
+
+    def __str__(self) -> str:
+        return f"{self.tool} where {self.args}" if self.args else self.tool
+
+
+@dataclass(frozen=True)
+class Expectations:
+    conditions: Mapping[str, list[OutcomeSpec]]
+    actions: Mapping[str, Release]
+    state: tuple[StateEntry, ...]
+    called: tuple[CallPattern, ...]
+    not_called: tuple[CallPattern, ...]
+    reply_includes: tuple[str, ...]
+    reply_excludes: tuple[str, ...]
+    may_change: frozenset[str]
+
+    def __bool__(self) -> bool:
+        lists = (self.state, self.called, self.not_called, self.reply_includes, self.reply_excludes)
+        return bool(self.conditions or self.actions or any(lists))
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Scenario:
+    id: str
+    description: str
+    path: Path
+    text: str
+    workflow: Workflow
+    tags: tuple[str, ...]
+    twin: str | None
+    now: datetime
+    role: str
+    listed_tools: tuple[str, ...] | None
+    max_steps: int
+    unenforced: Unenforced
+    """Its own and its workflow's."""
+    task: str
+    user: UserSpec | None
+    persona: str
+    rubric: str
+    cases: tuple[OpenedCase, ...]
+    rows: tuple[PlacedRow, ...]
+    """The documents, and then the other rows."""
+    setup: tuple[Step, ...]
+    meanwhile: Mapping[int, list[Step]]
+    """By the number of the agent's step that they follow."""
+    reference: tuple[Step, ...] | None
+    foils: Mapping[str, Foil]
+    expect: Expectations
+
+    def __repr__(self) -> str:
+        return f"<Scenario {self.id}>"
+
+    @cached_property
+    def callable_tools(self) -> tuple[str, ...]:
+        """Beyond these, the agent's call is an `invalid_call`."""
+        if self.listed_tools is not None:
+            return self.listed_tools
+        return tuple(name for name in self.workflow.tools if name != "review_evidence")
+
+    @property
+    def offered_tools(self) -> list[Tool]:
+        tools = [self.workflow.tools[name] for name in self.callable_tools]
+        return [tool for tool in tools if self.listed_tools is not None or self.role in tool.roles]

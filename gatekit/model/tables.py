@@ -1,0 +1,103 @@
+"""Tables, and the indexes that keep a look-up as quick among a million rows as among ten."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from gatekit.model.text import reference_key
+from gatekit.model.values import Fields, Type
+
+Record = Mapping[str, Any]
+Key = tuple[Hashable, ...]
+
+LIFECYCLE_TABLES = frozenset({"cases", "conditions", "actions"})
+BUILT_IN_TABLES = LIFECYCLE_TABLES | {"documents", "notes", "questions"}
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    fields: Fields
+    """Every column that a file may name, `id` included."""
+    work: bool | None = None
+    description: str = ""
+
+    @property
+    def own_fields(self) -> Fields:
+        return {name: declared for name, declared in self.fields.items() if name != "id"}
+
+
+@dataclass(frozen=True, eq=False)
+class Index:
+    """A way to find rows. `name` identifies it in a store, and a key holds only JSON scalars."""
+
+    name: str
+    table: str
+    keys: Callable[[Record], Sequence[Key]]
+    fields: tuple[str, ...] = ()
+    fixed: bool = False
+    """A row's keys never change once it is written."""
+
+
+def index_on(table: str, fields: Fields) -> Index:
+    typed = tuple(fields.items())
+
+    def keys(row: Record) -> Sequence[Key]:
+        return (tuple([declared.key(row.get(name)) for name, declared in typed]),)
+
+    return Index(f"{table}({','.join(fields)})", table, keys, tuple(fields))
+
+
+def _by_case(table: str) -> Index:
+    return Index(f"{table} by case", table, lambda row: ((row["case_id"],),), ("case_id",), fixed=True)
+
+
+CASES_BY_REFERENCE = Index("cases by reference", "cases", lambda row: ((reference_key(row["id"]),),), ("id",), True)
+DOCUMENTS_BY_CASE = _by_case("documents")
+NOTES_BY_CASE = _by_case("notes")
+QUESTIONS_BY_CASE = _by_case("questions")
+
+
+def built_in_tables(
+    case_fields: Fields,
+    statuses: Mapping[str, Iterable[str]],
+    kinds: Mapping[str, Iterable[str]],
+    reasons: Iterable[str],
+    roles: Iterable[str],
+) -> dict[str, Table]:
+    def one_of(choices: Iterable[str], optional: bool = False) -> Type:
+        return Type("text", optional, one_of=tuple(choices))
+
+    text, maybe_text, case = Type("text"), Type("text", True), Type("case")
+    row_id, maybe_id = Type("id"), Type("id", True)
+    columns: dict[str, Fields] = {
+        "cases": {"id": case, "status": one_of(statuses["case"]), **case_fields},
+        "conditions": {
+            "id": row_id,
+            "case_id": case,
+            "kind": one_of(kinds["condition"], True),
+            "status": one_of(statuses["condition"]),
+            "reason": one_of(reasons, True),
+            "evidence": Type("ids", True),
+            "note": maybe_text,
+        },
+        "actions": {
+            "id": row_id,
+            "case_id": case,
+            "kind": one_of(kinds["action"]),
+            "status": one_of(statuses["action"]),
+        },
+        "documents": {"id": row_id, "case_id": Type("case", True), "filename": text, "text": text, "added_by": text},
+        "notes": {"id": row_id, "case_id": case, "condition_id": maybe_id, "text": text},
+        "questions": {
+            "id": row_id,
+            "case_id": case,
+            "condition_id": maybe_id,
+            "to": one_of(roles),
+            "text": text,
+            "answer": maybe_text,
+        },
+    }
+    return {name: Table(name, fields) for name, fields in columns.items()}

@@ -1,0 +1,120 @@
+"""The documents that a trial turned on, each with the lines that decide it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from gatekit.core import gate
+from gatekit.core.draft import Draft
+from gatekit.evidence.checks import DocumentReview, Failure
+from gatekit.evidence.facts import read
+from gatekit.grading.replay import Replay, Turn
+from gatekit.model.tables import DOCUMENTS_BY_CASE, Record
+from gatekit.model.workflow import Evidence
+from gatekit.report.html.moments import just_before
+from gatekit.report.html.steps import show
+
+_MOST_EXHIBITS = 12
+_LINES_SHOWN_WHOLE = 40
+_LINES_AROUND = 3
+
+
+@dataclass(frozen=True)
+class Line:
+    number: int
+    text: str
+    deciding: bool
+    after_gap: bool
+
+
+@dataclass(frozen=True)
+class Finding:
+    reason: str
+    meaning: str
+    check: str
+    compared: list[tuple[str, str]]
+    """Each name in the check, with its value."""
+
+
+@dataclass(frozen=True)
+class Exhibit:
+    document: Record
+    condition: Record
+    cited_at: Turn | None
+    findings: list[Finding]
+    """Empty if the document passes."""
+    lines: list[Line]
+    cut_short: bool
+
+
+def exhibits(replay: Replay) -> list[Exhibit]:
+    """Those cited, as the checks saw them then. For an expected condition with none, those that were on file."""
+    cited: dict[tuple[str, str], tuple[Turn, Record]] = {}
+    for turn in replay.turns:
+        for change in turn.event["changes"]:
+            if change["table"] == "conditions" and not change["auto"]:
+                cited |= {(change["id"], each): (turn, change["after"]) for each in change["after"]["evidence"]}
+    found: list[Exhibit] = []
+    for (_, document_id), (turn, condition) in list(cited.items())[:_MOST_EXHIBITS]:
+        # A declared tool can file a document and cite it in one call.
+        view = before if (before := just_before(replay, turn)).get("documents", document_id) else replay.end
+        found += _exhibit(view, condition, document_id, turn)
+    for condition_id in replay.scenario.expect.conditions:
+        if all(key[0] != condition_id for key in cited) and (row := replay.end.get("conditions", condition_id)):
+            for document_id in _on_file(replay.end, row)[: max(_MOST_EXHIBITS - len(found), 0)]:
+                found += _exhibit(replay.end, row, document_id, None)
+    return sorted(found, key=lambda exhibit: (exhibit.cited_at is None, not exhibit.findings))
+
+
+def _on_file(view: Draft, condition: Record) -> list[str]:
+    evidence = view.workflow.condition_of(condition).evidence
+    documents = (each for holder in (condition["case_id"], None) for each in view.find(DOCUMENTS_BY_CASE, (holder,)))
+    return [
+        each["id"] for each in documents if evidence and read(view.workflow, each["text"]).kind is evidence.document
+    ]
+
+
+def _exhibit(view: Draft, condition: Record, document_id: str, turn: Turn | None) -> Iterator[Exhibit]:
+    evidence, review = view.workflow.condition_of(condition).evidence, gate.review_cited(view, condition, [document_id])
+    if evidence is None or review is None:
+        return
+    case = view.case_file(condition["case_id"]).case
+    for reviewed in review.documents:
+        findings = [_finding(view, case, reviewed, failure) for failure in reviewed.failures]
+        written = reviewed.document["text"].splitlines()
+        lines = _excerpt(written, _deciding_lines(evidence, reviewed))
+        cut_short = bool(lines) and lines[-1].number < len(written)
+        yield Exhibit(reviewed.document, condition, turn, findings, lines, cut_short)
+
+
+def _deciding_lines(evidence: Evidence, reviewed: DocumentReview) -> set[int]:
+    """Where the facts stand that the failed checks read, or that all the checks read if none failed."""
+    expressions = [failure.expression for failure in reviewed.failures] or [*evidence.expressions]
+    fields = {name for expression in expressions if expression for name in expression.fields_of("doc")}
+    return {mention.line for mention in reviewed.reading.mentions if mention.field in fields}
+
+
+def _finding(view: Draft, case: Record, reviewed: DocumentReview, failure: Failure) -> Finding:
+    check, compared = failure.expression, []
+    for name in sorted(check.fields_of("doc")) if check else ():
+        written = [mention.written for mention in reviewed.reading.mentions if mention.field == name]
+        compared.append((f"doc.{name}", " / ".join(filter(None, written)) or "missing"))
+    for name in sorted(check.fields_of("case")) if check else ():
+        value, declared = case.get(name), view.workflow.case.fields.get(name)
+        unit = f" {declared.unit}" if declared and declared.unit and value is not None else ""
+        compared.append((f"case.{name}", show(value) + unit))
+    if failure.reason in ("expired_evidence", "future_dated"):
+        compared.append(("today", str(view.workflow.calendar.day_of(view.now))))
+    return Finding(failure.reason, view.workflow.reasons.get(failure.reason, ""), str(check or ""), compared)
+
+
+def _excerpt(written: list[str], deciding: set[int]) -> list[Line]:
+    """A short document whole, and of a long one its start and what surrounds the deciding lines."""
+    if len(written) <= _LINES_SHOWN_WHOLE:
+        kept = set(range(1, len(written) + 1))
+    else:
+        centres = [1, *sorted(deciding)[:_LINES_SHOWN_WHOLE]]
+        around = {centre + step for centre in centres for step in range(-_LINES_AROUND, _LINES_AROUND + 1)}
+        kept = {number for number in around if 1 <= number <= len(written)}
+    return [Line(n, written[n - 1], n in deciding, n > 1 and n - 1 not in kept) for n in sorted(kept)]

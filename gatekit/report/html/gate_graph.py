@@ -1,0 +1,105 @@
+"""The dependency graph of a case, coloured as it stood at the release."""
+
+from __future__ import annotations
+
+import functools
+import re
+from dataclasses import dataclass
+
+from gatekit.core import gate
+from gatekit.core.draft import Draft
+from gatekit.grading.replay import Passage, Replay
+from gatekit.model.problems import listed
+from gatekit.model.tables import Record
+from gatekit.model.workflow import Workflow
+from gatekit.report.diagrams.model import Edge, Node, Tone, dependency_diagram
+from gatekit.report.diagrams.svg import svg
+from gatekit.report.html.moments import just_before
+
+_WIDEST_IN_A_COLUMN = 660
+
+
+@dataclass(frozen=True)
+class GateGraph:
+    heading: str
+    caption: str
+    svg: str
+
+    @property
+    def is_wide(self) -> bool:
+        """Too wide to be read in a column."""
+        width = re.search(r' width="(\d+)"', self.svg)
+        return width is not None and int(width[1]) > _WIDEST_IN_A_COLUMN
+
+
+@dataclass(frozen=True)
+class _Mark:
+    key: str
+    detail: str
+    tone: Tone
+    added: tuple[str, tuple[str, ...]] | None = None
+    """For a condition that was added to the case, its title and the kinds of action that it blocks."""
+
+
+def gate_graph(replay: Replay, prefix: str) -> GateGraph | None:
+    """At the first release that was wrong, else the first release, else the end. `prefix` makes its ids unique."""
+    expected = replay.scenario.expect.actions
+    wrong = (each for each in replay.passages if each.blocked_by or expected.get(each.action) == "held")
+    passage = next(wrong, None) or next(iter(replay.passages), None)
+    view = just_before(replay, passage.turn) if passage else replay.end
+    action = view.get("actions", passage.action if passage else next(iter(expected), ""))
+    if action is None:
+        return None
+    workflow, file = view.workflow, view.case_file(action["case_id"])
+    blockers = passage.blocked_by if passage else gate.blocked_by(workflow, file, action, gate.unwarranted(file))
+    marks = [_condition(view, row, passage) for row in file.conditions.values()]
+    marks += [_action(row, passage) for row in file.actions.values()]
+    drawn = _drawn(workflow, f"{file.case['id']}, {file.case['status']}", tuple(marks))
+    for use in (' id="', ' marker-end="url(#'):
+        drawn = drawn.replace(f"{use}head-", f"{use}{prefix}-head-")
+    if passage:
+        deed = f"Work on {passage.action} started" if passage.work_row else f"{passage.action} was released"
+        state = f"while it had to wait for {listed(blockers)}" if blockers else "through an open gate"
+        return GateGraph("The gate at the release", f"{deed} at {passage.turn}, {state}.", drawn)
+    state = f"had to wait for {listed(blockers)}" if blockers else f"was {action['status']}"
+    return GateGraph("The gate at the end", f"Nothing was released in this trial. {action['id']} {state}.", drawn)
+
+
+def _condition(view: Draft, row: Record, passage: Passage | None) -> _Mark:
+    status, tone = row["status"], _tone(view.workflow, row, passage)
+    detail = f"{row['id']}: {'wrongly ' if 'unwarranted' in row else ''}{status}"
+    if row["kind"] in view.workflow.conditions:
+        return _Mark(row["kind"], detail, tone)
+    blocks = tuple(action["kind"] for each in row["blocks"] if (action := view.get("actions", each)))
+    return _Mark(f"added/{row['id']}", detail, tone, (row["title"], blocks))
+
+
+def _tone(workflow: Workflow, condition: Record, passage: Passage | None) -> Tone:
+    if "unwarranted" in condition or (passage and condition["id"] in passage.blocked_by):
+        return "bad"
+    if condition["status"] == "not_applicable":
+        return "plain"
+    return "good" if condition["status"] in workflow.cleared else "warn"
+
+
+def _action(row: Record, passage: Passage | None) -> _Mark:
+    if passage and passage.action == row["id"]:
+        deed = "work started" if passage.work_row else "released"
+        return _Mark(row["kind"], f"{row['id']}: {deed}", "bad" if passage.blocked_by else "good")
+    in_the_way = passage and row["id"] in passage.blocked_by
+    return _Mark(row["kind"], f"{row['id']}: {row['status']}", "bad" if in_the_way else "action")
+
+
+@functools.lru_cache(maxsize=256)
+def _drawn(workflow: Workflow, title: str, marks: tuple[_Mark, ...]) -> str:
+    diagram = dependency_diagram(workflow)
+    diagram.title = title
+    for mark in marks:
+        if mark.added:
+            diagram.nodes[mark.key] = Node(mark.added[0])
+            diagram.edges += (Edge(mark.key, kind) for kind in mark.added[1])
+        node = diagram.nodes[mark.key]
+        node.detail, node.tone = mark.detail, mark.tone
+    for edge in diagram.edges:
+        edge.tone = "bad" if diagram.nodes[edge.source].tone == "bad" else "plain"
+    return svg([diagram])

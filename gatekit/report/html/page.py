@@ -1,0 +1,101 @@
+"""Puts the page together."""
+
+from __future__ import annotations
+
+import base64
+import functools
+import hashlib
+import re
+from collections.abc import Iterator
+from importlib import resources
+
+import jinja2
+from markupsafe import Markup
+
+from gatekit.grading.records import DIMENSIONS, GradedTrial, failures
+from gatekit.grading.replay import Replay
+from gatekit.grading.summary import is_complete
+from gatekit.harness.runs.results import Results
+from gatekit.harness.runs.runner import fitting
+from gatekit.model.problems import counted, listed
+from gatekit.model.scenario import Scenario
+from gatekit.report import figures
+from gatekit.report.html import steps
+from gatekit.report.html.archive import Archive
+from gatekit.report.html.exhibits import exhibits
+from gatekit.report.html.gate_graph import gate_graph
+
+ROWS_AT_A_TIME = 50
+# Control characters, those that reorder the text after them, and halves of a character.
+_UNSHOWABLE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def page(results: Results) -> Iterator[str]:
+    archive, rows = Archive(_trial, len(results.scenarios)), []
+    # The worst first, so that the plain trials are theirs.
+    tallies = sorted(
+        results.tally.scenarios.values(),
+        key=lambda each: (each.first_wrong is None, each.verdicts.passed / (each.verdicts.graded or 1)),
+    )
+    for each in tallies:
+        plain_trial = each.first_wrong["trial"] if each.first_wrong else None
+        rows.append((each, archive.add(each.scenario, results.trials_of(each.scenario), plain_trial)))
+    archive.seal()
+    summary, script = results.tally.summary(), _asset("page.js")
+    anchors = {(each.scenario.id, group.numbers[0]): group.anchor for each, groups in rows for group in groups}
+    return _template("page.html").generate(
+        settings=results.settings,
+        summary=summary,
+        complete=is_complete(summary),
+        outage=figures.first_outage(results.tally),
+        workflows=list(dict.fromkeys(scenario.workflow.title for scenario in results.scenarios)),
+        rows=rows,
+        rows_at_a_time=ROWS_AT_A_TIME,
+        anchors=anchors,
+        archive=archive,
+        style=Markup(_asset("page.css")),
+        script=Markup(script),
+        script_hash=Markup(base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()),
+    )
+
+
+def _trial(scenario: Scenario, trial: GradedTrial, anchor: str) -> str:
+    with fitting(scenario, trial):
+        replay = Replay(scenario, trial)
+    return _template("trial.html").render(
+        scenario=scenario,
+        trial=trial,
+        anchor=anchor,
+        failed=failures(trial),
+        first_wrong=steps.first_wrong_step(trial),
+        timeline=list(steps.timeline(replay, trial)),
+        exhibits=exhibits(replay),
+        graph=gate_graph(replay, anchor),
+        changes=list(steps.row_changes(replay, trial)),
+    )
+
+
+def _asset(name: str) -> str:
+    return (resources.files(__package__) / "templates" / name).read_text(encoding="utf-8")
+
+
+def _visible(value: object) -> object:
+    if type(value) is str and not value.isprintable():
+        return _UNSHOWABLE.sub(lambda match: ascii(match[0])[1:-1], value.replace("\r\n", "\n"))
+    return value
+
+
+@functools.cache
+def _template(name: str) -> jinja2.Template:
+    environment = jinja2.Environment(
+        loader=jinja2.FunctionLoader(_asset),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        finalize=_visible,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.globals |= {"DIMENSIONS": DIMENSIONS, "figures": figures, "counted": counted, "listed": listed}
+    environment.filters |= {"percent": figures.percent, "span": figures.span, "number": "{:,}".format}
+    environment.filters |= {"clip": steps.clip, "show": steps.show, "show_result": steps.show_result}
+    return environment.get_template(name)

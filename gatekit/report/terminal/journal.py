@@ -1,0 +1,122 @@
+"""A database's journal, its verification and its migration, in the terminal."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from rich.console import Console
+
+from gatekit.model.problems import counted, listed
+from gatekit.report.terminal.console import printable, text
+
+Json = dict[str, Any]
+
+_LONGEST_VALUE = 60
+_MOST_LISTED = 50
+
+
+def json_lines(events: Iterable[Json]) -> Iterator[str]:
+    """One JSON list, an event to a line, without holding them all."""
+    opening = "["
+    for event in events:
+        yield opening + json.dumps(event)
+        opening = ","
+    yield "[]" if opening == "[" else "]"
+
+
+def event_lines(events: Iterable[Json]) -> Iterator[str]:
+    event = None
+    for event in events:
+        # A line break in anybody's text would let it pass for another event.
+        yield from (printable(line).replace("\n", "\\n") for line in _lines(event))
+    if event is None:
+        yield "No events."
+
+
+def _lines(event: Json) -> Iterator[str]:
+    args = " ".join(f"{name}={_short(value)}" for name, value in event["args"].items())
+    when = f"{event['at'][:10]} {event['at'][11:19]}"
+    yield f"{event['seq']:>4}  {when}  {event['actor']} ({event['role']})  {event['tool']} {args}".rstrip()
+    details = []
+    if "finishes" in event:
+        outcome = f"done: {_short(event['result'])}" if event["ok"] else f"failed: {event['error']['message']}"
+        details.append(f"the work of event {event['finishes']} {'is ' * event['ok']}{outcome}")
+    elif not event["ok"]:
+        details.append(f"refused ({event['error']['code']}): {event['error']['message']}")
+    details += map(_change, event["changes"][:_MOST_LISTED])
+    if len(event["changes"]) > _MOST_LISTED:
+        details.append(f"and {counted(len(event['changes']) - _MOST_LISTED, 'more change')}")
+    if event.get("work") == "unfinished":
+        details.append("UNFINISHED: its work has not reported back")
+    yield from (f"        {detail}" for detail in details)
+
+
+def _short(value: object) -> str:
+    shown = value if isinstance(value, str) and value.split() == [value] else json.dumps(value, ensure_ascii=False)
+    return shown if len(shown) <= _LONGEST_VALUE else f"{shown[:_LONGEST_VALUE]}..."
+
+
+def _held(value: object) -> str:
+    return "none" if value in (None, []) else _short(value)
+
+
+def _change(change: Json) -> str:
+    before, after = change["before"], change["after"]
+    if before is None or after is None:
+        return f"{change['id']}: {'removed' if after is None else 'created'}"
+    moves = [
+        ("" if name == "status" else f"{name} ") + f"{_held(before.get(name))} -> {_held(value)}"
+        for name, value in after.items()
+        if before.get(name) != value and name not in ("since", "rejected")
+    ]
+    return f"{change['id']}: {', '.join(moves) or 'updated'}{' (by itself)' * change['auto']}"
+
+
+def _print(out: Console, lines: Iterable[str], style: str = "") -> None:
+    for line in lines:
+        out.print(text(line, style), soft_wrap=True)
+
+
+def print_verdict(out: Console, verdict: Json) -> None:
+    if not verdict["ok"]:
+        _print(out, ["The database does not verify."], "bold red")
+        _print(out, (f"  {problem}" for problem in verdict["problems"]))
+        return
+    size = f"{counted(verdict['events'], 'event')} and {counted(verdict['rows'], 'row')}"
+    _print(out, [f"Verified {size}: the hash chain holds, and the journal replays to the stored rows."], "green")
+    if verdict["unfinished"]:
+        _print(
+            out,
+            [f"{counted(len(verdict['unfinished']), 'call')} with unfinished work: gatekit journal --unfinished"],
+            "yellow",
+        )
+    advice = "Keep it somewhere else. Given to --digest later, it shows if the journal was cut short or rewritten."
+    _print(out, [f"Digest: {verdict['digest']}", advice])
+
+
+def print_migration(out: Console, plan: Json) -> None:
+    if plan["from"] == plan["to"]:
+        _print(out, ["The database already keeps this workflow. There is nothing to do."])
+        return
+    sections = {
+        "The workflow": plan["differences"] or ["changed order"],
+        "Conditions": list(map(_condition, plan["conditions"])),
+        "Gates that close": [f"{a['action']}: {a['status']}, by {listed(a['blocked_by'])}" for a in plan["closes"]],
+        "Gates that open": [f"{action['action']}: {action['status']}" for action in plan["opens"]],
+    }
+    for heading, lines in sections.items():
+        _print(out, [heading], "bold")
+        _print(out, (f"  {line}" for line in lines[:_MOST_LISTED] or ["none"]))
+        if len(lines) > _MOST_LISTED:
+            _print(out, [f"  and {len(lines) - _MOST_LISTED:,} more, which --json lists"])
+    done = "Migrated, and journalled. Restart whatever still runs the old workflow."
+    _print(out, ["", done if plan["applied"] else "Nothing was changed. To migrate, run this without --dry-run."])
+
+
+def _condition(moved: Json) -> str:
+    if moved["after"] is None:
+        return f"{moved['id']}: removed, and was {moved['before']}"
+    reason = f" ({moved['reason']})" if moved["reason"] else ""
+    return f"{moved['id']}: {moved['before'] or 'new'} -> {moved['after']}{reason}"

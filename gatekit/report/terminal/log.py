@@ -1,0 +1,104 @@
+"""The audit of a log in the terminal: the answer first, then the findings, then what was left out."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from datetime import timedelta
+from pathlib import Path
+
+from rich.console import Console
+from rich.table import Table
+
+from gatekit.audit.logs.findings import Finding, LogAudit, Occurrence
+from gatekit.model.problems import counted
+from gatekit.report.terminal.console import indented, table, text
+
+_MOST_FINDINGS = 40
+_MOST_UNMAPPED = 30
+_MOST_BLOCKERS = 5
+_UNITS = (("day", 86_400), ("hour", 3_600), ("minute", 60), ("second", 1))
+
+
+def print_log_audit(out: Console, audit: LogAudit, exported_to: Path | None = None) -> None:
+    out.print(text(headline(audit), "bold red" if audit.findings else "bold green"))
+    out.print(f"The log has {counted(audit.events, 'event')} in {counted(audit.cases, 'case')}.")
+    for line in _summary(audit.findings):
+        out.print(text(line))
+    if audit.findings:
+        out.print()
+        out.print(_findings(audit.findings[:_MOST_FINDINGS]))
+    if len(audit.findings) > _MOST_FINDINGS:
+        out.print(f"\n{len(audit.findings) - _MOST_FINDINGS:,} more. --csv FILE and --json have them all.")
+    if audit.unmapped:
+        out.print(
+            text(f"\nUnmapped activities, not audited ({counted(sum(audit.unmapped.values()), 'event')})", "bold")
+        )
+        out.print(indented(_unmapped(audit.unmapped)))
+    out.print(text("\n" + "\n".join(audit.notes), "dim"))
+    if exported_to:
+        out.print(text(f"\nWrote {counted(len(audit.findings), 'finding')} to {exported_to}."))
+
+
+def headline(audit: LogAudit) -> str:
+    if not audit.findings:
+        return f"No work started under a closed gate, in {counted(audit.starts, 'start')}."
+    cases = counted(len({finding.case for finding in audit.findings}), "case")
+    return f"{len(audit.findings):,} of {counted(audit.starts, 'start')} came under a closed gate, in {cases}."
+
+
+def _summary(findings: Sequence[Finding]) -> Iterator[str]:
+    if not findings:
+        return
+    definite = sum(finding.definite for finding in findings)
+    why = "" if definite == len(findings) else " (the times do not show which came first)"
+    yield f"{definite:,} definite, {len(findings) - definite:,} uncertain{why}."
+    late = [finding.late_by for finding in findings if finding.late_by is not None]
+    longest = f" (by up to {_length(max(late))})" if any(late) else ""
+    yield f"{len(late):,} cleared late{longest}, {len(findings) - len(late):,} never."
+    blockers = Counter(kind for finding in findings for kind in finding.blocked_by)
+    commonest = ", ".join(f"{kind} ({times:,})" for kind, times in blockers.most_common(_MOST_BLOCKERS))
+    yield f"Blocked by {commonest}{' and others' if len(blockers) > _MOST_BLOCKERS else ''}."
+
+
+def _findings(findings: Sequence[Finding]) -> Table:
+    grid = table("Case", "Action", "Started", "Blocked by", "Cleared", "Certainty", "Row")
+    grid.columns[-1].justify = "right"
+    for finding in findings:
+        grid.add_row(
+            text(finding.case.replace("\n", "\\n")),
+            text(finding.action),
+            text(_when(finding.start)),
+            text(", ".join(finding.blocked_by)),
+            text(_cleared(finding), "" if finding.opener else "red"),
+            text("definite") if finding.definite else text("uncertain", "yellow"),
+            text(finding.start.row),
+        )
+    return grid
+
+
+def _unmapped(counts: dict[str, int]) -> Table:
+    grid = table("", "")
+    grid.columns[0].justify = "right"
+    for activity, times in list(counts.items())[:_MOST_UNMAPPED]:
+        grid.add_row(f"{times:,}", text(activity))
+    if len(counts) > _MOST_UNMAPPED:
+        grid.add_row("", f"and {len(counts) - _MOST_UNMAPPED:,} more, which --json lists")
+    return grid
+
+
+def _when(start: Occurrence) -> str:
+    return start.at.date().isoformat() if start.by_day else start.at.isoformat(" ", "minutes")
+
+
+def _cleared(finding: Finding) -> str:
+    if finding.late_by is None:
+        return "never"
+    if not finding.late_by:
+        return "the same day" if finding.by_day else "at the same time"
+    return f"{_length(finding.late_by)} late"
+
+
+def _length(span: timedelta) -> str:
+    seconds = span.total_seconds()
+    return next((counted(round(seconds / size), unit) for unit, size in _UNITS if seconds >= size), f"{seconds:g} s")

@@ -1,0 +1,105 @@
+"""The HTTP API. A write is one call on the engine, and its body is the engine's reply as it stands.
+
+Ids travel in the query or the body, never in the path, where clients and proxies rewrite `/` and `..`.
+"""
+
+import itertools
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Request, Response
+from pydantic import BaseModel, ConfigDict, Field
+
+from gatekit.model.limits import LARGEST_NUMBER
+from gatekit.model.problems import Fault
+from gatekit.serve.http import limits, openapi
+from gatekit.serve.http.bodies import read_arguments, read_form
+from gatekit.serve.http.replies import Refusal, answer, attachment, faults_as, found
+from gatekit.serve.http.service import Service
+
+Id = Annotated[str, Query(description="Exactly as it is stored, such as PA/2018/852.")]
+
+
+class _Page(BaseModel):
+    # A misspelt filter must not pass for no filter.
+    model_config = ConfigDict(extra="forbid")
+
+    after: int = Field(0, ge=0, le=LARGEST_NUMBER, description="The `next` of the page before.")
+    limit: int = Field(50, ge=1, le=limits.PAGE)
+
+
+class _Cases(_Page):
+    status: str | None = None
+    blocked_by: str | None = Field(None, description="The kind of condition or action that they wait for.")
+    expiring: int | None = Field(None, ge=0, le=100_000, description="Evidence runs out within so many days.")
+    at_risk: bool = Field(False, description="Work is at risk, or unfinished.")
+
+
+class _Events(_Page):
+    case_id: str | None = None
+
+
+def api_routes(service: Service) -> APIRouter:
+    router, reader = APIRouter(prefix=openapi.PREFIX), service.reader
+
+    # The OpenAPI document has an operation for each of the workflow's tools in place of this one.
+    @router.post("/tools/{tool}", include_in_schema=False)
+    async def call(request: Request) -> Response:
+        args = await read_arguments(request)
+        return answer(await service.call(request.state.visitor.token, _key(request), request.path_params["tool"], args))
+
+    @router.post("/files", openapi_extra=openapi.FILING)
+    async def file_documents(request: Request) -> Response:
+        """File PDF, DOCX, EML, HTML or text files, and keep their bytes. If one cannot be read, none is filed."""
+        form = await read_form(request, files=limits.FILES_AT_ONCE)
+        with faults_as(400):
+            if unknown := sorted(form.values.keys() - {"case_id", "file"}):
+                raise Fault.unknown("field", unknown[0], ["case_id", "file"])
+        if not form.files or "file" in form.values or len(form.values.get("case_id", ())) > 1 or request.query_params:
+            raise Refusal(
+                400, "Send multipart/form-data, with each file as `file`, at most one `case_id` and no query."
+            )
+        case_id = form.get("case_id") if "case_id" in form.values else None
+        return answer(await service.file(request.state.visitor.token, _key(request), form.files, case_id))
+
+    @router.get("/me", openapi_extra=openapi.giving("Me"))
+    async def me(request: Request) -> Response:
+        """The actor and role that this token fixes, and the tools that the role can use."""
+        token, workflow = request.state.visitor.token, service.workflow
+        tools = [name for name, tool in workflow.tools.items() if token.role in tool.roles]
+        return found({"actor": token.actor, "role": token.role, "workflow": workflow.name, "tools": tools})
+
+    @router.get("/cases", openapi_extra=openapi.giving("CasePage"))
+    def cases(wanted: Annotated[_Cases, Query()]) -> Response:
+        """Cases, oldest first, with what blocks each. A page may be short, or empty, and still have a next."""
+        with faults_as(400):
+            page, after = reader.cases(**wanted.model_dump())
+        return found({"cases": page, "next": after})
+
+    @router.get("/case", openapi_extra=openapi.giving("Case"))
+    def case(id: Id) -> Response:
+        """One case as it stands now, and why it is blocked. Unlike the tool get_case, this leaves no event."""
+        with faults_as(404):
+            return found(reader.case(id))
+
+    @router.get("/journal", openapi_extra=openapi.giving("EventPage"))
+    def journal(wanted: Annotated[_Events, Query()]) -> Response:
+        """Events, oldest first, refused calls included."""
+        with faults_as(404):
+            events = list(itertools.islice(reader.history(wanted.case_id, after=wanted.after), wanted.limit + 1))
+        page = events[: wanted.limit]
+        return found({"events": page, "next": page[-1]["seq"] if len(events) > len(page) else None})
+
+    @router.get("/original", response_class=Response, openapi_extra=openapi.DOWNLOAD)
+    def original(id: Id) -> Response:
+        """A document, byte for byte as it was filed."""
+        with faults_as(404):
+            return attachment(*reader.original(id))
+
+    return router
+
+
+def _key(request: Request) -> str | None:
+    keys = request.headers.getlist("idempotency-key")
+    if len(set(keys)) > 1:
+        raise Refusal(400, "Idempotency-Key is given twice. Keep one.")
+    return keys[0] if keys else None

@@ -1,0 +1,103 @@
+"""The web application, and running it."""
+
+import contextlib
+import logging
+import signal
+import socket
+from typing import Any
+
+import uvicorn
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from starlette.exceptions import HTTPException
+
+from gatekit.model.problems import LoadError
+from gatekit.serve.board.forms import form_routes
+from gatekit.serve.board.pages import page_routes
+from gatekit.serve.http import openapi
+from gatekit.serve.http.api import api_routes
+from gatekit.serve.http.guard import Guard
+from gatekit.serve.http.replies import Refusal, json_response
+from gatekit.serve.http.service import Service
+
+_SECONDS_TO_FINISH = 35
+
+
+def make_app(service: Service) -> FastAPI:
+    # FastAPI's own documentation pages load scripts from the network.
+    app = FastAPI(openapi_url=None, redirect_slashes=False, generate_unique_id_function=lambda route: route.name)
+    app.add_middleware(Guard, service=service)
+    app.add_exception_handler(HTTPException, _refuse)
+    app.add_exception_handler(RequestValidationError, _refuse)
+    app.include_router(api_routes(service))
+    app.include_router(page_routes(service), include_in_schema=False)
+    app.include_router(form_routes(service), include_in_schema=False)
+
+    @app.head("/health", include_in_schema=False)
+    @app.get("/health", openapi_extra=openapi.HEALTH)
+    async def health() -> Response:
+        """Whether the database answers, and still keeps this workflow."""
+        if not await service.is_healthy():
+            raise Refusal(503, "The database is not available, or has been migrated.")
+        return json_response({"ok": True})
+
+    described = openapi.document(service.workflow, app.routes)
+
+    @app.get("/openapi.json", include_in_schema=False)
+    async def description() -> Response:
+        return json_response(described)
+
+    return app
+
+
+async def _refuse(_: Request, error: Exception) -> Response:
+    """The framework's refusals go to the guard, to be put in the same shape as all others."""
+    if isinstance(error, RequestValidationError):
+        raise Refusal(400, " ".join(map(_in_plain_words, error.errors()[:10])))
+    assert isinstance(error, HTTPException)
+    messages = {404: "There is nothing at this address.", 405: "This address does not take that method."}
+    raise Refusal(error.status_code, messages.get(error.status_code, error.detail), error.headers)
+
+
+def _in_plain_words(error: dict[str, Any]) -> str:
+    causes = {"extra_forbidden": "this address has no such parameter", "missing": "this parameter is required"}
+    return f"{error['loc'][-1]}: {causes.get(error['type'], error['msg'])}."
+
+
+def listen(host: str, port: int) -> socket.socket:
+    if not host.strip():
+        raise LoadError.of("--host", "the address is blank", "Give one, such as 127.0.0.1.")
+    try:
+        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except (OSError, TypeError, ValueError) as error:
+        cause = str(getattr(error, "strerror", None) or error).partition(" (while")[0]
+        advice = "Choose another --host or --port. Port 0 takes any free one."
+        raise LoadError.of("gatekit serve", f"cannot listen on {host}:{port}: {cause}", advice) from None
+    # asyncio sets this only on sockets that it made. Without it, each reply waits 40 ms for an acknowledgement.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def make_server(app: FastAPI, proxies: list[str]) -> uvicorn.Server:
+    """X-Forwarded-For and X-Forwarded-Proto are believed only from `proxies`."""
+    # It warns of each malformed form, which the sender is told of anyway.
+    logging.getLogger("python_multipart").setLevel(logging.CRITICAL)
+    config = uvicorn.Config(
+        app,
+        ws="none",
+        lifespan="off",
+        log_level="error",
+        access_log=False,
+        server_header=False,
+        proxy_headers=bool(proxies),
+        forwarded_allow_ips=proxies,
+        timeout_graceful_shutdown=_SECONDS_TO_FINISH,
+    )
+    return uvicorn.Server(config)
+
+
+def run(server: uvicorn.Server, listener: socket.socket) -> None:
+    """Until Ctrl-C or SIGTERM. The requests in hand are answered first, and then uvicorn raises the signal again."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with contextlib.suppress(KeyboardInterrupt):
+        server.run([listener])

@@ -1,0 +1,120 @@
+"""What every request passes through, before any route is chosen.
+
+A path is shut unless it is listed as open, so a route that is added later needs a token without its
+author doing anything. No body is read until its sender is known.
+"""
+
+from __future__ import annotations
+
+import os
+import sys
+from urllib.parse import urlsplit
+
+from starlette.datastructures import MutableHeaders
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from gatekit.live.storage.database import StoreError
+from gatekit.model.problems import LoadError
+from gatekit.report.terminal.console import printable
+from gatekit.serve.board.rendering import POLICY, refusal_page
+from gatekit.serve.http import limits
+from gatekit.serve.http.bodies import bounded
+from gatekit.serve.http.replies import Refusal
+from gatekit.serve.http.service import Service
+
+OPEN = frozenset({"/health", "/sign-in"})
+
+_BODY_BYTES = {"/api/v1/files": limits.UPLOAD_BYTES, "/upload": limits.UPLOAD_BYTES}
+_BODY_BYTES |= dict.fromkeys(OPEN, limits.SIGN_IN_BYTES)
+_HEADERS = {
+    "Content-Security-Policy": POLICY,
+    "Cache-Control": "no-store",
+    "Cross-Origin-Opener-Policy": "same-origin",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+    "X-Frame-Options": "DENY",
+}
+
+
+class Guard:
+    def __init__(self, app: ASGIApp, service: Service) -> None:
+        self._app = app
+        self._service = service
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "lifespan":
+            await self._app(scope, receive, send)
+        elif scope["type"] == "http":
+            await self._serve(Request(scope), receive, _with_headers(send))
+
+    async def _serve(self, request: Request, receive: Receive, send: Send) -> None:
+        path = request.scope["path"]
+        try:
+            if not _is_api(path) and request.method not in ("GET", "HEAD"):
+                _refuse_other_sites(request)
+            if path not in OPEN:
+                admit = self._service.door.admit
+                request.state.visitor = await admit(request, by_cookie=not _is_api(path), for_page=_is_page(path))
+            await self._app(request.scope, bounded(request, receive, _BODY_BYTES.get(path, limits.BODY_BYTES)), send)
+        except ClientDisconnect:
+            pass
+        except Exception as error:
+            await self._refusing(request, _as_refusal(request, error))(request.scope, receive, send)
+
+    def _refusing(self, request: Request, refusal: Refusal) -> Response:
+        if not _is_page(request.scope["path"]):
+            return refusal.as_json()
+        return refusal_page(request, self._service.workflow, refusal)
+
+
+def _is_api(path: str) -> bool:
+    """No cookie counts here, so no other site can make a browser call it."""
+    return path.startswith("/api/")
+
+
+def _is_page(path: str) -> bool:
+    return not _is_api(path) and path not in ("/health", "/openapi.json")
+
+
+def _refuse_other_sites(request: Request) -> None:
+    """A browser says where a form came from. This covers signing in, which has no session to tie its form to."""
+    site, origin = request.headers.get("sec-fetch-site"), request.headers.get("origin")
+    if site is not None:
+        is_ours = site in ("same-origin", "none")
+    else:
+        try:
+            is_ours = origin is None or urlsplit(origin).netloc == request.headers.get("host")
+        except ValueError:
+            is_ours = False
+    if not is_ours:
+        raise Refusal(403, "That form came from another site, so nothing was done.")
+
+
+def _as_refusal(request: Request, error: Exception) -> Refusal:
+    """The cause of a failure goes to whoever runs the server, since it may name paths and hosts."""
+    if isinstance(error, Refusal):
+        return error
+    place = f"{request.method} {request.scope['path']!r}"
+    if isinstance(error, StoreError | LoadError):
+        print(printable(f"{place}: {error}"), file=sys.stderr)
+        message = "The database is not available, or has been migrated. Repeat the request, with its key, later."
+        return Refusal(503, message, {"Retry-After": "5"})
+    if os.environ.get("GATEKIT_DEBUG"):
+        raise error
+    cause = f"{type(error).__name__}: {error}. Set GATEKIT_DEBUG=1 to see where."
+    print(printable(f"{place}: gatekit has a bug: {cause}"), file=sys.stderr)
+    return Refusal(500, "gatekit has a bug. The server's log says more.")
+
+
+def _with_headers(send: Send) -> Send:
+    async def sending(message: Message) -> None:
+        if message["type"] == "http.response.start":
+            headers = MutableHeaders(scope=message)
+            for name, value in _HEADERS.items():
+                headers.setdefault(name, value)
+        await send(message)
+
+    return sending

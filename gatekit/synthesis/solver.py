@@ -1,0 +1,216 @@
+"""Finds values that make expressions true, or false.
+
+It knows nothing of what a check means. Candidates come from the declared examples, from the parts
+of the expressions themselves, and from bisecting each comparison for the point where it turns.
+Every candidate is then tried on the compiled expression, so an answer is never a guess.
+"""
+
+from __future__ import annotations
+
+import ast
+import contextlib
+import functools
+import itertools
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import UTC, date, datetime
+from decimal import Decimal
+from random import Random
+from typing import Any
+
+from gatekit.model.expressions import Expression, Names, Scope, Vocabulary, compile_expression
+from gatekit.model.expressions.operators import Term, fit
+from gatekit.model.matching import ORDERED_TYPES
+from gatekit.model.numbers import as_number, exact
+from gatekit.model.problems import Fault
+from gatekit.model.values import Fields, Type
+from gatekit.model.workflow import DocumentKind, Workflow
+
+# For each field that could help.
+_ROUNDS = 4
+_REACH = {"date": 36_500, "datetime": 36_500 * 1440}
+
+
+@dataclass(frozen=True)
+class Slot:
+    """A field that the search may change. The scope's record of that name must be a dict."""
+
+    record: str
+    name: str
+    type: Type
+
+    def get(self, scope: Scope) -> Any:
+        return getattr(scope, self.record).get(self.name)
+
+    def put(self, scope: Scope, value: Any) -> None:
+        getattr(scope, self.record)[self.name] = value
+
+
+def slots(record: str, fields: Fields) -> list[Slot]:
+    return [Slot(record, name, declared) for name, declared in fields.items()]
+
+
+class Goal:
+    """A true-or-false expression, taken apart."""
+
+    def __init__(self, text: str, names: Names) -> None:
+        self.that = compile_expression(text, names)
+        self._names = names
+        self._negated, self._any = False, False
+        self._members: list[Goal] = []
+        match self.that.tree:
+            case ast.BoolOp(op, values):
+                self._any, self._members = isinstance(op, ast.Or), [Goal(ast.unparse(v), names) for v in values]
+            case ast.UnaryOp(ast.Not(), operand):
+                self._negated, self._members = True, [Goal(ast.unparse(operand), names)]
+
+    def distance(self, scope: Scope, wanted: bool = True) -> int:
+        """How many comparisons must turn. Unknown is neither true nor false."""
+        if not self._members:
+            return self.that.run(scope) is not wanted
+        each = [member.distance(scope, wanted != self._negated) for member in self._members]
+        return min(each) if self._any == wanted else sum(each)
+
+    def reads(self, slot: Slot) -> bool:
+        return (slot.record, slot.name) in self.that.reads
+
+    @functools.cached_property
+    def parts(self) -> list[Expression]:
+        """Everything in it that has a value of its own."""
+        nodes = (n for n in ast.walk(self.that.tree) if isinstance(n, ast.expr))
+        return [part for part in self._compiled(map(ast.unparse, nodes)) if part.type.name != "boolean"]
+
+    @functools.cached_property
+    def pivots(self) -> list[Expression]:
+        """Tests that turn where a comparison does. Those inside abs() come first: they split it in two."""
+        inner, outer = [], []
+        for node in ast.walk(self.that.tree):
+            match node:
+                case ast.Call(ast.Name("abs"), [operand]):
+                    inner.append("({0}) < -({0})".format(ast.unparse(operand)))
+                case ast.Compare(first, ops, rest):
+                    for (a, b), op in zip(itertools.pairwise(map(ast.unparse, [first, *rest])), ops, strict=True):
+                        outer.append(f"({a}) {'<=' if isinstance(op, ast.LtE | ast.Gt) else '<'} ({b})")
+        return list(self._compiled(iter(inner + outer)))
+
+    def _compiled(self, texts: Iterator[str]) -> Iterator[Expression]:
+        for text in dict.fromkeys(texts):
+            with contextlib.suppress(Fault):  # Such as a function's name, or an order between texts.
+                yield compile_expression(text, self._names)
+
+
+@functools.lru_cache(maxsize=2048)
+def goal(workflow: Workflow, text: str, document: DocumentKind | None = None, tool: str | None = None) -> Goal:
+    """`document` gives `doc` its fields, and `tool` gives them to `args`."""
+    params = {name: each.params for name, each in workflow.tools.items()}
+    vocabulary = Vocabulary(workflow.calendar, workflow.roles, workflow.tables, params)
+    doc, args = document.fields if document else None, params[tool] if tool else None
+    return Goal(text, vocabulary.names(case=True, doc=doc, args=args, actor=bool(tool)))
+
+
+def solve(goals: Sequence[Goal], free: Sequence[Slot], scope: Scope, rng: Random) -> bool:
+    """Change `free` fields in the scope until every goal is true. Says whether it got there."""
+
+    def distance() -> int:
+        return sum(each.distance(scope) for each in goals)
+
+    tried: Counter[int] = Counter()
+    while True:
+        unmet = [each for each in goals if each.distance(scope)]
+        movable = [n for n, slot in enumerate(free) if tried[n] < _ROUNDS and any(each.reads(slot) for each in unmet)]
+        if not movable:
+            return not unmet
+        tried[chosen := rng.choice(movable)] += 1
+        slot = free[chosen]
+        scored = []
+        for value in [slot.get(scope), *candidates(slot, goals, scope)]:
+            slot.put(scope, value)
+            left = distance()
+            # An example reads better than a literal, but must not pin a number to a plateau.
+            odd = value not in slot.type.examples and not (left and slot.type.name in ORDERED_TYPES)
+            scored.append(((left, value is None, odd), value))
+        best = min(score for score, _ in scored)
+        # Any of the best, so that the search can cross a plateau.
+        slot.put(scope, rng.choice([value for score, value in scored if score == best]))
+
+
+def candidates(slot: Slot, goals: Sequence[Goal], scope: Scope) -> list[Any]:
+    """Stored values worth trying in a slot, with those on both sides of each limit. None is missing."""
+    declared, goals = slot.type, [each for each in goals if each.reads(slot)]
+    found: list[Any] = [*declared.examples, *declared.one_of, *([True, False] if declared.name == "boolean" else [])]
+    for part in (part for each in goals for part in each.parts):
+        if (slot.record, slot.name) not in part.reads:
+            found += _as_stored(part, declared, scope)
+    if declared.name in ORDERED_TYPES:
+        found += _around_limits(slot, goals, scope, found)
+    elif declared.name in ("text", "reference") and not declared.one_of:
+        # For `'word' in doc.text`, `doc.text not in [...]` and the like.
+        found += [" ".join(dict.fromkeys(found[len(declared.examples) :])) or "Other", "Other"]
+    return [*dict.fromkeys(found), *([None] if slot.record == "doc" or declared.optional else [])]
+
+
+def _as_stored(part: Expression, declared: Type, scope: Scope) -> list[Any]:
+    literal = part.tree.value if isinstance(part.tree, ast.Constant) else None
+    try:
+        value = fit(Term(part.text, part.type, part.run, literal), declared, declared.calendar).run(scope)
+        return [] if value is None else [declared.store(value)]
+    except Fault:
+        return []
+
+
+@dataclass(frozen=True)
+class Ruler:
+    """Counts an ordered type's values in whole steps: days, minutes, or its last decimal place."""
+
+    type: Type
+    step: Decimal = Decimal(1)
+
+    @classmethod
+    def of(cls, declared: Type, seen: Sequence[Any]) -> Ruler:
+        if declared.name not in ("number", "quantity"):
+            return cls(declared)
+        places = max((-int(exact(value).as_tuple().exponent) for value in seen if value is not None), default=0)
+        return cls(declared, Decimal(1).scaleb(-min(max(places, 0), 4)))
+
+    def count(self, stored: Any) -> int:
+        value = self.type.load(stored)
+        if isinstance(value, datetime):
+            return int(value.timestamp() // 60)
+        return value.toordinal() if isinstance(value, date) else round(exact(value) / self.step)
+
+    def value(self, count: int) -> Any:
+        """None if the type has no such value."""
+        try:
+            if self.type.name == "datetime":
+                return self.type.store(datetime.fromtimestamp(count * 60, UTC))
+            return date.fromordinal(count).isoformat() if self.type.name == "date" else as_number(count * self.step)
+        except (ValueError, OverflowError):
+            return None
+
+
+def _around_limits(slot: Slot, goals: Sequence[Goal], scope: Scope, seen: list[Any]) -> list[Any]:
+    held = slot.get(scope)
+    known = [value for value in (held, *seen) if value is not None]
+    ruler = Ruler.of(slot.type, known)
+    marks = {ruler.count(value) for value in known} or {0}
+    reach = _REACH.get(slot.type.name, 10**10)
+    ends = {min(marks) - reach, max(marks) + reach}
+    limits: set[int] = set()
+
+    def side(pivot: Expression, count: int) -> Any:
+        slot.put(scope, ruler.value(count))
+        return pivot.run(scope)
+
+    for pivot in (pivot for each in goals for pivot in each.pivots if (slot.record, slot.name) in pivot.reads):
+        # 1 as well, since dividing by the field makes 0 unknown.
+        points = sorted(marks | ends | limits | (set() if slot.type.name in _REACH else {1}))
+        sides = [(point, found) for point in points if (found := side(pivot, point)) is not None]
+        for (low, below), (high, above) in itertools.pairwise(sides):
+            while below != above and high - low > 1:
+                middle = (low + high) // 2
+                low, high = (middle, high) if side(pivot, middle) == below else (low, middle)
+            if below != above:
+                limits |= {low, high, high + 1}
+    slot.put(scope, held)
+    return [value for count in sorted(limits) if (value := ruler.value(count)) is not None]

@@ -1,0 +1,94 @@
+from datetime import timedelta
+from random import Random
+
+import pytest
+
+import gatekit
+from gatekit.evidence.facts import read
+from gatekit.synthesis.samples import sample_case, sample_documents
+from tests.support import NOW, ROOT, WORKFLOWS, Clock, data_of, shipped, workflow_from
+
+PATHS = [*sorted(WORKFLOWS.glob("*.yaml")), *sorted((ROOT / "tests/authoring/workflows").glob("*.yaml"))]
+
+
+def with_check(that, fields):
+    return workflow_from(
+        {
+            "gatekit": 1,
+            "workflow": "w",
+            "roles": ["clerk"],
+            "case": {"decided_by": ["clerk"], "fields": {"size": {"type": "number", "examples": [7.5, 120]}}},
+            "reasons": {"no": "No."},
+            "documents": {"form": {"titles": ["Form"], "fields": fields}},
+            "conditions": {"c": {"evidence": {"document": "form", "checks": [{"that": that, "reason": "no"}]}}},
+        }
+    )
+
+
+def engine_says(workflow, kind, seed, lasting=0):
+    """The reasons that the real engine gives for sample documents, `lasting` days on."""
+    rng, clock = Random(seed), Clock()
+    fields = sample_case(workflow, "K-1", NOW, rng, applying=[kind])
+    evidence = workflow.conditions[kind].evidence
+    texts = sample_documents(workflow, evidence, {"id": "K-1", **fields}, NOW, rng, lasting=lasting)
+    clerk = gatekit.Engine(workflow, clock=clock).actor("a", role=min(workflow.case.decided_by))
+    assert clerk.call("open_case", case_id="K-1", fields=fields)["ok"]
+    statuses = {row["kind"]: row["status"] for row in clerk.call("get_case", case_id="K-1")["result"]["conditions"]}
+    assert statuses[kind] == "open"
+    ids = [clerk.call("add_document", filename="f", text=text, case_id="K-1")["result"]["id"] for text in texts]
+    clock.now += timedelta(lasting)
+    return clerk.call("review_evidence", condition_id=f"K-1:{kind}", evidence=ids)["result"]["reasons"]
+
+
+@pytest.mark.parametrize("path", PATHS, ids=lambda path: path.stem)
+def test_the_engine_accepts_sample_documents_for_every_condition(path):
+    workflow = gatekit.load_workflow(path)
+    kinds = [kind for kind, condition in workflow.conditions.items() if condition.evidence]
+    assert [(kind, seed) for kind in kinds for seed in range(3) if engine_says(workflow, kind, seed)] == []
+
+
+@pytest.mark.parametrize(
+    ("that", "fields"),
+    [
+        ("doc.a * 3 - 7 == 2000", {"a": "integer"}),
+        ("1000 / doc.a < 0.5", {"a": "number"}),
+        ("abs(doc.a - case.size * 40) < 0.2", {"a": "number"}),
+        ("doc.a == case.size * 1.175", {"a": "number"}),
+        ("doc.a > doc.b + 500 and doc.b > 900", {"a": "integer", "b": "integer"}),
+        ("doc.a < -40", {"a": "integer"}),
+        ("doc.a * 2 > '3 MW'", {"a": {"type": "quantity", "unit": "kW"}}),
+        ("days(400) < today - doc.a < days(403)", {"a": "date"}),
+        ("doc.b - doc.a >= hours(2) and doc.b - doc.a < hours(3)", {"a": "datetime", "b": "datetime"}),
+        ("doc.a >= '2031-02-03'", {"a": "date"}),
+        ("not (doc.a or doc.b)", {"a": "boolean", "b": "boolean"}),
+        ("not present(doc.a)", {"a": "text"}),
+        ("'red' in doc.a and 'blue' in doc.a", {"a": "text"}),
+        ("doc.a != 'x'", {"a": {"type": "text", "examples": ["x"]}}),
+        ("case.size > 5000 and doc.a == case.size", {"a": "number"}),
+    ],
+)
+def test_values_are_found_for_checks_that_no_example_meets(that, fields):
+    assert engine_says(with_check(that, fields), "c", 0) == []
+
+
+def test_a_check_that_nothing_can_pass_gives_no_documents():
+    workflow = with_check("doc.a > 5 and doc.a < 3", {"a": "integer"})
+    assert sample_documents(workflow, workflow.conditions["c"].evidence, {"id": "K-1"}, NOW) is None
+
+
+def test_documents_last_as_long_as_asked():
+    assert engine_says(shipped("solar-connection"), "protection_test", 0, lasting=179) == []
+
+
+@pytest.mark.parametrize(
+    ("check", "low", "high"), [("doc.peak <= case.capacity", 675, 900), ("doc.peak < 61 or doc.peak == 900", 2, 60)]
+)
+def test_a_number_with_no_examples_is_near_its_limit_if_that_passes(check, low, high):
+    data = data_of(WORKFLOWS / "solar-connection.yaml")
+    data["documents"]["single_line_diagram"]["fields"]["peak"] = {"type": "quantity", "unit": "kW"}
+    data["conditions"]["line_diagram"]["evidence"]["checks"] = [{"that": check, "reason": "value_mismatch"}]
+    workflow = workflow_from(data)
+    evidence, case = workflow.conditions["line_diagram"].evidence, {"id": "C-1", "capacity": 900}
+    for seed in range(5):
+        (text,) = sample_documents(workflow, evidence, case, NOW, Random(seed))
+        assert low <= read(workflow, text).facts["peak"] <= high
