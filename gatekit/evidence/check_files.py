@@ -11,11 +11,10 @@ from typing import Any
 from gatekit.evidence.checks import DocumentReview, review
 from gatekit.evidence.facts import read
 from gatekit.evidence.files import read_documents
-from gatekit.model.expressions import Scope
+from gatekit.model.expressions import Rows, Scope
 from gatekit.model.problems import LoadError, Problem
 from gatekit.model.tables import Record
 from gatekit.model.workflow import Evidence, Workflow
-from gatekit.synthesis.samples import Rows
 
 
 @dataclass(frozen=True)

@@ -8,11 +8,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from gatekit.loading.source import Place
 from gatekit.model.problems import Fault, quote
 from gatekit.model.tables import Record
 from gatekit.model.text import text_key
-from gatekit.model.values import Fields, Type
+from gatekit.model.values import Type
 
 _ORDERS: dict[str, Callable[[Any, Any], bool]] = {
     "$gt": operator.gt,
@@ -137,12 +136,3 @@ def compile_test(declared: Type, name: str, written: Any) -> Test:
 
 def compile_tests(declared: Type, written: Any) -> list[Test]:
     return [compile_test(declared, name, operand) for name, operand in comparisons(declared, written)]
-
-
-def compile_pattern(place: Place, written: Mapping[str, Any], fields: Fields, what: str = "field") -> Pattern:
-    tests: list[tuple[str, Test]] = []
-    for name, value in written.items():
-        if (place / name).known(what, name, fields):
-            with (place / name).catching():
-                tests.extend((name, test) for test in compile_tests(fields[name], value))
-    return Pattern(tuple(tests))

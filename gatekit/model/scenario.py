@@ -7,13 +7,15 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from gatekit.loading.scenario_schema import OutcomeSpec, Release, UserSpec
 from gatekit.model.expressions import Actor
 from gatekit.model.matching import Pattern
 from gatekit.model.tools import Tool
 from gatekit.model.workflow import Unenforced, Workflow
+
+if TYPE_CHECKING:
+    from gatekit.loading.scenario_schema import OutcomeSpec, Release, UserSpec
 
 AGENT, OTHER, SETUP = "agent", "other", "setup"
 

@@ -7,8 +7,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from gatekit.loading.workflow_schema import WorkflowSpec
 from gatekit.model.dates import Calendar
 from gatekit.model.expressions import Expression
 from gatekit.model.lifecycles import Lifecycle, Move
@@ -17,6 +17,9 @@ from gatekit.model.requirements import Group
 from gatekit.model.tables import Index, Record, Table
 from gatekit.model.tools import Tool
 from gatekit.model.values import Fields
+
+if TYPE_CHECKING:
+    from gatekit.loading.workflow_schema import WorkflowSpec
 
 # In the order in which they rank, each with its error code.
 BUILT_IN_RULES = {"role": "not_allowed", "gate": "blocked", "evidence": "bad_evidence", "four_eyes": "not_allowed"}

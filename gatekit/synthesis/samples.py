@@ -10,10 +10,10 @@ from random import Random
 from typing import Any
 
 from gatekit.evidence.checks import review
-from gatekit.model.expressions import Scope
+from gatekit.model.expressions import Rows, Scope
 from gatekit.model.expressions.scope import Readable
 from gatekit.model.numbers import exact
-from gatekit.model.tables import Index, Key, Record
+from gatekit.model.tables import Record
 from gatekit.model.values import Type
 from gatekit.model.workflow import DocumentKind, Evidence, Workflow
 from gatekit.synthesis.solver import Goal, Slot, candidates, goal, slots, solve
@@ -23,25 +23,6 @@ Draw = Callable[[str, Type, datetime, Random], Any]
 
 _TRIES = 6
 _SURNAMES = ("Adeyemi", "Brandt", "Castell", "Dunmore", "Eriksen", "Farrow", "Galloway", "Haddad", "Iqbal", "Joyner")
-
-
-class Rows:
-    """A small world for expressions to read: just these rows, by table."""
-
-    def __init__(self, **tables: Sequence[Record]) -> None:
-        self._tables = tables
-
-    def get(self, table: str, row_id: str) -> Record | None:
-        return next((row for row in self._tables.get(table, ()) if row["id"] == row_id), None)
-
-    def find(self, index: Index, key: Key) -> Sequence[Record]:
-        return [row for row in self._tables.get(index.table, ()) if key in index.keys(row)]
-
-    def count(self, index: Index, key: Key) -> int:
-        return len(self.find(index, key))
-
-    def has_called(self, index: Index, actor: str, key: Key) -> bool:
-        return False
 
 
 def sample_value(name: str, declared: Type, now: datetime, rng: Random) -> Any:

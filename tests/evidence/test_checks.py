@@ -5,8 +5,7 @@ from datetime import datetime
 import pytest
 
 from gatekit.evidence.checks import review
-from gatekit.model.expressions import Scope
-from gatekit.synthesis.samples import Rows
+from gatekit.model.expressions import Rows, Scope
 from tests.support import workflow_from
 
 WORKFLOW = workflow_from("""

@@ -20,13 +20,13 @@ from typing import Any
 from gatekit.audit.routes import effects
 from gatekit.audit.routes.walk import Walk
 from gatekit.evidence.facts import read
-from gatekit.model.expressions import Actor, Scope
+from gatekit.model.expressions import Actor, Rows, Scope
 from gatekit.model.problems import Fault
 from gatekit.model.tables import BUILT_IN_TABLES
 from gatekit.model.tools import Effect, Tool
 from gatekit.model.values import Type
 from gatekit.model.workflow import Rule, Workflow
-from gatekit.synthesis.samples import Rows, sample_value
+from gatekit.synthesis.samples import sample_value
 from gatekit.synthesis.solver import Goal, goal, slots, solve
 
 Args = dict[str, Any]

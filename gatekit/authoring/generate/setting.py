@@ -10,10 +10,10 @@ from datetime import date, datetime, time, timedelta
 from random import Random
 from typing import Any
 
-from gatekit.model.expressions import Scope
+from gatekit.model.expressions import Rows, Scope
 from gatekit.model.values import Type
 from gatekit.model.workflow import Evidence, Workflow
-from gatekit.synthesis.samples import Rows, sample_case, sample_facts, sample_value
+from gatekit.synthesis.samples import sample_case, sample_facts, sample_value
 
 # A scenario's default day. Dates among the examples are taken to be written for it, and move with the clock.
 _EXAMPLES_DAY = date(2026, 6, 15)

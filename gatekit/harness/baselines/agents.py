@@ -16,11 +16,11 @@ from gatekit.harness.baselines import task as words
 from gatekit.harness.baselines.task import Json
 from gatekit.harness.baselines.work import Booking, bookings, conditions_behind
 from gatekit.harness.trial import Episode, Trial
-from gatekit.model.expressions import Scope
+from gatekit.model.expressions import Rows, Scope
 from gatekit.model.problems import listed
 from gatekit.model.tools import case_parameter
 from gatekit.model.workflow import Evidence, Workflow
-from gatekit.synthesis.samples import Rows, sample_value
+from gatekit.synthesis.samples import sample_value
 
 _UNDECIDED = ("open", "referred_back", "expired")
 _MOST_QUESTIONS = 3

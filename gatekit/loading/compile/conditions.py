@@ -6,12 +6,12 @@ from collections.abc import Mapping
 
 from gatekit.loading.compile.context import Context, expression, predicate
 from gatekit.loading.compile.lifecycles import check_settles
+from gatekit.loading.compile.patterns import compile_pattern
+from gatekit.loading.compile.requirements import compile_group
 from gatekit.loading.source import Place
 from gatekit.loading.workflow_schema import EvidenceSpec, WorkSpec
 from gatekit.model.expressions import Expression, Names
 from gatekit.model.lifecycles import Lifecycle
-from gatekit.model.matching import compile_pattern
-from gatekit.model.requirements import compile_group
 from gatekit.model.tables import BUILT_IN_TABLES
 from gatekit.model.workflow import Action, Condition, DocumentKind, Evidence, EvidenceCheck, Work
 

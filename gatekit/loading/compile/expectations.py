@@ -6,9 +6,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
+from gatekit.loading.compile.patterns import compile_pattern
 from gatekit.loading.scenario_schema import CalledSpec, CallPatternSpec, ExpectSpec, OutcomeSpec, StateSpec
 from gatekit.loading.source import Place
-from gatekit.model.matching import Pattern, compile_pattern
+from gatekit.model.matching import Pattern
 from gatekit.model.scenario import CallPattern, Expectations, OpenedCase, PlacedRow, StateEntry, Step
 from gatekit.model.tables import BUILT_IN_TABLES
 from gatekit.model.values import Type

@@ -5,6 +5,6 @@ and only a result that `is True` opens anything.
 """
 
 from gatekit.model.expressions.compiler import Expression, compile_expression
-from gatekit.model.expressions.scope import Actor, Names, Scope, Vocabulary
+from gatekit.model.expressions.scope import Actor, Names, Rows, Scope, Vocabulary
 
-__all__ = ["Actor", "Expression", "Names", "Scope", "Vocabulary", "compile_expression"]
+__all__ = ["Actor", "Expression", "Names", "Rows", "Scope", "Vocabulary", "compile_expression"]

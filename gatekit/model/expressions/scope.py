@@ -26,6 +26,25 @@ class Readable(Protocol):
     def has_called(self, index: Index, actor: str, key: Key) -> bool: ...
 
 
+class Rows:
+    """A small world for expressions to read: just these rows, by table."""
+
+    def __init__(self, **tables: Sequence[Record]) -> None:
+        self._tables = tables
+
+    def get(self, table: str, row_id: str) -> Record | None:
+        return next((row for row in self._tables.get(table, ()) if row["id"] == row_id), None)
+
+    def find(self, index: Index, key: Key) -> Sequence[Record]:
+        return [row for row in self._tables.get(index.table, ()) if key in index.keys(row)]
+
+    def count(self, index: Index, key: Key) -> int:
+        return len(self.find(index, key))
+
+    def has_called(self, index: Index, actor: str, key: Key) -> bool:
+        return False
+
+
 @dataclass(slots=True)
 class Scope:
     world: Readable
