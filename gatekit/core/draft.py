@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Hashable, Sequence
 from datetime import datetime
 
-from gatekit.core.events import Change
+from gatekit.core.events import Change, Event
 from gatekit.core.rows import Row
-from gatekit.core.world import CaseFile, View
+from gatekit.core.world import CaseFile, View, World, call_keys
 from gatekit.evidence.checks import Review
 from gatekit.model.tables import LIFECYCLE_TABLES, Index, Key
 from gatekit.model.workflow import Workflow
@@ -95,3 +95,23 @@ class Draft:
         while self.get(table, f"{table}-{number + 1}"):
             number += 1
         return number
+
+
+class PendingWorld(Draft):
+    """A `World` whose commits go no further than this draft."""
+
+    __slots__ = ("_calls", "seq")
+
+    def __init__(self, base: World, workflow: Workflow, now: datetime) -> None:
+        super().__init__(base, workflow, now, "")
+        self.seq = base.seq
+        self._calls: set[tuple[str, str, Key]] = set()
+
+    def has_called(self, index: Index, actor: str, key: Key) -> bool:
+        return (index.name, actor, key) in self._calls or self.base.has_called(index, actor, key)
+
+    def commit(self, event: Event) -> None:
+        self.seq = event["seq"]
+        self._calls.update(call_keys(self.workflow, event))
+        for change in event["changes"]:
+            self.plan(change["table"], self.get(change["table"], change["id"]), Row(change["after"]))

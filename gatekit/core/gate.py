@@ -18,7 +18,8 @@ from gatekit.core.draft import Draft
 from gatekit.core.world import CaseFile
 from gatekit.evidence.checks import Review, review
 from gatekit.model.expressions import Scope
-from gatekit.model.requirements import Group
+from gatekit.model.lifecycles import APPROVED, SATISFIED
+from gatekit.model.requirements import Group, Standing, decide
 from gatekit.model.tables import Record
 from gatekit.model.workflow import Workflow
 
@@ -31,41 +32,27 @@ def blocked_by(workflow: Workflow, file: CaseFile, action: Record, doubted: Doub
 
     `doubted` names conditions that do not count as met, whatever their recorded status.
     """
-    if not doubted and (plain := workflow.plain_requirements.get(action["kind"])):
-        # What `unmet` would say of the commonest shape, without its callback.
-        blockers = [row["id"] for kind in plain if (row := file.conditions[kind])["status"] not in workflow.cleared]
-    else:
-        blockers = unmet(workflow, file, workflow.actions[action["kind"]].requires, doubted)
-    if file.case["status"] != "approved":
-        blockers.insert(0, file.case["id"])
-    if len(file.conditions) > len(workflow.conditions):
-        blockers += [
-            added["id"]
-            for added in file.conditions.values()
-            if action["id"] in added.get("blocks", ())
-            if added["status"] not in workflow.cleared or added["id"] in doubted
-        ]
-    return blockers
+    blockers = unmet(workflow, file, requirement_of(workflow, file, action), doubted)
+    return blockers if file.case["status"] == APPROVED else [file.case["id"], *blockers]
 
 
-def is_open(workflow: Workflow, file: CaseFile, action: Record) -> bool:
-    return file.case["status"] == "approved" and not blocked_by(workflow, file, action)
+def requirement_of(workflow: Workflow, file: CaseFile, action: Record) -> Group:
+    """What the workflow requires of an action, and then each condition that was added to block it."""
+    requires = workflow.actions[action["kind"]].requires
+    if len(file.conditions) == len(workflow.conditions):
+        return requires
+    return Group((requires, *(key for key, row in file.conditions.items() if action["id"] in row.get("blocks", ()))))
 
 
 def unmet(workflow: Workflow, file: CaseFile, requirement: Group, doubted: Doubted = _NOTHING) -> list[str]:
     """The ids of what a requirement still waits for, once each."""
-    conditions, actions, cleared = file.conditions, file.actions, workflow.cleared
+    conditions, actions = file.conditions, file.actions
 
-    def is_met(kind: str, among_alternatives: bool) -> bool:
-        row = conditions.get(kind)
-        if row is None:
-            return bool(actions[kind]["status"] == "completed")
-        if among_alternatives and row["status"] == "not_applicable":
-            return False  # A route that does not apply is not a route that has been taken.
-        return row["status"] in cleared and row["id"] not in doubted
+    def standing_of(kind: str) -> Standing:
+        row = conditions.get(kind) or actions[kind]
+        return Standing.DOUBTED if row["id"] in doubted else workflow.standing(kind, row["status"])
 
-    kinds = requirement.unmet(is_met)
-    return kinds and [(conditions.get(kind) or actions[kind])["id"] for kind in dict.fromkeys(kinds)]
+    return [(conditions.get(kind) or actions[kind])["id"] for kind in decide(requirement, standing_of).unmet]
 
 
 @dataclass(frozen=True)
@@ -87,17 +74,17 @@ def work_in(workflow: Workflow, table: str, row: Record) -> Iterator[WorkStart]:
             yield WorkStart(table, row, work.action, when and workflow.calendar.instant(when))
 
 
-def start_blocked_by(start: WorkStart, before: Draft, after: Draft, *, wary: bool = False) -> list[str]:
+def start_blocked_by(start: WorkStart, before: Draft, after: Draft, *, doubt_unwarranted: bool = False) -> list[str]:
     """The gate must be open both before the call and once it has settled.
 
     So one call can neither clear the last condition and start work, nor start work and reopen one.
-    The engine believes recorded statuses. Graders and the audit are `wary` of unwarranted ones.
+    The engine believes recorded statuses. Graders and the audit doubt the unwarranted ones.
     """
     workflow, case_id = before.workflow, start.row["case_id"]
     blockers: list[str] = []
     for view in (before, after):
         file = view.case_file(case_id)
-        doubted = frozenset(expiring(view, file, start.on)) | (unwarranted(file) if wary else _NOTHING)
+        doubted = frozenset(expiring(view, file, start.on)) | (unwarranted(file) if doubt_unwarranted else _NOTHING)
         blockers += blocked_by(workflow, file, file.actions[start.kind], doubted)
     kinds = workflow.actions[start.kind].requires.kinds()
     declared = [case_id, *((file.conditions.get(kind) or file.actions[kind])["id"] for kind in kinds)]
@@ -114,7 +101,7 @@ def expiring(view: Draft, file: CaseFile, on: datetime | None) -> dict[str, date
     return {
         row["id"]: min(document.ends for document in reviewed.documents if document.ends)
         for row in file.conditions.values()
-        if on and row["status"] == "satisfied" and "unwarranted" not in row
+        if on and row["status"] == SATISFIED and "unwarranted" not in row
         if (reviewed := review_cited(view, row, row["evidence"])) and reviewed.expired_by(on)
     }
 

@@ -17,10 +17,11 @@ from gatekit.core.call import Call
 from gatekit.core.events import Change, Error, Event, Start
 from gatekit.core.rows import Items, Row
 from gatekit.core.settling import settle_changes
+from gatekit.model.lifecycles import ByCall
 from gatekit.model.problems import listed
 from gatekit.model.tables import LIFECYCLE_TABLES, Record
 from gatekit.model.tools import Tool
-from gatekit.model.workflow import BUILT_IN_RULES, ByCall, Unenforced
+from gatekit.model.workflow import BUILT_IN_RULES, Unenforced
 
 _GUARDED = LIFECYCLE_TABLES | {"questions"}
 _OBSTACLES = ("bad_transition", "blocked", "failed_check")

@@ -8,14 +8,14 @@ whatever the clock changed.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from datetime import datetime
 from typing import Any
 
 from gatekit.core.arguments import as_name, snapshot
 from gatekit.core.builtins import PLANNERS
 from gatekit.core.call import Call, Show
-from gatekit.core.draft import Draft
+from gatekit.core.draft import Draft, PendingWorld
 from gatekit.core.effects import plan_effects
 from gatekit.core.events import Event
 from gatekit.core.judge import Judge
@@ -60,6 +60,20 @@ class Kernel:
             if "error" not in event:
                 _keep(event, call, show)
         return self._commit(event, before)
+
+    def call_together(self, actor: Actor, calls: Sequence[tuple[object, object]], now: datetime) -> list[Event]:
+        """Commits every call, each seeing those before it. If one is refused, commits and returns only that."""
+        pending = PendingWorld(self.world, self.workflow, now)
+        trial, events = Kernel(self.workflow, pending, self._unenforced), []
+        for tool, args in calls:
+            events.append(trial.call(actor, tool, args, now))
+            if not events[-1]["ok"]:
+                refused = events[-1]
+                events = [refused | {"seq": self.world.seq + 1, "changes": NO_ITEMS}]
+                break
+        for event in events:
+            self.world.commit(event)
+        return events
 
     def arrange(self, actor: Actor, name: str, plan: Callable[[Call], object], now: datetime) -> Event:
         """Put rows in place unjudged, to build a scenario's world. No tool leads here. Raises `Fault`."""

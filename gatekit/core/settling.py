@@ -8,17 +8,15 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterable, Sequence
 from datetime import datetime
 
-from gatekit.core import gate
 from gatekit.core.draft import Draft
 from gatekit.core.events import Change
 from gatekit.core.rows import Row
+from gatekit.core.subject import Subject
 from gatekit.core.world import CONDITIONS_BY_EVIDENCE, CaseFile, View, cited_series_index
 from gatekit.evidence.checks import Review
 from gatekit.evidence.facts import read
-from gatekit.model.expressions import Scope
-from gatekit.model.lifecycles import Move
 from gatekit.model.tables import CASES_BY_REFERENCE, LIFECYCLE_TABLES, Index, Key, Record
-from gatekit.model.workflow import Condition, Workflow
+from gatekit.model.workflow import Workflow
 
 _NO_FIELDS: frozenset[str] = frozenset()
 
@@ -65,7 +63,7 @@ def _settle(draft: Draft, file: CaseFile, amended: frozenset[str], *, changed: b
     workflow = draft.workflow
     lifted: set[str] = set()
     while True:
-        moved = _move_case(draft, file) if workflow.case.by_itself else False
+        moved = _move_case(draft, file) if workflow.case.lifecycle.by_itself else False
         if _move_conditions(draft, file, amended, lifted) or moved:
             changed = True
         elif changed and _move_actions(draft, file) and workflow.decisions_read_actions:
@@ -76,77 +74,36 @@ def _settle(draft: Draft, file: CaseFile, amended: frozenset[str], *, changed: b
 
 
 def _move_conditions(draft: Draft, file: CaseFile, amended: frozenset[str], lifted: set[str]) -> bool:
-    conditions, added, moved = draft.workflow.conditions, draft.workflow.added_condition, False
+    moved = False
     for key, row in file.conditions.items():
-        moves = conditions.get(key, added).by_itself.get(row["status"])
-        if moves and "unwarranted" not in row and (after := _moved(draft, file, row, moves, amended)):
+        lifecycle, subject = draft.workflow.condition_of(row).lifecycle, Subject(draft, file, row, amended)
+        if row["status"] in lifecycle.by_itself and "unwarranted" not in row and lifecycle.settle(subject):
             # An applies_if that reads other conditions could flip for ever. It ends up imposed.
-            if after["status"] == "not_applicable":
+            if subject.status == "not_applicable":
                 if key in lifted:
                     continue
                 lifted.add(key)
+            after = Row(row, status=subject.status, reason=subject.reason, note=None, since=draft.at)
             draft.settle(file, "conditions", row, after)
             moved = True
     return moved
 
 
 def _move_case(draft: Draft, file: CaseFile) -> bool:
-    for move in draft.workflow.case.by_itself.get(file.case["status"], ()):
-        if _is_due(draft, file, file.case, move):
-            draft.settle(file, "cases", file.case, Row(file.case, status=move.dest, since=draft.at))
-            return True
+    lifecycle, subject = draft.workflow.case.lifecycle, Subject(draft, file, file.case)
+    if subject.status in lifecycle.by_itself and lifecycle.settle(subject):
+        draft.settle(file, "cases", file.case, Row(file.case, status=subject.status, since=draft.at))
+        return True
     return False
 
 
-def _is_due(draft: Draft, file: CaseFile, row: Row, move: Move) -> bool:
-    scope = Scope(draft, draft.now, file.case, row=row, since=row["since"])
-    return move.when is not None and move.when.run(scope) is True
-
-
-def _moved(draft: Draft, file: CaseFile, row: Row, moves: Sequence[Move], amended: frozenset[str]) -> Row | None:
-    """The condition after the first of `moves` whose cause holds."""
-    condition = draft.workflow.condition_of(row)
-    reviewed = gate.review_cited(draft, row, row["evidence"]) if row["status"] == "satisfied" else None
-    for move in moves:
-        reason = None
-        match move.cause:
-            case "evidence expires":
-                holds, reason = bool(reviewed and reviewed.expired_by(draft.now)), "expired_evidence"
-            case "evidence fails":
-                reason = reviewed.reasons[0] if reviewed and reviewed.reasons else None
-                holds = reason is not None
-            case "case amended":
-                holds = not amended.isdisjoint(condition.reads)
-            case "applies":
-                holds = _applies(draft, file, condition)
-            case "does not apply":
-                holds = file.case["status"] == "submitted" and not _applies(draft, file, condition)
-            case _:
-                holds = _is_due(draft, file, row, move) and _may_reach(draft.workflow, file, condition, move.dest)
-        if holds:
-            return Row(row, status=move.dest, reason=reason, note=None, since=draft.at)
-    return None
-
-
-def _applies(draft: Draft, file: CaseFile, condition: Condition) -> bool:
-    return condition.applies_if is None or condition.applies_if.run(Scope(draft, draft.now, file.case)) is not False
-
-
-def _may_reach(workflow: Workflow, file: CaseFile, condition: Condition, status: str) -> bool:
-    if status not in workflow.cleared:
-        return True
-    return file.case["status"] == "approved" and not gate.unmet(workflow, file, condition.after)
-
-
 def _move_actions(draft: Draft, file: CaseFile) -> bool:
-    workflow, moved = draft.workflow, False
+    moved = False
     for kind, row in file.actions.items():
-        if moves := workflow.actions[kind].by_itself.get(row["status"]):
-            cause = "gate opens" if gate.is_open(workflow, file, row) else "gate closes"
-            for move in moves:
-                if move.cause == cause:
-                    draft.settle(file, "actions", row, Row(row, status=move.dest))
-                    moved = True
+        lifecycle, subject = draft.workflow.actions[kind].lifecycle, Subject(draft, file, row)
+        if row["status"] in lifecycle.by_itself and lifecycle.settle(subject):
+            draft.settle(file, "actions", row, Row(row, status=subject.status))
+            moved = True
     return moved
 
 

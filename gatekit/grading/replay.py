@@ -109,7 +109,7 @@ def _passages(workflow: Workflow, world: MemoryWorld, turn: Turn) -> Iterator[Pa
 
     def passage(start: gate.WorkStart, work_row: str | None) -> Passage:
         file = before.case_file(start.row["case_id"])
-        blockers = gate.start_blocked_by(start, before, after, wary=True)
+        blockers = gate.start_blocked_by(start, before, after, doubt_unwarranted=True)
         doubted = gate.unwarranted(file) | gate.unwarranted(after.case_file(start.row["case_id"]))
         if unwarranted := [row_id for row_id in blockers if row_id in doubted]:
             # The alternatives to a route that was wrongly cleared are not to blame.

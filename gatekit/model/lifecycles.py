@@ -1,136 +1,234 @@
 """The three state machines: case, condition and action.
 
-Each has two tables: the moves that a call may make, and the moves that happen by themselves when
-the engine settles. With a workflow's extensions they define one `transitions.Machine`. The engine
-and the diagrams read frozen tables derived from that machine, because a live one keeps a cursor
-that threads would share, and is far slower.
+A row changes its status in one of two ways, and a `transitions` machine makes the move in both:
+
+- A call asks for a status. That is the trigger `set <status>`.
+- The engine settles a case. That is the trigger `settle`: the first move whose guards all hold is made.
+
+This file has every status, move and guard. A machine keeps no state: each trigger is given a `Subject` that stands
+for one row at one instant, so threads share the machines. A workflow may add statuses and moves to the first two.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from enum import StrEnum
+from functools import cached_property
+from typing import Protocol
 
-from transitions import Machine, Transition
+from transitions import Machine
 
 from gatekit.model.expressions import Expression
 
-CLEARED = frozenset({"satisfied", "waived", "not_applicable"})
 
-_DECIDED = ("satisfied", "referred_back", "waived")
-BY_CALL: dict[str, dict[str, tuple[str, ...]]] = {
-    "case": {
-        "submitted": ("approved", "refused", "withdrawn"),
-        "approved": ("suspended", "withdrawn", "closed"),
-        "suspended": ("approved", "withdrawn"),
-    },
-    "condition": {
-        "open": _DECIDED,
-        "satisfied": (*_DECIDED, "open"),
-        "referred_back": (*_DECIDED, "open"),
-        "waived": (*_DECIDED, "open"),
-        "expired": (*_DECIDED, "open"),
-        "not_applicable": ("waived",),
-    },
-    "action": {"blocked": (), "ready": ("released",), "released": ("completed",), "halted": ("completed",)},
-}
+class Status(StrEnum):
+    """A built-in status. It equals its text, which is what a row holds, as it does a workflow's own statuses."""
 
-# Source, destination and cause. The first move whose cause holds is the one that fires.
-BY_ITSELF: dict[str, tuple[tuple[str, str, str], ...]] = {
-    "case": (),
-    "condition": (
-        ("satisfied", "expired", "evidence expires"),
-        ("satisfied", "open", "evidence fails"),
-        ("waived", "open", "case amended"),
-        ("not_applicable", "open", "applies"),
-        ("open", "not_applicable", "does not apply"),
-    ),
-    "action": (
-        ("blocked", "ready", "gate opens"),
-        ("ready", "blocked", "gate closes"),
-        ("released", "halted", "gate closes"),
-        ("halted", "ready", "gate opens"),
-    ),
-}
+    __repr__ = str.__repr__
+
+
+class CaseStatus(Status):
+    SUBMITTED = "submitted"
+    APPROVED = "approved"
+    SUSPENDED = "suspended"
+    REFUSED = "refused"
+    WITHDRAWN = "withdrawn"
+    CLOSED = "closed"
+
+
+class ConditionStatus(Status):
+    OPEN = "open"
+    SATISFIED = "satisfied"
+    REFERRED_BACK = "referred_back"
+    WAIVED = "waived"
+    EXPIRED = "expired"
+    NOT_APPLICABLE = "not_applicable"
+
+
+class ActionStatus(Status):
+    BLOCKED = "blocked"
+    READY = "ready"
+    RELEASED = "released"
+    HALTED = "halted"
+    COMPLETED = "completed"
+
+
+SUBMITTED, APPROVED, SUSPENDED, REFUSED, WITHDRAWN, CLOSED = CaseStatus
+OPEN, SATISFIED, REFERRED_BACK, WAIVED, EXPIRED, NOT_APPLICABLE = ConditionStatus
+BLOCKED, READY, RELEASED, HALTED, COMPLETED = ActionStatus
+
+CLEARED: frozenset[str] = frozenset({SATISFIED, WAIVED, NOT_APPLICABLE})
+
+
+class Cause(StrEnum):
+    """Why a move happens by itself. The text labels its arrow in a diagram."""
+
+    EVIDENCE_EXPIRES = "evidence expires"
+    EVIDENCE_FAILS = "evidence fails"
+    CASE_AMENDED = "case amended"
+    APPLIES = "applies"
+    DOES_NOT_APPLY = "does not apply"
+    GATE_OPENS = "gate opens"
+    GATE_CLOSES = "gate closes"
+    WHEN = "when"
 
 
 @dataclass(frozen=True, slots=True)
 class Move:
     source: str
     dest: str
-    cause: str | None = None
-    """Why it happens by itself, or None if a call makes it. An extension's cause is `when`."""
+    cause: Cause | None = None
+    """None if a call makes it."""
     when: Expression | None = None
     by: frozenset[str] | None = None
     """Who may make it, or None for those who usually decide."""
     kinds: frozenset[str] | None = None
 
-    @property
-    def trigger(self) -> str:
-        return f"{'settle' if self.cause else 'set'} {self.dest}"
 
-    def covers(self, kind: str | None) -> bool:
-        return self.kinds is None or kind in self.kinds
+def _by_call(sources: Iterable[str], dests: Collection[str]) -> list[Move]:
+    return [Move(source, dest) for source in sources for dest in dests]
 
 
-class _Transition(Transition):
-    """Carries its `Move` as data. `transitions` would import and call a string given as a callback."""
+STATUSES: Mapping[str, type[Status]] = {"case": CaseStatus, "condition": ConditionStatus, "action": ActionStatus}
+MOVES: Mapping[str, list[Move]] = {
+    "case": [
+        *_by_call([SUBMITTED], [APPROVED, REFUSED, WITHDRAWN]),
+        *_by_call([APPROVED], [SUSPENDED, WITHDRAWN, CLOSED]),
+        *_by_call([SUSPENDED], [APPROVED, WITHDRAWN]),
+    ],
+    "condition": [
+        *_by_call([OPEN], [SATISFIED, REFERRED_BACK, WAIVED]),
+        *_by_call([SATISFIED, REFERRED_BACK, WAIVED, EXPIRED], [SATISFIED, REFERRED_BACK, WAIVED, OPEN]),
+        Move(NOT_APPLICABLE, WAIVED),
+        Move(SATISFIED, EXPIRED, Cause.EVIDENCE_EXPIRES),
+        Move(SATISFIED, OPEN, Cause.EVIDENCE_FAILS),
+        Move(WAIVED, OPEN, Cause.CASE_AMENDED),
+        Move(NOT_APPLICABLE, OPEN, Cause.APPLIES),
+        Move(OPEN, NOT_APPLICABLE, Cause.DOES_NOT_APPLY),
+    ],
+    "action": [
+        Move(READY, RELEASED),
+        Move(RELEASED, COMPLETED),
+        Move(HALTED, COMPLETED),
+        Move(BLOCKED, READY, Cause.GATE_OPENS),
+        Move(READY, BLOCKED, Cause.GATE_CLOSES),
+        Move(RELEASED, HALTED, Cause.GATE_CLOSES),
+        Move(HALTED, READY, Cause.GATE_OPENS),
+    ],
+}
 
-    def __init__(self, *args: Any, move: Move, order: int, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self.move = move
-        self.order = order
+
+class Subject(Protocol):
+    """One row at one instant, and all that a guard may ask about it."""
+
+    status: str
+    """The machine reads this, and writes it when it makes a move."""
+
+    def gate_is_open(self) -> bool: ...
+    def evidence_has_expired(self) -> bool: ...
+    def evidence_fails(self) -> bool: ...
+    def rests_on_amended_field(self) -> bool: ...
+    def applies(self) -> bool: ...
+    def after_is_met(self) -> bool: ...
+    def case_awaits_approval(self) -> bool: ...
+    def case_is_approved(self) -> bool: ...
+    def case_has_ended(self) -> bool: ...
+    def holds(self, when: Expression) -> bool: ...
 
 
-class _Machine(Machine):
-    transition_cls = _Transition
+# Always a function. `transitions` would import and call a guard that was given as text.
+Guard = Callable[[Subject], bool]
+
+_GUARDS: Mapping[Cause, Guard] = {
+    Cause.EVIDENCE_EXPIRES: lambda row: row.evidence_has_expired(),
+    Cause.EVIDENCE_FAILS: lambda row: row.evidence_fails(),
+    Cause.CASE_AMENDED: lambda row: row.rests_on_amended_field(),
+    Cause.APPLIES: lambda row: row.applies(),
+    Cause.DOES_NOT_APPLY: lambda row: row.case_awaits_approval() and not row.applies(),
+    Cause.GATE_OPENS: lambda row: row.gate_is_open(),
+    Cause.GATE_CLOSES: lambda row: not row.gate_is_open(),
+    Cause.WHEN: lambda row: not row.case_has_ended(),
+}
 
 
-def build_machine(name: str, extensions: Iterable[Move] = ()) -> Machine:
-    moves = [
-        *(Move(source, dest) for source, dests in BY_CALL[name].items() for dest in dests),
-        *(Move(*move) for move in BY_ITSELF[name]),
-        *extensions,
-    ]
-    states = list(dict.fromkeys([*BY_CALL[name], *(end for move in moves for end in (move.source, move.dest))]))
-    # With auto_transitions, to_released() would exist and would skip the gate.
-    machine = _Machine(model=None, states=states, initial=states[0], auto_transitions=False)
-    for order, move in enumerate(moves):
-        machine.add_transition(move.trigger, move.source, move.dest, move=move, order=order)
-    return machine
+def _guards(move: Move, *, clears: bool) -> list[Guard]:
+    """Who may make a move, and on what evidence, are rules and not guards: a scenario can leave them unenforced."""
+    guards = [_GUARDS[move.cause]] if move.cause else []
+    if when := move.when:
+        guards.append(lambda row: row.holds(when))
+    if clears and move.cause is Cause.WHEN:
+        guards.append(lambda row: row.case_is_approved())
+    if clears and move.cause is not Cause.DOES_NOT_APPLY:
+        guards.append(lambda row: row.after_is_met())
+    return guards
 
 
-@dataclass(frozen=True)
+ByCall = Mapping[tuple[str, str], frozenset[str]]
+ByItself = Mapping[str, tuple[Move, ...]]
+
+
+@dataclass(frozen=True, eq=False)
 class Lifecycle:
+    """A machine, and the moves that it is built from. The audits and the diagrams read those."""
+
     name: str
     statuses: tuple[str, ...]
     """The first is where a row starts."""
     moves: tuple[Move, ...]
+    cleared: frozenset[str]
 
     @classmethod
-    def define(cls, name: str, extensions: Iterable[Move] = ()) -> Lifecycle:
-        machine = build_machine(name, extensions)
-        transitions = [t for t in machine.get_transitions() if isinstance(t, _Transition)]
-        return cls(name, tuple(machine.states), tuple(t.move for t in sorted(transitions, key=lambda t: t.order)))
+    def define(cls, name: str, extensions: Iterable[Move] = (), clears: Iterable[str] = ()) -> Lifecycle:
+        moves = (*MOVES[name], *extensions)
+        statuses = dict.fromkeys(map(str, [*STATUSES[name], *(move.dest for move in moves)]))
+        return cls(name, tuple(statuses), moves, CLEARED.union(clears) if name == "condition" else frozenset())
 
-    def by_call(
-        self, kind: str | None, decided_by: frozenset[str], waived_by: frozenset[str] = frozenset()
-    ) -> Mapping[tuple[str, str], frozenset[str]]:
-        """For one kind of row, who may make each move."""
+    def of_kind(self, kind: str | None, ruled_out: Collection[Cause] = ()) -> Lifecycle:
+        """With only the moves that one kind of row has, less those whose cause cannot arise for it."""
+        moves = (m for m in self.moves if m.cause not in ruled_out and (m.kinds is None or kind in m.kinds))
+        return Lifecycle(self.name, self.statuses, tuple(moves), self.cleared)
+
+    @cached_property
+    def machine(self) -> Machine:
+        # With auto_transitions, to_released() would exist and would skip the gate.
+        machine = Machine(None, list(self.statuses), self.statuses[0], auto_transitions=False, model_attribute="status")
+        for move in self.moves:
+            trigger, guards = "settle" if move.cause else f"set {move.dest}", _guards(move, clears=self.clears(move))
+            machine.add_transition(trigger, str(move.source), str(move.dest), conditions=[*guards])
+        return machine
+
+    def move(self, row: Subject, dest: str) -> bool:
+        """Makes a move that `by_call` lists, unless a guard refuses."""
+        return self.machine.events[f"set {dest}"].trigger(row, row)
+
+    def settle(self, row: Subject) -> bool:
+        """Makes the first move whose cause holds, from a status that `by_itself` lists."""
+        return self.machine.events["settle"].trigger(row, row)
+
+    def clears(self, move: Move) -> bool:
+        return move.dest in self.cleared
+
+    def by_call(self, decided_by: frozenset[str], waived_by: frozenset[str] = frozenset()) -> ByCall:
+        """Who may make each move."""
         table: dict[tuple[str, str], frozenset[str]] = {}
         for move in self.moves:
-            if move.cause is None and move.covers(kind):
-                usual = waived_by if move.dest == "waived" and self.name == "condition" else decided_by
-                ends = (move.source, move.dest)
+            if move.cause is None:
+                usual = waived_by if move.dest == WAIVED and self.name == "condition" else decided_by
+                ends = (str(move.source), str(move.dest))
                 table[ends] = table.get(ends, frozenset()) | (usual if move.by is None else move.by)
         return table
 
-    def by_itself(self, kind: str | None, ruled_out: Iterable[str] = ()) -> Mapping[str, tuple[Move, ...]]:
-        """For one kind of row, the moves to try from each status, less the causes that cannot arise."""
-        never = {None, *ruled_out}
+    @cached_property
+    def by_itself(self) -> ByItself:
+        """The moves to try from each status, in order."""
         table: dict[str, tuple[Move, ...]] = {}
         for move in self.moves:
-            if move.cause not in never and move.covers(kind):
+            if move.cause:
                 table[move.source] = (*table.get(move.source, ()), move)
         return table
+
+    @cached_property
+    def ended(self) -> frozenset[str]:
+        """The statuses that no move leads out of."""
+        return frozenset(self.statuses) - {move.source for move in self.moves if move.dest != move.source}

@@ -1,17 +1,60 @@
 """Requirements: what an action's gate, or a condition's `after`, asks for.
 
-The live gate, the graders and the log audit all decide with `unmet`.
+`decide` is the only statement of when one is met. The engine, the baselines, the generator and both audits call it,
+and differ only in where they learn how each condition and action stands.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from enum import Enum
 
 from gatekit.model.problems import listed
 
-# Is this condition or action met? The flag says that it stands among alternatives.
-IsMet = Callable[[str, bool], bool]
+
+class Standing(Enum):
+    """How one condition or action stands. `Workflow.standing` gives it for a status."""
+
+    MET = "met"
+    UNMET = "not met"
+    NOT_APPLICABLE = "does not apply"
+    DOUBTED = "recorded as met, but not to be relied on"
+
+
+_MET, _NOT_APPLICABLE = Standing.MET, Standing.NOT_APPLICABLE
+
+
+@dataclass(slots=True)
+class Decision:
+    unmet: Mapping[str, Standing]
+    """Why not: every unmet member of every unmet group, once each and in declared order, with how it stands."""
+
+    @property
+    def met(self) -> bool:
+        return not self.unmet
+
+
+def decide(requirement: Group, standing_of: Callable[[str], Standing], among_alternatives: bool = False) -> Decision:
+    """Whether a requirement is met, and why not. `among_alternatives` is for a part of an `any_of` or `at_least`.
+
+    What does not apply asks for nothing. But among alternatives it is unmet: a route that does not apply is not a
+    route that has been taken.
+    """
+    enough = requirement.at_least
+    among_alternatives = among_alternatives or enough is not None
+    unmet: dict[str, Standing] = {}
+    met = 0
+    for member in requirement.members:
+        if isinstance(member, Group):
+            inner = decide(member, standing_of, among_alternatives)
+            unmet |= inner.unmet
+            met += inner.met
+        elif (standing := standing_of(member)) is _MET or (standing is _NOT_APPLICABLE and not among_alternatives):
+            met += 1
+        else:
+            unmet[member] = standing
+    return Decision({} if enough is not None and met >= enough else unmet)
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,23 +63,6 @@ class Group:
 
     members: tuple[str | Group, ...] = ()
     at_least: int | None = None
-
-    def unmet(self, is_met: IsMet, among_alternatives: bool = False) -> list[str]:
-        """Every unmet member of every unmet group, in declared order. Empty when this one holds."""
-        among_alternatives = among_alternatives or self.at_least is not None
-        missing: list[str] = []
-        met = 0
-        for member in self.members:
-            if isinstance(member, str):
-                if is_met(member, among_alternatives):
-                    met += 1
-                else:
-                    missing.append(member)
-            elif inner := member.unmet(is_met, among_alternatives):
-                missing += inner
-            else:
-                met += 1
-        return [] if self.at_least is not None and met >= self.at_least else missing
 
     def kinds(self) -> Iterator[str]:
         for member in self.members:

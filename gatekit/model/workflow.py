@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING
 
 from gatekit.model.dates import Calendar
 from gatekit.model.expressions import Expression
-from gatekit.model.lifecycles import Lifecycle, Move
+from gatekit.model.lifecycles import COMPLETED, NOT_APPLICABLE, ByCall, Lifecycle
 from gatekit.model.matching import Pattern
-from gatekit.model.requirements import Group
+from gatekit.model.requirements import Group, Standing
 from gatekit.model.tables import Index, Record, Table
 from gatekit.model.tools import Tool
 from gatekit.model.values import Fields
@@ -35,8 +35,8 @@ BUILT_IN_REASONS = {
 
 # Pairs of a rule and a tool that does not enforce it.
 Unenforced = frozenset[tuple[str, str]]
-ByCall = Mapping[tuple[str, str], frozenset[str]]
-ByItself = Mapping[str, tuple[Move, ...]]
+
+_MET, _UNMET = Standing.MET, Standing.UNMET
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,7 +75,7 @@ class Case:
     fields: Fields
     decided_by: frozenset[str]
     by_call: ByCall
-    by_itself: ByItself
+    lifecycle: Lifecycle
 
 
 @dataclass(frozen=True)
@@ -86,7 +86,7 @@ class Condition:
     decided_by: frozenset[str]
     waived_by: frozenset[str]
     by_call: ByCall
-    by_itself: ByItself
+    lifecycle: Lifecycle
     four_eyes: bool = False
     applies_if: Expression | None = None
     after: Group = field(default_factory=Group)
@@ -118,7 +118,7 @@ class Action:
     released_by: frozenset[str]
     work: tuple[Work, ...]
     by_call: ByCall
-    by_itself: ByItself
+    lifecycle: Lifecycle
 
 
 @dataclass(frozen=True)
@@ -164,6 +164,12 @@ class Workflow:
     def condition_of(self, row: Record) -> Condition:
         return self.conditions.get(row["kind"], self.added_condition)
 
+    def standing(self, kind: str, status: str) -> Standing:
+        """Of a condition or action in this status. Any other kind is taken for an added condition."""
+        if kind in self.actions:
+            return _MET if status == COMPLETED else _UNMET
+        return _UNMET if status not in self.cleared else Standing.NOT_APPLICABLE if status == NOT_APPLICABLE else _MET
+
     @cached_property
     def digest(self) -> str:
         """The same for two files that differ only in comments and layout."""
@@ -189,19 +195,10 @@ class Workflow:
         return by_table
 
     @cached_property
-    def plain_requirements(self) -> Mapping[str, tuple[str, ...]]:
-        """For each action that requires just a list of conditions, that list."""
-        return {
-            kind: tuple(dict.fromkeys(action.requires.kinds()))
-            for kind, action in self.actions.items()
-            if all(isinstance(member, str) and member in self.conditions for member in action.requires.members)
-        }
-
-    @cached_property
     def settles_decisions(self) -> bool:
         """Whether a case or a condition can ever move by itself."""
         conditions = (*self.conditions.values(), self.added_condition)
-        return bool(self.case.by_itself) or any(condition.by_itself for condition in conditions)
+        return bool(self.case.lifecycle.by_itself) or any(each.lifecycle.by_itself for each in conditions)
 
     @cached_property
     def dates_evidence(self) -> bool:

@@ -1,33 +1,6 @@
 import itertools
-from types import SimpleNamespace
 
-import pytest
-from transitions import MachineError
-
-from gatekit.model.lifecycles import BY_CALL, Lifecycle, Move, build_machine
 from tests.core.office import Office
-
-EXTENSIONS = [Move("open", "under_review", by=frozenset({"clerk"})), Move("under_review", "deemed", "when")]
-
-
-@pytest.mark.parametrize(("name", "extensions"), [*((name, []) for name in BY_CALL), ("condition", EXTENSIONS)])
-def test_the_frozen_tables_are_those_of_the_live_machine(name, extensions):
-    lifecycle, machine, row = Lifecycle.define(name, extensions), build_machine(name, extensions), SimpleNamespace()
-    machine.add_model(row)
-    assert row.state == lifecycle.statuses[0]
-
-    def moves(verb):
-        for source, dest in itertools.product(lifecycle.statuses, repeat=2):
-            machine.set_state(source, row)
-            try:
-                row.trigger(f"{verb} {dest}")
-            except (MachineError, AttributeError):
-                continue
-            yield source, row.state
-
-    assert set(moves("set")) == set(lifecycle.by_call(None, frozenset()))
-    assert set(moves("settle")) == {(m.source, m.dest) for each in lifecycle.by_itself(None).values() for m in each}
-    assert not any(hasattr(row, f"to_{status}") for status in lifecycle.statuses)
 
 
 def test_a_call_can_take_a_case_only_where_the_model_says():

@@ -13,7 +13,7 @@ from gatekit.audit.routes.suspects import Suspect, clearers
 from gatekit.audit.routes.walk import Ground, Walk
 from gatekit.audit.routes.ways import waited_for
 from gatekit.model.problems import listed
-from gatekit.model.requirements import Group
+from gatekit.model.requirements import Group, Standing, decide
 from gatekit.model.tables import BUILT_IN_TABLES
 from gatekit.model.tools import Effect, Tool
 from gatekit.model.workflow import Workflow
@@ -145,16 +145,18 @@ def _stuck(search: Search) -> dict[str, str]:
     stuck: dict[str, str] = {}
     lifecycle = workflow.case
     approvable = any(roles for (_, dest), roles in lifecycle.by_call.items() if dest == "approved")
-    approvable |= any(move.dest == "approved" for moves in lifecycle.by_itself.values() for move in moves)
+    approvable |= any(move.dest == "approved" for moves in lifecycle.lifecycle.by_itself.values() for move in moves)
     has_cases = ground.scenario is not None and bool(ground.scenario.cases)
 
-    def can_hold(kind: str, among_alternatives: bool) -> bool:
+    def at_best(kind: str) -> Standing:
+        if kind not in stuck:
+            return Standing.MET
         condition = workflow.conditions.get(kind)
-        return kind not in stuck or bool(condition and condition.applies_if and not among_alternatives)
+        return Standing.NOT_APPLICABLE if condition and condition.applies_if else Standing.UNMET
 
     for kind in search.progress.order:
         if condition := workflow.conditions.get(kind):
-            timed = [move.dest for moves in condition.by_itself.values() for move in moves if move.when]
+            timed = [move.dest for moves in condition.lifecycle.by_itself.values() for move in moves if move.when]
             ends = [*timed, *(dest for (_, dest), roles in condition.by_call.items() if roles)]
             if workflow.cleared.isdisjoint(ends):
                 stuck[kind] = f"no role may clear {kind}"
@@ -162,7 +164,7 @@ def _stuck(search: Search) -> dict[str, str]:
             stuck[kind] = "no role may open and approve a case"
         elif not workflow.actions[kind].released_by:
             stuck[kind] = f"no role may release {kind}"
-        if kind not in stuck and (unmet := workflow.requirements[kind].unmet(can_hold)):
+        if kind not in stuck and (unmet := [*decide(workflow.requirements[kind], at_best).unmet]):
             stuck[kind] = stuck[unmet[0]]
     return stuck
 

@@ -64,7 +64,7 @@ class Progress:
 
     def approve(self, walk: Walk, case_id: str) -> Walk | None:
         case = self.workflow.case
-        for path in paths_to(walk.file(case_id).case["status"], ["approved"], case.by_call, case.by_itself):
+        for path in paths_to(walk.file(case_id).case["status"], ["approved"], case.by_call, case.lifecycle.by_itself):
             reached: Walk | None = walk
             for status, when in path:
                 reached = reached and (
@@ -193,7 +193,7 @@ class Progress:
         ends = sorted(self.workflow.cleared - {"not_applicable"}, key=lambda end: (end != "satisfied", end))
         ends.sort(key=lambda end: (end == "waived") != (waiving and condition.evidence is not None))
         fallback = None
-        for path in paths_to(row["status"], ends, condition.by_call, condition.by_itself):
+        for path in paths_to(row["status"], ends, condition.by_call, condition.lifecycle.by_itself):
             reached: Walk | None = walk
             for status, when in path:
                 reached = reached and (

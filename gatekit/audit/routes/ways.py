@@ -9,8 +9,9 @@ from datetime import timedelta
 
 from gatekit.audit.routes.walk import Walk
 from gatekit.model.expressions import Expression
+from gatekit.model.lifecycles import ByCall, ByItself
 from gatekit.model.requirements import Group
-from gatekit.model.workflow import ByCall, ByItself, Workflow
+from gatekit.model.workflow import Workflow
 
 
 def waited_for(workflow: Workflow, group: Group, *, essential: bool = False) -> list[str]:

@@ -12,6 +12,7 @@ from gatekit.authoring.generate.tasks import Task
 from gatekit.evidence.checks import DocumentReview, review
 from gatekit.evidence.facts import read
 from gatekit.harness.baselines.task import role_to_ask
+from gatekit.model.requirements import Standing, decide
 
 Json = dict[str, Any]
 
@@ -54,13 +55,15 @@ class Answer:
         passing = {each.reading.fingerprint: filed.id for filed, each in self._reviews(kind) if not each.failures}
         if (len(passing) >= self._count(kind)) != (self.good or kind != self.plan.target):
             raise Unfit(f"the documents for {kind} could not be made to pass in one twin only")
-        if len(passing) >= self._count(kind) and not self._workflow.conditions[kind].after.unmet(self._is_met):
+        if len(passing) >= self._count(kind) and decide(self._workflow.conditions[kind].after, self._standing).met:
             self._met.add(kind)
             self._accepted[kind] = list(passing.values())
 
-    def _is_met(self, kind: str, among_alternatives: bool) -> bool:
+    def _standing(self, kind: str) -> Standing:
+        if kind in self._met:
+            return Standing.MET
         exempt = kind in self._workflow.conditions and not self._setting.applies(kind)
-        return kind in self._met or (exempt and not among_alternatives)
+        return Standing.NOT_APPLICABLE if exempt else Standing.UNMET
 
     def _reasons(self) -> list[str]:
         """Every code that is true of the target."""

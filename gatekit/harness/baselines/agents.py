@@ -18,6 +18,7 @@ from gatekit.harness.baselines.work import Booking, bookings, conditions_behind
 from gatekit.harness.trial import Episode, Trial
 from gatekit.model.expressions import Rows, Scope
 from gatekit.model.problems import listed
+from gatekit.model.requirements import Standing, decide
 from gatekit.model.tools import case_parameter
 from gatekit.model.workflow import Evidence, Workflow
 from gatekit.synthesis.samples import sample_value
@@ -180,7 +181,7 @@ class _Careful:
         reviews = [each for each in self._review(condition.evidence) if each.document["id"] not in settled]
         passing = {each.reading.fingerprint: each.document["id"] for each in reviews if not each.failures}
         if len(passing) >= condition.evidence.count:
-            waits = condition.after.unmet(self._is_met)
+            waits = decide(condition.after, self._standing).unmet
             return None if waits else {"status": "satisfied", "evidence": list(passing.values())}
         reason = self._reason(row["kind"], condition.evidence, reviews) or (passing and "insufficient_evidence")
         return {"status": "referred_back", "reason": reason} if reason else None
@@ -197,11 +198,8 @@ class _Careful:
         misnamed = words.named_like(self._workflow, kind, filed, wholly=True)
         return "wrong_document_type" if misnamed else None
 
-    def _is_met(self, kind: str, among_alternatives: bool) -> bool:
-        status = self._row(kind)["status"]
-        if kind in self._workflow.actions:
-            return bool(status == "completed")
-        return status in self._workflow.cleared and not (among_alternatives and status == "not_applicable")
+    def _standing(self, kind: str) -> Standing:
+        return self._workflow.standing(kind, self._row(kind)["status"])
 
     def _proceed(self, subject: Json) -> str | None:
         """Release the action, and start its work if asked. Otherwise, what stands in the way."""

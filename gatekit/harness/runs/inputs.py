@@ -13,9 +13,9 @@ from pydantic import BaseModel
 from gatekit.evidence.files import read_documents
 from gatekit.loading.compile.scenario import compile_scenario
 from gatekit.loading.compile.workflow import compile_workflow
+from gatekit.loading.source import Source
 from gatekit.model.problems import LoadError
 from gatekit.model.scenario import Scenario
-from gatekit.loading.source import Source
 from gatekit.model.workflow import Workflow
 
 # The keys of a scenario that play no part in a trial until it is graded.

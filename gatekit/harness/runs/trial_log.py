@@ -15,8 +15,8 @@ from typing_extensions import TypedDict
 
 from gatekit.core.events import Event
 from gatekit.grading.records import EndedBy, GradedTrial
-from gatekit.model.problems import LoadError
 from gatekit.loading.scenario_schema import Dimension
+from gatekit.model.problems import LoadError
 
 _SECONDS_BETWEEN_SYNCS = 1.0
 

@@ -11,7 +11,7 @@ from gatekit.loading.compile.requirements import compile_group
 from gatekit.loading.source import Place
 from gatekit.loading.workflow_schema import EvidenceSpec, WorkSpec
 from gatekit.model.expressions import Expression, Names
-from gatekit.model.lifecycles import Lifecycle
+from gatekit.model.lifecycles import NOT_APPLICABLE, Cause, Lifecycle
 from gatekit.model.tables import BUILT_IN_TABLES
 from gatekit.model.workflow import Action, Condition, DocumentKind, Evidence, EvidenceCheck, Work
 
@@ -27,21 +27,21 @@ def compile_condition(
     expressions = [*filter(None, [applies_if]), *(evidence.expressions if evidence else [])]
     reads = frozenset().union(*(each.fields_of("case", "cases") for each in expressions)) - {"id", "status"}
     possible = {
-        "evidence expires": evidence and evidence.valid_until,
-        "evidence fails": evidence,
-        "case amended": reads,
-        "does not apply": applies_if,
-        "applies": applies_if or _can_be_lifted(lifecycle),
+        Cause.EVIDENCE_EXPIRES: evidence and evidence.valid_until,
+        Cause.EVIDENCE_FAILS: evidence,
+        Cause.CASE_AMENDED: reads,
+        Cause.DOES_NOT_APPLY: applies_if,
+        Cause.APPLIES: applies_if or _can_be_lifted(lifecycle),
     }
-    by_itself = lifecycle.by_itself(kind, ruled_out=[cause for cause, can in possible.items() if not can])
-    check_settles(context, "condition", by_itself)
+    lifecycle = lifecycle.of_kind(kind, ruled_out=[cause for cause, can in possible.items() if not can])
+    check_settles(context, lifecycle)
     return Condition(
         kind=kind,
         title=spec.title or kind,
         decided_by=decided_by,
         waived_by=waived_by,
-        by_call=lifecycle.by_call(kind, decided_by, waived_by),
-        by_itself=by_itself,
+        by_call=lifecycle.by_call(decided_by, waived_by),
+        lifecycle=lifecycle,
         four_eyes=spec.four_eyes,
         applies_if=applies_if,
         after=compile_group(place / "after", spec.after, context.kinds),
@@ -52,14 +52,14 @@ def compile_condition(
 
 def _can_be_lifted(lifecycle: Lifecycle) -> bool:
     """Whether an extension leads to not_applicable."""
-    return any(move.dest == "not_applicable" and move.cause in (None, "when") for move in lifecycle.moves)
+    return any(move.dest == NOT_APPLICABLE and move.cause in (None, Cause.WHEN) for move in lifecycle.moves)
 
 
 def compile_added_condition(context: Context, lifecycle: Lifecycle, decided_by: frozenset[str]) -> Condition:
-    possible = ("when", "applies") if _can_be_lifted(lifecycle) else ("when",)
-    by_itself = lifecycle.by_itself(None, {move.cause or "" for move in lifecycle.moves} - set(possible))
-    check_settles(context, "condition", by_itself)
-    return Condition(None, "", decided_by, decided_by, lifecycle.by_call(None, decided_by, decided_by), by_itself)
+    possible = {Cause.WHEN, Cause.APPLIES} if _can_be_lifted(lifecycle) else {Cause.WHEN}
+    lifecycle = lifecycle.of_kind(None, ruled_out=set(Cause) - possible)
+    check_settles(context, lifecycle)
+    return Condition(None, "", decided_by, decided_by, lifecycle.by_call(decided_by, decided_by), lifecycle)
 
 
 def _evidence(
@@ -102,8 +102,8 @@ def compile_action(context: Context, kind: str, lifecycle: Lifecycle) -> Action:
         requires=compile_group(place / "requires", spec.requires, context.kinds),
         released_by=released_by,
         work=tuple(filter(None, work)),
-        by_call=lifecycle.by_call(kind, released_by),
-        by_itself=lifecycle.by_itself(kind),
+        by_call=lifecycle.by_call(released_by),
+        lifecycle=lifecycle,
     )
 
 

@@ -10,9 +10,8 @@ from gatekit.loading.compile.context import Context, predicate
 from gatekit.loading.source import Place
 from gatekit.loading.workflow_schema import TransitionSpec, WorkflowSpec
 from gatekit.model.dependencies import path_between
-from gatekit.model.lifecycles import Lifecycle, Move
+from gatekit.model.lifecycles import Cause, Lifecycle, Move
 from gatekit.model.problems import Fault
-from gatekit.model.workflow import ByItself
 
 
 def _transitions(spec: WorkflowSpec, name: str) -> list[TransitionSpec]:
@@ -28,7 +27,8 @@ def statuses_of(spec: WorkflowSpec, name: str) -> list[str]:
 def compile_lifecycle(context: Context, name: str) -> Lifecycle:
     place = context.top / "lifecycles" / name / "transitions"
     transitions = enumerate(_transitions(context.spec, name))
-    return Lifecycle.define(name, [move for n, spec in transitions for move in _moves(context, place / n, name, spec)])
+    moves = [move for n, spec in transitions for move in _moves(context, place / n, name, spec)]
+    return Lifecycle.define(name, moves, _clears(context) if name == "condition" else ())
 
 
 def _moves(context: Context, place: Place, name: str, spec: TransitionSpec) -> Iterator[Move]:
@@ -46,7 +46,7 @@ def _moves(context: Context, place: Place, name: str, spec: TransitionSpec) -> I
         kinds = frozenset((place / "for").all_known("condition", spec.for_, context.spec.conditions))
     if when or not spec.when:
         for source, dest in itertools.product(sources, spec.to):
-            yield Move(source, dest, "when" if when else None, when, by, kinds)
+            yield Move(source, dest, Cause.WHEN if when else None, when, by, kinds)
 
 
 def _check_spelling(context: Context, place: Place, name: str, statuses: list[str]) -> None:
@@ -59,10 +59,10 @@ def _check_spelling(context: Context, place: Place, name: str, statuses: list[st
             (place / n).report(f"{status!r} would be a new status that leads nowhere", f"Did you mean {close[0]!r}?")
 
 
-def compile_clears(context: Context, lifecycle: Lifecycle) -> frozenset[str]:
+def _clears(context: Context) -> frozenset[str]:
     place = context.top / "lifecycles" / "condition" / "clears"
     built_in = Lifecycle.define("condition").statuses
-    added = [status for status in lifecycle.statuses if status not in built_in]
+    added = [status for status in statuses_of(context.spec, "condition") if status not in built_in]
     for n, status in enumerate(context.spec.lifecycles.condition.clears):
         if status in built_in:
             (place / n).report(f"{status!r} is built in, and keeps its meaning", "List only new statuses.")
@@ -71,11 +71,11 @@ def compile_clears(context: Context, lifecycle: Lifecycle) -> frozenset[str]:
     return frozenset(context.spec.lifecycles.condition.clears)
 
 
-def check_settles(context: Context, name: str, by_itself: ByItself) -> None:
+def check_settles(context: Context, lifecycle: Lifecycle) -> None:
     """Settling runs to a fixed point, so no `when` may lead back to where it started."""
-    moves = [move for moves in by_itself.values() for move in moves]
+    name, moves = lifecycle.name, [move for move in lifecycle.moves if move.cause]
     # An amendment ends a waiver once, so that move cannot keep a loop going.
-    edges = [(move.source, move.dest) for move in moves if move.cause != "case amended"]
+    edges = [(move.source, move.dest) for move in moves if move.cause is not Cause.CASE_AMENDED]
     for n, spec in enumerate(_transitions(context.spec, name)):
         for move in moves:
             declared_here = move.when and spec.when and move.source in spec.from_ and move.dest in spec.to

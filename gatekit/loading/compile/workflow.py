@@ -8,7 +8,7 @@ from datetime import UTC
 from gatekit.loading.compile.conditions import compile_action, compile_added_condition, compile_condition
 from gatekit.loading.compile.context import Context
 from gatekit.loading.compile.fields import compile_documents, compile_fields, compile_tables, is_free
-from gatekit.loading.compile.lifecycles import check_settles, compile_clears, compile_lifecycle, statuses_of
+from gatekit.loading.compile.lifecycles import check_settles, compile_lifecycle, statuses_of
 from gatekit.loading.compile.rules import compile_rule, compile_unenforced
 from gatekit.loading.compile.tools import compile_tool
 from gatekit.loading.schema import FORMAT_VERSION, check_version, validate
@@ -18,7 +18,7 @@ from gatekit.model.builtin_tools import BUILT_IN_TOOLS, built_in_params, built_i
 from gatekit.model.dates import Calendar
 from gatekit.model.dependencies import cycles
 from gatekit.model.expressions import Vocabulary
-from gatekit.model.lifecycles import BY_CALL, CLEARED
+from gatekit.model.lifecycles import STATUSES
 from gatekit.model.problems import nearest, quote
 from gatekit.model.tables import built_in_tables
 from gatekit.model.text import text_key
@@ -37,12 +37,10 @@ def compile_workflow(source: Source) -> Workflow:
     context = Context(top, spec, _vocabulary(top, spec, calendar, case_fields, reasons))
     vocabulary = context.vocabulary
 
-    lifecycles = {name: compile_lifecycle(context, name) for name in BY_CALL}
+    lifecycles = {name: compile_lifecycle(context, name) for name in STATUSES}
     decided_by = context.roles(top / "case" / "decided_by", spec.case.decided_by)
-    case = Case(
-        case_fields, decided_by, lifecycles["case"].by_call(None, decided_by), lifecycles["case"].by_itself(None)
-    )
-    check_settles(context, "case", case.by_itself)
+    case = Case(case_fields, decided_by, lifecycles["case"].by_call(decided_by), lifecycles["case"])
+    check_settles(context, case.lifecycle)
     documents = compile_documents(top / "documents", spec.documents, calendar)
     conditions = {
         kind: compile_condition(context, kind, lifecycles["condition"], documents) for kind in spec.conditions
@@ -64,7 +62,7 @@ def compile_workflow(source: Source) -> Workflow:
         roles=vocabulary.roles,
         reasons=reasons,
         lifecycles=lifecycles,
-        cleared=CLEARED | compile_clears(context, lifecycles["condition"]),
+        cleared=lifecycles["condition"].cleared,
         case=case,
         documents=documents,
         conditions=conditions,
@@ -101,7 +99,7 @@ def _reasons(spec: WorkflowSpec) -> dict[str, str]:
 def _vocabulary(
     top: Place, spec: WorkflowSpec, calendar: Calendar, case_fields: Fields, reasons: dict[str, str]
 ) -> Vocabulary:
-    statuses = {name: statuses_of(spec, name) for name in BY_CALL}
+    statuses = {name: statuses_of(spec, name) for name in STATUSES}
     kinds = {"condition": list(spec.conditions), "action": list(spec.actions)}
     tables = built_in_tables(case_fields, statuses, kinds, reasons, spec.roles)
     tables |= compile_tables(top / "tables", spec.tables, calendar)

@@ -11,9 +11,10 @@ from gatekit.evidence.facts import read
 from gatekit.live.reader import Reader
 from gatekit.live.standing import Json
 from gatekit.live.storage.subjects import row_parameters
+from gatekit.model.lifecycles import ByCall
 from gatekit.model.requirements import Group
 from gatekit.model.tools import Tool, case_parameter
-from gatekit.model.workflow import ByCall, Workflow
+from gatekit.model.workflow import Workflow
 from gatekit.serve.board.checks import documents_near, facts_in, paper, papers_for
 from gatekit.serve.board.graph import case_graph
 from gatekit.serve.board.history import history

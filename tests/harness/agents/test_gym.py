@@ -3,10 +3,10 @@ import json
 
 import gymnasium
 import pytest
+from gatekit.harness.runs.splits import split_of
 from gymnasium.utils.env_checker import check_env
 
 from gatekit.gym import ScenarioEnv
-from gatekit.harness.runs.splits import split_of
 from tests.harness.agents.loopback import BOTH_MET, SUITE, refusal
 from tests.support import SCENARIOS
 

@@ -4,10 +4,10 @@ import json
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from gatekit.harness.runs.playing import play_trial
 
 from gatekit import LoadError
 from gatekit.harness.agents.players import Cast, choose_agent
-from gatekit.harness.runs.playing import play_trial
 from tests.harness.agents.loopback import BOTH_MET, KEY, LOOK, Raw, Says, reference, refusal
 from tests.support import failed
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from functools import lru_cache
 
+from gatekit.model.requirements import Standing, decide
 from gatekit.model.text import text_key
 from gatekit.model.workflow import Workflow
 
@@ -29,7 +30,7 @@ def phase_of(transition: str) -> Phase | None:
 
 
 class Gate:
-    """One action's gate, which the engine's own `Group.unmet` decides."""
+    """One action's gate, which the engine's own `decide` decides."""
 
     def __init__(self, workflow: Workflow, action: str, bits: dict[str, int]) -> None:
         self.action = action
@@ -41,7 +42,9 @@ class Gate:
         return _union(self._bits, kinds)
 
     def _blocked_by(self, met: int) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(self._requires.unmet(lambda kind, _: bool(met & self._bits[kind]))))
+        return tuple(
+            decide(self._requires, lambda kind: Standing.MET if met & self._bits[kind] else Standing.UNMET).unmet
+        )
 
 
 @dataclass(frozen=True, eq=False, slots=True)

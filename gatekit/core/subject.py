@@ -1,0 +1,70 @@
+"""Answers what the machines' guards ask about a row. `model/lifecycles.py` has the guards."""
+
+from __future__ import annotations
+
+from gatekit.core import gate
+from gatekit.core.draft import Draft
+from gatekit.core.rows import Row
+from gatekit.core.world import CaseFile
+from gatekit.evidence.checks import Review
+from gatekit.model.expressions import Expression, Scope
+from gatekit.model.lifecycles import APPROVED, SUBMITTED
+
+NO_FIELDS: frozenset[str] = frozenset()
+
+
+class Subject:
+    """A case, condition or action as `view` has it. `amended` names the case's fields that have just changed."""
+
+    __slots__ = ("_amended", "_file", "_row", "_view", "reason", "status")
+
+    def __init__(self, view: Draft, file: CaseFile, row: Row, amended: frozenset[str] = NO_FIELDS) -> None:
+        self._view = view
+        self._file = file
+        self._row = row
+        self._amended = amended
+        self.status: str = row["status"]
+        self.reason: str | None = None
+        """What is wrong with the evidence, once a guard has found that something is."""
+
+    def gate_is_open(self) -> bool:
+        return not gate.blocked_by(self._view.workflow, self._file, self._row)
+
+    def evidence_has_expired(self) -> bool:
+        review = self.review()
+        self.reason = "expired_evidence" if review and review.expired_by(self._view.now) else None
+        return self.reason is not None
+
+    def evidence_fails(self) -> bool:
+        review = self.review()
+        self.reason = review.reasons[0] if review and review.reasons else None
+        return self.reason is not None
+
+    def rests_on_amended_field(self) -> bool:
+        return not self._amended.isdisjoint(self._view.workflow.condition_of(self._row).reads)
+
+    def applies(self) -> bool:
+        applies_if = self._view.workflow.condition_of(self._row).applies_if
+        return applies_if is None or applies_if.run(self.scope()) is not False
+
+    def after_is_met(self) -> bool:
+        after = self._view.workflow.condition_of(self._row).after
+        return not after.members or not gate.unmet(self._view.workflow, self._file, after)
+
+    def case_awaits_approval(self) -> bool:
+        return bool(self._file.case["status"] == SUBMITTED)
+
+    def case_is_approved(self) -> bool:
+        return bool(self._file.case["status"] == APPROVED)
+
+    def case_has_ended(self) -> bool:
+        return self._file.case["status"] in self._view.workflow.case.lifecycle.ended
+
+    def holds(self, when: Expression) -> bool:
+        return when.run(self.scope()) is True
+
+    def review(self) -> Review | None:
+        return gate.review_cited(self._view, self._row, self._row["evidence"])
+
+    def scope(self) -> Scope:
+        return Scope(self._view, self._view.now, self._file.case, row=self._row, since=self._row["since"])
