@@ -97,7 +97,7 @@ def make(
     from gatekit.loading.paths import load_workflow
     from gatekit.model.limits import ID_CHARACTERS
 
-    # "dana " would be another person than "dana" to the four-eyes rule.
+    # The journal would show "dana " and "dana" alike.
     if not actor or actor != actor.strip() or actor != as_name(actor) or len(actor) > ID_CHARACTERS:
         advice = f"A name has 1 to {ID_CHARACTERS} visible characters, and no space at either end."
         raise LoadError.of("--actor", f"{quote(actor)} is not a name", advice)

@@ -10,9 +10,9 @@ from gatekit.core.call import Call
 from gatekit.core.events import Change
 from gatekit.evidence.facts import read
 from gatekit.model.expressions import Scope
+from gatekit.model.people import is_same_person
 from gatekit.model.problems import listed, quote, suggest
 from gatekit.model.tables import Record
-from gatekit.model.text import text_key
 from gatekit.model.tools import Tool
 
 
@@ -52,7 +52,7 @@ def acceptance_breaches(call: Call, row: Record) -> Iterator[Breach]:
         message = f"{row['id']} cannot be {row['status']} {cited}: {', '.join(review.reasons)}."
         yield Breach("evidence", row["id"], message, reasons=tuple(review.reasons))
     if call.workflow.condition_of(row).four_eyes:
-        own = [document["id"] for document in documents if text_key(document["added_by"]) == text_key(call.actor.id)]
+        own = [document["id"] for document in documents if is_same_person(document["added_by"], call.actor.id)]
         if own:
             message = f"{call.actor.id} filed {listed(own)}, so somebody else must accept it for {row['id']}."
             yield Breach("four_eyes", row["id"], message)
