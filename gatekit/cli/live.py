@@ -37,9 +37,10 @@ def _need_name(actor: str) -> None:
 @contextlib.contextmanager
 def _calling(workflow: Workflow, db: str, actor: str, role: str) -> Iterator[Caller]:
     from gatekit.live.engine import Engine
+    from gatekit.live.storage import waiting
 
     _need_name(actor)
-    with Engine(workflow, db=db) as engine:
+    with waiting.from_now(), Engine(workflow, db=db) as engine:
         yield engine.actor(actor, role)
 
 

@@ -88,13 +88,11 @@ class Engine:
 
     def journal(self) -> list[dict[str, Any]]:
         """A copy of every event so far, oldest first."""
-        with self._store.unchecked:
-            return list(map(_copied, self._store.events()))
+        return list(map(_copied, self._store.committed()))
 
     def unfinished(self) -> list[dict[str, Any]]:
         """The events whose bound work has not reported back: it is running, or was interrupted."""
-        with self._store.unchecked:
-            return list(map(_copied, self._store.marked(UNFINISHED)))
+        return list(map(_copied, self._store.committed(UNFINISHED)))
 
     def _now(self) -> datetime:
         return self._workflow.calendar.instant(self._clock()) if self._clock else datetime.now(UTC)
@@ -138,8 +136,7 @@ class Engine:
         """If so, a call with it gets a stored reply or a refusal, and starts no work."""
         if key is None or keys.refuse_bad_key(key):
             return False
-        with self._store.unchecked:
-            return bool(self._store.marked(f"key {key}"))
+        return bool(self._store.committed(f"key {key}"))
 
     def _stored_reply(self, first: Any) -> Reply:
         if "bound" not in first:

@@ -27,7 +27,7 @@ class Tokens:
 
     def __init__(self, db: Location) -> None:
         self._store = Store(db)
-        self._database = self._store.database
+        self._store.close()  # A server only looks, so it need not keep the connection for writing.
 
     def close(self) -> None:
         self._store.close()
@@ -36,9 +36,9 @@ class Tokens:
         """The token and its secret, which cannot be shown again."""
         token = Token(secrets.token_hex(6), as_name(actor), as_name(role), _now(), None)
         secret = f"gk_{secrets.token_urlsafe(32)}"
-        with self._store.writing_unchecked:
+        with self._store.writing_unchecked as database:
             insert = "INSERT INTO gatekit_tokens (id, actor, role, created, revoked, hash) VALUES (?, ?, ?, ?, ?, ?)"
-            self._database.run(insert, (*token, _hashed(secret)))
+            database.run(insert, (*token, _hashed(secret)))
         return token, secret
 
     def find(self, secret: str) -> Token | None:
@@ -54,14 +54,14 @@ class Tokens:
 
     def revoke(self, token_id: str) -> Token | None:
         """None if there is no such token. Revoking one again changes nothing."""
-        with self._store.writing_unchecked:
+        with self._store.writing_unchecked as database:
             update = "UPDATE gatekit_tokens SET revoked = ? WHERE id = ? AND revoked IS NULL"
-            self._database.run(update, (_now(), as_name(token_id)))
+            database.run(update, (_now(), as_name(token_id)))
         return self.get(token_id)
 
     def _select(self, clause: str, *values: str) -> list[Token]:
-        with self._store.unchecked:
-            return [Token(*row) for row in self._database.all(f"{_SELECT} {clause}", values)]
+        with self._store.looking as database:
+            return [Token(*row) for row in database.all(f"{_SELECT} {clause}", values)]
 
 
 def _hashed(secret: str) -> str:

@@ -1,6 +1,7 @@
 """The new-connection workflow, with two officers to work it."""
 
 import contextlib
+import time
 
 from gatekit.live.storage.store import connect
 from tests.support import shipped
@@ -58,6 +59,21 @@ def sql(db, statement, *values):
         rows = (database.all if statement.startswith("SELECT") else database.run)(statement, values)
         database.commit()
     return rows
+
+
+@contextlib.contextmanager
+def lock_held(db):
+    """As by another process, in the middle of a long call."""
+    with contextlib.closing(connect(db, create=False)) as database:
+        database.begin(write=True)
+        yield
+
+
+def wait_until(holds):
+    deadline = time.monotonic() + 60
+    while not holds():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
 
 
 def dump(db):

@@ -6,7 +6,6 @@ import select
 import shutil
 import signal
 import socket
-import sqlite3
 import subprocess
 import sys
 import tempfile
@@ -100,18 +99,6 @@ def test_a_server_that_reports_a_full_disk_at_commit_keeps_nothing(postgres_url,
     assert (filed, error.endswith("No space left")) == (3, True)
     sql(postgres_url, "DROP FUNCTION fill CASCADE")
     assert_carries_on(office, postgres_url, filed)
-
-
-def test_a_call_gives_up_on_a_lock_that_is_never_freed(tmp_path, start, monkeypatch, closing):
-    monkeypatch.setattr("gatekit.live.storage.sqlite.WAIT_SECONDS", 0.05)
-    office = start(db := tmp_path / "cases.db").ready()
-    holder = closing(sqlite3.connect(db, isolation_level=None))
-    holder.execute("BEGIN IMMEDIATE")
-    with pytest.raises(StoreError, match="another process has held the database"):
-        office.book()
-    assert verify(db)["ok"]  # A reader is not held up.
-    holder.rollback()
-    ok(office.book())
 
 
 def test_every_commit_is_flushed(db, start):

@@ -10,8 +10,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-WAIT_SECONDS = 30
-"""How long a call waits for another's transaction to end."""
+from gatekit.live.storage import waiting
 
 Values = Sequence[Any]
 
@@ -58,13 +57,13 @@ class Database(ABC):
     def __init__(self) -> None:
         self._is_connected = False
 
-    def begin(self, write: bool) -> None:
+    def begin(self, write: bool, deadline: float | None = None) -> None:
         """A writer waits for the only write lock. A reader sees one moment throughout, and holds nobody up."""
         try:
             if not self._is_connected:
                 self._connect()
                 self._is_connected = True
-            self._begin(write)
+            self._begin(write, deadline or waiting.deadline())
         except self.errors as error:
             self.abandon()
             raise self.failure(error) from None
@@ -85,6 +84,11 @@ class Database(ABC):
     def failure(self, error: Exception) -> Exception:
         cause = str(error).strip().partition("\n")[0]
         return Damaged(self.name, cause) if self._is_damage(error) else StoreError(f"{self.name}: {cause}")
+
+    def busy(self) -> StoreError:
+        return StoreError(
+            f"{self.name}: another process or thread has held the database for {waiting.WAIT_SECONDS} seconds"
+        )
 
     def one(self, sql: str, values: Values = ()) -> Any:
         """The first column of the first row, or None."""
@@ -126,7 +130,7 @@ class Database(ABC):
 
     @abstractmethod
     def prepare(self) -> None:
-        """Get an empty database ready for the schema, outside any transaction."""
+        """Get a database that is empty, or is gatekit's, ready for writing. Call it outside any transaction."""
 
     @abstractmethod
     def _is_damage(self, error: Exception) -> bool:
@@ -139,7 +143,7 @@ class Database(ABC):
     def _disconnect(self) -> None: ...
 
     @abstractmethod
-    def _begin(self, write: bool) -> None: ...
+    def _begin(self, write: bool, deadline: float) -> None: ...
 
     @abstractmethod
     def _rollback(self) -> None: ...

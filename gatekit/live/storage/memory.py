@@ -36,8 +36,8 @@ class MemoryStore:
     def marked(self, mark: str) -> list[Entry]:
         return list(self._marks.get(mark, {}).values())
 
-    def events(self) -> list[Entry]:
-        return self.log
+    def committed(self, mark: str | None = None) -> list[Entry]:
+        return self.log.copy() if mark is None else self.marked(mark)
 
     def keep_original(self, sha256: str, data: bytes) -> None:
         self._originals[sha256] = data

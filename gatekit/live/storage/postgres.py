@@ -4,30 +4,71 @@ from __future__ import annotations
 
 import contextlib
 import itertools
+import time
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, TypeVar
 
 import psycopg
 from psycopg import errors
+from psycopg.abc import PQGen
 from psycopg.conninfo import conninfo_to_dict
 
-from gatekit.live.storage.database import WAIT_SECONDS, Database, StoreError, Values
+from gatekit.live.storage import waiting
+from gatekit.live.storage.database import Database, StoreError, Values
 from gatekit.model.problems import LoadError
 
+SILENT_SECONDS = 30
+"""How long a statement may go with no word from the server."""
+_SECONDS_TO_ANSWER = 5
+"""For the server to say that a wait for the lock has run out."""
+
 _CONNECTION = {"connect_timeout": "10", "application_name": "gatekit", "keepalives_idle": "30"}
-_SESSION = f"""
-    SET lock_timeout = '{WAIT_SECONDS}s';
-    SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'
-"""
+_SESSION = "SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'"
 # Each statement after the lock sees all that the last writer committed, whatever the server's default isolation.
 # A writer that hangs is cut off, so that it cannot hold every other server up.
 _BEGIN_WRITING = f"""
     BEGIN ISOLATION LEVEL READ COMMITTED;
-    SET LOCAL idle_in_transaction_session_timeout = '{2 * WAIT_SECONDS}s';
+    SET LOCAL idle_in_transaction_session_timeout = '{2 * waiting.WAIT_SECONDS}s';
+    SET LOCAL lock_timeout = {{milliseconds}};
     SELECT pg_advisory_xact_lock({int.from_bytes(b"gate")}, {int.from_bytes(b"kit")})
 """
-_BEGIN_READING = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
+_BEGIN_READING = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SET LOCAL lock_timeout = {milliseconds}"
 _DAMAGE = (errors.UndefinedTable, errors.UndefinedColumn, errors.UniqueViolation, errors.DataCorrupted)
+
+_T = TypeVar("_T")
+
+
+class _Silence(psycopg.OperationalError):
+    pass
+
+
+class _Connection(psycopg.Connection[Any]):
+    """Gives up on a silent server. Keepalives cannot: a stuck server's system, or a proxy, still answers them."""
+
+    patience: float | None = None
+    """In seconds, where it is not the usual."""
+
+    def wait(self, gen: PQGen[_T], *args: Any, **kwargs: Any) -> _T:
+        try:
+            return super().wait(_unless_silent(gen, self.patience or SILENT_SECONDS), *args, **kwargs)
+        except _Silence:
+            self.close()
+            raise
+
+
+def _unless_silent(exchange: PQGen[_T], seconds: float) -> PQGen[_T]:
+    """psycopg resumes an exchange whenever the socket is ready, and several times a second while it is not."""
+    try:
+        wanted, heard = next(exchange), time.monotonic()
+        while True:
+            if ready := (yield wanted):
+                heard = time.monotonic()
+            elif time.monotonic() - heard > seconds:
+                raise _Silence(f"the server has not answered for {seconds:.0f} seconds")
+            wanted = exchange.send(ready)
+    except StopIteration as end:
+        result: _T = end.value
+        return result
 
 
 class Postgres(Database):
@@ -44,7 +85,7 @@ class Postgres(Database):
         self._streams = itertools.count()
 
     def _connect(self) -> None:
-        connection = psycopg.connect(autocommit=True, **self._settings)
+        connection = _Connection.connect(autocommit=True, **self._settings)
         try:
             connection.execute(_SESSION)
         except psycopg.Error:
@@ -55,16 +96,25 @@ class Postgres(Database):
     def _disconnect(self) -> None:
         self._connection.close()
 
-    def _begin(self, write: bool) -> None:
+    def _begin(self, write: bool, deadline: float) -> None:
         statement = _BEGIN_WRITING if write else _BEGIN_READING
         try:
-            self._cursor.execute(statement, prepare=False)
-        except psycopg.Error:
-            if not self._connection.closed:
+            self._execute_by(deadline, statement)
+        except psycopg.Error as error:
+            if isinstance(error, _Silence) or not self._connection.closed:
                 raise
             # It was lost while idle. Nothing has been done yet, so it is safe to start again.
             self._connect()
-            self._cursor.execute(statement, prepare=False)
+            self._execute_by(deadline, statement)
+
+    def _execute_by(self, deadline: float, statement: str) -> None:
+        seconds = waiting.seconds_until(deadline)
+        self._connection.patience = seconds + _SECONDS_TO_ANSWER
+        try:
+            # To the server, 0 means for ever.
+            self._cursor.execute(statement.format(milliseconds=max(1, round(seconds * 1000))), prepare=False)
+        finally:
+            self._connection.patience = None
 
     def commit(self) -> None:
         try:
@@ -74,6 +124,9 @@ class Postgres(Database):
                 raise
             advice = "The call may have been recorded: look at the journal, or repeat it with the same key."
             raise StoreError(f"{str(self.failure(error)).rstrip('.')}. {advice}") from None
+
+    def failure(self, error: Exception) -> Exception:
+        return self.busy() if isinstance(error, errors.LockNotAvailable) else super().failure(error)
 
     def _is_damage(self, error: Exception) -> bool:
         return isinstance(error, _DAMAGE)

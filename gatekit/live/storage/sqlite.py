@@ -1,7 +1,13 @@
-"""SQLite: a write-ahead log that is flushed at every commit, and one writer at a time."""
+"""SQLite: a write-ahead log that is flushed at every commit, and one writer at a time.
+
+SQLite copies its log into the database just after a commit, with the write lock already let go. Before 3.51.3, a
+commit on another connection at that instant could be lost (https://sqlite.org/wal.html#walresetbug). So that is
+turned off, and the log is copied here while the lock is held.
+"""
 
 from __future__ import annotations
 
+import contextlib
 import os
 import sqlite3
 import time
@@ -9,9 +15,13 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from gatekit.live.storage.database import WAIT_SECONDS, Database, StoreError, Values
+from gatekit.live.storage import waiting
+from gatekit.live.storage.database import Database, StoreError, Values
 from gatekit.loading.files import unopenable
 from gatekit.model.problems import LoadError
+
+LOG_BYTES = 4_000_000
+"""A log that is longer than this is copied into the database, and begun again."""
 
 
 class Sqlite(Database):
@@ -23,6 +33,7 @@ class Sqlite(Database):
         self.types = {"serial": "INTEGER PRIMARY KEY", "bytes": "BLOB", "text": "TEXT", "compact": "WITHOUT ROWID"}
         # Absolute, so that connecting again finds the same file whatever the working folder has become.
         self._path = Path(os.path.abspath(path))
+        self._log = f"{os.path.realpath(path)}-wal"
         self._mode = "rwc" if create else "rw"
         if os.path.isdir(path):
             raise LoadError.of(path, "this is a folder, and a database is a file", "Give a name such as gatekit.db.")
@@ -32,22 +43,59 @@ class Sqlite(Database):
             missing = unopenable(Path(path), FileNotFoundError()).problems[0]
             raise LoadError.of(path, "there is no such database", f"{missing.suggestion} The first call makes one.")
 
-    def _connect(self) -> None:
-        uri = f"{self._path.as_uri()}?mode={self._mode}"
-        connection = sqlite3.connect(uri, timeout=WAIT_SECONDS, isolation_level=None, check_same_thread=False, uri=True)
+    def _new_connection(self) -> sqlite3.Connection:
+        uri, wait = f"{self._path.as_uri()}?mode={self._mode}", waiting.seconds_until(waiting.deadline())
+        connection = sqlite3.connect(uri, timeout=wait, isolation_level=None, check_same_thread=False, uri=True)
         try:
             connection.execute("PRAGMA synchronous = FULL")
             connection.execute("PRAGMA fullfsync = ON")  # On macOS, a plain fsync stops at the drive's cache.
+            connection.execute("PRAGMA wal_autocheckpoint = 0")
+            # A log that is begun again is cut back to this, so its size says when it has outgrown it.
+            connection.execute(f"PRAGMA journal_size_limit = {LOG_BYTES}")
         except sqlite3.Error:
             connection.close()
             raise
-        self._connection, self._cursor, self._mode = connection, connection.cursor(), "rw"
+        return connection
+
+    def _connect(self) -> None:
+        self._connection = self._new_connection()
+        self._cursor, self._mode = self._connection.cursor(), "rw"
+        self._is_prepared, self._wait = False, -1.0
 
     def _disconnect(self) -> None:
         self._connection.close()
 
-    def _begin(self, write: bool) -> None:
-        self._cursor.execute("BEGIN IMMEDIATE" if write else "BEGIN")
+    def _begin(self, write: bool, deadline: float) -> None:
+        if not write:
+            self._execute_by(deadline, "BEGIN")
+            return
+        if not self._is_prepared:
+            with waiting.until(deadline):
+                self.prepare()
+        self._execute_by(deadline, "BEGIN IMMEDIATE")
+        if self._log_is_long():
+            self._copy_log()
+            # Only a transaction that begins after the copy can begin the log again.
+            self._rollback()
+            self._execute_by(deadline, "BEGIN IMMEDIATE")
+
+    def _execute_by(self, deadline: float, sql: str) -> None:
+        # Rounded, so that calls that have not had to queue need not set it again.
+        if (wait := round(waiting.seconds_until(deadline), 1)) != self._wait:
+            self._cursor.execute(f"PRAGMA busy_timeout = {round(wait * 1000)}")
+            self._wait = wait
+        self._cursor.execute(sql)
+
+    def _log_is_long(self) -> bool:
+        try:
+            return os.path.getsize(self._log) > LOG_BYTES
+        except OSError:
+            return False
+
+    def _copy_log(self) -> None:
+        """On another connection, as this one holds the lock. If it fails, the log keeps all that it has."""
+        with contextlib.suppress(sqlite3.Error), contextlib.closing(self._new_connection()) as other:
+            other.execute("PRAGMA wal_checkpoint(PASSIVE)")
 
     def commit(self) -> None:
         self._cursor.execute("COMMIT")
@@ -74,14 +122,16 @@ class Sqlite(Database):
         return [line for (line,) in self.all("PRAGMA integrity_check(5)") if line != "ok"]
 
     def prepare(self) -> None:
-        # SQLite does not wait for this lock by itself, and several processes may start at once.
-        deadline = time.monotonic() + WAIT_SECONDS
-        while True:
+        """A new file has no write-ahead log, and nor has a copy that was made with VACUUM INTO."""
+        deadline = waiting.deadline()
+        while not self._is_prepared:
             try:
-                self.all("PRAGMA journal_mode = WAL")
-                return
+                self._execute_by(deadline, "PRAGMA journal_mode = WAL")
+                self._cursor.fetchall()
+                self._is_prepared = True
             except sqlite3.Error as error:
-                if _code(error) != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                # SQLite does not always wait for this lock by itself, and several processes may start at once.
+                if _code(error) != sqlite3.SQLITE_BUSY or not waiting.seconds_until(deadline):
                     raise self.failure(error) from None
                 time.sleep(0.01)
 
@@ -90,7 +140,7 @@ class Sqlite(Database):
             case sqlite3.SQLITE_NOTADB:
                 return LoadError.of(self.name, "this file is not a database", "Check the path.")
             case sqlite3.SQLITE_BUSY:
-                return StoreError(f"{self.name}: another process has held the database for {WAIT_SECONDS} seconds")
+                return self.busy()
             case sqlite3.SQLITE_READONLY | sqlite3.SQLITE_CANTOPEN:
                 return StoreError(f"{self.name}: {error}. The file and its folder must both be writable.")
         return super().failure(error)

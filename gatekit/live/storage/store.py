@@ -2,8 +2,9 @@
 
     with store.writing:     waits for the write lock, and on the way out commits to disk or keeps nothing
     with store.reading:     sees one moment throughout
+    with store.looking:     as reading, on a second connection, so it never queues behind a thread that waits to write
 
-Threads may share a store. They take turns.
+Threads may share a store. They take turns on each connection.
 """
 
 from __future__ import annotations
@@ -11,16 +12,15 @@ from __future__ import annotations
 import contextlib
 import os
 import re
-import threading
 from pathlib import Path
-from types import TracebackType
 from typing import Any
 
-from gatekit.live.storage import forks, schema
+from gatekit.live.storage import schema, waiting
 from gatekit.live.storage.database import Damaged, Database, StoreError
 from gatekit.live.storage.journal import Entry, Journal
 from gatekit.live.storage.sqlite import Sqlite
 from gatekit.live.storage.subjects import cases_in
+from gatekit.live.storage.transactions import SharedConnection, Transaction
 from gatekit.live.storage.world import StoredWorld
 from gatekit.loading.compile.workflow import compile_workflow
 from gatekit.loading.extras import require_extra
@@ -61,23 +61,30 @@ class Store:
         self.digest = ""
         """Of the workflow that the database keeps."""
         self._wanted = workflow
-        self._lock = threading.Lock()
         self._is_current = False
-        self.writing = _Transaction(self, write=True)
-        self.reading = _Transaction(self, write=False)
-        self.unchecked = _Transaction(self, write=False, checked=False)
+        main = SharedConnection(self.database, on_failure=self._distrust_cache)
+        self.writing = Transaction(main, write=True, on_begin=self._catch_up)
+        self.reading = Transaction(main, write=False, on_begin=self._catch_up)
+        self.unchecked = Transaction(main, write=False)
         """For what does not depend on the workflow or the journal."""
-        self.writing_unchecked = _Transaction(self, write=True, checked=False)
-        forks.close_before_forking(self.database, self._lock)
+        self.writing_unchecked = Transaction(main, write=True)
+        self._connections = [main]
         try:
-            self._open(workflow)
+            with waiting.until(waiting.deadline()):
+                self._open(workflow)
+            self._connections.append(SharedConnection(connect(db, create=False)))
         except BaseException:
             self.close()
             raise
+        self.looking = Transaction(self._connections[-1], write=False)
 
     def close(self) -> None:
-        with self._lock:
-            self.database.close()
+        for connection in self._connections:
+            connection.close()
+
+    def _distrust_cache(self) -> None:
+        """It may hold rows that were never committed."""
+        self._is_current = False
 
     def _open(self, workflow: Workflow | None) -> None:
         with self.unchecked:
@@ -87,7 +94,6 @@ class Store:
                 raise LoadError.of(self.database.name, "the database is empty", "The first call sets it up.")
             return
         if meta is None:
-            self.database.prepare()
             with self.writing_unchecked:
                 if not schema.exists(self.database):  # Another process may have been quicker.
                     schema.create(self.database)
@@ -97,6 +103,7 @@ class Store:
             cause = f"the database keeps another version of the workflow than {workflow.path}"
             advice = f"See what would change, with the same --db: gatekit migrate {workflow.path} --dry-run"
             raise LoadError.of(self.database.name, cause, advice)
+        self.database.prepare()
         self.digest, self.world = workflow.digest, StoredWorld(self.database, workflow)
         if meta.get("indexed_by") != schema.RELEASE:
             # A release that reads documents better may put one in another series.
@@ -171,8 +178,10 @@ class Store:
     def marked(self, mark: str) -> list[Entry]:
         return self.journal.marked(mark)
 
-    def events(self) -> list[Entry]:
-        return list(self.journal.events())
+    def committed(self, mark: str | None = None) -> list[Entry]:
+        """Every event, or those with a mark, without waiting for any writer. It needs no transaction."""
+        with self.looking as database:
+            return list(Journal(database).events(mark))
 
     def keep_original(self, sha256: str, data: bytes) -> None:
         self.database.run("INSERT INTO gatekit_originals VALUES (?, ?) ON CONFLICT DO NOTHING", (sha256, data))
@@ -180,44 +189,3 @@ class Store:
     def original(self, sha256: str) -> bytes | None:
         data: bytes | None = self.database.one("SELECT data FROM gatekit_originals WHERE sha256 = ?", (sha256,))
         return data
-
-
-class _Transaction:
-    __slots__ = ("_checked", "_store", "_write")
-
-    def __init__(self, store: Store, *, write: bool, checked: bool = True) -> None:
-        self._store = store
-        self._write = write
-        self._checked = checked
-
-    def __enter__(self) -> None:
-        store = self._store
-        store._lock.acquire()
-        try:
-            store.database.begin(self._write)
-            if self._checked:
-                store._catch_up()
-        except BaseException as error:
-            self._fail(error)
-            raise
-
-    def __exit__(self, kind: object, error: BaseException | None, traceback: TracebackType | None) -> None:
-        if error is not None:
-            self._fail(error)
-            return
-        try:
-            self._store.database.commit()
-        except BaseException as failure:
-            self._fail(failure)
-            raise
-        self._store._lock.release()
-
-    def _fail(self, error: BaseException) -> None:
-        store = self._store
-        store._is_current = False  # The cache may hold rows that were never committed.
-        try:
-            store.database.abandon()
-        finally:
-            store._lock.release()
-        if isinstance(error, store.database.errors):
-            raise store.database.failure(error) from None

@@ -36,7 +36,7 @@ def form_routes(service: Service) -> APIRouter:
         form = await read_form(request)
         onward = form.get("next") if _OUR_PAGE.fullmatch(form.get("next")) else "/"
         try:
-            session = await service.door.sign_in(request, form.get("token"))
+            session = await service.authenticator.sign_in(request, form.get("token"))
         except Refusal as refusal:
             values = {"message": str(refusal), "next": onward}
             return page(request, workflow, "sign_in.html", values, refusal.status, refusal.headers)
@@ -48,7 +48,7 @@ def form_routes(service: Service) -> APIRouter:
     @router.post("/sign-out")
     async def sign_out(request: Request) -> Response:
         await _own_form(request)
-        service.door.sessions.end(request.state.visitor.session)
+        service.authenticator.sessions.end(request.state.visitor.session)
         response = RedirectResponse("/sign-in", 303)
         response.delete_cookie(cookie_name(request), httponly=True)
         return response

@@ -24,8 +24,10 @@ class Visitor:
     session: Session
 
 
-class Door:
-    def __init__(self, workflow: Workflow, tokens: Tokens, rate: int, timer: Callable[[], float] = time.time) -> None:
+class Authenticator:
+    def __init__(
+        self, workflow: Workflow, tokens: Tokens, rate: int, timer: Callable[[], float] = time.monotonic
+    ) -> None:
         self.sessions = Sessions(timer)
         self._workflow = workflow
         self._tokens = tokens

@@ -15,6 +15,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from gatekit.live.storage import waiting
 from gatekit.live.storage.database import StoreError
 from gatekit.model.problems import LoadError
 from gatekit.report.terminal.console import printable
@@ -48,7 +49,8 @@ class Guard:
         if scope["type"] == "lifespan":
             await self._app(scope, receive, send)
         elif scope["type"] == "http":
-            await self._serve(Request(scope), receive, _with_headers(send))
+            with waiting.from_now():
+                await self._serve(Request(scope), receive, _with_headers(send))
 
     async def _serve(self, request: Request, receive: Receive, send: Send) -> None:
         path = request.scope["path"]
@@ -56,7 +58,7 @@ class Guard:
             if not _is_api(path) and request.method not in ("GET", "HEAD"):
                 _refuse_other_sites(request)
             if path not in OPEN:
-                admit = self._service.door.admit
+                admit = self._service.authenticator.admit
                 request.state.visitor = await admit(request, by_cookie=not _is_api(path), for_page=_is_page(path))
             await self._app(request.scope, bounded(request, receive, _BODY_BYTES.get(path, limits.BODY_BYTES)), send)
         except ClientDisconnect:

@@ -35,7 +35,7 @@ class Allowance:
     def _left(self, name: str) -> float:
         now = self._clock()
         left, then = self._buckets.get(name, (self._a_minute, now))
-        return min(self._a_minute, left + (now - then) * self._a_minute / 60)
+        return min(self._a_minute, left + max(0, now - then) * self._a_minute / 60)
 
     def _keep(self, name: str, left: float) -> None:
         self._buckets.pop(name, None)

@@ -1,32 +1,36 @@
-"""What one server holds: the engine for every call, a reader for every look, and the door."""
+"""What one server holds: the engine for every call, a reader for every look, and who may come in."""
 
 from __future__ import annotations
 
+import math
 import time
 from collections.abc import Callable
-from typing import Self
+from typing import Self, TypeVar
 
 import anyio
-from starlette.concurrency import run_in_threadpool
 
 from gatekit.core.events import Reply
 from gatekit.evidence.files import documents_in
 from gatekit.live.engine import Clock, Engine
 from gatekit.live.reader import Reader
+from gatekit.live.storage import waiting
 from gatekit.live.storage.database import StoreError
 from gatekit.live.storage.store import Location
 from gatekit.live.tokens import Token, Tokens
 from gatekit.model.problems import LoadError
 from gatekit.model.workflow import Workflow
-from gatekit.serve.http.authentication import Door
+from gatekit.serve.http import limits
+from gatekit.serve.http.authentication import Authenticator
 from gatekit.serve.http.replies import Refusal
 
 File = tuple[str, bytes]
 _FILES_READ_AT_ONCE = 2
+_CALLS_AT_ONCE = 40
+_T = TypeVar("_T")
 
 
 class Service:
-    """`clock` is the engine's, and `timer` gives the seconds for rates and sessions."""
+    """`clock` is the engine's, and `timer` gives the seconds for rates and sessions. It must never step back."""
 
     def __init__(
         self,
@@ -35,28 +39,31 @@ class Service:
         *,
         rate: int,
         clock: Clock | None = None,
-        timer: Callable[[], float] = time.time,
+        timer: Callable[[], float] = time.monotonic,
     ) -> None:
         self.workflow = workflow
         self.engine = Engine(workflow, db=db, clock=clock)
         self.reader = Reader(db, workflow, clock=clock)
         self.tokens = Tokens(db)
-        self.door = Door(workflow, self.tokens, rate, timer)
+        self._health_reader = Reader(db, workflow)
+        self.authenticator = Authenticator(workflow, self.tokens, rate, timer)
         self._timer = timer
-        self._health = (0.0, False)
-        # Long PDFs wait for each other, and leave the other threads to calls.
+        self._health = (-math.inf, True)
+        # Each kind of work that can be slow has threads of its own, which leaves the common ones to reads.
+        self._writing = anyio.CapacityLimiter(_CALLS_AT_ONCE)
+        self._checking_health = anyio.CapacityLimiter(1)
         self._reading_files = anyio.CapacityLimiter(_FILES_READ_AT_ONCE)
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        for each in (self.engine, self.reader, self.tokens):
+        for each in (self.engine, self.reader, self.tokens, self._health_reader):
             each.close()
 
     async def call(self, token: Token, key: str | None, tool: str, args: dict[str, object]) -> Reply:
         caller = self.engine.actor(token.actor, token.role)
-        return await run_in_threadpool(lambda: caller.call_once(key, tool, **args))
+        return await self._write(lambda: caller.call_once(key, tool, **args))
 
     async def file(self, token: Token, key: str | None, files: list[File], case_id: str | None) -> Reply:
         """The documents that were filed, or the first refusal. If any file cannot be read, none is filed."""
@@ -66,17 +73,29 @@ class Service:
             )
         except LoadError as error:
             raise Refusal(400, str(error)) from None
-        replies = await run_in_threadpool(self.engine.actor(token.actor, token.role)._file, documents, case_id, key)
+        caller = self.engine.actor(token.actor, token.role)
+        replies = await self._write(lambda: caller._file(documents, case_id, key))
         return {"ok": True, "result": [each["result"] for each in replies]} if replies[-1]["ok"] else replies[-1]
+
+    async def _write(self, call: Callable[[], _T]) -> _T:
+        with waiting.from_now():  # Not from the request's start, since its body may have been slow to come.
+            return await anyio.to_thread.run_sync(call, limiter=self._writing)
 
     async def is_healthy(self) -> bool:
         """Anybody may ask, so the database is asked at most once a second."""
         asked, healthy = self._health
         if not 0 <= self._timer() - asked < 1:
-            self._health = (self._timer(), healthy or not asked)
-            try:
-                healthy = await run_in_threadpool(lambda: self.reader.workflow is not None)
-            except (StoreError, LoadError):
-                healthy = False
+            self._health = (self._timer(), healthy)
+            healthy = await self._database_answers()
             self._health = (self._timer(), healthy)
         return healthy
+
+    async def _database_answers(self) -> bool:
+        try:
+            with anyio.fail_after(limits.HEALTH_SECONDS):
+                await anyio.to_thread.run_sync(
+                    lambda: self._health_reader.workflow, abandon_on_cancel=True, limiter=self._checking_health
+                )
+        except (StoreError, LoadError, TimeoutError):
+            return False
+        return True

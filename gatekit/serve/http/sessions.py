@@ -36,7 +36,7 @@ class Session:
 class Sessions:
     """Only the event loop's thread uses this."""
 
-    def __init__(self, clock: Callable[[], float] = time.time) -> None:
+    def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
         self._clock = clock
         self._open: dict[str, Session] = {}
 

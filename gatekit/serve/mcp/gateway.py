@@ -17,6 +17,7 @@ from mcp.shared.exceptions import MCPError
 from gatekit.core.events import Reply
 from gatekit.harness.brief import live_brief
 from gatekit.live.engine import Engine
+from gatekit.live.storage import waiting
 from gatekit.live.storage.database import StoreError
 from gatekit.model.problems import LoadError, Problem, listed, quote, suggest
 from gatekit.model.workflow import Workflow
@@ -24,6 +25,7 @@ from gatekit.serve.mcp.server import as_result, offer, refusal, tool_server
 from gatekit.serve.mcp.upstream import NoAnswer, Upstream
 
 KEY = "gatekit/key"
+_CALLS_AT_ONCE = 40
 
 
 class Gateway:
@@ -42,6 +44,8 @@ class Gateway:
             raise LoadError(problems)
         self._workflow, self._engine, self._caller = workflow, engine, engine.actor(actor, role)
         self._upstream, self._read_only = upstream, read_only
+        # The transport reads and writes in the common threads, which calls that wait must not use up.
+        self._calls = anyio.CapacityLimiter(_CALLS_AT_ONCE)
         if upstream:
             for name in self._forwarded:
                 engine.bind(name, functools.partial(upstream.work, name))
@@ -74,7 +78,8 @@ class Gateway:
         # Asked first, or the engine would record work that nobody is there to do.
         is_down = bool(upstream and tool in self._forwarded and not await upstream.is_there())
         key = dict(params.meta or {}).get(KEY)
-        return as_result(await anyio.to_thread.run_sync(self._gate, key, tool, args, is_down))
+        with waiting.from_now():
+            return as_result(await anyio.to_thread.run_sync(self._gate, key, tool, args, is_down, limiter=self._calls))
 
     def _gate(self, key: Any, tool: str, args: dict[str, Any], is_down: bool) -> Reply:
         try:
