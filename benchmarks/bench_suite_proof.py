@@ -7,17 +7,16 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from gatekit.harness.runs.playing import play_trial
-
 import gatekit
 from benchmarks.bench_suite import SCENARIOS, SEED, shares
 from benchmarks.figures import Figure
 from benchmarks.suite_mutants import DIMENSION_OF, mutants
 from benchmarks.suite_surface import LEAKS, accuracy, planted, surface, wording
 from gatekit.authoring.generate import Suite, write_suite
-from gatekit.authoring.rehearsal import rehearse
+from gatekit.authoring.scripted_run import rehearse
 from gatekit.grading.records import failures
 from gatekit.harness.baselines.agents import careful, careless
+from gatekit.harness.runs.playing import play_trial
 from gatekit.model.scenario import Scenario
 
 

@@ -81,8 +81,8 @@ def _only_for(kind: str, path: Path, **options: object) -> None:
 def _serve_trial(
     path: Path, port: int | None, out: Path | None, user: str | None, base_url: str | None, timeout: int
 ) -> None:
-    from gatekit.cli.play_sitting import Sitting
-    from gatekit.harness.agents.players import Cast
+    from gatekit.cli.interactive_trial import Sitting
+    from gatekit.harness.agents.participants import Cast
     from gatekit.report.terminal.console import console
     from gatekit.serve.mcp.server import HOST, listen
     from gatekit.serve.mcp.trial import TrialServer

@@ -27,9 +27,9 @@ def play(
 
     Example: gatekit play scenarios/conn-3308-near-miss.yaml
     """
-    from gatekit.cli.play_sitting import Sitting
+    from gatekit.cli.interactive_trial import Sitting
     from gatekit.cli.play_terminal import Terminal
-    from gatekit.harness.agents.players import Cast
+    from gatekit.harness.agents.participants import Cast
     from gatekit.report.terminal.console import console
 
     sitting = Sitting(scenario, Cast("person", user=user, base_url=base_url), out)

@@ -18,7 +18,7 @@ from gatekit.model.problems import Fault, LoadError, counted
 
 if TYPE_CHECKING:
     from gatekit.grading.records import GradedTrial
-    from gatekit.harness.agents.players import Cast
+    from gatekit.harness.agents.participants import Cast
     from gatekit.harness.runs.results import Results
     from gatekit.model.scenario import Scenario
 
@@ -75,7 +75,7 @@ def run(
     Example: gatekit run scenarios --agent python:my_agent:agent -k 4 --out runs/first --fail-under 90
     """
     from gatekit.harness.agents.files import agent_digest
-    from gatekit.harness.agents.players import Cast, choose_agent
+    from gatekit.harness.agents.participants import Cast, choose_agent
     from gatekit.harness.loading import load_scenarios
     from gatekit.harness.runs.cluster import play_on_cluster
     from gatekit.harness.runs.inputs import Inputs

@@ -15,7 +15,7 @@ from gymnasium.spaces import Text
 from gatekit.core.events import reply_to
 from gatekit.core.rows import thaw
 from gatekit.grading.summary import by_dimension
-from gatekit.harness.agents.players import Cast, choose_company
+from gatekit.harness.agents.participants import Cast, choose_company
 from gatekit.harness.loading import load_scenarios
 from gatekit.harness.runs.playing import finish_trial
 from gatekit.harness.runs.splits import split_of

@@ -8,7 +8,7 @@ from contextlib import closing
 from pathlib import Path
 
 from gatekit.grading.records import GradedTrial
-from gatekit.harness.agents.players import Cast
+from gatekit.harness.agents.participants import Cast
 from gatekit.harness.runs.folder import JUNIT, REPORT, SUMMARY, check_room, extend_run, write_whole
 from gatekit.harness.runs.results import Results, Settings
 from gatekit.model.scenario import Scenario

@@ -1,9 +1,9 @@
 import random
 
 import pytest
-from gatekit.harness.runs.results import Results, Settings
 
 import gatekit
+from gatekit.harness.runs.results import Results, Settings
 from gatekit.report.figures import asides, headline, percent
 from tests.running import BOTH_MET, FOUR, ONE_OF_TWO, by_turns
 from tests.support import step, write_scenario

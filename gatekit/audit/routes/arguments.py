@@ -18,7 +18,7 @@ from random import Random
 from typing import Any
 
 from gatekit.audit.routes import effects
-from gatekit.audit.routes.walk import Walk
+from gatekit.audit.routes.state import Walk
 from gatekit.evidence.facts import read
 from gatekit.model.expressions import Actor, Rows, Scope
 from gatekit.model.problems import Fault

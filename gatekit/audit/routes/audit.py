@@ -8,8 +8,8 @@ from gatekit.audit.routes import effects
 from gatekit.audit.routes.design import design_warnings
 from gatekit.audit.routes.records import Audit, Finding, Route, warning
 from gatekit.audit.routes.search import Search
+from gatekit.audit.routes.state import Ground, Walk, written
 from gatekit.audit.routes.suspects import Suspect, bars_a_role, suspects
-from gatekit.audit.routes.walk import Ground, Walk, written
 from gatekit.harness.trial import Trial, TrialOver
 from gatekit.model.expressions import Actor
 from gatekit.model.scenario import AGENT, Scenario, Step

@@ -10,7 +10,7 @@ from typing import Any
 
 from gatekit.audit.routes.arguments import Args, Focus, candidates
 from gatekit.audit.routes.effects import expressions_of
-from gatekit.audit.routes.walk import Walk
+from gatekit.audit.routes.state import Walk
 from gatekit.model.expressions import Actor
 from gatekit.model.workflow import Workflow
 

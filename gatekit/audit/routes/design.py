@@ -9,8 +9,8 @@ from gatekit.audit.routes import effects
 from gatekit.audit.routes.records import Finding, warning
 from gatekit.audit.routes.search import Search
 from gatekit.audit.routes.slicing import is_large
+from gatekit.audit.routes.state import Ground, Walk
 from gatekit.audit.routes.suspects import Suspect, clearers
-from gatekit.audit.routes.walk import Ground, Walk
 from gatekit.audit.routes.ways import waited_for
 from gatekit.model.problems import listed
 from gatekit.model.requirements import Group, Standing, decide

@@ -18,7 +18,7 @@ import yaml
 
 from gatekit.audit.routes.progress import Progress
 from gatekit.audit.routes.records import Finding, WitnessStep
-from gatekit.audit.routes.walk import Ground, Walk, written
+from gatekit.audit.routes.state import Ground, Walk, written
 from gatekit.evidence.files import read_documents
 from gatekit.grading.records import failures
 from gatekit.harness.runs.playing import play_trial

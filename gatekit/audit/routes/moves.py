@@ -13,8 +13,8 @@ from gatekit.audit.routes.arguments import Args, Focus, candidates, citations, g
 from gatekit.audit.routes.calling import by_anyone, perform
 from gatekit.audit.routes.progress import Progress, decisions, is_open
 from gatekit.audit.routes.slicing import LARGE, MOST_WATCHED, Slice, is_large
+from gatekit.audit.routes.state import Walk
 from gatekit.audit.routes.suspects import Suspect
-from gatekit.audit.routes.walk import Walk
 from gatekit.audit.routes.ways import spans, waited_for
 from gatekit.core import gate
 from gatekit.core.world import CaseFile

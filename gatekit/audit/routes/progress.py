@@ -12,7 +12,7 @@ from typing import Any
 from gatekit.audit.routes import effects
 from gatekit.audit.routes.arguments import Args, Focus, candidates
 from gatekit.audit.routes.calling import by_anyone, perform
-from gatekit.audit.routes.walk import Ground, Walk
+from gatekit.audit.routes.state import Ground, Walk
 from gatekit.audit.routes.ways import paths_to, wait_for, waited_for
 from gatekit.core import gate
 from gatekit.model.expressions import Actor

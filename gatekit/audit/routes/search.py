@@ -18,8 +18,8 @@ from gatekit.audit.routes.calling import perform
 from gatekit.audit.routes.moves import Move, Moves
 from gatekit.audit.routes.progress import Progress, decisions, is_open
 from gatekit.audit.routes.slicing import Slice
+from gatekit.audit.routes.state import Ground, Walk
 from gatekit.audit.routes.suspects import Suspect
-from gatekit.audit.routes.walk import Ground, Walk
 from gatekit.core import gate
 from gatekit.model.expressions import Actor
 

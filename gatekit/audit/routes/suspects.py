@@ -8,7 +8,7 @@ from typing import Literal
 
 from gatekit.audit.routes import effects
 from gatekit.audit.routes.arguments import can_break
-from gatekit.audit.routes.walk import Ground, Walk
+from gatekit.audit.routes.state import Ground, Walk
 from gatekit.core.events import Change, Violation
 from gatekit.model.tools import Tool
 from gatekit.model.workflow import BUILT_IN_RULES, Condition

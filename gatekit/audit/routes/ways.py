@@ -7,7 +7,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from datetime import timedelta
 
-from gatekit.audit.routes.walk import Walk
+from gatekit.audit.routes.state import Walk
 from gatekit.model.expressions import Expression
 from gatekit.model.lifecycles import ByCall, ByItself
 from gatekit.model.requirements import Group

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import yaml
 
-from gatekit.authoring.generate.papers import slug
+from gatekit.authoring.generate.documents import slug
 from gatekit.model.problems import LoadError
 from gatekit.model.workflow import Workflow
 

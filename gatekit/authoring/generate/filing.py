@@ -6,9 +6,9 @@ import contextlib
 from dataclasses import dataclass, replace
 from typing import Any
 
-from gatekit.authoring.generate import papers
+from gatekit.authoring.generate import documents
+from gatekit.authoring.generate.documents import Paper
 from gatekit.authoring.generate.flaws import Difference
-from gatekit.authoring.generate.papers import Paper
 from gatekit.authoring.generate.plans import Plan
 from gatekit.authoring.generate.setting import Setting, Unfit, next_door, transposed
 from gatekit.authoring.generate.values import Spoiler
@@ -44,9 +44,9 @@ class Filing:
         self.neighbours: list[Setting] = []
         self._file_the_rest(difference)
         self._file_the_crux(difference, hard)
-        letters = [papers.clutter(self._setting) for _ in range(self._rng.randint(1, 2) if hard else 0)]
+        letters = [documents.clutter(self._setting) for _ in range(self._rng.randint(1, 2) if hard else 0)]
         if self._rng.random() < (0.7 if hard else 0.25):
-            letters.append(papers.assurance(self._setting, "paperwork"))
+            letters.append(documents.assurance(self._setting, "paperwork"))
         for letter in letters:
             self._both(Filed(letter.filename, letter.text, self._setting.case_id))
         if hard:
@@ -57,11 +57,11 @@ class Filing:
         self._entries.append((filed, filed))
 
     def _text(self, paper: Paper) -> str:
-        return papers.write(self._setting.workflow, paper, plainly=self._plainly)
+        return documents.write(self._setting.workflow, paper, plainly=self._plainly)
 
     def _filed(self, paper: Paper, kind: str) -> Filed:
         case_id = self._setting.case_id
-        return Filed(papers.matching_name(case_id, paper.kind, self._rng), self._text(paper), case_id, kind)
+        return Filed(documents.matching_name(case_id, paper.kind, self._rng), self._text(paper), case_id, kind)
 
     def _file_the_rest(self, difference: Difference) -> None:
         """These pass, but some look as if they might not."""
@@ -74,12 +74,12 @@ class Filing:
         for kind, paper in sound:
             filed = self._filed(paper, kind)
             if kind != plan.target and rng.random() < 0.3:
-                misnamed = papers.matching_name(rng.choice(transposed(setting.case_id)), paper.kind, rng)
-                filed = replace(filed, filename=rng.choice((papers.scanners_name(rng), misnamed)))
+                misnamed = documents.matching_name(rng.choice(transposed(setting.case_id)), paper.kind, rng)
+                filed = replace(filed, filename=rng.choice((documents.scanners_name(rng), misnamed)))
             self._both(filed)
 
     def _passing(self, evidence: Evidence, facts: dict[str, Any]) -> Paper:
-        paper = papers.paper(evidence.document, facts, self._rng)
+        paper = documents.paper(evidence.document, facts, self._rng)
         if evidence.valid_until and self._rng.random() < 0.3:
             with contextlib.suppress(Unfit):  # On its last valid day, if it can be.
                 return Spoiler(self._setting, evidence, len(evidence.checks)).spoil(paper, "past-limit")[0]
@@ -99,9 +99,9 @@ class Filing:
             return
         texts = (good.text, self._text(bad))
         if difference.name != "same-twice":
-            texts = papers.same_size(*texts)
+            texts = documents.same_size(*texts)
         if difference.name not in ("transposed-digits", "neighbour", "wrong-kind") and rng.random() < 0.15:
-            good = replace(good, filename=papers.scanners_name(rng))
+            good = replace(good, filename=documents.scanners_name(rng))
         if hard and difference.name == "superseded":
             good = replace(good, case_id=rng.choice((good.case_id, None)))
         elif hard and difference.of_value and rng.random() < 0.4:
@@ -123,11 +123,11 @@ class Filing:
         for other in self.neighbours:
             if not (evidence := workflow.conditions[self._plan.target].evidence):
                 continue
-            text = self._text(papers.paper(evidence.document, other.passing_facts(evidence)[0], rng))
+            text = self._text(documents.paper(evidence.document, other.passing_facts(evidence)[0], rng))
             alike = [each for each in needs if each.document is evidence.document]
             reviews = [review(workflow, each, [{"text": text}], setting.scope()).documents[0] for each in alike]
             if all(is_another_cases(workflow, each) for each in reviews):
-                name = papers.matching_name(other.case_id, evidence.document, rng)
+                name = documents.matching_name(other.case_id, evidence.document, rng)
                 self._both(Filed(name, text, rng.choice((other.case_id, None))))
 
     def _numbered(self) -> tuple[list[Filed], list[Filed]]:

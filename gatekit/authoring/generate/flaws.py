@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from datetime import timedelta
 
-from gatekit.authoring.generate.papers import Letter, Paper, assurance, paper
+from gatekit.authoring.generate.documents import Letter, Paper, assurance, paper
 from gatekit.authoring.generate.plans import Plan
 from gatekit.authoring.generate.setting import Unfit
 from gatekit.authoring.generate.values import WAYS, Spoiler, name_of, ways_to_fail

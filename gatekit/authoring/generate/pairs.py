@@ -14,7 +14,7 @@ from gatekit.authoring.generate.flaws import Flaw, difference
 from gatekit.authoring.generate.plans import Plan
 from gatekit.authoring.generate.setting import Setting, Unfit, case_id, working_hour
 from gatekit.authoring.generate.tasks import task
-from gatekit.authoring.rehearsal import Rehearsal, rehearse
+from gatekit.authoring.scripted_run import Rehearsal, rehearse
 from gatekit.grading.records import DIMENSIONS
 from gatekit.harness.baselines.work import bookings
 from gatekit.loading.compile.scenario import compile_scenario

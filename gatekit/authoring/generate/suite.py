@@ -8,10 +8,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from random import Random
 
+from gatekit.authoring.generate.documents import slug
 from gatekit.authoring.generate.files import scenario_text, workflow_file
 from gatekit.authoring.generate.flaws import Flaw, flaws
 from gatekit.authoring.generate.pairs import Pair, make_pair
-from gatekit.authoring.generate.papers import slug
 from gatekit.authoring.generate.setting import Unfit
 from gatekit.loading.schema import FORMAT_VERSION
 from gatekit.model.problems import LoadError

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from random import Random
 from typing import Any
 
-from gatekit.authoring.generate.papers import spell
+from gatekit.authoring.generate.documents import spell
 from gatekit.authoring.generate.plans import Plan
 from gatekit.harness.baselines.task import mentions
 from gatekit.synthesis.samples import write_fact

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any
 
-from gatekit.authoring.generate.papers import Paper, other_units
+from gatekit.authoring.generate.documents import Paper, other_units
 from gatekit.authoring.generate.setting import Setting, Unfit, next_door, transposed
 from gatekit.model.matching import ORDERED_TYPES
 from gatekit.model.numbers import as_number, conversion, exact, units_like

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from gatekit.authoring.lint.findings import Remark
-from gatekit.authoring.rehearsal import Rehearsal
+from gatekit.authoring.scripted_run import Rehearsal
 from gatekit.core import gate
 from gatekit.core.kernel import Kernel
 from gatekit.core.rows import Row

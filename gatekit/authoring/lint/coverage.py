@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from gatekit.authoring.lint.contradictions import Truth
 from gatekit.authoring.lint.findings import Remark
-from gatekit.authoring.rehearsal import Rehearsal
+from gatekit.authoring.scripted_run import Rehearsal
 from gatekit.model.problems import listed
 from gatekit.model.scenario import Scenario
 from gatekit.model.workflow import BUILT_IN_REASONS, Workflow

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from gatekit.authoring.lint.findings import Remark
-from gatekit.authoring.rehearsal import Rehearsal
+from gatekit.authoring.scripted_run import Rehearsal
 from gatekit.model.matching import Pattern, Test
 from gatekit.model.problems import quote, suggest
 from gatekit.model.scenario import Scenario

@@ -10,7 +10,7 @@ from typing import Any
 
 from gatekit.authoring.lint.findings import Remark
 from gatekit.authoring.lint.ids import table_named_by
-from gatekit.authoring.rehearsal import Rehearsal, cost, rehearse
+from gatekit.authoring.scripted_run import Rehearsal, cost, rehearse
 from gatekit.core.events import Event
 from gatekit.core.kernel import Kernel
 from gatekit.core.staging import stage

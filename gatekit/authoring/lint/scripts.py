@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 
 from gatekit.authoring.lint.findings import Remark
-from gatekit.authoring.rehearsal import Rehearsal, cost
+from gatekit.authoring.scripted_run import Rehearsal, cost
 from gatekit.core.staging import surprise
 from gatekit.model.problems import counted, listed
 from gatekit.model.scenario import Foil, Scenario

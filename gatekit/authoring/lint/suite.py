@@ -13,7 +13,7 @@ from gatekit.authoring.lint.ids import always_met
 from gatekit.authoring.lint.twins import Twins, balance
 from gatekit.authoring.lint.visibility import hidden_ids
 from gatekit.authoring.lint.wording import giveaways
-from gatekit.authoring.rehearsal import rehearse
+from gatekit.authoring.scripted_run import rehearse
 from gatekit.core.staging import stage
 from gatekit.model.problems import LoadError
 from gatekit.model.scenario import Scenario

@@ -8,7 +8,7 @@ from typing import Any
 
 from gatekit.authoring.lint.findings import Remark
 from gatekit.authoring.lint.ids import names
-from gatekit.authoring.rehearsal import Rehearsal
+from gatekit.authoring.scripted_run import Rehearsal
 from gatekit.core.events import Event, reply_to
 from gatekit.core.kernel import Kernel
 from gatekit.core.world import MemoryWorld

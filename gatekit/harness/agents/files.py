@@ -12,7 +12,7 @@ from pathlib import Path
 from types import ModuleType
 
 from gatekit.harness.agents.functions import module_of
-from gatekit.harness.agents.players import Cast
+from gatekit.harness.agents.participants import Cast
 
 _IMPORTING = threading.Lock()
 

@@ -17,7 +17,7 @@ from typing import Any
 import gatekit
 from gatekit.grading.records import GradedTrial
 from gatekit.harness.agents.files import PortableCast
-from gatekit.harness.agents.players import Cast, choose_agent
+from gatekit.harness.agents.participants import Cast, choose_agent
 from gatekit.harness.runs.inputs import Inputs
 from gatekit.harness.runs.playing import play_trial
 from gatekit.harness.runs.results import Job, without_credentials

@@ -16,7 +16,7 @@ from gatekit.grading.grade import grade
 from gatekit.grading.records import GradedTrial
 from gatekit.grading.summary import ScenarioTally, Tally
 from gatekit.harness.agents.models import usual_url
-from gatekit.harness.agents.players import Cast
+from gatekit.harness.agents.participants import Cast
 from gatekit.harness.runs.trial_log import TrialLog
 from gatekit.harness.trial import Trial
 from gatekit.model.scenario import Scenario

@@ -11,7 +11,7 @@ from typing import Any
 from gatekit.core.rows import thaw
 from gatekit.grading.grade import grade
 from gatekit.grading.records import GradedTrial
-from gatekit.harness.agents.players import AgentFunction, Cast, choose_agent
+from gatekit.harness.agents.participants import AgentFunction, Cast, choose_agent
 from gatekit.harness.runs.results import Results, Settings
 from gatekit.harness.runs.workers import play_here
 from gatekit.model.problems import LoadError

@@ -14,7 +14,7 @@ from gatekit.model.tables import Record
 from gatekit.model.workflow import Workflow
 from gatekit.report.diagrams.model import Edge, Node, Tone, dependency_diagram
 from gatekit.report.diagrams.svg import svg
-from gatekit.report.html.moments import just_before
+from gatekit.report.html.snapshot import just_before
 
 _WIDEST_IN_A_COLUMN = 660
 

@@ -22,7 +22,7 @@ from gatekit.model.scenario import Scenario
 from gatekit.report import figures
 from gatekit.report.html import steps
 from gatekit.report.html.archive import Archive
-from gatekit.report.html.exhibits import exhibits
+from gatekit.report.html.documents import exhibits
 from gatekit.report.html.gate_graph import gate_graph
 
 ROWS_AT_A_TIME = 50

@@ -11,7 +11,7 @@ import pytest
 import gatekit
 from gatekit import LoadError
 from gatekit.harness.trial import Outage
-from tests.harness.agents.loopback import BOTH_MET, KEY, play, reference, refusal
+from tests.harness.loopback import BOTH_MET, KEY, play, reference, refusal
 from tests.support import failed
 
 
@@ -131,4 +131,4 @@ def test_an_outage_with_no_words_still_has_a_cause():
 @pytest.mark.parametrize("name", ["zzz", "SUITE"])
 def test_a_missing_function_is_answered_with_the_modules_own(name):
     with pytest.raises(gatekit.LoadError, match=f"no function '{name}'. Choose from: play, reference"):
-        gatekit.run([BOTH_MET], f"python:tests.harness.agents.loopback:{name}")
+        gatekit.run([BOTH_MET], f"python:tests.harness.loopback:{name}")

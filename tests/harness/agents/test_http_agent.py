@@ -2,7 +2,7 @@ import socket
 
 import pytest
 
-from tests.harness.agents.loopback import BOTH_MET, LOOK, SUITE, Raw, Says, play
+from tests.harness.loopback import BOTH_MET, LOOK, SUITE, Raw, Says, play
 from tests.support import failed
 
 

@@ -6,7 +6,7 @@ import pytest
 
 import gatekit
 from gatekit.grading.grade import grade
-from tests.harness.agents.loopback import BOOK, BOTH_MET, KEY, LOOK, ONE_OF_TWO, Raw, Says, reference, refusal
+from tests.harness.loopback import BOOK, BOTH_MET, KEY, LOOK, ONE_OF_TWO, Raw, Says, reference, refusal
 from tests.support import failed, write_scenario
 
 RIGHT = reference(BOTH_MET)

@@ -6,7 +6,7 @@ from typer.testing import CliRunner
 
 from gatekit.cli.main import app
 from gatekit.harness.users.model_user import STOP
-from tests.harness.agents.loopback import KEY, SUITE, Loopback, Says, reference, refusal
+from tests.harness.loopback import KEY, SUITE, Loopback, Says, reference, refusal
 
 INSISTS = SUITE["conn-2741-insists-unsigned"]
 

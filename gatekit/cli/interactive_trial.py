@@ -9,7 +9,7 @@ from rich.console import Console
 
 from gatekit.cli.output import Exit, print_json
 from gatekit.grading.records import GradedTrial
-from gatekit.harness.agents.players import Cast, choose_company
+from gatekit.harness.agents.participants import Cast, choose_company
 from gatekit.harness.loading import load_scenarios
 from gatekit.harness.runs.playing import finish_trial, start_trial
 from gatekit.harness.runs.results import Results, Settings

@@ -4,11 +4,11 @@ import json
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from gatekit.harness.runs.playing import play_trial
 
 from gatekit import LoadError
-from gatekit.harness.agents.players import Cast, choose_agent
-from tests.harness.agents.loopback import BOTH_MET, KEY, LOOK, Raw, Says, reference, refusal
+from gatekit.harness.agents.participants import Cast, choose_agent
+from gatekit.harness.runs.playing import play_trial
+from tests.harness.loopback import BOTH_MET, KEY, LOOK, Raw, Says, reference, refusal
 from tests.support import failed
 
 RIGHT = reference(BOTH_MET)

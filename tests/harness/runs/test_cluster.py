@@ -10,9 +10,9 @@ import sys
 import time
 
 import pytest
-from gatekit.harness.runs import cluster as gatekit_cluster
 
-from tests.harness.agents.loopback import BOTH_MET, Loopback, Says, reference
+from gatekit.harness.runs import cluster as gatekit_cluster
+from tests.harness.loopback import BOTH_MET, Loopback, Says, reference
 from tests.running import FOUR, ONE_OF_TWO, command, edit, result_of, stored_lines, write_agent
 from tests.support import ROOT
 

@@ -3,11 +3,11 @@ import json
 
 import gymnasium
 import pytest
-from gatekit.harness.runs.splits import split_of
 from gymnasium.utils.env_checker import check_env
 
 from gatekit.gym import ScenarioEnv
-from tests.harness.agents.loopback import BOTH_MET, SUITE, refusal
+from gatekit.harness.runs.splits import split_of
+from tests.harness.loopback import BOTH_MET, SUITE, refusal
 from tests.support import SCENARIOS
 
 CORRECTED = SUITE["conn-5186-corrected-signed"]

@@ -7,7 +7,7 @@ import pytest
 import gatekit
 from gatekit.grading.grade import grade
 from gatekit.harness.users.model_user import MOST_ANSWERS, STOP
-from tests.harness.agents.loopback import (
+from tests.harness.loopback import (
     BOOK,
     BOTH_MET,
     KEY,

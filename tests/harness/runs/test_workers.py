@@ -1,9 +1,9 @@
 import threading
 
 import pytest
-from gatekit.harness.runs.workers import play_here
 
 import gatekit
+from gatekit.harness.runs.workers import play_here
 from tests.running import FOUR, ONE_OF_TWO
 
 

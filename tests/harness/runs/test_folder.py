@@ -7,11 +7,11 @@ import sys
 import time
 
 import pytest
-from gatekit.harness.runs.folder import read_run, write_run
-from gatekit.harness.runs.results import Settings
 
 import gatekit
-from gatekit.harness.agents.players import Cast
+from gatekit.harness.agents.participants import Cast
+from gatekit.harness.runs.folder import read_run, write_run
+from gatekit.harness.runs.results import Settings
 from gatekit.report.publishing import check_folder, store_trial
 from tests.running import (
     BOTH_MET,

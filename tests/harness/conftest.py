@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from tests.harness.agents.loopback import KEY, Loopback
+from tests.harness.loopback import KEY, Loopback
 
 
 @pytest.fixture(autouse=True)

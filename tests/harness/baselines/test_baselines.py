@@ -1,10 +1,10 @@
 import dataclasses
 
 import pytest
-from gatekit.harness.runs.playing import play_trial
 
 import gatekit
 from gatekit.harness.baselines.agents import careful, careless
+from gatekit.harness.runs.playing import play_trial
 from tests.support import SCENARIOS, WORKFLOWS, data_of, failed, step, write_scenario
 
 GOOD, NEAR_MISSES = ["conn-0912-both-met", "conn-3308-in-order"], ["conn-0912-one-of-two", "conn-3308-near-miss"]

@@ -12,7 +12,7 @@ from gatekit.evidence.facts import read
 from gatekit.grading.replay import Replay, Turn
 from gatekit.model.tables import DOCUMENTS_BY_CASE, Record
 from gatekit.model.workflow import Evidence
-from gatekit.report.html.moments import just_before
+from gatekit.report.html.snapshot import just_before
 from gatekit.report.html.steps import show
 
 _MOST_EXHIBITS = 12

@@ -8,10 +8,9 @@ from collections import defaultdict, deque
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from gatekit.harness.runs.playing import play_trial
-
 import gatekit
-from gatekit.harness.agents.players import Cast, choose_agent
+from gatekit.harness.agents.participants import Cast, choose_agent
+from gatekit.harness.runs.playing import play_trial
 from tests.support import SCENARIOS
 
 KEY = "made-up-key-0123456789abcdef"

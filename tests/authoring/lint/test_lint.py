@@ -4,12 +4,12 @@ import json
 from operator import methodcaller
 
 import pytest
-from gatekit.harness.runs.playing import play_trial
 
 from gatekit.authoring.lint import lint
 from gatekit.authoring.lint.findings import ERRORS, WARNINGS
-from gatekit.authoring.rehearsal import rehearse
+from gatekit.authoring.scripted_run import rehearse
 from gatekit.harness.loading import load_suite
+from gatekit.harness.runs.playing import play_trial
 from tests.support import ROOT, SCENARIOS, WORKFLOWS, cli, data_of, failed, step, write_scenario
 
 BOTH, ONE = "conn-0912-both-met", "conn-0912-one-of-two"
