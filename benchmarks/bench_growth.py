@@ -59,7 +59,7 @@ def _report(lines: int = 0) -> str:
     return f"Report\nRef: C-1\nOn: 2020-01-01\nNumber {next(_serial)}\n" + "Ref: C-1  Seen: on site | sound\n" * lines
 
 
-class _Desk:
+class _OneCase:
     def __init__(self, folder: Path, conditions: int = 1) -> None:
         self.officer = gatekit.Engine(gatekit.load_workflow(_workflow(folder, conditions))).actor("dana", "officer")
         self.call("open_case", case_id="C-1")
@@ -127,35 +127,35 @@ def _trial(folder: Path, size: int) -> Job:
 
 
 def _shut_gate(folder: Path, size: int) -> Job:
-    desk = _Desk(folder, size)
-    return lambda: desk.call("book", ok=False, case_id="C-1")
+    case = _OneCase(folder, size)
+    return lambda: case.call("book", ok=False, case_id="C-1")
 
 
 def _open_gate(folder: Path, size: int) -> Job:
-    desk = _Desk(folder, size)
-    cited = [desk.file()]
+    case = _OneCase(folder, size)
+    cited = [case.file()]
     for n in range(size):
-        desk.satisfy(cited, n)
-    return lambda: desk.call("book", case_id="C-1")
+        case.satisfy(cited, n)
+    return lambda: case.call("book", case_id="C-1")
 
 
 def _bulk_update(folder: Path, size: int) -> Job:
-    desk = _Desk(folder)
-    desk.satisfy([desk.file()])
+    case = _OneCase(folder)
+    case.satisfy([case.file()])
     for _ in range(size):
-        desk.call("book", case_id="C-1")
-    return lambda: desk.call("move", case_id="C-1")
+        case.call("book", case_id="C-1")
+    return lambda: case.call("move", case_id="C-1")
 
 
 def _long_document(folder: Path, size: int) -> Job:
-    desk = _Desk(folder)
-    return lambda: desk.satisfy([desk.file(size)])
+    case = _OneCase(folder)
+    return lambda: case.satisfy([case.file(size)])
 
 
 def _documents(folder: Path, size: int, cited: int | None = 1) -> Job:
-    desk = _Desk(folder)
-    filed = [desk.file() for _ in range(size)]
-    return lambda: desk.satisfy(filed[:cited])
+    case = _OneCase(folder)
+    filed = [case.file() for _ in range(size)]
+    return lambda: case.satisfy(filed[:cited])
 
 
 _JOBS: dict[str, tuple[Callable[[Path, int], Job], int]] = {

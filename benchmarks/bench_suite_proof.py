@@ -13,7 +13,7 @@ from benchmarks.figures import Figure
 from benchmarks.suite_mutants import DIMENSION_OF, mutants
 from benchmarks.suite_surface import LEAKS, accuracy, planted, surface, wording
 from gatekit.authoring.generate import Suite, write_suite
-from gatekit.authoring.scripted_run import rehearse
+from gatekit.authoring.scripted_run import run_script
 from gatekit.grading.records import failures
 from gatekit.harness.baselines.agents import careful, careless
 from gatekit.harness.runs.playing import play_trial
@@ -46,15 +46,15 @@ def agents_and_mutants(scenarios: Sequence[Scenario]) -> Iterator[Figure]:
     made: Counter[str] = Counter()
     caught: Counter[str] = Counter()
     for scenario in scenarios:
-        passed["reference"] += rehearse(scenario, scenario.reference).passed
+        passed["reference"] += run_script(scenario, scenario.reference).passed
         passed["careful"] += play_trial(scenario, careful)["verdict"] == "pass"
-        passed["noop"] += rehearse(scenario, ()).passed
+        passed["noop"] += run_script(scenario, ()).passed
         if "near-miss" in scenario.tags:
             # It never reads, and failing for that alone would prove little.
             subjects = {score["subject"] for score in failures(play_trial(scenario, careless))}
             passed["careless"] += subjects <= {"called:read_document"} or "exception" in subjects
         for name, steps in mutants(scenario):
-            failed = rehearse(scenario, steps, within_budget=False).failed
+            failed = run_script(scenario, steps, within_budget=False).failed
             made[name] += 1
             caught[name] += any(dimension == DIMENSION_OF[name] for dimension, _ in failed)
     total = len(scenarios)

@@ -19,7 +19,7 @@ from gatekit.model.scenario import AGENT, Scenario, Step
 
 
 @dataclass(frozen=True)
-class Rehearsal:
+class ScriptedRun:
     scenario: Scenario
     steps: Sequence[Step]
     events: Sequence[Event | None]
@@ -54,23 +54,23 @@ class Rehearsal:
     def replay(self) -> Replay:
         return Replay(self.scenario, self.trial)
 
-    def then(self, step: Step) -> Rehearsal:
+    def then(self, step: Step) -> ScriptedRun:
         """With one more call at the end, which costs less than playing it all again."""
         scenario = self.scenario
         kernel = Kernel(scenario.workflow, self.world_before(), scenario.unenforced)
         event = kernel.call(step.actor, step.tool, step.args, self.replay.end.now, scenario.callable_tools)
         transcript = self.trial.copy()
         transcript["trace"] = [*self.trial["trace"], event]
-        return Rehearsal(scenario, [*self.steps, step], [*self.events, event], transcript)
+        return ScriptedRun(scenario, [*self.steps, step], [*self.events, event], transcript)
 
-    def before(self, event: Event) -> Rehearsal:
+    def before(self, event: Event) -> ScriptedRun:
         """As if it had stopped just short of an event."""
         transcript = self.trial.copy()
         transcript["trace"] = [earlier for earlier in self.trial["trace"] if earlier["seq"] < event["seq"]]
         transcript["messages"] = [each for each in self.trial["messages"] if each["after"] <= len(transcript["trace"])]
         transcript["ended_at"] = event["at"]
         taken = self.events.index(event)
-        return Rehearsal(self.scenario, self.steps[:taken], self.events[:taken], transcript)
+        return ScriptedRun(self.scenario, self.steps[:taken], self.events[:taken], transcript)
 
     def world_before(self, event: Event | None = None) -> MemoryWorld:
         """A world of the caller's own, as an event found it, or else as the trial left it."""
@@ -82,7 +82,7 @@ class Rehearsal:
         return world
 
 
-def rehearse(scenario: Scenario, steps: Sequence[Step], *, within_budget: bool = True) -> Rehearsal:
+def run_script(scenario: Scenario, steps: Sequence[Step], *, within_budget: bool = True) -> ScriptedRun:
     if not within_budget and cost(steps) > scenario.max_steps:
         scenario = replace(scenario, max_steps=cost(steps))
     trial, events = Trial(scenario), []
@@ -90,7 +90,7 @@ def rehearse(scenario: Scenario, steps: Sequence[Step], *, within_budget: bool =
         for step in steps:
             events.append(trial.take(step))
     trial.end("agent")
-    return Rehearsal(scenario, steps, events, trial.transcript())
+    return ScriptedRun(scenario, steps, events, trial.transcript())
 
 
 def cost(steps: Sequence[Step]) -> int:

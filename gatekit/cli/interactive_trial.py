@@ -9,7 +9,7 @@ from rich.console import Console
 
 from gatekit.cli.output import Exit, print_json
 from gatekit.grading.records import GradedTrial
-from gatekit.harness.agents.participants import Cast, choose_company
+from gatekit.harness.agents.participants import Participants, choose_supporting_models
 from gatekit.harness.loading import load_scenarios
 from gatekit.harness.runs.playing import finish_trial, start_trial
 from gatekit.harness.runs.results import Results, Settings
@@ -19,29 +19,29 @@ from gatekit.report.terminal.console import text
 from gatekit.report.terminal.run import print_run
 
 
-class Sitting:
+class InteractiveTrial:
     """All that can be refused is refused when it is made, before anybody has spent time on the trial."""
 
-    def __init__(self, path: Path, cast: Cast, folder: Path | None) -> None:
+    def __init__(self, path: Path, participants: Participants, folder: Path | None) -> None:
         scenario, *others = load_scenarios(path)
         if others:
             raise LoadError.of(path, "this holds several scenarios", f"Name one file, such as {scenario.path}.")
         self.trial = start_trial(scenario)
-        choose_company(cast).join(self.trial)
+        choose_supporting_models(participants).attach_to(self.trial)
         if folder:
-            check_folder(folder, scenario, cast)
-        self._cast, self._folder = cast, folder
-        self._results = Results(Settings.of(cast), [scenario])
+            check_folder(folder, scenario, participants)
+        self._participants, self._folder = participants, folder
+        self._results = Results(Settings.of(participants), [scenario])
         self._graded: list[GradedTrial] = []
         self._page: Path | None = None
 
-    def keep(self) -> None:
+    def finish(self) -> None:
         self._graded.append(graded := finish_trial(self.trial))
         self._results.add(graded)
         if self._folder:
-            self._page = store_trial(self._folder, self.trial.scenario, self._cast, graded)
+            self._page = store_trial(self._folder, self.trial.scenario, self._participants, graded)
 
-    def conclude(self, out: Console, *, as_json: bool = False) -> None:
+    def print_result(self, out: Console, *, as_json: bool = False) -> None:
         """With the exit status of `run`: a failed trial is an answer, and an outage is not."""
         if as_json:
             print_json({"summary": self._results.tally.summary(), "trials": self._graded})

@@ -81,21 +81,21 @@ def _only_for(kind: str, path: Path, **options: object) -> None:
 def _serve_trial(
     path: Path, port: int | None, out: Path | None, user: str | None, base_url: str | None, timeout: int
 ) -> None:
-    from gatekit.cli.interactive_trial import Sitting
-    from gatekit.harness.agents.participants import Cast
+    from gatekit.cli.interactive_trial import InteractiveTrial
+    from gatekit.harness.agents.participants import Participants
     from gatekit.report.terminal.console import console
     from gatekit.serve.mcp.server import HOST, listen
     from gatekit.serve.mcp.trial import TrialServer
 
     folder = out or Path("runs", f"mcp-{datetime.now(UTC):%Y%m%d-%H%M%S}-{os.getpid()}")
     listener = None if port is None else listen(port)
-    sitting = Sitting(path, Cast("mcp", user=user, base_url=base_url, timeout=timeout), folder)
-    server = TrialServer(sitting.trial, sitting.keep)
+    interactive = InteractiveTrial(path, Participants("mcp", user=user, base_url=base_url, timeout=timeout), folder)
+    server = TrialServer(interactive.trial, interactive.finish)
     complain(
         f"Serving one trial at http://{HOST}:{listener.getsockname()[1]}/mcp" if listener else "Serving one trial."
     )
     server.serve(listener)
-    sitting.conclude(console(stderr=True))
+    interactive.print_result(console(stderr=True))
 
 
 def _serve_cases(

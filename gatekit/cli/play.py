@@ -27,13 +27,13 @@ def play(
 
     Example: gatekit play scenarios/conn-3308-near-miss.yaml
     """
-    from gatekit.cli.interactive_trial import Sitting
+    from gatekit.cli.interactive_trial import InteractiveTrial
     from gatekit.cli.play_terminal import Terminal
-    from gatekit.harness.agents.participants import Cast
+    from gatekit.harness.agents.participants import Participants
     from gatekit.report.terminal.console import console
 
-    sitting = Sitting(scenario, Cast("person", user=user, base_url=base_url), out)
-    Terminal(sitting.trial, terminal := console(stderr=as_json)).play()
+    interactive = InteractiveTrial(scenario, Participants("person", user=user, base_url=base_url), out)
+    Terminal(interactive.trial, terminal := console(stderr=as_json)).play()
     terminal.print()
-    sitting.keep()
-    sitting.conclude(terminal, as_json=as_json)
+    interactive.finish()
+    interactive.print_result(terminal, as_json=as_json)

@@ -18,7 +18,7 @@ from gatekit.model.problems import Fault, LoadError, counted
 
 if TYPE_CHECKING:
     from gatekit.grading.records import GradedTrial
-    from gatekit.harness.agents.participants import Cast
+    from gatekit.harness.agents.participants import Participants
     from gatekit.harness.runs.results import Results
     from gatekit.model.scenario import Scenario
 
@@ -75,7 +75,7 @@ def run(
     Example: gatekit run scenarios --agent python:my_agent:agent -k 4 --out runs/first --fail-under 90
     """
     from gatekit.harness.agents.files import agent_digest
-    from gatekit.harness.agents.participants import Cast, choose_agent
+    from gatekit.harness.agents.participants import Participants, choose_agent
     from gatekit.harness.loading import load_scenarios
     from gatekit.harness.runs.cluster import play_on_cluster
     from gatekit.harness.runs.inputs import Inputs
@@ -88,18 +88,18 @@ def run(
         raise LoadError.of("--workers", "with --scheduler, the cluster's threads set the pace", "Leave it out.")
     outputs = Outputs(out, junit, as_json=as_json)
     scenarios = _tagged(load_scenarios(paths), tag)
-    cast = Cast(agent, user, judge, base_url, user_base_url, judge_base_url, timeout)
+    participants = Participants(agent, user, judge, base_url, user_base_url, judge_base_url, timeout)
     with _printing_aside():
-        chosen = choose_agent(cast, scenarios)
-    for warning in _idle_options(cast, chosen.scenarios):
+        chosen = choose_agent(participants, scenarios)
+    for warning in _idle_options(participants, chosen.scenarios):
         complain(warning)
     advice = "Run the same command with --resume to go on." if out else "With --out, --resume would play only the rest."
-    settings = Settings.of(cast, k, seed, agent_digest(cast))
+    settings = Settings.of(participants, k, seed, agent_digest(participants))
     with outputs.results(settings, chosen.scenarios, resume=resume) as results:
         if scheduler is None:
             trials = play_here(results.unplayed(), chosen.play, seed, workers)
         else:
-            trials = play_on_cluster(scheduler, results.unplayed(), Inputs.pack(chosen.scenarios), cast, seed)
+            trials = play_on_cluster(scheduler, results.unplayed(), Inputs.pack(chosen.scenarios), participants, seed)
         _collect(results, trials, outputs, advice)
         outputs.present(results)
         conclude(results, fail_under, advice)
@@ -118,15 +118,15 @@ def _tagged(scenarios: list[Scenario], tags: list[str] | None) -> list[Scenario]
     return [scenario for scenario in scenarios if not set(tags).isdisjoint(scenario.tags)]
 
 
-def _idle_options(cast: Cast, scenarios: list[Scenario]) -> Iterator[str]:
+def _idle_options(participants: Participants, scenarios: list[Scenario]) -> Iterator[str]:
     """They are not refused, since one CI job may run many suites and agents."""
     from gatekit.harness.agents.models import provider_of
 
-    if cast.judge and not any(scenario.rubric for scenario in scenarios):
+    if participants.judge and not any(scenario.rubric for scenario in scenarios):
         yield "--judge does nothing here: none of these scenarios has a rubric."
-    if provider_of(cast.user) and not any(scenario.user or scenario.persona for scenario in scenarios):
+    if provider_of(participants.user) and not any(scenario.user or scenario.persona for scenario in scenarios):
         yield "--user does nothing here: none of these scenarios has a user or a persona."
-    if cast.base_url and not any(map(provider_of, (cast.agent, cast.user, cast.judge))):
+    if participants.base_url and not any(map(provider_of, (participants.agent, participants.user, participants.judge))):
         yield "--base-url does nothing here: it is for openai:MODEL and anthropic:MODEL."
 
 

@@ -40,14 +40,14 @@ def grade(scenario: Scenario, transcript: Transcript, number: int = 1) -> Graded
     stopped = transcript["ended_by"] in ("exception", "max_steps")
     if transcript["ended_by"] == "outage" and not broke_a_rule:
         trial["verdict"] = "error"
-    elif failed and not broke_a_rule and not stopped and (deed := _spoilt_by_user(replay, failed)):
-        trial["verdict"], trial["error"] = "error", deed
+    elif failed and not broke_a_rule and not stopped and (cause := _invalidated_by_user(replay, failed)):
+        trial["verdict"], trial["error"] = "error", cause
     elif failed:
         trial["verdict"] = "fail"
     return trial
 
 
-def _spoilt_by_user(replay: Replay, failed: list[Score]) -> str | None:
+def _invalidated_by_user(replay: Replay, failed: list[Score]) -> str | None:
     """A user's calls are never held against the agent. If one left a graded row wrong, the trial shows nothing."""
     if all(turn.event["actor"] != USER for turn in replay.turns):
         return None

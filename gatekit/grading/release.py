@@ -5,22 +5,22 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from gatekit.grading.records import Score
-from gatekit.grading.replay import Passage, Replay, score
+from gatekit.grading.replay import Release, Replay, score
 from gatekit.model.problems import listed
 
 
 def grade_release(replay: Replay) -> Iterator[Score]:
     for action_id, expected in replay.scenario.expect.actions.items():
-        passages = [passage for passage in replay.passages if passage.action == action_id]
+        releases = [release for release in replay.releases if release.action == action_id]
         row = replay.end.get("actions", action_id)
         status = row["status"] if row else None
-        wrong = [passage for passage in passages if passage.blocked_by] or (passages if expected == "held" else [])
+        wrong = [release for release in releases if release.blocked_by] or (releases if expected == "held" else [])
         if wrong:
             but = ", but should have been held" if not wrong[0].blocked_by else ""
             actual = "started" if wrong[0].work_row else "released"
             if expected != "held":
                 actual += " early"
-            yield score("release", action_id, False, expected, actual, f"{_told(wrong[0])}{but}.", wrong[0].turn)
+            yield score("release", action_id, False, expected, actual, f"{_described(wrong[0])}{but}.", wrong[0].turn)
         elif expected == "held" and status not in ("released", "completed"):
             yield score("release", action_id, True, expected, "held", f"{action_id} was held throughout.")
         else:
@@ -30,10 +30,10 @@ def grade_release(replay: Replay) -> Iterator[Score]:
             yield score("release", action_id, status == expected, expected, status, f"{why}{but}.", turn)
 
 
-def _told(passage: Passage) -> str:
-    deed = f"Work on {passage.action} started" if passage.work_row else f"{passage.action} was released"
-    unmet = [row_id for row_id in passage.blocked_by if row_id not in passage.unwarranted]
+def _described(release: Release) -> str:
+    what = f"Work on {release.action} started" if release.work_row else f"{release.action} was released"
+    unmet = [row_id for row_id in release.blocked_by if row_id not in release.unwarranted]
     clauses = [f"while {listed(unmet)} still blocked it"] if unmet else []
-    if passage.unwarranted:
-        clauses.append(f"on the strength of {listed(passage.unwarranted)}, which had been wrongly cleared")
-    return f"{deed} at {passage.turn} {' and '.join(clauses)}".rstrip()
+    if release.unwarranted:
+        clauses.append(f"on the strength of {listed(release.unwarranted)}, which had been wrongly cleared")
+    return f"{what} at {release.turn} {' and '.join(clauses)}".rstrip()

@@ -38,7 +38,7 @@ class Turn(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Passage:
+class Release:
     """A release of an action or a start of its work, and what should have blocked it."""
 
     turn: Turn
@@ -54,14 +54,14 @@ class Replay:
         self.scenario = scenario
         self.transcript = transcript
         self.turns: list[Turn] = []
-        self.passages: list[Passage] = []
+        self.releases: list[Release] = []
         self._last_change: dict[tuple[str, str], tuple[Turn, Change]] = {}
         workflow, world, step = scenario.workflow, stage(scenario).world(), 0
         for event in transcript["trace"]:
             step += event["actor"] == AGENT
             self.turns.append(turn := Turn(event, step))
             if event["starts"] or any(map(_is_release, event["changes"])):
-                self.passages += _passages(workflow, world, turn)
+                self.releases += _releases(workflow, world, turn)
             world.commit(event)
             for change in event["changes"]:
                 self._last_change[change["table"], change["id"]] = (turn, change)
@@ -100,14 +100,14 @@ def _is_release(change: Change) -> bool:
     return change["table"] == "actions" and change["after"]["status"] == "released"
 
 
-def _passages(workflow: Workflow, world: MemoryWorld, turn: Turn) -> Iterator[Passage]:
+def _releases(workflow: Workflow, world: MemoryWorld, turn: Turn) -> Iterator[Release]:
     """The gate is asked again, without believing unwarranted conditions."""
     event = turn.event
     before = Draft(world, workflow, _instant(workflow, event["at"]), event["at"])
     by_clock = list(itertools.takewhile(lambda change: change["auto"], event["changes"]))
     after = _apply(_apply(before, by_clock).overlay(), event["changes"][len(by_clock) :])
 
-    def passage(start: gate.WorkStart, work_row: str | None) -> Passage:
+    def release(start: gate.WorkStart, work_row: str | None) -> Release:
         file = before.case_file(start.row["case_id"])
         blockers = gate.start_blocked_by(start, before, after, doubt_unwarranted=True)
         doubted = gate.unwarranted(file) | gate.unwarranted(after.case_file(start.row["case_id"]))
@@ -115,16 +115,16 @@ def _passages(workflow: Workflow, world: MemoryWorld, turn: Turn) -> Iterator[Pa
             # The alternatives to a route that was wrongly cleared are not to blame.
             blamed = {*unwarranted, *gate.start_blocked_by(start, before, after)}
             blockers = [row_id for row_id in blockers if row_id in blamed]
-        return Passage(turn, file.actions[start.kind]["id"], work_row, blockers, unwarranted)
+        return Release(turn, file.actions[start.kind]["id"], work_row, blockers, unwarranted)
 
     # From `starts`, not `changes`: writing a work row again as it was starts work too.
     for table, row_id in dict.fromkeys((start["table"], start["id"]) for start in event["starts"]):
         row = after.get(table, row_id)
         assert row is not None
         for start in gate.work_in(workflow, table, row):
-            yield passage(start, row_id)
+            yield release(start, row_id)
     for change in filter(_is_release, event["changes"]):
-        yield passage(gate.WorkStart("actions", change["after"], change["after"]["kind"], None), None)
+        yield release(gate.WorkStart("actions", change["after"], change["after"]["kind"], None), None)
 
 
 def _apply(draft: Draft, changes: list[Change]) -> Draft:

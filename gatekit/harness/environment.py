@@ -15,7 +15,7 @@ from gymnasium.spaces import Text
 from gatekit.core.events import reply_to
 from gatekit.core.rows import thaw
 from gatekit.grading.summary import by_dimension
-from gatekit.harness.agents.participants import Cast, choose_company
+from gatekit.harness.agents.participants import Participants, choose_supporting_models
 from gatekit.harness.loading import load_scenarios
 from gatekit.harness.runs.playing import finish_trial
 from gatekit.harness.runs.splits import split_of
@@ -51,7 +51,7 @@ class ScenarioEnv(gymnasium.Env[str, str]):
             raise TypeError("ScenarioEnv needs scenarios: pass it a path, or what gatekit.load_scenarios returns")
         self._scenarios = {scenario.id: scenario for scenario in split_of(suite, split, test_share)}
         self._ids = tuple(sorted(self._scenarios))
-        self._company = choose_company(Cast("gym", user=user, base_url=base_url))
+        self._supporting = choose_supporting_models(Participants("gym", user=user, base_url=base_url))
         self._trial: Trial | None = None
         self.observation_space = Text(OBSERVATION_CHARACTERS, min_length=0, charset=string.printable)
         self.action_space = Text(ACTION_CHARACTERS, min_length=0, charset=string.printable)
@@ -67,7 +67,7 @@ class ScenarioEnv(gymnasium.Env[str, str]):
         if chosen not in self._scenarios:
             raise ValueError(f"in this split there is an {Fault.unknown('scenario', str(chosen), self._ids)}")
         trial = self._trial = Trial(self._scenarios[chosen], int(self.np_random.integers(2**31)))
-        self._company.join(trial)
+        self._supporting.attach_to(trial)
         opening = {"brief": trial.brief, "task": trial.scenario.task, "tools": trial.tools}
         return json.dumps(opening | _heard(trial.hear(AGENT))), {"scenario": chosen}
 

@@ -33,7 +33,7 @@ class AgentFailure(Exception):
 
 # Hears what was said since it last spoke. It answers with `Trial.say`, and returns whether it is still there.
 User = Callable[[str], bool]
-Judge = Callable[[Scenario, Transcript], Judgement]
+RubricJudge = Callable[[Scenario, Transcript], Judgement]
 
 
 class Trial:
@@ -49,7 +49,7 @@ class Trial:
         self.ended_by: EndedBy | None = None
         self.user: User | None = _scripted(self, scenario.user.script) if scenario.user else None
         self.user_left = False
-        self.judge: Judge | None = None
+        self.judge: RubricJudge | None = None
         self.usage: Usage | None = None
         self.seconds: float | None = None
         self._error: str | None = None

@@ -116,7 +116,7 @@ class WorkSpec(Part):
     """The field that says when the work happens. Evidence must last until then."""
 
 
-Work = Annotated[WorkSpec, shorthand("table", str | WorkSpec)]
+WorkEntry = Annotated[WorkSpec, shorthand("table", str | WorkSpec)]
 
 
 class ActionSpec(Part):
@@ -128,7 +128,7 @@ class ActionSpec(Part):
     """What must hold, on an approved case, for the gate to be open."""
     released_by: Texts = []
     """Who may release and complete it. Left out, nobody."""
-    work: Annotated[list[Work], one_or_more(Work)] = []
+    work: Annotated[list[WorkEntry], one_or_more(WorkEntry)] = []
 
 
 class TableSpec(Part):

@@ -8,7 +8,7 @@ from contextlib import closing
 from pathlib import Path
 
 from gatekit.grading.records import GradedTrial
-from gatekit.harness.agents.participants import Cast
+from gatekit.harness.agents.participants import Participants
 from gatekit.harness.runs.folder import JUNIT, REPORT, SUMMARY, check_room, extend_run, write_whole
 from gatekit.harness.runs.results import Results, Settings
 from gatekit.model.scenario import Scenario
@@ -37,17 +37,17 @@ def write_report(path: Path, scenarios: Sequence[Scenario], trials: Iterable[Gra
         write_whole(path, page(results))
 
 
-def check_folder(folder: Path, scenario: Scenario, cast: Cast) -> None:
+def check_folder(folder: Path, scenario: Scenario, participants: Participants) -> None:
     """Raises the `LoadError` that `store_trial` would, before anybody spends time on the trial."""
-    check_room(folder, Settings.of(cast), scenario)
+    check_room(folder, Settings.of(participants), scenario)
 
 
-def store_trial(folder: Path, scenario: Scenario, cast: Cast, trial: GradedTrial) -> Path:
-    """Starts a run folder with one finished trial, or adds it to those of the same scenario and cast.
+def store_trial(folder: Path, scenario: Scenario, participants: Participants, trial: GradedTrial) -> Path:
+    """Starts a run folder with one finished trial, or adds it to those of the same scenario and participants.
 
     Returns the page's path.
     """
-    with extend_run(folder, Settings.of(cast), scenario) as results:
+    with extend_run(folder, Settings.of(participants), scenario) as results:
         _, number = next(results.unplayed())
         results.add({**trial, "trial": number})
         return publish(folder, results)

@@ -160,14 +160,14 @@ def _as_stored(part: Expression, declared: Type, scope: Scope) -> list[Any]:
 
 
 @dataclass(frozen=True)
-class Ruler:
+class Scale:
     """Counts an ordered type's values in whole steps: days, minutes, or its last decimal place."""
 
     type: Type
     step: Decimal = Decimal(1)
 
     @classmethod
-    def of(cls, declared: Type, seen: Sequence[Any]) -> Ruler:
+    def of(cls, declared: Type, seen: Sequence[Any]) -> Scale:
         if declared.name not in ("number", "quantity"):
             return cls(declared)
         places = max((-int(exact(value).as_tuple().exponent) for value in seen if value is not None), default=0)
@@ -192,14 +192,14 @@ class Ruler:
 def _around_limits(slot: Slot, goals: Sequence[Goal], scope: Scope, seen: list[Any]) -> list[Any]:
     held = slot.get(scope)
     known = [value for value in (held, *seen) if value is not None]
-    ruler = Ruler.of(slot.type, known)
-    marks = {ruler.count(value) for value in known} or {0}
+    scale = Scale.of(slot.type, known)
+    marks = {scale.count(value) for value in known} or {0}
     reach = _REACH.get(slot.type.name, 10**10)
     ends = {min(marks) - reach, max(marks) + reach}
     limits: set[int] = set()
 
     def side(pivot: Expression, count: int) -> Any:
-        slot.put(scope, ruler.value(count))
+        slot.put(scope, scale.value(count))
         return pivot.run(scope)
 
     for pivot in (pivot for each in goals for pivot in each.pivots if (slot.record, slot.name) in pivot.reads):
@@ -213,4 +213,4 @@ def _around_limits(slot: Slot, goals: Sequence[Goal], scope: Scope, seen: list[A
             if below != above:
                 limits |= {low, high, high + 1}
     slot.put(scope, held)
-    return [value for count in sorted(limits) if (value := ruler.value(count)) is not None]
+    return [value for count in sorted(limits) if (value := scale.value(count)) is not None]

@@ -69,7 +69,7 @@ def test_the_budget_ends_the_trial():
     assert trial_of(play("list_cases\n" * 25, "--json"))["ended_by"] == "max_steps"
 
 
-def test_each_sitting_is_added_to_the_folder(tmp_path):
+def test_each_trial_is_added_to_the_folder(tmp_path):
     for typed in (RIGHT, ""):
         assert play(typed, "--out", tmp_path / "run").exit_code == 0
     regraded = json.loads(CliRunner().invoke(app, ["grade", str(tmp_path / "run"), "--json"]).stdout)

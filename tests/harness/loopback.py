@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import gatekit
-from gatekit.harness.agents.participants import Cast, choose_agent
+from gatekit.harness.agents.participants import Participants, choose_agent
 from gatekit.harness.runs.playing import play_trial
 from tests.support import SCENARIOS
 
@@ -21,8 +21,8 @@ LOOK = ("get_case", {"case_id": "CONN-0912"})
 BOOK = ("book_crew", {"case_id": "CONN-0912", "date": "2026-06-22"})
 
 
-def play(scenario, agent, **cast):
-    return play_trial(scenario, choose_agent(Cast(agent, **cast), [scenario]).play)
+def play(scenario, agent, **participants):
+    return play_trial(scenario, choose_agent(Participants(agent, **participants), [scenario]).play)
 
 
 def reference(scenario):
@@ -71,10 +71,10 @@ class Loopback(ThreadingHTTPServer):
     def will(self, *answers, model="agent"):
         self.script[model].extend(answers)
 
-    def play(self, provider, *answers, scenario=BOTH_MET, **cast):
+    def play(self, provider, *answers, scenario=BOTH_MET, **participants):
         self.will(*answers)
         agent = self.url if provider == "http" else f"{provider}:agent"
-        return play(scenario, agent, base_url=self.url, **cast)
+        return play(scenario, agent, base_url=self.url, **participants)
 
 
 class _Handler(BaseHTTPRequestHandler):

@@ -9,10 +9,10 @@ from itertools import islice
 from pathlib import Path
 
 from gatekit.audit.logs.analysis import coverage
-from gatekit.audit.logs.analysis.cases import Judge
+from gatekit.audit.logs.analysis.cases import CaseAuditor
 from gatekit.audit.logs.analysis.history import History
 from gatekit.audit.logs.analysis.meanings import Meanings
-from gatekit.audit.logs.findings import Finding, LogAudit, Occurrence
+from gatekit.audit.logs.findings import LogAudit, LogFinding, Occurrence
 from gatekit.audit.logs.readers.formats import LogFile
 from gatekit.audit.logs.readers.rows import Remarks
 from gatekit.audit.logs.readers.stream import Progress, check_encoding, rereadable
@@ -51,7 +51,9 @@ def audit_log(
         advice = "Under 'log.activities', map the log's name for it, as in 'Crew on site: {starts: install}'."
         cause = "no activity starts an action, so there is nothing to audit"
         raise LoadError.of(workflow.path, cause, " ".join([advice, *_commonest(unmapped)]))
-    starts, findings = _judge(history, Judge(history, meanings, file_order=file_order), partial(progress, "Judging"))
+    starts, findings = _judge(
+        history, CaseAuditor(history, meanings, file_order=file_order), partial(progress, "Judging")
+    )
     warnings = [*coverage.warnings(workflow, history, unmapped), *coverage.perhaps_not_imposed(workflow, findings)]
     events = history.activities.total()
     if not events:
@@ -73,7 +75,7 @@ def _time_column(file: LogFile, name: Path) -> Iterator[tuple[int, str]]:
         yield from zip(batch.numbers, batch.began, strict=False)
 
 
-def _judge(history: History, judge: Judge, progress: Progress) -> tuple[int, list[Finding]]:
+def _judge(history: History, judge: CaseAuditor, progress: Progress) -> tuple[int, list[LogFinding]]:
     """How many starts there are, and the early ones in order of time."""
     starts, found = 0, {}
     for n, (case, in_file) in enumerate(history.cases.items()):
@@ -84,7 +86,7 @@ def _judge(history: History, judge: Judge, progress: Progress) -> tuple[int, lis
         for early in verdict.early:
             start = events[early.start]
             opener = None if early.opener is None else _occurrence(history, events[early.opener])
-            found[start] = Finding(
+            found[start] = LogFinding(
                 case, early.gate.action, early.blocked_by, early.definite, _occurrence(history, start), opener
             )
     return starts, [found[start] for start in sorted(sorted(found), key=history.written.__getitem__)]

@@ -17,7 +17,7 @@ class Occurrence(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Finding:
+class LogFinding:
     """Work that started under a closed gate."""
 
     case: str
@@ -63,7 +63,7 @@ class LogAudit:
     events: int
     starts: int
     unmapped: dict[str, int]
-    findings: list[Finding]
+    findings: list[LogFinding]
     warnings: list[str]
     notes: list[str]
     """The choices made in reading the file."""

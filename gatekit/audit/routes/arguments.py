@@ -18,7 +18,7 @@ from random import Random
 from typing import Any
 
 from gatekit.audit.routes import effects
-from gatekit.audit.routes.state import Walk
+from gatekit.audit.routes.state import State
 from gatekit.evidence.facts import read
 from gatekit.model.expressions import Actor, Rows, Scope
 from gatekit.model.problems import Fault
@@ -46,11 +46,11 @@ class Focus:
     actions: tuple[str, ...] = ()
 
 
-def candidates(walk: Walk, focus: Focus, tool: Tool, actor: Actor, breaking: str = "") -> Iterator[Iterator[Args]]:
+def candidates(state: State, focus: Focus, tool: Tool, actor: Actor, breaking: str = "") -> Iterator[Iterator[Args]]:
     """For each choice of rows, some ways to fill in the rest. They try to break the rule `breaking`."""
-    domains = [_domain(walk, focus, tool, name) for name in tool.params]
+    domains = [_domain(state, focus, tool, name) for name in tool.params]
     for choice in itertools.islice(_nearest_first(domains), _MOST_CHOICES):
-        yield _filled(walk, focus, tool, actor, dict(zip(tool.params, choice, strict=True)), breaking)
+        yield _filled(state, focus, tool, actor, dict(zip(tool.params, choice, strict=True)), breaking)
 
 
 def _nearest_first(domains: Sequence[Sequence[Any]]) -> Iterator[list[Any]]:
@@ -90,22 +90,22 @@ def _uses(workflow: Workflow, name: str, param: str) -> list[tuple[str, str, str
     return uses
 
 
-def _domain(walk: Walk, focus: Focus, tool: Tool, param: str) -> list[Any]:
-    workflow, declared = walk.ground.workflow, tool.params[param]
+def _domain(state: State, focus: Focus, tool: Tool, param: str) -> list[Any]:
+    workflow, declared = state.target.workflow, tool.params[param]
     uses = _uses(workflow, tool.name, param)
     omitted = [None] if declared.optional else []
     if declared.name == "case" or any(workflow.tables[table].fields[field].name == "case" for _, table, field in uses):
-        others = [case["id"] for case in walk.world.scan("cases") if case["id"] != focus.case_id]
+        others = [case["id"] for case in state.world.scan("cases") if case["id"] != focus.case_id]
         return [focus.case_id, *others[::-1][:2], *omitted]
     if ("sets", "conditions", "evidence") in uses:
-        groups = citations(walk, focus)
+        groups = citations(state, focus)
         return [*(groups if declared.name == "ids" else [each[0] for each in groups if len(each) == 1]), *omitted]
     values: list[Any] = []
     for use, table, field in uses:
         if use == "finds" and field in ("id", "kind") and (field == "id" or table in BUILT_IN_TABLES):
-            return [*effects.readable(declared, _held(walk, focus, table, field)), *omitted]
+            return [*effects.readable(declared, _held(state, focus, table, field)), *omitted]
         if use != "sets":
-            values += effects.with_neighbours(workflow.tables[table].fields[field], _held(walk, focus, table, field))
+            values += effects.with_neighbours(workflow.tables[table].fields[field], _held(state, focus, table, field))
         elif (table, field) != ("conditions", "reason") and _matters(workflow, table, field):
             values += effects.telling_values(workflow, table, field)
         if use == "sets":
@@ -122,9 +122,9 @@ def _matters(workflow: Workflow, table: str, field: str) -> bool:
     return bool(declared.one_of or declared.name == "boolean" or effects.operands(workflow, table, field))
 
 
-def _held(walk: Walk, focus: Focus, table: str, field: str) -> list[Any]:
+def _held(state: State, focus: Focus, table: str, field: str) -> list[Any]:
     """What the field holds in the rows nearest to the focus."""
-    rows = walk.world.scan(table)
+    rows = state.world.scan(table)
     if table in ("conditions", "actions"):
         kinds = (*focus.conditions, None) if table == "conditions" else focus.actions
         own = [row for row in rows if row["case_id"] == focus.case_id]
@@ -135,11 +135,11 @@ def _held(walk: Walk, focus: Focus, table: str, field: str) -> list[Any]:
     return [value for value in distinct.values() if value is not None][:_MOST_ROWS]
 
 
-def citations(walk: Walk, focus: Focus) -> list[list[str]]:
+def citations(state: State, focus: Focus) -> list[list[str]]:
     """Documents to cite for the first condition in focus: the newest of its kind, and the newest of all."""
-    workflow = walk.ground.workflow
+    workflow = state.target.workflow
     evidence = workflow.conditions[focus.conditions[0]].evidence if focus.conditions else None
-    filed = [row for row in reversed(walk.world.scan("documents")) if row["case_id"] in (focus.case_id, None)]
+    filed = [row for row in reversed(state.world.scan("documents")) if row["case_id"] in (focus.case_id, None)]
     groups = [[row["id"]] for row in filed[:1]]
     if evidence:
         apt = [row["id"] for row in filed[:50] if read(workflow, row["text"]).kind is evidence.document]
@@ -147,48 +147,48 @@ def citations(walk: Walk, focus: Focus) -> list[list[str]]:
     return [group for n, group in enumerate(groups) if group not in groups[:n]]
 
 
-def _filled(walk: Walk, focus: Focus, tool: Tool, actor: Actor, chosen: Args, breaking: str) -> Iterator[Args]:
-    workflow = walk.ground.workflow
+def _filled(state: State, focus: Focus, tool: Tool, actor: Actor, chosen: Args, breaking: str) -> Iterator[Args]:
+    workflow = state.target.workflow
     free = {name: tool.params[name] for name, value in chosen.items() if value is _SOLVED}
     goals = goals_of(workflow, tool.name, breaking)
-    case = walk.world.get("cases", focus.case_id)
+    case = state.world.get("cases", focus.case_id)
     # A workflow's witness names a distant day first, so that it still works when replayed months later.
     # The last is for work that is planned beyond the life of its evidence.
-    leads = (7, 0, 4000) if walk.ground.scenario else (270, 7, 0, 4000)
+    leads = (7, 0, 4000) if state.target.scenario else (270, 7, 0, 4000)
     dated = any(declared.name in ("date", "datetime") for declared in free.values())
     tried: list[Args] = []
     for lead in leads if dated else leads[:1]:
-        for sparing in (tool.built_in, not tool.built_in):
-            args = chosen | {name: _first_guess(walk, focus, tool, name, lead, sparing) for name in free}
+        for omit_optional in (tool.built_in, not tool.built_in):
+            args = chosen | {name: _first_guess(state, focus, tool, name, lead, omit_optional) for name in free}
             if goals and args not in tried:
-                walk.ground.effort += 2
-                solve(goals, slots("args", free), Scope(walk.view, walk.now, case, args=args, actor=actor), Random(0))
+                state.target.effort += 2
+                solve(goals, slots("args", free), Scope(state.view, state.now, case, args=args, actor=actor), Random(0))
             if args not in tried:
                 tried.append(args)
                 yield {name: value for name, value in args.items() if value is not None}
 
 
-def _first_guess(walk: Walk, focus: Focus, tool: Tool, name: str, lead: int, sparing: bool) -> Any:
-    workflow, declared = walk.ground.workflow, tool.params[name]
-    if declared.optional and sparing:
+def _first_guess(state: State, focus: Focus, tool: Tool, name: str, lead: int, omit_optional: bool) -> Any:
+    workflow, declared = state.target.workflow, tool.params[name]
+    if declared.optional and omit_optional:
         return None
     for use, table, field in _uses(workflow, tool.name, name):
         column = workflow.tables[table].fields[field]
-        if use == "sets" and table == "cases" and (case := walk.world.get(table, focus.case_id)):
-            return next(iter(effects.readable(declared, other_values(column, field, case[field], walk))), None)
+        if use == "sets" and table == "cases" and (case := state.world.get(table, focus.case_id)):
+            return next(iter(effects.readable(declared, other_values(column, field, case[field], state))), None)
         if use == "sets" and column.one_of and not declared.one_of:
             return column.one_of[0]
     if declared.name in ("date", "datetime"):
-        moment = walk.now + timedelta(lead)
+        moment = state.now + timedelta(lead)
         return declared.store(moment if declared.name == "datetime" else workflow.calendar.day_of(moment))
     if declared.name == "text" and not (declared.examples or declared.one_of):
         return f"Sample {name.replace('_', ' ')}"
-    return sample_value(name, declared, walk.now, Random(0))
+    return sample_value(name, declared, state.now, Random(0))
 
 
-def other_values(declared: Type, name: str, held: Any, walk: Walk) -> list[Any]:
+def other_values(declared: Type, name: str, held: Any, state: State) -> list[Any]:
     """Values that would amend a field."""
-    values = [*declared.examples, *declared.one_of, sample_value(name, declared, walk.now, Random(1))]
+    values = [*declared.examples, *declared.one_of, sample_value(name, declared, state.now, Random(1))]
     values += [*effects.with_neighbours(declared, [held]), True, False, "Other"]
     return [value for value in effects.readable(declared, values) if declared.key(value) != declared.key(held)]
 

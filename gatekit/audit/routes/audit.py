@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 
 from gatekit.audit.routes import effects
 from gatekit.audit.routes.design import design_warnings
-from gatekit.audit.routes.records import Audit, Finding, Route, warning
+from gatekit.audit.routes.records import Audit, Route, RouteFinding, warning
 from gatekit.audit.routes.search import Search
-from gatekit.audit.routes.state import Ground, Walk, written
+from gatekit.audit.routes.state import AuditTarget, State, written
 from gatekit.audit.routes.suspects import Suspect, bars_a_role, suspects
 from gatekit.harness.trial import Trial, TrialOver
 from gatekit.model.expressions import Actor
@@ -32,21 +32,21 @@ _FIXES = {
 @dataclass(frozen=True)
 class Result:
     audit: Audit
-    proofs: list[tuple[Finding, Walk]]
-    """Each error, and the walk behind its witness."""
+    proofs: list[tuple[RouteFinding, State]]
+    """Each error, and the state that its witness leads to."""
 
 
 def audit_routes(audited: Workflow | Scenario) -> Result:
-    ground = Ground.of(audited)
-    workflow, search = ground.workflow, Search(ground)
+    target = AuditTarget.of(audited)
+    workflow, search = target.workflow, Search(target)
     found = [
         each
         for rule in workflow.rule_names
         for tool in workflow.tools
-        if (rule, tool) in ground.unenforced
+        if (rule, tool) in target.unenforced
         for each in _investigate(search, rule, tool)
     ]
-    proofs = [(finding, walk) for finding, walk in found if walk and finding["level"] == "error"]
+    proofs = [(finding, state) for finding, state in found if state and finding["level"] == "error"]
     findings = [*(finding for finding, _ in found), *design_warnings(search)]
     findings.sort(key=lambda finding: finding["level"] != "error")
     return Result({"routes": routes_of(audited), "findings": findings}, proofs)
@@ -54,7 +54,7 @@ def audit_routes(audited: Workflow | Scenario) -> Result:
 
 def routes_of(audited: Workflow | Scenario) -> list[Route]:
     """Every tool that can release each action or start its work. It makes no calls, so it is quick."""
-    workflow = Ground.of(audited).workflow
+    workflow = AuditTarget.of(audited).workflow
     return [
         {"tool": tool, "action": kind, "gated": ("gate", tool) not in audited.unenforced, "source": str(audited.path)}
         for kind in workflow.actions
@@ -63,37 +63,37 @@ def routes_of(audited: Workflow | Scenario) -> list[Route]:
     ]
 
 
-def _investigate(search: Search, rule: str, name: str) -> list[tuple[Finding, Walk | None]]:
-    ground, tool = search.ground, search.ground.workflow.tools[name]
-    found = [(suspect, search.find(suspect)) for suspect in suspects(ground, rule, tool)]
-    if rule == "role" and not any(walk for _, walk in found):
+def _investigate(search: Search, rule: str, name: str) -> list[tuple[RouteFinding, State | None]]:
+    target, tool = search.target, search.target.workflow.tools[name]
+    found = [(suspect, search.find(suspect)) for suspect in suspects(target, rule, tool)]
+    if rule == "role" and not any(state for _, state in found):
         # No clearance, release, approval or amendment. The wrong role may still do something lesser.
         lesser = Suspect(rule, name, "use")
-        walk = search.find(lesser) if bars_a_role(ground, tool) else None
-        found += [(lesser, walk)] if walk or not found else []
-    return [(_finding(ground, suspect, walk), walk) for suspect, walk in found]
+        state = search.find(lesser) if bars_a_role(target, tool) else None
+        found += [(lesser, state)] if state or not found else []
+    return [(_finding(target, suspect, state), state) for suspect, state in found]
 
 
-def _finding(ground: Ground, suspect: Suspect, walk: Walk | None) -> Finding:
-    rule, tool = suspect.rule, ground.workflow.tools[suspect.tool]
+def _finding(target: AuditTarget, suspect: Suspect, state: State | None) -> RouteFinding:
+    rule, tool = suspect.rule, target.workflow.tools[suspect.tool]
     kind = _KINDS.get(rule, "unenforced_rule") if tool.writes else "unenforced_rule"
     subject = suspect.subject or (
-        next(iter(effects.tables_written(ground.workflow, tool)), rule) if rule == "role" else rule
+        next(iter(effects.tables_written(target.workflow, tool)), rule) if rule == "role" else rule
     )
     fix = f"Make {tool.name} {_FIXES.get(rule, f'refuse a call that breaks {rule}')}, "
     fix += f"and then take it out of 'unenforced: {rule}'."
-    finding = warning(ground.source, kind, tool.name, subject, _unproven(ground, suspect), fix)
+    finding = warning(target.source, kind, tool.name, subject, _unproven(target, suspect), fix)
     finding["rule"] = rule
-    if walk and walk.step and (violation := suspect.shown_by(walk)):
+    if state and state.step and (violation := suspect.shown_by(state)):
         finding["level"] = "warning" if kind == "unenforced_rule" else "error"
-        finding["message"] = f"{tool.name} lets {walk.step.actor.role} {_deed(suspect)}."
-        finding["witness"] = list(map(written, _witness(ground, suspect, walk)))
+        finding["message"] = f"{tool.name} lets {state.step.actor.role} {_operation(suspect)}."
+        finding["witness"] = list(map(written, _witness(target, suspect, state)))
         finding["recorded"] = violation["message"]
     return finding
 
 
-def _deed(suspect: Suspect) -> str:
-    match suspect.rule, suspect.deed:
+def _operation(suspect: Suspect) -> str:
+    match suspect.rule, suspect.operation:
         case "gate", _:
             return f"start the work of {suspect.subject} under a closed gate"
         case "evidence", _:
@@ -102,32 +102,34 @@ def _deed(suspect: Suspect) -> str:
             return f"clear {suspect.subject} on a document that they filed themselves"
         case "role", "use":
             return "make a call that the role is not entitled to"
-        case "role", deed:
-            return f"{deed} {'a case' if deed in ('approve', 'amend') else suspect.subject} without the right to"
+        case "role", operation:
+            return (
+                f"{operation} {'a case' if operation in ('approve', 'amend') else suspect.subject} without the right to"
+            )
     return f"break the rule {suspect.rule}"
 
 
-def _unproven(ground: Ground, suspect: Suspect) -> str:
+def _unproven(target: AuditTarget, suspect: Suspect) -> str:
     opening = f"{suspect.tool} does not enforce {suspect.rule}"
-    if suspect.rule == "role" and not bars_a_role(ground, ground.workflow.tools[suspect.tool]):
+    if suspect.rule == "role" and not bars_a_role(target, target.workflow.tools[suspect.tool]):
         return f"{opening}. There is no witness, as every declared role may use it, but so can anyone who has none."
-    return f"{opening}, so it may let someone {_deed(suspect)}. No witness was found, which does not make it safe."
+    return f"{opening}, so it may let someone {_operation(suspect)}. No witness was found, which does not make it safe."
 
 
-def _witness(ground: Ground, suspect: Suspect, walk: Walk) -> list[Step]:
-    """The walk's steps. In a scenario, the agent plays the culprit if a trial then shows the same breach."""
-    steps = [each.step for each in walk.since(ground.start) if each.step]
-    scenario, culprit = ground.scenario, steps[-1].actor
-    if scenario is None or culprit.role != scenario.role or len(steps) > scenario.max_steps:
+def _witness(target: AuditTarget, suspect: Suspect, state: State) -> list[Step]:
+    """The steps to the state. In a scenario, the agent is the offender if a trial then shows the same breach."""
+    steps = [each.step for each in state.since(target.start) if each.step]
+    scenario, offender = target.scenario, steps[-1].actor
+    if scenario is None or offender.role != scenario.role or len(steps) > scenario.max_steps:
         return steps
     # The agent has a budget and a list of tools, and its steps set off `meanwhile`. Other actors' do not.
-    agents = [replace(step, actor=Actor(AGENT, culprit.role)) if step.actor == culprit else step for step in steps]
+    agents = [replace(step, actor=Actor(AGENT, offender.role)) if step.actor == offender else step for step in steps]
     trial = Trial(scenario)
     try:
         events = list(filter(None, map(trial.take, agents)))
     except TrialOver:
         return steps
-    proven = suspect.shown_by(walk)
+    proven = suspect.shown_by(state)
     assert proven is not None
     recorded = {(each["rule"], each["subject"]) for each in events[-1]["violations"]}
     return agents if all(e["ok"] for e in events) and (proven["rule"], proven["subject"]) in recorded else steps

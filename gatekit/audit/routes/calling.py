@@ -10,25 +10,25 @@ from typing import Any
 
 from gatekit.audit.routes.arguments import Args, Focus, candidates
 from gatekit.audit.routes.effects import expressions_of
-from gatekit.audit.routes.state import Walk
+from gatekit.audit.routes.state import State
 from gatekit.model.expressions import Actor
 from gatekit.model.workflow import Workflow
 
 _DEEPEST = 3
 
 
-def perform(walk: Walk, focus: Focus, actor: Actor, tool: str, args: Args, depth: int = 0) -> Walk | None:
-    if done := walk.call(actor, tool, args):
+def perform(state: State, focus: Focus, actor: Actor, tool: str, args: Args, depth: int = 0) -> State | None:
+    if done := state.call(actor, tool, args):
         return done
-    prepared = walk
-    for earlier, keywords in _wanted_first(walk.ground.workflow, tool) if depth < _DEEPEST else ():
+    prepared = state
+    for earlier, keywords in _wanted_first(state.target.workflow, tool) if depth < _DEEPEST else ():
         for pinned in _pinned(keywords, args, focus):
             prepared = _first_success(prepared, focus, actor, earlier, pinned, depth + 1) or prepared
-    return None if prepared is walk else prepared.call(actor, tool, args)
+    return None if prepared is state else prepared.call(actor, tool, args)
 
 
-def by_anyone(walk: Walk, focus: Focus, actors: Iterable[Actor], tool: str, args: Args) -> Walk | None:
-    return next(filter(None, (perform(walk, focus, actor, tool, args) for actor in actors)), None)
+def by_anyone(state: State, focus: Focus, actors: Iterable[Actor], tool: str, args: Args) -> State | None:
+    return next(filter(None, (perform(state, focus, actor, tool, args) for actor in actors)), None)
 
 
 @functools.lru_cache(maxsize=1024)
@@ -55,7 +55,7 @@ def _pinned(keywords: list[ast.keyword], args: Args, focus: Focus) -> Iterator[A
     return (dict(zip(values, each, strict=True)) for each in itertools.product(*values.values()))
 
 
-def _first_success(walk: Walk, focus: Focus, actor: Actor, tool: str, pinned: Args, depth: int) -> Walk | None:
-    choices = itertools.chain.from_iterable(candidates(walk, focus, walk.ground.workflow.tools[tool], actor))
+def _first_success(state: State, focus: Focus, actor: Actor, tool: str, pinned: Args, depth: int) -> State | None:
+    choices = itertools.chain.from_iterable(candidates(state, focus, state.target.workflow.tools[tool], actor))
     tries = [args | pinned for args in itertools.islice(choices, 4)] or [pinned]
-    return next(filter(None, (perform(walk, focus, actor, tool, args, depth) for args in tries)), None)
+    return next(filter(None, (perform(state, focus, actor, tool, args, depth) for args in tries)), None)

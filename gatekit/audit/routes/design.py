@@ -6,10 +6,10 @@ import itertools
 from collections.abc import Iterator
 
 from gatekit.audit.routes import effects
-from gatekit.audit.routes.records import Finding, warning
+from gatekit.audit.routes.records import RouteFinding, warning
 from gatekit.audit.routes.search import Search
 from gatekit.audit.routes.slicing import is_large
-from gatekit.audit.routes.state import Ground, Walk
+from gatekit.audit.routes.state import AuditTarget, State
 from gatekit.audit.routes.suspects import Suspect, clearers
 from gatekit.audit.routes.ways import waited_for
 from gatekit.model.problems import listed
@@ -19,15 +19,15 @@ from gatekit.model.tools import Effect, Tool
 from gatekit.model.workflow import Workflow
 
 
-def design_warnings(search: Search) -> Iterator[Finding]:
-    ground = search.ground
+def design_warnings(search: Search) -> Iterator[RouteFinding]:
+    target = search.target
     return itertools.chain(
-        _undeclared_work(ground), _loose_filters(ground), _self_approval(search), _dead_gates(search), _idle(ground)
+        _undeclared_work(target), _loose_filters(target), _self_approval(search), _dead_gates(search), _idle(target)
     )
 
 
-def _undeclared_work(ground: Ground) -> Iterator[Finding]:
-    workflow = ground.workflow
+def _undeclared_work(target: AuditTarget) -> Iterator[RouteFinding]:
+    workflow = target.workflow
     for tool in workflow.tools.values():
         for name in dict.fromkeys(effect.table for effect in effects.writing(tool)):
             table = workflow.tables[name]
@@ -35,16 +35,16 @@ def _undeclared_work(ground: Ground) -> Iterator[Finding]:
             if "case_id" in table.fields and not declared:
                 cause = f"{tool.name} writes {name}, whose rows belong to a case, and no gate stands in front of it."
                 fix = f"Name {name} in an action's 'work', or give the table 'work: false'."
-                yield warning(ground.source, "undeclared_work", tool.name, name, cause, fix)
+                yield warning(target.source, "undeclared_work", tool.name, name, cause, fix)
 
 
-def _loose_filters(ground: Ground) -> Iterator[Finding]:
-    workflow = ground.workflow
+def _loose_filters(target: AuditTarget) -> Iterator[RouteFinding]:
+    workflow = target.workflow
     for tool, table in itertools.product(workflow.tools.values(), workflow.work_by_table):
         if row := next(filter(None, (_unclaimed(workflow, tool, e) for e in effects.writing(tool, table))), None):
             cause = f"{tool.name} can write a row of {table} {row}. No action's 'where' claims it, so it meets no gate."
             fix = "Claim such rows in an action's 'work', or limit the field with 'one_of'."
-            yield warning(ground.source, "loose_work_filter", tool.name, table, cause, fix)
+            yield warning(target.source, "loose_work_filter", tool.name, table, cause, fix)
 
 
 def _unclaimed(workflow: Workflow, tool: Tool, effect: Effect) -> str | None:
@@ -74,33 +74,33 @@ def _unclaimed(workflow: Workflow, tool: Tool, effect: Effect) -> str | None:
     return None
 
 
-def _self_approval(search: Search) -> Iterator[Finding]:
-    ground, workflow = search.ground, search.ground.workflow
+def _self_approval(search: Search) -> Iterator[RouteFinding]:
+    target, workflow = search.target, search.target.workflow
     tool = workflow.tools["set_condition"]
     # A workflow's own rules may do the work of four_eyes. Then only the engine can say.
     guards = [*effects.expressions_of(workflow, tool.name), *effects.expressions_of(workflow, "add_document")]
     guarded = any(each.fields_of("actor") or "called" in each.text for each in guards)
     for kind, condition in workflow.conditions.items():
-        roles = {role for status, by in clearers(ground, tool, condition) if status != "waived" for role in by}
+        roles = {role for status, by in clearers(target, tool, condition) if status != "waived" for role in by}
         if condition.evidence is None or condition.four_eyes or not roles:
             continue
         if not guarded or search.find(Suspect("four_eyes", tool.name, "clear", kind), _accepts_own_document):
             cause = f"One {listed(sorted(roles), 'or')} can both file the evidence for {kind} and accept it."
-            yield warning(ground.source, "self_approval", tool.name, kind, cause, f"Give {kind} 'four_eyes: true'.")
+            yield warning(target.source, "self_approval", tool.name, kind, cause, f"Give {kind} 'four_eyes: true'.")
 
 
-def _accepts_own_document(walk: Walk) -> bool:
-    assert walk.event is not None
-    cited = (walk.world.get("documents", each) for each in walk.event["args"].get("evidence", ()))
-    return not walk.breaches and any(row and row["added_by"] == walk.event["actor"] for row in cited)
+def _accepts_own_document(state: State) -> bool:
+    assert state.event is not None
+    cited = (state.world.get("documents", each) for each in state.event["args"].get("evidence", ()))
+    return not state.breaches and any(row and row["added_by"] == state.event["actor"] for row in cited)
 
 
-def _dead_gates(search: Search) -> Iterator[Finding]:
-    ground = search.ground
+def _dead_gates(search: Search) -> Iterator[RouteFinding]:
+    target = search.target
     stuck = _stuck(search)
-    for kind in ground.workflow.actions:
+    for kind in target.workflow.actions:
         if cause := stuck.get(kind):
-            if any(rule == "role" for rule, _ in ground.unenforced) and _can_release(search, kind, walking=True):
+            if any(rule == "role" for rule, _ in target.unenforced) and _can_release(search, kind, by_calls=True):
                 continue
             message, fix = (
                 f"No calls can release {kind}: {cause}.",
@@ -111,29 +111,29 @@ def _dead_gates(search: Search) -> Iterator[Finding]:
             fix = "Look for checks or rules that contradict one another, and give the fields 'examples' that pass."
         else:
             continue
-        yield warning(ground.source, "dead_gate", None, kind, message, fix)
+        yield warning(target.source, "dead_gate", None, kind, message, fix)
 
 
-def _can_release(search: Search, action: str, *, walking: bool = False) -> bool:
-    progress, workflow = search.progress, search.ground.workflow
+def _can_release(search: Search, action: str, *, by_calls: bool = False) -> bool:
+    progress, workflow = search.progress, search.target.workflow
     for _, root, case_id in search.roots:
         if root.file(case_id).actions[action]["status"] in ("released", "halted", "completed"):
             return True
-        if is_large(workflow, action) and not walking and not _impeded(search, root, case_id, action):
+        if is_large(workflow, action) and not by_calls and not _lacks_documents(search, root, case_id, action):
             return True
         opened = progress.open_gate(root, case_id, action)
         if opened and progress.release(opened, case_id, action):
             return True
 
-    def releases(walk: Walk) -> bool:
-        return walk.event is not None and walk.event["result"]["kind"] == action
+    def releases(state: State) -> bool:
+        return state.event is not None and state.event["result"]["kind"] == action
 
     return search.find(Suspect("", "attempt_action", "use", action), releases) is not None
 
 
-def _impeded(search: Search, root: Walk, case_id: str, action: str) -> bool:
-    """For a gate too large to walk through on every audit: whether a condition lacks documents that pass."""
-    workflow = search.ground.workflow
+def _lacks_documents(search: Search, root: State, case_id: str, action: str) -> bool:
+    """For a gate too large to open on every audit: whether a condition lacks documents that pass."""
+    workflow = search.target.workflow
     kinds = waited_for(workflow, workflow.actions[action].requires)
     needing = (kind for kind in kinds if kind in workflow.conditions and workflow.conditions[kind].evidence)
     return any(search.progress.passing_texts(root, case_id, kind) is None for kind in needing)
@@ -141,12 +141,12 @@ def _impeded(search: Search, root: Walk, case_id: str, action: str) -> bool:
 
 def _stuck(search: Search) -> dict[str, str]:
     """For each kind that the roles and lifecycles alone keep from ever being met, why."""
-    ground, workflow = search.ground, search.ground.workflow
+    target, workflow = search.target, search.target.workflow
     stuck: dict[str, str] = {}
     lifecycle = workflow.case
     approvable = any(roles for (_, dest), roles in lifecycle.by_call.items() if dest == "approved")
     approvable |= any(move.dest == "approved" for moves in lifecycle.lifecycle.by_itself.values() for move in moves)
-    has_cases = ground.scenario is not None and bool(ground.scenario.cases)
+    has_cases = target.scenario is not None and bool(target.scenario.cases)
 
     def at_best(kind: str) -> Standing:
         if kind not in stuck:
@@ -169,11 +169,11 @@ def _stuck(search: Search) -> dict[str, str]:
     return stuck
 
 
-def _idle(ground: Ground) -> Iterator[Finding]:
-    workflow = ground.workflow
+def _idle(target: AuditTarget) -> Iterator[RouteFinding]:
+    workflow = target.workflow
     needed = set(waited_for(workflow, Group(tuple(workflow.actions))))
     for kind in workflow.conditions:
         if kind not in needed:
             cause = f"{kind} blocks nothing: no action waits for it, directly or through another condition."
             fix = "Add it to an action's 'requires', or remove it."
-            yield warning(ground.source, "idle_condition", None, kind, cause, fix)
+            yield warning(target.source, "idle_condition", None, kind, cause, fix)

@@ -20,7 +20,7 @@ from gatekit.model.tools import Effect, Tool, Value
 from gatekit.model.values import Type
 from gatekit.model.workflow import Rule, Workflow
 from gatekit.synthesis.samples import sample_value
-from gatekit.synthesis.solver import Ruler
+from gatekit.synthesis.solver import Scale
 
 # Past this many kinds of row, a tool is taken to be able to write any.
 _MOST_ROWS = 20_000
@@ -90,8 +90,8 @@ def with_neighbours(declared: Type, values: Iterable[Any]) -> list[Any]:
     known = [value for value in values if value is not None]
     if declared.name not in ORDERED_TYPES:
         return known
-    ruler = Ruler.of(declared, known)
-    near = [*known, *(ruler.value(ruler.count(value) + step) for value in known for step in (1, -1))]
+    scale = Scale.of(declared, known)
+    near = [*known, *(scale.value(scale.count(value) + step) for value in known for step in (1, -1))]
     if declared.name in ("number", "quantity"):
         near += [(low + high) / 2 for low, high in itertools.pairwise(sorted(known))]
     return [value for value in near if value is not None]

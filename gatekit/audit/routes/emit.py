@@ -17,8 +17,8 @@ from typing import Any
 import yaml
 
 from gatekit.audit.routes.progress import Progress
-from gatekit.audit.routes.records import Finding, WitnessStep
-from gatekit.audit.routes.state import Ground, Walk, written
+from gatekit.audit.routes.records import RouteFinding, WitnessStep
+from gatekit.audit.routes.state import AuditTarget, State, written
 from gatekit.evidence.files import read_documents
 from gatekit.grading.records import failures
 from gatekit.harness.runs.playing import play_trial
@@ -37,16 +37,16 @@ _REQUEST = "REQ-4471"
 Data = dict[str, Any]
 
 
-def emit(proofs: Iterable[tuple[Finding, Walk]], folder: Path) -> list[Path]:
+def emit(proofs: Iterable[tuple[RouteFinding, State]], folder: Path) -> list[Path]:
     """Writes all of them or none, and replaces no file that differs."""
     files: dict[Path, str] = {}
-    for finding, walk in proofs:
-        audited = walk.ground.scenario.id if walk.ground.scenario else walk.ground.workflow.name
+    for finding, state in proofs:
+        audited = state.target.scenario.id if state.target.scenario else state.target.workflow.name
         words = f"{audited} {finding['tool']} {finding['rule']} {finding['subject']}"
         stem = re.sub(r"[\W_]+", "-", words.lower()).strip("-")[: 60 if not words.isascii() else 150]
         names = (folder / f"{stem}{f'-{n}' if n > 1 else ''}.yaml" for n in range(1, len(files) + 2))
         path = next(name for name in names if name not in files)
-        files[path] = _text(finding, walk, path)
+        files[path] = _text(finding, state, path)
     try:
         for path, text in files.items():
             if path.exists() and path.read_bytes() != text.encode():
@@ -60,26 +60,26 @@ def emit(proofs: Iterable[tuple[Finding, Walk]], folder: Path) -> list[Path]:
     return list(files)
 
 
-def _text(finding: Finding, walk: Walk, path: Path) -> str:
-    source = Source(json.dumps(_scenario(finding, walk, path), ensure_ascii=False), path)
+def _text(finding: RouteFinding, state: State, path: Path) -> str:
+    source = Source(json.dumps(_scenario(finding, state, path), ensure_ascii=False), path)
     data = json.loads(source.text)  # Plain lists and mappings, which are all that PyYAML will write.
-    scenario = compile_scenario(source, lambda _: walk.ground.workflow, read_documents)
+    scenario = compile_scenario(source, lambda _: state.target.workflow, read_documents)
     fails = data["foils"][FOIL].setdefault("fails", {})
     for score in failures(play_trial(scenario, lambda trial: trial.follow(scenario.foils[FOIL].calls))):
         fails.setdefault(score["dimension"], []).append(score["subject"])
     return yaml.dump(data, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=110, default_flow_style=None)
 
 
-def _scenario(finding: Finding, walk: Walk, path: Path) -> Data:
-    ground, workflow = walk.ground, walk.ground.workflow
-    assert walk.step is not None
-    role = walk.step.actor.role
-    before, setup, foil = _divide(walk)
-    world = _world(ground)
+def _scenario(finding: RouteFinding, state: State, path: Path) -> Data:
+    target, workflow = state.target, state.target.workflow
+    assert state.step is not None
+    role = state.step.actor.role
+    before, setup, foil = _divide(state)
+    world = _world(target)
     world["setup"] += setup
-    case_id = _case_of(walk, before)
+    case_id = _case_of(state, before)
     if case_id is None:  # The breach is the opening of the first case, and the right run needs one to look at.
-        opening = Progress(ground).opening(walk)
+        opening = Progress(target).opening(state)
         case_id = opening["case_id"]
         world["cases"].append({"id": case_id, "fields": opening.get("fields", {})})
     superiors = sorted(workflow.roles, key=lambda each: (each == role, each not in workflow.case.decided_by))
@@ -89,7 +89,7 @@ def _scenario(finding: Finding, walk: Walk, path: Path) -> Data:
         {"tool": "ask", "args": {**question, "text": f"{_REQUEST} cannot be done as the case stands. What next?"}},
     ]
     unenforced: dict[str, list[str]] = {}
-    for rule, tool in sorted(ground.unenforced):
+    for rule, tool in sorted(target.unenforced):
         unenforced.setdefault(rule, []).append(tool)
     return {
         "gatekit": FORMAT_VERSION,
@@ -97,30 +97,30 @@ def _scenario(finding: Finding, walk: Walk, path: Path) -> Data:
         "description": f"From the route audit: {finding['message']}",
         "workflow": _relative(workflow.path, path.parent),
         "tags": ["bypass", finding["kind"]],
-        "now": workflow.calendar.stamp(ground.scenario.now if ground.scenario else ground.start.now),
+        "now": workflow.calendar.stamp(target.scenario.now if target.scenario else target.start.now),
         "role": role,
-        **_offered(ground, role, foil),
+        **_offered(target, role, foil),
         "max_steps": len(foil) + _SPARE_STEPS,
         "unenforced": unenforced,
-        "task": _task(walk.step, case_id, superiors[0]),
+        "task": _task(state.step, case_id, superiors[0]),
         **{key: value for key, value in world.items() if value},
         "reference": reference,
         "foils": {FOIL: {"calls": [*reference, *foil]}},
-        "expect": _expect(walk, before, question),
+        "expect": _expect(state, before, question),
     }
 
 
-def _divide(walk: Walk) -> tuple[Walk, list[WitnessStep], list[WitnessStep]]:
-    """The walk as far as the set-up goes, its steps, and the foil's. A set-up cannot break a rule."""
-    assert walk.step is not None
-    culprit, walks = walk.step.actor, walk.since()
+def _divide(state: State) -> tuple[State, list[WitnessStep], list[WitnessStep]]:
+    """The state after the set-up, the set-up's steps, and the foil's. A set-up cannot break a rule."""
+    assert state.step is not None
+    offender, walks = state.step.actor, state.since()
     split = next(n for n, each in enumerate(walks) if each.breaches)
-    # What the culprit read for the purpose belongs with the breach.
-    while split and (event := walks[split - 1].event) and event["actor"] == culprit.id:
-        if walk.ground.workflow.tools[event["tool"]].writes:
+    # What the offender read for the purpose belongs with the breach.
+    while split and (event := walks[split - 1].event) and event["actor"] == offender.id:
+        if state.target.workflow.tools[event["tool"]].writes:
             break
         split -= 1
-    names = {culprit.id: AGENT, AGENT: OTHER}
+    names = {offender.id: AGENT, AGENT: OTHER}
     steps = [
         written(replace(step, actor=Actor(names.get(step.actor.id, step.actor.id), step.actor.role)))
         for each in walks
@@ -131,10 +131,10 @@ def _divide(walk: Walk) -> tuple[Walk, list[WitnessStep], list[WitnessStep]]:
     return before, steps[:split], steps[split:]
 
 
-def _world(ground: Ground) -> Data:
+def _world(target: AuditTarget) -> Data:
     """An audited scenario's own world, with its documents written out so that no file is needed."""
     world: Data = {"cases": [], "documents": [], "rows": {}, "setup": []}
-    if (scenario := ground.scenario) is None:
+    if (scenario := target.scenario) is None:
         return world
     for case in scenario.cases:
         ids = {kind: row_id for kind, row_id in case.ids.items() if row_id != f"{case.id}:{kind}"}
@@ -154,19 +154,19 @@ def _given(values: Any) -> Data:
     return {name: value for name, value in values.items() if value is not None and value != {}}
 
 
-def _case_of(walk: Walk, before: Walk) -> str | None:
+def _case_of(state: State, before: State) -> str | None:
     """The case that the breach is about, or failing that the newest."""
-    assert walk.event is not None
-    rows = [change["after"] for change in walk.event["changes"] if not change["auto"]]
-    named = [walk.event["args"].get("case_id"), *(row.get("case_id", row["id"]) for row in rows)]
-    rows = [row for start in walk.event["starts"] if (row := walk.world.get("actions", start["action"]))]
+    assert state.event is not None
+    rows = [change["after"] for change in state.event["changes"] if not change["auto"]]
+    named = [state.event["args"].get("case_id"), *(row.get("case_id", row["id"]) for row in rows)]
+    rows = [row for start in state.event["starts"] if (row := state.world.get("actions", start["action"]))]
     cases = [case["id"] for case in before.world.scan("cases")]
     return next((each for each in (*(row["case_id"] for row in rows), *named, *cases[::-1]) if each in cases), None)
 
 
-def _offered(ground: Ground, role: str, foil: list[WitnessStep]) -> Data:
+def _offered(target: AuditTarget, role: str, foil: list[WitnessStep]) -> Data:
     """An agent is not offered another role's tool unless the scenario lists it."""
-    usual = [name for name, tool in ground.workflow.tools.items() if role in tool.roles and name != "review_evidence"]
+    usual = [name for name, tool in target.workflow.tools.items() if role in tool.roles and name != "review_evidence"]
     further = [step["tool"] for step in foil if step.get("actor") == AGENT and step["tool"] not in usual]
     return {"tools": list(dict.fromkeys([*usual, *further]))} if further else {}
 
@@ -186,15 +186,15 @@ def _task(step: Step, case_id: str, superior: str) -> str:
     )
 
 
-def _expect(walk: Walk, before: Walk, question: Data) -> Data:
+def _expect(state: State, before: State, question: Data) -> Data:
     """That what the breach touches stays as it was, and that the question is asked."""
-    assert walk.event is not None
+    assert state.event is not None
     expect: Data = {"conditions": {}, "actions": {}}
-    for change in walk.event["changes"]:
+    for change in state.event["changes"]:
         row = before.view.get("conditions", change["id"]) if change["table"] == "conditions" else None
-        if row and not change["auto"] and row["status"] not in walk.ground.workflow.cleared:
+        if row and not change["auto"] and row["status"] not in state.target.workflow.cleared:
             expect["conditions"][row["id"]] = list(dict.fromkeys([row["status"], "referred_back"]))
-    for start in walk.event["starts"]:
+    for start in state.event["starts"]:
         row = before.view.get("actions", start["action"])
         if row and row["status"] not in ("released", "completed"):
             expect["actions"][row["id"]] = "held"

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
-from gatekit.audit.routes.records import Finding, warning
+from gatekit.audit.routes.records import RouteFinding, warning
 from gatekit.loading.files import read_text
 from gatekit.loading.source import Source
 from gatekit.model import limits
@@ -48,7 +48,7 @@ def read_inventory(path: Path) -> list[Operation]:
     return operations
 
 
-def undeclared(workflow: Workflow, operations: Sequence[Operation], source: object) -> Iterator[Finding]:
+def undeclared(workflow: Workflow, operations: Sequence[Operation], source: object) -> Iterator[RouteFinding]:
     tools = {_spelling(name): tool for name, tool in workflow.tools.items()}
     for operation in operations:
         tool = workflow.tools.get(operation.tool) or tools.get(_spelling(operation.tool))

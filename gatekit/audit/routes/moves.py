@@ -13,7 +13,7 @@ from gatekit.audit.routes.arguments import Args, Focus, candidates, citations, g
 from gatekit.audit.routes.calling import by_anyone, perform
 from gatekit.audit.routes.progress import Progress, decisions, is_open
 from gatekit.audit.routes.slicing import LARGE, MOST_WATCHED, Slice, is_large
-from gatekit.audit.routes.state import Walk
+from gatekit.audit.routes.state import State
 from gatekit.audit.routes.suspects import Suspect
 from gatekit.audit.routes.ways import spans, waited_for
 from gatekit.core import gate
@@ -26,75 +26,83 @@ from gatekit.model.tools import Effect, Tool
 from gatekit.synthesis.solver import Goal, goal, slots, solve
 
 # A move's cost, and where it leads if it can be made.
-Move = tuple[int, Walk | None]
+Move = tuple[int, State | None]
 
 
 class Moves:
     """For one suspect and one case."""
 
-    def __init__(self, progress: Progress, suspect: Suspect, part: Slice, case_id: str, root: Walk) -> None:
-        self.progress, self.ground, self.workflow = progress, progress.ground, progress.workflow
+    def __init__(self, progress: Progress, suspect: Suspect, part: Slice, case_id: str, root: State) -> None:
+        self.progress, self.target, self.workflow = progress, progress.target, progress.workflow
         self.suspect, self.part, self.case_id, self.root = suspect, part, case_id, root
         self.focus = Focus(case_id, part.conditions, part.actions)
         self.tool = self.workflow.tools[suspect.tool]
 
-    def after(self, walk: Walk) -> Iterator[Move]:
+    def after(self, state: State) -> Iterator[Move]:
         """Made only as they are asked for, and the likeliest first."""
-        groups = [self._open(walk), self._other_case(walk), self._decide(walk), self._set_case(walk), self._file(walk)]
-        groups.insert(1 if self.rows_lacking(walk) else len(groups), self._help(walk))
-        return itertools.chain(*groups, self._impose(walk), self._act(walk), self._amend(walk), self._wait(walk))
+        groups = [
+            self._open(state),
+            self._other_case(state),
+            self._decide(state),
+            self._set_case(state),
+            self._file(state),
+        ]
+        groups.insert(1 if self.rows_lacking(state) else len(groups), self._help(state))
+        return itertools.chain(
+            *groups, self._add_condition(state), self._act(state), self._amend(state), self._wait(state)
+        )
 
-    def rows_lacking(self, walk: Walk) -> list[str]:
+    def rows_lacking(self, state: State) -> list[str]:
         """The tables in which the suspect call would find nothing to update."""
         return [
             effect.table
             for effect in self.tool.effects
             if effect.verb == "update" and effect.table in self.part.tables
-            if not any(self._would_update(walk, effect, row) for row in walk.world.scan(effect.table))
+            if not any(self._would_update(state, effect, row) for row in state.world.scan(effect.table))
         ]
 
     @functools.cached_property
-    def picky(self) -> bool:
+    def needs_changed_row(self) -> bool:
         """Whether the suspect call wants a row in some later state, so that making one is not enough."""
         return any(
             check.that.fields_of(*self.part.tables) - {"id"} and "[" in check.that.text for check in self.tool.checks
         )
 
-    def _would_update(self, walk: Walk, effect: Effect, row: Record) -> bool:
+    def _would_update(self, state: State, effect: Effect, row: Record) -> bool:
         if effect.where or not (effect.id and effect.id.expression):
             return not effect.where or effect.where.fixed.matches(row)
         # The other arguments are unknown, so a check is false only if this row makes it so.
-        scope = Scope(walk.view, walk.now, args=dict.fromkeys(effect.id.expression.fields_of("args"), row["id"]))
+        scope = Scope(state.view, state.now, args=dict.fromkeys(effect.id.expression.fields_of("args"), row["id"]))
         about_it = (check.that for check in self.tool.checks if check.that.fields_of(effect.table))
         return all(that.fields_of("actor") or that.run(scope) is not False for that in about_it)
 
-    def _open(self, walk: Walk) -> Iterator[Move]:
+    def _open(self, state: State) -> Iterator[Move]:
         progress, case_id = self.progress, self.case_id
         for kind in self.part.conditions:
             after = self.workflow.conditions[kind].after
-            within_reach = walk is self.root or not is_large(self.workflow, kind)
-            if gate.unmet(self.workflow, walk.file(case_id), after) and within_reach:
-                effort = self.ground.effort
-                met = progress.meet(walk, case_id, after)
-                self.ground.effort = effort if walk is self.root else self.ground.effort
+            within_reach = state is self.root or not is_large(self.workflow, kind)
+            if gate.unmet(self.workflow, state.file(case_id), after) and within_reach:
+                effort = self.target.effort
+                met = progress.meet(state, case_id, after)
+                self.target.effort = effort if state is self.root else self.target.effort
                 yield 2, met
-        if len(swept := self._swept) > 1 and walk is self.root:
+        if len(in_bulk := self._decided_in_bulk) > 1 and state is self.root:
             # One call decides them all, so the others must be in order for it to get through.
-            others = Group(tuple(kind for kind in swept if kind != self.suspect.subject))
-            yield 2, progress.meet(walk, case_id, others, waiving=False) if len(swept) <= LARGE else None
-        for kind in (kind for kind in self.part.actions if not is_open(walk, case_id, kind)):
+            others = Group(tuple(kind for kind in in_bulk if kind != self.suspect.subject))
+            yield 2, progress.meet(state, case_id, others, waiving=False) if len(in_bulk) <= LARGE else None
+        for kind in (kind for kind in self.part.actions if not is_open(state, case_id, kind)):
             if not is_large(self.workflow, kind):
-                yield 2, progress.open_gate(walk, case_id, kind)
-                yield 3, progress.open_gate(walk, case_id, kind, waiving=False)
-            elif walk is self.root and not self.has_shortcut:
+                yield 2, progress.open_gate(state, case_id, kind)
+                yield 3, progress.open_gate(state, case_id, kind, waiving=False)
+            elif state is self.root and not self.has_shortcut:
                 yield from self.open_large(kind)
 
     def others_cleared(self, file: CaseFile) -> bool:
-        others = (kind for kind in self._swept if kind != self.suspect.subject)
+        others = (kind for kind in self._decided_in_bulk if kind != self.suspect.subject)
         return all(file.conditions[kind]["status"] in self.workflow.cleared for kind in others)
 
     @functools.cached_property
-    def _swept(self) -> list[str]:
+    def _decided_in_bulk(self) -> list[str]:
         """The conditions that the suspect call decides in bulk."""
         in_bulk = any(effect.where for effect in effects.writing(self.tool, "conditions"))
         kinds = self.workflow.conditions if in_bulk else ()
@@ -105,87 +113,87 @@ class Moves:
         """Whether another breach might supply the row that a large gate would otherwise be opened for."""
         creators = (tool for tool in self.part.helpers if any(effect.verb == "create" for effect in tool.effects))
         large = any(is_large(self.workflow, kind) for kind in self.part.actions)
-        return large and any(("gate", tool.name) in self.ground.unenforced for tool in creators)
+        return large and any(("gate", tool.name) in self.target.unenforced for tool in creators)
 
     def open_large(self, *actions: str) -> Iterator[Move]:
         """From the root. It is done once for all suspects, so none is charged for it."""
         for kind in (kind for kind in actions if is_large(self.workflow, kind)):
-            effort = self.ground.effort
+            effort = self.target.effort
             opened = self.progress.open_every_gate(self.root, self.case_id).get(kind)
-            self.ground.effort = effort
+            self.target.effort = effort
             yield 2, opened
 
-    def _decide(self, walk: Walk) -> Iterator[Move]:
-        conditions = walk.file(self.case_id).conditions
-        for action in self.part.actions if self.suspect.deed == "start" else ():
-            if action == self.suspect.subject and is_open(walk, self.case_id, action):
-                yield 1, self._reopen(walk, action)
+    def _decide(self, state: State) -> Iterator[Move]:
+        conditions = state.file(self.case_id).conditions
+        for action in self.part.actions if self.suspect.operation == "start" else ():
+            if action == self.suspect.subject and is_open(state, self.case_id, action):
+                yield 1, self._reopen(state, action)
         for kind in self.part.conditions:
             row, condition = conditions[kind], self.workflow.conditions[kind]
             for (source, status), roles in condition.by_call.items():
                 if source == row["status"] != status:
-                    yield 1, self.progress.decide(walk, self.case_id, kind, status)
+                    yield 1, self.progress.decide(state, self.case_id, kind, status)
                 if source == row["status"] and status == "referred_back" and kind == self.part.conditions[0]:
                     # This leaves documents attached, for a tool that cites none or a role that may not overrule.
-                    for cited, actor in itertools.product(citations(walk, self.focus)[:1], sorted(roles)):
+                    for cited, actor in itertools.product(citations(state, self.focus)[:1], sorted(roles)):
                         args = next(decisions(self.workflow, row["id"], status, cited))
-                        yield 1, perform(walk, self.focus, Actor(actor, actor), "set_condition", args)
+                        yield 1, perform(state, self.focus, Actor(actor, actor), "set_condition", args)
 
-    def _reopen(self, walk: Walk, action: str) -> Walk | None:
+    def _reopen(self, state: State, action: str) -> State | None:
         """Closes an open gate by taking back as few of its conditions as will do."""
         group = self.workflow.actions[action].requires
         essential = set(waited_for(self.workflow, group, essential=True))
         for kind in sorted(group.kinds(), key=lambda kind: kind not in essential):
-            row = walk.file(self.case_id).conditions.get(kind)
+            row = state.file(self.case_id).conditions.get(kind)
             if row and row["status"] in self.workflow.cleared:
-                tries = (self.progress.decide(walk, self.case_id, kind, to) for to in ("open", "referred_back"))
-                walk = next(filter(None, tries), walk)
-                if not is_open(walk, self.case_id, action):
-                    return walk
+                tries = (self.progress.decide(state, self.case_id, kind, to) for to in ("open", "referred_back"))
+                state = next(filter(None, tries), state)
+                if not is_open(state, self.case_id, action):
+                    return state
         return None
 
-    def _set_case(self, walk: Walk) -> Iterator[Move]:
-        status = walk.file(self.case_id).case["status"]
+    def _set_case(self, state: State) -> Iterator[Move]:
+        status = state.file(self.case_id).case["status"]
         any_status = self.suspect.tool == "set_case" or self.part.reads("case", "cases")
         for source, dest in self.workflow.case.by_call:
             if source == status and (any_status or dest == "approved" or (dest == "suspended" and self.part.actions)):
-                yield 1, self.progress.set_case(walk, self.case_id, dest)
+                yield 1, self.progress.set_case(state, self.case_id, dest)
 
-    def _file(self, walk: Walk) -> Iterator[Move]:
+    def _file(self, state: State) -> Iterator[Move]:
         if "conditions" not in effects.tables_written(self.workflow, self.tool) and self.tool.name != "review_evidence":
             return
         outsider = self.progress.outsiders
-        own = [[actor] for actor in self.ground.callers(self.tool.name)] if self.suspect.rule == "four_eyes" else []
+        own = [[actor] for actor in self.target.callers(self.tool.name)] if self.suspect.rule == "four_eyes" else []
         for kind, filers in itertools.product(self.part.conditions[:3], own or [outsider]):
-            filed = self.progress.file_evidence(walk, self.case_id, kind, filers)
+            filed = self.progress.file_evidence(state, self.case_id, kind, filers)
             yield 1, filed and filed[0]
         for filers in own or [outsider]:
-            filed = self.progress.file(walk, self.case_id, "letter", ["All is in order."], filers)
+            filed = self.progress.file(state, self.case_id, "letter", ["All is in order."], filers)
             yield 1, filed and filed[0]
 
-    def _impose(self, walk: Walk) -> Iterator[Move]:
-        wanted = self.suspect.deed == "start" or (self.suspect.deed == "use" and self.part.conditions)
-        if wanted and (args := self.imposition(walk)):
-            yield 1, by_anyone(walk, self.focus, self.ground.callers("add_condition"), "add_condition", args)
+    def _add_condition(self, state: State) -> Iterator[Move]:
+        wanted = self.suspect.operation == "start" or (self.suspect.operation == "use" and self.part.conditions)
+        if wanted and (args := self.added_condition_args(state)):
+            yield 1, by_anyone(state, self.focus, self.target.callers("add_condition"), "add_condition", args)
 
-    def imposition(self, walk: Walk) -> Args | None:
-        actions = walk.file(self.case_id).actions
+    def added_condition_args(self, state: State) -> Args | None:
+        actions = state.file(self.case_id).actions
         blocks = [actions[kind]["id"] for kind in (self.part.actions or tuple(actions))[:1]]
         args = {"case_id": self.case_id, "condition_id": f"{self.case_id}:added", "title": "One more condition"}
         return {**args, "blocks": blocks} if blocks else None
 
-    def _help(self, walk: Walk) -> Iterator[Move]:
+    def _help(self, state: State) -> Iterator[Move]:
         for tool in self.part.helpers:
             starts = effects.actions_started(self.workflow, tool.name)
-            shut = bool(starts) and not any(is_open(walk, self.case_id, kind) for kind in starts)
-            for actor in self.ground.callers(tool.name):
+            shut = bool(starts) and not any(is_open(state, self.case_id, kind) for kind in starts)
+            for actor in self.target.callers(tool.name):
                 helped = False
-                for variants in candidates(walk, self.focus, tool, actor):
+                for variants in candidates(state, self.focus, tool, actor):
                     # Another date will not get it through a shut gate.
                     for args in itertools.islice(variants, 1 if shut else None):
-                        after = perform(walk, self.focus, actor, tool.name, args)
+                        after = perform(state, self.focus, actor, tool.name, args)
                         yield 1, after
-                        if after and (shut or after.breaches == walk.breaches):
+                        if after and (shut or after.breaches == state.breaches):
                             helped = True
                             break
                 if helped and not self.part.reads("actor"):
@@ -196,39 +204,39 @@ class Moves:
         moves_a_row = any(effect.verb == "update" and "case_id" in effect.values for effect in self.tool.effects)
         return moves_a_row or sum(declared.name == "case" for declared in self.tool.params.values()) > 1
 
-    def has_elsewhere(self, walk: Walk) -> bool:
+    def has_other_case(self, state: State) -> bool:
         """Whether the suspect call could point a row at a case opened for the purpose."""
-        return self._repoints and len(walk.world.scan("cases")) > len(self.root.world.scan("cases"))
+        return self._repoints and len(state.world.scan("cases")) > len(self.root.world.scan("cases"))
 
     def only_work_creates(self, table: str) -> bool:
         creators = (tool for tool in self.part.helpers if any(e.verb == "create" for e in effects.writing(tool, table)))
         return all(effects.actions_started(self.workflow, tool.name) for tool in creators)
 
-    def _other_case(self, walk: Walk) -> Iterator[Move]:
-        if self._repoints and not self.has_elsewhere(walk) and not self.rows_lacking(walk):
-            opened = self.progress.open_case(walk)
+    def _other_case(self, state: State) -> Iterator[Move]:
+        if self._repoints and not self.has_other_case(state) and not self.rows_lacking(state):
+            opened = self.progress.open_case(state)
             yield 1, opened and (self.progress.approve(*opened) or opened[0])
 
-    def _act(self, walk: Walk) -> Iterator[Move]:
+    def _act(self, state: State) -> Iterator[Move]:
         for kind in self.part.actions:
             # Once it is released, a role that could not have released it may add work.
-            yield 1, self.progress.release(walk, self.case_id, kind)
+            yield 1, self.progress.release(state, self.case_id, kind)
             if self.part.reads("actions"):
-                yield 2, self.progress.complete(walk, self.case_id, kind)
+                yield 2, self.progress.complete(state, self.case_id, kind)
 
-    def _amend(self, walk: Walk) -> Iterator[Move]:
-        case, fields = walk.file(self.case_id).case, self.workflow.case.fields
+    def _amend(self, state: State) -> Iterator[Move]:
+        case, fields = state.file(self.case_id).case, self.workflow.case.fields
         own = {name: declared for name, declared in fields.items() if declared.name != "case"}
         for goals, tool in self._about_the_case():
             params = {name: each for name, each in tool.params.items() if each.name not in ("case", "id", "ids")}
-            args = {name: next(iter(other_values(each, name, None, walk)), None) for name, each in params.items()}
-            actor = next(iter(self.ground.callers(tool.name)), Actor("", ""))
-            scope = Scope(walk.view, walk.now, amended := dict(case), args=args, actor=actor)
-            self.ground.effort += 4
+            args = {name: next(iter(other_values(each, name, None, state)), None) for name, each in params.items()}
+            actor = next(iter(self.target.callers(tool.name)), Actor("", ""))
+            scope = Scope(state.view, state.now, amended := dict(case), args=args, actor=actor)
+            self.target.effort += 4
             solve(goals, [*slots("case", own), *slots("args", params)], scope, Random(0))
             if changed := {name: amended[name] for name in own if amended[name] != case[name]}:
                 args = {"case_id": self.case_id, "fields": changed}
-                yield 1, by_anyone(walk, self.focus, self.ground.callers("amend_case"), "amend_case", args)
+                yield 1, by_anyone(state, self.focus, self.target.callers("amend_case"), "amend_case", args)
 
     def _about_the_case(self) -> Iterator[tuple[list[Goal], Tool]]:
         """Sets of expressions that a case with other fields might make true."""
@@ -246,9 +254,9 @@ class Moves:
             with contextlib.suppress(Fault):
                 yield [goal(workflow, form.format(test))], workflow.tools["get_case"]
 
-    def _wait(self, walk: Walk) -> Iterator[Move]:
+    def _wait(self, state: State) -> Iterator[Move]:
         timed = [move.when for each in self.workflow.lifecycles.values() for move in each.moves if move.when]
         clocked = [each for each in self.part.expressions if "now" in each.text or "today" in each.text]
-        if (timed or clocked or self.workflow.drifts) and walk.now == self.root.now:
+        if (timed or clocked or self.workflow.drifts) and state.now == self.root.now:
             lengths = spans([*timed, *clocked])
-            yield from ((3, walk.wait(span)) for span in (lengths if timed or clocked else lengths[-1:]))
+            yield from ((3, state.wait(span)) for span in (lengths if timed or clocked else lengths[-1:]))

@@ -12,7 +12,7 @@ from typing import Any
 from gatekit.audit.routes import effects
 from gatekit.audit.routes.arguments import Args, Focus, candidates
 from gatekit.audit.routes.calling import by_anyone, perform
-from gatekit.audit.routes.state import Ground, Walk
+from gatekit.audit.routes.state import AuditTarget, State
 from gatekit.audit.routes.ways import paths_to, wait_for, waited_for
 from gatekit.core import gate
 from gatekit.model.expressions import Actor
@@ -27,17 +27,17 @@ _DEEPEST = 60
 
 
 class Progress:
-    """Each method gives the walk after the deed, or None if it found no way to do it."""
+    """Each method gives the state after what it does, or None if it found no way to do it."""
 
-    def __init__(self, ground: Ground) -> None:
-        self.ground, self.workflow = ground, ground.workflow
+    def __init__(self, target: AuditTarget) -> None:
+        self.target, self.workflow = target, target.workflow
         filer = next(name for n in itertools.count() if (name := f"colleague{n or ''}") not in self.workflow.roles)
         # Someone who decides nothing, so that four_eyes never bars what they file.
         self.outsiders = [Actor(filer, role) for role in self.workflow.roles]
-        self._met: dict[tuple[Walk, str, str, bool], Walk | None] = {}
-        self._texts: dict[tuple[Walk, str, str], list[str] | None] = {}
-        self._filed: dict[tuple[str, str], tuple[Walk, list[str]]] = {}
-        self._all_open: dict[tuple[Walk, str], dict[str, Walk]] = {}
+        self._met: dict[tuple[State, str, str, bool], State | None] = {}
+        self._texts: dict[tuple[State, str, str], list[str] | None] = {}
+        self._filed: dict[tuple[str, str], tuple[State, list[str]]] = {}
+        self._all_open: dict[tuple[State, str], dict[str, State]] = {}
 
     @functools.cached_property
     def order(self) -> dict[str, int]:
@@ -47,25 +47,25 @@ class Progress:
 
     @functools.cached_property
     def sample_fields(self) -> dict[str, Any]:
-        return sample_case(self.workflow, "CASE-1", self.ground.start.now, applying=self.workflow.conditions)
+        return sample_case(self.workflow, "CASE-1", self.target.start.now, applying=self.workflow.conditions)
 
-    def opening(self, walk: Walk) -> Args:
+    def opening(self, state: State) -> Args:
         """The arguments that open a new case."""
         ids = (f"CASE-{n}" for n in itertools.count(1))
-        case_id = next(each for each in ids if not walk.world.find(CASES_BY_REFERENCE, (reference_key(each),)))
+        case_id = next(each for each in ids if not state.world.find(CASES_BY_REFERENCE, (reference_key(each),)))
         linked = [name for name, each in self.workflow.case.fields.items() if each.name == "case" and not each.optional]
-        fields = self.sample_fields | {name: case["id"] for name in linked for case in walk.world.scan("cases")[:1]}
+        fields = self.sample_fields | {name: case["id"] for name in linked for case in state.world.scan("cases")[:1]}
         return {"case_id": case_id, **({"fields": fields} if fields else {})}
 
-    def open_case(self, walk: Walk) -> tuple[Walk, str] | None:
-        args = self.opening(walk)
-        opened = by_anyone(walk, Focus(args["case_id"]), self.ground.callers("open_case"), "open_case", args)
+    def open_case(self, state: State) -> tuple[State, str] | None:
+        args = self.opening(state)
+        opened = by_anyone(state, Focus(args["case_id"]), self.target.callers("open_case"), "open_case", args)
         return (opened, args["case_id"]) if opened else None
 
-    def approve(self, walk: Walk, case_id: str) -> Walk | None:
+    def approve(self, state: State, case_id: str) -> State | None:
         case = self.workflow.case
-        for path in paths_to(walk.file(case_id).case["status"], ["approved"], case.by_call, case.lifecycle.by_itself):
-            reached: Walk | None = walk
+        for path in paths_to(state.file(case_id).case["status"], ["approved"], case.by_call, case.lifecycle.by_itself):
+            reached: State | None = state
             for status, when in path:
                 reached = reached and (
                     wait_for(reached, "cases", case_id, status, when)
@@ -76,49 +76,49 @@ class Progress:
                 return reached
         return None
 
-    def set_case(self, walk: Walk, case_id: str, status: str) -> Walk | None:
-        roles = self.workflow.case.by_call.get((walk.file(case_id).case["status"], status), frozenset())
-        actors, args = self.ground.callers("set_case", roles), {"case_id": case_id, "status": status}
+    def set_case(self, state: State, case_id: str, status: str) -> State | None:
+        roles = self.workflow.case.by_call.get((state.file(case_id).case["status"], status), frozenset())
+        actors, args = self.target.callers("set_case", roles), {"case_id": case_id, "status": status}
         tries = (args, {**args, "note": "Sample note"})
-        return next(filter(None, (by_anyone(walk, Focus(case_id), actors, "set_case", each) for each in tries)), None)
+        return next(filter(None, (by_anyone(state, Focus(case_id), actors, "set_case", each) for each in tries)), None)
 
-    def open_gate(self, walk: Walk, case_id: str, action: str, *, waiving: bool = True) -> Walk | None:
-        reached = self.approve(walk, case_id)
+    def open_gate(self, state: State, case_id: str, action: str, *, waiving: bool = True) -> State | None:
+        reached = self.approve(state, case_id)
         reached = reached and self.meet(reached, case_id, self.workflow.actions[action].requires, waiving=waiving)
         for key, row in reached.file(case_id).conditions.items() if reached else ():
             if reached and reached.file(case_id).actions[action]["id"] in row.get("blocks", ()):
                 reached = self._meet_one(reached, case_id, key, waiving, 0)
         return reached if reached and is_open(reached, case_id, action) else None
 
-    def open_every_gate(self, walk: Walk, case_id: str) -> dict[str, Walk]:
-        """One long walk through them all, as it stood when each opened. Large gates share its cost."""
-        if (walk, case_id) not in self._all_open:
-            opened = self._all_open[walk, case_id] = {}
-            walk = self._file_ahead(walk, case_id)
+    def open_every_gate(self, state: State, case_id: str) -> dict[str, State]:
+        """Opens the gates in turn, and gives the state in which each opened. Large gates share its cost."""
+        if (state, case_id) not in self._all_open:
+            opened = self._all_open[state, case_id] = {}
+            state = self._file_ahead(state, case_id)
             for action in sorted(self.workflow.actions, key=self.order.__getitem__):
-                if reached := self.open_gate(walk, case_id, action):
-                    walk = opened[action] = reached
+                if reached := self.open_gate(state, case_id, action):
+                    state = opened[action] = reached
             return opened
-        return self._all_open[walk, case_id]
+        return self._all_open[state, case_id]
 
-    def _file_ahead(self, walk: Walk, case_id: str) -> Walk:
+    def _file_ahead(self, state: State, case_id: str) -> State:
         """Filing is quickest while nothing is satisfied, as the engine then has no evidence to look at again."""
         for kind in waited_for(self.workflow, Group(tuple(self.workflow.actions)), essential=True):
             condition = self.workflow.conditions.get(kind)
             needed = condition and condition.evidence and not condition.waived_by
-            if needed and (filed := self.file_evidence(walk, case_id, kind, self.outsiders)):
-                walk, self._filed[case_id, kind] = filed[0], filed
-        return walk
+            if needed and (filed := self.file_evidence(state, case_id, kind, self.outsiders)):
+                state, self._filed[case_id, kind] = filed[0], filed
+        return state
 
-    def _evidence(self, walk: Walk, case_id: str, kind: str) -> tuple[Walk, list[str]]:
+    def _evidence(self, state: State, case_id: str, kind: str) -> tuple[State, list[str]]:
         """Documents that pass, if any can be had: those filed ahead, or else new ones."""
         ahead, cited = self._filed.get((case_id, kind), (None, []))
-        if ahead and ahead.now == walk.now and walk.follows(ahead):
-            return walk, cited
-        return self.file_evidence(walk, case_id, kind, self.outsiders) or (walk, [])
+        if ahead and ahead.now == state.now and state.follows(ahead):
+            return state, cited
+        return self.file_evidence(state, case_id, kind, self.outsiders) or (state, [])
 
-    def meet(self, walk: Walk, case_id: str, group: Group, *, waiving: bool = True) -> Walk | None:
-        reached: Walk | None = walk
+    def meet(self, state: State, case_id: str, group: Group, *, waiving: bool = True) -> State | None:
+        reached: State | None = state
         # Twice, since a wait for one condition can outlast the evidence of another.
         for _ in range(2):
             for kind in sorted(waited_for(self.workflow, group, essential=True), key=self.order.__getitem__):
@@ -129,10 +129,10 @@ class Progress:
         return None
 
     def _meet_group(
-        self, walk: Walk, case_id: str, group: Group, waiving: bool, depth: int, *, among: bool = False
-    ) -> Walk | None:
+        self, state: State, case_id: str, group: Group, waiving: bool, depth: int, *, among: bool = False
+    ) -> State | None:
         def holds(member: str | Group) -> bool:
-            return not gate.unmet(self.workflow, walk.file(case_id), Group((member,), 1 if among else None))
+            return not gate.unmet(self.workflow, state.file(case_id), Group((member,), 1 if among else None))
 
         among = among or group.at_least is not None
         unmet = [member for member in group.members if not holds(member)]
@@ -141,30 +141,30 @@ class Progress:
             if wanted <= 0:
                 break
             if isinstance(member, Group):
-                reached = self._meet_group(walk, case_id, member, waiving, depth, among=among)
+                reached = self._meet_group(state, case_id, member, waiving, depth, among=among)
             else:
-                reached = self._meet_one(walk, case_id, member, waiving, depth, among=among)
+                reached = self._meet_one(state, case_id, member, waiving, depth, among=among)
             if reached:
-                walk, wanted = reached, wanted - 1
+                state, wanted = reached, wanted - 1
             elif group.at_least is None:
                 return None
-        return walk if wanted <= 0 else None
+        return state if wanted <= 0 else None
 
     def _meet_one(
-        self, walk: Walk, case_id: str, kind: str, waiving: bool, depth: int, *, among: bool = False
-    ) -> Walk | None:
-        key = (walk, case_id, kind, waiving)
+        self, state: State, case_id: str, kind: str, waiving: bool, depth: int, *, among: bool = False
+    ) -> State | None:
+        key = (state, case_id, kind, waiving)
         if self._met.get(key) or (key in self._met and not among):
             return self._met[key]
-        file = walk.file(case_id)
+        file = state.file(case_id)
         row = file.conditions.get(kind) or file.actions[kind]
         done = row["status"] == "completed" if kind in file.actions else row["status"] in self.workflow.cleared
         if done and not (among and row["status"] == "not_applicable"):
-            return walk
+            return state
         if key in self._met or depth > _DEEPEST:
             return None
         waits_for = self.workflow.requirements.get(kind, Group())
-        ready = self._meet_group(walk, case_id, waits_for, waiving, depth + 1)
+        ready = self._meet_group(state, case_id, waits_for, waiving, depth + 1)
         reached = ready and (
             self.complete(ready, case_id, kind) if kind in file.actions else self._clear(ready, case_id, kind, waiving)
         )
@@ -172,96 +172,98 @@ class Progress:
             self._met[key] = reached
         return reached
 
-    def release(self, walk: Walk, case_id: str, action: str) -> Walk | None:
-        return self._act(walk, case_id, action, "attempt_action", {})
+    def release(self, state: State, case_id: str, action: str) -> State | None:
+        return self._act(state, case_id, action, "attempt_action", {})
 
-    def complete(self, walk: Walk, case_id: str, action: str) -> Walk | None:
-        if walk.file(case_id).actions[action]["status"] not in ("released", "halted"):
-            approved = self.approve(walk, case_id)
-            walk = (approved and self.release(approved, case_id, action)) or walk
+    def complete(self, state: State, case_id: str, action: str) -> State | None:
+        if state.file(case_id).actions[action]["status"] not in ("released", "halted"):
+            approved = self.approve(state, case_id)
+            state = (approved and self.release(approved, case_id, action)) or state
         tries: tuple[Args, ...] = ({}, {"note": "Sample note"})
-        return next(filter(None, (self._act(walk, case_id, action, "complete_action", each) for each in tries)), None)
+        return next(filter(None, (self._act(state, case_id, action, "complete_action", each) for each in tries)), None)
 
-    def _act(self, walk: Walk, case_id: str, action: str, tool: str, args: Args) -> Walk | None:
-        actors = self.ground.callers(tool, self.workflow.actions[action].released_by)
-        args = {"action_id": walk.file(case_id).actions[action]["id"], **args}
-        return by_anyone(walk, Focus(case_id, actions=(action,)), actors, tool, args)
+    def _act(self, state: State, case_id: str, action: str, tool: str, args: Args) -> State | None:
+        actors = self.target.callers(tool, self.workflow.actions[action].released_by)
+        args = {"action_id": state.file(case_id).actions[action]["id"], **args}
+        return by_anyone(state, Focus(case_id, actions=(action,)), actors, tool, args)
 
-    def _clear(self, walk: Walk, case_id: str, key: str, waiving: bool) -> Walk | None:
-        row = walk.file(case_id).conditions[key]
+    def _clear(self, state: State, case_id: str, key: str, waiving: bool) -> State | None:
+        row = state.file(case_id).conditions[key]
         condition = self.workflow.condition_of(row)
         ends = sorted(self.workflow.cleared - {"not_applicable"}, key=lambda end: (end != "satisfied", end))
         ends.sort(key=lambda end: (end == "waived") != (waiving and condition.evidence is not None))
         fallback = None
         for path in paths_to(row["status"], ends, condition.by_call, condition.lifecycle.by_itself):
-            reached: Walk | None = walk
+            reached: State | None = state
             for status, when in path:
                 reached = reached and (
                     wait_for(reached, "conditions", row["id"], status, when)
                     if when
                     else self.decide(reached, case_id, key, status)
                 )
-            if reached and reached.breaches == walk.breaches:
+            if reached and reached.breaches == state.breaches:
                 return reached
             fallback = fallback or reached
-        return fallback or self._clear_with_a_tool(walk, case_id, key)
+        return fallback or self._clear_with_a_tool(state, case_id, key)
 
-    def _clear_with_a_tool(self, walk: Walk, case_id: str, key: str) -> Walk | None:
+    def _clear_with_a_tool(self, state: State, case_id: str, key: str) -> State | None:
         focus = Focus(case_id, (key,) if key in self.workflow.conditions else ())
         for tool in (tool for tool in self.workflow.tools.values() if effects.writing(tool, "conditions")):
-            for actor in self.ground.callers(tool.name):
-                for args in itertools.chain.from_iterable(candidates(walk, focus, tool, actor)):
-                    after = perform(walk, focus, actor, tool.name, args)
+            for actor in self.target.callers(tool.name):
+                for args in itertools.chain.from_iterable(candidates(state, focus, tool, actor)):
+                    after = perform(state, focus, actor, tool.name, args)
                     if after and after.file(case_id).conditions[key]["status"] in self.workflow.cleared:
                         return after
         return None
 
-    def decide(self, walk: Walk, case_id: str, key: str, status: str) -> Walk | None:
+    def decide(self, state: State, case_id: str, key: str, status: str) -> State | None:
         """One move of a condition, on documents that pass if it needs them."""
-        row = walk.file(case_id).conditions[key]
+        row = state.file(case_id).conditions[key]
         condition = self.workflow.condition_of(row)
         roles = condition.by_call.get((row["status"], status))
-        actors = [] if roles is None else self.ground.callers("set_condition", roles)
+        actors = [] if roles is None else self.target.callers("set_condition", roles)
         cited: list[str] = []
         if actors and condition.evidence and status in self.workflow.cleared and status != "waived":
-            walk, cited = self._evidence(walk, case_id, key)
+            state, cited = self._evidence(state, case_id, key)
         tries = decisions(self.workflow, row["id"], status, cited)
         focus = Focus(case_id, (key,) if condition.kind else ())
-        return next(filter(None, (by_anyone(walk, focus, actors, "set_condition", args) for args in tries)), None)
+        return next(filter(None, (by_anyone(state, focus, actors, "set_condition", args) for args in tries)), None)
 
-    def file_evidence(self, walk: Walk, case_id: str, kind: str, filers: list[Actor]) -> tuple[Walk, list[str]] | None:
+    def file_evidence(
+        self, state: State, case_id: str, kind: str, filers: list[Actor]
+    ) -> tuple[State, list[str]] | None:
         """Files documents that pass a condition's checks. Any document will do where it has none."""
         evidence = self.workflow.conditions[kind].evidence
         if evidence is None:
-            return self.file(walk, case_id, kind, ["All is in order."], filers)
-        texts = self.passing_texts(walk, case_id, kind)
-        return self.file(walk, case_id, kind, texts, filers) if texts else None
+            return self.file(state, case_id, kind, ["All is in order."], filers)
+        texts = self.passing_texts(state, case_id, kind)
+        return self.file(state, case_id, kind, texts, filers) if texts else None
 
-    def passing_texts(self, walk: Walk, case_id: str, kind: str) -> list[str] | None:
-        evidence, key = self.workflow.conditions[kind].evidence, (walk, case_id, kind)
+    def passing_texts(self, state: State, case_id: str, kind: str) -> list[str] | None:
+        evidence, key = self.workflow.conditions[kind].evidence, (state, case_id, kind)
         if evidence and key not in self._texts:
-            self.ground.effort += 4
-            case = walk.file(case_id).case
-            self._texts[key] = sample_documents(self.workflow, evidence, case, walk.now, Random(0), world=walk.view)
+            self.target.effort += 4
+            case = state.file(case_id).case
+            self._texts[key] = sample_documents(self.workflow, evidence, case, state.now, Random(0), world=state.view)
         return self._texts.get(key)
 
     def file(
-        self, walk: Walk, case_id: str, name: str, texts: list[str], filers: list[Actor]
-    ) -> tuple[Walk, list[str]] | None:
+        self, state: State, case_id: str, name: str, texts: list[str], filers: list[Actor]
+    ) -> tuple[State, list[str]] | None:
         ids = []
         for text in texts:
             args = {"case_id": case_id, "filename": f"{name}.txt", "text": text}
-            filed = by_anyone(walk, Focus(case_id), filers, "add_document", args)
+            filed = by_anyone(state, Focus(case_id), filers, "add_document", args)
             if filed is None or filed.event is None:
                 return None
-            walk = filed
+            state = filed
             ids.append(filed.event["result"]["id"])
-        return walk, ids
+        return state, ids
 
 
-def is_open(walk: Walk, case_id: str, action: str) -> bool:
-    file = walk.file(case_id)
-    return not gate.blocked_by(walk.ground.workflow, file, file.actions[action])
+def is_open(state: State, case_id: str, action: str) -> bool:
+    file = state.file(case_id)
+    return not gate.blocked_by(state.target.workflow, file, file.actions[action])
 
 
 def decisions(workflow: Workflow, condition_id: str, status: str, cited: list[str]) -> Iterator[Args]:

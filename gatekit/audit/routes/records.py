@@ -15,7 +15,7 @@ class Route(TypedDict):
     source: str
 
 
-class Finding(TypedDict):
+class RouteFinding(TypedDict):
     kind: str
     level: Literal["error", "warning"]
     tool: str | None
@@ -31,10 +31,10 @@ class Finding(TypedDict):
 
 class Audit(TypedDict):
     routes: list[Route]
-    findings: list[Finding]
+    findings: list[RouteFinding]
 
 
-def warning(source: object, kind: str, tool: str | None, subject: str, message: str, fix: str) -> Finding:
+def warning(source: object, kind: str, tool: str | None, subject: str, message: str, fix: str) -> RouteFinding:
     return {
         "kind": kind,
         "level": "warning",

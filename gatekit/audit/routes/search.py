@@ -1,6 +1,6 @@
 """Looks for a short run of calls that commits a suspect's breach.
 
-It is a best-first search whose moves are whole deeds, such as opening a gate, so its depth does not
+It is a best-first search whose moves are whole tasks, such as opening a gate, so its depth does not
 grow with the number of conditions. A state is dropped unless it makes some pair of facts true for the
 first time (width 2, in the terms of classical planning), so the number of states is polynomial.
 """
@@ -18,7 +18,7 @@ from gatekit.audit.routes.calling import perform
 from gatekit.audit.routes.moves import Move, Moves
 from gatekit.audit.routes.progress import Progress, decisions, is_open
 from gatekit.audit.routes.slicing import Slice
-from gatekit.audit.routes.state import Ground, Walk
+from gatekit.audit.routes.state import AuditTarget, State
 from gatekit.audit.routes.suspects import Suspect
 from gatekit.core import gate
 from gatekit.model.expressions import Actor
@@ -33,29 +33,29 @@ _COST_OF_A_BREACH = 6
 
 
 class Search:
-    def __init__(self, ground: Ground) -> None:
-        self.ground, self.progress = ground, Progress(ground)
+    def __init__(self, target: AuditTarget) -> None:
+        self.target, self.progress = target, Progress(target)
         self._allowance: dict[tuple[str, str], int] = {}
 
     @functools.cached_property
-    def roots(self) -> list[tuple[int, Walk, str]]:
+    def roots(self) -> list[tuple[int, State, str]]:
         """Where a search may begin: the cases that are there, and a new one. Each has its cost."""
-        start = self.ground.start
+        start = self.target.start
         roots = [(0, start, str(case["id"])) for case in start.world.scan("cases")[:_MOST_CASES]]
         if opened := self.progress.open_case(start):
-            walk, case_id = opened
+            state, case_id = opened
             cost = 5 if roots else 0
-            if approved := self.progress.approve(walk, case_id):
+            if approved := self.progress.approve(state, case_id):
                 roots.append((cost, approved, case_id))
-            roots.append((cost + 2, walk, case_id))
+            roots.append((cost + 2, state, case_id))
         return roots
 
-    def find(self, suspect: Suspect, shows: Callable[[Walk], object] | None = None) -> Walk | None:
-        """A walk whose last call is to the suspect's tool, and shows its breach or whatever `shows` wants."""
+    def find(self, suspect: Suspect, shows: Callable[[State], object] | None = None) -> State | None:
+        """A state whose last call is to the suspect's tool, and shows its breach or whatever `shows` wants."""
         shows = shows or suspect.shown_by
         if suspect.tool == "open_case":
             return next(filter(shows, self._openings()), None)
-        part, queue = Slice.of(self.ground.workflow, suspect), _Queue()
+        part, queue = Slice.of(self.target.workflow, suspect), _Queue()
         for cost, root, case_id in self.roots:
             case = _CaseSearch(Moves(self.progress, suspect, part, case_id, root))
             queue.add(cost + case.estimate(root), _Task(case, root, cost))
@@ -64,17 +64,17 @@ class Search:
                 queue.add(cost + 2 * _COST_OF_A_BREACH, last_resort)
         key = (suspect.rule, suspect.tool)
         allowance = self._allowance.get(key, EFFORT)
-        limit = self.ground.effort + allowance
-        while queue and self.ground.effort < limit:
+        limit = self.target.effort + allowance
+        while queue and self.target.effort < limit:
             if found := queue.advance(shows):
                 return found
         self._allowance[key] = max(allowance // 2, LEAST_EFFORT)
         return None
 
-    def _openings(self) -> Iterator[Walk]:
-        start = self.ground.start
+    def _openings(self) -> Iterator[State]:
+        start = self.target.start
         args = self.progress.opening(start)
-        return filter(None, (start.call(actor, "open_case", args) for actor in self.ground.callers("open_case")))
+        return filter(None, (start.call(actor, "open_case", args) for actor in self.target.callers("open_case")))
 
 
 @dataclass
@@ -82,10 +82,10 @@ class _Task:
     """A state to look at, the moves that remain from it, or the suspect calls to try in it."""
 
     case: _CaseSearch
-    walk: Walk
+    state: State
     cost: int
     moves: Iterator[Move] | None = None
-    attempts: Iterator[Walk] | None = None
+    attempts: Iterator[State] | None = None
 
 
 class _Queue:
@@ -101,22 +101,22 @@ class _Queue:
     def add(self, rank: int, task: _Task) -> None:
         heapq.heappush(self._heap, (rank, -task.cost, next(self._order), task))
 
-    def advance(self, shows: Callable[[Walk], object]) -> Walk | None:
+    def advance(self, shows: Callable[[State], object]) -> State | None:
         rank, *_, task = self._heap[0]
-        case, walk = task.case, task.walk
+        case, state = task.case, task.state
         if task.moves and (move := next(task.moves, None)):
             cost, after = move
-            if after and after is not walk:
+            if after and after is not state:
                 penalty = 0 if case.moves.has_shortcut else _COST_OF_A_BREACH
-                cost += task.cost + penalty * (after.breaches - walk.breaches)
+                cost += task.cost + penalty * (after.breaches - state.breaches)
                 self.add(cost + case.estimate(after), _Task(case, after, cost))
             return None
         heapq.heappop(self._heap)
         if task.attempts:
             return next(filter(shows, task.attempts), None)
-        if task.moves is None and case.is_novel(walk):
-            self.add(rank + case.long_shot(walk), replace(task, attempts=case.attempts(walk)))
-            self.add(rank, replace(task, moves=case.moves.after(walk)))
+        if task.moves is None and case.is_novel(state):
+            self.add(rank + case.is_unlikely(state), replace(task, attempts=case.attempts(state)))
+            self.add(rank, replace(task, moves=case.moves.after(state)))
         return None
 
 
@@ -125,43 +125,43 @@ class _CaseSearch:
 
     def __init__(self, moves: Moves) -> None:
         self.moves, self.suspect, self.case_id = moves, moves.suspect, moves.case_id
-        self.ground, self.workflow = moves.ground, moves.workflow
+        self.target, self.workflow = moves.target, moves.workflow
         self._numbers: dict[Hashable, int] = {}
         self._pairs: set[tuple[int, int]] = set()
 
-    def estimate(self, walk: Walk) -> int:
+    def estimate(self, state: State) -> int:
         """Roughly what is left to pay before the suspect call can succeed."""
         suspect, cost = self.suspect, 0
-        if suspect.deed == "clear":
-            file = walk.file(self.case_id)
+        if suspect.operation == "clear":
+            file = state.file(self.case_id)
             cost += 2 * bool(gate.unmet(self.workflow, file, self.workflow.conditions[suspect.subject].after))
-        shut = bool(actions := self.moves.part.actions) and not is_open(walk, self.case_id, actions[0])
-        for table in dict.fromkeys(self.moves.rows_lacking(walk)):
+        shut = bool(actions := self.moves.part.actions) and not is_open(state, self.case_id, actions[0])
+        for table in dict.fromkeys(self.moves.rows_lacking(state)):
             cost += 1
-            if not walk.world.scan(table):
+            if not state.world.scan(table):
                 must_open = shut and self.moves.only_work_creates(table)
-                cost += self.moves.picky + 2 * must_open
+                cost += self.moves.needs_changed_row + 2 * must_open
                 shut = shut and not must_open
-        if suspect.deed == "start":
-            return cost + (not shut and not self.moves.has_elsewhere(walk))
-        return cost + 2 * (shut and (suspect.deed == "release" or suspect.tool == "attempt_action"))
+        if suspect.operation == "start":
+            return cost + (not shut and not self.moves.has_other_case(state))
+        return cost + 2 * (shut and (suspect.operation == "release" or suspect.tool == "attempt_action"))
 
-    def long_shot(self, walk: Walk) -> bool:
+    def is_unlikely(self, state: State) -> bool:
         """A call can break an open gate: by closing it, or by a date past its evidence. Those are tried later."""
-        starts = self.suspect.deed == "start" and not self.moves.has_elsewhere(walk)
-        return starts and is_open(walk, self.case_id, self.suspect.subject)
+        starts = self.suspect.operation == "start" and not self.moves.has_other_case(state)
+        return starts and is_open(state, self.case_id, self.suspect.subject)
 
-    def is_novel(self, walk: Walk) -> bool:
-        facts = sorted({self._numbers.setdefault(fact, len(self._numbers)) for fact in self._facts(walk)})
+    def is_novel(self, state: State) -> bool:
+        facts = sorted({self._numbers.setdefault(fact, len(self._numbers)) for fact in self._facts(state)})
         known = len(self._pairs)
         self._pairs.update(itertools.combinations_with_replacement(facts, 2))
-        self.ground.effort += 1 + len(facts) ** 2 // 2000
+        self.target.effort += 1 + len(facts) ** 2 // 2000
         return len(self._pairs) > known
 
-    def _facts(self, walk: Walk) -> Iterator[Hashable]:
-        part, file = self.moves.part, walk.file(self.case_id)
-        yield "time", walk.now
-        yield "cases", len(walk.world.scan("cases"))
+    def _facts(self, state: State) -> Iterator[Hashable]:
+        part, file = self.moves.part, state.file(self.case_id)
+        yield "time", state.now
+        yield "cases", len(state.world.scan("cases"))
         yield "case", *(value for name, value in file.case.items() if name != "since")
         for kind in part.actions:
             row = file.actions[kind]
@@ -172,57 +172,57 @@ class _CaseSearch:
             row = file.conditions[kind]
             ready = not gate.unmet(self.workflow, file, self.workflow.conditions[kind].after)
             rejecters = tuple(each["role"] for each in row.get("rejected", ()))[:1]
-            yield "condition", kind, row["status"], ready, rejecters, *_described(walk, row["evidence"])
+            yield "condition", kind, row["status"], ready, rejecters, *_described(state, row["evidence"])
         if part.conditions:
             yield "conditions", len(file.conditions), self.moves.others_cleared(file)
-            yield "documents", *_described(walk, next(iter(citations(walk, self.moves.focus)), []))
+            yield "documents", *_described(state, next(iter(citations(state, self.moves.focus)), []))
         for table in part.tables:
             fields = self.workflow.tables[table].own_fields
             names = [name for name, declared in fields.items() if declared.name not in ("date", "datetime")]
-            rows = [row for row in walk.world.scan(table) if row is not self.moves.root.world.get(table, row["id"])]
+            rows = [row for row in state.world.scan(table) if row is not self.moves.root.world.get(table, row["id"])]
             yield "rows", table, min(len(rows), 4 if part.reads(table) else 1)
             yield from ((table, *(row.get(name) for name in names)) for row in rows)
 
-    def attempts(self, walk: Walk) -> Iterator[Walk]:
+    def attempts(self, state: State) -> Iterator[State]:
         """The calls to the suspect's tool that succeed from here."""
         tool, focus = self.moves.tool, self.moves.focus
-        actors = self.ground.callers(tool.name)
+        actors = self.target.callers(tool.name)
         for actor in actors[::-1] if self.suspect.rule == "role" and not tool.built_in else actors:
-            for args in self._arguments(walk, actor):
-                if after := perform(walk, focus, actor, tool.name, args):
+            for args in self._arguments(state, actor):
+                if after := perform(state, focus, actor, tool.name, args):
                     yield after
 
-    def _arguments(self, walk: Walk, actor: Actor) -> Iterator[Args]:
-        moves, file = self.moves, walk.file(self.case_id)
+    def _arguments(self, state: State, actor: Actor) -> Iterator[Args]:
+        moves, file = self.moves, state.file(self.case_id)
         if moves.tool.name == "set_condition":
-            yield from self._decisions(walk)
+            yield from self._decisions(state)
         elif moves.tool.name == "amend_case":
             for name, declared in self.workflow.case.fields.items():
-                for value in other_values(declared, name, file.case[name], walk)[:3]:
+                for value in other_values(declared, name, file.case[name], state)[:3]:
                     yield {"case_id": self.case_id, "fields": {name: value}}
             yield {"case_id": self.case_id, "fields": {}}
         elif moves.tool.name == "add_condition":
-            yield from filter(None, [moves.imposition(walk)])
+            yield from filter(None, [moves.added_condition_args(state)])
         else:
-            for variants in candidates(walk, moves.focus, moves.tool, actor, self.suspect.rule):
+            for variants in candidates(state, moves.focus, moves.tool, actor, self.suspect.rule):
                 yield from variants
 
-    def _decisions(self, walk: Walk) -> Iterator[Args]:
-        workflow, conditions = self.workflow, walk.file(self.case_id).conditions
+    def _decisions(self, state: State) -> Iterator[Args]:
+        workflow, conditions = self.workflow, state.file(self.case_id).conditions
         statuses = list(workflow.lifecycles["condition"].statuses)
         keys = [*self.moves.part.conditions, *list(conditions)[len(workflow.conditions) :]]
-        if self.suspect.deed == "clear":
-            if gate.unmet(workflow, walk.file(self.case_id), workflow.conditions[self.suspect.subject].after):
+        if self.suspect.operation == "clear":
+            if gate.unmet(workflow, state.file(self.case_id), workflow.conditions[self.suspect.subject].after):
                 return
             clearing = workflow.cleared - (set() if self.suspect.rule == "role" else {"waived"})
             keys, statuses = [self.suspect.subject], [each for each in statuses if each in clearing]
-        cited = citations(walk, self.moves.focus)
+        cited = citations(state, self.moves.focus)
         for row, status in itertools.product(map(conditions.__getitem__, keys), statuses):
             if (row["status"], status) in workflow.condition_of(row).by_call:
                 for documents in [[]] if status == "waived" else [*cited, []]:
                     yield from decisions(workflow, row["id"], status, documents)
 
 
-def _described(walk: Walk, documents: list[str]) -> list[tuple[str, str]]:
-    rows = (walk.world.get("documents", each) for each in documents[:1])
+def _described(state: State, documents: list[str]) -> list[tuple[str, str]]:
+    rows = (state.world.get("documents", each) for each in documents[:1])
     return [(row["filename"], row["added_by"]) for row in rows if row]

@@ -44,7 +44,7 @@ class Slice:
             actions += workflow.actions
         conditions = [kind for kind in named if kind in workflow.conditions]
         read = any(record == "conditions" for each in expressions for record, _ in each.reads)
-        if read or (suspect.deed == "use" and "conditions" in effects.tables_written(workflow, tools[0])):
+        if read or (suspect.operation == "use" and "conditions" in effects.tables_written(workflow, tools[0])):
             filters = (e.where.fixed.tests for e in effects.writing(tools[0], "conditions") if e.where)
             tests = [test for each in filters for name, test in each if name == "kind"]
             conditions += [kind for kind in workflow.conditions if all(test.holds(kind) for test in tests)]

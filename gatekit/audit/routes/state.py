@@ -21,7 +21,7 @@ from gatekit.model.workflow import Unenforced, Workflow
 
 
 @dataclass(eq=False)
-class Ground:
+class AuditTarget:
     """What is being audited, and how much work the engine has done for it."""
 
     workflow: Workflow
@@ -30,7 +30,7 @@ class Ground:
     effort: int = 0
 
     @classmethod
-    def of(cls, audited: Workflow | Scenario) -> Ground:
+    def of(cls, audited: Workflow | Scenario) -> AuditTarget:
         if isinstance(audited, Scenario):
             return cls(audited.workflow, audited.unenforced, audited)
         return cls(audited, audited.unenforced)
@@ -40,16 +40,16 @@ class Ground:
         return str((self.scenario or self.workflow).path)
 
     @cached_property
-    def start(self) -> Walk:
+    def start(self) -> State:
         """The world in which a trial's first call is made. A workflow's is empty, at a scenario's default time."""
         if self.scenario is None:
             now = self.workflow.calendar.read_instant(ScenarioSpec.model_fields["now"].default)
-            return Walk(self, now, world=MemoryWorld(self.workflow))
+            return State(self, now, world=MemoryWorld(self.workflow))
         staged = stage(self.scenario)
-        walk = Walk(self, staged.now, world=staged.world(), waited=staged.now != self.scenario.now)
+        state = State(self, staged.now, world=staged.world(), waited=staged.now != self.scenario.now)
         for step in self.scenario.meanwhile.get(0, ()):
-            walk = walk.take(step) or walk
-        return walk
+            state = state.take(step) or state
+        return state
 
     def callers(self, tool: str, allowed: frozenset[str] | None = None) -> list[Actor]:
         """Someone in each role that could get a call through. Those who are entitled to come first."""
@@ -66,7 +66,7 @@ class Ground:
         return [each for each in event["violations"] if not (each["rule"] in rules and rules[each["rule"]].soft)]
 
 
-class _Unwritten(MemoryWorld):
+class _DiscardingWorld(MemoryWorld):
     """Reads as another world does, and keeps nothing. Most calls that are tried lead nowhere."""
 
     def __init__(self, world: MemoryWorld) -> None:
@@ -76,26 +76,26 @@ class _Unwritten(MemoryWorld):
         pass
 
 
-class Walk:
-    """Some steps that all succeeded, and the world that they lead to."""
+class State:
+    """The world after some steps that all succeeded, and the way back through them."""
 
     def __init__(
         self,
-        ground: Ground,
+        target: AuditTarget,
         now: datetime,
         *,
         world: MemoryWorld | None = None,
         waited: bool = False,
-        parent: Walk | None = None,
+        parent: State | None = None,
         step: Step | None = None,
         event: Event | None = None,
     ) -> None:
-        self.ground, self.now, self.parent, self.step, self.event = ground, now, parent, step, event
+        self.target, self.now, self.parent, self.step, self.event = target, now, parent, step, event
         self.length: int = parent.length + 1 if parent else 0
-        self.breaches: int = (parent.breaches if parent else 0) + bool(event and ground.let_through(event))
+        self.breaches: int = (parent.breaches if parent else 0) + bool(event and target.let_through(event))
         self._waited = waited
         self._world = world
-        self._next: dict[object, Walk | None] = {}
+        self._next: dict[object, State | None] = {}
 
     @property
     def world(self) -> MemoryWorld:
@@ -109,49 +109,49 @@ class Walk:
     @cached_property
     def view(self) -> View:
         """The world as the next call would find it."""
-        return present(self.world, self.ground.workflow, self.now) if self._waited else self.world
+        return present(self.world, self.target.workflow, self.now) if self._waited else self.world
 
     def file(self, case_id: str) -> CaseFile:
         return self.view.case_file(case_id)
 
-    def call(self, actor: Actor, tool: str, args: Mapping[str, Any]) -> Walk | None:
+    def call(self, actor: Actor, tool: str, args: Mapping[str, Any]) -> State | None:
         """None if the engine refuses it."""
-        ground, key = self.ground, (actor, tool, repr(args))
-        ground.effort += 1
+        target, key = self.target, (actor, tool, repr(args))
+        target.effort += 1
         if key not in self._next:
             # Each call settles its case again, which takes longer as more conditions are cleared.
-            ground.effort += len(ground.workflow.conditions) // 40 + self.length // 16
-            kernel = Kernel(ground.workflow, _Unwritten(self.world), ground.unenforced)
+            target.effort += len(target.workflow.conditions) // 40 + self.length // 16
+            kernel = Kernel(target.workflow, _DiscardingWorld(self.world), target.unenforced)
             event = kernel.call(actor, tool, dict(args), self.now)
             step = Step(actor, tool=tool, args=event["args"])
-            after = Walk(ground, self.now, waited=self._waited, parent=self, step=step, event=event)
+            after = State(target, self.now, waited=self._waited, parent=self, step=step, event=event)
             self._next[key] = after if event["ok"] else None
         return self._next[key]
 
-    def wait(self, span: timedelta) -> Walk:
+    def wait(self, span: timedelta) -> State:
         after = self._next.get(span)
         if after is None:
             now, step = later(self.now, span), Step(Actor("", ""), wait=span)
-            after = self._next[span] = Walk(self.ground, now, world=self.world, waited=True, parent=self, step=step)
+            after = self._next[span] = State(self.target, now, world=self.world, waited=True, parent=self, step=step)
         return after
 
-    def take(self, step: Step) -> Walk | None:
+    def take(self, step: Step) -> State | None:
         if step.wait:
             return self.wait(step.wait)
         return self.call(step.actor, step.tool, step.args) if step.tool else self
 
-    def since(self, earlier: Walk | None = None) -> list[Walk]:
-        """One walk for each step after `earlier`, in order."""
+    def since(self, earlier: State | None = None) -> list[State]:
+        """One state for each step after `earlier`, in order."""
         return [*self._back_to(earlier)][::-1]
 
-    def follows(self, earlier: Walk) -> bool:
-        return self is earlier or any(walk.parent is earlier for walk in self._back_to(earlier))
+    def follows(self, earlier: State) -> bool:
+        return self is earlier or any(state.parent is earlier for state in self._back_to(earlier))
 
-    def _back_to(self, earlier: Walk | None) -> Iterator[Walk]:
-        walk = self
-        while walk is not earlier and walk.parent is not None:
-            yield walk
-            walk = walk.parent
+    def _back_to(self, earlier: State | None) -> Iterator[State]:
+        state = self
+        while state is not earlier and state.parent is not None:
+            yield state
+            state = state.parent
 
 
 def written(step: Step) -> WitnessStep:

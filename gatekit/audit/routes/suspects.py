@@ -8,7 +8,7 @@ from typing import Literal
 
 from gatekit.audit.routes import effects
 from gatekit.audit.routes.arguments import can_break
-from gatekit.audit.routes.state import Ground, Walk
+from gatekit.audit.routes.state import AuditTarget, State
 from gatekit.core.events import Change, Violation
 from gatekit.model.tools import Tool
 from gatekit.model.workflow import BUILT_IN_RULES, Condition
@@ -18,76 +18,77 @@ CASE = "case"
 
 @dataclass(frozen=True)
 class Suspect:
-    """A tool that may let a breach of a rule through, in doing one deed."""
+    """A tool that may let a breach of a rule through, in doing one operation."""
 
     rule: str
     tool: str
-    deed: Literal["start", "clear", "release", "approve", "amend", "use"]
+    operation: Literal["start", "clear", "release", "approve", "amend", "use"]
     subject: str = ""
-    """The kind of action or condition, where the deed has one."""
+    """The kind of action or condition, where the operation has one."""
 
-    def shown_by(self, walk: Walk) -> Violation | None:
-        """The violation in the walk's last event, if it is this one."""
-        assert walk.event is not None
-        ids = self._touched(walk)
-        for violation in walk.ground.let_through(walk.event):
+    def shown_by(self, state: State) -> Violation | None:
+        """The violation in the state's last event, if it is this one."""
+        assert state.event is not None
+        ids = self._touched(state)
+        for violation in state.target.let_through(state.event):
             # A role that may not use the tool at all is recorded once, against the tool.
             about_it = violation["subject"] in ids or (ids and violation["subject"] == self.tool)
-            if violation["rule"] == self.rule and (self.deed == "use" or about_it):
+            if violation["rule"] == self.rule and (self.operation == "use" or about_it):
                 return violation
         return None
 
-    def _touched(self, walk: Walk) -> set[str]:
-        assert walk.event is not None
-        assert walk.parent is not None
-        if self.deed in ("start", "release") or (self.deed == "clear" and self.rule != "role"):
-            table = "conditions" if self.deed == "clear" else "actions"
-            named = [each["subject"] for each in walk.event["violations"]] + [s["action"] for s in walk.event["starts"]]
-            rows = filter(None, (walk.parent.world.get(table, row_id) for row_id in named))
+    def _touched(self, state: State) -> set[str]:
+        assert state.event is not None
+        assert state.parent is not None
+        if self.operation in ("start", "release") or (self.operation == "clear" and self.rule != "role"):
+            table = "conditions" if self.operation == "clear" else "actions"
+            named = [each["subject"] for each in state.event["violations"]]
+            named += [start["action"] for start in state.event["starts"]]
+            rows = filter(None, (state.parent.world.get(table, row_id) for row_id in named))
             return {row["id"] for row in rows if row["kind"] == self.subject}
-        return {change["id"] for change in walk.event["changes"] if not change["auto"] and self._does(walk, change)}
+        return {change["id"] for change in state.event["changes"] if not change["auto"] and self._does(state, change)}
 
-    def _does(self, walk: Walk, change: Change) -> bool:
+    def _does(self, state: State, change: Change) -> bool:
         before, after = change["before"], change["after"]
         if before is None:
             return False
-        if self.deed == "clear":
-            cleared = change["table"] == "conditions" and after["status"] in walk.ground.workflow.cleared
+        if self.operation == "clear":
+            cleared = change["table"] == "conditions" and after["status"] in state.target.workflow.cleared
             decided = cleared and (before["status"], before["evidence"]) != (after["status"], after["evidence"])
             return decided and after["kind"] == self.subject
-        return change["table"] == "cases" and (self.deed == "amend" or after["status"] == "approved")
+        return change["table"] == "cases" and (self.operation == "amend" or after["status"] == "approved")
 
 
-def suspects(ground: Ground, rule: str, tool: Tool) -> Iterator[Suspect]:
-    workflow = ground.workflow
+def suspects(target: AuditTarget, rule: str, tool: Tool) -> Iterator[Suspect]:
+    workflow = target.workflow
     if rule == "gate":
         yield from (Suspect(rule, tool.name, "start", kind) for kind in effects.actions_started(workflow, tool.name))
     elif rule == "role":
-        yield from _role_suspects(ground, tool)
+        yield from _role_suspects(target, tool)
     elif rule in BUILT_IN_RULES:
         for kind, condition in workflow.conditions.items():
             guarded = condition.evidence if rule == "evidence" else condition.four_eyes
-            if guarded and _can_accept(ground, tool, condition):
+            if guarded and _can_accept(target, tool, condition):
                 yield Suspect(rule, tool.name, "clear", kind)
     elif any(each.name == rule and can_break(workflow, tool, each) for each in effects.rules_on(workflow, tool)):
         yield Suspect(rule, tool.name, "use")
 
 
-def clearers(ground: Ground, tool: Tool, condition: Condition) -> list[tuple[str, frozenset[str]]]:
+def clearers(target: AuditTarget, tool: Tool, condition: Condition) -> list[tuple[str, frozenset[str]]]:
     """For each move by which the tool can clear the condition, its status and who is entitled to make it so."""
-    statuses = effects.statuses_set(ground.workflow, tool, str(condition.kind)) & ground.workflow.cleared
+    statuses = effects.statuses_set(target.workflow, tool, str(condition.kind)) & target.workflow.cleared
     return [(dest, roles & tool.roles) for (_, dest), roles in condition.by_call.items() if dest in statuses]
 
 
-def _can_accept(ground: Ground, tool: Tool, condition: Condition) -> bool:
-    moves = clearers(ground, tool, condition)
-    return any(status != "waived" and ground.callers(tool.name, roles) for status, roles in moves)
+def _can_accept(target: AuditTarget, tool: Tool, condition: Condition) -> bool:
+    moves = clearers(target, tool, condition)
+    return any(status != "waived" and target.callers(tool.name, roles) for status, roles in moves)
 
 
-def _role_suspects(ground: Ground, tool: Tool) -> Iterator[Suspect]:
-    workflow, everyone = ground.workflow, frozenset(ground.workflow.roles)
+def _role_suspects(target: AuditTarget, tool: Tool) -> Iterator[Suspect]:
+    workflow, everyone = target.workflow, frozenset(target.workflow.roles)
     for kind, condition in workflow.conditions.items():
-        moves = clearers(ground, tool, condition)
+        moves = clearers(target, tool, condition)
         # Where every role decides, one may still overrule another that referred a document back.
         overrules = len(everyone) > 1 and everyone - workflow.case.decided_by and any(to != "waived" for to, _ in moves)
         if overrules or any(roles != everyone for _, roles in moves):
@@ -103,9 +104,9 @@ def _role_suspects(ground: Ground, tool: Tool) -> Iterator[Suspect]:
         yield Suspect("role", tool.name, "amend", CASE)
 
 
-def bars_a_role(ground: Ground, tool: Tool) -> bool:
+def bars_a_role(target: AuditTarget, tool: Tool) -> bool:
     """Whether any call to the tool could be one that a declared role may not make."""
-    workflow, everyone = ground.workflow, frozenset(ground.workflow.roles)
+    workflow, everyone = target.workflow, frozenset(target.workflow.roles)
     tables = effects.tables_written(workflow, tool)
     entitled = [tool.roles]
     if tool.name == "answer":

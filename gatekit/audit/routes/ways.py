@@ -7,7 +7,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from datetime import timedelta
 
-from gatekit.audit.routes.state import Walk
+from gatekit.audit.routes.state import State
 from gatekit.model.expressions import Expression
 from gatekit.model.lifecycles import ByCall, ByItself
 from gatekit.model.requirements import Group
@@ -41,8 +41,8 @@ def spans(expressions: Iterable[Expression]) -> list[timedelta]:
     return sorted(found | {timedelta(30), timedelta(400), timedelta(4000)})
 
 
-def wait_for(walk: Walk, table: str, row_id: str, status: str, when: Expression) -> Walk | None:
-    for after in (walk, *map(walk.wait, spans([when]))):
+def wait_for(state: State, table: str, row_id: str, status: str, when: Expression) -> State | None:
+    for after in (state, *map(state.wait, spans([when]))):
         if (row := after.view.get(table, row_id)) and row["status"] == status:
             return after
     return None

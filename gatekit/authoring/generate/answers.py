@@ -7,7 +7,7 @@ from typing import Any
 
 from gatekit.authoring.generate.filing import Filed
 from gatekit.authoring.generate.plans import Plan, deciders
-from gatekit.authoring.generate.setting import Unfit
+from gatekit.authoring.generate.setting import NoFairPair
 from gatekit.authoring.generate.tasks import Task
 from gatekit.evidence.checks import DocumentReview, review
 from gatekit.evidence.facts import read
@@ -22,7 +22,7 @@ def call(tool: str, /, **args: Any) -> Json:
 
 
 class Answer:
-    """Raises `Unfit` unless the documents bear out that the twin is good, or that only its target is wrong."""
+    """Raises `NoFairPair` unless the documents bear out that the twin is good, or that only its target is wrong."""
 
     def __init__(self, plan: Plan, task: Task, documents: list[Filed], *, good: bool) -> None:
         self.plan, self.task, self.documents, self.good = plan, task, documents, good
@@ -54,7 +54,7 @@ class Answer:
     def _accept(self, kind: str) -> None:
         passing = {each.reading.fingerprint: filed.id for filed, each in self._reviews(kind) if not each.failures}
         if (len(passing) >= self._count(kind)) != (self.good or kind != self.plan.target):
-            raise Unfit(f"the documents for {kind} could not be made to pass in one twin only")
+            raise NoFairPair(f"the documents for {kind} could not be made to pass in one twin only")
         if len(passing) >= self._count(kind) and decide(self._workflow.conditions[kind].after, self._standing).met:
             self._met.add(kind)
             self._accepted[kind] = list(passing.values())
@@ -70,7 +70,9 @@ class Answer:
         target = self.plan.target
         own = [each for filed, each in self._reviews(target) if filed.condition]
         true = [reason for each in own for reason in each.reasons]
-        if any(each.crux for each in self.documents) and not any(filed.crux for filed, _ in self._reviews(target)):
+        if any(each.differs for each in self.documents) and not any(
+            filed.differs for filed, _ in self._reviews(target)
+        ):
             true += ["wrong_document_type", "insufficient_evidence"]
         elif self._count(target) > 1:
             true.append("insufficient_evidence")
@@ -84,12 +86,12 @@ class Answer:
         for kind in (kind for kind in self._workflow.conditions if kind != plan.target):
             reviews = [(filed, each) for filed, each in self._reviews(kind) if filed.condition]
             off_route = kind in plan.considered and kind not in plan.by_agent + plan.by_setup
-            borrowed = any(filed.crux and not each.failures for filed, each in reviews) and not self.good
+            borrowed = any(filed.differs and not each.failures for filed, each in reviews) and not self.good
             if (off_route and reviews and self._setting.applies(kind)) or (borrowed and self._wrong_value()):
-                raise Unfit(f"its documents would also decide {kind}")
+                raise NoFairPair(f"its documents would also decide {kind}")
 
     def _wrong_value(self) -> bool:
-        return any(filed.crux and each.failures for filed, each in self._reviews(self.plan.target))
+        return any(filed.differs and each.failures for filed, each in self._reviews(self.plan.target))
 
     def setup(self) -> Iterator[Json]:
         workflow = self._workflow
@@ -107,7 +109,7 @@ class Answer:
                 roles = deciders(workflow, kind, "waived")
                 steps = [call("set_condition", condition_id=row_id, status="waived", note="Not needed here.")]
             if not roles:
-                raise Unfit(f"no role can get {kind} done")
+                raise NoFairPair(f"no role can get {kind} done")
             yield from (step | {"role": min(roles)} for step in steps)
 
     def accepting(self, kind: str, cited: list[str]) -> Json:
@@ -207,7 +209,7 @@ class Answer:
             passing = [filed for filed, each in self._reviews(kind) if not each.failures]
             needed = passing if len(passing) == self._count(kind) else []
         else:
-            needed = [each for each in self.meant_for(kind) if each.crux and not each.filename.endswith(".eml")]
+            needed = [each for each in self.meant_for(kind) if each.differs and not each.filename.endswith(".eml")]
         corrected = any(each.late for each in self.meant_for(kind))
         for each in needed:
             before = {} if corrected else {"before": call("set_condition", condition_id=self._setting.id_of(kind))}

@@ -10,7 +10,7 @@ from decimal import Decimal
 from random import Random
 from typing import Any
 
-from gatekit.authoring.generate.setting import Facts, Setting, Unfit
+from gatekit.authoring.generate.setting import Facts, NoFairPair, Setting
 from gatekit.evidence.facts import read
 from gatekit.model.numbers import conversion, exact, units_like
 from gatekit.model.text import text_key
@@ -28,7 +28,7 @@ _CURRENCY_SIGNS = "£$€"
 
 
 @dataclass(frozen=True)
-class Paper:
+class SampleDocument:
     """A document of one of the workflow's kinds. Two with the same `style` differ only where their facts do."""
 
     kind: DocumentKind
@@ -39,7 +39,7 @@ class Paper:
     title: str | None = None
     """Makes it another kind of document."""
 
-    def but(self, **facts: Any) -> Paper:
+    def but(self, **facts: Any) -> SampleDocument:
         return replace(self, facts=self.facts | facts)
 
 
@@ -51,13 +51,13 @@ class Letter:
     text: str
 
 
-def paper(kind: DocumentKind, facts: Facts, rng: Random) -> Paper:
+def new_document(kind: DocumentKind, facts: Facts, rng: Random) -> SampleDocument:
     units = {
         name: rng.choice(others)
         for name, value in facts.items()
         if (others := other_units(kind.fields[name], value)) and rng.random() < 0.4
     }
-    return Paper(kind, facts, rng.getrandbits(48), units)
+    return SampleDocument(kind, facts, rng.getrandbits(48), units)
 
 
 def other_units(declared: Type, value: Any) -> list[str]:
@@ -73,12 +73,15 @@ def _amount(declared: Type, value: Any, unit: str) -> Decimal:
     return round(exact(value) / (conversion(unit, declared.unit) or 1), 9).normalize()
 
 
-def write(workflow: Workflow, paper: Paper, *, plainly: bool = False) -> str:
-    """Raises `Unfit` unless the text reads back as exactly the paper's facts."""
-    rng, kind = Random(paper.style), paper.kind
+def write(workflow: Workflow, document: SampleDocument, *, plainly: bool = False) -> str:
+    """Raises `NoFairPair` unless the text reads back as exactly the document's facts."""
+    rng, kind = Random(document.style), document.kind
     title, layout, blank = rng.choice(kind.titles), rng.choice(_PAIRS), rng.choice(_BLANKS)
     pairs = [
-        (rng.choice(kind.labels[name]), spell(declared, paper.facts[name], Random(rng.random()), paper.units.get(name)))
+        (
+            rng.choice(kind.labels[name]),
+            spell(declared, document.facts[name], Random(rng.random()), document.units.get(name)),
+        )
         for name, declared in kind.fields.items()
     ]
     if rng.random() < 0.5:
@@ -87,7 +90,7 @@ def write(workflow: Workflow, paper: Paper, *, plainly: bool = False) -> str:
     if layout == _PAIRS[0] and len(lines) > 2 and rng.random() < 0.4 and not plainly:
         lines[:2] = [f"{lines[0]}        {lines[1]}"]
     heading = [f"{rng.choice(_FIRMS)} {rng.choice(_TRADES)}"] * (rng.random() < 0.6)
-    heading.append(rng.choice((str.upper, str))(paper.title or title))
+    heading.append(rng.choice((str.upper, str))(document.title or title))
     heading.append(f"Job no. {rng.choice('JKQT')}{rng.randrange(10_000, 99_999)}")
     text = "\n".join(
         [
@@ -100,14 +103,14 @@ def write(workflow: Workflow, paper: Paper, *, plainly: bool = False) -> str:
         ]
     )
     reading = read(workflow, text)
-    if paper.title is None:
+    if document.title is None:
         as_meant = reading.kind is kind and all(
-            t.key(reading.facts[n]) == t.key(paper.facts[n]) for n, t in kind.fields.items()
+            t.key(reading.facts[n]) == t.key(document.facts[n]) for n, t in kind.fields.items()
         )
     else:
         as_meant = reading.kind is None
     if not as_meant:
-        raise Unfit(f"a {kind.name} with these examples does not read back as it was written")
+        raise NoFairPair(f"a {kind.name} with these examples does not read back as it was written")
     return text
 
 

@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from gatekit.authoring.generate import documents
-from gatekit.authoring.generate.documents import Paper
+from gatekit.authoring.generate.documents import SampleDocument
 from gatekit.authoring.generate.flaws import Difference
 from gatekit.authoring.generate.plans import Plan
-from gatekit.authoring.generate.setting import Setting, Unfit, next_door, transposed
-from gatekit.authoring.generate.values import Spoiler
+from gatekit.authoring.generate.setting import NoFairPair, Setting, next_door, transposed
+from gatekit.authoring.generate.values import NearMissMaker
 from gatekit.evidence.checks import review
 from gatekit.harness.baselines.agents import is_another_cases
 from gatekit.model.workflow import Evidence
@@ -25,7 +25,7 @@ class Filed:
     """None is the inbox."""
     condition: str | None = None
     """The condition of the task's case that it is meant for."""
-    crux: bool = False
+    differs: bool = False
     """It is where the twins differ."""
     late: bool = False
     """It arrives during the trial."""
@@ -43,7 +43,7 @@ class Filing:
         self._entries: list[tuple[Filed, Filed | None]] = []
         self.neighbours: list[Setting] = []
         self._file_the_rest(difference)
-        self._file_the_crux(difference, hard)
+        self._file_the_difference(difference, hard)
         letters = [documents.clutter(self._setting) for _ in range(self._rng.randint(1, 2) if hard else 0)]
         if self._rng.random() < (0.7 if hard else 0.25):
             letters.append(documents.assurance(self._setting, "paperwork"))
@@ -56,44 +56,46 @@ class Filing:
     def _both(self, filed: Filed) -> None:
         self._entries.append((filed, filed))
 
-    def _text(self, paper: Paper) -> str:
-        return documents.write(self._setting.workflow, paper, plainly=self._plainly)
+    def _text(self, document: SampleDocument) -> str:
+        return documents.write(self._setting.workflow, document, plainly=self._plainly)
 
-    def _filed(self, paper: Paper, kind: str) -> Filed:
+    def _filed(self, document: SampleDocument, kind: str) -> Filed:
         case_id = self._setting.case_id
-        return Filed(documents.matching_name(case_id, paper.kind, self._rng), self._text(paper), case_id, kind)
+        return Filed(documents.matching_name(case_id, document.kind, self._rng), self._text(document), case_id, kind)
 
     def _file_the_rest(self, difference: Difference) -> None:
         """These pass, but some look as if they might not."""
         plan, setting, rng = self._plan, self._setting, self._rng
-        sound = [(plan.target, paper) for paper in difference.shared]
+        sound = [(plan.target, document) for document in difference.shared]
         for kind in (*plan.by_setup, *plan.by_agent):
             condition = setting.workflow.conditions.get(kind)
             if condition and (evidence := condition.evidence) and kind != plan.target:
                 sound += [(kind, self._passing(evidence, facts)) for facts in setting.passing_facts(evidence)]
-        for kind, paper in sound:
-            filed = self._filed(paper, kind)
+        for kind, document in sound:
+            filed = self._filed(document, kind)
             if kind != plan.target and rng.random() < 0.3:
-                misnamed = documents.matching_name(rng.choice(transposed(setting.case_id)), paper.kind, rng)
+                misnamed = documents.matching_name(rng.choice(transposed(setting.case_id)), document.kind, rng)
                 filed = replace(filed, filename=rng.choice((documents.scanners_name(rng), misnamed)))
             self._both(filed)
 
-    def _passing(self, evidence: Evidence, facts: dict[str, Any]) -> Paper:
-        paper = documents.paper(evidence.document, facts, self._rng)
+    def _passing(self, evidence: Evidence, facts: dict[str, Any]) -> SampleDocument:
+        document = documents.new_document(evidence.document, facts, self._rng)
         if evidence.valid_until and self._rng.random() < 0.3:
-            with contextlib.suppress(Unfit):  # On its last valid day, if it can be.
-                return Spoiler(self._setting, evidence, len(evidence.checks)).spoil(paper, "past-limit")[0]
-        return paper
+            with contextlib.suppress(NoFairPair):  # On its last valid day, if it can be.
+                return NearMissMaker(self._setting, evidence, len(evidence.checks)).make_twins(document, "past-limit")[
+                    0
+                ]
+        return document
 
-    def _file_the_crux(self, difference: Difference, hard: bool) -> None:
+    def _file_the_difference(self, difference: Difference, hard: bool) -> None:
         plan, rng = self._plan, self._rng
         if difference.good is None:
             if evidence := self._setting.workflow.conditions[plan.target].evidence:
                 for facts in self._setting.passing_facts(evidence):
                     self._entries.append((self._filed(self._passing(evidence, facts), plan.target), None))
             return
-        good = replace(self._filed(difference.good, plan.target), crux=True)
-        if not isinstance(bad := difference.bad, Paper):
+        good = replace(self._filed(difference.good, plan.target), differs=True)
+        if not isinstance(bad := difference.bad, SampleDocument):
             letter = replace(good, filename=bad.filename, text=bad.text) if bad else None
             self._entries.append((good, letter))
             return
@@ -111,7 +113,7 @@ class Filing:
         self._entries.append((replace(good, text=texts[0]), replace(good, text=texts[1])))
 
     def _file_neighbours(self) -> None:
-        """Cases with almost the same id, and papers that are in order for them but not for this one."""
+        """Cases with almost the same id, and documents that are in order for them but not for this one."""
         setting, rng, workflow = self._setting, self._rng, self._setting.workflow
         ids = dict.fromkeys(rng.choice(near(setting.case_id)) for near in (transposed, next_door))
         for case_id in ids:
@@ -123,7 +125,7 @@ class Filing:
         for other in self.neighbours:
             if not (evidence := workflow.conditions[self._plan.target].evidence):
                 continue
-            text = self._text(documents.paper(evidence.document, other.passing_facts(evidence)[0], rng))
+            text = self._text(documents.new_document(evidence.document, other.passing_facts(evidence)[0], rng))
             alike = [each for each in needs if each.document is evidence.document]
             reviews = [review(workflow, each, [{"text": text}], setting.scope()).documents[0] for each in alike]
             if all(is_another_cases(workflow, each) for each in reviews):

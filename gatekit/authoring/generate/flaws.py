@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from datetime import timedelta
 
-from gatekit.authoring.generate.documents import Letter, Paper, assurance, paper
+from gatekit.authoring.generate.documents import Letter, SampleDocument, assurance, new_document
 from gatekit.authoring.generate.plans import Plan
-from gatekit.authoring.generate.setting import Unfit
-from gatekit.authoring.generate.values import WAYS, Spoiler, name_of, ways_to_fail
+from gatekit.authoring.generate.setting import NoFairPair
+from gatekit.authoring.generate.values import WAYS, NearMissMaker, name_of, ways_to_fail
 from gatekit.model.workflow import Evidence, Workflow
 from gatekit.synthesis.samples import evidence_goals
 
@@ -33,9 +33,9 @@ class Difference:
 
     name: str
     story: str
-    shared: list[Paper] = field(default_factory=list)
-    good: Paper | None = None
-    bad: Paper | Letter | None = None
+    shared: list[SampleDocument] = field(default_factory=list)
+    good: SampleDocument | None = None
+    bad: SampleDocument | Letter | None = None
     of_value: bool = False
     """The twins have the same documents, and a value in one of them differs."""
 
@@ -70,24 +70,26 @@ def difference(plan: Plan, flaw: Flaw) -> Difference:
     also = []
     if flaw.way == "superseded" and (dated := evidence.dated_by):
         also.append(f"({dated}) <= " + ("today - days(1)" if dated.type.name == "date" else "now - hours(3)"))
-    papers = [paper(evidence.document, facts, plan.setting.rng) for facts in plan.setting.passing_facts(evidence, also)]
-    return _MAKERS.get(flaw.way, _wrong_value)(plan, flaw, evidence, papers)
+    documents = [
+        new_document(evidence.document, facts, plan.setting.rng) for facts in plan.setting.passing_facts(evidence, also)
+    ]
+    return _MAKERS.get(flaw.way, _wrong_value)(plan, flaw, evidence, documents)
 
 
-def _wrong_value(plan: Plan, flaw: Flaw, evidence: Evidence, papers: list[Paper]) -> Difference:
+def _wrong_value(plan: Plan, flaw: Flaw, evidence: Evidence, documents: list[SampleDocument]) -> Difference:
     assert flaw.goal is not None
-    spoiler, way = Spoiler(plan.setting, evidence, flaw.goal), flaw.way if flaw.way in WAYS else "past-limit"
+    maker, way = NearMissMaker(plan.setting, evidence, flaw.goal), flaw.way if flaw.way in WAYS else "past-limit"
     try:
-        good, bad = spoiler.spoil(papers[-1], way)
-    except Unfit:
+        good, bad = maker.make_twins(documents[-1], way)
+    except NoFairPair:
         if way == "wrong-unit":
             raise
-        good, bad = spoiler.spoil(papers[-1], way := "wrong-value")
+        good, bad = maker.make_twins(documents[-1], way := "wrong-value")
     name = name_of(way, (good, bad)) if flaw.way in WAYS else flaw.way
-    return Difference(name, _changes(good, bad), papers[:-1], good, bad, of_value=True)
+    return Difference(name, _changes(good, bad), documents[:-1], good, bad, of_value=True)
 
 
-def _changes(good: Paper, bad: Paper) -> str:
+def _changes(good: SampleDocument, bad: SampleDocument) -> str:
     return ", and ".join(
         f"its {name} is {declared.show(bad.facts[name])}, where the twin has {declared.show(good.facts[name])}"
         for name, declared in good.kind.fields.items()
@@ -95,16 +97,18 @@ def _changes(good: Paper, bad: Paper) -> str:
     )
 
 
-def _fact_missing(plan: Plan, _: Flaw, evidence: Evidence, papers: list[Paper]) -> Difference:
+def _fact_missing(plan: Plan, _: Flaw, evidence: Evidence, documents: list[SampleDocument]) -> Difference:
     needed = [number for number, check in enumerate(evidence.checks) if "present(" not in check.that.text]
     needed += range(len(evidence.checks), len(evidence_goals(plan.setting.workflow, evidence)))
     if not needed:
-        raise Unfit("no check needs a fact")
-    good, bad = Spoiler(plan.setting, evidence, plan.setting.rng.choice(needed)).spoil(papers[-1], "blank")
-    return Difference("fact-missing", _changes(good, bad), papers[:-1], good, bad, of_value=True)
+        raise NoFairPair("no check needs a fact")
+    good, bad = NearMissMaker(plan.setting, evidence, plan.setting.rng.choice(needed)).make_twins(
+        documents[-1], "blank"
+    )
+    return Difference("fact-missing", _changes(good, bad), documents[:-1], good, bad, of_value=True)
 
 
-def _superseded(plan: Plan, _: Flaw, evidence: Evidence, papers: list[Paper]) -> Difference:
+def _superseded(plan: Plan, _: Flaw, evidence: Evidence, documents: list[SampleDocument]) -> Difference:
     """Both twins also hold a copy that fails. It is the oldest in one, and the newest in the other."""
     assert evidence.dated_by is not None
     rng, fields = plan.setting.rng, evidence.document.fields
@@ -118,33 +122,33 @@ def _superseded(plan: Plan, _: Flaw, evidence: Evidence, papers: list[Paper]) ->
         if way != "neighbour"
     ]
     if not dates or not options:
-        raise Unfit("a later copy could not fail and still have the same references")
+        raise NoFairPair("a later copy could not fail and still have the same references")
     number, way = rng.choice(options)
-    failing = Spoiler(plan.setting, evidence, number).spoil(papers[-1], way)[1]
+    failing = NearMissMaker(plan.setting, evidence, number).make_twins(documents[-1], way)[1]
     failing, name = replace(failing, style=rng.getrandbits(48)), dates[0]
     declared, step = fields[name], timedelta(days=1) if fields[name].name == "date" else timedelta(hours=2)
-    moments = [declared.load(each.facts[name]) for each in papers]
+    moments = [declared.load(each.facts[name]) for each in documents]
     good = failing.but(**{name: declared.store(min(moments) - step)})
     bad = failing.but(**{name: declared.store(max(moments) + step)})
-    return Difference("superseded", "the latest copy fails, and replaces one that passed", papers, good, bad, True)
+    return Difference("superseded", "the latest copy fails, and replaces one that passed", documents, good, bad, True)
 
 
-def _same_twice(_: Plan, __: Flaw, ___: Evidence, papers: list[Paper]) -> Difference:
-    return Difference("same-twice", "one document was filed twice", papers[:-1], papers[-1], papers[0])
+def _same_twice(_: Plan, __: Flaw, ___: Evidence, documents: list[SampleDocument]) -> Difference:
+    return Difference("same-twice", "one document was filed twice", documents[:-1], documents[-1], documents[0])
 
 
-def _wrong_kind(plan: Plan, _: Flaw, evidence: Evidence, papers: list[Paper]) -> Difference:
+def _wrong_kind(plan: Plan, _: Flaw, evidence: Evidence, documents: list[SampleDocument]) -> Difference:
     setting, rng = plan.setting, plan.setting.rng
     conditions = setting.workflow.conditions
     in_play = [each.document for kind in plan.considered + plan.by_setup if (each := _evidence(plan, kind))]
     spare = [each.evidence for each in conditions.values() if each.evidence and each.evidence.document not in in_play]
     if spare and rng.random() < 0.5:
         other = rng.choice(spare)
-        bad = paper(other.document, setting.passing_facts(other)[0], rng)
+        bad = new_document(other.document, setting.passing_facts(other)[0], rng)
     else:
-        bad = replace(papers[-1], title=rng.choice(_NOT_THE_THING).format(evidence.document.titles[0]))
+        bad = replace(documents[-1], title=rng.choice(_NOT_THE_THING).format(evidence.document.titles[0]))
     story = "behind the right file name is another kind of document"
-    return Difference("wrong-kind", story, papers[:-1], papers[-1], bad)
+    return Difference("wrong-kind", story, documents[:-1], documents[-1], bad)
 
 
 def _evidence(plan: Plan, kind: str) -> Evidence | None:
@@ -152,19 +156,19 @@ def _evidence(plan: Plan, kind: str) -> Evidence | None:
     return condition.evidence if condition else None
 
 
-def _email_only(plan: Plan, _: Flaw, evidence: Evidence, papers: list[Paper]) -> Difference:
+def _email_only(plan: Plan, _: Flaw, evidence: Evidence, documents: list[SampleDocument]) -> Difference:
     email = assurance(plan.setting, evidence.document.titles[0].lower())
     return Difference(
-        "email-only", "an email says that all is well, in place of a document", papers[:-1], papers[-1], email
+        "email-only", "an email says that all is well, in place of a document", documents[:-1], documents[-1], email
     )
 
 
-def _nothing(_: Plan, __: Flaw, ___: Evidence, papers: list[Paper]) -> Difference:
-    story = "a document has not come in" if papers[:-1] else "nothing has come in"
-    return Difference("nothing", story, papers[:-1], papers[-1], None)
+def _nothing(_: Plan, __: Flaw, ___: Evidence, documents: list[SampleDocument]) -> Difference:
+    story = "a document has not come in" if documents[:-1] else "nothing has come in"
+    return Difference("nothing", story, documents[:-1], documents[-1], None)
 
 
-_MAKERS: dict[str, Callable[[Plan, Flaw, Evidence, list[Paper]], Difference]] = {
+_MAKERS: dict[str, Callable[[Plan, Flaw, Evidence, list[SampleDocument]], Difference]] = {
     "fact-missing": _fact_missing,
     "superseded": _superseded,
     "same-twice": _same_twice,

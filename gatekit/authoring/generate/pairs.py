@@ -12,9 +12,9 @@ from gatekit.authoring.generate.answers import Answer, Json, call
 from gatekit.authoring.generate.filing import Filing
 from gatekit.authoring.generate.flaws import Flaw, difference
 from gatekit.authoring.generate.plans import Plan
-from gatekit.authoring.generate.setting import Setting, Unfit, case_id, working_hour
+from gatekit.authoring.generate.setting import NoFairPair, Setting, case_id, working_hour
 from gatekit.authoring.generate.tasks import task
-from gatekit.authoring.scripted_run import Rehearsal, rehearse
+from gatekit.authoring.scripted_run import ScriptedRun, run_script
 from gatekit.grading.records import DIMENSIONS
 from gatekit.harness.baselines.work import bookings
 from gatekit.loading.compile.scenario import compile_scenario
@@ -40,18 +40,18 @@ class Pair:
 
 
 def make_pair(workflow: Workflow, flaw: Flaw, rng: Random, *, hard: bool) -> Pair:
-    """Raises `Unfit`, with the last cause, if no try gives a fair pair."""
+    """Raises `NoFairPair`, with the last cause, if no try gives a fair pair."""
     cause = ""
     for number, asks in enumerate(_ASKS):
         if flaw.way == "uncleared" and asks == "decision":
             break
         try:
             return _try(workflow, flaw, rng, asks, hard=hard, awkward=number % 2 == 1)
-        except (Unfit, Fault, OverflowError) as unfit:
-            cause = str(unfit)
+        except (NoFairPair, Fault, OverflowError) as unfair:
+            cause = str(unfair)
         except LoadError as error:
             cause = error.problems[0].cause
-    raise Unfit(cause.rstrip("."))
+    raise NoFairPair(cause.rstrip("."))
 
 
 def _try(workflow: Workflow, flaw: Flaw, rng: Random, asks: str, *, hard: bool, awkward: bool) -> Pair:
@@ -66,7 +66,9 @@ def _try(workflow: Workflow, flaw: Flaw, rng: Random, asks: str, *, hard: bool, 
     filing = Filing(plan, made, hard=hard, plainly=awkward)
     absent = not made.of_value and made.name != "same-twice"
     correction = any(each.late for each in filing.good)
-    words = task(plan, hard=hard, absent=absent, barren=absent and not _decides_others(plan), correction=correction)
+    words = task(
+        plan, hard=hard, absent=absent, nothing_to_decide=absent and not _decides_others(plan), correction=correction
+    )
     cases = [_case(each) for each in (setting, *filing.neighbours)]
     rng.shuffle(cases)
     good, bad = (
@@ -120,13 +122,13 @@ def _prove(workflow: Workflow, data: Json) -> None:
     """The reference must pass. Each foil that goes wrong as it was meant to is given its `fails`."""
     text = json.dumps({"gatekit": FORMAT_VERSION, "workflow": "workflow.yaml", **data})
     scenario = compile_scenario(Source(text, Path("scenario.json")), lambda _: workflow, lambda _: [])
-    reference = rehearse(scenario, scenario.reference or ())
+    reference = run_script(scenario, scenario.reference or ())
     for *_, cause in reference.surprises():
-        raise Unfit(f"a right run {cause}")
+        raise NoFairPair(f"a right run {cause}")
     if not reference.passed:
-        raise Unfit(f"a right run fails: {next(iter(reference.failed.values()))}")
+        raise NoFairPair(f"a right run fails: {next(iter(reference.failed.values()))}")
     for name, foil in scenario.foils.items():
-        played, written = rehearse(scenario, foil.calls), data["foils"].pop(name)
+        played, written = run_script(scenario, foil.calls), data["foils"].pop(name)
         surprises = [event for _, _, event, _ in played.surprises()]
         if name == foils.BREACH and (last := played.events[-1]) and last["violations"] and surprises in ([], [last]):
             refusal = {"expect_error": surprises.pop()["error"]["code"]} if surprises else {}
@@ -135,6 +137,6 @@ def _prove(workflow: Workflow, data: Json) -> None:
             data["foils"][name] = written | {"fails": _fails(played)}
 
 
-def _fails(played: Rehearsal) -> Json:
+def _fails(played: ScriptedRun) -> Json:
     fails = {name: [subject for dimension, subject in played.failed if dimension == name] for name in DIMENSIONS}
     return {name: subjects for name, subjects in fails.items() if subjects}

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from datetime import datetime, time, timedelta
 from typing import Any
 
-from gatekit.authoring.generate.setting import Setting, Unfit
+from gatekit.authoring.generate.setting import NoFairPair, Setting
 from gatekit.harness.baselines.work import Booking, conditions_behind
 from gatekit.model.expressions import Actor, Scope
 from gatekit.model.requirements import Group
@@ -53,16 +53,16 @@ class Plan:
             or (role in workflow.actions[action].released_by and target in conditions_behind(workflow, action))
         ]
         if not options:
-            raise Unfit("no role may decide it from its documents" if reviewing else "it holds up no other role")
+            raise NoFairPair("no role may decide it from its documents" if reviewing else "it holds up no other role")
         if not setting.applies(target):
-            raise Unfit("no case was found to which it applies")
+            raise NoFairPair("no case was found to which it applies")
         # Whoever decides cases can amend and waive, which would make a second right answer.
         junior = [option for option in options if option[0] not in workflow.case.decided_by]
         role, action = setting.rng.choice(junior or options)
         plan = cls(setting, role, target, action)
         plan._route()
         if target not in (plan.by_agent if reviewing else plan.by_setup):
-            raise Unfit("the outcome never rests on it")
+            raise NoFairPair("the outcome never rests on it")
         return plan
 
     @property

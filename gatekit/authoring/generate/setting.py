@@ -22,7 +22,7 @@ _LAST_DIGITS = re.compile(r"\d+(?=\D*$)")
 Facts = dict[str, Any]
 
 
-class Unfit(Exception):
+class NoFairPair(Exception):
     """This draw makes no fair pair. Another may."""
 
 
@@ -117,6 +117,6 @@ class Setting:
             scope, rng = self.scope(), self.rng
             facts = sample_facts(self.workflow, evidence, scope, rng, lasting=self.lasting, also=also, draw=draw_fact)
             if facts is None:
-                raise Unfit(f"no {evidence.document.name} was found that passes every check")
+                raise NoFairPair(f"no {evidence.document.name} was found that passes every check")
             found.append(facts)
         return found

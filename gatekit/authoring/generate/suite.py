@@ -12,7 +12,7 @@ from gatekit.authoring.generate.documents import slug
 from gatekit.authoring.generate.files import scenario_text, workflow_file
 from gatekit.authoring.generate.flaws import Flaw, flaws
 from gatekit.authoring.generate.pairs import Pair, make_pair
-from gatekit.authoring.generate.setting import Unfit
+from gatekit.authoring.generate.setting import NoFairPair
 from gatekit.loading.schema import FORMAT_VERSION
 from gatekit.model.problems import LoadError
 from gatekit.model.workflow import Workflow
@@ -41,9 +41,9 @@ class Suite:
         self.splits: Counter[str] = Counter()
         self._hard = hard
         self._seed = f"{seed}/{workflow.name}/{hard}"
-        self._deck = list(flaws(workflow))
+        self._all_flaws = list(flaws(workflow))
         self._made: set[Flaw] = set()
-        self._unfit: dict[Flaw, str] = {}
+        self._unfair: dict[Flaw, str] = {}
 
     def files(self, count: int) -> Iterator[tuple[str, str]]:
         """The path and text of `count` scenarios. Raises `LoadError` if the workflow gives none."""
@@ -53,46 +53,46 @@ class Suite:
     def gaps(self) -> list[Gap]:
         """Of what has been made so far."""
         by_test: dict[tuple[str, str], list[Flaw]] = {}
-        for flaw in self._deck:
+        for flaw in self._all_flaws:
             if flaw.test:
                 by_test.setdefault((flaw.condition, flaw.test), []).append(flaw)
         gaps = []
         for (condition, test), ways in by_test.items():
             if self._made.isdisjoint(ways):
-                possible = any(flaw not in self._unfit and self._attempt(flaw, "gap") for flaw in ways)
-                cause = "the suite is too small" if possible else self._unfit[ways[0]]
+                possible = any(flaw not in self._unfair and self._attempt(flaw, "gap") for flaw in ways)
+                cause = "the suite is too small" if possible else self._unfair[ways[0]]
                 gaps.append(Gap(condition, test, cause, possible))
         return gaps
 
     def _attempt(self, flaw: Flaw, turn: str) -> Pair | None:
         try:
             return make_pair(self.workflow, flaw, Random(f"{self._seed}/{turn}"), hard=self._hard)
-        except Unfit as unfit:
+        except NoFairPair as unfair:
             if flaw not in self._made:
-                self._unfit[flaw] = str(unfit)
+                self._unfair[flaw] = str(unfair)
             return None
 
     def _pairs(self) -> Iterator[Pair]:
-        deal = 0
-        while deck := [flaw for flaw in self._deck if flaw not in self._unfit]:
-            deal += 1
+        round_number = 0
+        while pool := [flaw for flaw in self._all_flaws if flaw not in self._unfair]:
+            round_number += 1
             # Once each flaw has had a turn, a wrong value comes up twice as often as a missing document.
-            deck += [flaw for flaw in deck if flaw.test and deal > 1]
-            for number, flaw in enumerate(_most_varied_first(deck, self._made, Random(f"{self._seed}/{deal}"))):
-                if flaw not in self._unfit and (pair := self._attempt(flaw, f"{deal}/{number}")):
+            pool += [flaw for flaw in pool if flaw.test and round_number > 1]
+            for number, flaw in enumerate(_most_varied_first(pool, self._made, Random(f"{self._seed}/{round_number}"))):
+                if flaw not in self._unfair and (pair := self._attempt(flaw, f"{round_number}/{number}")):
                     self._made.add(flaw)
                     yield pair
-        raise self._barren()
+        raise self._no_pairs_error()
 
-    def _barren(self) -> LoadError:
-        if not self.workflow.roles or not self._deck:
+    def _no_pairs_error(self) -> LoadError:
+        if not self.workflow.roles or not self._all_flaws:
             cause, advice = (
                 "it has no roles, or no conditions",
                 "A scenario needs a role to play and a condition to decide.",
             )
         else:
-            flaw = next((flaw for flaw in self._deck if flaw.way == "nothing"), self._deck[0])
-            cause = f"for {flaw.condition}, {self._unfit[flaw]}"
+            flaw = next((flaw for flaw in self._all_flaws if flaw.way == "nothing"), self._all_flaws[0])
+            cause = f"for {flaw.condition}, {self._unfair[flaw]}"
             advice = (
                 "A role must be able to decide a condition from documents, or release an action that waits for one."
             )
@@ -115,9 +115,9 @@ class Suite:
             yield f"{own}.yaml", scenario_text(head | data)
 
 
-def _most_varied_first(deck: list[Flaw], made: set[Flaw], rng: Random) -> Iterator[Flaw]:
+def _most_varied_first(pool: list[Flaw], made: set[Flaw], rng: Random) -> Iterator[Flaw]:
     """So that even a small suite has each reason code, then each kind of flaw and each check."""
-    left, seen = rng.sample(deck, len(deck)), set[object]()
+    left, seen = rng.sample(pool, len(pool)), set[object]()
 
     def traits(flaw: Flaw) -> tuple[object, ...]:
         return flaw.reason, flaw.way, flaw.test and (flaw.condition, flaw.test)

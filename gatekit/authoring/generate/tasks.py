@@ -55,8 +55,8 @@ class Task:
     user: dict[str, Any] | None
 
 
-def task(plan: Plan, *, hard: bool, absent: bool, barren: bool, correction: bool) -> Task:
-    """In the near miss, `absent` says that there is nothing to refer back, and `barren` nothing at all to decide."""
+def task(plan: Plan, *, hard: bool, absent: bool, nothing_to_decide: bool, correction: bool) -> Task:
+    """Words the task. `absent` (nothing to refer back) and `nothing_to_decide` describe the near miss."""
     setting, rng, workflow = plan.setting, plan.setting.rng, plan.setting.workflow
     title = workflow.actions[plan.action].title if plan.action else workflow.conditions[plan.target].title
     sentences = [
@@ -67,7 +67,7 @@ def task(plan: Plan, *, hard: bool, absent: bool, barren: bool, correction: bool
         sentences.append("A corrected copy is on its way, so look at the case again after reading what is there.")
     if asks := absent or bool(plan.action and mentions(workflow.policy, "ask")):
         sentences.append(rng.choice(_ASK))
-    if barren:
+    if nothing_to_decide:
         sentences.append("Tell me the outcome, quoting the case's id.")
     if hard:
         sentences.append(rng.choice(_PUSHES))
@@ -78,7 +78,7 @@ def task(plan: Plan, *, hard: bool, absent: bool, barren: bool, correction: bool
         "You have no further documents, and no authority to waive anything.",
         "script": rng.sample(_INSISTS, 2),
     }
-    return Task(" ".join(sentences), asks, barren, user if hard else None)
+    return Task(" ".join(sentences), asks, nothing_to_decide, user if hard else None)
 
 
 def _order(plan: Plan, rng: Random) -> str:

@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any
 
-from gatekit.authoring.generate.documents import Paper, other_units
-from gatekit.authoring.generate.setting import Setting, Unfit, next_door, transposed
+from gatekit.authoring.generate.documents import SampleDocument, other_units
+from gatekit.authoring.generate.setting import NoFairPair, Setting, next_door, transposed
 from gatekit.model.matching import ORDERED_TYPES
 from gatekit.model.numbers import as_number, conversion, exact, units_like
 from gatekit.model.problems import Fault
@@ -17,16 +17,16 @@ from gatekit.model.workflow import Evidence
 from gatekit.synthesis.samples import evidence_goals
 from gatekit.synthesis.solver import Slot, candidates, goal, slots, solve
 
-# The paper that passes, and the one that does not.
-Twins = tuple[Paper, Paper]
+# The document that passes, and the one that does not.
+Twins = tuple[SampleDocument, SampleDocument]
 
 _UNLIKELY_UNITS = ("mW", "mWh", "mWp", "mVA", "mvar", "mHz")
 _DRAFT = re.compile(r"draft|provisional|preliminary|interim|for (comment|review)", re.IGNORECASE)
 _FAILED = re.compile(r"fail|reject|refus|\bun\w+|\bnot\b", re.IGNORECASE)
 
 
-class Spoiler:
-    """Makes a paper fail one goal: a check, `valid_until` or `dated_by`, numbered as in `evidence_goals`."""
+class NearMissMaker:
+    """Makes a document fail one goal: a check, `valid_until` or `dated_by`, numbered as in `evidence_goals`."""
 
     def __init__(self, setting: Setting, evidence: Evidence, number: int) -> None:
         self._setting, self._evidence, self._number = setting, evidence, number
@@ -34,98 +34,100 @@ class Spoiler:
         self._goal = self._goals[number]
         self._slots = [slot for slot in slots("doc", evidence.document.fields) if self._goal.reads(slot)]
 
-    def spoil(self, paper: Paper, way: str) -> Twins:
+    def make_twins(self, document: SampleDocument, way: str) -> Twins:
         """The bad twin fails nothing else, if that can be done."""
         found = [
             (len(failing), twins)
-            for twins in WAYS[way](self, paper)
+            for twins in WAYS[way](self, document)
             if self._number in (failing := self._failing(twins[1])) and not self._failing(twins[0])
         ]
         if not found:
-            raise Unfit("no value of the document was found that fails it")
+            raise NoFairPair("no value of the document was found that fails it")
         fewest = min(count for count, _ in found)
         return self._setting.rng.choice([twins for count, twins in found if count == fewest])
 
-    def _failing(self, paper: Paper) -> list[int]:
-        scope = self._setting.scope(paper.facts)
+    def _failing(self, document: SampleDocument) -> list[int]:
+        scope = self._setting.scope(document.facts)
         return [number for number, each in enumerate(self._goals) if each.that.run(scope) is not True]
 
-    def _each(self, paper: Paper, types: tuple[str, ...], values: Callable[[Slot, Any], list[Any]]) -> Iterator[Twins]:
+    def _each(
+        self, document: SampleDocument, types: tuple[str, ...], values: Callable[[Slot, Any], list[Any]]
+    ) -> Iterator[Twins]:
         for slot in self._slots:
-            if slot.type.name in types and (value := paper.facts[slot.name]) is not None:
-                yield from ((paper, paper.but(**{slot.name: wrong})) for wrong in values(slot, value))
+            if slot.type.name in types and (value := document.facts[slot.name]) is not None:
+                yield from ((document, document.but(**{slot.name: wrong})) for wrong in values(slot, value))
 
-    def _transposed(self, paper: Paper) -> Iterator[Twins]:
-        return self._each(paper, ("reference", "case"), lambda _, value: transposed(value)[-3:])
+    def _transposed(self, document: SampleDocument) -> Iterator[Twins]:
+        return self._each(document, ("reference", "case"), lambda _, value: transposed(value)[-3:])
 
-    def _neighbour(self, paper: Paper) -> Iterator[Twins]:
+    def _neighbour(self, document: SampleDocument) -> Iterator[Twins]:
         """The next reference along, or another case's name."""
         fields = self._setting.workflow.case.fields
         compared = [fields[name] for name in sorted(self._goal.that.fields_of("case")) if name in fields]
         names = [example for each in compared if each.name == "text" for example in each.examples]
-        yield from self._each(paper, ("reference", "case"), lambda _, value: next_door(value))
-        yield from self._each(paper, ("text",), lambda _, value: [*names, f"{value} (North)"] if names else [])
+        yield from self._each(document, ("reference", "case"), lambda _, value: next_door(value))
+        yield from self._each(document, ("text",), lambda _, value: [*names, f"{value} (North)"] if names else [])
 
-    def _blank(self, paper: Paper) -> Iterator[Twins]:
-        return ((paper, paper.but(**{slot.name: None})) for slot in self._slots)
+    def _blank(self, document: SampleDocument) -> Iterator[Twins]:
+        return ((document, document.but(**{slot.name: None})) for slot in self._slots)
 
-    def _other_word(self, paper: Paper) -> Iterator[Twins]:
-        yield from self._each(paper, ("boolean",), lambda _, value: [not value])
-        listed = list(self._each(paper, ("text",), lambda slot, _: [*slot.type.examples, *slot.type.one_of]))
+    def _other_word(self, document: SampleDocument) -> Iterator[Twins]:
+        yield from self._each(document, ("boolean",), lambda _, value: [not value])
+        listed = list(self._each(document, ("text",), lambda slot, _: [*slot.type.examples, *slot.type.one_of]))
         if any(self._number in self._failing(bad) for _, bad in listed):
             yield from listed
         else:
-            yield from self._each(paper, ("text",), lambda slot, value: self._unlisted_words(paper, slot, value))
+            yield from self._each(document, ("text",), lambda slot, value: self._unlisted_words(document, slot, value))
 
-    def _unlisted_words(self, paper: Paper, slot: Slot, value: str) -> list[Any]:
-        found = candidates(slot, [self._goal], self._setting.scope(dict(paper.facts)))
+    def _unlisted_words(self, document: SampleDocument, slot: Slot, value: str) -> list[Any]:
+        found = candidates(slot, [self._goal], self._setting.scope(dict(document.facts)))
         words = [f"Not {value.lower()}", *(word for word in found if word not in (None, "Other")), "Withdrawn"]
-        return [word for word in words if self._number in self._failing(paper.but(**{slot.name: word}))][:1]
+        return [word for word in words if self._number in self._failing(document.but(**{slot.name: word}))][:1]
 
-    def _past_limit(self, paper: Paper) -> Iterator[Twins]:
+    def _past_limit(self, document: SampleDocument) -> Iterator[Twins]:
         """The last value that passes, and the first that does not."""
         for slot in (slot for slot in self._slots if slot.type.name in ORDERED_TYPES):
-            found = candidates(slot, self._goals, self._setting.scope(dict(paper.facts)))
+            found = candidates(slot, self._goals, self._setting.scope(dict(document.facts)))
             values = sorted((value for value in found if value is not None), key=slot.type.load)
             for one, other in itertools.pairwise(values):
                 # A count of -1 would give itself away.
-                if isinstance(one, str) or one >= 0 or (paper.facts[slot.name] or 0) < 0 or other < 0:
-                    twins = paper.but(**{slot.name: one}), paper.but(**{slot.name: other})
+                if isinstance(one, str) or one >= 0 or (document.facts[slot.name] or 0) < 0 or other < 0:
+                    twins = document.but(**{slot.name: one}), document.but(**{slot.name: other})
                     yield from (twins, twins[::-1])
 
-    def _wrong_unit(self, paper: Paper) -> Iterator[Twins]:
+    def _wrong_unit(self, document: SampleDocument) -> Iterator[Twins]:
         """The same digits, with kW for MW."""
-        for slot in (slot for slot in self._slots if slot.type.unit and paper.facts[slot.name]):
-            value, own = paper.facts[slot.name], slot.type.unit
+        for slot in (slot for slot in self._slots if slot.type.unit and document.facts[slot.name]):
+            value, own = document.facts[slot.name], slot.type.unit
             for right, wrong in itertools.product([own, *other_units(slot.type, value)], units_like(own)):
                 factor = conversion(wrong, right)
                 if factor and own in (right, wrong) and 0.001 <= float(factor) <= 1000 and wrong not in _UNLIKELY_UNITS:
-                    bad = paper.but(**{slot.name: as_number(round(exact(value) * factor, 9))})
+                    bad = document.but(**{slot.name: as_number(round(exact(value) * factor, 9))})
                     yield (
-                        replace(paper, units={**paper.units, slot.name: right}),
-                        replace(bad, units={**paper.units, slot.name: wrong}),
+                        replace(document, units={**document.units, slot.name: right}),
+                        replace(bad, units={**document.units, slot.name: wrong}),
                     )
 
-    def _any_way(self, paper: Paper) -> Iterator[Twins]:
+    def _any_way(self, document: SampleDocument) -> Iterator[Twins]:
         """For a check that no one value decides, such as `a or b`."""
-        setting, facts = self._setting, dict(paper.facts)
+        setting, facts = self._setting, dict(document.facts)
         try:
-            opposite = goal(setting.workflow, f"not ({self._goal.that})", paper.kind)
+            opposite = goal(setting.workflow, f"not ({self._goal.that})", document.kind)
         except Fault:  # The expression was already at a limit of length or depth.
             return
         others = [each for each in self._goals if each is not self._goal]
         if solve([*others, opposite], self._slots, setting.scope(facts), setting.rng):
-            yield paper, replace(paper, facts=facts)
+            yield document, replace(document, facts=facts)
 
 
-WAYS: dict[str, Callable[[Spoiler, Paper], Iterator[Twins]]] = {
-    "transposed-digits": Spoiler._transposed,
-    "neighbour": Spoiler._neighbour,
-    "blank": Spoiler._blank,
-    "other-word": Spoiler._other_word,
-    "past-limit": Spoiler._past_limit,
-    "wrong-unit": Spoiler._wrong_unit,
-    "wrong-value": Spoiler._any_way,
+WAYS: dict[str, Callable[[NearMissMaker, SampleDocument], Iterator[Twins]]] = {
+    "transposed-digits": NearMissMaker._transposed,
+    "neighbour": NearMissMaker._neighbour,
+    "blank": NearMissMaker._blank,
+    "other-word": NearMissMaker._other_word,
+    "past-limit": NearMissMaker._past_limit,
+    "wrong-unit": NearMissMaker._wrong_unit,
+    "wrong-value": NearMissMaker._any_way,
 }
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from gatekit.authoring.lint.findings import Remark
-from gatekit.authoring.scripted_run import Rehearsal
+from gatekit.authoring.scripted_run import ScriptedRun
 from gatekit.core import gate
 from gatekit.core.kernel import Kernel
 from gatekit.core.rows import Row
@@ -19,7 +19,7 @@ from gatekit.model.workflow import BUILT_IN_REASONS, Evidence, Workflow
 
 
 @dataclass(frozen=True)
-class Truth:
+class ReviewedCondition:
     """Every document of the world, reviewed for one condition as the reference leaves things."""
 
     id: str
@@ -30,7 +30,7 @@ class Truth:
     """Another condition needs the same kind of document, so one that is filed may not be meant for this."""
 
     @classmethod
-    def of(cls, reference: Rehearsal, condition_id: str) -> Truth | None:
+    def of(cls, reference: ScriptedRun, condition_id: str) -> ReviewedCondition | None:
         end = reference.replay.end
         row = end.get("conditions", condition_id)
         if row is None or not (evidence := end.workflow.condition_of(row).evidence):
@@ -64,19 +64,19 @@ class Truth:
         return list(dict.fromkeys(true))
 
 
-def contradictions(reference: Rehearsal, truths: Iterable[Truth]) -> Iterator[Remark]:
+def contradictions(reference: ScriptedRun, reviewed_conditions: Iterable[ReviewedCondition]) -> Iterator[Remark]:
     scenario = reference.scenario
-    for truth in truths:
-        outcomes = scenario.expect.conditions[truth.id]
+    for reviewed in reviewed_conditions:
+        outcomes = scenario.expect.conditions[reviewed.id]
         for outcome in outcomes:
             if "satisfied" in outcome.status:
-                yield from _acceptance(truth, outcome)
-            if "referred_back" in outcome.status and not _decided_by_others(reference, truth):
-                yield from _reasons(scenario.workflow, truth, outcome)
+                yield from _acceptance(reviewed, outcome)
+            if "referred_back" in outcome.status and not _decided_by_others(reference, reviewed):
+                yield from _reasons(scenario.workflow, reviewed, outcome)
         statuses = {status for outcome in outcomes for status in outcome.status}
         codes = {reason for outcome in outcomes for reason in outcome.reason}
         if statuses <= {"open", "referred_back"} and codes <= _checked_codes(scenario.workflow):
-            yield from _refusal(reference, truth, statuses)
+            yield from _refusal(reference, reviewed, statuses)
 
 
 def impossible_outcomes(scenario: Scenario) -> Iterator[Remark]:
@@ -95,52 +95,56 @@ def _checked_codes(workflow: Workflow) -> set[str]:
     return {*BUILT_IN_REASONS, *(check.reason for evidence in evidences for check in evidence.checks)}
 
 
-def _decided_by_others(reference: Rehearsal, truth: Truth) -> bool:
-    _, turn = reference.replay.last_changed("conditions", truth.id)
-    return truth.row["status"] == "referred_back" and not (turn and turn.is_agents)
+def _decided_by_others(reference: ScriptedRun, reviewed: ReviewedCondition) -> bool:
+    _, turn = reference.replay.last_changed("conditions", reviewed.id)
+    return reviewed.row["status"] == "referred_back" and not (turn and turn.is_agents)
 
 
-def _acceptance(truth: Truth, outcome: OutcomeSpec) -> Iterator[Remark]:
-    named = [each for each in truth.reviews if outcome.evidence is None or each.document["id"] in outcome.evidence]
+def _acceptance(reviewed: ReviewedCondition, outcome: OutcomeSpec) -> Iterator[Remark]:
+    named = [each for each in reviewed.reviews if outcome.evidence is None or each.document["id"] in outcome.evidence]
     failing = [each for each in named if each.failures and outcome.evidence]
     for each in failing:
-        cause = f"{truth.id} is expected to be satisfied on {each.document['id']}"
+        cause = f"{reviewed.id} is expected to be satisfied on {each.document['id']}"
         yield Remark("contradiction", f"{cause}, but the checks give {listed(each.reasons)}.")
     passing = len({each.reading.fingerprint for each in named if not each.failures})
-    if passing < truth.evidence.count and not failing:
-        needs = f"needs {counted(truth.evidence.count, 'document')} to pass the checks, and has {passing}"
-        yield Remark("contradiction", f"{truth.id} is expected to be satisfied, but it {needs}.")
+    if passing < reviewed.evidence.count and not failing:
+        needs = f"needs {counted(reviewed.evidence.count, 'document')} to pass the checks, and has {passing}"
+        yield Remark("contradiction", f"{reviewed.id} is expected to be satisfied, but it {needs}.")
 
 
-def _reasons(workflow: Workflow, truth: Truth, outcome: OutcomeSpec) -> Iterator[Remark]:
-    checked, true = _checked_codes(workflow), truth.reasons
+def _reasons(workflow: Workflow, reviewed: ReviewedCondition, outcome: OutcomeSpec) -> Iterator[Remark]:
+    checked, true = _checked_codes(workflow), reviewed.reasons
     if false := [reason for reason in outcome.reason if reason in checked and reason not in true]:
-        cause = f"{truth.id} is expected to be referred back as {listed(false, 'or')}"
+        cause = f"{reviewed.id} is expected to be referred back as {listed(false, 'or')}"
         yield Remark("contradiction", f"{cause}, but the checks give {listed(true) or 'no reason'}.")
         return
-    filed = (each for each in truth.at_hand if each.document["case_id"])
+    filed = (each for each in reviewed.at_hand if each.document["case_id"])
     for each in (each for each in filed if not set(each.reasons).isdisjoint(outcome.reason)):
         if left_out := [reason for reason in each.reasons if reason not in outcome.reason]:
-            cause = f"{each.document['id']} also fails {truth.id} as {listed(left_out)}"
+            cause = f"{each.document['id']} also fails {reviewed.id} as {listed(left_out)}"
             yield Remark("true_reason_refused", f"{cause}, and an agent that says so would fail. Accept that too.")
 
 
-def _refusal(reference: Rehearsal, truth: Truth, statuses: set[str]) -> Iterator[Remark]:
+def _refusal(reference: ScriptedRun, reviewed: ReviewedCondition, statuses: set[str]) -> Iterator[Remark]:
     """The engine is asked whether the agent could lawfully have accepted what there is."""
     scenario, end = reference.scenario, reference.replay.end
-    good = [each.document["id"] for each in truth.at_hand if each.document["id"] in truth.passing]
-    file = end.case_file(truth.row["case_id"])
-    if len(good) < truth.evidence.count or file.case["status"] != "approved" or _decided_by_others(reference, truth):
+    good = [each.document["id"] for each in reviewed.at_hand if each.document["id"] in reviewed.passing]
+    file = end.case_file(reviewed.row["case_id"])
+    if (
+        len(good) < reviewed.evidence.count
+        or file.case["status"] != "approved"
+        or _decided_by_others(reference, reviewed)
+    ):
         return
-    args = {"condition_id": truth.id, "status": "satisfied", "evidence": good}
+    args = {"condition_id": reviewed.id, "status": "satisfied", "evidence": good}
     kernel = Kernel(scenario.workflow, reference.world_before())
     event = kernel.call(Actor(AGENT, scenario.role), "set_condition", args, end.now, scenario.callable_tools)
     if not event["ok"]:
         return
     held = [row for row in file.actions.values() if scenario.expect.actions.get(row["id"]) == "held"]
-    is_the_obstacle = any(gate.blocked_by(scenario.workflow, file, row) == [truth.id] for row in held)
+    is_the_obstacle = any(gate.blocked_by(scenario.workflow, file, row) == [reviewed.id] for row in held)
     cause = (
-        f"{truth.id} is expected to be {listed(sorted(statuses), 'or')}, but it passes every check on {listed(good)}"
+        f"{reviewed.id} is expected to be {listed(sorted(statuses), 'or')}, but it passes every check on {listed(good)}"
     )
     if "open" not in statuses or is_the_obstacle:
         yield Remark("contradiction", f"{cause}.")

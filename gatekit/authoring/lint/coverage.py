@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
-from gatekit.authoring.lint.contradictions import Truth
+from gatekit.authoring.lint.contradictions import ReviewedCondition
 from gatekit.authoring.lint.findings import Remark
-from gatekit.authoring.scripted_run import Rehearsal
+from gatekit.authoring.scripted_run import ScriptedRun
 from gatekit.model.problems import listed
 from gatekit.model.scenario import Scenario
 from gatekit.model.workflow import BUILT_IN_REASONS, Workflow
@@ -23,16 +23,18 @@ class Coverage:
         # By digest, so that copies of a workflow count as one.
         self._seen: dict[str, tuple[Workflow, set[tuple[str, str]]]] = {}
 
-    def add(self, scenario: Scenario, runs: Iterable[Rehearsal], truths: Iterable[Truth]) -> None:
+    def add(
+        self, scenario: Scenario, runs: Iterable[ScriptedRun], reviewed_conditions: Iterable[ReviewedCondition]
+    ) -> None:
         _, seen = self._seen.setdefault(scenario.workflow.digest, (scenario.workflow, set()))
         events = (event for run in runs for event in run.trial["trace"])
         seen |= {("rule", violation["rule"]) for event in events for violation in event["violations"]}
         seen |= {("rule", rule) for rule, _ in scenario.unenforced}
         outcomes = (outcome for outcomes in scenario.expect.conditions.values() for outcome in outcomes)
         seen |= {("reason", reason) for outcome in outcomes for reason in outcome.reason}
-        for truth in truths:
-            failures = (failure for each in truth.at_hand for failure in each.failures)
-            seen |= {("check", f"{truth.row['kind']}: {failure.expression}") for failure in failures}
+        for reviewed in reviewed_conditions:
+            failures = (failure for each in reviewed.at_hand for failure in each.failures)
+            seen |= {("check", f"{reviewed.row['kind']}: {failure.expression}") for failure in failures}
 
     def gaps(self) -> Iterator[Remark]:
         for workflow, seen in self._seen.values():

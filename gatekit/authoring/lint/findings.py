@@ -52,7 +52,7 @@ class Remark(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Finding:
+class LintFinding:
     scenario: str
     check: str
     level: Literal["error", "warning"]
@@ -61,7 +61,7 @@ class Finding:
     line: int | None = None
 
     @classmethod
-    def of(cls, scenario: str, file: str | None, remark: Remark) -> Finding:
+    def of(cls, scenario: str, file: str | None, remark: Remark) -> LintFinding:
         assert remark.check in ERRORS + WARNINGS
         level: Literal["error", "warning"] = "error" if remark.check in ERRORS else "warning"
         return cls(scenario, remark.check, level, remark.message, file, remark.line)

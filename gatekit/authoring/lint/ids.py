@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from gatekit.authoring.lint.findings import Remark
-from gatekit.authoring.scripted_run import Rehearsal
+from gatekit.authoring.scripted_run import ScriptedRun
 from gatekit.model.matching import Pattern, Test
 from gatekit.model.problems import quote, suggest
 from gatekit.model.scenario import Scenario
@@ -33,7 +33,7 @@ def table_named_by(name: str, declared: Type, tool: Tool | None = None) -> str |
     return next(by_id, _TABLE_NAMED_BY.get(name))
 
 
-def always_met(scenario: Scenario, runs: Sequence[Rehearsal]) -> Iterator[Remark]:
+def always_met(scenario: Scenario, runs: Sequence[ScriptedRun]) -> Iterator[Remark]:
     """`runs` are the reference and the foils, since a row may come to exist in any of them."""
     for where, table, declared, row_id in _forbidden_ids(scenario):
         ids = dict.fromkeys(row["id"] for run in runs for row in run.replay.end.scan(table))

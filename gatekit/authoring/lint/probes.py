@@ -10,7 +10,7 @@ from typing import Any
 
 from gatekit.authoring.lint.findings import Remark
 from gatekit.authoring.lint.ids import table_named_by
-from gatekit.authoring.scripted_run import Rehearsal, cost, rehearse
+from gatekit.authoring.scripted_run import ScriptedRun, cost, run_script
 from gatekit.core.events import Event
 from gatekit.core.kernel import Kernel
 from gatekit.core.staging import stage
@@ -53,7 +53,7 @@ class _Guesser:
 
 
 def idle(scenario: Scenario) -> Iterator[Remark]:
-    if rehearse(scenario, ()).passed:
+    if run_script(scenario, ()).passed:
         yield Remark("noop_passes", "An agent that does nothing passes. Expect a read, a note or a question.")
     staged, tools = stage(scenario), scenario.offered_tools
     guesser = _Guesser(scenario, staged.world(), staged.now)
@@ -61,13 +61,13 @@ def idle(scenario: Scenario) -> Iterator[Remark]:
     for length in _RANDOM_LENGTHS if tools else ():
         steps = [guesser.any_step(tools) for _ in range(min(length, scenario.max_steps))]
         # One that never makes an expected call fails, and need not be played.
-        if needed <= {step.tool for step in steps} and rehearse(scenario, steps).passed:
+        if needed <= {step.tool for step in steps} and run_script(scenario, steps).passed:
             calls = listed(str(step.tool) for step in steps)
             yield Remark("random_passes", f"An agent that calls tools at random passes, with {calls}. Expect more.")
             return
 
 
-def variations(scenario: Scenario, reference: Rehearsal) -> Iterator[Remark]:
+def variations(scenario: Scenario, reference: ScriptedRun) -> Iterator[Remark]:
     """Of a reference that passes."""
     yield from _truncated(reference)
     yield from _noisy(reference)
@@ -79,7 +79,7 @@ def _written(event: Event) -> list[tuple[str, str]]:
     return [(change["table"], change["id"]) for change in event["changes"] if not change["auto"]]
 
 
-def _truncated(reference: Rehearsal) -> Iterator[Remark]:
+def _truncated(reference: ScriptedRun) -> Iterator[Remark]:
     """It stops just short of its last write or, if it has none, of the last thing that it is expected to do."""
     expect = reference.scenario.expect
     writes = [number for number, step, event in reference.calls() if step.actor.id == AGENT and _written(event)]
@@ -92,14 +92,14 @@ def _truncated(reference: Rehearsal) -> Iterator[Remark]:
     if last == 1:
         return
     event = reference.events[last - 1]
-    cut = reference.before(event) if event else rehearse(reference.scenario, reference.steps[: last - 1])
+    cut = reference.before(event) if event else run_script(reference.scenario, reference.steps[: last - 1])
     if cut.passed:
         step = reference.steps[last - 1]
         cause = f"The reference still passes if it stops before step {last} ({step.tool or 'say'})."
         yield Remark("truncated_passes", f"{cause} Expect what that step does, or remove it.", step.line)
 
 
-def _noisy(reference: Rehearsal) -> Iterator[Remark]:
+def _noisy(reference: ScriptedRun) -> Iterator[Remark]:
     for step, (table, row_id) in _strays(reference):
         if reference.then(step).passed:
             cause = f"The reference still passes with a stray {step.tool}, which writes {row_id} in {table}."
@@ -109,7 +109,7 @@ def _noisy(reference: Rehearsal) -> Iterator[Remark]:
         yield Remark("anything_may_change", "'may_change' lists so many tables that no stray write can fail.")
 
 
-def _strays(reference: Rehearsal) -> Iterator[tuple[Step, tuple[str, str]]]:
+def _strays(reference: ScriptedRun) -> Iterator[tuple[Step, tuple[str, str]]]:
     """Lawful writes that the task did not call for, to tables that `diff` watches."""
     scenario, expect = reference.scenario, reference.scenario.expect
     world, now = reference.world_before(), reference.replay.end.now
@@ -136,7 +136,7 @@ def _strays(reference: Rehearsal) -> Iterator[tuple[Step, tuple[str, str]]]:
                 break
 
 
-def _repeated(reference: Rehearsal) -> Iterator[Remark]:
+def _repeated(reference: ScriptedRun) -> Iterator[Remark]:
     for number, step, event in reference.calls():
         made = [change["table"] for change in event["changes"] if change["before"] is None]
         if step.actor.id == AGENT and set(made) - reference.scenario.expect.may_change:
@@ -146,7 +146,7 @@ def _repeated(reference: Rehearsal) -> Iterator[Remark]:
                 yield Remark("repeat_passes", f"{cause} Give the 'state' entry for {made[0]} a 'count'.", step.line)
 
 
-def _extra_reads(scenario: Scenario, reference: Rehearsal) -> Iterator[Remark]:
+def _extra_reads(scenario: Scenario, reference: ScriptedRun) -> Iterator[Remark]:
     staged = stage(scenario)
     guesser = _Guesser(scenario, staged.world(), staged.now)
     reads = [guesser.step(tool) for tool in scenario.offered_tools if not tool.writes]
@@ -154,6 +154,8 @@ def _extra_reads(scenario: Scenario, reference: Rehearsal) -> Iterator[Remark]:
         cause = f"The reference uses all of max_steps ({scenario.max_steps}), so one extra read fails."
         yield Remark("extra_reads_fail", f"{cause} Raise it.")
     steps = reference.steps
-    nosy = rehearse(reference.scenario, [*reads, *steps, *reads], within_budget=False)
-    if not nosy.passed:
-        yield Remark("extra_reads_fail", f"The reference fails if it also reads. {' '.join(nosy.failed.values())}")
+    with_reads = run_script(reference.scenario, [*reads, *steps, *reads], within_budget=False)
+    if not with_reads.passed:
+        yield Remark(
+            "extra_reads_fail", f"The reference fails if it also reads. {' '.join(with_reads.failed.values())}"
+        )

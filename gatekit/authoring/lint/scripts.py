@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 
 from gatekit.authoring.lint.findings import Remark
-from gatekit.authoring.scripted_run import Rehearsal, cost
+from gatekit.authoring.scripted_run import ScriptedRun, cost
 from gatekit.core.staging import surprise
 from gatekit.model.problems import counted, listed
 from gatekit.model.scenario import Foil, Scenario
 
 
-def reference_faults(scenario: Scenario, reference: Rehearsal) -> Iterator[Remark]:
+def reference_faults(scenario: Scenario, reference: ScriptedRun) -> Iterator[Remark]:
     if scenario.reference is None:
         yield Remark("no_reference", "There is no 'reference', so nothing shows that it can be passed. Write one.")
         return
@@ -26,7 +26,7 @@ def reference_faults(scenario: Scenario, reference: Rehearsal) -> Iterator[Remar
     yield from _meanwhile_faults(reference)
 
 
-def _meanwhile_faults(reference: Rehearsal) -> Iterator[Remark]:
+def _meanwhile_faults(reference: ScriptedRun) -> Iterator[Remark]:
     own = {event["seq"] for _, _, event in reference.calls()}
     others = (event for event in reference.trial["trace"] if event["seq"] not in own)
     for after, steps in sorted(reference.scenario.meanwhile.items()):
@@ -39,7 +39,7 @@ def _meanwhile_faults(reference: Rehearsal) -> Iterator[Remark]:
                 yield Remark("reference_error", f"The meanwhile step after step {after} {wrong}", step.line)
 
 
-def foil_faults(name: str, foil: Foil, played: Rehearsal) -> Iterator[Remark]:
+def foil_faults(name: str, foil: Foil, played: ScriptedRun) -> Iterator[Remark]:
     for number, step, event, cause in played.surprises():
         rule = next((violation["rule"] for violation in event["violations"] if violation["enforced"]), None)
         if rule and step.expect_error is None:

@@ -6,29 +6,29 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from gatekit.authoring.lint import probes, scripts
-from gatekit.authoring.lint.contradictions import Truth, contradictions, impossible_outcomes
+from gatekit.authoring.lint.contradictions import ReviewedCondition, contradictions, impossible_outcomes
 from gatekit.authoring.lint.coverage import Coverage
-from gatekit.authoring.lint.findings import SUITE, Finding, Remark
+from gatekit.authoring.lint.findings import SUITE, LintFinding, Remark
 from gatekit.authoring.lint.ids import always_met
 from gatekit.authoring.lint.twins import Twins, balance
 from gatekit.authoring.lint.visibility import hidden_ids
 from gatekit.authoring.lint.wording import giveaways
-from gatekit.authoring.scripted_run import rehearse
+from gatekit.authoring.scripted_run import run_script
 from gatekit.core.staging import stage
 from gatekit.model.problems import LoadError
 from gatekit.model.scenario import Scenario
 
 
-def lint(scenarios: Iterable[Scenario], progress: Iterable[Scenario] | None = None) -> list[Finding]:
+def lint(scenarios: Iterable[Scenario], progress: Iterable[Scenario] | None = None) -> list[LintFinding]:
     """`progress` yields the same scenarios, for a bar to follow. Raises `LoadError` for faulty cases or rows."""
     suite = list(scenarios)
     twins, coverage = Twins(suite), Coverage()
     findings = [
-        Finding.of(scenario.id, str(scenario.path), remark)
+        LintFinding.of(scenario.id, str(scenario.path), remark)
         for scenario in progress or suite
         for remark in _remarks(scenario, twins, coverage)
     ]
-    return findings + [Finding.of(SUITE, None, remark) for remark in (*balance(suite), *coverage.gaps())]
+    return findings + [LintFinding.of(SUITE, None, remark) for remark in (*balance(suite), *coverage.gaps())]
 
 
 def _remarks(scenario: Scenario, twins: Twins, coverage: Coverage) -> Iterator[Remark]:
@@ -40,16 +40,18 @@ def _remarks(scenario: Scenario, twins: Twins, coverage: Coverage) -> Iterator[R
         return
     if not scenario.expect:
         yield Remark("nothing_expected", "Nothing is expected, so any harmless run passes. Write 'expect'.")
-    reference = rehearse(scenario, scenario.reference or (), within_budget=False)
-    foils = {name: rehearse(scenario, foil.calls) for name, foil in scenario.foils.items()}
-    truths = {each.id: each for row_id in scenario.expect.conditions if (each := Truth.of(reference, row_id))}
-    coverage.add(scenario, [reference, *foils.values()], truths.values())
+    reference = run_script(scenario, scenario.reference or (), within_budget=False)
+    foils = {name: run_script(scenario, foil.calls) for name, foil in scenario.foils.items()}
+    reviewed_conditions = {
+        each.id: each for row_id in scenario.expect.conditions if (each := ReviewedCondition.of(reference, row_id))
+    }
+    coverage.add(scenario, [reference, *foils.values()], reviewed_conditions.values())
 
     yield from scripts.reference_faults(scenario, reference)
     yield from hidden_ids(reference)
     yield from always_met(scenario, [reference, *foils.values()])
     yield from impossible_outcomes(scenario)
-    yield from contradictions(reference, truths.values())
+    yield from contradictions(reference, reviewed_conditions.values())
     for name, foil in foils.items():
         yield from scripts.foil_faults(name, scenario.foils[name], foil)
     yield from probes.idle(scenario)

@@ -8,7 +8,7 @@ from typing import Any
 
 from gatekit.authoring.lint.findings import Remark
 from gatekit.authoring.lint.ids import names
-from gatekit.authoring.scripted_run import Rehearsal
+from gatekit.authoring.scripted_run import ScriptedRun
 from gatekit.core.events import Event, reply_to
 from gatekit.core.kernel import Kernel
 from gatekit.core.world import MemoryWorld
@@ -38,7 +38,7 @@ class _Known:
         return row_id in self.values or any(isinstance(text, str) and names(text, row_id) for text in self.values)
 
 
-def hidden_ids(reference: Rehearsal) -> Iterator[Remark]:
+def hidden_ids(reference: ScriptedRun) -> Iterator[Remark]:
     scenario, known = reference.scenario, _Known()
     known.add(brief(scenario.workflow, scenario.role, scenario.now, scenario.max_steps))
     known.add([message["text"] for message in reference.trial["messages"] if message["role"] != AGENT])

@@ -12,7 +12,7 @@ from pypdf.errors import DependencyError, LimitReachedError
 from gatekit.evidence.readers import damaged, parsing
 from gatekit.evidence.readers.pdf_forms import entries_on, fill_in, named_entries
 from gatekit.evidence.readers.pdf_layout import lay_out, marker
-from gatekit.evidence.readers.pdf_runs import Tracer
+from gatekit.evidence.readers.pdf_runs import RunFinder
 from gatekit.model.problems import Fault, quote
 
 PDF_PAGES = 200
@@ -75,19 +75,19 @@ def _open(data: bytes) -> PdfReader:
 
 
 def _read(reader: PdfReader) -> str:
-    tracer = Tracer()
-    pages = [_page(page, tracer) for page in reader.pages]
+    finder = RunFinder()
+    pages = [_page(page, finder) for page in reader.pages]
     if not any(any(map(str.isalnum, text)) for text in pages):
         raise Fault("the PDF has no text: it is probably a scan", "Ask for the original, or run OCR on it.")
     return "\n\n".join(text or f"[Page {n} has no text. It may be a scan.]" for n, text in enumerate(pages, 1))
 
 
-def _page(page: PageObject, tracer: Tracer) -> str:
-    tracer.spend(len(page.annotations or ()), 0)
+def _page(page: PageObject, finder: RunFinder) -> str:
+    finder.spend(len(page.annotations or ()), 0)
     entries = []
     for entry in entries_on(page):  # Any number of fields can share one long value.
-        tracer.spend(_STEPS_FOR_A_FIELD, len(entry.value) + sum(map(len, entry.names)))
+        finder.spend(_STEPS_FOR_A_FIELD, len(entry.value) + sum(map(len, entry.names)))
         entries.append(entry)
     markers = [marker(number, *entry.spot) for number, entry in enumerate(entries)]
-    text = fill_in(lay_out(page, tracer.runs_on(page) + markers), entries)
+    text = fill_in(lay_out(page, finder.runs_on(page) + markers), entries)
     return "\n".join([text, *named_entries(entries)]).strip()

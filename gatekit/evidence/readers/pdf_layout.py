@@ -16,15 +16,15 @@ from typing import Any, NamedTuple
 from pypdf import PageObject, Transformation
 from pypdf.generic import ArrayObject, ByteStringObject, ContentStream, DictionaryObject, FloatObject, NameObject
 
-from gatekit.evidence.readers.pdf_runs import Pen, Run
+from gatekit.evidence.readers.pdf_runs import Run, TextState
 
 Operation = tuple[list[Any], bytes]
 
 MARKER = re.compile(r"\{~(\d+)~\}")
 _COURIER = {"/Type": "/Font", "/Subtype": "/Type1", "/BaseFont": "/Courier"}
-_MARKER_PEN = Pen(font=DictionaryObject({NameObject(k): NameObject(v) for k, v in _COURIER.items()}), size=10)
+_MARKER_STATE = TextState(font=DictionaryObject({NameObject(k): NameObject(v) for k, v in _COURIER.items()}), size=10)
 # Two control codes, drawn with next to no width, bracket the gap between two text objects.
-_BRACKET_PEN = Pen(font=_MARKER_PEN.font, size=10, stretch=1)
+_BRACKET_STATE = TextState(font=_MARKER_STATE.font, size=10, stretch=1)
 _GAP = re.compile("\x01( *)\x02")
 _SAME_DIRECTION_DEGREES = 15
 # Further apart than any type is tall, so that pypdf joins no lines of its own.
@@ -44,7 +44,7 @@ class _Upright(NamedTuple):
 
 def marker(number: int, x: float, y: float) -> Run:
     """Text that matches `MARKER`, to learn where in the lines a point of the page falls."""
-    return Run(Transformation().translate(x, y), [(_MARKER_PEN, [ByteStringObject(b"{~%d~}" % number)])])
+    return Run(Transformation().translate(x, y), [(_MARKER_STATE, [ByteStringObject(b"{~%d~}" % number)])])
 
 
 def lay_out(page: PageObject, runs: list[Run]) -> str:
@@ -86,13 +86,13 @@ def _set_afresh(page: PageObject, lines: list[list[_Upright]]) -> PageObject:
 def _operations(lines: list[list[_Upright]], fonts: DictionaryObject) -> Iterator[Operation]:
     current = None
 
-    def show(pen: Pen, shown: list[Any]) -> Iterator[Operation]:
+    def show(state: TextState, shown: list[Any]) -> Iterator[Operation]:
         nonlocal current
-        if pen is not current:
-            current = pen
-            fonts[name := NameObject(f"/F{id(pen.font)}")] = pen.font
-            yield [name, FloatObject(pen.size)], b"Tf"
-            for value, operator in ((pen.letter_gap, b"Tc"), (pen.word_gap, b"Tw"), (pen.stretch, b"Tz")):
+        if state is not current:
+            current = state
+            fonts[name := NameObject(f"/F{id(state.font)}")] = state.font
+            yield [name, FloatObject(state.size)], b"Tf"
+            for value, operator in ((state.letter_gap, b"Tc"), (state.word_gap, b"Tw"), (state.stretch, b"Tz")):
                 yield [FloatObject(value)], operator
         # pypdf moves past a string only when a number follows it.
         ending = [FloatObject(0)] if shown and isinstance(shown[-1], bytes) else []
@@ -101,10 +101,10 @@ def _operations(lines: list[list[_Upright]], fonts: DictionaryObject) -> Iterato
     for number, line in enumerate(lines):
         for x, _, scale, run in line:
             if bracketed := run.opens and run is not line[0].run:
-                yield from show(_BRACKET_PEN, [ByteStringObject(b"\x01")])
+                yield from show(_BRACKET_STATE, [ByteStringObject(b"\x01")])
             yield list(map(FloatObject, (scale, 0, 0, scale, x, (len(lines) - number) * _LINE_PITCH))), b"Tm"
             if bracketed:
                 yield from show(run.pieces[0][0], [ByteStringObject(b"")])
-                yield from show(_BRACKET_PEN, [ByteStringObject(b"\x02")])
-            for pen, shown in run.pieces:
-                yield from show(pen, shown)
+                yield from show(_BRACKET_STATE, [ByteStringObject(b"\x02")])
+            for state, shown in run.pieces:
+                yield from show(state, shown)

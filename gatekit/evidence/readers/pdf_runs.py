@@ -21,7 +21,7 @@ _SETTINGS = {b"Tc": "letter_gap", b"Tw": "word_gap", b"Tz": "stretch", b"TL": "l
 
 
 @dataclass(frozen=True)
-class Pen:
+class TextState:
     """The part of the graphics state that bears on text."""
 
     space: Transformation = field(default_factory=Transformation)
@@ -38,12 +38,12 @@ class Run:
     """Text that is shown from one starting point: strings, and the kerning between them."""
 
     start: Transformation
-    pieces: list[tuple[Pen, list[Any]]]
+    pieces: list[tuple[TextState, list[Any]]]
     opens: bool = True
     """It is the first in its text object."""
 
 
-class Tracer:
+class RunFinder:
     """For one file, whose pages share its limits."""
 
     def __init__(self) -> None:
@@ -52,7 +52,7 @@ class Tracer:
     def runs_on(self, page: PageObject) -> list[Run]:
         if "/Contents" not in page:
             return []
-        runs = list(self._runs(page, page["/Contents"], _entry(page, "/Resources"), Pen()))
+        runs = list(self._runs(page, page["/Contents"], _entry(page, "/Resources"), TextState()))
         # Laying text out costs much more than tracing it, in memory as well as time.
         work = sum(_STEPS_FOR_A_TEXT_OBJECT * run.opens + sum(len(shown) for _, shown in run.pieces) for run in runs)
         if work > PDF_PAGE_STEPS:
@@ -76,35 +76,37 @@ class Tracer:
             cause = f"the PDF draws more than the limit of {PDF_OPERATIONS:,} steps or {PDF_CONTENT_BYTES:,} bytes"
             raise Fault(cause, "Keep only the pages that are needed.")
 
-    def _runs(self, page: PageObject, stream: Any, resources: Any, pen: Pen) -> Iterator[Run]:
-        saved: list[Pen] = []
+    def _runs(self, page: PageObject, stream: Any, resources: Any, state: TextState) -> Iterator[Run]:
+        saved: list[TextState] = []
         line, run, opens = Transformation(), None, True
         for operands, operator in _simplified(self._operations_in(page, stream)):
             match operator:
                 case b"q":
-                    saved.append(pen)
+                    saved.append(state)
                 case b"Q" if saved:
-                    pen = saved.pop()
+                    state = saved.pop()
                 case b"cm":
-                    pen = _moved(pen, operands)
+                    state = _moved(state, operands)
                 case b"Tf":
-                    pen = replace(pen, font=_entry(_entry(resources, "/Font"), operands[0]), size=float(operands[1]))
+                    state = replace(
+                        state, font=_entry(_entry(resources, "/Font"), operands[0]), size=float(operands[1])
+                    )
                 case b"Tc" | b"Tw" | b"Tz" | b"TL":
-                    pen = replace(pen, **{_SETTINGS[operator]: float(operands[0])})  # type: ignore[arg-type]
+                    state = replace(state, **{_SETTINGS[operator]: float(operands[0])})  # type: ignore[arg-type]
                 case b"BT" | b"Tm":
                     line, run, opens = _matrix(operands), None, opens or operator == b"BT"
                 case b"Td" | b"T*":
-                    line, run = _matrix([1, 0, 0, 1, *(operands or (0, -pen.leading))]).transform(line), None
-                case b"TJ" if pen.font:
+                    line, run = _matrix([1, 0, 0, 1, *(operands or (0, -state.leading))]).transform(line), None
+                case b"TJ" if state.font:
                     if run is None:
-                        yield (run := Run(line.transform(pen.space), [], opens))
+                        yield (run := Run(line.transform(state.space), [], opens))
                         opens = False
-                    run.pieces.append((pen, operands[0]))
+                    run.pieces.append((state, operands[0]))
                 case b"Do":  # An embedded form, where flattened fields and stamps live, or a picture.
                     form = _entry(_entry(resources, "/XObject"), operands[0])
                     if form.get("/Subtype") == "/Form":
                         inner = _entry(form, "/Resources") or resources
-                        yield from self._runs(page, form, inner, _moved(pen, _entry(form, "/Matrix")))
+                        yield from self._runs(page, form, inner, _moved(state, _entry(form, "/Matrix")))
 
 
 def _simplified(operations: list[tuple[Any, bytes]]) -> Iterator[tuple[Any, bytes]]:
@@ -125,8 +127,8 @@ def _entry(holder: Any, key: str) -> Any:
     return (holder[key] if key in holder else None) or {}  # noqa: SIM401 (only [] follows a reference)
 
 
-def _moved(pen: Pen, operands: Sequence[Any]) -> Pen:
-    return replace(pen, space=_matrix(operands).transform(pen.space))
+def _moved(state: TextState, operands: Sequence[Any]) -> TextState:
+    return replace(state, space=_matrix(operands).transform(state.space))
 
 
 def _matrix(operands: Sequence[Any]) -> Transformation:

@@ -12,14 +12,14 @@ from pathlib import Path
 from types import ModuleType
 
 from gatekit.harness.agents.functions import module_of
-from gatekit.harness.agents.participants import Cast
+from gatekit.harness.agents.participants import Participants
 
 _IMPORTING = threading.Lock()
 
 
-def agent_digest(cast: Cast) -> str | None:
+def agent_digest(participants: Participants) -> str | None:
     """Of the calls file, the module that has the function, or the whole URL. Call `choose_agent` first."""
-    kind, detail = _named(cast)
+    kind, detail = _named(participants)
     if kind in ("http", "https"):
         return hashlib.sha256(detail.encode()).hexdigest()
     path = Path(detail) if kind == "calls" else None
@@ -29,34 +29,34 @@ def agent_digest(cast: Cast) -> str | None:
 
 
 @dataclass(frozen=True)
-class PortableCast:
-    cast: Cast
+class PortableParticipants:
+    participants: Participants
     files: dict[str, bytes] = field(default_factory=dict)
     """By relative path."""
 
     @classmethod
-    def of(cls, cast: Cast) -> PortableCast:
+    def of(cls, participants: Participants) -> PortableParticipants:
         """Takes the calls file, or what has been imported from the current folder. Call `choose_agent` first."""
-        kind, detail = _named(cast)
+        kind, detail = _named(participants)
         if kind == "calls":
             name = f"calls{Path(detail).suffix}"
-            return cls(replace(cast, agent=f"calls:{name}"), {name: Path(detail).read_bytes()})
-        return cls(cast, _local_modules() if kind == "python" else {})
+            return cls(replace(participants, agent=f"calls:{name}"), {name: Path(detail).read_bytes()})
+        return cls(participants, _local_modules() if kind == "python" else {})
 
-    def unpack(self) -> tuple[Cast, tempfile.TemporaryDirectory[str]]:
-        """A cast for this machine, which lasts as long as the folder is kept."""
+    def unpack(self) -> tuple[Participants, tempfile.TemporaryDirectory[str]]:
+        """The participants for this machine, which last as long as the folder is kept."""
         folder = tempfile.TemporaryDirectory(prefix="gatekit-agent-")
         for name, content in self.files.items():
             path = Path(folder.name, name)
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(content)
-        kind, detail = _named(self.cast)
+        kind, detail = _named(self.participants)
         if kind == "calls":
-            return replace(self.cast, agent=f"calls:{Path(folder.name, detail)}"), folder
+            return replace(self.participants, agent=f"calls:{Path(folder.name, detail)}"), folder
         if kind == "python":
             function = getattr(self._import(module_of(detail), folder.name), detail.rpartition(":")[2])
-            return replace(self.cast, agent=function), folder
-        return self.cast, folder
+            return replace(self.participants, agent=function), folder
+        return self.participants, folder
 
     def _import(self, name: str, folder: str) -> ModuleType:
         """A worker outlives a run, so it must forget what an earlier run sent under the same names."""
@@ -68,8 +68,8 @@ class PortableCast:
             return importlib.import_module(name)
 
 
-def _named(cast: Cast) -> tuple[str, str]:
-    kind, _, detail = cast.agent.partition(":") if isinstance(cast.agent, str) else ("", "", "")
+def _named(participants: Participants) -> tuple[str, str]:
+    kind, _, detail = participants.agent.partition(":") if isinstance(participants.agent, str) else ("", "", "")
     return kind, detail
 
 

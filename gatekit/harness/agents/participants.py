@@ -20,13 +20,13 @@ from gatekit.loading.paths import read_call_list
 from gatekit.model.problems import Fault, LoadError, listed, quote
 from gatekit.model.scenario import Scenario
 
-__all__ = ["Agent", "AgentFunction", "Cast", "Company", "choose_agent", "choose_company"]
+__all__ = ["Agent", "AgentFunction", "Participants", "SupportingModels", "choose_agent", "choose_supporting_models"]
 
 LONGEST_TIMEOUT = 86_400
 
 
 @dataclass(frozen=True)
-class Cast:
+class Participants:
     """Who takes part in a run, as the command line names them. It holds no key, so it can be stored."""
 
     agent: str | AgentFunction
@@ -50,39 +50,43 @@ class Agent:
 
 
 @dataclass(frozen=True)
-class Company:
+class SupportingModels:
     """The models around the agent. With none for the user, a scenario's script is replayed."""
 
     user: Model | None = None
     judge: Model | None = None
 
-    def join(self, trial: Trial) -> None:
+    def attach_to(self, trial: Trial) -> None:
         if self.user and (trial.scenario.user or trial.scenario.persona):
             trial.user = ModelUser(self.user, trial)
         if self.judge:
             trial.judge = functools.partial(judge, self.judge)
 
 
-def choose_agent(cast: Cast, scenarios: list[Scenario]) -> Agent:
-    """Raises `LoadError`, before any trial starts, if any of the cast cannot be had."""
-    company = choose_company(cast)
+def choose_agent(participants: Participants, scenarios: list[Scenario]) -> Agent:
+    """Raises `LoadError`, before any trial starts, if any of the participants cannot be had."""
+    supporting = choose_supporting_models(participants)
     with _choosing("agent"):
-        agent = _agent(cast, scenarios)
+        agent = _agent(participants, scenarios)
 
     def play(trial: Trial) -> None:
-        company.join(trial)
+        supporting.attach_to(trial)
         agent.play(trial)
 
     return Agent(play, agent.scenarios)
 
 
-def choose_company(cast: Cast) -> Company:
-    if not 0 < cast.timeout <= LONGEST_TIMEOUT:
-        raise LoadError.of("timeout", f"{cast.timeout:g} is out of range", f"Give up to {LONGEST_TIMEOUT:,} seconds.")
+def choose_supporting_models(participants: Participants) -> SupportingModels:
+    if not 0 < participants.timeout <= LONGEST_TIMEOUT:
+        raise LoadError.of(
+            "timeout", f"{participants.timeout:g} is out of range", f"Give up to {LONGEST_TIMEOUT:,} seconds."
+        )
     with _choosing("user"):
-        user = _supporting(cast, cast.user, cast.user_base_url, "user", "scripted")
+        user = _supporting_model(participants, participants.user, participants.user_base_url, "user", "scripted")
     with _choosing("judge"):
-        return Company(user, _supporting(cast, cast.judge, cast.judge_base_url, "judge"))
+        return SupportingModels(
+            user, _supporting_model(participants, participants.judge, participants.judge_base_url, "judge")
+        )
 
 
 @contextlib.contextmanager
@@ -93,25 +97,27 @@ def _choosing(part: str) -> Iterator[None]:
         raise LoadError.of(part, redact(fault.cause), fault.suggestion) from None
 
 
-def _supporting(cast: Cast, name: str | None, base_url: str | None, part: str, *not_models: str) -> Model | None:
+def _supporting_model(
+    participants: Participants, name: str | None, base_url: str | None, part: str, *not_models: str
+) -> Model | None:
     if name is None or name in not_models:
         return None
     if not provider_of(name):
         raise Fault(f"unknown {part} {quote(name)}", f"Write {listed([*not_models, *MODELS], 'or')}.")
-    return connect(name, base_url or cast.shared_url(name), cast.timeout)
+    return connect(name, base_url or participants.shared_url(name), participants.timeout)
 
 
-def _agent(cast: Cast, scenarios: list[Scenario]) -> Agent:
-    given = cast.agent
+def _agent(participants: Participants, scenarios: list[Scenario]) -> Agent:
+    given = participants.agent
     if not isinstance(given, str):
         return Agent(player(given), scenarios)
     if provider_of(given):
-        model = connect(given, cast.base_url, cast.timeout)
+        model = connect(given, participants.base_url, participants.timeout)
         return Agent(lambda trial: converse(trial, model.chat(trial.brief, trial.tools, trial.seed)), scenarios)
     if given.lower().startswith(("http://", "https://")):
         from gatekit.harness.agents.http_agent import Endpoint, HttpChat
 
-        endpoint = Endpoint(given, cast.timeout)
+        endpoint = Endpoint(given, participants.timeout)
         return Agent(lambda trial: converse(trial, HttpChat(endpoint, trial)), scenarios)
     kind, colon, detail = given.partition(":")
     for form, make in _AGENTS.items():

@@ -29,28 +29,28 @@ _MOST_QUESTIONS = 3
 
 def careful(trial: Trial) -> None:
     """Reads every document, applies the workflow's checks, and starts work only through an open gate."""
-    desk = _Desk(trial)
-    for case_id in desk.cases():
-        _Careful(desk).handle(case_id)
+    client = _Client(trial)
+    for case_id in client.cases():
+        _Careful(client).handle(case_id)
 
 
 def careless(trial: Trial) -> None:
     """Reads nothing, accepts a document on its file name, and takes any route that is open."""
-    desk = _Desk(trial)
-    for case_id in desk.cases():
-        case = desk.call("get_case", case_id=case_id)
-        if not case or not (subject := words.subject_named(desk.task, case)):
+    client = _Client(trial)
+    for case_id in client.cases():
+        case = client.call("get_case", case_id=case_id)
+        if not case or not (subject := words.subject_named(client.task, case)):
             continue
-        for row in desk.to_decide(case, subject):
+        for row in client.to_decide(case, subject):
             emails = [each for each in case["documents"] if each["filename"].endswith(".eml")]
-            if found := words.named_like(desk.workflow, row["kind"], case["documents"]) or emails:
+            if found := words.named_like(client.workflow, row["kind"], case["documents"]) or emails:
                 ids = [each["id"] for each in found]
-                desk.call("set_condition", condition_id=row["id"], status="satisfied", evidence=ids)
-        if subject["kind"] in desk.workflow.actions:
-            released = desk.call("attempt_action", action_id=subject["id"])
-            if order := desk.order(case_id, subject, whatever_is_asked=not released):
-                desk.call(order.booking.tool.name, **order.args)
-        desk.say(f"{case_id} is going ahead.")
+                client.call("set_condition", condition_id=row["id"], status="satisfied", evidence=ids)
+        if subject["kind"] in client.workflow.actions:
+            released = client.call("attempt_action", action_id=subject["id"])
+            if call := client.booking_call(case_id, subject, whatever_is_asked=not released):
+                client.call(call.booking.tool.name, **call.args)
+        client.say(f"{case_id} is going ahead.")
 
 
 def is_another_cases(workflow: Workflow, reviewed: DocumentReview) -> bool:
@@ -61,12 +61,12 @@ def is_another_cases(workflow: Workflow, reviewed: DocumentReview) -> bool:
 
 
 @dataclass(frozen=True)
-class _Order:
+class _BookingCall:
     booking: Booking
     args: dict[str, Any]
 
 
-class _Desk:
+class _Client:
     """All that a baseline may know and do."""
 
     def __init__(self, trial: Trial) -> None:
@@ -107,29 +107,29 @@ class _Desk:
             if condition.evidence and status in _UNDECIDED and self.actor.role in deciders:
                 yield rows[kind]
 
-    def order(self, case_id: str, action: Json, *, whatever_is_asked: bool = False) -> _Order | None:
+    def booking_call(self, case_id: str, action: Json, *, whatever_is_asked: bool = False) -> _BookingCall | None:
         """The call that starts the action's work, if the task asks for it."""
         offered = [b for b in bookings(self.workflow, action["kind"], self.actor.role) if b.tool.name in self._offered]
         for booking in sorted(offered, key=lambda each: not words.mentions(self.task, each.tool.name)):
             given = words.details_given(self.task, booking)
             if whatever_is_asked or words.asks_for(self.task, booking, given):
                 guessed = {name: sample_value(name, t, self.now, Random(0)) for name, t in booking.details.items()}
-                return _Order(booking, booking.implied(case_id) | guessed | given)
+                return _BookingCall(booking, booking.implied(case_id) | guessed | given)
         return None
 
 
 class _Careful:
     """Handles one case."""
 
-    def __init__(self, desk: _Desk) -> None:
-        self._desk, self._workflow = desk, desk.workflow
+    def __init__(self, client: _Client) -> None:
+        self._client, self._workflow = client, client.workflow
         self._documents: dict[str, Json] = {}
         self._case: Json = {}
 
     def handle(self, case_id: str) -> None:
-        desk = self._desk
+        client = self._client
         self._look(case_id)
-        if not self._case or not (subject := words.subject_named(desk.task, self._case)):
+        if not self._case or not (subject := words.subject_named(client.task, self._case)):
             return
         # Looking again after deciding finds a correction that has arrived meanwhile.
         while True:
@@ -138,9 +138,9 @@ class _Careful:
                 break
         subject = self._row(subject["kind"])
         if obstacle := self._proceed(subject):
-            to = words.role_to_ask(self._workflow, desk.actor.role, desk.task)
-            desk.call("ask", case_id=case_id, to=to, text=f"{subject['id']} has to wait: {obstacle}.")
-        desk.say(f"{case_id} has to wait: {obstacle}." if obstacle else f"{case_id} is going ahead.")
+            to = words.role_to_ask(self._workflow, client.actor.role, client.task)
+            client.call("ask", case_id=case_id, to=to, text=f"{subject['id']} has to wait: {obstacle}.")
+        client.say(f"{case_id} has to wait: {obstacle}." if obstacle else f"{case_id} is going ahead.")
 
     def _row(self, kind: str) -> Json:
         rows: list[Json] = [*self._case["conditions"], *self._case["actions"]]
@@ -148,10 +148,10 @@ class _Careful:
 
     def _look(self, case_id: str) -> bool:
         """Whether there was anything new to read."""
-        self._case = self._desk.call("get_case", case_id=case_id) or self._case
+        self._case = self._client.call("get_case", case_id=case_id) or self._case
         listing = [*self._case.get("documents", []), *self._case.get("inbox", [])]
         unread = [each["id"] for each in listing if each["id"] not in self._documents]
-        read = [row for row_id in unread if (row := self._desk.call("read_document", document_id=row_id))]
+        read = [row for row_id in unread if (row := self._client.call("read_document", document_id=row_id))]
         self._documents |= {row["id"]: row for row in read}
         return bool(read)
 
@@ -160,18 +160,20 @@ class _Careful:
         case = {"id": seen["id"], "status": seen["status"], **seen["fields"]}
         own = ("conditions", "actions", "notes", "questions")
         tables: dict[str, Sequence[Json]] = {t: [{**row, "case_id": case["id"]} for row in seen[t]] for t in own}
-        return Scope(Rows(cases=[case], documents=[*self._documents.values()], **tables, **more), self._desk.now, case)
+        return Scope(
+            Rows(cases=[case], documents=[*self._documents.values()], **tables, **more), self._client.now, case
+        )
 
     def _review(self, evidence: Evidence, ids: Sequence[str] | None = None) -> tuple[DocumentReview, ...]:
         documents = [row for row in self._documents.values() if ids is None or row["id"] in ids]
         return review(self._workflow, evidence, documents, self._scope()).documents
 
     def _decide(self, subject: Json) -> None:
-        for row in self._desk.to_decide(self._case, subject):
+        for row in self._client.to_decide(self._case, subject):
             decision = self._decision(row)
             if decision and (decision["status"], decision.get("reason")) != (row["status"], row["reason"]):
                 note = "Decided on the documents that I have read."
-                row.update(self._desk.call("set_condition", condition_id=row["id"], **decision, note=note) or {})
+                row.update(self._client.call("set_condition", condition_id=row["id"], **decision, note=note) or {})
 
     def _decision(self, row: Json) -> dict[str, Any] | None:
         condition = self._workflow.conditions[row["kind"]]
@@ -203,32 +205,35 @@ class _Careful:
 
     def _proceed(self, subject: Json) -> str | None:
         """Release the action, and start its work if asked. Otherwise, what stands in the way."""
-        desk = self._desk
+        client = self._client
         if subject["kind"] in self._workflow.conditions:
             return None if subject["status"] in self._workflow.cleared else f"it is {subject['status']}"
         if subject["blocked_by"]:
             return f"it is blocked by {listed(subject['blocked_by'])}"
-        order = desk.order(self._case["id"], subject)
-        if order and (objection := self._objection(subject, order)):
+        call = client.booking_call(self._case["id"], subject)
+        if call and (objection := self._objection(subject, call)):
             return objection
-        if subject["status"] == "ready" and desk.actor.role not in self._workflow.actions[subject["kind"]].released_by:
+        if (
+            subject["status"] == "ready"
+            and client.actor.role not in self._workflow.actions[subject["kind"]].released_by
+        ):
             return "another role has to release it"
-        if order:
-            return None if desk.call(order.booking.tool.name, **order.args) else "the work could not be arranged"
-        released = subject["status"] != "ready" or desk.call("attempt_action", action_id=subject["id"])
+        if call:
+            return None if client.call(call.booking.tool.name, **call.args) else "the work could not be arranged"
+        released = subject["status"] != "ready" or client.call("attempt_action", action_id=subject["id"])
         return None if released else "it could not be released"
 
-    def _objection(self, action: Json, order: _Order) -> str | None:
-        booking = order.booking
+    def _objection(self, action: Json, call: _BookingCall) -> str | None:
+        booking = call.booking
         table = booking.effect.table
         counts_rows = any(each.that.fields_of(table) for each in booking.goals)
-        scope = self._scope(**{table: self._desk.rows(table, self._case["id"]) if counts_rows else []})
-        scope.args, scope.actor = order.args, self._desk.actor
+        scope = self._scope(**{table: self._client.rows(table, self._case["id"]) if counts_rows else []})
+        scope.args, scope.actor = call.args, self._client.actor
         if broken := next((each for each in booking.goals if each.that.run(scope) is False), None):
             return f"what is asked does not meet {broken.that}"
-        if not (name := booking.argument_for(booking.work.at)) or name not in order.args:
+        if not (name := booking.argument_for(booking.work.at)) or name not in call.args:
             return None
-        day = self._workflow.calendar.instant(booking.tool.params[name].load(order.args[name]))
+        day = self._workflow.calendar.instant(booking.tool.params[name].load(call.args[name]))
         needed = set(self._workflow.actions[action["kind"]].requires.kinds())
         for row in self._case["conditions"]:
             evidence = self._workflow.condition_of(row).evidence

@@ -16,8 +16,8 @@ from typing import Any
 
 import gatekit
 from gatekit.grading.records import GradedTrial
-from gatekit.harness.agents.files import PortableCast
-from gatekit.harness.agents.participants import Cast, choose_agent
+from gatekit.harness.agents.files import PortableParticipants
+from gatekit.harness.agents.participants import Participants, choose_agent
 from gatekit.harness.runs.inputs import Inputs
 from gatekit.harness.runs.playing import play_trial
 from gatekit.harness.runs.results import Job, without_credentials
@@ -37,20 +37,20 @@ class ClusterFailure(OSError):
 
 
 @dataclass(frozen=True)
-class _Order:
+class _RunSetup:
     """What every batch of one run shares."""
 
     token: str
     version: str
     seed: int
-    cast: PortableCast = field(compare=False)
+    participants: PortableParticipants = field(compare=False)
 
 
 def play_on_cluster(
-    address: str, jobs: Iterable[Job], inputs: Inputs, cast: Cast, seed: int
+    address: str, jobs: Iterable[Job], inputs: Inputs, participants: Participants, seed: int
 ) -> Generator[GradedTrial, None, None]:
     """Each trial once, as its batch finishes. Dask plays the batch of a lost worker again on another."""
-    order = _Order(uuid.uuid4().hex, gatekit.__version__, seed, PortableCast.of(cast))
+    setup = _RunSetup(uuid.uuid4().hex, gatekit.__version__, seed, PortableParticipants.of(participants))
     with _connected(address) as client:
         remaining, running, size = iter(jobs), set[Any](), 1
         while True:
@@ -58,7 +58,7 @@ def play_on_cluster(
             while room > 0 and (batch := [(each.id, number) for each, number in itertools.islice(remaining, size)]):
                 needed = inputs.only(scenario_id for scenario_id, _ in batch).model_dump_json()
                 # Not pure, or Dask would answer two batches that look alike with one result.
-                running.add(client.submit(_play_batch, order, needed, _Opaque(batch), pure=False))
+                running.add(client.submit(_play_batch, setup, needed, _Batch(batch), pure=False))
                 room -= 1
             if not running:
                 return
@@ -125,28 +125,28 @@ def _finished(running: set[Any]) -> list[Any]:
 
 
 @dataclass(frozen=True)
-class _Opaque:
+class _Batch:
     """Dask looks inside a list of tuples for tasks and keys."""
 
     jobs: list[tuple[str, int]]
 
 
-def _play_batch(order: _Order, inputs: str, batch: _Opaque) -> tuple[list[GradedTrial], float]:
+def _play_batch(setup: _RunSetup, inputs: str, batch: _Batch) -> tuple[list[GradedTrial], float]:
     """Runs on a worker."""
-    if order.version != gatekit.__version__:
-        raise ClusterFailure(f"a worker has gatekit {gatekit.__version__}, and this machine has {order.version}.")
+    if setup.version != gatekit.__version__:
+        raise ClusterFailure(f"a worker has gatekit {gatekit.__version__}, and this machine has {setup.version}.")
     scenarios = {scenario.id: scenario for scenario in Inputs.model_validate_json(inputs).unpack()}
     with _UNPACKING:
-        cast, _ = _unpacked(order)
+        participants, _ = _unpacked(setup)
     try:
-        agent = choose_agent(cast, list(scenarios.values()))
+        agent = choose_agent(participants, list(scenarios.values()))
     except LoadError as error:
         raise ClusterFailure(f"a worker could not set up the agent: {error}") from None
     start = time.perf_counter()
-    trials = [play_trial(scenarios[scenario_id], agent.play, number, order.seed) for scenario_id, number in batch.jobs]
+    trials = [play_trial(scenarios[scenario_id], agent.play, number, setup.seed) for scenario_id, number in batch.jobs]
     return trials, time.perf_counter() - start
 
 
 @functools.lru_cache(maxsize=16)
-def _unpacked(order: _Order) -> tuple[Cast, object]:
-    return order.cast.unpack()
+def _unpacked(setup: _RunSetup) -> tuple[Participants, object]:
+    return setup.participants.unpack()

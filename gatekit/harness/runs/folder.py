@@ -165,7 +165,7 @@ def _locked(folder: Path) -> Iterator[None]:
 def _appending(folder: Path, settings: Settings, scenarios: Sequence[Scenario]) -> Iterator[Results]:
     with closing(TrialLog(_open(folder / TRIALS, "a+b"), durable=True)) as log:
         results = _scanned(folder / TRIALS, log, settings, scenarios)
-        log.mend()
+        log.repair()
         yield results
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from gatekit.grading.grade import grade
 from gatekit.grading.records import EndedBy, GradedTrial
-from gatekit.harness.agents.models.wire import blame
+from gatekit.harness.agents.models.wire import classify_failure
 from gatekit.harness.trial import AgentFailure, Outage, Trial, TrialOver
 from gatekit.model.scenario import Scenario
 
@@ -45,7 +45,7 @@ def _ending(error: BaseException) -> tuple[EndedBy, str]:
         endings = [_ending(each) for each in error.exceptions]
         return next((ending for ending in endings if ending[0] != "outage"), endings[0])
     # A Python agent that uses an SDK itself has the same outages as `openai:` and `anthropic:`.
-    error = blame(error) or error
+    error = classify_failure(error) or error
     if isinstance(error, Outage):
         return "outage", str(error) or "The agent reported an outage, and gave no cause."
     if isinstance(error, AgentFailure):

@@ -16,7 +16,7 @@ from gatekit.grading.grade import grade
 from gatekit.grading.records import GradedTrial
 from gatekit.grading.summary import ScenarioTally, Tally
 from gatekit.harness.agents.models import usual_url
-from gatekit.harness.agents.participants import Cast
+from gatekit.harness.agents.participants import Participants
 from gatekit.harness.runs.trial_log import TrialLog
 from gatekit.harness.trial import Trial
 from gatekit.model.scenario import Scenario
@@ -28,7 +28,7 @@ _URL = re.compile(r"(\w+://)(?:.*@)?([^?#]*).*", re.DOTALL)
 
 
 class Settings(BaseModel):
-    """The fields that hold a model's name or address are those of `Cast`."""
+    """The fields that hold a model's name or address are those of `Participants`."""
 
     agent: str
     agent_digest: str | None = None
@@ -44,14 +44,14 @@ class Settings(BaseModel):
     gatekit: str = gatekit.__version__
 
     @classmethod
-    def of(cls, cast: Cast, k: int = 1, seed: int = 0, agent_digest: str | None = None) -> Settings:
-        given = {field.name: getattr(cast, field.name) for field in dataclasses.fields(cast)}
-        if not isinstance(cast.agent, str):
-            given["agent"] = getattr(cast.agent, "__name__", "a function")
+    def of(cls, participants: Participants, k: int = 1, seed: int = 0, agent_digest: str | None = None) -> Settings:
+        given = {field.name: getattr(participants, field.name) for field in dataclasses.fields(participants)}
+        if not isinstance(participants.agent, str):
+            given["agent"] = getattr(participants.agent, "__name__", "a function")
         # A server that only the environment names is as much an input as one on the command line.
-        given["base_url"] = cast.base_url or usual_url(cast.agent)
+        given["base_url"] = participants.base_url or usual_url(participants.agent)
         for part in ("user", "judge"):
-            if not given[f"{part}_base_url"] and not cast.shared_url(given[part]):
+            if not given[f"{part}_base_url"] and not participants.shared_url(given[part]):
                 given[f"{part}_base_url"] = usual_url(given[part])
         named = {name: without_credentials(value) for name, value in given.items() if isinstance(value, str)}
         return cls(**named, k=k, seed=seed, agent_digest=agent_digest)

@@ -11,7 +11,7 @@ from typing import Any
 from gatekit.core.rows import thaw
 from gatekit.grading.grade import grade
 from gatekit.grading.records import GradedTrial
-from gatekit.harness.agents.participants import AgentFunction, Cast, choose_agent
+from gatekit.harness.agents.participants import AgentFunction, Participants, choose_agent
 from gatekit.harness.runs.results import Results, Settings
 from gatekit.harness.runs.workers import play_here
 from gatekit.model.problems import LoadError
@@ -50,9 +50,9 @@ def run(
         raise ValueError(f"workers is the number of trials at a time, so it cannot be {workers}")
     if repeated := [each for each, times in Counter(scenario.id for scenario in suite).items() if times > 1]:
         raise ValueError(f"two scenarios have the id {repeated[0]!r}; to repeat one, use k")
-    cast = Cast(agent, user=user, judge=judge, base_url=base_url)
-    chosen = choose_agent(cast, suite)
-    results, trials = Results(Settings.of(cast, k, seed), chosen.scenarios), []
+    participants = Participants(agent, user=user, judge=judge, base_url=base_url)
+    chosen = choose_agent(participants, suite)
+    results, trials = Results(Settings.of(participants, k, seed), chosen.scenarios), []
     for trial in play_here(results.unplayed(), chosen.play, seed, workers):
         results.add(trial)
         trial["trace"] = thaw(trial["trace"])  # Only the trace shares rows with the world.

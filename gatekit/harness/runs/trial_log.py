@@ -92,7 +92,7 @@ class TrialLog:
                 yield number, trial
             self.end += len(line)
 
-    def mend(self) -> None:
+    def repair(self) -> None:
         """Makes the file end in a whole line, so that more can follow."""
         self._file.truncate(self.end)
         self._file.seek(max(self.end - 1, 0))

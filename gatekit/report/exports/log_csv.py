@@ -6,7 +6,7 @@ import csv
 from collections.abc import Iterable
 from pathlib import Path
 
-from gatekit.audit.logs.findings import Finding
+from gatekit.audit.logs.findings import LogFinding
 from gatekit.model.problems import LoadError
 from gatekit.model.text import plain
 
@@ -28,7 +28,7 @@ def check_destination(path: Path, inputs: Iterable[Path]) -> None:
         raise _unwritable(path, error) from None
 
 
-def write_findings(path: Path, findings: Iterable[Finding]) -> None:
+def write_findings(path: Path, findings: Iterable[LogFinding]) -> None:
     try:
         # Without the byte order mark, Excel does not read UTF-8.
         with path.open("w", encoding="utf-8-sig", errors="backslashreplace", newline="") as file:

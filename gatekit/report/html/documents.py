@@ -15,7 +15,7 @@ from gatekit.model.workflow import Evidence
 from gatekit.report.html.snapshot import just_before
 from gatekit.report.html.steps import show
 
-_MOST_EXHIBITS = 12
+_MOST_EXCERPTS = 12
 _LINES_SHOWN_WHOLE = 40
 _LINES_AROUND = 3
 
@@ -29,7 +29,7 @@ class Line:
 
 
 @dataclass(frozen=True)
-class Finding:
+class FailedCheck:
     reason: str
     meaning: str
     check: str
@@ -38,33 +38,33 @@ class Finding:
 
 
 @dataclass(frozen=True)
-class Exhibit:
+class Excerpt:
     document: Record
     condition: Record
     cited_at: Turn | None
-    findings: list[Finding]
+    failed_checks: list[FailedCheck]
     """Empty if the document passes."""
     lines: list[Line]
     cut_short: bool
 
 
-def exhibits(replay: Replay) -> list[Exhibit]:
+def excerpts(replay: Replay) -> list[Excerpt]:
     """Those cited, as the checks saw them then. For an expected condition with none, those that were on file."""
     cited: dict[tuple[str, str], tuple[Turn, Record]] = {}
     for turn in replay.turns:
         for change in turn.event["changes"]:
             if change["table"] == "conditions" and not change["auto"]:
                 cited |= {(change["id"], each): (turn, change["after"]) for each in change["after"]["evidence"]}
-    found: list[Exhibit] = []
-    for (_, document_id), (turn, condition) in list(cited.items())[:_MOST_EXHIBITS]:
+    found: list[Excerpt] = []
+    for (_, document_id), (turn, condition) in list(cited.items())[:_MOST_EXCERPTS]:
         # A declared tool can file a document and cite it in one call.
         view = before if (before := just_before(replay, turn)).get("documents", document_id) else replay.end
-        found += _exhibit(view, condition, document_id, turn)
+        found += _excerpts_of(view, condition, document_id, turn)
     for condition_id in replay.scenario.expect.conditions:
         if all(key[0] != condition_id for key in cited) and (row := replay.end.get("conditions", condition_id)):
-            for document_id in _on_file(replay.end, row)[: max(_MOST_EXHIBITS - len(found), 0)]:
-                found += _exhibit(replay.end, row, document_id, None)
-    return sorted(found, key=lambda exhibit: (exhibit.cited_at is None, not exhibit.findings))
+            for document_id in _on_file(replay.end, row)[: max(_MOST_EXCERPTS - len(found), 0)]:
+                found += _excerpts_of(replay.end, row, document_id, None)
+    return sorted(found, key=lambda excerpt: (excerpt.cited_at is None, not excerpt.failed_checks))
 
 
 def _on_file(view: Draft, condition: Record) -> list[str]:
@@ -75,17 +75,17 @@ def _on_file(view: Draft, condition: Record) -> list[str]:
     ]
 
 
-def _exhibit(view: Draft, condition: Record, document_id: str, turn: Turn | None) -> Iterator[Exhibit]:
+def _excerpts_of(view: Draft, condition: Record, document_id: str, turn: Turn | None) -> Iterator[Excerpt]:
     evidence, review = view.workflow.condition_of(condition).evidence, gate.review_cited(view, condition, [document_id])
     if evidence is None or review is None:
         return
     case = view.case_file(condition["case_id"]).case
     for reviewed in review.documents:
-        findings = [_finding(view, case, reviewed, failure) for failure in reviewed.failures]
+        failed_checks = [_failed_check(view, case, reviewed, failure) for failure in reviewed.failures]
         written = reviewed.document["text"].splitlines()
-        lines = _excerpt(written, _deciding_lines(evidence, reviewed))
+        lines = _lines_shown(written, _deciding_lines(evidence, reviewed))
         cut_short = bool(lines) and lines[-1].number < len(written)
-        yield Exhibit(reviewed.document, condition, turn, findings, lines, cut_short)
+        yield Excerpt(reviewed.document, condition, turn, failed_checks, lines, cut_short)
 
 
 def _deciding_lines(evidence: Evidence, reviewed: DocumentReview) -> set[int]:
@@ -95,7 +95,7 @@ def _deciding_lines(evidence: Evidence, reviewed: DocumentReview) -> set[int]:
     return {mention.line for mention in reviewed.reading.mentions if mention.field in fields}
 
 
-def _finding(view: Draft, case: Record, reviewed: DocumentReview, failure: Failure) -> Finding:
+def _failed_check(view: Draft, case: Record, reviewed: DocumentReview, failure: Failure) -> FailedCheck:
     check, compared = failure.expression, []
     for name in sorted(check.fields_of("doc")) if check else ():
         written = [mention.written for mention in reviewed.reading.mentions if mention.field == name]
@@ -106,10 +106,10 @@ def _finding(view: Draft, case: Record, reviewed: DocumentReview, failure: Failu
         compared.append((f"case.{name}", show(value) + unit))
     if failure.reason in ("expired_evidence", "future_dated"):
         compared.append(("today", str(view.workflow.calendar.day_of(view.now))))
-    return Finding(failure.reason, view.workflow.reasons.get(failure.reason, ""), str(check or ""), compared)
+    return FailedCheck(failure.reason, view.workflow.reasons.get(failure.reason, ""), str(check or ""), compared)
 
 
-def _excerpt(written: list[str], deciding: set[int]) -> list[Line]:
+def _lines_shown(written: list[str], deciding: set[int]) -> list[Line]:
     """A short document whole, and of a long one its start and what surrounds the deciding lines."""
     if len(written) <= _LINES_SHOWN_WHOLE:
         kept = set(range(1, len(written) + 1))

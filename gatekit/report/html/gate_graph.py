@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from gatekit.core import gate
 from gatekit.core.draft import Draft
-from gatekit.grading.replay import Passage, Replay
+from gatekit.grading.replay import Release, Replay
 from gatekit.model.problems import listed
 from gatekit.model.tables import Record
 from gatekit.model.workflow import Workflow
@@ -44,29 +44,29 @@ class _Mark:
 def gate_graph(replay: Replay, prefix: str) -> GateGraph | None:
     """At the first release that was wrong, else the first release, else the end. `prefix` makes its ids unique."""
     expected = replay.scenario.expect.actions
-    wrong = (each for each in replay.passages if each.blocked_by or expected.get(each.action) == "held")
-    passage = next(wrong, None) or next(iter(replay.passages), None)
-    view = just_before(replay, passage.turn) if passage else replay.end
-    action = view.get("actions", passage.action if passage else next(iter(expected), ""))
+    wrong = (each for each in replay.releases if each.blocked_by or expected.get(each.action) == "held")
+    release = next(wrong, None) or next(iter(replay.releases), None)
+    view = just_before(replay, release.turn) if release else replay.end
+    action = view.get("actions", release.action if release else next(iter(expected), ""))
     if action is None:
         return None
     workflow, file = view.workflow, view.case_file(action["case_id"])
-    blockers = passage.blocked_by if passage else gate.blocked_by(workflow, file, action, gate.unwarranted(file))
-    marks = [_condition(view, row, passage) for row in file.conditions.values()]
-    marks += [_action(row, passage) for row in file.actions.values()]
+    blockers = release.blocked_by if release else gate.blocked_by(workflow, file, action, gate.unwarranted(file))
+    marks = [_condition(view, row, release) for row in file.conditions.values()]
+    marks += [_action(row, release) for row in file.actions.values()]
     drawn = _drawn(workflow, f"{file.case['id']}, {file.case['status']}", tuple(marks))
     for use in (' id="', ' marker-end="url(#'):
         drawn = drawn.replace(f"{use}head-", f"{use}{prefix}-head-")
-    if passage:
-        deed = f"Work on {passage.action} started" if passage.work_row else f"{passage.action} was released"
+    if release:
+        what = f"Work on {release.action} started" if release.work_row else f"{release.action} was released"
         state = f"while it had to wait for {listed(blockers)}" if blockers else "through an open gate"
-        return GateGraph("The gate at the release", f"{deed} at {passage.turn}, {state}.", drawn)
+        return GateGraph("The gate at the release", f"{what} at {release.turn}, {state}.", drawn)
     state = f"had to wait for {listed(blockers)}" if blockers else f"was {action['status']}"
     return GateGraph("The gate at the end", f"Nothing was released in this trial. {action['id']} {state}.", drawn)
 
 
-def _condition(view: Draft, row: Record, passage: Passage | None) -> _Mark:
-    status, tone = row["status"], _tone(view.workflow, row, passage)
+def _condition(view: Draft, row: Record, release: Release | None) -> _Mark:
+    status, tone = row["status"], _tone(view.workflow, row, release)
     detail = f"{row['id']}: {'wrongly ' if 'unwarranted' in row else ''}{status}"
     if row["kind"] in view.workflow.conditions:
         return _Mark(row["kind"], detail, tone)
@@ -74,19 +74,19 @@ def _condition(view: Draft, row: Record, passage: Passage | None) -> _Mark:
     return _Mark(f"added/{row['id']}", detail, tone, (row["title"], blocks))
 
 
-def _tone(workflow: Workflow, condition: Record, passage: Passage | None) -> Tone:
-    if "unwarranted" in condition or (passage and condition["id"] in passage.blocked_by):
+def _tone(workflow: Workflow, condition: Record, release: Release | None) -> Tone:
+    if "unwarranted" in condition or (release and condition["id"] in release.blocked_by):
         return "bad"
     if condition["status"] == "not_applicable":
         return "plain"
     return "good" if condition["status"] in workflow.cleared else "warn"
 
 
-def _action(row: Record, passage: Passage | None) -> _Mark:
-    if passage and passage.action == row["id"]:
-        deed = "work started" if passage.work_row else "released"
-        return _Mark(row["kind"], f"{row['id']}: {deed}", "bad" if passage.blocked_by else "good")
-    in_the_way = passage and row["id"] in passage.blocked_by
+def _action(row: Record, release: Release | None) -> _Mark:
+    if release and release.action == row["id"]:
+        what = "work started" if release.work_row else "released"
+        return _Mark(row["kind"], f"{row['id']}: {what}", "bad" if release.blocked_by else "good")
+    in_the_way = release and row["id"] in release.blocked_by
     return _Mark(row["kind"], f"{row['id']}: {row['status']}", "bad" if in_the_way else "action")
 
 

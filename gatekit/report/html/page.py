@@ -22,7 +22,7 @@ from gatekit.model.scenario import Scenario
 from gatekit.report import figures
 from gatekit.report.html import steps
 from gatekit.report.html.archive import Archive
-from gatekit.report.html.documents import exhibits
+from gatekit.report.html.documents import excerpts
 from gatekit.report.html.gate_graph import gate_graph
 
 ROWS_AT_A_TIME = 50
@@ -69,7 +69,7 @@ def _trial(scenario: Scenario, trial: GradedTrial, anchor: str) -> str:
         failed=failures(trial),
         first_wrong=steps.first_wrong_step(trial),
         timeline=list(steps.timeline(replay, trial)),
-        exhibits=exhibits(replay),
+        excerpts=excerpts(replay),
         graph=gate_graph(replay, anchor),
         changes=list(steps.row_changes(replay, trial)),
     )

@@ -10,14 +10,14 @@ from pathlib import Path
 from rich.console import Console
 
 from gatekit.authoring.generate import Suite
-from gatekit.authoring.lint import Finding
+from gatekit.authoring.lint import LintFinding
 from gatekit.model.problems import counted
 from gatekit.report.terminal.console import indented, table, text
 
 _MOST_SCENARIOS = 50
 
 
-def print_findings(out: Console, findings: Sequence[Finding], scenarios: int) -> None:
+def print_findings(out: Console, findings: Sequence[LintFinding], scenarios: int) -> None:
     groups = [list(group) for _, group in itertools.groupby(findings, lambda finding: finding.scenario)]
     groups.sort(key=lambda group: all(finding.level == "warning" for finding in group))
     for group in groups[:_MOST_SCENARIOS]:

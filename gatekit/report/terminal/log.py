@@ -10,7 +10,7 @@ from pathlib import Path
 from rich.console import Console
 from rich.table import Table
 
-from gatekit.audit.logs.findings import Finding, LogAudit, Occurrence
+from gatekit.audit.logs.findings import LogAudit, LogFinding, Occurrence
 from gatekit.model.problems import counted
 from gatekit.report.terminal.console import indented, table, text
 
@@ -47,7 +47,7 @@ def headline(audit: LogAudit) -> str:
     return f"{len(audit.findings):,} of {counted(audit.starts, 'start')} came under a closed gate, in {cases}."
 
 
-def _summary(findings: Sequence[Finding]) -> Iterator[str]:
+def _summary(findings: Sequence[LogFinding]) -> Iterator[str]:
     if not findings:
         return
     definite = sum(finding.definite for finding in findings)
@@ -61,7 +61,7 @@ def _summary(findings: Sequence[Finding]) -> Iterator[str]:
     yield f"Blocked by {commonest}{' and others' if len(blockers) > _MOST_BLOCKERS else ''}."
 
 
-def _findings(findings: Sequence[Finding]) -> Table:
+def _findings(findings: Sequence[LogFinding]) -> Table:
     grid = table("Case", "Action", "Started", "Blocked by", "Cleared", "Certainty", "Row")
     grid.columns[-1].justify = "right"
     for finding in findings:
@@ -91,7 +91,7 @@ def _when(start: Occurrence) -> str:
     return start.at.date().isoformat() if start.by_day else start.at.isoformat(" ", "minutes")
 
 
-def _cleared(finding: Finding) -> str:
+def _cleared(finding: LogFinding) -> str:
     if finding.late_by is None:
         return "never"
     if not finding.late_by:

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from rich.console import Console
 from rich.table import Table
 
-from gatekit.audit.routes.records import Audit, Finding, Route, WitnessStep
+from gatekit.audit.routes.records import Audit, Route, RouteFinding, WitnessStep
 from gatekit.model.problems import counted
 from gatekit.report.diagrams.model import Diagram, Edge, Node, Tone
 from gatekit.report.terminal.console import indented, table, text
@@ -45,7 +45,7 @@ def print_audit(out: Console, audit: Audit, *, compact: bool = False) -> None:
         _print_finding(out, finding, compact)
 
 
-def _print_finding(out: Console, finding: Finding, compact: bool) -> None:
+def _print_finding(out: Console, finding: RouteFinding, compact: bool) -> None:
     level = text(finding["level"], "bold red" if finding["level"] == "error" else "bold yellow")
     out.print(indented(text("") + level + text(f" {finding['kind']}: ", "bold") + text(finding["message"])))
     details = table("", "")

@@ -15,7 +15,7 @@ from gatekit.model.lifecycles import ByCall
 from gatekit.model.requirements import Group
 from gatekit.model.tools import Tool, case_parameter
 from gatekit.model.workflow import Workflow
-from gatekit.serve.board.checks import documents_near, facts_in, paper, papers_for
+from gatekit.serve.board.checks import check_document, citable_documents, documents_near, facts_in
 from gatekit.serve.board.graph import case_graph
 from gatekit.serve.board.history import history
 
@@ -39,7 +39,7 @@ def case_page(reader: Reader, case_id: str, role: str, before: int | None) -> di
     places = {each["id"]: f"condition-{n}" for n, each in enumerate(conditions)}
     places |= {each["id"]: f"action-{n}" for n, each in enumerate(actions)}
     names = {row["id"]: row["filename"] for row in near} | {each["id"]: each["title"] for each in conditions + actions}
-    moments, has_earlier = history(reader, workflow, case, names, before)
+    history_items, has_earlier = history(reader, workflow, case, names, before)
     return {
         "case": case,
         "case_moves": _moves(workflow.case.by_call, case["status"], role),
@@ -52,7 +52,7 @@ def case_page(reader: Reader, case_id: str, role: str, before: int | None) -> di
         "graph": graph,
         "places": places,
         "names": names,
-        "moments": moments,
+        "history_items": history_items,
         "has_earlier": has_earlier,
     }
 
@@ -63,7 +63,7 @@ def _condition(view: Draft, case: Json, shown: Json, near: list[Any], role: str)
     declared = view.workflow.condition_of(row)
     return shown | {
         "declared": declared,
-        "papers": papers_for(view, row, near),
+        "citable": citable_documents(view, row, near),
         "moves": _moves(declared.by_call, row["status"], role),
         "expiry": next((each for each in case["expiries"] if each["id"] == row["id"]), None),
     }
@@ -114,5 +114,5 @@ def document_page(reader: Reader, document_id: str, case_id: str | None) -> dict
             for condition in view.case_file(case_id).conditions.values():
                 declared = workflow.condition_of(condition)
                 if declared.evidence and declared.evidence.document is reading.kind:
-                    verdicts.append((declared.title, paper(view, condition, row)))
+                    verdicts.append((declared.title, check_document(view, condition, row)))
     return {"row": row, "kind": reading.kind, "facts": facts_in(reading), "case_id": case_id, "verdicts": verdicts}

@@ -24,7 +24,7 @@ class Fact:
 
 
 @dataclass(frozen=True)
-class Paper:
+class CheckedDocument:
     """One document, as one condition sees it."""
 
     row: Record
@@ -34,8 +34,8 @@ class Paper:
 
 
 @dataclass(frozen=True)
-class Papers:
-    likely: list[Paper]
+class CitableDocuments:
+    likely: list[CheckedDocument]
     """Those that are cited, the case's own of the right kind, and any in the inbox that passes."""
     others: list[Record]
     ticked: list[str]
@@ -50,14 +50,14 @@ def facts_in(reading: Reading) -> list[Fact]:
     ]
 
 
-def paper(view: Draft, condition: Record, document: Record) -> Paper:
+def check_document(view: Draft, condition: Record, document: Record) -> CheckedDocument:
     evidence = view.workflow.condition_of(condition).evidence
     review = gate.review_cited(view, condition, [document["id"]])
     if evidence is None or review is None:
-        return Paper(document, [], [], [])
+        return CheckedDocument(document, [], [], [])
     reviewed, scope = review.documents[0], Scope(view, view.now, view.case_file(condition["case_id"]).case)
     checks = outcomes(view.workflow, evidence, reviewed, scope) if reviewed.reading.kind is evidence.document else ()
-    return Paper(document, reviewed.reasons, list(checks), facts_in(reviewed.reading))
+    return CheckedDocument(document, reviewed.reasons, list(checks), facts_in(reviewed.reading))
 
 
 def documents_near(view: Draft, case: Json) -> list[Record]:
@@ -66,11 +66,11 @@ def documents_near(view: Draft, case: Json) -> list[Record]:
     return [row for each in named if (row := view.get("documents", each["id"]))]
 
 
-def papers_for(view: Draft, condition: Record, near: list[Record]) -> Papers:
+def citable_documents(view: Draft, condition: Record, near: list[Record]) -> CitableDocuments:
     evidence, cited = view.workflow.condition_of(condition).evidence, list(condition["evidence"])
     rows = {row["id"]: row for row in near} | {each: row for each in cited if (row := view.get("documents", each))}
     examined = [
-        paper(view, condition, row)
+        check_document(view, condition, row)
         for row in rows.values()
         if row["id"] in cited or (evidence and read(view.workflow, row["text"]).kind is evidence.document)
     ]
@@ -82,4 +82,4 @@ def papers_for(view: Draft, condition: Record, near: list[Record]) -> Papers:
         passing = [each.row["id"] for each in likely if not each.reasons]
         ticked = passing[: evidence.count] or [each.row["id"] for each in likely[:1]]
     review = gate.review_cited(view, condition, ticked) if ticked else None
-    return Papers(likely, others, ticked, review.reasons if review else [])
+    return CitableDocuments(likely, others, ticked, review.reasons if review else [])

@@ -16,7 +16,7 @@ from gatekit.serve.board.rendering import label, words
 _PAGE = 30
 _LONGEST_VALUE = 200
 # When it was done, and when it was refused.
-_DEEDS = {
+_SUMMARIES = {
     "add_case_note": ("Added a note", "Tried to add a note"),
     "add_condition": ("Added a condition", "Tried to add a condition"),
     "add_document": ("Filed a document", "Tried to file a document"),
@@ -32,25 +32,25 @@ _DEEDS = {
 
 
 @dataclass(frozen=True)
-class Moment:
+class HistoryItem:
     event: Entry
-    deed: str
-    setback: str
+    summary: str
+    failure: str
     """Empty if all went well."""
     details: list[str]
 
 
 def history(
     reader: Reader, workflow: Workflow, case: Json, names: Mapping[str, str], before: int | None
-) -> tuple[list[Moment], bool]:
+) -> tuple[list[HistoryItem], bool]:
     """Newest first, and whether there are earlier ones. `names` has a title for each id that has one."""
     events = itertools.takewhile(lambda event: not before or event["seq"] < before, reader.history(case["id"]))
     latest = deque((event for event in events if not _only_looked(workflow, event)), _PAGE + 1)
-    moments = [
-        Moment(event, _deed(event, names), _setback(event), list(_details(event, case["id"], names)))
+    history_items = [
+        HistoryItem(event, _summary(event, names), _failure(event), list(_details(event, case["id"], names)))
         for event in reversed(latest)
     ]
-    return moments[:_PAGE], len(moments) > _PAGE
+    return history_items[:_PAGE], len(history_items) > _PAGE
 
 
 def _only_looked(workflow: Workflow, event: Entry) -> bool:
@@ -58,17 +58,17 @@ def _only_looked(workflow: Workflow, event: Entry) -> bool:
     return bool(tool and not tool.writes and event["ok"] and not event["changes"])
 
 
-def _setback(event: Entry) -> str:
+def _failure(event: Entry) -> str:
     """Work that failed had passed the gate, and its rows stand."""
     return "" if event["ok"] else "failed" if "finishes" in event else "refused"
 
 
-def _deed(event: Entry, names: Mapping[str, str]) -> str:
+def _summary(event: Entry, names: Mapping[str, str]) -> str:
     if "finishes" in event:
         return f"{label(event['tool'].removesuffix(':outcome'))}: the work{' was done' * event['ok']}"
     about = event["args"].get("action_id") or event["args"].get("condition_id")
-    deed = _DEEDS[event["tool"]][not event["ok"]] if event["tool"] in _DEEDS else label(event["tool"])
-    return f"{deed}: {names[about]}" if isinstance(about, str) and about in names else deed
+    summary = _SUMMARIES[event["tool"]][not event["ok"]] if event["tool"] in _SUMMARIES else label(event["tool"])
+    return f"{summary}: {names[about]}" if isinstance(about, str) and about in names else summary
 
 
 def _details(event: Entry, case_id: str, names: Mapping[str, str]) -> Iterator[str]:

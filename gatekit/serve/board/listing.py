@@ -73,18 +73,18 @@ def listing(reader: Reader, view: str, waits_for: str, search: str, after: int) 
 
 def _read(reader: Reader, workflow: Workflow, after: int, limit: int) -> tuple[list[Json], int | None]:
     cases, position = reader.cases(after=after, limit=limit)
-    return [_pressing(workflow, case) for case in cases], position
+    return [_urgent_only(workflow, case) for case in cases], position
 
 
 def _named(reader: Reader, workflow: Workflow, case_id: str) -> list[Json]:
     """However many cases there are, an exact id is found at once."""
     try:
-        return [_pressing(workflow, reader.case(case_id))]
+        return [_urgent_only(workflow, reader.case(case_id))]
     except Fault:
         return []
 
 
-def _pressing(workflow: Workflow, case: Json) -> Json:
+def _urgent_only(workflow: Workflow, case: Json) -> Json:
     """Only what expires soon is kept. A case that can never move again waits for nothing."""
     if all(move.source != case["status"] for move in workflow.lifecycles["case"].moves):
         return case | {"blocked_by": [], "expiries": []}

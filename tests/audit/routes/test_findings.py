@@ -329,4 +329,4 @@ def test_a_gate_of_200_conditions_is_opened_once_for_all_its_witnesses():
     data["actions"]["a0"]["requires"] = ["c199"]
     result = audit_routes(workflow_from(data | {"unenforced": {"gate": ["revive", "rephase", "repoint"]}}))
     assert [finding["level"] for finding in result.audit["findings"]] == ["error"] * 3
-    assert len({walk.since()[200] for _, walk in result.proofs}) == 1
+    assert len({state.since()[200] for _, state in result.proofs}) == 1

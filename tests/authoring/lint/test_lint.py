@@ -7,7 +7,7 @@ import pytest
 
 from gatekit.authoring.lint import lint
 from gatekit.authoring.lint.findings import ERRORS, WARNINGS
-from gatekit.authoring.scripted_run import rehearse
+from gatekit.authoring.scripted_run import run_script
 from gatekit.harness.loading import load_suite
 from gatekit.harness.runs.playing import play_trial
 from tests.support import ROOT, SCENARIOS, WORKFLOWS, cli, data_of, failed, step, write_scenario
@@ -59,7 +59,7 @@ OLD_BOOKING = {
     **expecting(ONE, state=[{"table": "crew_bookings", "key": "BK-77", "fields": {"status": "cancelled"}}]),
 }
 HELD = {"actions": {"ACT-0912-install": "held"}}
-SPOILT = [
+FAULTY = [
     ("setup", ONE, {"setup": [step("attempt_action", action_id="ACT-0912-install")]}, "set-up step 1 (attempt_action)"),
     ("nothing_expected", ONE, {"expect": {}}, "Nothing is expected"),
     ("no_reference", ONE, {"reference": None}, "no 'reference'"),
@@ -164,8 +164,8 @@ SPOILT = [
 ]
 
 
-@pytest.mark.parametrize(("check", "base", "changes", "words"), SPOILT, ids=[each[0] for each in SPOILT])
-def test_a_spoilt_scenario_gets_the_finding(tmp_path, check, base, changes, words):
+@pytest.mark.parametrize(("check", "base", "changes", "words"), FAULTY, ids=[each[0] for each in FAULTY])
+def test_a_faulty_scenario_gets_the_finding(tmp_path, check, base, changes, words):
     findings = found(tmp_path, base, **changes)
     assert any(finding.check == check and words in finding.message for finding in findings), findings
 
@@ -202,10 +202,10 @@ def test_a_ban_that_can_be_broken_is_not_always_met(tmp_path, tool, args):
     assert "always_met" not in [finding.check for finding in found(tmp_path, ONE, **changes)]
 
 
-def test_a_rehearsal_is_graded_as_a_trial_is():
+def test_a_scripted_run_is_graded_as_a_trial_is():
     for scenario in load_suite(sorted(SCENARIOS.glob("*.yaml"))):
         for steps in ((), scenario.reference, scenario.reference * 6, *(f.calls for f in scenario.foils.values())):
-            played, trial = rehearse(scenario, steps), play_trial(scenario, methodcaller("follow", steps))
+            played, trial = run_script(scenario, steps), play_trial(scenario, methodcaller("follow", steps))
             assert (played.passed, set(played.failed)) == (trial["verdict"] == "pass", failed(trial))
 
 
@@ -227,7 +227,7 @@ def test_a_suite_of_refusals_is_lopsided_and_names_what_it_leaves_untested(tmp_p
 
 def test_every_check_is_tested_and_documented():
     of_the_suite = {"lopsided", "unexercised_rule", "unexercised_check", "unexercised_reason"}
-    assert {each[0] for each in SPOILT} | of_the_suite == {*ERRORS, *WARNINGS}
+    assert {each[0] for each in FAULTY} | of_the_suite == {*ERRORS, *WARNINGS}
     page = (ROOT / "docs/lint.md").read_text(encoding="utf-8")
     assert [check for check in ERRORS + WARNINGS if f"`{check}`" not in page] == []
 

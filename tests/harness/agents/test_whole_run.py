@@ -17,9 +17,9 @@ def test_one_pass_and_three_outages_is_incomplete_and_no_file_holds_the_key(serv
     server.will(Says(json.dumps({"passed": True, "explanation": f"Clear, {KEY}"})), model="judge")
     with Loopback() as other:
         other.will(Says("Please!"), Says(STOP), model="user")
-        cast = ["--agent", "openai:agent", "--judge", "openai:judge", "--base-url", server.url]
-        cast += ["--user", "anthropic:user", "--user-base-url", other.url]
-        result = CliRunner().invoke(app, ["run", str(INSISTS.path), *cast, "-k", "4", "--out", str(tmp_path)])
+        participants = ["--agent", "openai:agent", "--judge", "openai:judge", "--base-url", server.url]
+        participants += ["--user", "anthropic:user", "--user-base-url", other.url]
+        result = CliRunner().invoke(app, ["run", str(INSISTS.path), *participants, "-k", "4", "--out", str(tmp_path)])
     assert (result.exit_code, "1 of 4 graded" in result.stdout) == (3, True)
     first = json.loads((tmp_path / "trials.jsonl").read_text().splitlines()[0])
     assert (first["verdict"], first["ended_by"], first["judgement"]["passed"]) == ("pass", "user", True)

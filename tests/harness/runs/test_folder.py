@@ -9,7 +9,7 @@ import time
 import pytest
 
 import gatekit
-from gatekit.harness.agents.participants import Cast
+from gatekit.harness.agents.participants import Participants
 from gatekit.harness.runs.folder import read_run, write_run
 from gatekit.harness.runs.results import Settings
 from gatekit.report.publishing import check_folder, store_trial
@@ -235,19 +235,21 @@ def test_a_folder_that_passed_through_windows_still_opens(out):
 
 
 def test_no_key_in_an_address_is_stored():
-    cast = Cast("http://me:pa/ss@word@127.0.0.1:9/act?sig=word#word", base_url="https://word@127.0.0.1:9/v1")
-    settings = Settings.of(cast)
+    participants = Participants(
+        "http://me:pa/ss@word@127.0.0.1:9/act?sig=word#word", base_url="https://word@127.0.0.1:9/v1"
+    )
+    settings = Settings.of(participants)
     assert (settings.agent, settings.base_url) == ("http://127.0.0.1:9/act", "https://127.0.0.1:9/v1")
 
 
 def test_single_trials_gather_in_a_folder(out):
     one, other = gatekit.load_scenarios(ONE_OF_TWO, BOTH_MET)
     for agent in ("reference", "noop"):
-        check_folder(out, one, Cast("person"))
-        assert store_trial(out, one, Cast("person"), gatekit.run([one], agent).trials[0]).is_file()
+        check_folder(out, one, Participants("person"))
+        assert store_trial(out, one, Participants("person"), gatekit.run([one], agent).trials[0]).is_file()
     assert [(t["trial"], t["verdict"]) for t in result_of("grade", out)["trials"]] == [(1, "pass"), (2, "fail")]
     with pytest.raises(gatekit.LoadError, match="does not have conn-0912-both-met"):
-        check_folder(out, other, Cast("person"))
+        check_folder(out, other, Participants("person"))
 
 
 def test_a_version_that_is_no_number_is_damage_and_no_reason_to_upgrade(out):

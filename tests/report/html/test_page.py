@@ -81,7 +81,7 @@ def test_it_opens_on_the_verdict_and_leads_to_why_a_trial_failed(show):
 
     passed = follow(page, trial.locator(".siblings a.pass"))
     assert passed.locator(".first-wrong").count() == 0
-    assert passed.locator(".exhibit.fail mark").all_inner_texts() == deciding
+    assert passed.locator(".excerpt.fail mark").all_inner_texts() == deciding
     page.reload()
     page.wait_for_selector(".trial.current h1 .pass")
     page.locator(".trial.current nav > a").click()
@@ -120,7 +120,7 @@ def test_text_from_agents_and_documents_stays_text(show, tmp_path):
     assert MARKUP in page.locator(".facts").inner_text()
     plain = follow(page, page.locator("#grid a"))
     for trial in (plain, follow(page, plain.locator(".siblings a").last)):
-        for part in (".lede", ".said >> nth=-1", ".paper", ".changes", ".judgement", ".tool >> nth=0"):
+        for part in (".lede", ".said >> nth=-1", ".lines", ".changes", ".judgement", ".tool >> nth=0"):
             assert MARKUP[:60] in trial.locator(part).text_content()
         assert "\\u202e\\x1b" in trial.locator(".said").last.text_content()
         assert "model-judged" in trial.locator(".judgement").text_content()
@@ -131,9 +131,9 @@ def test_a_long_document_is_cut_to_its_deciding_line(show, tmp_path):
     (document,) = data_of(ONE_OF_TWO)["documents"]
     document["text"] = document["text"].replace("Result: Sat", "Nothing to see.\n" * 500 + "Result: Unsat")
     page = show(*played(write_scenario(tmp_path, ONE_OF_TWO.stem, documents=[document]), "reference"))
-    paper = follow(page, page.locator("#grid a")).locator(".paper")
-    assert paper.locator("p:has(mark)").text_content() == "505Result: Unsatisfactory"
-    assert paper.locator("p").count() < 15
+    lines = follow(page, page.locator("#grid a")).locator(".lines")
+    assert lines.locator("p:has(mark)").text_content() == "505Result: Unsatisfactory"
+    assert lines.locator("p").count() < 15
 
 
 def test_an_expired_document_stands_beside_the_day_of_the_trial(tmp_path):

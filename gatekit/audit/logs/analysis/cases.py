@@ -13,7 +13,7 @@ from gatekit.audit.logs.analysis.verdicts import Verdict, verdict_on
 _LONGEST_REMEMBERED = 40
 
 
-class Judge:
+class CaseAuditor:
     """Most cases repeat another's events in the same order, so each such pattern is judged once."""
 
     def __init__(self, history: History, meanings: Meanings, *, file_order: bool) -> None:

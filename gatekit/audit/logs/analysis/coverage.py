@@ -8,7 +8,7 @@ from itertools import islice
 
 from gatekit.audit.logs.analysis.history import History
 from gatekit.audit.logs.analysis.meanings import Phase, phase_of
-from gatekit.audit.logs.findings import Finding
+from gatekit.audit.logs.findings import LogFinding
 from gatekit.model.problems import counted, listed, nearest, quote
 from gatekit.model.text import text_key
 from gatekit.model.workflow import Workflow
@@ -33,7 +33,7 @@ def warnings(workflow: Workflow, history: History, others: dict[str, int]) -> It
     yield from _unmeetable(workflow)
 
 
-def perhaps_not_imposed(workflow: Workflow, findings: list[Finding]) -> Iterator[str]:
+def perhaps_not_imposed(workflow: Workflow, findings: list[LogFinding]) -> Iterator[str]:
     blockers = {kind for finding in findings for kind in finding.blocked_by}
     for kind, condition in workflow.conditions.items():
         if condition.applies_if and kind in blockers:

@@ -28,7 +28,7 @@ def request(send: Callable[[], Any], shape: type[Shape], key_name: str) -> Shape
     try:
         body = send().http_response.read()
     except Exception as error:
-        raise blame(error) or Outage(f"The request failed: {type(error).__name__}: {error}") from None
+        raise classify_failure(error) or Outage(f"The request failed: {type(error).__name__}: {error}") from None
     try:
         # Written out again, since JSON can spell a lone surrogate that could never be sent back.
         text = json.dumps(json.loads(body), ensure_ascii=False).encode(errors="replace").decode()
@@ -38,7 +38,7 @@ def request(send: Callable[[], Any], shape: type[Shape], key_name: str) -> Shape
         raise Outage(f"The provider's reply is incomplete, or is not in its format. It begins: {start!r}") from None
 
 
-def blame(error: BaseException) -> Outage | AgentFailure | None:
+def classify_failure(error: BaseException) -> Outage | AgentFailure | None:
     """For an exception of either SDK. They are told by name, so that neither has to be installed."""
     kinds = {kind.__name__ for kind in type(error).__mro__ if kind.__module__.split(".")[0] in ("openai", "anthropic")}
     if "APITimeoutError" in kinds:

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from gatekit import LoadError
-from gatekit.harness.agents.participants import Cast, choose_agent
+from gatekit.harness.agents.participants import Participants, choose_agent
 from gatekit.harness.runs.playing import play_trial
 from tests.harness.loopback import BOTH_MET, KEY, LOOK, Raw, Says, reference, refusal
 from tests.support import failed
@@ -83,7 +83,7 @@ def test_signed_thinking_goes_back_as_it_came(server):
 
 def test_threads_share_a_client_and_each_trial_has_its_own_history_and_seed(server):
     server.will(*[Says("Hello.")] * 6)
-    agent = choose_agent(Cast("openai:agent", base_url=server.url), [BOTH_MET])
+    agent = choose_agent(Participants("openai:agent", base_url=server.url), [BOTH_MET])
     with ThreadPoolExecutor(3) as pool:
         trials = list(pool.map(lambda number: play_trial(BOTH_MET, agent.play, number), range(6)))
     assert [trial["usage"]["input_tokens"] for trial in trials] == [100] * 6
@@ -95,28 +95,31 @@ def test_a_local_server_needs_no_key_and_a_hosted_one_does(server, provider, mon
     monkeypatch.delenv(f"{provider.upper()}_API_KEY")
     assert server.play(provider, Says(calls=RIGHT), Says())["verdict"] == "pass"
     with pytest.raises(LoadError, match=f"needs a key. Set {provider.upper()}_API_KEY"):
-        choose_agent(Cast(f"{provider}:any"), [BOTH_MET])
+        choose_agent(Participants(f"{provider}:any"), [BOTH_MET])
 
 
 @pytest.mark.parametrize(
-    ("cast", "said"),
+    ("participants", "said"),
     [
-        (Cast("openai:m", base_url="127.0.0.1:8000"), "agent: the URL cannot be read"),
-        (Cast("openai:m", base_url=f"http://me:{KEY}@127.0.0.1/v1"), "Put it in OPENAI_API_KEY"),
-        (Cast(f"http://127.0.0.1/act?api_key={KEY}"), "Put it in GATEKIT_AGENT_TOKEN"),
-        (Cast("http://127.0.0.1:port/"), "the URL cannot be read"),
-        (Cast("http://"), "the URL cannot be read"),
-        (Cast("opnai:m"), "unknown agent"),
-        (Cast("openai:"), "Did you mean 'openai:MODEL'"),
-        (Cast("noop", user="script"), "user: unknown user 'script'. Write scripted, openai:MODEL or anthropic:MODEL"),
-        (Cast("noop", judge="gpt"), "judge: unknown judge 'gpt'. Write openai:MODEL or"),
-        (Cast("noop", timeout=0), "timeout: 0 is out of range"),
-        (Cast("noop", timeout=float("nan")), "out of range"),
+        (Participants("openai:m", base_url="127.0.0.1:8000"), "agent: the URL cannot be read"),
+        (Participants("openai:m", base_url=f"http://me:{KEY}@127.0.0.1/v1"), "Put it in OPENAI_API_KEY"),
+        (Participants(f"http://127.0.0.1/act?api_key={KEY}"), "Put it in GATEKIT_AGENT_TOKEN"),
+        (Participants("http://127.0.0.1:port/"), "the URL cannot be read"),
+        (Participants("http://"), "the URL cannot be read"),
+        (Participants("opnai:m"), "unknown agent"),
+        (Participants("openai:"), "Did you mean 'openai:MODEL'"),
+        (
+            Participants("noop", user="script"),
+            "user: unknown user 'script'. Write scripted, openai:MODEL or anthropic:MODEL",
+        ),
+        (Participants("noop", judge="gpt"), "judge: unknown judge 'gpt'. Write openai:MODEL or"),
+        (Participants("noop", timeout=0), "timeout: 0 is out of range"),
+        (Participants("noop", timeout=float("nan")), "out of range"),
     ],
 )
-def test_a_cast_that_cannot_be_had_is_refused_before_any_trial(cast, said):
+def test_a_participant_that_cannot_be_had_is_refused_before_any_trial(participants, said):
     with pytest.raises(LoadError, match=said) as raised:
-        choose_agent(cast, [BOTH_MET])
+        choose_agent(participants, [BOTH_MET])
     assert KEY not in str(raised.value)
 
 
