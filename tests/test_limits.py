@@ -54,7 +54,7 @@ CONSTANTS = {
     "A message": "model.limits TEXT_CHARACTERS",
     "An HTTP agent's reply": "harness.agents.http_agent REPLY_BYTES",
     "An Anthropic model's reply": "harness.agents.models.anthropic_chat REPLY_TOKENS",
-    "`--timeout`": "harness.agents.players LONGEST_TIMEOUT",
+    "`--timeout`": "harness.agents.participants LONGEST_TIMEOUT",
     "Retries of a request to a model": "harness.agents.models.wire RETRIES",
     "A simulated user's answers": "harness.users.model_user MOST_ANSWERS",
     "A simulated user's calls before an answer": "harness.users.model_user MOST_CALLS_AN_ANSWER",
