@@ -107,7 +107,7 @@ def file(
     key: Key = None,
     as_json: AsJson = False,
 ) -> None:
-    """File documents under a live case, keeping their original bytes.
+    """File documents under a live case, keeping their original bytes. All are filed, or none is.
 
     Example: gatekit file workflow.yaml certificate.pdf --case CONN-1 --actor sam --role case_officer
     """
@@ -116,11 +116,39 @@ def file(
     from gatekit.loading.paths import load_workflow
 
     workflow = load_workflow(workflow_file)
-    # All are read before any is filed, so that one bad file does not leave the job half done.
     documents = [each for path in files for each in documents_in(path.name, read_bytes(path, FILE_BYTES), path)]
     with _calling(workflow, db, actor, role) as caller:
         replies = caller._file(documents, case, key)
     _answer(workflow, "add_document", replies, replies if as_json else None)
+
+
+@app.command()
+def resolve(
+    seq: Annotated[int, typer.Argument(min=1, max=10**18, help="The event, from `gatekit journal --unfinished`.")],
+    actor: ActorName,
+    role: Role,
+    note: Annotated[str, typer.Option(metavar="TEXT", help="How you know what became of the work.")],
+    done: Annotated[bool, typer.Option("--done", help="The work was done.")] = False,
+    failed: Annotated[bool, typer.Option("--failed", help="The work was not done.")] = False,
+    db: Db = DEFAULT_DB,
+    as_json: AsJson = False,
+) -> None:
+    """Record what became of unfinished work, once you have looked. Exit 1 if it is refused.
+
+    Example: gatekit resolve 17 --done --note "Dispatch has it as job 4471." --actor dana --role case_officer
+    """
+    from gatekit.report.terminal.journal import event_lines
+
+    if done == failed:
+        raise LoadError.of("gatekit resolve", "it needs exactly one of --done and --failed", "Say what you found.")
+    with _reading(db) as reader:
+        workflow = reader.workflow
+    with _calling(workflow, db, actor, role) as caller:
+        reply = caller.resolve(seq, done=done, note=note)
+    if reply["ok"] and not as_json:
+        print(*event_lines([reply["result"]]), sep="\n")
+    else:
+        _answer(workflow, "", [reply], reply if as_json else None)
 
 
 @app.command()

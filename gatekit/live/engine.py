@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-import hashlib
 import os
+import time
 from collections.abc import Callable
 from datetime import UTC, datetime
 from pathlib import Path
@@ -14,8 +14,11 @@ from gatekit.core.events import Reply, reply_to
 from gatekit.core.kernel import Kernel
 from gatekit.core.rows import thaw
 from gatekit.live import keys, work
-from gatekit.live.storage.journal import STORAGE_FIELDS, UNFINISHED, Entry
+from gatekit.live.filing import Filing
+from gatekit.live.storage import waiting
+from gatekit.live.storage.journal import STORAGE_FIELDS, UNFINISHED, Entry, key_mark
 from gatekit.live.storage.memory import MemoryStore
+from gatekit.live.work_gate import call_bound
 from gatekit.loading.files import read_bytes
 from gatekit.loading.source import Source
 from gatekit.model.expressions import Actor
@@ -48,19 +51,15 @@ class Engine:
         refuse_unenforced(workflow)
         self._workflow = workflow
         self._clock = clock
-        self._bound: dict[str, work.Work] = {}
+        self._bound: dict[str, work.BoundFunction] = {}
         self._store: MemoryStore | Store
-        # Set while calls may take the short path: in memory, with nothing bound.
-        self._log: list[Any] | None = None
         if db is None:
             self._store = MemoryStore(workflow)
-            self._log = self._store.log
         else:
             from gatekit.live.storage import store
 
             self._store = store.Store(db, workflow)
         self._kernel = Kernel(workflow, self._store.world)
-        self._writing = self._store.writing
 
     def __enter__(self) -> Self:
         return self
@@ -80,11 +79,12 @@ class Engine:
         """Do a tool's real work with `function(**arguments)`, once the gate has passed and the event is durable.
 
         It runs at most once for a key. What it returns, or raises, is journalled and becomes the reply.
+        Under a shut gate, a call that writes to a work table is refused unless it takes its rows out of work.
         """
         if tool not in self._workflow.tools:
             raise ValueError(str(Fault.unknown("tool", as_name(tool), self._workflow.tools)))
         work.check_bindable(self._workflow.tools[tool], function)
-        self._bound[tool], self._log = function, None
+        self._bound[tool] = function
 
     def journal(self) -> list[dict[str, Any]]:
         """A copy of every event so far, oldest first."""
@@ -97,46 +97,79 @@ class Engine:
     def _now(self) -> datetime:
         return self._workflow.calendar.instant(self._clock()) if self._clock else datetime.now(UTC)
 
-    def _call(self, actor: Actor, tool: object, args: object) -> Reply:
-        log = self._log
-        if log is None:
-            return self._call_once(None, actor, tool, args)
-        with self._writing:
-            now = self._workflow.calendar.instant(self._clock()) if self._clock else datetime.now(UTC)
-            event = self._kernel.call(actor, tool, args, now)
-            log.append(event)
-        return reply_to(event)
-
-    def _call_once(self, key: str | None, actor: Actor, tool: object, args: object, data: bytes | None = None) -> Reply:
-        """`data` is the file that a document's text came from."""
+    def _call(self, actor: Actor, tool: object, args: object, key: str | None = None) -> Reply:
         if key is not None and (refusal := keys.refuse_bad_key(key)):
             return refusal
-        store, sha256 = self._store, None if data is None else hashlib.sha256(data).hexdigest()
-        with self._writing:
-            if key is not None and (first := store.marked(f"key {key}")):
-                return keys.refuse_other_call(first[0], actor, tool, args, sha256) or self._stored_reply(first[0])
+        store = self._store
+        event: Any
+        function = self._bound.get(as_name(tool)) if self._bound else None
+        deadline = waiting.deadline() if function is not None else 0
+        with store.writing:
+            if key is not None and (used := store.marked(key_mark(key))):
+                return keys.refuse_other_call(used[0], actor, tool, args) or self._stored_reply(used[0])
             # The time is read under the lock, so that waiting for it cannot carry a call past an expiry.
-            event: Any = self._kernel.call(actor, tool, args, self._now())
-            function = self._bound.get(event["tool"]) if event["ok"] else None
+            if function is None:
+                event = self._kernel.call(actor, tool, args, self._now())
+            else:
+                event = call_bound(self._kernel, actor, self._workflow.tools[as_name(tool)], args, self._now())
+                if event["ok"]:
+                    event["bound"] = True
             if key is not None:
                 event["key"] = key
-            if function is not None:
-                event["bound"] = True
-            if data is not None and sha256 and event["ok"]:
-                event["original"] = {"sha256": sha256, "bytes": len(data)}
-                store.keep_original(sha256, data)
             store.append(event)
-        if function is None:
+        if function is None or not event["ok"]:
             return reply_to(event)
-        outcome = work.perform(self._workflow.tools[event["tool"]], function, event)
-        with store.writing_unchecked:
-            return work.reply_to_work(event, self._finish(event, actor, outcome))
+        return self._do_work(function, actor, [event], deadline)[0]
+
+    def _file(self, actor: Actor, filing: Filing, key: str | None) -> list[Reply]:
+        if refusal := keys.refuse_bad_key(key):
+            return [refusal]
+        store, function, deadline = self._store, self._bound.get(Filing.TOOL), waiting.deadline()
+        with store.writing:
+            if key is not None and (used := keys.parts_stored(key, store.marked)):
+                if refusal := keys.refuse_other_filing(used, actor, filing):
+                    return [refusal]
+                return [self._stored_reply(each) if each["ok"] else filing.refusal(each) for each in used]
+            events: list[Any] = self._kernel.call_together(actor, filing.calls, self._now())
+            if key is not None:
+                keys.give_key(key, events, filing)
+            if not events[0]["ok"]:
+                store.append(events[0])
+                return [filing.refusal(events[0])]
+            for event, part in zip(events, filing.parts, strict=True):
+                event["original"] = {"sha256": part.sha256, "bytes": len(part.data)}
+                if function is not None:
+                    event["bound"] = True
+                store.keep_original(part.sha256, part.data)
+                store.append(event)
+        return list(map(reply_to, events)) if function is None else self._do_work(function, actor, events, deadline)
+
+    def _do_work(self, function: work.BoundFunction, actor: Actor, events: list[Entry], deadline: float) -> list[Reply]:
+        """For events that are on disk. A failure stops no later one, which would be left unfinished yet never begun."""
+        replies = []
+        for event in events:
+            began = time.monotonic()
+            try:
+                outcome = work.perform(self._workflow.tools[event["tool"]], function, event)
+                deadline += time.monotonic() - began  # Working is not waiting.
+                replies.append(work.reply_to_work(event, self._record(event, actor, outcome, deadline)))
+            except work.Unfinished as unfinished:
+                replies.append(work.reply_to_unfinished(event, str(unfinished)))
+        return replies
+
+    def _record(self, started: Entry, actor: Actor, outcome: dict[str, Any], deadline: float) -> Entry:
+        try:
+            with waiting.until(deadline), self._store.writing_unchecked:
+                return self._finish(started, actor, outcome)
+        except Exception as error:
+            # Raised as it is, this would say that the call was not made.
+            raise work.Unfinished(work.not_recorded(outcome, error)) from error
 
     def _has_used(self, key: str | None) -> bool:
         """If so, a call with it gets a stored reply or a refusal, and starts no work."""
         if key is None or keys.refuse_bad_key(key):
             return False
-        return bool(self._store.committed(f"key {key}"))
+        return bool(self._store.committed(key_mark(key)))
 
     def _stored_reply(self, first: Any) -> Reply:
         if "bound" not in first:
@@ -150,7 +183,7 @@ class Engine:
         return event
 
     def _resolve(self, actor: Actor, seq: int, done: bool, note: str) -> Reply:
-        with self._writing:
+        with self._store.writing:
             started = next((event for event in self._store.marked(UNFINISHED) if event["seq"] == seq), None)
             if refusal := work.refuse_resolving(self._workflow, started, seq, actor, done, note):
                 return refusal
@@ -174,7 +207,7 @@ class Caller:
 
         The same key with another call, or from another caller, is an `invalid_call`. None is no key.
         """
-        return self._engine._call_once(key, self._actor, tool, args)
+        return self._engine._call(self._actor, tool, args, key)
 
     def file(
         self,
@@ -186,6 +219,7 @@ class Caller:
     ) -> list[Reply]:
         """Call `add_document` for each document in a file, such as an email's attachments, and keep their bytes.
 
+        All are filed, with a reply for each, or none is, and the only reply is the refusal.
         With `data`, `path` is only its name. Raises `LoadError`, and files nothing, if it cannot be read.
         """
         from gatekit.evidence.files import FILE_BYTES, documents_in
@@ -196,17 +230,7 @@ class Caller:
         return self._file(documents_in(path.name, read_bytes(path, FILE_BYTES) if data is None else data), case_id, key)
 
     def _file(self, documents: list[Document], case_id: str | None, key: str | None) -> list[Reply]:
-        if refusal := keys.refuse_bad_key(key):
-            return [refusal]
-        replies: list[Reply] = []
-        for number, document in enumerate(documents, 1):
-            args = {"filename": document.name, "text": document.text}
-            args |= {} if case_id is None else {"case_id": case_id}
-            part = key and keys.part_of(key, number)
-            replies.append(self._engine._call_once(part, self._actor, "add_document", args, document.data))
-            if not replies[-1]["ok"]:
-                break
-        return replies
+        return self._engine._file(self._actor, Filing(documents, case_id), key)
 
     def resolve(self, seq: int, *, done: bool, note: str) -> Reply:
         """Record what became of the unfinished work of event `seq`, having looked. Nothing is run."""

@@ -24,14 +24,18 @@ from gatekit.model.tools import Tool
 from gatekit.model.values import read_fields
 from gatekit.model.workflow import Workflow
 
-Work = Callable[..., object]
+BoundFunction = Callable[..., object]
 
 
 class WorkFailed(Exception):
     """Raised by bound work that has a message of its own, to be journalled as it stands."""
 
 
-def check_bindable(tool: Tool, function: Work) -> None:
+class Unfinished(Exception):
+    """The work may have been done, so it must not be journalled as a failure. The message says why nobody knows."""
+
+
+def check_bindable(tool: Tool, function: BoundFunction) -> None:
     """A mismatch is far better found now than after the gate has passed."""
     if not callable(function):
         raise TypeError(f"{tool.name} must be bound to a function")
@@ -50,7 +54,7 @@ def check_bindable(tool: Tool, function: Work) -> None:
         raise TypeError(f"the function does not fit {tool.name}: {error}. {advice}") from None
 
 
-def perform(tool: Tool, function: Work, event: Entry) -> dict[str, Any]:
+def perform(tool: Tool, function: BoundFunction, event: Entry) -> dict[str, Any]:
     """Run the work on the values that the gate judged, rather than on the caller's spelling of them."""
     args = read_fields(tool.params, event["args"], "argument")
     try:
@@ -60,6 +64,8 @@ def perform(tool: Tool, function: Work, event: Entry) -> dict[str, Any]:
             raise WorkFailed("The function returned a coroutine, which was not run.")
         if inspect.isgenerator(result) or inspect.isasyncgen(result):
             raise WorkFailed("The function returned a generator, which was not run.")
+    except Unfinished:
+        raise
     except Exception as error:
         return failure(str(error) if isinstance(error, WorkFailed) else f"{type(error).__name__}: {error}")
     return {"ok": True, "result": _as_json(result)}
@@ -67,6 +73,11 @@ def perform(tool: Tool, function: Work, event: Entry) -> dict[str, Any]:
 
 def failure(message: str) -> dict[str, Any]:
     return {"ok": False, "error": {"code": "work_failed", "message": _as_text(message)}}
+
+
+def not_recorded(outcome: dict[str, Any], error: Exception) -> str:
+    came = "The work was done" if outcome["ok"] else f"The work raised an error ({outcome['error']['message']})"
+    return f"{came}, but that could not be recorded: {str(error).rstrip('.') or type(error).__name__}."
 
 
 def _as_text(text: str) -> str:
@@ -114,15 +125,13 @@ def outcome_event(started: Entry, actor: Actor, outcome: dict[str, Any], at: str
 
 def reply_to_work(started: Entry, finished: Entry | None) -> Reply:
     """`recorded` is what the tool would have answered unbound, such as the row that it made."""
-    reply: Reply
     if finished is None:
-        message = (
-            f"The gate passed in event {started['seq']}, but the work has not reported back. "
-            "It is still running, or was interrupted, and it will not be started again."
-        )
-        reply = {"ok": False, "error": {"code": "unfinished", "message": message}}
-    elif finished["ok"]:
-        reply = {"ok": True, "result": thaw(finished["result"])}
-    else:
-        reply = {"ok": False, "error": thaw(finished["error"])}
-    return reply | {"recorded": thaw(started["result"])}
+        return reply_to_unfinished(started, "The work has not reported back: it is still running, or was interrupted.")
+    told = "result" if finished["ok"] else "error"
+    return {"ok": finished["ok"], told: thaw(finished[told]), "recorded": thaw(started["result"])}
+
+
+def reply_to_unfinished(started: Entry, cause: str) -> Reply:
+    advice = "It will not be started again. Do not repeat it with a new key: look in the other system, and resolve it."
+    error = {"code": "unfinished", "message": _as_text(f"The gate passed in event {started['seq']}. {cause} {advice}")}
+    return {"ok": False, "error": error, "recorded": thaw(started["result"])}

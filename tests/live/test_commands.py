@@ -6,6 +6,8 @@ import pytest
 
 from gatekit.cli.main import main
 from tests.live.office import WORKFLOW, certificate, sql
+from tests.live.test_filing import WORKFLOW as POST_ROOM
+from tests.live.test_keys_and_work import interrupted
 from tests.postgres import PASSWORD
 from tests.support import cli
 
@@ -166,3 +168,30 @@ def test_a_store_that_fails_exits_3_without_its_password(postgres):
     done = cli("cases", "--db", postgres.url().replace("port=5432", "port=5433"))
     assert (done.returncode, done.stdout, done.stderr.count("\n")) == (3, "", 1)
     assert PASSWORD not in done.stderr
+
+
+def test_several_files_are_filed_together_or_not_at_all(gatekit, tmp_path):
+    (tmp_path / "w.yaml").write_text(POST_ROOM.text)
+    for name in ("a", "b", "draft"):
+        (tmp_path / f"{name}.txt").write_text(f"Paper {name}")
+    assert "none of the 2 documents was filed" in gatekit(f"file w.yaml a.txt draft.txt {SAM}", 1)
+    assert "id: documents-1" in gatekit(f"file w.yaml a.txt --key k {SAM}")
+    assert "was used for a different call" in gatekit(f"file w.yaml a.txt b.txt --key k {SAM}", 1)
+    assert [event["ok"] for event in gatekit("journal --json")] == [False, True]
+
+
+@pytest.mark.parametrize(("flag", "said"), [("done", "is done"), ("failed", "failed: Rang.")])
+def test_unfinished_work_is_resolved(gatekit, db, start, flag, said):
+    seq, place = interrupted(start(db).ready()), f"--db {shlex.quote(db)}"
+    line = f"resolve {seq} --note Rang. {place}"
+    for flags in ("", "--done --failed"):
+        assert "exactly one of --done and --failed" in gatekit(f"{line} {flags} {SAM}", 2)
+    assert "not_allowed" in gatekit(f"{line} --{flag} --actor eve --role visitor", 1)
+    assert gatekit(f"{line} --{flag} {SAM}").endswith(f"the work of event {seq} {said}")
+    assert gatekit(f"{line} --{flag} {SAM} --json", 1)["error"]["code"] == "invalid_call"
+    assert gatekit(f"journal {place} --json")[seq - 1]["work"] == flag
+
+
+def test_resolving_never_makes_a_database(gatekit, tmp_path):
+    assert "there is no such database" in gatekit(f"resolve 1 --done --note Rang. {SAM}", 2)
+    assert not (tmp_path / "gatekit.db").exists()

@@ -15,9 +15,10 @@ from urllib.parse import quote
 import pytest
 
 import gatekit
+from gatekit.live.storage import waiting
 from gatekit.live.storage.database import StoreError
 from gatekit.live.verify import verify
-from tests.live.office import WORKFLOW, Office, ok, sql
+from tests.live.office import WORKFLOW, Office, code, lock_held, ok, sql
 from tests.live.test_races import race
 from tests.postgres import PASSWORD
 from tests.support import NOW, ROOT
@@ -99,6 +100,45 @@ def test_a_server_that_reports_a_full_disk_at_commit_keeps_nothing(postgres_url,
     assert (filed, error.endswith("No space left")) == (3, True)
     sql(postgres_url, "DROP FUNCTION fill CASCADE")
     assert_carries_on(office, postgres_url, filed)
+
+
+def fill_up(office, db):
+    if db.startswith("postgresql"):
+        full = "BEGIN RAISE disk_full USING MESSAGE = 'disk is full'; END"
+        sql(db, f"CREATE FUNCTION fill() RETURNS trigger LANGUAGE plpgsql AS $$ {full} $$")
+        sql(db, "CREATE TRIGGER fill BEFORE INSERT ON gatekit_events EXECUTE FUNCTION fill()")
+    else:
+        office.engine._store.database.all("PRAGMA max_page_count = 1")
+
+
+def assert_left_unfinished(office, reply, cause):
+    assert (code(reply), reply["recorded"]["id"]) == ("unfinished", "crew_bookings-1")
+    assert "The work was done, but that could not be recorded" in reply["error"]["message"]
+    assert cause in reply["error"]["message"]
+    assert [event["tool"] for event in office.engine.unfinished()] == ["book_crew"]
+    assert code(office.book(key="k")) == "unfinished"
+
+
+def test_work_whose_outcome_meets_a_full_disk_is_unfinished(db, start):
+    office = start(db).ready()
+    office.engine.bind("book_crew", lambda **_: fill_up(office, db) or "word " * 20_000)
+    assert_left_unfinished(office, office.book(key="k"), "disk is full")
+    assert verify(db)["ok"]
+
+
+def test_work_whose_outcome_meets_a_held_lock_is_unfinished(db, start, monkeypatch):
+    office = start(db).ready()
+    monkeypatch.setattr(waiting, "WAIT_SECONDS", 0.2)
+    with contextlib.ExitStack() as held:
+        office.engine.bind("book_crew", lambda **_: held.enter_context(lock_held(db)))
+        reply = office.book(key="k")
+    assert_left_unfinished(office, reply, "has held the database")
+
+
+def test_work_whose_outcome_meets_a_broken_clock_is_unfinished(any_db, start, clock):
+    office = start(any_db).ready()
+    office.engine.bind("book_crew", lambda **_: setattr(clock, "now", None))
+    assert_left_unfinished(office, office.book(key="k"), "The gate passed in event 6.")
 
 
 def test_every_commit_is_flushed(db, start):

@@ -9,7 +9,7 @@ from typing import Any
 from gatekit.live.storage.database import Damaged, Database, to_json
 
 Entry = dict[str, Any]
-"""An event, with whatever a live engine adds: `key`, `original`, `bound`, `finishes`, `workflow` and `cases`."""
+"""An event, with what a live engine adds: `key`, `filing`, `original`, `bound`, `finishes`, `workflow` and `cases`."""
 
 STORAGE_FIELDS = ("workflow", "cases", "hash")
 GENESIS = "0" * 64
@@ -25,11 +25,15 @@ def link(previous: str, text: str) -> str:
     return hashlib.sha256((previous + text).encode()).hexdigest()
 
 
+def key_mark(key: str) -> str:
+    return f"key {key}"
+
+
 def marks_of(event: Mapping[str, Any]) -> list[str]:
     """The names under which an event can be found without reading the whole journal, its cases aside."""
     marks = []
     if "key" in event:
-        marks.append(f"key {event['key']}")
+        marks.append(key_mark(event["key"]))
     if "original" in event:
         marks.append(f"original of {event['result']['id']}")
     if "bound" in event:

@@ -12,9 +12,8 @@ from gatekit.model.workflow import Workflow
 class MemoryStore:
     def __init__(self, workflow: Workflow) -> None:
         self.world = MemoryWorld(workflow)
-        self.writing = self.reading = self.unchecked = self.writing_unchecked = threading.Lock()
-        self.log: list[Entry] = []
-        """An event that has no marks may be added to this directly."""
+        self.writing = self.writing_unchecked = threading.Lock()
+        self._log: list[Entry] = []
         self._marks: dict[str, dict[int, Entry]] = {}
         self._originals: dict[str, bytes] = {}
 
@@ -22,7 +21,7 @@ class MemoryStore:
         pass
 
     def append(self, event: Entry) -> None:
-        self.log.append(event)
+        self._log.append(event)
         for mark in marks_of(event):
             self._marks.setdefault(mark, {})[event["seq"]] = event
         if "finishes" in event:
@@ -37,7 +36,7 @@ class MemoryStore:
         return list(self._marks.get(mark, {}).values())
 
     def committed(self, mark: str | None = None) -> list[Entry]:
-        return self.log.copy() if mark is None else self.marked(mark)
+        return self._log.copy() if mark is None else self.marked(mark)
 
     def keep_original(self, sha256: str, data: bytes) -> None:
         self._originals[sha256] = data

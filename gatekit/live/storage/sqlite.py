@@ -1,7 +1,7 @@
 """SQLite: a write-ahead log that is flushed at every commit, and one writer at a time.
 
 SQLite copies its log into the database just after a commit, with the write lock already let go. Before 3.51.3, a
-commit on another connection at that instant could be lost (https://sqlite.org/wal.html#walresetbug). So that is
+commit on another connection at that instant could be lost (its WAL-reset bug). So that is
 turned off, and the log is copied here while the lock is held.
 """
 

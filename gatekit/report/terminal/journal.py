@@ -41,8 +41,7 @@ def _lines(event: Json) -> Iterator[str]:
     yield f"{event['seq']:>4}  {when}  {event['actor']} ({event['role']})  {event['tool']} {args}".rstrip()
     details = []
     if "finishes" in event:
-        outcome = f"done: {_short(event['result'])}" if event["ok"] else f"failed: {event['error']['message']}"
-        details.append(f"the work of event {event['finishes']} {'is ' * event['ok']}{outcome}")
+        details.append(f"the work of event {event['finishes']} {_outcome(event)}")
     elif not event["ok"]:
         details.append(f"refused ({event['error']['code']}): {event['error']['message']}")
     details += map(_change, event["changes"][:_MOST_LISTED])
@@ -51,6 +50,12 @@ def _lines(event: Json) -> Iterator[str]:
     if event.get("work") == "unfinished":
         details.append("UNFINISHED: its work has not reported back")
     yield from (f"        {detail}" for detail in details)
+
+
+def _outcome(event: Json) -> str:
+    if not event["ok"]:
+        return f"failed: {event['error']['message']}"
+    return "is done" if event["result"] is None else f"is done: {_short(event['result'])}"
 
 
 def _short(value: object) -> str:

@@ -49,7 +49,7 @@ def api_routes(service: Service) -> APIRouter:
 
     @router.post("/files", openapi_extra=openapi.FILING)
     async def file_documents(request: Request) -> Response:
-        """File PDF, DOCX, EML, HTML or text files, and keep their bytes. If one cannot be read, none is filed."""
+        """File PDF, DOCX, EML, HTML or text files, and keep their bytes. All are filed, or none is."""
         form = await read_form(request, files=limits.FILES_AT_ONCE)
         with faults_as(400):
             if unknown := sorted(form.values.keys() - {"case_id", "file"}):

@@ -66,7 +66,7 @@ class Service:
         return await self._write(lambda: caller.call_once(key, tool, **args))
 
     async def file(self, token: Token, key: str | None, files: list[File], case_id: str | None) -> Reply:
-        """The documents that were filed, or the first refusal. If any file cannot be read, none is filed."""
+        """The documents that were filed, or the refusal. If any is refused or cannot be read, none is filed."""
         try:
             documents = await anyio.to_thread.run_sync(
                 lambda: [each for file in files for each in documents_in(*file)], limiter=self._reading_files
@@ -75,7 +75,8 @@ class Service:
             raise Refusal(400, str(error)) from None
         caller = self.engine.actor(token.actor, token.role)
         replies = await self._write(lambda: caller._file(documents, case_id, key))
-        return {"ok": True, "result": [each["result"] for each in replies]} if replies[-1]["ok"] else replies[-1]
+        refusal = next((each for each in replies if not each["ok"]), None)
+        return refusal or {"ok": True, "result": [each["result"] for each in replies]}
 
     async def _write(self, call: Callable[[], _T]) -> _T:
         with waiting.from_now():  # Not from the request's start, since its body may have been slow to come.

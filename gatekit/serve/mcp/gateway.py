@@ -12,7 +12,6 @@ from typing import Any
 
 import anyio
 import mcp_types as types
-from mcp.shared.exceptions import MCPError
 
 from gatekit.core.events import Reply
 from gatekit.harness.brief import live_brief
@@ -22,7 +21,7 @@ from gatekit.live.storage.database import StoreError
 from gatekit.model.problems import LoadError, Problem, listed, quote, suggest
 from gatekit.model.workflow import Workflow
 from gatekit.serve.mcp.server import as_result, offer, refusal, tool_server
-from gatekit.serve.mcp.upstream import NoAnswer, Upstream
+from gatekit.serve.mcp.upstream import Upstream, no_result
 
 KEY = "gatekit/key"
 _CALLS_AT_ONCE = 40
@@ -73,8 +72,8 @@ class Gateway:
         if upstream and tool in self._read_only:
             try:
                 return await upstream.call(tool, args)
-            except MCPError as error:
-                return as_result(refusal("unavailable", f"The upstream server gave no result: {error}"))
+            except Exception as error:
+                return as_result(refusal("unavailable", no_result(error)))
         # Asked first, or the engine would record work that nobody is there to do.
         is_down = bool(upstream and tool in self._forwarded and not await upstream.is_there())
         key = dict(params.meta or {}).get(KEY)
@@ -87,9 +86,6 @@ class Gateway:
             if is_down and not self._engine._has_used(key):
                 return refusal("unavailable", "The upstream server does not answer, so nothing was done.")
             return self._caller.call_once(key, tool, **args)
-        except NoAnswer:
-            message = "The gate passed, but the upstream server never answered. The work may have been done."
-            return refusal("unfinished", f"{message} Do not repeat the call: somebody must look.")
         except (StoreError, LoadError) as error:
             return refusal("store_failed", str(error))
 

@@ -11,14 +11,13 @@ from typing import Any
 import anyio
 import mcp_types as types
 from mcp import Client, StdioServerParameters
-from mcp.shared.exceptions import ConnectionClosedError, MCPError, RequestTimeoutError
+from mcp.shared.exceptions import MCPError
 
-from gatekit.live.work import WorkFailed
+from gatekit.live.work import Unfinished, WorkFailed
 from gatekit.model.problems import LoadError
 
-
-class NoAnswer(BaseException):
-    """The work may or may not have been done. Not an `Exception`, so that it is not journalled as a failure."""
+# These say only that an answer was lost or garbled on its way, whether the SDK reports it or a relay does.
+_NO_ANSWER = (types.CONNECTION_CLOSED, types.REQUEST_TIMEOUT, types.PARSE_ERROR)
 
 
 class Upstream:
@@ -40,7 +39,7 @@ class Upstream:
     async def is_there(self) -> bool:
         try:
             await self._client.list_tools(cache_mode="bypass")
-        except MCPError:
+        except Exception:
             return False
         return True
 
@@ -51,10 +50,10 @@ class Upstream:
         """For `Engine.bind`, from a worker thread."""
         try:
             result = anyio.from_thread.run(self._see_through, tool, args)
-        except (ConnectionClosedError, RequestTimeoutError):
-            raise NoAnswer from None
-        except MCPError as error:
-            raise WorkFailed(f"The upstream server refused the call: {error}") from None
+        except Exception as error:
+            if isinstance(error, MCPError) and error.code not in _NO_ANSWER:
+                raise WorkFailed(f"The upstream server refused the call: {error}") from None
+            raise Unfinished(f"{no_result(error)} The work may have been done.") from None
         words = "\n".join(part.text for part in result.content if isinstance(part, types.TextContent))
         if result.is_error:
             raise WorkFailed(words or "The upstream tool failed, and did not say why.")
@@ -84,6 +83,11 @@ async def started(command: str, timeout: float) -> AsyncIterator[Upstream]:
             cause = f"{program} did not start as an MCP server: {sole(error)}"
             raise LoadError.of("--upstream", cause, "Give a command that serves MCP over stdio.") from None
         yield upstream
+
+
+def no_result(error: Exception) -> str:
+    cause = str(error).rstrip(".") if isinstance(error, MCPError) else "its reply could not be read"
+    return f"The upstream server gave no result: {cause}."
 
 
 def sole(error: BaseException) -> BaseException:

@@ -27,6 +27,16 @@ def crews(note):
         return {"crew": "North"}
 
     @server.tool()
+    def move_booking(booking_id: str, date: str) -> str:
+        note(["move_booking", booking_id, date])
+        return "Moved."
+
+    @server.tool()
+    def cancel_booking(booking_id: str) -> str:
+        note(["cancel_booking", booking_id])
+        return "Cancelled."
+
+    @server.tool()
     def dispatch_now(case_id: str) -> str:
         note(["dispatch_now", case_id])
         return "Sent."

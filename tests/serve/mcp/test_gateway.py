@@ -12,9 +12,9 @@ from mcp import Client
 from gatekit import Engine, LoadError
 from gatekit.cli.mcp import mcp
 from gatekit.serve.mcp.gateway import KEY, Gateway
-from gatekit.serve.mcp.upstream import Upstream
+from gatekit.serve.mcp.upstream import Upstream, started
 from tests.live.office import WORKFLOW, Office, code
-from tests.serve.mcp import crews
+from tests.serve.mcp import crews, garbled
 from tests.serve.mcp.clients import call, launched, names
 from tests.support import SCENARIOS, WORKFLOWS, Clock, data_of, workflow_from
 
@@ -101,6 +101,30 @@ async def test_the_upstreams_failure_is_journalled_and_its_silence_is_left_unfin
         assert [event["args"]["date"] for event in office.engine.unfinished()] == [crews.SLOW]
 
 
+async def test_an_answer_that_cannot_be_read_leaves_the_work_unfinished():
+    workflow = workflow_from(waivable())
+    office = cleared(Office(Engine(workflow, clock=Clock())))
+    async with started(shlex.join([sys.executable, garbled.__file__]), timeout=2) as upstream:
+        made = Gateway(workflow, office.engine, "bot", "case_officer", upstream, ["weather"])
+        async with Client(made.server) as client:
+            for date in garbled.ANSWERS:
+                reply = await call(client, "book_crew", case_id="CONN-1", date=date)
+                assert (code(reply), reply["recorded"]["date"]) == ("unfinished", date), reply
+            assert code(await call(client, "book_crew", case_id="CONN-1", date=garbled.REFUSED)) == "work_failed"
+            assert code(await call(client, "weather", date="2090-01-01")) == "unavailable"
+    assert [event["args"]["date"] for event in office.engine.unfinished()] == list(garbled.ANSWERS)
+
+
+async def test_under_a_shut_gate_only_a_cancellation_is_forwarded():
+    async with gateway() as (client, office, reached):
+        cleared(office)
+        booking = {"booking_id": (await call(client, "book_crew", **BOOKING))["recorded"]["id"]}
+        assert office.dana.call("set_condition", condition_id="CONN-1:easement", status="open")["ok"]
+        assert code(await call(client, "cancel_booking", **booking)) is None
+        assert code(await call(client, "move_booking", **booking, date="2089-07-02")) == "blocked"
+        assert [each[0] for each in reached] == ["book_crew", "cancel_booking"]
+
+
 async def test_work_is_seen_through_when_the_client_gives_up():
     async with gateway() as (client, office, reached):
         cleared(office)
@@ -129,9 +153,8 @@ async def test_a_set_up_that_would_go_round_the_gate_or_fail_behind_it_is_refuse
         "--read-only: unknown upstream tool 'wether'. Did you mean 'weather'?",
     ]
     assert Gateway(WORKFLOW, Engine(WORKFLOW), "bot", "case_officer", upstream, ["weather"]).routes() == [
-        "Gated, then forwarded: book_crew.",
-        "Gated and recorded, but NOT forwarded, as the upstream server lacks them: "
-        "move_booking, cancel_booking and list_bookings.",
+        "Gated, then forwarded: book_crew, move_booking and cancel_booking.",
+        "Gated and recorded, but NOT forwarded, as the upstream server lacks them: list_bookings.",
         "Passed ungated, as read-only: weather.",
         "Hidden: dispatch_now and get_case.",
     ]
