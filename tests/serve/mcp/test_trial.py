@@ -9,11 +9,11 @@ import sys
 
 import httpx
 import pytest
-from gatekit.harness.runs.playing import finish_trial, start_trial
 from mcp import Client
 
 import gatekit
 from gatekit.cli.mcp import mcp
+from gatekit.harness.runs.playing import finish_trial, start_trial
 from gatekit.serve.mcp.trial import TrialServer
 from tests.serve.mcp.clients import call, launched, names
 from tests.support import ROOT, SCENARIOS, WORKFLOWS, data_of, write_scenario
