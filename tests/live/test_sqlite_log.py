@@ -44,6 +44,7 @@ def file_papers(office, count):
 
 
 def test_the_log_is_copied_only_under_the_write_lock_and_stays_short(tmp_path, start, monkeypatch):
+    monkeypatch.setattr(sqlite, "_SECONDS_BETWEEN_MEASURES", 0)
     monkeypatch.setattr(sqlite, "LOG_BYTES", 300_000)
     db, copy_log, copies = tmp_path / "cases.db", sqlite.Sqlite._copy_log, []
 
@@ -61,6 +62,7 @@ def test_the_log_is_copied_only_under_the_write_lock_and_stays_short(tmp_path, s
 
 
 def test_several_writers_lose_nothing_while_the_log_is_begun_again(tmp_path, start, monkeypatch):
+    monkeypatch.setattr(sqlite, "_SECONDS_BETWEEN_MEASURES", 0)
     monkeypatch.setattr(sqlite, "LOG_BYTES", 100_000)
     db = tmp_path / "cases.db"
     assert race(*[lambda: file_papers(start(db), 30)] * 4) == [None] * 4

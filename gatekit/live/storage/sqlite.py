@@ -22,6 +22,7 @@ from gatekit.model.problems import LoadError
 
 LOG_BYTES = 4_000_000
 """A log that is longer than this is copied into the database, and begun again."""
+_SECONDS_BETWEEN_MEASURES = 0.02
 
 
 class Sqlite(Database):
@@ -34,6 +35,7 @@ class Sqlite(Database):
         # Absolute, so that connecting again finds the same file whatever the working folder has become.
         self._path = Path(os.path.abspath(path))
         self._log = f"{os.path.realpath(path)}-wal"
+        self._measure_at = 0.0
         self._mode = "rwc" if create else "rw"
         if os.path.isdir(path):
             raise LoadError.of(path, "this is a folder, and a database is a file", "Give a name such as gatekit.db.")
@@ -87,6 +89,10 @@ class Sqlite(Database):
         self._cursor.execute(sql)
 
     def _log_is_long(self) -> bool:
+        # Asking for the size before every call made each a fifth slower.
+        if (now := time.monotonic()) < self._measure_at:
+            return False
+        self._measure_at = now + _SECONDS_BETWEEN_MEASURES
         try:
             return os.path.getsize(self._log) > LOG_BYTES
         except OSError:
