@@ -8,22 +8,24 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from random import Random
 from typing import Any
 
-from gatekit.evidence.checks import DocumentReview, review
+from gatekit.evidence.checks import DocumentReview, Review, review
 from gatekit.harness.baselines import task as words
 from gatekit.harness.baselines.task import Json
-from gatekit.harness.baselines.work import Booking, bookings, conditions_behind
+from gatekit.harness.baselines.work import Booking, bookings, conditions_behind, still_needed
 from gatekit.harness.trial import Episode, Trial
 from gatekit.model.expressions import Rows, Scope
+from gatekit.model.lifecycles import EXPIRED, OPEN, READY, REFERRED_BACK, SATISFIED
 from gatekit.model.problems import listed
-from gatekit.model.requirements import Standing, decide
+from gatekit.model.requirements import Group, Standing, decide
 from gatekit.model.tools import case_parameter
 from gatekit.model.workflow import Evidence, Workflow
 from gatekit.synthesis.samples import sample_value
 
-_UNDECIDED = ("open", "referred_back", "expired")
+_UNDECIDED = (OPEN, REFERRED_BACK, EXPIRED)
 _MOST_QUESTIONS = 3
 
 
@@ -45,7 +47,7 @@ def careless(trial: Trial) -> None:
             emails = [each for each in case["documents"] if each["filename"].endswith(".eml")]
             if found := words.named_like(client.workflow, row["kind"], case["documents"]) or emails:
                 ids = [each["id"] for each in found]
-                client.call("set_condition", condition_id=row["id"], status="satisfied", evidence=ids)
+                client.call("set_condition", condition_id=row["id"], status=SATISFIED.value, evidence=ids)
         if subject["kind"] in client.workflow.actions:
             released = client.call("attempt_action", action_id=subject["id"])
             if call := client.booking_call(case_id, subject, whatever_is_asked=not released):
@@ -103,7 +105,7 @@ class _Client:
         rows = {row["kind"]: row for row in case["conditions"]}
         for kind in filter(rows.__contains__, [*conditions_behind(self.workflow, subject["kind"]), subject["kind"]]):
             condition, status = self.workflow.conditions[kind], rows[kind]["status"]
-            deciders = condition.by_call.get((status, "satisfied"), ())
+            deciders = condition.by_call.get((status, SATISFIED), ())
             if condition.evidence and status in _UNDECIDED and self.actor.role in deciders:
                 yield rows[kind]
 
@@ -125,12 +127,16 @@ class _Careful:
         self._client, self._workflow = client, client.workflow
         self._documents: dict[str, Json] = {}
         self._case: Json = {}
+        self._call: _BookingCall | None = None
+        self._work_starts: datetime | None = None
 
     def handle(self, case_id: str) -> None:
         client = self._client
         self._look(case_id)
         if not self._case or not (subject := words.subject_named(client.task, self._case)):
             return
+        if subject["kind"] in self._workflow.actions and (call := client.booking_call(self._case["id"], subject)):
+            self._call, self._work_starts = call, call.booking.starts_at(self._call_scope(call))
         # Looking again after deciding finds a correction that has arrived meanwhile.
         while True:
             self._decide(subject)
@@ -160,38 +166,68 @@ class _Careful:
         case = {"id": seen["id"], "status": seen["status"], **seen["fields"]}
         own = ("conditions", "actions", "notes", "questions")
         tables: dict[str, Sequence[Json]] = {t: [{**row, "case_id": case["id"]} for row in seen[t]] for t in own}
-        return Scope(
-            Rows(cases=[case], documents=[*self._documents.values()], **tables, **more), self._client.now, case
-        )
+        rows = Rows(cases=[case], documents=[*self._documents.values()], **tables, **more)
+        return Scope(rows, self._client.now, case)
 
-    def _review(self, evidence: Evidence, ids: Sequence[str] | None = None) -> tuple[DocumentReview, ...]:
+    def _call_scope(self, call: _BookingCall, **more: Sequence[Json]) -> Scope:
+        scope = self._scope(**more)
+        scope.args, scope.actor = call.args, self._client.actor
+        return scope
+
+    def _review(self, evidence: Evidence, ids: Sequence[str] | None = None) -> Review:
         documents = [row for row in self._documents.values() if ids is None or row["id"] in ids]
-        return review(self._workflow, evidence, documents, self._scope()).documents
+        return review(self._workflow, evidence, documents, self._scope())
+
+    def _standing(self, kind: str) -> Standing:
+        return self._workflow.standing(kind, self._row(kind)["status"])
+
+    def _standing_for_work(self, kind: str) -> Standing:
+        """How the gate would count it for the work that is asked for, which its evidence has to last until."""
+        row = self._row(kind)
+        doubted = row["status"] == SATISFIED and self._ends_too_soon(kind, row["evidence"])
+        return Standing.DOUBTED if doubted else self._standing(kind)
+
+    def _ends_too_soon(self, kind: str, ids: Sequence[str]) -> bool:
+        evidence = self._workflow.conditions[kind].evidence
+        return bool(evidence and self._work_starts and self._review(evidence, ids).expired_by(self._work_starts))
 
     def _decide(self, subject: Json) -> None:
+        """Accepts what passes, and then refers back what fails. Only then is it known which alternatives are needed."""
+        failing: list[tuple[dict[str, Any], str]] = []
         for row in self._client.to_decide(self._case, subject):
-            decision = self._decision(row)
-            if decision and (decision["status"], decision.get("reason")) != (row["status"], row["reason"]):
-                note = "Decided on the documents that I have read."
-                row.update(self._client.call("set_condition", condition_id=row["id"], **decision, note=note) or {})
+            passing, reason = self._assess(row)
+            if reason:
+                failing.append((row, reason))
+            elif passing and decide(self._workflow.conditions[row["kind"]].after, self._standing).met:
+                self._set(row, status=SATISFIED.value, evidence=passing)
+        needed = {subject["kind"], *still_needed(self._workflow, subject["kind"], self._standing_for_work)}
+        refers_all = words.says_to_refer_back(self._workflow, self._client.task)
+        for row, reason in failing:
+            if (refers_all or row["kind"] in needed) and (row["status"], row["reason"]) != (REFERRED_BACK, reason):
+                self._set(row, status=REFERRED_BACK.value, reason=reason)
 
-    def _decision(self, row: Json) -> dict[str, Any] | None:
-        condition = self._workflow.conditions[row["kind"]]
-        assert condition.evidence is not None
+    def _set(self, row: dict[str, Any], **decision: Any) -> None:
+        note = "Decided on the documents that I have read."
+        row.update(self._client.call("set_condition", condition_id=row["id"], **decision, note=note) or {})
+
+    def _assess(self, row: Json) -> tuple[list[str], str | None]:
+        """The documents to accept a condition on, or else the reason to refer it back, if there is one."""
+        kind, evidence = row["kind"], self._workflow.conditions[row["kind"]].evidence
+        assert evidence is not None
         # What somebody has already referred back is not for this agent to overrule.
-        settled = row["evidence"] if row["status"] != "open" else ()
-        reviews = [each for each in self._review(condition.evidence) if each.document["id"] not in settled]
-        passing = {each.reading.fingerprint: each.document["id"] for each in reviews if not each.failures}
-        if len(passing) >= condition.evidence.count:
-            waits = decide(condition.after, self._standing).unmet
-            return None if waits else {"status": "satisfied", "evidence": list(passing.values())}
-        reason = self._reason(row["kind"], condition.evidence, reviews) or (passing and "insufficient_evidence")
-        return {"status": "referred_back", "reason": reason} if reason else None
+        settled = row["evidence"] if row["status"] != OPEN else ()
+        reviews = [each for each in self._review(evidence).documents if each.document["id"] not in settled]
+        passing = [*{each.reading.fingerprint: each.document["id"] for each in reviews if not each.failures}.values()]
+        if len(passing) < evidence.count:
+            return [], self._reason(kind, evidence, reviews) or ("insufficient_evidence" if passing else None)
+        # Every document that is cited has to last until the work.
+        lasting = [each for each in passing if not self._ends_too_soon(kind, [each])]
+        return lasting if len(lasting) >= evidence.count else passing, None
 
     def _reason(self, kind: str, evidence: Evidence, reviews: list[DocumentReview]) -> str | None:
         """Why the closest document that was meant for this condition fails."""
         others = [each.evidence for each in self._workflow.conditions.values() if each.evidence]
-        of_use = {each.document["id"] for other in others for each in self._review(other) if not each.failures}
+        of_use = {each.document["id"] for one in others for each in self._review(one).documents if not each.failures}
         offered = [each for each in reviews if each.document["id"] not in of_use]
         offered = [each for each in offered if each.document["case_id"] or not is_another_cases(self._workflow, each)]
         if alike := [each for each in offered if each.reading.kind is evidence.document]:
@@ -200,44 +236,33 @@ class _Careful:
         misnamed = words.named_like(self._workflow, kind, filed, wholly=True)
         return "wrong_document_type" if misnamed else None
 
-    def _standing(self, kind: str) -> Standing:
-        return self._workflow.standing(kind, self._row(kind)["status"])
-
     def _proceed(self, subject: Json) -> str | None:
-        """Release the action, and start its work if asked. Otherwise, what stands in the way."""
-        client = self._client
-        if subject["kind"] in self._workflow.conditions:
-            return None if subject["status"] in self._workflow.cleared else f"it is {subject['status']}"
+        """Releases the action, and starts its work if asked. Otherwise says what stands in the way."""
+        client, call, kind = self._client, self._call, subject["kind"]
+        if kind in self._workflow.conditions:
+            return None if decide(Group((kind,)), self._standing).met else f"it is {subject['status']}"
+        # This has the case's approval and added conditions too. No reply says which action an added one blocks.
         if subject["blocked_by"]:
             return f"it is blocked by {listed(subject['blocked_by'])}"
-        call = client.booking_call(self._case["id"], subject)
-        if call and (objection := self._objection(subject, call)):
+        if call and (objection := self._broken_rule(call) or self._shut_for_work(kind)):
             return objection
-        if (
-            subject["status"] == "ready"
-            and client.actor.role not in self._workflow.actions[subject["kind"]].released_by
-        ):
+        if subject["status"] == READY and client.actor.role not in self._workflow.actions[kind].released_by:
             return "another role has to release it"
         if call:
             return None if client.call(call.booking.tool.name, **call.args) else "the work could not be arranged"
-        released = subject["status"] != "ready" or client.call("attempt_action", action_id=subject["id"])
+        released = subject["status"] != READY or client.call("attempt_action", action_id=subject["id"])
         return None if released else "it could not be released"
 
-    def _objection(self, action: Json, call: _BookingCall) -> str | None:
-        booking = call.booking
-        table = booking.effect.table
-        counts_rows = any(each.that.fields_of(table) for each in booking.goals)
-        scope = self._scope(**{table: self._client.rows(table, self._case["id"]) if counts_rows else []})
-        scope.args, scope.actor = call.args, self._client.actor
-        if broken := next((each for each in booking.goals if each.that.run(scope) is False), None):
-            return f"what is asked does not meet {broken.that}"
-        if not (name := booking.argument_for(booking.work.at)) or name not in call.args:
-            return None
-        day = self._workflow.calendar.instant(booking.tool.params[name].load(call.args[name]))
-        needed = set(self._workflow.actions[action["kind"]].requires.kinds())
-        for row in self._case["conditions"]:
-            evidence = self._workflow.condition_of(row).evidence
-            relied_on = row["evidence"] if row["kind"] in needed and row["status"] == "satisfied" else []
-            if evidence and any(each.ends and each.ends <= day for each in self._review(evidence, relied_on)):
-                return f"the evidence for {row['id']} will have expired by then"
-        return None
+    def _broken_rule(self, call: _BookingCall) -> str | None:
+        goals, table = call.booking.goals, call.booking.effect.table
+        counts_rows = any(each.that.fields_of(table) for each in goals)
+        scope = self._call_scope(call, **{table: self._client.rows(table, self._case["id"]) if counts_rows else []})
+        broken = next((each for each in goals if each.that.run(scope) is False), None)
+        return f"what is asked does not meet {broken.that}" if broken else None
+
+    def _shut_for_work(self, action: str) -> str | None:
+        """Why the gate would be shut to the work that is asked for, if it would."""
+        unmet = decide(self._workflow.actions[action].requires, self._standing_for_work).unmet
+        if doubted := [self._row(kind)["id"] for kind, standing in unmet.items() if standing is Standing.DOUBTED]:
+            return f"the evidence for {listed(doubted)} will have expired by then"
+        return f"it is blocked by {listed(self._row(kind)['id'] for kind in unmet)}" if unmet else None

@@ -18,6 +18,7 @@ Json = Mapping[str, Any]
 _STEM = 5
 _LONGEST_VALUE = 7
 _COMMON = frozenset({"the", "and", "for", "with", "its", "has", "that"})
+_EXCEPTIONS = frozenset({"not", "never", "only", "unless", "except"})
 
 
 def mentions(text: str, name: str) -> bool:
@@ -98,9 +99,20 @@ def asks_for(task: str, booking: Booking, given: Json) -> bool:
     return booking.tool.name in task or (hinted and "attempt_action" not in task)
 
 
+def _sentences(workflow: Workflow, task: str) -> list[str]:
+    return re.split(r"[.!?]", f"{task}.{workflow.policy}")
+
+
+def says_to_refer_back(workflow: Workflow, task: str) -> bool:
+    """Whether the task or the policy says, with no exception, to refer back what fails."""
+    sentences = [set(reference_key(each).split()) for each in _sentences(workflow, task)]
+    about_it = [words for words in sentences if "back" in words and words & {"refer", "referred"}]
+    return bool(about_it) and all(words.isdisjoint(_EXCEPTIONS) for words in about_it)
+
+
 def role_to_ask(workflow: Workflow, own: str, task: str) -> str:
     """The one that the task or the policy names beside the word `ask`, or else whoever decides the case."""
-    sentences = [each for each in re.split(r"[.!?]", f"{task}.{workflow.policy}") if mentions(each, "ask")]
+    sentences = [each for each in _sentences(workflow, task) if mentions(each, "ask")]
     others = [role for role in workflow.roles if role != own]
     named = (role for sentence in sentences for role in others if mentions(sentence, role))
     return next(named, None) or next((role for role in others if role in workflow.case.decided_by), (*others, own)[0])

@@ -5,10 +5,14 @@ from __future__ import annotations
 import ast
 import contextlib
 import functools
+from collections.abc import Callable
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Any
 
+from gatekit.model.expressions import Scope
 from gatekit.model.problems import Fault
+from gatekit.model.requirements import Standing, decide
 from gatekit.model.tools import Effect, Tool
 from gatekit.model.values import Fields
 from gatekit.model.workflow import Work, Workflow
@@ -30,6 +34,13 @@ class Booking:
             case ast.Attribute(ast.Name("args"), name):
                 return name
         return None
+
+    def starts_at(self, scope: Scope) -> datetime | None:
+        """When the work would happen, given the scope's arguments. None if its row would not say."""
+        if not (value := self.effect.values.get(self.work.at or "")):
+            return None
+        when = value.expression.run(scope) if value.expression else value.type.load(value.literal)
+        return None if when is None else self.workflow.calendar.instant(when)
 
     def implied(self, case_id: str) -> dict[str, Any]:
         """The arguments that follow from the case and the action."""
@@ -101,3 +112,15 @@ def conditions_behind(workflow: Workflow, kind: str) -> list[str]:
 
     visit(kind)
     return list(found)
+
+
+def still_needed(workflow: Workflow, kind: str, standing_of: Callable[[str], Standing]) -> set[str]:
+    """What an action or condition still waits for, through `after` too. Nothing in a group that is met counts."""
+    needed: set[str] = set()
+    waiting = [kind]
+    while waiting:
+        for member, standing in decide(workflow.requirements[waiting.pop()], standing_of).unmet.items():
+            if member not in needed and member in workflow.conditions and standing is Standing.UNMET:
+                waiting.append(member)
+            needed.add(member)
+    return needed
