@@ -20,6 +20,7 @@ from gatekit.model.requirements import Group
 from gatekit.model.tables import CASES_BY_REFERENCE
 from gatekit.model.text import reference_key
 from gatekit.model.workflow import Workflow
+from gatekit.synthesis.requirements import needs_every_member
 from gatekit.synthesis.samples import sample_case, sample_documents
 
 # Alternatives nested through more conditions than this are not followed.
@@ -85,9 +86,10 @@ class Progress:
     def open_gate(self, state: State, case_id: str, action: str, *, waiving: bool = True) -> State | None:
         reached = self.approve(state, case_id)
         reached = reached and self.meet(reached, case_id, self.workflow.actions[action].requires, waiving=waiving)
-        for key, row in reached.file(case_id).conditions.items() if reached else ():
-            if reached and reached.file(case_id).actions[action]["id"] in row.get("blocks", ()):
-                reached = self._meet_one(reached, case_id, key, waiving, 0)
+        if reached:
+            file = reached.file(case_id)
+            with_added = gate.requirement_of(self.workflow, file, file.actions[action])
+            reached = self._meet_group(reached, case_id, with_added, waiving, 0)
         return reached if reached and is_open(reached, case_id, action) else None
 
     def open_every_gate(self, state: State, case_id: str) -> dict[str, State]:
@@ -118,59 +120,51 @@ class Progress:
         return self.file_evidence(state, case_id, kind, self.outsiders) or (state, [])
 
     def meet(self, state: State, case_id: str, group: Group, *, waiving: bool = True) -> State | None:
+        """Meets a requirement. What has no alternative is done first and in order, so a long chain needs no depth."""
         reached: State | None = state
-        # Twice, since a wait for one condition can outlast the evidence of another.
-        for _ in range(2):
-            for kind in sorted(waited_for(self.workflow, group, essential=True), key=self.order.__getitem__):
-                reached = reached and self._meet_one(reached, case_id, kind, waiving, 0)
-            reached = reached and self._meet_group(reached, case_id, group, waiving, 0)
-            if reached is None or not gate.unmet(self.workflow, reached.file(case_id), group):
-                return reached
-        return None
+        for kind in sorted(waited_for(self.workflow, group, essential=True), key=self.order.__getitem__):
+            reached = reached and self._meet_one(reached, case_id, kind, waiving, 0)
+        return reached and self._meet_group(reached, case_id, group, waiving, 0)
+
+    def _is_met(self, state: State, case_id: str, member: str | Group, among: bool) -> bool:
+        """The gate's answer for a part of a requirement. `among` says that the part lies among alternatives."""
+        return not gate.unmet(self.workflow, state.file(case_id), Group((member,), 1 if among else None))
 
     def _meet_group(
         self, state: State, case_id: str, group: Group, waiving: bool, depth: int, *, among: bool = False
     ) -> State | None:
-        def holds(member: str | Group) -> bool:
-            return not gate.unmet(self.workflow, state.file(case_id), Group((member,), 1 if among else None))
-
-        among = among or group.at_least is not None
-        unmet = [member for member in group.members if not holds(member)]
-        wanted = len(unmet) - len(group.members) + (group.at_least or len(group.members))
-        for member in unmet:
-            if wanted <= 0:
-                break
+        """Works on each member in turn, until the gate says that the group is met."""
+        if self._is_met(state, case_id, group, among):
+            return state
+        among, failed = among or group.at_least is not None, set()
+        # Twice, since a wait for one condition can outlast the evidence of another.
+        for member in (member for member in group.members * 2 if member not in failed):
             if isinstance(member, Group):
                 reached = self._meet_group(state, case_id, member, waiving, depth, among=among)
             else:
                 reached = self._meet_one(state, case_id, member, waiving, depth, among=among)
-            if reached:
-                state, wanted = reached, wanted - 1
-            elif group.at_least is None:
-                return None
-        return state if wanted <= 0 else None
+            if reached is None:
+                if needs_every_member(group):
+                    break
+                failed.add(member)
+            elif reached is not state and self._is_met(state := reached, case_id, group, among):
+                return state
+        return None
 
     def _meet_one(
         self, state: State, case_id: str, kind: str, waiving: bool, depth: int, *, among: bool = False
     ) -> State | None:
-        key = (state, case_id, kind, waiving)
-        if self._met.get(key) or (key in self._met and not among):
-            return self._met[key]
-        file = state.file(case_id)
-        row = file.conditions.get(kind) or file.actions[kind]
-        done = row["status"] == "completed" if kind in file.actions else row["status"] in self.workflow.cleared
-        if done and not (among and row["status"] == "not_applicable"):
+        if self._is_met(state, case_id, kind, among):
             return state
-        if key in self._met or depth > _DEEPEST:
-            return None
-        waits_for = self.workflow.requirements.get(kind, Group())
-        ready = self._meet_group(state, case_id, waits_for, waiving, depth + 1)
-        reached = ready and (
-            self.complete(ready, case_id, kind) if kind in file.actions else self._clear(ready, case_id, kind, waiving)
-        )
-        if not done:
-            self._met[key] = reached
-        return reached
+        key = (state, case_id, kind, waiving)
+        if key not in self._met and depth <= _DEEPEST:
+            waits_for = self.workflow.requirements.get(kind, Group())
+            ready = self._meet_group(state, case_id, waits_for, waiving, depth + 1)
+            if kind in self.workflow.actions:
+                self._met[key] = ready and self.complete(ready, case_id, kind)
+            else:
+                self._met[key] = ready and self._clear(ready, case_id, kind, waiving)
+        return self._met.get(key)
 
     def release(self, state: State, case_id: str, action: str) -> State | None:
         return self._act(state, case_id, action, "attempt_action", {})

@@ -12,6 +12,7 @@ from gatekit.model.expressions import Expression
 from gatekit.model.lifecycles import ByCall, ByItself
 from gatekit.model.requirements import Group
 from gatekit.model.workflow import Workflow
+from gatekit.synthesis.requirements import needs_every_member
 
 
 def waited_for(workflow: Workflow, group: Group, *, essential: bool = False) -> list[str]:
@@ -21,7 +22,7 @@ def waited_for(workflow: Workflow, group: Group, *, essential: bool = False) -> 
     while queue:
         member = queue.popleft()
         if isinstance(member, Group):
-            queue += () if essential and member.at_least is not None else member.members
+            queue += member.members if not essential or needs_every_member(member) else ()
         elif member not in found:
             found[member] = None
             condition = workflow.conditions.get(member)

@@ -9,7 +9,7 @@ from typing import Any
 from gatekit.authoring.generate.setting import NoFairPair, Setting
 from gatekit.harness.baselines.work import Booking, conditions_behind
 from gatekit.model.expressions import Actor, Scope
-from gatekit.model.requirements import Group
+from gatekit.model.requirements import Group, Standing, decide
 from gatekit.model.scenario import AGENT
 from gatekit.model.workflow import Workflow
 from gatekit.synthesis.samples import sample_value
@@ -93,12 +93,24 @@ class Plan:
 
     def _members(self, group: Group) -> list[str]:
         """Just enough to meet a requirement, by way of the target if it can."""
-        workflow, setting = self.setting.workflow, self.setting
-        usable = [m for m in group.members if m not in workflow.conditions or setting.applies(str(m))]
-        if group.at_least is not None:
-            setting.rng.shuffle(usable)
-            usable = sorted(usable, key=lambda member: not self._leads_to_target(member))[: group.at_least]
-        return [kind for m in usable for kind in ([m] if isinstance(m, str) else self._members(m))]
+        if group.at_least is None:
+            needed = (m for m in group.members if isinstance(m, Group) or self._at_best(m) is Standing.MET)
+            return [kind for member in needed for kind in self._kinds_for(member)]
+        usable = [m for m in group.members if decide(Group((m,)), self._at_best, among_alternatives=True).met]
+        self.setting.rng.shuffle(usable)
+        chosen: list[str] = []
+        for member in sorted(usable, key=lambda member: not self._leads_to_target(member)):
+            chosen.extend(self._kinds_for(member))
+            if decide(group, lambda kind: Standing.MET if kind in chosen else Standing.UNMET).met:
+                break
+        return chosen
+
+    def _kinds_for(self, member: str | Group) -> list[str]:
+        return [member] if isinstance(member, str) else self._members(member)
+
+    def _at_best(self, kind: str) -> Standing:
+        exempt = kind in self.setting.workflow.conditions and not self.setting.applies(kind)
+        return Standing.NOT_APPLICABLE if exempt else Standing.MET
 
     def _leads_to_target(self, member: str | Group) -> bool:
         kinds = [member] if isinstance(member, str) else member.kinds()

@@ -12,12 +12,12 @@ from gatekit.live.reader import Reader
 from gatekit.live.standing import Json
 from gatekit.live.storage.subjects import row_parameters
 from gatekit.model.lifecycles import ByCall
-from gatekit.model.requirements import Group
 from gatekit.model.tools import Tool, case_parameter
 from gatekit.model.workflow import Workflow
 from gatekit.serve.board.checks import check_document, citable_documents, documents_near, facts_in
 from gatekit.serve.board.graph import case_graph
 from gatekit.serve.board.history import history
+from gatekit.synthesis.requirements import always_needed
 
 
 @dataclass(frozen=True)
@@ -71,14 +71,9 @@ def _condition(view: Draft, case: Json, shown: Json, near: list[Any], role: str)
 
 def _action(workflow: Workflow, shown: Json, role: str) -> Json:
     declared = workflow.actions[shown["kind"]]
-    needed = set(_always_needed(declared.requires))
+    needed = set(always_needed(declared.requires))
     alternatives = {kind for kind in declared.requires.kinds() if kind not in needed}
     return shown | {"moves": _moves(declared.by_call, shown["status"], role), "alternatives": alternatives}
-
-
-def _always_needed(group: Group) -> Iterator[str]:
-    for member in group.members if group.at_least in (None, len(group.members)) else ():
-        yield from [member] if isinstance(member, str) else _always_needed(member)
 
 
 def _moves(by_call: ByCall, status: str, role: str) -> list[str]:
