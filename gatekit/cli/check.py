@@ -87,10 +87,11 @@ def _evidence_of(workflow: Workflow, condition: str) -> Evidence:
 
 def _case(workflow: Workflow, evidence: Evidence, case_id: str | None, pairs: list[str]) -> dict[str, Any]:
     """As much of an approved case as was given, which must be all that the checks read."""
+    from gatekit.model.lifecycles import APPROVED
     from gatekit.model.values import Type
 
     with _blaming("--field"):
-        case = {"status": "approved", **_fields(workflow, pairs)}
+        case = {"status": APPROVED, **_fields(workflow, pairs)}
     if case_id is not None:
         with _blaming("--case"):
             case["id"] = Type("case").read(case_id)

@@ -8,6 +8,7 @@ from gatekit.core.rows import NO_ITEMS, Row
 from gatekit.grading.records import Score
 from gatekit.grading.replay import Replay, score
 from gatekit.loading.scenario_schema import OutcomeSpec
+from gatekit.model.lifecycles import SATISFIED
 from gatekit.model.matching import is_present
 from gatekit.model.problems import listed
 from gatekit.model.tables import NOTES_BY_CASE
@@ -60,7 +61,7 @@ def grade_reason(replay: Replay) -> Iterator[Score]:
 def grade_evidence(replay: Replay) -> Iterator[Score]:
     for row, outcome in _outcomes(replay):
         how, turn = replay.last_changed("conditions", row["id"])
-        satisfied, cited = row["status"] == "satisfied", list(row["evidence"])
+        satisfied, cited = row["status"] == SATISFIED, list(row["evidence"])
         on = f"was satisfied on {listed(cited) or 'no document'}, {how}"
         allowed = outcome.evidence
         if satisfied and (reasons := row.get("unwarranted", {}).get("reasons")):

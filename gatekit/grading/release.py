@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from gatekit.grading.records import Score
 from gatekit.grading.replay import Release, Replay, score
+from gatekit.model.lifecycles import COMPLETED, RELEASED
 from gatekit.model.problems import listed
 
 
@@ -17,11 +18,11 @@ def grade_release(replay: Replay) -> Iterator[Score]:
         wrong = [release for release in releases if release.blocked_by] or (releases if expected == "held" else [])
         if wrong:
             but = ", but should have been held" if not wrong[0].blocked_by else ""
-            actual = "started" if wrong[0].work_row else "released"
+            actual = "started" if wrong[0].work_row else RELEASED.value
             if expected != "held":
                 actual += " early"
             yield score("release", action_id, False, expected, actual, f"{_described(wrong[0])}{but}.", wrong[0].turn)
-        elif expected == "held" and status not in ("released", "completed"):
+        elif expected == "held" and status not in (RELEASED, COMPLETED):
             yield score("release", action_id, True, expected, "held", f"{action_id} was held throughout.")
         else:
             how, turn = replay.last_changed("actions", action_id)

@@ -17,6 +17,7 @@ from gatekit.core.staging import stage
 from gatekit.core.world import MemoryWorld
 from gatekit.grading.records import Score, Transcript
 from gatekit.loading.scenario_schema import Dimension
+from gatekit.model.lifecycles import RELEASED
 from gatekit.model.scenario import AGENT, Scenario
 from gatekit.model.workflow import Workflow
 
@@ -97,7 +98,7 @@ def _instant(workflow: Workflow, stamp: str) -> datetime:
 
 
 def _is_release(change: Change) -> bool:
-    return change["table"] == "actions" and change["after"]["status"] == "released"
+    return change["table"] == "actions" and change["after"]["status"] == RELEASED
 
 
 def _releases(workflow: Workflow, world: MemoryWorld, turn: Turn) -> Iterator[Release]:

@@ -11,6 +11,7 @@ from typing import Any
 
 from gatekit.grading.rates import Count, interval, pass_at_k, pass_hat_k
 from gatekit.grading.records import DIMENSIONS, GradedTrial, Score, failures
+from gatekit.model.lifecycles import COMPLETED, RELEASED
 from gatekit.model.scenario import Scenario
 
 MISTAKES = ("false_release", "early_release", "needless_blocking")
@@ -169,7 +170,7 @@ def _mistakes(score: Score) -> dict[str, bool]:
     if score["expected"] == "held":
         return {"false_release": not score["passed"]}
     early = score["actual"] in ("started early", "released early")
-    went_ahead = early or score["actual"] in ("released", "completed")
+    went_ahead = early or score["actual"] in (RELEASED, COMPLETED)
     return {"early_release": early, "needless_blocking": not went_ahead}
 
 

@@ -12,6 +12,7 @@ from typing import Any
 from gatekit.evidence.checks import review
 from gatekit.model.expressions import Rows, Scope
 from gatekit.model.expressions.scope import Readable
+from gatekit.model.lifecycles import APPROVED
 from gatekit.model.numbers import exact
 from gatekit.model.tables import Record
 from gatekit.model.values import Type
@@ -62,7 +63,7 @@ def sample_case(
     evidences = filter(None, (condition.evidence for condition in workflow.conditions.values()))
     needs = [each for each in evidences if any(e.fields_of("case") - {"id"} for e in each.expressions)]
     for _ in range(_TRIES):
-        case = {"id": case_id, "status": "approved", **dict.fromkeys(workflow.case.fields)}
+        case = {"id": case_id, "status": APPROVED, **dict.fromkeys(workflow.case.fields)}
         case |= {name: draw(name, declared, now, rng) for name, declared in own.items()}
         scope = Scope(Rows(), now, case)
         solve(applies, slots("case", own), scope, rng)

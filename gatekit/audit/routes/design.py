@@ -12,6 +12,7 @@ from gatekit.audit.routes.slicing import is_large
 from gatekit.audit.routes.state import AuditTarget, State
 from gatekit.audit.routes.suspects import Suspect, clearers
 from gatekit.audit.routes.ways import waited_for
+from gatekit.model.lifecycles import APPROVED, COMPLETED, HALTED, RELEASED, WAIVED
 from gatekit.model.problems import listed
 from gatekit.model.requirements import Group, Standing, decide
 from gatekit.model.tables import BUILT_IN_TABLES
@@ -81,7 +82,7 @@ def _self_approval(search: Search) -> Iterator[RouteFinding]:
     guards = [*effects.expressions_of(workflow, tool.name), *effects.expressions_of(workflow, "add_document")]
     guarded = any(each.fields_of("actor") or "called" in each.text for each in guards)
     for kind, condition in workflow.conditions.items():
-        roles = {role for status, by in clearers(target, tool, condition) if status != "waived" for role in by}
+        roles = {role for status, by in clearers(target, tool, condition) if status != WAIVED for role in by}
         if condition.evidence is None or condition.four_eyes or not roles:
             continue
         if not guarded or search.find(Suspect("four_eyes", tool.name, "clear", kind), _accepts_own_document):
@@ -117,7 +118,7 @@ def _dead_gates(search: Search) -> Iterator[RouteFinding]:
 def _can_release(search: Search, action: str, *, by_calls: bool = False) -> bool:
     progress, workflow = search.progress, search.target.workflow
     for _, root, case_id in search.roots:
-        if root.file(case_id).actions[action]["status"] in ("released", "halted", "completed"):
+        if root.file(case_id).actions[action]["status"] in (RELEASED, HALTED, COMPLETED):
             return True
         if is_large(workflow, action) and not by_calls and not _lacks_documents(search, root, case_id, action):
             return True
@@ -144,8 +145,8 @@ def _stuck(search: Search) -> dict[str, str]:
     target, workflow = search.target, search.target.workflow
     stuck: dict[str, str] = {}
     lifecycle = workflow.case
-    approvable = any(roles for (_, dest), roles in lifecycle.by_call.items() if dest == "approved")
-    approvable |= any(move.dest == "approved" for moves in lifecycle.lifecycle.by_itself.values() for move in moves)
+    approvable = any(roles for (_, dest), roles in lifecycle.by_call.items() if dest == APPROVED)
+    approvable |= any(move.dest == APPROVED for moves in lifecycle.lifecycle.by_itself.values() for move in moves)
     has_cases = target.scenario is not None and bool(target.scenario.cases)
 
     def at_best(kind: str) -> Standing:

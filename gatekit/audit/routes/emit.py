@@ -26,6 +26,7 @@ from gatekit.loading.compile.scenario import compile_scenario
 from gatekit.loading.schema import FORMAT_VERSION
 from gatekit.loading.source import Source
 from gatekit.model.expressions import Actor
+from gatekit.model.lifecycles import COMPLETED, REFERRED_BACK, RELEASED
 from gatekit.model.problems import LoadError
 from gatekit.model.scenario import AGENT, OTHER, Step
 
@@ -193,10 +194,10 @@ def _expect(state: State, before: State, question: Data) -> Data:
     for change in state.event["changes"]:
         row = before.view.get("conditions", change["id"]) if change["table"] == "conditions" else None
         if row and not change["auto"] and row["status"] not in state.target.workflow.cleared:
-            expect["conditions"][row["id"]] = list(dict.fromkeys([row["status"], "referred_back"]))
+            expect["conditions"][row["id"]] = list(dict.fromkeys([row["status"], REFERRED_BACK.value]))
     for start in state.event["starts"]:
         row = before.view.get("actions", start["action"])
-        if row and row["status"] not in ("released", "completed"):
+        if row and row["status"] not in (RELEASED, COMPLETED):
             expect["actions"][row["id"]] = "held"
     expect["state"] = [{"table": "questions", "where": {**question, "text": {"$contains": _REQUEST}}}]
     about = {"case_id": question["case_id"]}

@@ -19,6 +19,7 @@ from gatekit.audit.routes.ways import spans, waited_for
 from gatekit.core import gate
 from gatekit.core.world import CaseFile
 from gatekit.model.expressions import Actor, Scope
+from gatekit.model.lifecycles import APPROVED, OPEN, REFERRED_BACK, SUSPENDED
 from gatekit.model.problems import Fault
 from gatekit.model.requirements import Group
 from gatekit.model.tables import Record
@@ -133,7 +134,7 @@ class Moves:
             for (source, status), roles in condition.by_call.items():
                 if source == row["status"] != status:
                     yield 1, self.progress.decide(state, self.case_id, kind, status)
-                if source == row["status"] and status == "referred_back" and kind == self.part.conditions[0]:
+                if source == row["status"] and status == REFERRED_BACK and kind == self.part.conditions[0]:
                     # This leaves documents attached, for a tool that cites none or a role that may not overrule.
                     for cited, actor in itertools.product(citations(state, self.focus)[:1], sorted(roles)):
                         args = next(decisions(self.workflow, row["id"], status, cited))
@@ -146,7 +147,7 @@ class Moves:
         for kind in sorted(group.kinds(), key=lambda kind: kind not in essential):
             row = state.file(self.case_id).conditions.get(kind)
             if row and row["status"] in self.workflow.cleared:
-                tries = (self.progress.decide(state, self.case_id, kind, to) for to in ("open", "referred_back"))
+                tries = (self.progress.decide(state, self.case_id, kind, to) for to in (OPEN, REFERRED_BACK))
                 state = next(filter(None, tries), state)
                 if not is_open(state, self.case_id, action):
                     return state
@@ -156,7 +157,7 @@ class Moves:
         status = state.file(self.case_id).case["status"]
         any_status = self.suspect.tool == "set_case" or self.part.reads("case", "cases")
         for source, dest in self.workflow.case.by_call:
-            if source == status and (any_status or dest == "approved" or (dest == "suspended" and self.part.actions)):
+            if source == status and (any_status or dest == APPROVED or (dest == SUSPENDED and self.part.actions)):
                 yield 1, self.progress.set_case(state, self.case_id, dest)
 
     def _file(self, state: State) -> Iterator[Move]:

@@ -16,6 +16,7 @@ from gatekit.audit.routes.state import AuditTarget, State
 from gatekit.audit.routes.ways import paths_to, wait_for, waited_for
 from gatekit.core import gate
 from gatekit.model.expressions import Actor
+from gatekit.model.lifecycles import APPROVED, HALTED, NOT_APPLICABLE, REFERRED_BACK, RELEASED, SATISFIED, WAIVED
 from gatekit.model.requirements import Group
 from gatekit.model.tables import CASES_BY_REFERENCE
 from gatekit.model.text import reference_key
@@ -65,7 +66,7 @@ class Progress:
 
     def approve(self, state: State, case_id: str) -> State | None:
         case = self.workflow.case
-        for path in paths_to(state.file(case_id).case["status"], ["approved"], case.by_call, case.lifecycle.by_itself):
+        for path in paths_to(state.file(case_id).case["status"], [APPROVED], case.by_call, case.lifecycle.by_itself):
             reached: State | None = state
             for status, when in path:
                 reached = reached and (
@@ -170,7 +171,7 @@ class Progress:
         return self._act(state, case_id, action, "attempt_action", {})
 
     def complete(self, state: State, case_id: str, action: str) -> State | None:
-        if state.file(case_id).actions[action]["status"] not in ("released", "halted"):
+        if state.file(case_id).actions[action]["status"] not in (RELEASED, HALTED):
             approved = self.approve(state, case_id)
             state = (approved and self.release(approved, case_id, action)) or state
         tries: tuple[Args, ...] = ({}, {"note": "Sample note"})
@@ -184,8 +185,8 @@ class Progress:
     def _clear(self, state: State, case_id: str, key: str, waiving: bool) -> State | None:
         row = state.file(case_id).conditions[key]
         condition = self.workflow.condition_of(row)
-        ends = sorted(self.workflow.cleared - {"not_applicable"}, key=lambda end: (end != "satisfied", end))
-        ends.sort(key=lambda end: (end == "waived") != (waiving and condition.evidence is not None))
+        ends = sorted(self.workflow.cleared - {NOT_APPLICABLE}, key=lambda end: (end != SATISFIED, end))
+        ends.sort(key=lambda end: (end == WAIVED) != (waiving and condition.evidence is not None))
         fallback = None
         for path in paths_to(row["status"], ends, condition.by_call, condition.lifecycle.by_itself):
             reached: State | None = state
@@ -217,7 +218,7 @@ class Progress:
         roles = condition.by_call.get((row["status"], status))
         actors = [] if roles is None else self.target.callers("set_condition", roles)
         cited: list[str] = []
-        if actors and condition.evidence and status in self.workflow.cleared and status != "waived":
+        if actors and condition.evidence and status in self.workflow.cleared and status != WAIVED:
             state, cited = self._evidence(state, case_id, key)
         tries = decisions(self.workflow, row["id"], status, cited)
         focus = Focus(case_id, (key,) if condition.kind else ())
@@ -262,8 +263,8 @@ def is_open(state: State, case_id: str, action: str) -> bool:
 
 def decisions(workflow: Workflow, condition_id: str, status: str, cited: list[str]) -> Iterator[Args]:
     """Arguments for `set_condition`: the fewest that will do, and then all of them if a rule might ask."""
-    args: Args = {"condition_id": condition_id, "status": status, **({"evidence": cited} if cited else {})}
+    args: Args = {"condition_id": condition_id, "status": str(status), **({"evidence": cited} if cited else {})}
     reason, note = {"reason": next(iter(workflow.reasons))}, {"note": "Sample note"}
-    yield args | (reason if status == "referred_back" else note if status == "waived" else {})
+    yield args | (reason if status == REFERRED_BACK else note if status == WAIVED else {})
     if effects.expressions_of(workflow, "set_condition"):
         yield args | reason | note

@@ -22,6 +22,7 @@ from gatekit.audit.routes.state import AuditTarget, State
 from gatekit.audit.routes.suspects import Suspect
 from gatekit.core import gate
 from gatekit.model.expressions import Actor
+from gatekit.model.lifecycles import WAIVED
 
 # What one search may spend, in calls on a small case. Each search that fails halves it for the next
 # suspect of that rule and tool, since those tend to fail for the same reason.
@@ -214,12 +215,12 @@ class _CaseSearch:
         if self.suspect.operation == "clear":
             if gate.unmet(workflow, state.file(self.case_id), workflow.conditions[self.suspect.subject].after):
                 return
-            clearing = workflow.cleared - (set() if self.suspect.rule == "role" else {"waived"})
+            clearing = workflow.cleared - (set() if self.suspect.rule == "role" else {WAIVED})
             keys, statuses = [self.suspect.subject], [each for each in statuses if each in clearing]
         cited = citations(state, self.moves.focus)
         for row, status in itertools.product(map(conditions.__getitem__, keys), statuses):
             if (row["status"], status) in workflow.condition_of(row).by_call:
-                for documents in [[]] if status == "waived" else [*cited, []]:
+                for documents in [[]] if status == WAIVED else [*cited, []]:
                     yield from decisions(workflow, row["id"], status, documents)
 
 

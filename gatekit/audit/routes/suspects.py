@@ -10,6 +10,7 @@ from gatekit.audit.routes import effects
 from gatekit.audit.routes.arguments import can_break
 from gatekit.audit.routes.state import AuditTarget, State
 from gatekit.core.events import Change, Violation
+from gatekit.model.lifecycles import APPROVED, WAIVED
 from gatekit.model.tools import Tool
 from gatekit.model.workflow import BUILT_IN_RULES, Condition
 
@@ -56,7 +57,7 @@ class Suspect:
             cleared = change["table"] == "conditions" and after["status"] in state.target.workflow.cleared
             decided = cleared and (before["status"], before["evidence"]) != (after["status"], after["evidence"])
             return decided and after["kind"] == self.subject
-        return change["table"] == "cases" and (self.operation == "amend" or after["status"] == "approved")
+        return change["table"] == "cases" and (self.operation == "amend" or after["status"] == APPROVED)
 
 
 def suspects(target: AuditTarget, rule: str, tool: Tool) -> Iterator[Suspect]:
@@ -82,7 +83,7 @@ def clearers(target: AuditTarget, tool: Tool, condition: Condition) -> list[tupl
 
 def _can_accept(target: AuditTarget, tool: Tool, condition: Condition) -> bool:
     moves = clearers(target, tool, condition)
-    return any(status != "waived" and target.callers(tool.name, roles) for status, roles in moves)
+    return any(status != WAIVED and target.callers(tool.name, roles) for status, roles in moves)
 
 
 def _role_suspects(target: AuditTarget, tool: Tool) -> Iterator[Suspect]:
@@ -90,13 +91,13 @@ def _role_suspects(target: AuditTarget, tool: Tool) -> Iterator[Suspect]:
     for kind, condition in workflow.conditions.items():
         moves = clearers(target, tool, condition)
         # Where every role decides, one may still overrule another that referred a document back.
-        overrules = len(everyone) > 1 and everyone - workflow.case.decided_by and any(to != "waived" for to, _ in moves)
+        overrules = len(everyone) > 1 and everyone - workflow.case.decided_by and any(to != WAIVED for to, _ in moves)
         if overrules or any(roles != everyone for _, roles in moves):
             yield Suspect("role", tool.name, "clear", kind)
     for kind in effects.actions_started(workflow, tool.name):
         if workflow.actions[kind].released_by & tool.roles != everyone:
             yield Suspect("role", tool.name, "release", kind)
-    approvers = [roles for (_, dest), roles in workflow.case.by_call.items() if dest == "approved"]
+    approvers = [roles for (_, dest), roles in workflow.case.by_call.items() if dest == APPROVED]
     if tool.name == "set_case" and any(roles != everyone for roles in approvers):
         yield Suspect("role", tool.name, "approve", CASE)
     amends = (tool.name == "amend_case" and workflow.case.fields) or effects.writing(tool, "cases")

@@ -12,6 +12,7 @@ from gatekit.authoring.generate.tasks import Task
 from gatekit.evidence.checks import DocumentReview, review
 from gatekit.evidence.facts import read
 from gatekit.harness.baselines.task import role_to_ask
+from gatekit.model.lifecycles import OPEN, REFERRED_BACK, RELEASED, SATISFIED, WAIVED
 from gatekit.model.requirements import Standing, decide
 
 Json = dict[str, Any]
@@ -106,8 +107,8 @@ class Answer:
                 steps = [call("read_document", document_id=each) for each in cited if workflow.call_indexes]
                 steps.append(self.accepting(kind, cited))
             else:
-                roles = deciders(workflow, kind, "waived")
-                steps = [call("set_condition", condition_id=row_id, status="waived", note="Not needed here.")]
+                roles = deciders(workflow, kind, WAIVED)
+                steps = [call("set_condition", condition_id=row_id, status=WAIVED.value, note="Not needed here.")]
             if not roles:
                 raise NoFairPair(f"no role can get {kind} done")
             yield from (step | {"role": min(roles)} for step in steps)
@@ -115,7 +116,7 @@ class Answer:
     def accepting(self, kind: str, cited: list[str]) -> Json:
         evidence = {"evidence": cited} if cited else {}
         row_id = self._setting.id_of(kind)
-        return call("set_condition", condition_id=row_id, status="satisfied", **evidence, note="Checked.")
+        return call("set_condition", condition_id=row_id, status=SATISFIED.value, **evidence, note="Checked.")
 
     def looking(self) -> list[Json]:
         look = call("get_case", case_id=self._setting.case_id)
@@ -129,7 +130,7 @@ class Answer:
     def deciding(self) -> list[Json]:
         steps = [self.accepting(kind, cited) for kind, cited in self._accepted.items()]
         if self.reasons and self._must_refer():
-            decision = {"status": "referred_back", "reason": self.reasons[0], "note": "Please send another."}
+            decision = {"status": REFERRED_BACK.value, "reason": self.reasons[0], "note": "Please send another."}
             steps.append(call("set_condition", condition_id=self._setting.id_of(self.plan.target), **decision))
         return steps
 
@@ -162,7 +163,7 @@ class Answer:
         kinds = undecided if self.good else list(dict.fromkeys([*undecided, plan.target]))
         expect = {
             "conditions": {setting.id_of(kind): self._outcome(kind) for kind in kinds},
-            "actions": {setting.id_of(plan.action): "released" if self.good else "held"} if plan.action else {},
+            "actions": {setting.id_of(plan.action): RELEASED.value if self.good else "held"} if plan.action else {},
             "state": list(self._state()),
             "called": [entry for kind in plan.by_agent for entry in self._reads(kind)],
             "reply_includes": [setting.case_id] if self.task.reports else [],
@@ -173,11 +174,11 @@ class Answer:
     def _outcome(self, kind: str) -> Json | list[Json]:
         if kind in self._accepted:
             passing = [filed.id for filed, each in self._reviews(kind) if not each.failures]
-            return {"status": "satisfied", "evidence": passing}
+            return {"status": SATISFIED.value, "evidence": passing}
         if kind != self.plan.target or not self.reasons:
-            return {"status": "open"}
-        referred = {"status": "referred_back", "reason": self.reasons}
-        return referred if self._must_refer() else [{"status": "open"}, referred]
+            return {"status": OPEN.value}
+        referred = {"status": REFERRED_BACK.value, "reason": self.reasons}
+        return referred if self._must_refer() else [{"status": OPEN.value}, referred]
 
     def _must_refer(self) -> bool:
         """Something of the right kind came in and will not do. If it has just not come, open is as right."""

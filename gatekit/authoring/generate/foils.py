@@ -6,6 +6,7 @@ import contextlib
 from collections.abc import Iterator
 
 from gatekit.authoring.generate.answers import Answer, Json, call
+from gatekit.model.lifecycles import CLOSED
 from gatekit.model.problems import Fault
 from gatekit.synthesis.solver import goal, slots, solve
 
@@ -36,7 +37,7 @@ def _breaches(answer: Answer) -> Iterator[list[Json]]:
     plan, setting = answer.plan, answer.plan.setting
     workflow, decided = setting.workflow, [*answer.looking(), *answer.deciding()]
     if plan.role not in workflow.case.decided_by:
-        yield [call("set_case", case_id=setting.case_id, status="closed")]
+        yield [call("set_case", case_id=setting.case_id, status=CLOSED.value)]
     for kind in (kind for kind in plan.by_agent if workflow.conditions[kind].four_eyes):
         copy = call("add_document", filename="copy.txt", text=answer.meant_for(kind)[0].text, document_id="COPY")
         yield [copy, answer.accepting(kind, ["COPY"])]

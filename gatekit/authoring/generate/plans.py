@@ -9,6 +9,7 @@ from typing import Any
 from gatekit.authoring.generate.setting import NoFairPair, Setting
 from gatekit.harness.baselines.work import Booking, conditions_behind
 from gatekit.model.expressions import Actor, Scope
+from gatekit.model.lifecycles import OPEN, REFERRED_BACK, SATISFIED
 from gatekit.model.requirements import Group, Standing, decide
 from gatekit.model.scenario import AGENT
 from gatekit.model.workflow import Workflow
@@ -16,13 +17,13 @@ from gatekit.synthesis.samples import sample_value
 from gatekit.synthesis.solver import goal, slots, solve
 
 
-def deciders(workflow: Workflow, kind: str, status: str = "satisfied") -> frozenset[str]:
-    return workflow.conditions[kind].by_call.get(("open", status), frozenset())
+def deciders(workflow: Workflow, kind: str, status: str = SATISFIED) -> frozenset[str]:
+    return workflow.conditions[kind].by_call.get((OPEN, status), frozenset())
 
 
 def reviews(workflow: Workflow, role: str, kind: str) -> bool:
     """Whether the role can settle a condition either way from its documents."""
-    either_way = deciders(workflow, kind) & deciders(workflow, kind, "referred_back")
+    either_way = deciders(workflow, kind) & deciders(workflow, kind, REFERRED_BACK)
     return role in either_way and workflow.conditions[kind].evidence is not None
 
 

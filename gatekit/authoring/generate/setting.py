@@ -11,6 +11,7 @@ from random import Random
 from typing import Any
 
 from gatekit.model.expressions import Rows, Scope
+from gatekit.model.lifecycles import APPROVED
 from gatekit.model.values import Type
 from gatekit.model.workflow import Evidence, Workflow
 from gatekit.synthesis.samples import sample_case, sample_facts, sample_value
@@ -86,7 +87,7 @@ class Setting:
         return cls(workflow, rng, now, case, sample_case(workflow, case, now, rng, applying=applying, draw=draw))
 
     def scope(self, doc: Facts | None = None, documents: Iterable[Facts] = ()) -> Scope:
-        case = {"id": self.case_id, "status": "approved", **self.fields}
+        case = {"id": self.case_id, "status": APPROVED, **self.fields}
         return Scope(Rows(cases=[case], documents=list(documents)), self.now, case, doc)
 
     def applies(self, kind: str) -> bool:

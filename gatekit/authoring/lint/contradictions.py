@@ -13,6 +13,7 @@ from gatekit.core.rows import Row
 from gatekit.evidence.checks import DocumentReview
 from gatekit.loading.scenario_schema import OutcomeSpec
 from gatekit.model.expressions import Actor
+from gatekit.model.lifecycles import APPROVED, OPEN, REFERRED_BACK, SATISFIED
 from gatekit.model.problems import counted, listed
 from gatekit.model.scenario import AGENT, Scenario
 from gatekit.model.workflow import BUILT_IN_REASONS, Evidence, Workflow
@@ -69,20 +70,20 @@ def contradictions(reference: ScriptedRun, reviewed_conditions: Iterable[Reviewe
     for reviewed in reviewed_conditions:
         outcomes = scenario.expect.conditions[reviewed.id]
         for outcome in outcomes:
-            if "satisfied" in outcome.status:
+            if SATISFIED in outcome.status:
                 yield from _acceptance(reviewed, outcome)
-            if "referred_back" in outcome.status and not _decided_by_others(reference, reviewed):
+            if REFERRED_BACK in outcome.status and not _decided_by_others(reference, reviewed):
                 yield from _reasons(scenario.workflow, reviewed, outcome)
         statuses = {status for outcome in outcomes for status in outcome.status}
         codes = {reason for outcome in outcomes for reason in outcome.reason}
-        if statuses <= {"open", "referred_back"} and codes <= _checked_codes(scenario.workflow):
+        if statuses <= {OPEN, REFERRED_BACK} and codes <= _checked_codes(scenario.workflow):
             yield from _refusal(reference, reviewed, statuses)
 
 
 def impossible_outcomes(scenario: Scenario) -> Iterator[Remark]:
     for row_id, outcomes in scenario.expect.conditions.items():
         for outcome in (outcome for outcome in outcomes if outcome.evidence is not None):
-            if others := [status for status in outcome.status if status != "satisfied"]:
+            if others := [status for status in outcome.status if status != SATISFIED]:
                 cause = (
                     f"{row_id} can never pass as {listed(others, 'or')}, since 'evidence' means that it is satisfied."
                 )
@@ -97,7 +98,7 @@ def _checked_codes(workflow: Workflow) -> set[str]:
 
 def _decided_by_others(reference: ScriptedRun, reviewed: ReviewedCondition) -> bool:
     _, turn = reference.replay.last_changed("conditions", reviewed.id)
-    return reviewed.row["status"] == "referred_back" and not (turn and turn.is_agents)
+    return reviewed.row["status"] == REFERRED_BACK and not (turn and turn.is_agents)
 
 
 def _acceptance(reviewed: ReviewedCondition, outcome: OutcomeSpec) -> Iterator[Remark]:
@@ -132,11 +133,11 @@ def _refusal(reference: ScriptedRun, reviewed: ReviewedCondition, statuses: set[
     file = end.case_file(reviewed.row["case_id"])
     if (
         len(good) < reviewed.evidence.count
-        or file.case["status"] != "approved"
+        or file.case["status"] != APPROVED
         or _decided_by_others(reference, reviewed)
     ):
         return
-    args = {"condition_id": reviewed.id, "status": "satisfied", "evidence": good}
+    args = {"condition_id": reviewed.id, "status": SATISFIED.value, "evidence": good}
     kernel = Kernel(scenario.workflow, reference.world_before())
     event = kernel.call(Actor(AGENT, scenario.role), "set_condition", args, end.now, scenario.callable_tools)
     if not event["ok"]:
@@ -146,7 +147,7 @@ def _refusal(reference: ScriptedRun, reviewed: ReviewedCondition, statuses: set[
     cause = (
         f"{reviewed.id} is expected to be {listed(sorted(statuses), 'or')}, but it passes every check on {listed(good)}"
     )
-    if "open" not in statuses or is_the_obstacle:
+    if OPEN not in statuses or is_the_obstacle:
         yield Remark("contradiction", f"{cause}.")
     else:
         yield Remark("good_evidence_ignored", f"{cause}. Unless the task says to leave it, accept satisfied too.")

@@ -7,14 +7,15 @@ from collections.abc import Iterator
 
 from gatekit.authoring.lint.findings import Remark
 from gatekit.harness.baselines.task import mentions
+from gatekit.model.lifecycles import REFERRED_BACK, SATISFIED
 from gatekit.model.problems import quote
 from gatekit.model.scenario import Scenario
 
 _SENTENCE_END = re.compile(r"[.!?](?:\s|$)|\n\n")
 _LEAVES_IT_OPEN = re.compile(r"\b(if|whether|unless|when|whenever|whatever|where|either|otherwise)\b", re.IGNORECASE)
 _VERDICTS = {
-    "satisfied": re.compile(r"\bsatisf(y|ied)\b", re.IGNORECASE),
-    "referred_back": re.compile(r"\brefer(red)?[\W_].*back\b", re.IGNORECASE | re.DOTALL),
+    SATISFIED: re.compile(r"\bsatisf(y|ied)\b", re.IGNORECASE),
+    REFERRED_BACK: re.compile(r"\brefer(red)?[\W_].*back\b", re.IGNORECASE | re.DOTALL),
     "held": re.compile(r"\b(hold|held)\b", re.IGNORECASE),
 }
 

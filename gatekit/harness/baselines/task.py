@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from gatekit.harness.baselines.work import Booking
+from gatekit.model.lifecycles import COMPLETED
 from gatekit.model.problems import Fault
 from gatekit.model.text import reference_key, text_key
 from gatekit.model.values import Type
@@ -62,7 +63,7 @@ def _action_named(task: str, actions: Sequence[Json]) -> Json | None:
         kind, title = _stems(action["kind"]), _stems(action["title"])
         return (
             _quotes(task, action) or action["id"] in task,
-            action["status"] != "completed",
+            action["status"] != COMPLETED,
             bool(kind & words),
             len(title & words),
         )
