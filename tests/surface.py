@@ -10,11 +10,11 @@ import tempfile
 from pathlib import Path
 
 import typer
-from gatekit.harness.runs.runner import Run
 from typer.testing import CliRunner
 
 import gatekit
 from gatekit.cli.main import app
+from gatekit.harness.runs.runner import Run
 from gatekit.harness.trial import Episode
 from gatekit.live.engine import Caller
 from gatekit.report.exports.json_schemas import json_schema

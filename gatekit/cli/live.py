@@ -203,7 +203,7 @@ def cases(
             print_json(list(itertools.islice(found, limit)))
         else:
             listed = list(itertools.islice(found, limit or _CASES_IN_A_TABLE))
-            print_cases(console(), listed, more=next(found, None) is not None)
+            print_cases(console(), reader.workflow, listed, more=next(found, None) is not None)
 
 
 @app.command()

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from gatekit.report.diagrams.model import COLOURS, Diagram
+from gatekit.report.diagrams.model import Diagram
+from gatekit.report.tones import COLOURS
 
 _MERMAID_SHAPES = {"box": ("[", "]"), "round": ("([", "])"), "gate": ("{{", "}}"), "tool": ("[/", "/]")}
 _DOT_SHAPES = {
@@ -38,7 +39,7 @@ def mermaid(diagrams: Sequence[Diagram]) -> str:
             label = f"|{_mermaid_label(edge.label)}|" if edge.label else ""
             body.append(f"{ids[edge.source]} {'-.->' if edge.dashed else '-->'}{label} {ids[edge.dest]}")
             if edge.tone != "plain":
-                styles.append(f"  linkStyle {edges} stroke:{COLOURS[edge.tone][1]},stroke-width:2px")
+                styles.append(f"  linkStyle {edges} stroke:{COLOURS[edge.tone].line},stroke-width:2px")
             edges += 1
         if len(diagrams) > 1:
             body = [f"subgraph g{number} [{_mermaid_label(diagram.title)}]", *(f"  {line}" for line in body), "end"]
@@ -46,7 +47,7 @@ def mermaid(diagrams: Sequence[Diagram]) -> str:
     tones = {node.tone for diagram in diagrams for node in diagram.nodes.values()}
     styles += [
         f"  classDef {tone} fill:{fill},stroke:{line},color:#1f2328"
-        for tone, (fill, line) in COLOURS.items()
+        for tone, (fill, line, *_) in COLOURS.items()
         if tone in tones
     ]
     return "\n".join([*lines, *styles, ""])
@@ -62,11 +63,11 @@ def dot(diagrams: Sequence[Diagram]) -> str:
     for number, diagram, ids in _with_ids(diagrams):
         lines += [f"  subgraph cluster_{number} {{", f"    label={_dot_label(diagram.title)};"]
         for key, node in diagram.nodes.items():
-            fill, line = COLOURS[node.tone]
+            fill, line, *_ = COLOURS[node.tone]
             look = f'{_DOT_SHAPES[node.shape]}, fillcolor="{fill}", color="{line}"'
             lines.append(f"    {ids[key]} [label={_dot_label(node.title, node.detail)}, {look}];")
         for edge in diagram.edges:
-            look = f'style={"dashed" if edge.dashed else "solid"}, color="{COLOURS[edge.tone][1]}"'
+            look = f'style={"dashed" if edge.dashed else "solid"}, color="{COLOURS[edge.tone].line}"'
             lines.append(f"    {ids[edge.source]} -> {ids[edge.dest]} [label={_dot_label(edge.label)}, {look}];")
         lines.append("  }")
     return "\n".join([*lines, "}", ""])

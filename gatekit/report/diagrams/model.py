@@ -8,18 +8,9 @@ from typing import Literal
 from gatekit.model.lifecycles import Lifecycle
 from gatekit.model.requirements import Group
 from gatekit.model.workflow import Workflow
+from gatekit.report.tones import Tone, tone
 
 Shape = Literal["box", "round", "gate", "tool"]
-Tone = Literal["plain", "action", "good", "warn", "bad"]
-
-# Fill and line.
-COLOURS: dict[Tone, tuple[str, str]] = {
-    "plain": ("#f6f8fa", "#57606a"),
-    "action": ("#ddecff", "#0a56b3"),
-    "good": ("#dcf5e3", "#1a7f37"),
-    "warn": ("#fff3cd", "#8a6100"),
-    "bad": ("#ffe3e3", "#cf222e"),
-}
 
 
 @dataclass
@@ -72,11 +63,10 @@ def _link(diagram: Diagram, group: Group, dest: str, label: str = "") -> None:
 
 def lifecycle_diagram(workflow: Workflow, lifecycle: Lifecycle) -> Diagram:
     """A solid arrow is a call. A dashed one happens by itself, for the cause on it."""
-    good = {"case": {"approved"}, "condition": workflow.cleared, "action": {"ready", "released", "completed"}}
     diagram = Diagram(lifecycle.name)
     for status in lifecycle.statuses:
         start = "start" if status == lifecycle.statuses[0] else ""
-        diagram.nodes[status] = Node(status, start, "round", "good" if status in good[lifecycle.name] else "plain")
+        diagram.nodes[status] = Node(status, start, "round", tone(workflow, status))
     for move in lifecycle.moves:
         label = f"when {move.when}" if move.when else move.cause or ", ".join(sorted(move.by or ()))
         if move.kinds:

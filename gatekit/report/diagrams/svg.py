@@ -7,7 +7,8 @@ from collections.abc import Iterator, Sequence
 from html import escape
 
 from gatekit.report.diagrams.layout import LINE_HEIGHT, Arrow, Box, lay_out
-from gatekit.report.diagrams.model import COLOURS, Diagram, Node
+from gatekit.report.diagrams.model import Diagram, Node
+from gatekit.report.tones import COLOURS
 
 _TITLE_HEIGHT = 40
 
@@ -26,7 +27,7 @@ def svg(diagrams: Sequence[Diagram]) -> str:
     heads = "".join(
         f'<marker id="head-{tone}" viewBox="0 0 10 10" refX="9" refY="5" markerWidth="7" markerHeight="7" '
         f'orient="auto"><path d="M0 0L10 5L0 10z" fill="{line}"/></marker>'
-        for tone, (_, line) in COLOURS.items()
+        for tone, (_, line, *_) in COLOURS.items()
     )
     opening = (
         f'<svg xmlns="http://www.w3.org/2000/svg" role="img" width="{width:.0f}" height="{top:.0f}" '
@@ -47,7 +48,7 @@ def _text(x: float, y: float, words: str, look: str = "") -> str:
 
 
 def _node(node: Node, box: Box) -> Iterator[str]:
-    fill, line = COLOURS[node.tone]
+    fill, line, *_ = COLOURS[node.tone]
     left, top, width, height = box.x - box.width / 2, box.y - box.height / 2, box.width, box.height
     paint = f'fill="{fill}" stroke="{line}" stroke-width="1.3"'
     if node.shape == "tool":
@@ -66,12 +67,14 @@ def _node(node: Node, box: Box) -> Iterator[str]:
 def _arrow(arrow: Arrow) -> str:
     start, *rest = (f"{x:.0f} {y:.0f}" for x, y in arrow.curve)
     tone, dashes = arrow.edge.tone, ' stroke-dasharray="5 4"' if arrow.edge.dashed else ""
-    paint = f'fill="none" stroke="{COLOURS[tone][1]}" stroke-width="1.3"{dashes}'
+    paint = f'fill="none" stroke="{COLOURS[tone].line}" stroke-width="1.3"{dashes}'
     return f'<path d="M{start}C{" ".join(rest)}" {paint} marker-end="url(#head-{tone})"/>'
 
 
 def _label(arrow: Arrow) -> str:
-    halo = f'font-size="11.5" fill="{COLOURS[arrow.edge.tone][1]}" stroke="#fff" stroke-width="5" paint-order="stroke"'
+    halo = (
+        f'font-size="11.5" fill="{COLOURS[arrow.edge.tone].line}" stroke="#fff" stroke-width="5" paint-order="stroke"'
+    )
     lines = textwrap.wrap(arrow.edge.label, 28, max_lines=3, placeholder="...")
     x, top = arrow.label_at[0], arrow.label_at[1] + 11 - 7 * len(lines)
     return "".join(_text(x, top + 14 * n, line, halo) for n, line in enumerate(lines))

@@ -12,9 +12,10 @@ from gatekit.grading.replay import Release, Replay
 from gatekit.model.problems import listed
 from gatekit.model.tables import Record
 from gatekit.model.workflow import Workflow
-from gatekit.report.diagrams.model import Edge, Node, Tone, dependency_diagram
+from gatekit.report.diagrams.model import Edge, Node, dependency_diagram
 from gatekit.report.diagrams.svg import svg
 from gatekit.report.html.snapshot import just_before
+from gatekit.report.tones import Tone, tone
 
 _WIDEST_IN_A_COLUMN = 660
 
@@ -66,20 +67,20 @@ def gate_graph(replay: Replay, prefix: str) -> GateGraph | None:
 
 
 def _condition(view: Draft, row: Record, release: Release | None) -> _Mark:
-    status, tone = row["status"], _tone(view.workflow, row, release)
+    status, its_tone = row["status"], _tone(view.workflow, row, release)
     detail = f"{row['id']}: {'wrongly ' if 'unwarranted' in row else ''}{status}"
     if row["kind"] in view.workflow.conditions:
-        return _Mark(row["kind"], detail, tone)
+        return _Mark(row["kind"], detail, its_tone)
     blocks = tuple(action["kind"] for each in row["blocks"] if (action := view.get("actions", each)))
-    return _Mark(f"added/{row['id']}", detail, tone, (row["title"], blocks))
+    return _Mark(f"added/{row['id']}", detail, its_tone, (row["title"], blocks))
 
 
 def _tone(workflow: Workflow, condition: Record, release: Release | None) -> Tone:
     if "unwarranted" in condition or (release and condition["id"] in release.blocked_by):
         return "bad"
-    if condition["status"] == "not_applicable":
-        return "plain"
-    return "good" if condition["status"] in workflow.cleared else "warn"
+    # Here red says that a condition was in the way, whatever its status.
+    usual = tone(workflow, condition["status"])
+    return "warn" if usual == "bad" else usual
 
 
 def _action(row: Record, release: Release | None) -> _Mark:

@@ -2,12 +2,9 @@
 
 from __future__ import annotations
 
-import base64
 import functools
-import hashlib
 import re
 from collections.abc import Iterator
-from importlib import resources
 
 import jinja2
 from markupsafe import Markup
@@ -17,13 +14,14 @@ from gatekit.grading.replay import Replay
 from gatekit.grading.summary import is_complete
 from gatekit.harness.runs.results import Results
 from gatekit.harness.runs.runner import fitting
-from gatekit.model.problems import counted, listed
 from gatekit.model.scenario import Scenario
 from gatekit.report import figures
 from gatekit.report.html import steps
 from gatekit.report.html.archive import Archive
 from gatekit.report.html.documents import excerpts
 from gatekit.report.html.gate_graph import gate_graph
+from gatekit.report.html.templating import asset, environment, policy_hash
+from gatekit.report.tones import tone_rules
 
 ROWS_AT_A_TIME = 50
 # Control characters, those that reorder the text after them, and halves of a character.
@@ -41,7 +39,7 @@ def page(results: Results) -> Iterator[str]:
         plain_trial = each.first_wrong["trial"] if each.first_wrong else None
         rows.append((each, archive.add(each.scenario, results.trials_of(each.scenario), plain_trial)))
     archive.seal()
-    summary, script = results.tally.summary(), _asset("page.js")
+    summary, script = results.tally.summary(), asset(__package__, "page.js")
     anchors = {(each.scenario.id, group.numbers[0]): group.anchor for each, groups in rows for group in groups}
     return _template("page.html").generate(
         settings=results.settings,
@@ -53,9 +51,9 @@ def page(results: Results) -> Iterator[str]:
         rows_at_a_time=ROWS_AT_A_TIME,
         anchors=anchors,
         archive=archive,
-        style=Markup(_asset("page.css")),
+        style=Markup(tone_rules(good=".pass", bad=".fail", warn=".error, .mixed") + asset(__package__, "page.css")),
         script=Markup(script),
-        script_hash=Markup(base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()),
+        script_hash=Markup(policy_hash(script)),
     )
 
 
@@ -75,10 +73,6 @@ def _trial(scenario: Scenario, trial: GradedTrial, anchor: str) -> str:
     )
 
 
-def _asset(name: str) -> str:
-    return (resources.files(__package__) / "templates" / name).read_text(encoding="utf-8")
-
-
 def _visible(value: object) -> object:
     if type(value) is str and not value.isprintable():
         return _UNSHOWABLE.sub(lambda match: ascii(match[0])[1:-1], value.replace("\r\n", "\n"))
@@ -87,15 +81,8 @@ def _visible(value: object) -> object:
 
 @functools.cache
 def _template(name: str) -> jinja2.Template:
-    environment = jinja2.Environment(
-        loader=jinja2.FunctionLoader(_asset),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        finalize=_visible,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.globals |= {"DIMENSIONS": DIMENSIONS, "figures": figures, "counted": counted, "listed": listed}
-    environment.filters |= {"percent": figures.percent, "span": figures.span, "number": "{:,}".format}
-    environment.filters |= {"clip": steps.clip, "show": steps.show, "show_result": steps.show_result}
-    return environment.get_template(name)
+    templates = environment(__package__, finalize=_visible)
+    templates.globals |= {"DIMENSIONS": DIMENSIONS, "figures": figures}
+    templates.filters |= {"percent": figures.percent, "span": figures.span, "number": "{:,}".format}
+    templates.filters |= {"clip": steps.clip, "show": steps.show, "show_result": steps.show_result}
+    return templates.get_template(name)

@@ -15,19 +15,16 @@ from gatekit.model.tools import Tool
 from gatekit.model.values import Fields
 from gatekit.model.workflow import Workflow
 from gatekit.report.terminal.console import indented, table, text
+from gatekit.report.tones import COLOURS, tone
 
 Json = dict[str, Any]
 
 _SOON_DAYS = 30
 _KNOWN = ("id", "case_id")
-_GOOD, _BAD = (
-    {"approved", "satisfied", "waived", "ready", "released", "completed"},
-    {"referred_back", "expired", "halted"},
-)
 
 
-def _status(status: str) -> Text:
-    return text(status, "green" if status in _GOOD else "red" if status in _BAD else "")
+def _status(workflow: Workflow, row: Json) -> Text:
+    return text(row["status"], COLOURS[tone(workflow, row["status"])].terminal)
 
 
 def _line(out: Console, words: object, style: str = "") -> None:
@@ -102,14 +99,14 @@ def _outline(value: Any, depth: int) -> Iterator[str]:
         yield from (margin + line for line in str(value).splitlines())
 
 
-def print_cases(out: Console, cases: list[Json], *, more: bool) -> None:
+def print_cases(out: Console, workflow: Workflow, cases: list[Json], *, more: bool) -> None:
     if cases:
         columns = table("Case", "Status", "Actions", "Blocked by", "Needs attention")
         for case in cases:
             actions = "\n".join(f"{action['kind']} {action['status']}" for action in case["actions"])
             blockers = "\n".join(map(_blocker, case["blocked_by"]))
             warnings = text("\n".join(_warnings(case)), "yellow")
-            columns.add_row(text(case["id"]), _status(case["status"]), text(actions), text(blockers), warnings)
+            columns.add_row(text(case["id"]), _status(workflow, case), text(actions), text(blockers), warnings)
         out.print(columns)
     _line(out, f"{counted(len(cases), 'case')}." + " There are more: raise --limit, or narrow the list." * more)
 
@@ -130,13 +127,13 @@ def _warnings(case: Json) -> Iterator[str]:
 
 def print_case(out: Console, workflow: Workflow, case: Json) -> None:
     """`case` is as `Reader.at_case` gives it."""
-    out.print(text(case["id"], "bold"), _status(case["status"]), text(f"({workflow.title})"))
+    out.print(text(case["id"], "bold"), _status(workflow, case), text(f"({workflow.title})"))
     for name, declared in workflow.case.fields.items():
         _line(out, f"  {name}: {declared.show(case['fields'].get(name))}")
     lasts = {expiry["id"]: expiry["valid_until"] for expiry in case["expiries"]}
-    conditions = [(c["id"], _status(c["status"]), _about(c, lasts.get(c["id"]))) for c in case["conditions"]]
+    conditions = [(c["id"], _status(workflow, c), _about(c, lasts.get(c["id"]))) for c in case["conditions"]]
     _section(out, "Conditions", conditions)
-    _section(out, "Actions", [(a["id"], _status(a["status"]), _title(a)) for a in case["actions"]])
+    _section(out, "Actions", [(a["id"], _status(workflow, a), _title(a)) for a in case["actions"]])
     for name, rows in case["rows"].items():
         fields = {key: declared for key, declared in workflow.tables[name].fields.items() if key not in _KNOWN}
         shown = [(row["id"], _with_units(fields, row).items()) for row in rows]

@@ -10,8 +10,9 @@ from rich.table import Table
 
 from gatekit.audit.routes.records import Audit, Route, RouteFinding, WitnessStep
 from gatekit.model.problems import counted
-from gatekit.report.diagrams.model import Diagram, Edge, Node, Tone
+from gatekit.report.diagrams.model import Diagram, Edge, Node
 from gatekit.report.terminal.console import indented, table, text
+from gatekit.report.tones import Tone
 
 # A longer witness is shown by its two ends.
 _MOST_STEPS = 16

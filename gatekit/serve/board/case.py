@@ -43,7 +43,7 @@ def case_page(reader: Reader, case_id: str, role: str, before: int | None) -> di
     return {
         "case": case,
         "case_moves": _moves(workflow.case.by_call, case["status"], role),
-        "unended": {move.source for move in workflow.lifecycles["case"].moves},
+        "ended": workflow.case.lifecycle.ended,
         "conditions": conditions,
         "actions": actions,
         "blockers": {each["id"]: each for each in case["blocked_by"]},

@@ -10,7 +10,8 @@ from markupsafe import Markup
 from gatekit.core.draft import Draft
 from gatekit.report.diagrams.model import Edge, Node, dependency_diagram
 from gatekit.report.diagrams.svg import svg
-from gatekit.serve.board.rendering import tone, words
+from gatekit.report.tones import tone
+from gatekit.serve.board.rendering import words
 
 _WIDEST_IN_A_COLUMN = 860
 

@@ -10,6 +10,7 @@ from typing import Any
 
 from gatekit.live.reader import Reader
 from gatekit.live.standing import Json
+from gatekit.model.lifecycles import READY
 from gatekit.model.problems import Fault
 from gatekit.model.text import reference_key, text_key
 from gatekit.model.workflow import Workflow
@@ -29,7 +30,7 @@ class View:
 VIEWS = {
     "all": View("All cases", lambda case: True),
     "blocked": View("Blocked", lambda case: case["blocked_by"]),
-    "ready": View("Ready to release", lambda case: any(each["status"] == "ready" for each in case["actions"])),
+    READY: View("Ready to release", lambda case: any(each["status"] == READY for each in case["actions"])),
     "expiring": View(f"Expiring in {SOON_DAYS} days", lambda case: case["expiries"]),
     "at_risk": View("Work at risk", lambda case: case["at_risk"] or case["unfinished"]),
 }
@@ -86,7 +87,7 @@ def _named(reader: Reader, workflow: Workflow, case_id: str) -> list[Json]:
 
 def _urgent_only(workflow: Workflow, case: Json) -> Json:
     """Only what expires soon is kept. A case that can never move again waits for nothing."""
-    if all(move.source != case["status"] for move in workflow.lifecycles["case"].moves):
+    if case["status"] in workflow.case.lifecycle.ended:
         return case | {"blocked_by": [], "expiries": []}
     return case | {"expiries": [each for each in case["expiries"] if each["days_left"] <= SOON_DAYS]}
 

@@ -2,57 +2,57 @@
 
 from __future__ import annotations
 
-import base64
-import hashlib
 import secrets
 from collections.abc import Iterable, Mapping
 from datetime import date, datetime
-from importlib import resources
 from typing import Any
 from urllib.parse import quote, urlencode
 
-import jinja2
 from markupsafe import Markup
 from starlette.requests import Request
 from starlette.responses import Response
 
-from gatekit.model.problems import counted, listed
+from gatekit.model.lifecycles import (
+    APPROVED,
+    CLOSED,
+    OPEN,
+    REFERRED_BACK,
+    REFUSED,
+    SATISFIED,
+    STATUSES,
+    SUSPENDED,
+    WAIVED,
+    WITHDRAWN,
+)
+from gatekit.model.problems import listed
 from gatekit.model.values import Type
 from gatekit.model.workflow import Workflow
-from gatekit.report.diagrams.model import Tone
+from gatekit.report.html.templating import asset, environment, policy_hash
+from gatekit.report.tones import tone, tone_rules
 from gatekit.serve.http.replies import Refusal
 
 SOON_DAYS = 30
 
 # The style sheet is part of each page, so that the sign-in page needs no other open route.
-_STYLE = (resources.files(__package__) / "templates" / "board.css").read_text(encoding="utf-8")
-_STYLE_HASH = base64.b64encode(hashlib.sha256(_STYLE.encode()).digest()).decode()
+_STYLE = tone_rules(plain=".plain", action=".pill.action, .dot.action", good=".good", warn=".warn", bad=".bad")
+_STYLE += asset(__package__, "board.css")
+_STYLE_HASH = policy_hash(_STYLE)
 POLICY = (
     f"default-src 'none'; style-src 'sha256-{_STYLE_HASH}'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 )
 
-_TONES: dict[str, Tone] = {
-    **dict.fromkeys(("approved", "released", "completed"), "good"),
-    **dict.fromkeys(("referred_back", "expired", "halted", "refused", "suspended"), "bad"),
-    **dict.fromkeys(("not_applicable", "blocked", "withdrawn", "closed"), "plain"),
-    "ready": "action",
-}
-_VERBS = {
-    "satisfied": "Accept",
-    "referred_back": "Refer back",
-    "waived": "Waive",
-    "open": "Reopen",
-    "approved": "Approve",
-    "refused": "Refuse",
-    "withdrawn": "Withdraw",
-    "suspended": "Suspend",
-    "closed": "Close",
+_VERBS: dict[str, str] = {
+    SATISFIED: "Accept",
+    REFERRED_BACK: "Refer back",
+    WAIVED: "Waive",
+    OPEN: "Reopen",
+    APPROVED: "Approve",
+    REFUSED: "Refuse",
+    WITHDRAWN: "Withdraw",
+    SUSPENDED: "Suspend",
+    CLOSED: "Close",
 }
 _HEADINGS = {403: "Not allowed", 404: "Not found", 413: "Too large", 429: "Too many requests", 503: "Not available"}
-
-
-def tone(workflow: Workflow, status: str) -> Tone:
-    return _TONES.get(status, "good" if status in workflow.cleared else "warn")
 
 
 def words(name: str) -> str:
@@ -98,17 +98,9 @@ def _term(term: str) -> str:
     return f"{whose}’s {words(name)}" if whose and name.isidentifier() else term
 
 
-_TEMPLATES = jinja2.Environment(
-    loader=jinja2.PackageLoader(__package__),
-    autoescape=True,
-    undefined=jinja2.StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-    auto_reload=False,
-)
-_TEMPLATES.globals.update(
-    style=Markup(_STYLE), link=link, pairs=_pairs, tone=tone, counted=counted, soon_days=SOON_DAYS
-)
+_TEMPLATES = environment(__package__)
+_TEMPLATES.globals.update(style=Markup(_STYLE), link=link, pairs=_pairs, tone=tone, soon_days=SOON_DAYS)
+_TEMPLATES.globals.update({status.name: status for statuses in STATUSES.values() for status in statuses})
 _TEMPLATES.filters.update(
     words=words,
     label=label,

@@ -10,9 +10,9 @@ import pytest
 from pypdf import PdfReader
 
 import gatekit
-from gatekit.report.diagrams.model import COLOURS
 from gatekit.report.html import archive
 from gatekit.report.publishing import write_report
+from gatekit.report.tones import COLOURS
 from tests.running import BOTH_MET, NEAR_MISS, ONE_OF_TWO, by_turns, command
 from tests.support import WORKFLOWS, data_of, step, write_scenario
 
