@@ -1,7 +1,7 @@
 """The board in Chromium, with JavaScript turned off."""
 
 import pytest
-from tests.report.test_page import browser  # noqa: F401
+from tests.report.html.test_page import browser  # noqa: F401
 
 from gatekit.report.tones import COLOURS
 from tests.evidence.made import pdf, write_lines
