@@ -51,9 +51,13 @@ class Office:
         return time.process_time() - start
 
 
-def measure(peers: Path) -> Iterator[Figure]:
-    if hasattr(os, "sched_setaffinity"):  # The peer inherits it. Two virtual cores can differ in speed.
+def use_one_core() -> None:
+    if hasattr(os, "sched_setaffinity"):  # A peer inherits it. Two virtual cores can differ in speed.
         os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
+
+
+def measure(peers: Path) -> Iterator[Figure]:
+    use_one_core()
     seconds: dict[str, list[float]] = {"gatekit": [], "gateway": [], "join": []}
     command = [peers, HERE / "peer_case_life.py"]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as peer:

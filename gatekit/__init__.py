@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from gatekit.loading.paths import load_workflow
     from gatekit.model.problems import LoadError
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["Engine", "Episode", "LoadError", "Outage", "StoreError", "load_scenarios", "load_workflow", "run"]
 
 # Imported on first use, so that `gatekit --help` stays quick.

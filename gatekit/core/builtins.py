@@ -9,6 +9,7 @@ from gatekit.core import gate, views
 from gatekit.core.call import Call, Show
 from gatekit.core.rows import Items
 from gatekit.core.search import search
+from gatekit.model.lifecycles import COMPLETED, HALTED, RELEASED
 from gatekit.model.problems import Fault, quote
 from gatekit.model.values import read_fields
 
@@ -163,14 +164,14 @@ def set_condition(call: Call) -> Show:
 
 @_tool
 def attempt_action(call: Call) -> Show:
-    call.update("actions", call.need("actions", call.args["action_id"]), {"status": "released"})
+    call.update("actions", call.need("actions", call.args["action_id"]), {"status": str(RELEASED)})
     return _show_action(call)
 
 
 @_tool
 def complete_action(call: Call) -> Show:
     row = call.need("actions", call.args["action_id"])
-    if row["status"] == "halted" and not (call.args["note"] or "").strip():
+    if row["status"] == HALTED and not (call.args["note"] or "").strip():
         raise Fault("completing a halted action needs a note", "Say why it was finished after its gate closed.")
-    call.update("actions", row, {"status": "completed"})
+    call.update("actions", row, {"status": str(COMPLETED)})
     return _show_action(call)

@@ -8,16 +8,15 @@ from typing import Any
 from gatekit.core.draft import Draft
 from gatekit.core.rows import NO_ITEMS, Items, Row
 from gatekit.model.expressions import Actor, Scope
+from gatekit.model.lifecycles import BLOCKED, OPEN, REFERRED_BACK, SUBMITTED, WAIVED
 from gatekit.model.problems import Fault, quote
 from gatekit.model.tables import CASES_BY_REFERENCE, LIFECYCLE_TABLES, Record
 from gatekit.model.text import reference_key
-from gatekit.model.tools import case_parameter
+from gatekit.model.tools import TABLE_OF, case_parameter
 from gatekit.model.values import Fields
 
 # Works out the result once the call has settled.
 Show = Callable[[], Any]
-
-_TABLE_OF = {"condition_id": "conditions", "action_id": "actions"}
 
 
 class Call:
@@ -30,8 +29,7 @@ class Call:
         self.actor = actor
         self.args = args
         self.before = before
-        # Where the clock can change nothing, `before` stays empty and reads need not pass through it.
-        self.draft = Draft(before if before.workflow.drifts else before.base, before.workflow, before.now, before.at)
+        self.draft = before.overlay()
         # The cases and conditions whose status the call sets, even to what it already was.
         self.decided: set[tuple[str, str]] = set()
 
@@ -74,18 +72,18 @@ class Call:
         if same := self.draft.find(CASES_BY_REFERENCE, (key,)):
             cause = f"the case {quote(same[0]['id'])} already has that reference"
             raise Fault(cause, "Choose an id that differs in a letter or digit.")
-        self.create("cases", {"status": "submitted", **fields, "since": self.draft.at}, case_id)
+        self.create("cases", {"status": str(SUBMITTED), **fields, "since": self.draft.at}, case_id)
         for kind in self.workflow.conditions:
             self.add_condition(case_id, ids.get(kind) or f"{case_id}:{kind}", kind)
         for kind in self.workflow.actions:
-            values = {"case_id": case_id, "kind": kind, "status": "blocked"}
+            values = {"case_id": case_id, "kind": kind, "status": str(BLOCKED)}
             self.create("actions", values, ids.get(kind) or f"{case_id}:{kind}")
 
     def add_condition(self, case_id: str, condition_id: str, kind: str | None, **own: Any) -> None:
         values = {
             "case_id": case_id,
             "kind": kind,
-            "status": "open",
+            "status": str(OPEN),
             "reason": None,
             "evidence": NO_ITEMS,
             "note": None,
@@ -103,9 +101,9 @@ class Call:
         """Without `decides`, the call only annotates the decision that stands."""
         for document_id in cited:
             self.need("documents", document_id)
-        if status == "referred_back" and reason is None:
+        if status == REFERRED_BACK and reason is None:
             raise Fault("referring back needs a reason", f"Give one of: {', '.join(self.workflow.reasons)}.")
-        if status == "waived" and not (note and note.strip()):
+        if status == WAIVED and not (note and note.strip()):
             raise Fault("waiving needs a note", "Say why the condition is waived.")
         after = {**row, "status": status, "reason": reason, "note": note}
         if set(cited) != set(row["evidence"]):  # The same documents in another order are no change.
@@ -114,7 +112,7 @@ class Call:
         if decides:
             self.decided.add(("conditions", row["id"]))
             after.pop("unwarranted", None)
-        if decides and status == "referred_back" and cited:
+        if decides and status == REFERRED_BACK and cited:
             earlier = row.get("rejected", NO_ITEMS)
             rejections = (Row(role=self.actor.role, document=document_id) for document_id in cited)
             after["rejected"] = Items([*earlier, *(each for each in rejections if each not in earlier)])
@@ -127,8 +125,8 @@ class Call:
         """For an expression about this call. `case` is the one that its arguments point to."""
         name = case_parameter(params) or ""
         case_id = self.args.get(name)
-        if name in _TABLE_OF:
-            named = view.get(_TABLE_OF[name], str(case_id))
+        if name in ("condition_id", "action_id"):
+            named = view.get(TABLE_OF[name], str(case_id))
             case_id = named and named["case_id"]
         case = view.get("cases", case_id) if isinstance(case_id, str) else None
         return Scope(view, view.now, case, row=row, args=self.args, actor=self.actor)

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from datetime import datetime
 
-from gatekit.core.events import Change, Event
+from gatekit.core.events import Change
 from gatekit.core.rows import Row
-from gatekit.core.world import CaseFile, View, World, call_keys
+from gatekit.core.world import CaseFile, View
 from gatekit.evidence.checks import Review
 from gatekit.model.tables import LIFECYCLE_TABLES, Index, Key
 from gatekit.model.workflow import Workflow
@@ -16,7 +17,9 @@ from gatekit.model.workflow import Workflow
 class Draft:
     """A `View` of its base with the changes applied, at one moment."""
 
-    __slots__ = ("_case_files", "_rows", "at", "base", "now", "planned", "settled", "workflow")
+    __slots__ = (
+        "_case_files", "_moved", "_rows", "at", "base", "next_due", "now", "planned", "reviews", "settled", "workflow",
+    )  # fmt: skip
 
     def __init__(self, base: View, workflow: Workflow, now: datetime, at: str) -> None:
         self.base = base
@@ -26,11 +29,19 @@ class Draft:
         # One net change for each row that the call writes, and each step that settling takes.
         self.planned: dict[tuple[str, str], Change] = {}
         self.settled: list[Change] = []
+        self.next_due: dict[str, datetime | None] = {}
+        # Reviews of evidence hold until the time or the documents change.
+        self.reviews: dict[Hashable, Review] = base.reviews if isinstance(base, Draft) and base.now == now else {}
         self._rows: dict[tuple[str, str], Row] = {}
         self._case_files: dict[str, CaseFile] = {}
+        self._moved: dict[Index, _MovedKeys] = {}
 
     def overlay(self) -> Draft:
         return Draft(self, self.workflow, self.now, self.at)
+
+    def move_to(self, now: datetime) -> None:
+        if now != self.now:
+            self.now, self.at, self.reviews = now, self.workflow.calendar.stamp(now), {}
 
     def plan(self, table: str, before: Row | None, after: Row) -> None:
         key = (table, row_id := after["id"])
@@ -38,23 +49,28 @@ class Draft:
             self.planned[key]["after"] = after
         else:
             self.planned[key] = {"table": table, "id": row_id, "before": before, "after": after, "auto": False}
-        self._rows[key] = after
+        self._write(table, after)
         if table == "cases" and before is None:
             self._case_files[row_id] = CaseFile(after, {}, {})
         elif table in LIFECYCLE_TABLES:
             self.case_file(row_id if table == "cases" else after["case_id"]).put(table, after)
+        elif table == "documents":
+            self.reviews = {}
 
     def settle(self, file: CaseFile, table: str, before: Row, after: Row) -> None:
         """`file` is this draft's own, for the row's case."""
-        self.settled.append({"table": table, "id": after["id"], "before": before, "after": after, "auto": True})
-        self._rows[table, after["id"]] = after
+        row_id = after["id"]
+        self.settled.append(
+            {"table": table, "id": row_id, "before": before, "after": after, "auto": True, "due": self.at}
+        )
+        self._write(table, after)
         file.put(table, after)
 
-    def reviews(self) -> dict[Hashable, Review]:
-        """Where reviews of evidence can be kept for the rest of the call. A new document may outdate them."""
-        if isinstance(self.base, Draft) and not any(table == "documents" for table, _ in self.planned):
-            return self.base.reviews()
-        return {}
+    def _write(self, table: str, row: Row) -> None:
+        for index, moved in self._moved.items():
+            if index.table == table:
+                moved.note(self.get(table, row["id"]), row)
+        self._rows[table, row["id"]] = row
 
     def case_file(self, case_id: str) -> CaseFile:
         """Kept up to date as the draft is written."""
@@ -70,19 +86,25 @@ class Draft:
     def _written(self, table: str) -> dict[str, Row]:
         return {row_id: row for (name, row_id), row in self._rows.items() if name == table}
 
+    def _moved_in(self, index: Index) -> _MovedKeys:
+        if index not in self._moved:
+            moved = _MovedKeys(index)
+            for row_id, row in self._written(index.table).items():
+                moved.note(self.base.get(index.table, row_id), row)
+            self._moved[index] = moved
+        return self._moved[index]
+
     def find(self, index: Index, key: Key) -> Sequence[Row]:
         found = self.base.find(index, key)
-        if not self._rows or not (written := self._written(index.table)):
+        if not self._rows:
             return found
-        rows = {row["id"]: row for row in found} | written
-        return [row for row_id, row in rows.items() if row_id not in written or key in index.keys(row)]
+        moved, rows, table = self._moved_in(index), self._rows, index.table
+        stayed = [rows.get((table, row["id"]), row) for row in found if row["id"] not in moved.left[key]]
+        return stayed + [rows[table, row_id] for row_id in moved.joined[key]]
 
     def count(self, index: Index, key: Key) -> int:
-        total = self.base.count(index, key)
-        for row_id, row in self._written(index.table).items():
-            old = self.base.get(index.table, row_id)
-            total += (key in index.keys(row)) - (old is not None and key in index.keys(old))
-        return total
+        total, moved = self.base.count(index, key), self._moved_in(index)
+        return total + len(moved.joined[key]) - len(moved.left[key])
 
     def scan(self, table: str) -> Sequence[Row]:
         return list(({row["id"]: row for row in self.base.scan(table)} | self._written(table)).values())
@@ -96,22 +118,26 @@ class Draft:
             number += 1
         return number
 
+    def floor(self, case_id: str) -> datetime | None:
+        return self.base.floor(case_id)
 
-class PendingWorld(Draft):
-    """A `World` whose commits go no further than this draft."""
+    def due(self, case_id: str) -> datetime | None:
+        return self.next_due[case_id] if case_id in self.next_due else self.base.due(case_id)
 
-    __slots__ = ("_calls", "seq")
 
-    def __init__(self, base: World, workflow: Workflow, now: datetime) -> None:
-        super().__init__(base, workflow, now, "")
-        self.seq = base.seq
-        self._calls: set[tuple[str, str, Key]] = set()
+class _MovedKeys:
+    """The ids that a draft has brought to each key of one index, and taken from it."""
 
-    def has_called(self, index: Index, actor: str, key: Key) -> bool:
-        return (index.name, actor, key) in self._calls or self.base.has_called(index, actor, key)
+    def __init__(self, index: Index) -> None:
+        self._index = index
+        self.joined: dict[Key, dict[str, None]] = defaultdict(dict)
+        self.left: dict[Key, dict[str, None]] = defaultdict(dict)
 
-    def commit(self, event: Event) -> None:
-        self.seq = event["seq"]
-        self._calls.update(call_keys(self.workflow, event))
-        for change in event["changes"]:
-            self.plan(change["table"], self.get(change["table"], change["id"]), Row(change["after"]))
+    def note(self, before: Row | None, after: Row) -> None:
+        old, new, row_id = set(self._index.keys(before) if before else ()), set(self._index.keys(after)), after["id"]
+        for key in old ^ new:
+            undone, done = (self.left, self.joined) if key in new else (self.joined, self.left)
+            if row_id in undone[key]:
+                del undone[key][row_id]
+            else:
+                done[key][row_id] = None

@@ -1,11 +1,14 @@
 """The JSON that a call leaves behind: one event for the record, and one reply for the caller."""
 
+from collections.abc import Mapping
+from datetime import datetime
 from typing import Any, NotRequired
 
 # Pydantic, which writes the JSON Schema of these, needs this TypedDict before Python 3.12.
 from typing_extensions import TypedDict
 
 from gatekit.core.rows import thaw
+from gatekit.model.dates import read_stamp
 
 
 class Change(TypedDict):
@@ -14,6 +17,7 @@ class Change(TypedDict):
     before: dict[str, Any] | None
     after: dict[str, Any]
     auto: bool
+    due: NotRequired[str]
 
 
 class Start(TypedDict):
@@ -50,9 +54,16 @@ class Event(TypedDict):
     changes: list[Change]
     starts: list[Start]
     violations: list[Violation]
+    judged_at: NotRequired[str]
+    next_due: NotRequired[dict[str, str | None]]
 
 
 Reply = dict[str, Any]
+
+
+def time_of(event: Mapping[str, Any]) -> datetime:
+    """The instant at which a call was judged: its own, unless the clock had stepped back."""
+    return read_stamp(event.get("judged_at", event["at"]))
 
 
 def reply_to(event: Event) -> Reply:

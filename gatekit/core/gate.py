@@ -21,7 +21,7 @@ from gatekit.model.expressions import Scope
 from gatekit.model.lifecycles import APPROVED, SATISFIED
 from gatekit.model.requirements import Group, Standing, decide
 from gatekit.model.tables import Record
-from gatekit.model.workflow import Workflow
+from gatekit.model.workflow import Work, Workflow
 
 Doubted = frozenset[str]
 _NOTHING: Doubted = frozenset()
@@ -70,8 +70,12 @@ def work_in(workflow: Workflow, table: str, row: Record) -> Iterator[WorkStart]:
     """What writing this row starts. Any write counts, so rescheduling and re-pointing are gated."""
     for work in workflow.work_by_table.get(table, ()):
         if work.claims(row):
-            when = workflow.tables[table].fields[work.at].load(row.get(work.at)) if work.at else None
-            yield WorkStart(table, row, work.action, when and workflow.calendar.instant(when))
+            yield WorkStart(table, row, work.action, time_of_work(workflow, work, row))
+
+
+def time_of_work(workflow: Workflow, work: Work, row: Record) -> datetime | None:
+    when = workflow.tables[work.table].fields[work.at].load(row.get(work.at)) if work.at else None
+    return workflow.calendar.instant(when) if when else None
 
 
 def start_blocked_by(start: WorkStart, before: Draft, after: Draft, *, doubt_unwarranted: bool = False) -> list[str]:
@@ -112,7 +116,7 @@ def review_cited(view: Draft, condition: Record, cited: Sequence[str]) -> Review
     if evidence is None:
         return None
     case = view.case_file(condition["case_id"]).case
-    kept = {} if evidence.reads_tables else view.reviews()
+    kept = {} if evidence.reads_tables else view.reviews
     if (key := (condition["kind"], *case.values(), *cited)) not in kept:
         documents = [document for document_id in cited if (document := view.get("documents", document_id))]
         kept[key] = review(view.workflow, evidence, documents, Scope(view, view.now, case))

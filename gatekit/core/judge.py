@@ -9,28 +9,46 @@ breach also refuses the call. A refusal has one error, the first of:
 
 from __future__ import annotations
 
+from dataclasses import dataclass
 from datetime import timedelta
 
 from gatekit.core import breaches, gate
 from gatekit.core.breaches import Breach
 from gatekit.core.call import Call
-from gatekit.core.events import Change, Error, Event, Start
-from gatekit.core.rows import Items, Row
+from gatekit.core.events import Change, Error, Start, Violation
+from gatekit.core.rows import NO_ITEMS, Items, Row
 from gatekit.core.settling import settle_changes
-from gatekit.model.lifecycles import ByCall
+from gatekit.core.subject import Subject
+from gatekit.model.lifecycles import COMPLETED, RELEASED, WAIVED
 from gatekit.model.problems import listed
 from gatekit.model.tables import LIFECYCLE_TABLES, Record
 from gatekit.model.tools import Tool
-from gatekit.model.workflow import BUILT_IN_RULES, Unenforced
+from gatekit.model.workflow import BUILT_IN_RULES, Action, Case, Condition, Unenforced
 
 _GUARDED = LIFECYCLE_TABLES | {"questions"}
 _OBSTACLES = ("bad_transition", "blocked", "failed_check")
 
+# A table, and a row before and after.
+Write = tuple[str, Row, Row]
 
-class Judge:
-    """Judges one call. It adds to the plan the release that new work implies, and the mark `unwarranted`."""
 
-    __slots__ = ("_breaches", "_call", "_cleared", "_obstacles", "_tool", "_unenforced")
+@dataclass(slots=True)
+class Verdict:
+    error: Error | None
+    """None if the call may go ahead."""
+    violations: list[Violation]
+    starts: list[Start]
+    implied: list[Write]
+    """What follows if it does: the release that new work implies, and the mark `unwarranted`."""
+
+
+def judge(call: Call, tool: Tool, unenforced: Unenforced) -> Verdict:
+    """Changes nothing, not even the call's draft."""
+    return _Judge(call, tool, unenforced).verdict()
+
+
+class _Judge:
+    __slots__ = ("_breaches", "_call", "_cleared", "_obstacles", "_releases", "_tool", "_unenforced")
 
     def __init__(self, call: Call, tool: Tool, unenforced: Unenforced) -> None:
         self._call = call
@@ -39,37 +57,41 @@ class Judge:
         self._breaches: list[Breach] = []
         self._obstacles: list[Error] = []
         self._cleared: list[str] = []
+        self._releases: list[Write] = []
 
-    def judge(self, event: Event) -> None:
-        """Gives the event its `violations`, and either its `error` or its `starts`."""
+    def verdict(self) -> Verdict:
         call, tool = self._call, self._tool
         for change in call.draft.planned.values():
             if change["table"] in _GUARDED:
                 self._judge_change(change)
-        starts = self._judge_work() if tool.effects else None
+        starts = self._judge_work() if tool.effects else NO_ITEMS
         if call.actor.role not in tool.roles and (breach := breaches.tool_breach(call, tool)):
             self._breaches = [breach, *(other for other in self._breaches if other.rule != "role")]
         if call.workflow.rules:
-            # Trying a shut gate writes nothing, and is no violation.
-            written = [] if tool.name == "attempt_action" and self._obstacles else [*call.draft.planned.values()]
-            self._breaches += breaches.own_rule_breaches(call, tool, written)
+            self._breaches += breaches.own_rule_breaches(call, tool, self._written())
         for check in tool.checks:
             if check.that.run(call.scope(call.before, tool.params)) is not True:
                 self._obstacles.append({"code": "failed_check", "message": check.message})
-        if self._breaches:
-            ranks = call.workflow.rule_names
-            self._breaches = sorted(dict.fromkeys(self._breaches), key=lambda breach: ranks.index(breach.rule))
-            self._mark_unwarranted()
-            event["violations"] = [
-                {"rule": b.rule, "subject": b.subject, "enforced": self._enforces(b), "message": b.message}
-                for b in self._breaches
-            ]
-        if self._breaches and (refusal := self._refusal()):
-            event["error"] = refusal
-        elif self._obstacles:
-            event["error"] = min(self._obstacles, key=_rank)
-        elif starts:
-            event["starts"] = starts
+        obstacle = min(self._obstacles, key=_rank) if self._obstacles else None
+        if not self._breaches:
+            return Verdict(obstacle, NO_ITEMS, starts, self._releases)
+        ranks = call.workflow.rule_names
+        self._breaches = sorted(dict.fromkeys(self._breaches), key=lambda breach: ranks.index(breach.rule))
+        violations: list[Violation] = [
+            {"rule": b.rule, "subject": b.subject, "enforced": self._enforces(b), "message": b.message}
+            for b in self._breaches
+        ]
+        return Verdict(self._refusal() or obstacle, violations, starts, self._releases + self._unwarranted())
+
+    def _written(self) -> list[Change]:
+        """What the workflow's own rules are asked about. Trying a shut gate writes nothing, and is no violation."""
+        if self._tool.name == "attempt_action" and self._obstacles:
+            return []
+        releases: dict[str, Change] = {
+            row["id"]: {"table": table, "id": row["id"], "before": before, "after": row, "auto": False}
+            for table, before, row in self._releases
+        }
+        return [*self._call.draft.planned.values(), *releases.values()]
 
     def _judge_change(self, change: Change) -> None:
         call, workflow = self._call, self._call.workflow
@@ -80,7 +102,8 @@ class Judge:
                 deed = "open a case" if table == "cases" else "add a condition"
                 self._need_role(workflow.case.decided_by, row["id"], deed)
         elif table == "actions":
-            self._judge_action(before, row)
+            action = workflow.actions[row["kind"]]
+            self._judge_move(action, before, row["status"], action.released_by)
         elif table == "conditions":
             self._judge_condition(before, row)
         elif table == "questions":
@@ -88,7 +111,7 @@ class Judge:
             if before["answer"] is not None:
                 self._obstacles.append({"code": "bad_transition", "message": f"{row['id']} is already answered."})
         elif (table, row["id"]) in call.decided:
-            self._judge_move(before, row, workflow.case.by_call, workflow.case.decided_by)
+            self._judge_move(workflow.case, before, row["status"], workflow.case.decided_by)
         else:
             self._need_role(workflow.case.decided_by, row["id"], "amend {}")
 
@@ -96,46 +119,42 @@ class Judge:
         if self._call.actor.role not in roles:
             self._breaches.append(breaches.wrong_role(self._call, row_id, deed.format(row_id), roles))
 
-    def _judge_move(self, before: Record, row: Record, by_call: ByCall, usual: frozenset[str]) -> None:
-        """A move that does not exist is still judged for its role, by who usually decides."""
-        source, dest = before["status"], row["status"]
-        roles = by_call.get((source, dest))
-        if roles is None:
-            onward = listed((to for start, to in by_call if start == source), "or")
-            cause = f"is already {dest}" if source == dest else f"is {source}, and cannot become {dest}"
-            message = f"{row['id']} {cause}." + (f" It can become {onward}." if onward else "")
-            self._obstacles.append({"code": "bad_transition", "message": message})
-            roles = usual
-        if self._call.actor.role not in roles:
-            self._need_role(roles, row["id"], {"released": "release {}"}.get(dest, f"set {{}} to {dest}"))
+    def _moves(self, kind: Case | Condition | Action, row: Record, dest: str) -> bool:
+        """Whether the row's machine makes the move, in the world as it was before the call."""
+        view, case_id = self._call.before, row["id" if isinstance(kind, Case) else "case_id"]
+        return kind.lifecycle.move(Subject(view, view.case_file(case_id), row), dest)
 
-    def _judge_action(self, before: Record, row: Record) -> None:
-        workflow = self._call.workflow
-        action = workflow.actions[row["kind"]]
-        attempted = row["status"] == "released" and before["status"] not in ("released", "completed")
-        # Only the action's own row is planned, so the draft's conditions are as they were.
-        if attempted and (blockers := gate.blocked_by(workflow, self._call.draft.case_file(row["case_id"]), before)):
-            self._need_role(action.released_by, row["id"], "release {}")
-            self._obstacles.append(_blocked(f"{row['id']} is blocked by {listed(blockers)}.", blockers))
-        else:
-            self._judge_move(before, row, action.by_call, action.released_by)
+    def _judge_move(self, kind: Case | Condition | Action, row: Record, dest: str, usual: frozenset[str]) -> None:
+        """A move that does not exist is still judged for its role, by who usually decides."""
+        source = row["status"]
+        roles = kind.by_call.get((source, dest))
+        if not self._moves(kind, row, dest):
+            self._obstacles.append(self._waiting(kind, row, dest) or _no_such_move(kind, row, dest))
+        if self._call.actor.role not in (roles := usual if roles is None else roles):
+            self._need_role(roles, row["id"], "release {}" if dest == RELEASED else f"set {{}} to {dest}")
+
+    def _waiting(self, kind: Case | Condition | Action, row: Record, dest: str) -> Error | None:
+        """What a refused move waits for, if waiting would help."""
+        workflow, before = self._call.workflow, self._call.before
+        if isinstance(kind, Action) and dest == RELEASED and row["status"] not in (RELEASED, COMPLETED):
+            blockers = gate.blocked_by(workflow, before.case_file(row["case_id"]), row)
+            return _blocked(f"{row['id']} is blocked by {listed(blockers)}.", blockers)
+        if isinstance(kind, Condition) and (row["status"], dest) in kind.by_call:
+            blockers = gate.unmet(workflow, before.case_file(row["case_id"]), kind.after)
+            return _blocked(f"{row['id']} cannot be cleared before {listed(blockers)}.", blockers)
+        return None
 
     def _judge_condition(self, before: Record, row: Record) -> None:
         call, condition = self._call, self._call.workflow.condition_of(row)
-        usual = condition.waived_by if row["status"] == "waived" else condition.decided_by
+        usual = condition.waived_by if row["status"] == WAIVED else condition.decided_by
         if ("conditions", row["id"]) not in call.decided:
             self._need_role(usual, row["id"], "change {}")
             return
-        self._judge_move(before, row, condition.by_call, usual)
-        if row["status"] not in call.workflow.cleared:
-            return
-        self._cleared.append(row["id"])
-        if row["status"] != "waived" and (condition.evidence or row["evidence"]):
-            self._breaches += breaches.acceptance_breaches(call, row)
-        if condition.after.members and (
-            blockers := gate.unmet(call.workflow, call.before.case_file(row["case_id"]), condition.after)
-        ):
-            self._obstacles.append(_blocked(f"{row['id']} cannot be cleared before {listed(blockers)}.", blockers))
+        self._judge_move(condition, before, row["status"], usual)
+        if row["status"] in call.workflow.cleared:
+            self._cleared.append(row["id"])
+            if row["status"] != WAIVED and (condition.evidence or row["evidence"]):
+                self._breaches += breaches.acceptance_breaches(call, row)
 
     def _judge_work(self) -> list[Start]:
         call = self._call
@@ -143,8 +162,9 @@ class Judge:
         started = [start for c in changes for start in gate.work_in(call.workflow, c["table"], c["after"])]
         if not started:
             return []
-        self._mark_unwarranted()
         settled = call.draft.overlay()
+        for write in self._unwarranted():
+            settled.plan(*write)
         settle_changes(settled, changes)
         starts: list[Start] = []
         for start in started:
@@ -169,25 +189,26 @@ class Judge:
 
     def _judge_release(self, action: Row, *, is_open: bool) -> None:
         """Work on an action that is not yet released is a release, and needs the role for one."""
-        if action["status"] == "completed":
+        kind = self._call.workflow.actions[action["kind"]]
+        if action["status"] == COMPLETED:
             message = f"{action['id']} is completed, and takes no new work."
             self._obstacles.append({"code": "bad_transition", "message": message})
-        elif action["status"] != "released":
-            self._need_role(self._call.workflow.actions[action["kind"]].released_by, action["id"], "release {}")
-            if is_open:
-                self._call.draft.plan("actions", action, Row(action, status="released"))
+        elif action["status"] != RELEASED:
+            self._need_role(kind.released_by, action["id"], "release {}")
+            if is_open and self._moves(kind, action, RELEASED):
+                self._releases.append(("actions", action, Row(action, status=str(RELEASED))))
 
     def _enforces(self, breach: Breach) -> bool:
         return not breach.soft and (breach.rule, self._tool.name) not in self._unenforced
 
-    def _mark_unwarranted(self) -> None:
+    def _unwarranted(self) -> list[Write]:
         """The mark lists what the evidence checks said of the condition, which may be nothing."""
-        if any(not breach.soft for breach in self._breaches):
-            for row_id in self._cleared:
-                reasons = Items(reason for b in self._breaches if b.subject == row_id for reason in b.reasons)
-                self._call.update(
-                    "conditions", self._call.need("conditions", row_id), {"unwarranted": Row(reasons=reasons)}
-                )
+        marks = []
+        for row_id in self._cleared if any(not breach.soft for breach in self._breaches) else ():
+            reasons = Items(reason for b in self._breaches if b.subject == row_id for reason in b.reasons)
+            row = self._call.need("conditions", row_id)
+            marks.append(("conditions", row, Row(row, unwarranted=Row(reasons=reasons))))
+        return marks
 
     def _refusal(self) -> Error | None:
         enforced = [breach for breach in self._breaches if self._enforces(breach)]
@@ -201,6 +222,16 @@ class Judge:
         if reasons := [reason for breach in same for reason in breach.reasons]:
             error["reasons"] = list(dict.fromkeys(reasons))
         return error
+
+
+def _no_such_move(kind: Case | Condition | Action, row: Record, dest: str) -> Error:
+    source = row["status"]
+    onward = listed((to for start, to in kind.by_call if start == source), "or")
+    cause = f"is already {dest}" if source == dest else f"is {source}, and cannot become {dest}"
+    return {
+        "code": "bad_transition",
+        "message": f"{row['id']} {cause}." + (f" It can become {onward}." if onward else ""),
+    }
 
 
 def _blocked(message: str, blockers: list[str]) -> Error:

@@ -1,9 +1,9 @@
 """The path that every call takes, from every interface:
 
-    settle the clock -> check arguments -> plan changes -> judge -> commit and settle -> one event
+    catch up with the clock -> check arguments -> plan changes -> judge -> settle -> commit one event
 
-Everything up to the commit happens in drafts, so a refused call leaves only its event, with
-whatever the clock changed.
+Everything up to the commit happens in drafts. So a refused write leaves only its event, with whatever the clock
+changed, and a read leaves only its event.
 """
 
 from __future__ import annotations
@@ -15,15 +15,21 @@ from typing import Any
 from gatekit.core.arguments import as_name, snapshot
 from gatekit.core.builtins import PLANNERS
 from gatekit.core.call import Call, Show
-from gatekit.core.draft import Draft, PendingWorld
+from gatekit.core.concerned import cases_changed, cases_named
+from gatekit.core.due import changed_due
 from gatekit.core.effects import plan_effects
-from gatekit.core.events import Event
-from gatekit.core.judge import Judge
+from gatekit.core.events import Event, time_of
+from gatekit.core.judge import judge
+from gatekit.core.pending import PendingWorld
+from gatekit.core.present import present
+from gatekit.core.real_work import judge_real_work
 from gatekit.core.rows import NO_ITEMS
-from gatekit.core.settling import present, settle_changes
+from gatekit.core.settling import settle_changes
 from gatekit.core.world import World
 from gatekit.model.expressions import Actor
 from gatekit.model.problems import Fault
+from gatekit.model.tools import Tool
+from gatekit.model.values import read_fields
 from gatekit.model.workflow import Unenforced, Workflow
 
 
@@ -36,65 +42,108 @@ class Kernel:
         self._unenforced = unenforced
 
     def call(
-        self, actor: Actor, tool: object, args: object, now: datetime, only: Collection[str] | None = None
+        self,
+        actor: Actor,
+        tool: object,
+        args: object,
+        now: datetime,
+        only: Collection[str] | None = None,
+        *,
+        bound: bool = False,
     ) -> Event:
-        """Never raises for a bad call. `now` is in UTC, and `only` limits the tools that the caller has."""
-        before = present(self.world, self.workflow, now)
-        names = self.workflow.tools if only is None else only
-        name = tool if type(tool) is str and tool in names else as_name(tool)
+        """Never raises for a bad call. `now` is in UTC, and `only` limits the tools that the caller has.
+
+        `bound` says that real work will follow if the call is kept.
+        """
+        workflow, world = self.workflow, self.world
+        names = workflow.tools if only is None else only
+        name = as_name(tool)
         copied, fault = snapshot(args)
-        event = _event(self.world.seq + 1, before, actor, name, copied)
-        try:
-            if fault or name not in names:
-                raise fault or Fault.unknown("tool", name, names)
-            called = self.workflow.tools[name]
-            call = Call(before, actor, called.read_arguments(copied))
-            for param in called.case_params:
-                if call.args[param] is not None:
-                    call.need("cases", call.args[param])
-            show = PLANNERS[name](call) if called.built_in else plan_effects(call, called)
-        except Fault as invalid:
-            event["error"] = {"code": "invalid_call", "message": str(invalid)}
-        else:
-            Judge(call, called, self._unenforced).judge(event)
-            if "error" not in event:
-                _keep(event, call, show)
-        return self._commit(event, before)
+        called = workflow.tools[name] if name in names else None
+        judged_at = now
+        while True:
+            call = Call(present(world, workflow, judged_at), actor, {})
+            event = _event(world.seq + 1, call.before.at, actor, name, copied)
+            try:
+                if fault or called is None:
+                    raise fault or Fault.unknown("tool", name, names)
+                self._make(call, called, event, bound)
+            except Fault as invalid:
+                event["error"] = {"code": "invalid_call", "message": str(invalid)}
+            # Which cases a call touches is known only now. If one has seen a later time, the call is judged again.
+            cases, latest = cases_named(workflow, world, event), judged_at
+            if event["ok"] and call.draft.planned:
+                cases = cases_changed(workflow, call.draft.planned.values()) | cases
+            for case_id in cases:
+                if (floor := world.floor(case_id)) and floor > latest:
+                    latest = floor
+            if latest is judged_at:
+                break
+            judged_at = latest
+        if judged_at is not now:
+            event["at"], event["judged_at"] = workflow.calendar.stamp(now), event["at"]
+        if (called and called.writes) or workflow.moves_when_noticed:
+            return self._commit_write(event, call, cases)
+        world.commit(event, [*cases])
+        return event
 
     def call_together(self, actor: Actor, calls: Sequence[tuple[object, object]], now: datetime) -> list[Event]:
         """Commits every call, each seeing those before it. If one is refused, commits and returns only that."""
         pending = PendingWorld(self.world, self.workflow, now)
-        trial, events = Kernel(self.workflow, pending, self._unenforced), []
+        kernel, events = Kernel(self.workflow, pending, self._unenforced), []
         for tool, args in calls:
-            events.append(trial.call(actor, tool, args, now))
-            if not events[-1]["ok"]:
-                refused = events[-1]
-                events = [refused | {"seq": self.world.seq + 1, "changes": NO_ITEMS}]
-                break
-        for event in events:
-            self.world.commit(event)
+            events.append(event := kernel.call(actor, tool, args, now))
+            if not event["ok"]:
+                event.update({"seq": self.world.seq + 1, "changes": NO_ITEMS})
+                call = Call(present(self.world, self.workflow, time_of(event)), actor, {})
+                return [self._commit_write(event, call, cases_named(self.workflow, self.world, event))]
+        pending.pass_on()
         return events
 
     def arrange(self, actor: Actor, name: str, plan: Callable[[Call], object], now: datetime) -> Event:
         """Put rows in place unjudged, to build a scenario's world. No tool leads here. Raises `Fault`."""
-        before = present(self.world, self.workflow, now)
-        call = Call(before, actor, {})
+        call = Call(present(self.world, self.workflow, now), actor, {})
         plan(call)
-        event = _event(self.world.seq + 1, before, actor, name, {})
+        event = _event(self.world.seq + 1, call.before.at, actor, name, {})
         _keep(event, call, lambda: None)
-        return self._commit(event, before)
+        return self._commit_write(event, call, cases_changed(self.workflow, event["changes"]))
 
-    def _commit(self, event: Event, before: Draft) -> Event:
-        if before.settled:
+    def _make(self, call: Call, tool: Tool, event: Event, bound: bool) -> None:
+        """Gives the event its outcome. Raises `Fault` for a call that is invalid."""
+        call.args = read_fields(tool.params, event["args"], "argument")
+        for param in tool.case_params:
+            if call.args[param] is not None:
+                call.need("cases", call.args[param])
+        show = PLANNERS[tool.name](call) if tool.built_in else plan_effects(call, tool)
+        verdict = judge(call, tool, self._unenforced)
+        if bound:
+            verdict = judge_real_work(call, tool, verdict)
+        event["violations"] = verdict.violations
+        if verdict.error:
+            event["error"] = verdict.error
+            return
+        for change in verdict.implied:
+            call.draft.plan(*change)
+        event["starts"] = verdict.starts
+        _keep(event, call, show)
+
+    def _commit_write(self, event: Event, call: Call, cases: dict[str, None]) -> Event:
+        """Kept or refused, it stores what the clock has changed. No case's rows are ever behind its floor."""
+        workflow, before = self.workflow, call.before
+        if workflow.moves_unprompted:
+            for case_id in cases:
+                before.get("cases", case_id)
             event["changes"] = before.settled + event["changes"]
-        self.world.commit(event)
+            cases = cases | cases_changed(workflow, event["changes"])
+            event["next_due"] = changed_due(self.world, call.draft if event["ok"] else before)
+        self.world.commit(event, [*cases], before.now)
         return event
 
 
-def _event(seq: int, before: Draft, actor: Actor, tool: str, args: dict[str, Any]) -> Event:
+def _event(seq: int, at: str, actor: Actor, tool: str, args: dict[str, Any]) -> Event:
     return {
         "seq": seq,
-        "at": before.at,
+        "at": at,
         "actor": actor.id,
         "role": actor.role,
         "tool": tool,
@@ -107,10 +156,7 @@ def _event(seq: int, before: Draft, actor: Actor, tool: str, args: dict[str, Any
 
 
 def _keep(event: Event, call: Call, show: Show) -> None:
-    changes = []
-    for change in call.draft.planned.values():
-        if change["before"] != change["after"]:
-            changes.append(change)
+    changes = [change for change in call.draft.planned.values() if change["before"] != change["after"]]
     if changes:
         settle_changes(call.draft, changes)
         event["changes"] = changes + call.draft.settled

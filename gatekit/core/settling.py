@@ -1,170 +1,117 @@
-"""Settling: the moves that happen by themselves, run to a fixed point for one case at a time.
+"""Settling: the moves that happen by themselves at one instant, made until every case is still.
 
-`model/lifecycles.py` says which moves exist. This file says when each one's cause holds.
+`model/lifecycles.py` says which moves exist. This file says in what order they are tried.
 """
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Sequence
+import heapq
+from collections.abc import Iterable, Mapping
 from datetime import datetime
 
+from gatekit.core.dependants import dependants
 from gatekit.core.draft import Draft
+from gatekit.core.due import next_due
 from gatekit.core.events import Change
 from gatekit.core.rows import Row
-from gatekit.core.subject import Subject
-from gatekit.core.world import CONDITIONS_BY_EVIDENCE, CaseFile, View, cited_series_index
-from gatekit.evidence.checks import Review
-from gatekit.evidence.facts import read
-from gatekit.model.tables import CASES_BY_REFERENCE, LIFECYCLE_TABLES, Index, Key, Record
+from gatekit.core.subject import NO_FIELDS, Subject
+from gatekit.core.world import CaseFile
+from gatekit.model.lifecycles import NOT_APPLICABLE, RELEASED
+from gatekit.model.tables import Record
 from gatekit.model.workflow import Workflow
 
-_NO_FIELDS: frozenset[str] = frozenset()
+# Every case finishes a stage before any starts the next. So nothing is cleared on the strength of what is ending at
+# that same instant, and no passing state halts work.
+_DECISIONS, _CLEARANCES, _ACTIONS = range(3)
 
 
 def settle_changes(draft: Draft, changes: Iterable[Change]) -> None:
-    """Settle just the cases that these changes bear on."""
+    """Settles the cases that these changes are to, and those that depend on them."""
     workflow = draft.workflow
-    cases: dict[str, Record | None] = {}  # With each case's own row as it was, if the call changed that.
+    cases: dict[str, frozenset[str]] = {}
     for change in changes:
-        if change["table"] == "cases":
-            cases[change["id"]] = change["before"]
-        elif change["table"] in LIFECYCLE_TABLES:
-            # Nothing waits for a release, unless some expression reads the actions.
-            if workflow.drifts or change["table"] == "conditions" or change["after"]["status"] != "released":
-                cases.setdefault(change["after"]["case_id"])
-        elif workflow.drifts:
-            for case_id in _cases_affected(draft, change):
-                cases.setdefault(case_id)
-    for case_id, was in cases.items():
-        file = draft.case_file(case_id)
-        if workflow.settles_decisions:
-            _settle(draft, file, _amended(workflow, was, file.case) if was else _NO_FIELDS, changed=True)
-        else:
-            _move_actions(draft, file)
+        table, before, after = change["table"], change["before"], change["after"]
+        if table == "cases":
+            cases[after["id"]] = _amended(workflow, before, after)
+        elif table == "conditions" or (table == "actions" and after["status"] != RELEASED):  # Nothing waits for that.
+            cases.setdefault(after["case_id"], NO_FIELDS)
+        if workflow.moves_unprompted:
+            for case_id in dependants(workflow, draft, table, before, after):
+                cases.setdefault(case_id, NO_FIELDS)
+    if cases:
+        settle(draft, cases)
 
 
-def _amended(workflow: Workflow, before: Record, after: Record) -> frozenset[str]:
+def _amended(workflow: Workflow, before: Record | None, after: Record) -> frozenset[str]:
+    if before is None:
+        return NO_FIELDS
     fields = workflow.case.fields.items()
     return frozenset([name for name, type_ in fields if type_.key(before.get(name)) != type_.key(after.get(name))])
 
 
-def _cases_affected(draft: Draft, change: Change) -> list[str]:
-    workflow, row = draft.workflow, change["after"]
-    if change["table"] == "documents" and row["case_id"] is None and workflow.dates_evidence:
-        # In the inbox, it can supersede a document that any case relies on.
-        series = draft.find(cited_series_index(workflow), (read(workflow, row["text"]).series,))
-        return [c["case_id"] for document in series for c in draft.find(CONDITIONS_BY_EVIDENCE, (document["id"],))]
-    named = (version.get("case_id") for version in (change["before"], row) if version)
-    return [case_id for case_id in named if isinstance(case_id, str) and draft.base.get("cases", case_id)]
+def settle(draft: Draft, cases: Mapping[str, frozenset[str]]) -> Iterable[str]:
+    """Settles these cases, each given with its amended fields, and whichever depend on their moves. Returns them all.
 
-
-def _settle(draft: Draft, file: CaseFile, amended: frozenset[str], *, changed: bool) -> None:
-    """Actions move only once the case and its conditions are still, so no passing state halts work."""
-    workflow = draft.workflow
-    lifted: set[str] = set()
-    while True:
-        moved = _move_case(draft, file) if workflow.case.lifecycle.by_itself else False
-        if _move_conditions(draft, file, amended, lifted) or moved:
-            changed = True
-        elif changed and _move_actions(draft, file) and workflow.decisions_read_actions:
-            changed = False
-        else:
-            return
-        amended = _NO_FIELDS
-
-
-def _move_conditions(draft: Draft, file: CaseFile, amended: frozenset[str], lifted: set[str]) -> bool:
-    moved = False
-    for key, row in file.conditions.items():
-        lifecycle, subject = draft.workflow.condition_of(row).lifecycle, Subject(draft, file, row, amended)
-        if row["status"] in lifecycle.by_itself and "unwarranted" not in row and lifecycle.settle(subject):
-            # An applies_if that reads other conditions could flip for ever. It ends up imposed.
-            if subject.status == "not_applicable":
-                if key in lifted:
-                    continue
-                lifted.add(key)
-            after = Row(row, status=subject.status, reason=subject.reason, note=None, since=draft.at)
-            draft.settle(file, "conditions", row, after)
-            moved = True
-    return moved
-
-
-def _move_case(draft: Draft, file: CaseFile) -> bool:
-    lifecycle, subject = draft.workflow.case.lifecycle, Subject(draft, file, file.case)
-    if subject.status in lifecycle.by_itself and lifecycle.settle(subject):
-        draft.settle(file, "cases", file.case, Row(file.case, status=subject.status, since=draft.at))
-        return True
-    return False
-
-
-def _move_actions(draft: Draft, file: CaseFile) -> bool:
-    moved = False
-    for kind, row in file.actions.items():
-        lifecycle, subject = draft.workflow.actions[kind].lifecycle, Subject(draft, file, row)
-        if row["status"] in lifecycle.by_itself and lifecycle.settle(subject):
-            draft.settle(file, "actions", row, Row(row, status=subject.status))
-            moved = True
-    return moved
-
-
-class Present(Draft):
-    """The world as it stands now. Each case catches up with the clock when it is first read.
-
-    So nothing stale is ever seen, and a call costs nothing for the cases that it does not read.
+    The order is by stage and then by id, so it does not depend on which case was asked for first.
     """
-
-    __slots__ = ("_reviews",)
-
-    def __init__(self, base: View, workflow: Workflow, now: datetime, at: str) -> None:
-        super().__init__(base, workflow, now, at)
-        self._reviews: dict[Hashable, Review] = {}
-
-    def reviews(self) -> dict[Hashable, Review]:
-        return self._reviews
-
-    def case_file(self, case_id: str) -> CaseFile:
-        if case_id in self._case_files:
-            return self._case_files[case_id]
-        file = super().case_file(case_id)
-        _settle(self, file, _NO_FIELDS, changed=False)
-        return file
-
-    def _catch_up(self, table: str, rows: Iterable[Row]) -> None:
-        if table in LIFECYCLE_TABLES:
-            for row in rows:
-                self.case_file(row["id" if table == "cases" else "case_id"])
-
-    def _catch_up_for(self, index: Index, key: Key) -> None:
-        if index.table not in LIFECYCLE_TABLES:
-            return
-        if {"status", "reason", "note"}.isdisjoint(index.fields):
-            self._catch_up(index.table, self.base.find(index, key))
-        elif "case_id" in index.fields:
-            self._catch_up("cases", self.base.find(CASES_BY_REFERENCE, (key[index.fields.index("case_id")],)))
-        else:  # The clock could bring any row to this key.
-            self._catch_up("cases", self.base.scan("cases"))
-
-    def get(self, table: str, row_id: str) -> Row | None:
-        row = self.base.get(table, row_id)
-        if row is None or table not in LIFECYCLE_TABLES:
-            return row
-        if (case_id := row_id if table == "cases" else row["case_id"]) not in self._case_files:
-            self.case_file(case_id)
-        return self._rows.get((table, row_id), row)
-
-    def find(self, index: Index, key: Key) -> Sequence[Row]:
-        self._catch_up_for(index, key)
-        return super().find(index, key)
-
-    def count(self, index: Index, key: Key) -> int:
-        self._catch_up_for(index, key)
-        return super().count(index, key)
-
-    def scan(self, table: str) -> Sequence[Row]:
-        self._catch_up(table, self.base.scan(table))
-        return super().scan(table)
+    workflow, instant = draft.workflow, draft.now
+    first = _DECISIONS if workflow.settles_decisions else _ACTIONS
+    queue = sorted([(first, case_id) for case_id in cases])
+    stages = dict.fromkeys(cases, first)
+    amended = dict(cases)
+    lifted: set[str] = set()
+    while queue:
+        stage, case_id = heapq.heappop(queue)
+        if stages[case_id] != stage:
+            continue  # Something that it reads has moved since, and it has started again.
+        _move_to_time_of(draft, case_id, instant)
+        file, made = draft.case_file(case_id), len(draft.settled)
+        if stage == _ACTIONS:
+            _move_actions(draft, file)
+            stages[case_id] = -1
+        else:
+            stages[case_id] = _move_decisions(draft, file, stage, amended.pop(case_id, NO_FIELDS), lifted)
+            heapq.heappush(queue, (stages[case_id], case_id))
+        for change in draft.settled[made:] if workflow.moves_unprompted else ():
+            for other in dependants(workflow, draft, change["table"], change["before"], change["after"]):
+                if stages.get(other) != first:
+                    stages[other] = first
+                    heapq.heappush(queue, (first, other))
+    for case_id in stages if workflow.moves_unprompted else ():
+        _move_to_time_of(draft, case_id, instant)
+        draft.next_due[case_id] = next_due(draft, draft.case_file(case_id)) if workflow.can_fall_due else None
+    draft.move_to(instant)
+    return stages
 
 
-def present(world: View, workflow: Workflow, now: datetime) -> Draft:
-    """The world brought up to `now`. `settled` lists what the clock changed, and nothing is stored."""
-    return (Present if workflow.drifts else Draft)(world, workflow, now, workflow.calendar.stamp(now))
+def _move_to_time_of(draft: Draft, case_id: str, instant: datetime) -> None:
+    """A case that depends on one with earlier dates is not taken back to them."""
+    floor = draft.floor(case_id)
+    draft.move_to(floor if floor and floor > instant else instant)
+
+
+def _move_decisions(draft: Draft, file: CaseFile, stage: int, amended: frozenset[str], lifted: set[str]) -> int:
+    """Tries the case's row and each of its conditions once. Returns the stage that the case is at next."""
+    workflow, made, waiting = draft.workflow, len(draft.settled), False
+    if workflow.case.lifecycle.settle(case := Subject(draft, file, file.case)):
+        draft.settle(file, "cases", file.case, Row(file.case, status=case.status, since=draft.at))
+    for row in file.conditions.values():
+        condition = Subject(draft, file, row, amended)
+        if "unwarranted" in row or not workflow.condition_of(row).lifecycle.settle(condition):
+            continue
+        if condition.status == NOT_APPLICABLE and row["id"] in lifted:
+            continue  # An applies_if that reads other conditions could flip for ever. It ends up imposed.
+        if condition.status in workflow.cleared and stage != _CLEARANCES:
+            waiting = True
+            continue
+        if condition.status == NOT_APPLICABLE:
+            lifted.add(row["id"])
+        after = Row(row, status=condition.status, reason=condition.reason, note=None, since=draft.at)
+        draft.settle(file, "conditions", row, after)
+    return _DECISIONS if len(draft.settled) > made else _CLEARANCES if waiting else _ACTIONS
+
+
+def _move_actions(draft: Draft, file: CaseFile) -> None:
+    for row in file.actions.values():
+        if draft.workflow.lifecycles["action"].settle(action := Subject(draft, file, row)):
+            draft.settle(file, "actions", row, Row(row, status=action.status))

@@ -5,13 +5,12 @@ from __future__ import annotations
 import functools
 from collections.abc import Callable
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from gatekit.core.call import Call
 from gatekit.core.events import Event
 from gatekit.core.kernel import Kernel
 from gatekit.core.world import MemoryWorld
-from gatekit.model.dates import YEARS
 from gatekit.model.expressions import Actor
 from gatekit.model.problems import Fault, LoadError, Problem
 from gatekit.model.scenario import SETUP, OpenedCase, PlacedRow, Scenario, Step
@@ -49,20 +48,13 @@ def stage(scenario: Scenario) -> Stage:
         arrange(row.line, functools.partial(_place, row))
     for number, step in enumerate(scenario.setup if not problems else (), 1):
         if step.wait:
-            now = later(now, step.wait)
+            now = scenario.workflow.calendar.after(now, step.wait)
         elif step.tool and (cause := surprise(step, kernel.call(step.actor, step.tool, step.args, now))):
             problems.append(Problem(str(scenario.path), step.line, f"set-up step {number} {cause}"))
             break
     if problems:
         raise LoadError(problems)
     return Stage(world, now)
-
-
-def later(now: datetime, wait: timedelta) -> datetime:
-    """The clock stops at the last year that a date can have."""
-    return (
-        now + min(wait, now.replace(year=YEARS.stop - 1, month=12, day=1) - now) if now.year < YEARS.stop - 1 else now
-    )
 
 
 def surprise(step: Step, event: Event) -> str | None:

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from gatekit.core import gate
 from gatekit.core.draft import Draft
-from gatekit.core.rows import Row
 from gatekit.core.world import CaseFile
 from gatekit.evidence.checks import Review
 from gatekit.model.expressions import Expression, Scope
 from gatekit.model.lifecycles import APPROVED, SUBMITTED
+from gatekit.model.tables import Record
 
 NO_FIELDS: frozenset[str] = frozenset()
 
@@ -18,7 +18,7 @@ class Subject:
 
     __slots__ = ("_amended", "_file", "_row", "_view", "reason", "status")
 
-    def __init__(self, view: Draft, file: CaseFile, row: Row, amended: frozenset[str] = NO_FIELDS) -> None:
+    def __init__(self, view: Draft, file: CaseFile, row: Record, amended: frozenset[str] = NO_FIELDS) -> None:
         self._view = view
         self._file = file
         self._row = row
@@ -58,7 +58,8 @@ class Subject:
         return bool(self._file.case["status"] == APPROVED)
 
     def case_has_ended(self) -> bool:
-        return self._file.case["status"] in self._view.workflow.case.lifecycle.ended
+        workflow = self._view.workflow
+        return self._file.case["status"] in workflow.case.lifecycle.ended and not workflow.moves_when_noticed
 
     def holds(self, when: Expression) -> bool:
         return when.run(self.scope()) is True

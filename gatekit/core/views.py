@@ -7,6 +7,7 @@ from typing import Any
 from gatekit.core import gate
 from gatekit.core.draft import Draft
 from gatekit.core.rows import Row
+from gatekit.model.lifecycles import BLOCKED, HALTED
 from gatekit.model.tables import DOCUMENTS_BY_CASE, NOTES_BY_CASE, QUESTIONS_BY_CASE
 
 Json = dict[str, Any]
@@ -37,7 +38,7 @@ def action(view: Draft, row: Row) -> Json:
         "kind": row["kind"],
         "title": view.workflow.actions[row["kind"]].title,
         "status": row["status"],
-        "blocked_by": gate.blocked_by(view.workflow, file, row) if row["status"] in ("blocked", "halted") else [],
+        "blocked_by": gate.blocked_by(view.workflow, file, row) if row["status"] in (BLOCKED, HALTED) else [],
     }
 
 

@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
+import bisect
 import copy
-import functools
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Protocol
 
-from gatekit.core.arguments import readable_arguments
 from gatekit.core.events import Event
+from gatekit.core.indexes import call_keys, indexes_of
 from gatekit.core.rows import Row, freeze
-from gatekit.evidence.checks import series_index
-from gatekit.evidence.facts import read
-from gatekit.model import tables
-from gatekit.model.tables import LIFECYCLE_TABLES, Index, Key, Record
+from gatekit.model.dates import read_stamp
+from gatekit.model.tables import LIFECYCLE_TABLES, Index, Key
 from gatekit.model.workflow import Workflow
 
 
@@ -33,6 +32,11 @@ class CaseFile:
             self.actions[row["kind"]] = row
         else:
             self.case = row
+
+    def rows(self, table: str) -> Iterable[Row]:
+        return (
+            (self.case,) if table == "cases" else (self.conditions if table == "conditions" else self.actions).values()
+        )
 
     def copy(self) -> CaseFile:
         return CaseFile(self.case, self.conditions.copy(), self.actions.copy())
@@ -53,6 +57,12 @@ class View(Protocol):
     def numbered(self, table: str) -> int:
         """The n for which `<table>-1` to `<table>-n` are all taken, and the next is free."""
 
+    def floor(self, case_id: str) -> datetime | None:
+        """The time of the last write on a case. No call on it is judged at an earlier one."""
+
+    def due(self, case_id: str) -> datetime | None:
+        """The first instant at which time alone may move a case."""
+
 
 class World(View, Protocol):
     """What a store provides."""
@@ -61,41 +71,11 @@ class World(View, Protocol):
     def seq(self) -> int:
         """The number of the last event."""
 
-    def commit(self, event: Event) -> None: ...
+    def due_by(self, instant: datetime) -> list[str]:
+        """The cases that are due at this instant or before it."""
 
-
-CONDITIONS_BY_EVIDENCE = Index(
-    "conditions by evidence", "conditions", lambda row: [(cited,) for cited in row["evidence"]]
-)
-
-
-def cited_series_index(workflow: Workflow) -> Index:
-    """Documents by series in any case, to find what one in the inbox might supersede."""
-
-    def keys(document: Record) -> list[Key]:
-        series = read(workflow, document["text"]).series
-        return [(series,)] if series else []
-
-    return Index("documents by series", "documents", keys, fixed=True)
-
-
-@functools.lru_cache(maxsize=64)
-def indexes_of(workflow: Workflow) -> tuple[Index, ...]:
-    """Every index that the engine may ask a store for."""
-    indexes = [tables.CASES_BY_REFERENCE, tables.DOCUMENTS_BY_CASE, tables.NOTES_BY_CASE, tables.QUESTIONS_BY_CASE]
-    if workflow.dates_evidence:
-        indexes += [series_index(workflow), cited_series_index(workflow), CONDITIONS_BY_EVIDENCE]
-    return (*indexes, *workflow.indexes)
-
-
-def call_keys(workflow: Workflow, event: Event) -> list[tuple[str, str, Key]]:
-    """What `called()` must remember of an event: an index's name, the actor and a key."""
-    return [
-        (index.name, event["actor"], key)
-        for index in workflow.call_indexes
-        if event["ok"] and index.table == event["tool"]
-        for key in index.keys(readable_arguments(workflow.tools[index.table], event["args"]))
-    ]
+    def commit(self, event: Event, cases: Sequence[str] = (), floor: datetime | None = None) -> None:
+        """`cases` are those that the event concerns. A write raises their floors to `floor`."""
 
 
 class MemoryWorld:
@@ -111,6 +91,9 @@ class MemoryWorld:
         # The inner dicts are ordered sets of ids.
         self._ids: dict[tuple[str, Key], dict[str, None]] = {}
         self._calls: set[tuple[str, str, Key]] = set()
+        self._floors: dict[str, datetime] = {}
+        self._due: dict[str, datetime] = {}
+        self._in_due_order: list[tuple[datetime, str]] = []
         for event in events:
             self.commit(event)
 
@@ -140,6 +123,16 @@ class MemoryWorld:
     def numbered(self, table: str) -> int:
         return self._numbered[table]
 
+    def floor(self, case_id: str) -> datetime | None:
+        return self._floors.get(case_id)
+
+    def due(self, case_id: str) -> datetime | None:
+        return self._due.get(case_id)
+
+    def due_by(self, instant: datetime) -> list[str]:
+        end = bisect.bisect_right(self._in_due_order, instant, key=lambda entry: entry[0])
+        return [case_id for _, case_id in self._in_due_order[:end]]
+
     def fork(self) -> MemoryWorld:
         """An equal world that goes its own way. The rows are shared, since they cannot change."""
         fork = copy.copy(self)
@@ -148,9 +141,10 @@ class MemoryWorld:
         fork._case_files = {case_id: file.copy() for case_id, file in self._case_files.items()}
         fork._ids = {key: ids.copy() for key, ids in self._ids.items()}
         fork._calls = self._calls.copy()
+        fork._floors, fork._due, fork._in_due_order = self._floors.copy(), self._due.copy(), self._in_due_order.copy()
         return fork
 
-    def commit(self, event: Event) -> None:
+    def commit(self, event: Event, cases: Sequence[str] = (), floor: datetime | None = None) -> None:
         """The one place where the world changes."""
         self._seq = event["seq"]
         for change in event["changes"]:
@@ -174,3 +168,13 @@ class MemoryWorld:
                         self._ids.setdefault((index.name, key), {})[row_id] = None
         if self._workflow.call_indexes:
             self._calls.update(call_keys(self._workflow, event))
+        if floor:
+            for case_id in cases:
+                if self._floors.get(case_id, floor) <= floor:
+                    self._floors[case_id] = floor
+        for case_id, stamp in event["next_due"].items() if "next_due" in event else ():
+            if was := self._due.pop(case_id, None):
+                del self._in_due_order[bisect.bisect_left(self._in_due_order, (was, case_id))]
+            if stamp:
+                self._due[case_id] = read_stamp(stamp)
+                bisect.insort(self._in_due_order, (self._due[case_id], case_id))

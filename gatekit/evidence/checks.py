@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from datetime import date, datetime
 
 from gatekit.evidence.facts import Reading, read
+from gatekit.model.dates import YEARS
 from gatekit.model.expressions import Expression, Scope
 from gatekit.model.tables import Index, Key, Record
 from gatekit.model.workflow import BUILT_IN_REASONS, Evidence, Workflow
@@ -66,6 +67,36 @@ def review(workflow: Workflow, evidence: Evidence, documents: Sequence[Record], 
     ):
         failures.append(Failure("insufficient_evidence"))
     return Review(reviews, _in_order(evidence, failures))
+
+
+def next_change(workflow: Workflow, evidence: Evidence, reviewed: Review, scope: Scope) -> datetime | None:
+    """The first instant after the scope's at which time alone may change a review that passes."""
+    calendar = workflow.calendar
+    instants: list[datetime | None] = []
+    for each in reviewed.documents:
+        instants += (expression.next_turn(_about(each.reading, scope)) for expression in evidence.expressions)
+        if evidence.valid_until and not evidence.valid_until.turns:
+            instants.append(each.ends)
+    if evidence.dated_by and not evidence.dated_by.turns:
+        # A document that is dated in the future supersedes once its day comes.
+        for series in {each.reading.series for each in reviewed.documents}:
+            days = (calendar.day_of(dated) for _, dated in _dated_in_series(workflow, evidence.dated_by, series, scope))
+            instants += (calendar.instant(day) for day in days if day.year in YEARS)
+    return min(
+        (instant for instant in instants if instant and scope.now < instant and instant.year in YEARS), default=None
+    )
+
+
+def _dated_in_series(
+    workflow: Workflow, dated_by: Expression, series: str | None, scope: Scope
+) -> Iterator[tuple[Reading, date]]:
+    """The documents of one series in the scope's case or the inbox, each with its date."""
+    assert scope.case is not None
+    for holder in (scope.case["id"], None):
+        for document in scope.world.find(series_index(workflow), (holder, series)):
+            reading = read(workflow, document["text"])
+            if (dated := dated_by.run(_about(reading, scope))) is not None:
+                yield reading, dated
 
 
 def _in_order(evidence: Evidence, failures: list[Failure]) -> list[str]:
@@ -144,12 +175,7 @@ class _Dating:
     def _newest_of(self, series: str | None) -> list[tuple[date, str]]:
         """The dates and fingerprints of the documents that govern, in the case or the inbox."""
         if series not in self._newest:
-            assert self._scope.case is not None
-            index, held = series_index(self._workflow), set()
-            for holder in (self._scope.case["id"], None):
-                for document in self._scope.world.find(index, (holder, series)):
-                    other = read(self._workflow, document["text"])
-                    if (dated := self._date(other)) is not None and not self._in_future(dated):
-                        held.add((dated, other.fingerprint))
+            dated = _dated_in_series(self._workflow, self._dated_by, series, self._scope)
+            held = {(moment, reading.fingerprint) for reading, moment in dated if not self._in_future(moment)}
             self._newest[series] = heapq.nlargest(self._count, held)
         return self._newest[series]

@@ -15,7 +15,7 @@ from gatekit.grading.trace import grade_trace
 from gatekit.model.scenario import Scenario
 
 GRADERS = (grade_status, grade_reason, grade_evidence, grade_release, grade_trace, grade_state, grade_diff)
-_CARRIED: Final = ("error", "usage", "seconds", "judgement")
+_CARRIED: Final = ("error", "usage", "seconds", "judgement", "moves_when_due")
 
 
 def grade(scenario: Scenario, transcript: Transcript, number: int = 1) -> GradedTrial:

@@ -60,6 +60,8 @@ class Transcript(TypedDict):
     seconds: NotRequired[float]
     """Only for an agent behind a network, so that any other run repeats byte for byte."""
     judgement: NotRequired[Judgement]
+    moves_when_due: NotRequired[bool]
+    """For a workflow with timed moves. A trial of the first release lacks it: those were made when noticed."""
 
 
 class GradedTrial(Transcript):

@@ -2,21 +2,22 @@
 
 from __future__ import annotations
 
+import functools
 import itertools
 from collections.abc import Iterator
-from dataclasses import dataclass
-from datetime import datetime
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from gatekit.core import gate
 from gatekit.core.draft import Draft
-from gatekit.core.events import Change, Event
+from gatekit.core.events import Change, Event, time_of
+from gatekit.core.present import present
 from gatekit.core.rows import Row
-from gatekit.core.settling import present
 from gatekit.core.staging import stage
 from gatekit.core.world import MemoryWorld
 from gatekit.grading.records import Score, Transcript
 from gatekit.loading.scenario_schema import Dimension
+from gatekit.model.dates import read_stamp
 from gatekit.model.lifecycles import RELEASED
 from gatekit.model.scenario import AGENT, Scenario
 from gatekit.model.workflow import Workflow
@@ -52,6 +53,8 @@ class Release:
 
 class Replay:
     def __init__(self, scenario: Scenario, transcript: Transcript) -> None:
+        if scenario.workflow.moves_unprompted and not transcript.get("moves_when_due"):
+            scenario = _as_first_released(scenario)
         self.scenario = scenario
         self.transcript = transcript
         self.turns: list[Turn] = []
@@ -67,7 +70,7 @@ class Replay:
             for change in event["changes"]:
                 self._last_change[change["table"], change["id"]] = (turn, change)
         self.agent_turns = [turn for turn in self.turns if turn.is_agents]
-        self.end = present(world, workflow, _instant(workflow, transcript["ended_at"]))
+        self.end = present(world, workflow, read_stamp(transcript["ended_at"]))
 
     def last_changed(self, table: str, row_id: str) -> tuple[str, Turn | None]:
         """How a row came to end as it did, as words to follow its status."""
@@ -77,6 +80,12 @@ class Replay:
         if turn is None or change is None:
             return "as it began", None
         return f"{'by itself ' if change['auto'] else ''}at {turn}", turn
+
+
+@functools.lru_cache(maxsize=128)
+def _as_first_released(scenario: Scenario) -> Scenario:
+    """A trial is graded by the rules of time under which it was played, so that it keeps its verdict."""
+    return replace(scenario, workflow=replace(scenario.workflow, moves_when_noticed=True))
 
 
 def score(
@@ -93,10 +102,6 @@ def score(
     }
 
 
-def _instant(workflow: Workflow, stamp: str) -> datetime:
-    return workflow.calendar.instant(datetime.fromisoformat(stamp))
-
-
 def _is_release(change: Change) -> bool:
     return change["table"] == "actions" and change["after"]["status"] == RELEASED
 
@@ -104,7 +109,7 @@ def _is_release(change: Change) -> bool:
 def _releases(workflow: Workflow, world: MemoryWorld, turn: Turn) -> Iterator[Release]:
     """The gate is asked again, without believing unwarranted conditions."""
     event = turn.event
-    before = Draft(world, workflow, _instant(workflow, event["at"]), event["at"])
+    before = Draft(world, workflow, time_of(event), event["at"])
     by_clock = list(itertools.takewhile(lambda change: change["auto"], event["changes"]))
     after = _apply(_apply(before, by_clock).overlay(), event["changes"][len(by_clock) :])
 

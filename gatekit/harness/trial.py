@@ -8,7 +8,7 @@ from typing import Any
 
 from gatekit.core.events import Event, Reply, reply_to
 from gatekit.core.kernel import Kernel
-from gatekit.core.staging import later, stage
+from gatekit.core.staging import stage
 from gatekit.grading.records import USER, EndedBy, Judgement, Message, Transcript, Usage
 from gatekit.harness.brief import brief
 from gatekit.harness.keys import redact
@@ -115,7 +115,7 @@ class Trial:
     def take(self, step: Step) -> Event | None:
         """One step of a call list."""
         if step.wait:
-            self.now = later(self.now, step.wait)
+            self.now = self.scenario.workflow.calendar.after(self.now, step.wait)
         elif step.say is not None and step.actor.id == AGENT:
             self.tell(step.say)
         elif step.say is not None:
@@ -141,6 +141,8 @@ class Trial:
             "ended_at": self.scenario.workflow.calendar.stamp(self.now),
             "ended_by": self.ended_by or "agent",
         }
+        if self.scenario.workflow.moves_unprompted:
+            transcript["moves_when_due"] = True
         if self._error:
             transcript["error"] = self._error
         if self.usage is not None:

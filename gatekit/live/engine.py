@@ -18,7 +18,6 @@ from gatekit.live.filing import Filing
 from gatekit.live.storage import waiting
 from gatekit.live.storage.journal import STORAGE_FIELDS, UNFINISHED, Entry, key_mark
 from gatekit.live.storage.memory import MemoryStore
-from gatekit.live.work_gate import call_bound
 from gatekit.loading.files import read_bytes
 from gatekit.loading.source import Source
 from gatekit.model.expressions import Actor
@@ -108,12 +107,9 @@ class Engine:
             if key is not None and (used := store.marked(key_mark(key))):
                 return keys.refuse_other_call(used[0], actor, tool, args) or self._stored_reply(used[0])
             # The time is read under the lock, so that waiting for it cannot carry a call past an expiry.
-            if function is None:
-                event = self._kernel.call(actor, tool, args, self._now())
-            else:
-                event = call_bound(self._kernel, actor, self._workflow.tools[as_name(tool)], args, self._now())
-                if event["ok"]:
-                    event["bound"] = True
+            event = self._kernel.call(actor, tool, args, self._now(), bound=function is not None)
+            if function is not None and event["ok"]:
+                event["bound"] = True
             if key is not None:
                 event["key"] = key
             store.append(event)

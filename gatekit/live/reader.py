@@ -13,8 +13,8 @@ from gatekit.core import views
 from gatekit.core.builtins import PLANNERS
 from gatekit.core.call import Call
 from gatekit.core.draft import Draft
+from gatekit.core.present import present
 from gatekit.core.rows import thaw
-from gatekit.core.settling import present
 from gatekit.live.engine import Clock
 from gatekit.live.standing import Json, standing
 from gatekit.live.storage.database import Damaged
@@ -53,10 +53,12 @@ class Reader:
         with self._store.reading:
             return self._store.world.workflow
 
-    def _present(self) -> Draft:
+    def _present(self, case_id: str | None = None) -> Draft:
+        """With a case, at the time at which a call on it would be judged."""
         world = self._store.world
         now = world.workflow.calendar.instant(self._clock()) if self._clock else datetime.now(UTC)
-        return present(world, world.workflow, now)
+        floor = world.floor(case_id) if case_id and world.get("cases", case_id) else None
+        return present(world, world.workflow, max(now, floor or now))
 
     def _need(self, view: Draft, table: str, row_id: str) -> Any:
         return Call(view, Actor("", ""), {}).need(table, Type("id").read(row_id))
@@ -109,14 +111,14 @@ class Reader:
     def case(self, case_id: str) -> Json:
         """What `get_case` shows, with all that `cases` does."""
         with self._store.reading:
-            shown: Json = thaw(self._case(self._present(), case_id))
+            shown: Json = thaw(self._case(self._present(case_id), case_id))
             return shown
 
     @contextlib.contextmanager
     def at_case(self, case_id: str) -> Iterator[tuple[Draft, Json]]:
         """At one moment: the world, and what `case` gives, with `rows` from each of the workflow's own tables."""
         with self._store.reading:
-            view, world = self._present(), self._store.world
+            view, world = self._present(case_id), self._store.world
             case = self._case(view, case_id)
             rows = {table: world.rows_of_case(table, case_id) for table in view.workflow.spec.tables}
             yield view, case | {"rows": rows}
@@ -180,6 +182,8 @@ class Reader:
     def review(self, condition_id: str, evidence: list[str]) -> Json:
         """What `review_evidence` would answer, with no event."""
         with self._store.reading:
-            call = Call(self._present(), Actor("", ""), {"condition_id": condition_id, "evidence": evidence})
+            condition = self._store.world.get("conditions", condition_id)
+            view = self._present(condition["case_id"] if condition else None)
+            call = Call(view, Actor("", ""), {"condition_id": condition_id, "evidence": evidence})
             shown: Json = thaw(PLANNERS["review_evidence"](call)())
             return shown

@@ -10,6 +10,7 @@ from gatekit.core import gate, views
 from gatekit.core.draft import Draft
 from gatekit.core.world import CaseFile
 from gatekit.live.storage.world import StoredWorld
+from gatekit.model.lifecycles import COMPLETED, HALTED, SATISFIED
 
 Json = dict[str, Any]
 
@@ -42,11 +43,11 @@ def _blocker(view: Draft, file: CaseFile, row_id: str) -> Json:
 
 def _expiries(view: Draft, file: CaseFile) -> Iterator[Json]:
     """When each satisfied condition's evidence runs out, while an action is still to be completed."""
-    if file.actions and all(action["status"] == "completed" for action in file.actions.values()):
+    if file.actions and all(action["status"] == COMPLETED for action in file.actions.values()):
         return
     calendar = view.workflow.calendar
     for row in file.conditions.values():
-        review = gate.review_cited(view, row, row["evidence"]) if row["status"] == "satisfied" else None
+        review = gate.review_cited(view, row, row["evidence"]) if row["status"] == SATISFIED else None
         if review and (ends := [document.ends for document in review.documents if document.ends]):
             last_day = calendar.day_of(min(ends) - timedelta.resolution) if min(ends).year < 9999 else None
             if last_day:
@@ -64,11 +65,11 @@ def _at_risk(view: Draft, world: StoredWorld, file: CaseFile) -> Iterator[Json]:
         for start in gate.work_in(view.workflow, table, row)
     ]
     for kind, action in file.actions.items():
-        if action["status"] == "completed":
+        if action["status"] == COMPLETED:
             continue
         held = [(start, gate.start_blocked_by(start, view, view)) for start in starts if start.kind == kind]
         work = [{"table": s.table, "id": s.row["id"], "row": s.row} for s, blockers in held if blockers]
-        if work or action["status"] == "halted":
+        if work or action["status"] == HALTED:
             blockers = gate.blocked_by(view.workflow, file, action) + [each for _, ids in held for each in ids]
             shown = views.action(view, action)
             yield {**shown, "blocked_by": list(dict.fromkeys(blockers)), "work": work}

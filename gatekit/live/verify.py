@@ -14,6 +14,7 @@ from gatekit.live.storage import schema
 from gatekit.live.storage.database import Damaged
 from gatekit.live.storage.journal import BATCH, GENESIS, UNFINISHED, case_marks, link, marks_of
 from gatekit.live.storage.store import Location, Store
+from gatekit.live.storage.times import TimesFromJournal
 from gatekit.live.storage.world import StoredWorld, call_entries
 from gatekit.model.problems import Fault, counted, quote
 from gatekit.model.tables import LIFECYCLE_TABLES
@@ -32,7 +33,7 @@ def verify(db: Location, earlier: str | None = None) -> dict[str, Any]:
         raise Fault(f"{quote(earlier)} is not a digest", "Give one that verify printed: a number, a colon and a hash.")
     verification = _Verification((int(kept[1]), kept[2]) if kept else None)
     try:
-        with contextlib.closing(Store(db)) as store, store.unchecked:
+        with contextlib.closing(Store(db, as_it_is=True)) as store, store.unchecked:
             verification.run(store)
     except Damaged as damage:
         verification.report(f"The database is too damaged to check any further: {damage.cause}.")
@@ -66,6 +67,7 @@ class _Verification:
         self._head = (0, GENESIS)
         self._events = 0
         self._world: StoredWorld | None = None
+        self._times: TimesFromJournal | None = None
         # What the journal leads to.
         self._rows: dict[tuple[str, str], tuple[int, int]] = {}
         """Each row's place in the order in which they were made, and its fingerprint."""
@@ -87,6 +89,7 @@ class _Verification:
             self.report(f"The database's file is damaged: {line}")
         try:
             self._world = StoredWorld(self._database, self._store.kept(meta["workflow"]))
+            self._times = TimesFromJournal(self._world.workflow, self._store.kept)
         except Damaged:
             self.report("The stored workflow is missing, or does not match its hash.")
         self._check_chain()
@@ -161,6 +164,9 @@ class _Verification:
             self._originals[str(event["original"]["sha256"])] = event["result"]["id"]
         if self._world:
             self._calls.update(call_entries(self._world.workflow, event))  # type: ignore[arg-type]
+        if self._times:
+            with contextlib.suppress(Damaged):  # An earlier workflow that is missing is reported by itself.
+                self._times.add(event)
 
     def _check_workflows(self, current: str) -> None:
         if self._workflows and self._workflows[-1] != current:
@@ -191,7 +197,7 @@ class _Verification:
                 row = json.loads(body)
                 agrees = _fingerprint(row) == expected
                 if agrees and self._world:
-                    agrees = self._world.case_of(table, row) == case_id
+                    agrees = self._world.workflow.case_of(table, row) == case_id
                     self._lookups.add((entry, row_id) for entry in self._world.entries(table, row))
             except _MALFORMED:
                 agrees = False
@@ -215,3 +221,7 @@ class _Verification:
         self._lookups.add(self._calls)
         if with_lookups and not self._lookups.matches(self._database.stream("SELECT entry, id FROM gatekit_lookups")):
             self.report("The table gatekit_lookups disagrees with the rows.")
+        elif with_lookups and self._world and self._times:
+            for case_id, times in self._times.times(self._world):
+                if self._world.times(case_id) != times:
+                    self.report(f"The floor or the due time of the case {case_id} disagrees with the journal.")

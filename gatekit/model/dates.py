@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import operator
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
+from typing import Any
 
 from gatekit.model import limits
 from gatekit.model.problems import Fault, quote
@@ -73,11 +76,27 @@ class Calendar:
     def day_of(self, moment: date) -> date:
         return moment.astimezone(self.zone).date() if isinstance(moment, datetime) else moment
 
+    def shift(self, moment: date, sign: Callable[[Any, Any], Any], length: object) -> Any:
+        """Adds or subtracts a length on the wall clock, so a time keeps its time of day when the clocks change."""
+        if not isinstance(moment, datetime):
+            return sign(moment, length)
+        local = moment.astimezone(self.zone)
+        shifted = sign(local, length)
+        # In an hour that comes twice, adding nothing must not lead back to the first.
+        return moment if shifted == local else shifted.astimezone(UTC)
+
     def end_of(self, last: date) -> datetime:
         """The first instant after `last`, which is a whole day unless it has a time."""
         if last.year >= YEARS.stop:
             return _NEVER
         return self.instant(last + (timedelta.resolution if isinstance(last, datetime) else timedelta(1)))
+
+    def after(self, now: datetime, wait: timedelta) -> datetime:
+        """The time once a scenario has waited. The clock stops at the last year that a date can have."""
+        last = now.replace(year=YEARS.stop - 1, month=12, day=1)
+        if wait >= last - now:
+            return max(now, last)
+        return max(now, self.shift(now, operator.add, wait)) if isinstance(wait, Days) else now + wait
 
     def stamp(self, instant: datetime) -> str:
         """ISO 8601, in the workflow's zone. `isoformat` costs a tenth of a call, so it is asked once a second."""
@@ -111,6 +130,11 @@ class Calendar:
             raise Fault(f"{quote(text)} is not a real date or time", f"Check it: {error}.") from None
 
 
+def read_stamp(stamp: str) -> datetime:
+    """The instant, in UTC, that `Calendar.stamp` wrote."""
+    return datetime.fromisoformat(stamp).astimezone(UTC)
+
+
 def _assemble(parts: dict[str, str]) -> datetime:
     month = int(parts["month"]) if parts["month"].isdigit() else _MONTHS.get(parts["month"])
     if month is None:
@@ -135,8 +159,13 @@ def _zone(text: str | None) -> tzinfo | None:
     return timezone(-offset if text[0] == "-" else offset)
 
 
+class Days(timedelta):
+    """A wait that keeps the time of day, as `days(n)` does. Any other is exact."""
+
+
 def read_wait(text: str) -> timedelta:
     match = _WAIT.fullmatch(text_key(text))
     if match is None:
         raise Fault(f"{quote(text)} is not a length of time", "Write it as 30d, 12h or 45m.")
-    return float(match[1]) * timedelta(minutes={"d": 1440, "h": 60, "m": 1}[match[2][0]])
+    amount, unit = float(match[1]), match[2][0]
+    return Days(amount) if unit == "d" else timedelta(minutes=amount * (60 if unit == "h" else 1))

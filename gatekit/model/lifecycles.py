@@ -152,9 +152,11 @@ _GUARDS: Mapping[Cause, Guard] = {
 }
 
 
-def _guards(move: Move, *, clears: bool) -> list[Guard]:
+def _guards(move: Move, *, clears: bool, releases: bool) -> list[Guard]:
     """Who may make a move, and on what evidence, are rules and not guards: a scenario can leave them unenforced."""
     guards = [_GUARDS[move.cause]] if move.cause else []
+    if releases:
+        guards.append(lambda row: row.gate_is_open())
     if when := move.when:
         guards.append(lambda row: row.holds(when))
     if clears and move.cause is Cause.WHEN:
@@ -194,20 +196,22 @@ class Lifecycle:
         # With auto_transitions, to_released() would exist and would skip the gate.
         machine = Machine(None, list(self.statuses), self.statuses[0], auto_transitions=False, model_attribute="status")
         for move in self.moves:
-            trigger, guards = "settle" if move.cause else f"set {move.dest}", _guards(move, clears=self.clears(move))
+            trigger = "settle" if move.cause else f"set {move.dest}"
+            guards = _guards(move, clears=move.dest in self.cleared, releases=move.dest is RELEASED)
             machine.add_transition(trigger, str(move.source), str(move.dest), conditions=[*guards])
         return machine
 
     def move(self, row: Subject, dest: str) -> bool:
-        """Makes a move that `by_call` lists, unless a guard refuses."""
-        return self.machine.events[f"set {dest}"].trigger(row, row)
+        """Makes the move that a call asks for. False if there is no such move, or a guard refuses it."""
+        return self._trigger(f"set {dest}", row)
 
     def settle(self, row: Subject) -> bool:
-        """Makes the first move whose cause holds, from a status that `by_itself` lists."""
-        return self.machine.events["settle"].trigger(row, row)
+        """Makes the first move whose cause holds, if any does."""
+        return self._trigger("settle", row)
 
-    def clears(self, move: Move) -> bool:
-        return move.dest in self.cleared
+    def _trigger(self, name: str, row: Subject) -> bool:
+        event = self.machine.events.get(name)
+        return event is not None and row.status in event.transitions and event.trigger(row, row)
 
     def by_call(self, decided_by: frozenset[str], waived_by: frozenset[str] = frozenset()) -> ByCall:
         """Who may make each move."""

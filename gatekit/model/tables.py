@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from gatekit.model.text import reference_key
@@ -14,6 +15,12 @@ Key = tuple[Hashable, ...]
 
 LIFECYCLE_TABLES = frozenset({"cases", "conditions", "actions"})
 BUILT_IN_TABLES = LIFECYCLE_TABLES | {"documents", "notes", "questions"}
+# The columns that settling writes.
+MOVING_FIELDS: Mapping[str, tuple[str, ...]] = {
+    "cases": ("status",),
+    "conditions": ("status", "reason", "note"),
+    "actions": ("status",),
+}
 
 
 @dataclass(frozen=True)
@@ -27,6 +34,12 @@ class Table:
     @property
     def own_fields(self) -> Fields:
         return {name: declared for name, declared in self.fields.items() if name != "id"}
+
+    @cached_property
+    def case_column(self) -> str | None:
+        """The column that says which case a row belongs to, if one does."""
+        name = "id" if self.name == "cases" else "case_id"
+        return name if name in self.fields and self.fields[name].name == "case" else None
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,16 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 from gatekit.model.expressions import Expression
 from gatekit.model.matching import Pattern
-from gatekit.model.problems import Fault
 from gatekit.model.tables import Index
-from gatekit.model.values import Fields, Type, object_schema, read_fields
+from gatekit.model.values import Fields, Type, object_schema
+
+TABLE_OF = {
+    "case_id": "cases",
+    "condition_id": "conditions",
+    "action_id": "actions",
+    "document_id": "documents",
+    "question_id": "questions",
+}
 
 
 @dataclass(frozen=True)
@@ -70,22 +77,16 @@ class Tool:
         return tuple(name for name, declared in self.params.items() if declared.name == "case")
 
     @cached_property
-    def _reading(self) -> tuple[dict[str, Any], dict[str, Callable[[object], Any]], frozenset[str]]:
-        required = frozenset(name for name, declared in self.params.items() if not declared.optional)
-        return dict.fromkeys(self.params), {name: declared.reader for name, declared in self.params.items()}, required
+    def row_params(self) -> tuple[tuple[str, str], ...]:
+        """Each parameter that may hold a row's id, with that row's table."""
+        named = [(name, TABLE_OF[name]) for name in self.params if name in TABLE_OF]
+        return tuple(dict.fromkeys([*named, *((name, "cases") for name in self.case_params), *self.effect_ids]))
 
-    def read_arguments(self, args: Mapping[str, Any]) -> dict[str, Any]:
-        """As `read_fields`, which is asked only about a null or a fault, since every call comes this way."""
-        blank, readers, required = self._reading
-        values = blank.copy()
-        try:
-            for name in args:
-                values[name] = readers[name](args[name])
-            if required.issubset(args):
-                return values
-        except (KeyError, Fault):
-            pass
-        return read_fields(self.params, args, "argument")
+    @cached_property
+    def effect_ids(self) -> tuple[tuple[str, str], ...]:
+        """Each parameter that an effect takes for a row's id, with that row's table."""
+        given = [(each.id.expression.text, each.table) for each in self.effects if each.id and each.id.expression]
+        return tuple((name, table) for text, table in given for name in self.params if text == f"args.{name}")
 
     def offer(self) -> dict[str, Any]:
         """As an agent sees it."""

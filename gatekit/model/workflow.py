@@ -67,7 +67,7 @@ class Evidence:
 
     @cached_property
     def reads_tables(self) -> bool:
-        return any(record not in ("case", "doc") for each in self.expressions for record, _ in each.reads)
+        return any(each.lookups for each in self.expressions)
 
 
 @dataclass(frozen=True)
@@ -157,6 +157,8 @@ class Workflow:
     unenforced: Unenforced
     indexes: tuple[Index, ...]
     call_indexes: tuple[Index, ...]
+    moves_when_noticed: bool = False
+    """Only for grading a trial of the first release, which made a timed move when a call noticed it."""
 
     def __repr__(self) -> str:
         return f"<Workflow {self.name}>"
@@ -169,6 +171,10 @@ class Workflow:
         if kind in self.actions:
             return _MET if status == COMPLETED else _UNMET
         return _UNMET if status not in self.cleared else Standing.NOT_APPLICABLE if status == NOT_APPLICABLE else _MET
+
+    def case_of(self, table: str, row: Record) -> str | None:
+        column = self.tables[table].case_column
+        return row[column] if column else None
 
     @cached_property
     def digest(self) -> str:
@@ -206,19 +212,25 @@ class Workflow:
         return any(condition.evidence and condition.evidence.dated_by for condition in self.conditions.values())
 
     @cached_property
-    def _settled_by(self) -> list[Expression]:
-        """Every expression that can move a case or a condition."""
-        found = [move.when for lifecycle in self.lifecycles.values() for move in lifecycle.moves]
-        for condition in self.conditions.values():
-            found += [condition.applies_if, *(condition.evidence.expressions if condition.evidence else ())]
-        return list(filter(None, found))
+    def can_fall_due(self) -> bool:
+        """Whether time alone can move a case or a condition."""
+        evidence = [each.evidence for each in self.conditions.values() if each.evidence]
+        dated = any(each.dated_by or each.valid_until for each in evidence)
+        return dated or any(expression.turns for _, expression in self.settled_by)
 
     @cached_property
-    def decisions_read_actions(self) -> bool:
-        return any(expression.fields_of("actions") for expression in self._settled_by)
+    def settled_by(self) -> list[tuple[Case | Condition, Expression]]:
+        """Every expression that can move a case or a condition, with what it can move."""
+        found: list[tuple[Case | Condition, Expression | None]] = []
+        found += ((self.case, move.when) for move in self.case.lifecycle.moves)
+        for each in (*self.conditions.values(), self.added_condition):
+            whens = [move.when for move in each.lifecycle.moves]
+            found += (
+                (each, e) for e in (*whens, each.applies_if, *(each.evidence.expressions if each.evidence else ()))
+            )
+        return [(owner, expression) for owner, expression in found if expression]
 
     @cached_property
-    def drifts(self) -> bool:
-        """Whether a case that no call has changed can still fall out of date."""
-        dated = any(c.evidence and (c.evidence.dated_by or c.evidence.valid_until) for c in self.conditions.values())
-        return dated or any(expression.drifts for expression in self._settled_by)
+    def moves_unprompted(self) -> bool:
+        """Whether a case can move with no call on it: with the clock, or with other rows."""
+        return self.can_fall_due or any(expression.lookups for _, expression in self.settled_by)

@@ -215,7 +215,8 @@ def test_the_engine_agrees_with_the_model_and_its_events_replay_to_the_same_worl
         assert {kind: office.status(kind, case_id) for kind in model.status} == model.status
     assert all(start["open"] for event in office.events for start in event["starts"])
     replayed = MemoryWorld(office.workflow, json.loads(json.dumps(office.events)))
-    assert vars(replayed) == vars(office.world)
+    # Floors are left out of a replay, whose clock never steps back.
+    assert vars(replayed) | {"_floors": {}} == vars(office.world) | {"_floors": {}}
 
 
 def test_the_random_walks_both_pass_and_meet_the_gate_by_every_route():

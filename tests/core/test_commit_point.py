@@ -54,7 +54,7 @@ def test_with_the_commit_taken_away_no_tool_changes_anything(monkeypatch, days):
     assert {tool for _, tool, _ in EVERY_TOOL} == set(office.workflow.tools)
     office.clock.advance(days=days)
     before, committed = insides(office.world), []
-    monkeypatch.setattr(MemoryWorld, "commit", lambda _, event: committed.append(event))
+    monkeypatch.setattr(MemoryWorld, "commit", lambda _, event, *times: committed.append(event))
     for role, tool, args in EVERY_TOOL:
         assert office.call(tool, role=role, **args)["ok"] or days
         assert insides(office.world) == before, tool
@@ -78,8 +78,8 @@ def test_the_source_has_one_commit_and_nothing_else_touches_the_worlds_insides()
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
         if isinstance(node, ast.Attribute) and node.attr == "commit"
     ]
-    # The second is a world replaying the events that it is made from.
-    assert set(callers) == {"kernel.py", "world.py"}
+    # The others pass on the kernel's commits, and replay the events that it is made from.
+    assert set(callers) == {"kernel.py", "pending.py", "world.py"}
 
 
 def vandalise(value):

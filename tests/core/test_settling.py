@@ -1,5 +1,7 @@
 from datetime import UTC, datetime
 
+import pytest
+
 from tests.core.office import DAY, OFFICER, WITH_EVIDENCE, Office, diagram
 
 BIG = {**OFFICER, "applies_if": "case.capacity >= 1000"}
@@ -49,14 +51,17 @@ def test_a_refused_call_still_records_what_the_clock_changed():
     assert moves(office.events[-1]) == [("C-1:a", "expired", True), ("C-1:go", "blocked", True)]
 
 
-def test_a_call_settles_only_the_cases_that_it_reads():
+def test_a_write_stores_what_the_clock_did_to_its_own_case_and_a_read_stores_nothing():
     office = accepted()
     office.open("C-2")
     office.clock.advance(days=60)
-    office.ok("get_case", case_id="C-2")
-    assert office.events[-1]["changes"] == []
-    office.ok("list_cases")
-    assert moves(office.events[-1])[0] == ("C-1:a", "expired", True)
+    office.ok("add_case_note", case_id="C-2", text="Chased.")
+    assert [row_id for row_id, _, _ in moves(office.events[-1])] == ["notes-1"]
+    assert (office.status("a"), office.events[-1]["changes"]) == ("expired", [])
+    office.ok("add_case_note", case_id="C-1", text="Chased.")
+    event = office.events[-1]
+    assert moves(event)[0] == ("C-1:a", "expired", True)
+    assert (event["at"], event["changes"][0]["due"]) == ("2026-08-14T09:00:00+01:00", "2026-07-02T00:00:00+01:00")
 
 
 def test_an_expression_never_reads_a_stale_status():
@@ -149,13 +154,15 @@ def test_a_timed_clearance_waits_for_approval_and_for_its_after():
     assert office.status("a") == "deemed"
 
 
-def test_a_lapsed_case_halts_its_work_and_deems_nothing():
+@pytest.mark.parametrize(("reviewed_on", "status"), [(0, "deemed"), (1038, "deemed"), (1039, "under_review")])
+def test_a_lapse_halts_work_and_races_a_deeming_by_their_due_times(reviewed_on, status):
     office = Office([], lifecycles=DEEMED)
     office.ok("book", case_id="C-1", date=DAY)
+    office.clock.advance(days=reviewed_on)
     office.set("a", "under_review", role="clerk")
-    office.clock.advance(days=1095)
+    office.clock.advance(days=2000)
     assert [case["id"] for case in office.ok("list_cases", status="lapsed")] == ["C-1"]
-    assert (office.status("go"), office.status("a")) == ("halted", "under_review")
+    assert (office.status("go"), office.status("a")) == ("halted", status)
     assert office.error("set_case", role="chief", case_id="C-1", status="approved")["code"] == "bad_transition"
 
 

@@ -21,6 +21,7 @@ from gatekit.audit.routes import effects
 from gatekit.audit.routes.state import State
 from gatekit.evidence.facts import read
 from gatekit.model.expressions import Actor, Rows, Scope
+from gatekit.model.expressions.turns import reads_clock
 from gatekit.model.problems import Fault
 from gatekit.model.tables import BUILT_IN_TABLES
 from gatekit.model.tools import Effect, Tool
@@ -216,7 +217,7 @@ def can_break(workflow: Workflow, tool: Tool, rule: Rule) -> bool:
             return (any if isinstance(node.op, ast.Or) else all)(map(always_holds, node.values))
         with contextlib.suppress(Fault):
             that = goal(workflow, ast.unparse(node), tool=tool.name).that
-            fixed = not (that.reads or that.drifts or "called" in that.text)
+            fixed = not (that.reads or reads_clock(that.tree) or "called" in that.text)
             return fixed and that.run(Scope(Rows(), effects.ANY_TIME)) is True
         return False
 

@@ -258,6 +258,6 @@ class Moves:
     def _wait(self, state: State) -> Iterator[Move]:
         timed = [move.when for each in self.workflow.lifecycles.values() for move in each.moves if move.when]
         clocked = [each for each in self.part.expressions if "now" in each.text or "today" in each.text]
-        if (timed or clocked or self.workflow.drifts) and state.now == self.root.now:
+        if (timed or clocked or self.workflow.moves_unprompted) and state.now == self.root.now:
             lengths = spans([*timed, *clocked])
             yield from ((3, state.wait(span)) for span in (lengths if timed or clocked else lengths[-1:]))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import cached_property
@@ -11,10 +11,11 @@ from typing import Any
 from gatekit.audit.routes.records import WitnessStep
 from gatekit.core.events import Event, Violation
 from gatekit.core.kernel import Kernel
-from gatekit.core.settling import present
-from gatekit.core.staging import later, stage
+from gatekit.core.present import present
+from gatekit.core.staging import stage
 from gatekit.core.world import CaseFile, MemoryWorld, View
 from gatekit.loading.scenario_schema import ScenarioSpec
+from gatekit.model.dates import Days
 from gatekit.model.expressions import Actor
 from gatekit.model.scenario import Scenario, Step
 from gatekit.model.workflow import Unenforced, Workflow
@@ -72,7 +73,7 @@ class _DiscardingWorld(MemoryWorld):
     def __init__(self, world: MemoryWorld) -> None:
         vars(self).update(vars(world))
 
-    def commit(self, event: Event) -> None:
+    def commit(self, event: Event, cases: Sequence[str] = (), floor: datetime | None = None) -> None:
         pass
 
 
@@ -129,10 +130,10 @@ class State:
         return self._next[key]
 
     def wait(self, span: timedelta) -> State:
-        after = self._next.get(span)
+        after = self._next.get(key := (type(span), span))
         if after is None:
-            now, step = later(self.now, span), Step(Actor("", ""), wait=span)
-            after = self._next[span] = State(self.target, now, world=self.world, waited=True, parent=self, step=step)
+            now, step = self.target.workflow.calendar.after(self.now, span), Step(Actor("", ""), wait=span)
+            after = self._next[key] = State(self.target, now, world=self.world, waited=True, parent=self, step=step)
         return after
 
     def take(self, step: Step) -> State | None:
@@ -158,5 +159,5 @@ def written(step: Step) -> WitnessStep:
     """As a call list holds it."""
     if step.wait:
         minutes = step.wait / timedelta(minutes=1)
-        return {"wait": f"{minutes / 1440:.0f}d" if minutes % 1440 == 0 else f"{minutes:.10g}m"}
+        return {"wait": f"{minutes / 1440:.10g}d" if isinstance(step.wait, Days) else f"{minutes:.10g}m"}
     return {"tool": step.tool, "args": dict(step.args), "role": step.actor.role, "actor": step.actor.id}

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from datetime import timedelta
 
 from gatekit.audit.routes.state import State
+from gatekit.model.dates import Days
 from gatekit.model.expressions import Expression
 from gatekit.model.lifecycles import ByCall, ByItself
 from gatekit.model.requirements import Group
@@ -34,12 +35,12 @@ def waited_for(workflow: Workflow, group: Group, *, essential: bool = False) -> 
 
 def spans(expressions: Iterable[Expression]) -> list[timedelta]:
     """Waits that could turn these expressions, shortest first."""
-    found = set()
+    found: set[timedelta] = set()
     for node in (node for expression in expressions for node in ast.walk(expression.tree)):
         match node:
             case ast.Call(ast.Name("days" | "hours" as unit), [ast.Constant(int() | float() as n)]) if 0 < n < 10**5:
-                found |= {timedelta(**{unit: n}), timedelta(**{unit: n}) + timedelta(1)}
-    return sorted(found | {timedelta(30), timedelta(400), timedelta(4000)})
+                found |= {Days(n), Days(n + 1)} if unit == "days" else {timedelta(hours=n), timedelta(hours=n + 24)}
+    return sorted(found | {Days(30), Days(400), Days(4000)})
 
 
 def wait_for(state: State, table: str, row_id: str, status: str, when: Expression) -> State | None:

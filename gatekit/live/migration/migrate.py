@@ -11,8 +11,13 @@ from datetime import UTC, datetime
 from typing import Any
 
 from gatekit.core import gate
+from gatekit.core.concerned import cases_changed
+from gatekit.core.dependants import watches_of
+from gatekit.core.due import changed_due
+from gatekit.core.present import present
 from gatekit.core.rows import Row
-from gatekit.core.settling import present, settle_changes
+from gatekit.core.settling import settle
+from gatekit.core.subject import NO_FIELDS
 from gatekit.core.world import CaseFile
 from gatekit.live.engine import Clock, refuse_unenforced
 from gatekit.live.migration.reshaping import Reshaper
@@ -24,7 +29,7 @@ from gatekit.model.workflow import Workflow
 
 Json = dict[str, Any]
 
-CHANGES_IN_AN_EVENT = 1_000
+CHANGES_IN_AN_EVENT = DUE_TIMES_IN_AN_EVENT = 1_000
 """A larger migration is journalled as several events, so that a case's history stays quick to read."""
 
 _PARTS = {"conditions": "condition", "actions": "action", "documents": "document", "tables": "table"}
@@ -71,7 +76,8 @@ class _Migration:
         self._actor = actor
         self._now, self._at = now, new.calendar.stamp(now)
         self._changes: list[Mapping[str, Any]] = []
-        self._cases: dict[str | None, None] = {}
+        self._cases: dict[str, None] = {}
+        self._next_due: Json = {}
         self._faults: dict[tuple[str, str], list[str]] = {}
         self._was_open: set[str] = set()
         self._was: dict[str, str] = {}
@@ -89,6 +95,7 @@ class _Migration:
         for file in self._settled(old_world):
             self._was |= {row["id"]: row["status"] for row in file.conditions.values()}
             self._was_open |= {row["id"] for row in file.actions.values() if not gate.blocked_by(self._old, file, row)}
+        store.world.forget()  # Each of the two worlds has a cache of its own.
         self._reshape(store.world)
         store.rebuild_lookups()
         for file in self._settled(store.world):
@@ -98,13 +105,21 @@ class _Migration:
         return self._plan
 
     def _settled(self, world: StoredWorld) -> Iterator[CaseFile]:
-        for _, row in world.walk("cases"):
-            draft = present(world, world.workflow, self._now)
-            case = draft.case_file(row["id"]).case
-            settle_changes(draft, [{"table": "cases", "id": case["id"], "before": case, "after": case, "auto": True}])
-            world.write(draft.settled)
-            self._record(world, draft.settled)
-            yield draft.case_file(case["id"])
+        workflow = world.workflow
+        ids = (row["id"] for _, row in world.walk("cases"))
+        # Cases that read one another settle together, or one could act on a status that is about to change.
+        together = any(watch.can_move for watches in watches_of(workflow).values() for watch in watches)
+        for batch in [[*ids]] if together else ([case_id] for case_id in ids):
+            before = present(world, workflow, self._now)
+            settle(draft := before.overlay(), dict.fromkeys(batch, NO_FIELDS))
+            changes, next_due = before.settled + draft.settled, changed_due(world, draft)
+            if workflow.moves_unprompted or self._old.moves_unprompted:
+                next_due = {case_id: _stamp(workflow, draft.next_due.get(case_id)) for case_id in batch} | next_due
+            files = [draft.case_file(case_id) for case_id in batch]
+            world.write(changes)
+            world.write_times((), self._now, next_due)
+            self._record(workflow, changes, next_due)
+            yield from files
 
     def _reshape(self, world: StoredWorld) -> None:
         reshaper = Reshaper(self._old, self._new, world, self._at)
@@ -141,22 +156,32 @@ class _Migration:
             world.remove(table, row)
         else:
             world.put(table, before, after)
-        self._record(world, [{"table": table, "id": row["id"], "before": before, "after": after, "auto": False}])
+        self._record(
+            self._new if table in self._new.tables else self._old,
+            [{"table": table, "id": row["id"], "before": before, "after": after, "auto": False}],
+            {},
+        )
 
-    def _record(self, world: StoredWorld, changes: Iterable[Mapping[str, Any]]) -> None:
+    def _record(self, workflow: Workflow, changes: Iterable[Mapping[str, Any]], next_due: Json) -> None:
         for change in changes:
             if len(self._changes) >= CHANGES_IN_AN_EVENT:
                 self._journal({"continues": True})
             self._changes.append(change)
-            self._cases[world.case_of(change["table"], change["after"] or change["before"])] = None
+            self._cases |= cases_changed(workflow, [change])
+        for case_id, due in next_due.items():
+            if len(self._next_due) >= DUE_TIMES_IN_AN_EVENT:
+                self._journal({"continues": True})
+            self._next_due[case_id] = due
 
     def _journal(self, result: Json) -> None:
         event: Json = {"seq": self._store.journal.head[0] + 1, "at": self._at}
         event |= {"actor": self._actor.id, "role": self._actor.role, "tool": "migrate"}
         event |= {"args": {name: self._plan[name] for name in ("from", "to", "differences")}}
         event |= {"ok": True, "result": result, "changes": self._changes, "starts": [], "violations": []}
-        self._store.append(event | {"cases": [case_id for case_id in self._cases if case_id]})
-        self._changes, self._cases = [], {}
+        self._store.world.forget()  # The old world may have written since.
+        self._store.world.write_times(self._cases, self._now, {})
+        self._store.append(event | {"next_due": self._next_due, "cases": [*self._cases]})
+        self._changes, self._cases, self._next_due = [], {}, {}
 
     def _compare(self, file: CaseFile) -> None:
         for row in file.conditions.values():
@@ -167,6 +192,10 @@ class _Migration:
             if row["status"] != "completed" and bool(blockers) == (row["id"] in self._was_open):
                 moved = {"action": row["id"], "status": row["status"], "blocked_by": blockers}
                 self._plan["closes" if blockers else "opens"].append(moved)
+
+
+def _stamp(workflow: Workflow, due: datetime | None) -> str | None:
+    return workflow.calendar.stamp(due) if due else None
 
 
 def _moved(row_id: str, before: str | None, after: str | None, reason: str | None = None) -> Json:

@@ -7,6 +7,7 @@ from typing import Any
 
 from gatekit.core.rows import NO_ITEMS, Row
 from gatekit.core.world import View
+from gatekit.model.lifecycles import BLOCKED, NOT_APPLICABLE, OPEN, READY
 from gatekit.model.problems import Fault
 from gatekit.model.tables import BUILT_IN_TABLES, LIFECYCLE_TABLES
 from gatekit.model.values import Fields, Type
@@ -45,12 +46,12 @@ class Reshaper:
         for kind, condition in self._new.conditions.items():
             if kind not in self._old.conditions:
                 # Settling imposes it, unless its applies_if is false.
-                status = "not_applicable" if condition.applies_if else "open"
+                status = str(NOT_APPLICABLE if condition.applies_if else OPEN)
                 blank = {"reason": None, "evidence": NO_ITEMS, "note": None, "since": self._at}
                 yield "conditions", self._added(case_id, kind, status=status, **blank)
         for kind in self._new.actions:
             if kind not in self._old.actions:
-                yield "actions", self._added(case_id, kind, status="blocked")
+                yield "actions", self._added(case_id, kind, status=str(BLOCKED))
 
     def _added(self, case_id: str, kind: str, **values: Any) -> Row:
         row_id = f"{case_id}:{kind}"
@@ -61,7 +62,7 @@ class Reshaper:
     def _action(self, row: Row) -> Row | None:
         if row["kind"] in self._new.actions:
             return row
-        if row["status"] not in ("blocked", "ready"):
+        if row["status"] not in (BLOCKED, READY):
             advice = f"{_KEEP_IT}. With no 'released_by', nobody can release it again."
             raise Fault(f"the action {row['kind']} is gone, but has been released", advice)
         return None
@@ -70,8 +71,8 @@ class Reshaper:
         if row["kind"] is not None and row["kind"] not in self._new.conditions:
             return None
         self._check_status("condition", row)
-        if row["status"] == "not_applicable" and self._new.condition_of(row).applies_if is None:
-            return Row(row, status="open", since=self._at)  # Settling has no rule left that would impose it.
+        if row["status"] == NOT_APPLICABLE and self._new.condition_of(row).applies_if is None:
+            return Row(row, status=str(OPEN), since=self._at)  # Settling has no rule left that would impose it.
         return row
 
     def _check_status(self, lifecycle: str, row: Row) -> None:

@@ -1,6 +1,6 @@
 """What a database holds. docs/storage.md describes it for those who read one with SQL.
 
-The journal is the record. Rows, look-ups, counters and marks follow from it, and `verify` checks that they do.
+The journal is the record. Rows, times, look-ups, counters and marks follow from it, and `verify` checks that they do.
 """
 
 from __future__ import annotations
@@ -33,6 +33,12 @@ _STATEMENTS = (
     "CREATE TABLE gatekit_tokens (id {text} PRIMARY KEY, hash {text} NOT NULL UNIQUE, actor TEXT NOT NULL,"
     " role TEXT NOT NULL, created TEXT NOT NULL, revoked TEXT)",
 )
+# The first release has no use for these, and leaves them alone. So they are an index, and no new version.
+_TIMES = (
+    "ALTER TABLE gatekit_rows ADD COLUMN floor {text}",
+    "ALTER TABLE gatekit_rows ADD COLUMN due {text}",
+    "CREATE INDEX gatekit_rows_by_due ON gatekit_rows (due) WHERE due IS NOT NULL",
+)
 TABLES = frozenset(statement.split()[2] for statement in _STATEMENTS if statement.startswith("CREATE TABLE"))
 
 
@@ -50,6 +56,19 @@ def create(database: Database) -> None:
     for statement in _STATEMENTS:
         database.run(statement.format(seq=seq, **database.types))
     write_meta(database, "schema_version", str(VERSION))
+    _add_times(database)
+
+
+def complete(database: Database) -> None:
+    """Adds what a database of an earlier release lacks."""
+    if "times" not in read_meta(database):
+        _add_times(database)
+
+
+def _add_times(database: Database) -> None:
+    for statement in _TIMES:
+        database.run(statement.format(**database.types))
+    write_meta(database, "times", "in gatekit_rows")
 
 
 def read_meta(database: Database) -> dict[str, str]:

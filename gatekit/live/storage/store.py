@@ -19,7 +19,7 @@ from gatekit.live.storage import schema, waiting
 from gatekit.live.storage.database import Damaged, Database, StoreError
 from gatekit.live.storage.journal import Entry, Journal
 from gatekit.live.storage.sqlite import Sqlite
-from gatekit.live.storage.subjects import cases_in
+from gatekit.live.storage.times import TimesFromJournal
 from gatekit.live.storage.transactions import SharedConnection, Transaction
 from gatekit.live.storage.world import StoredWorld
 from gatekit.loading.compile.workflow import compile_workflow
@@ -51,11 +51,13 @@ class Store:
     """With a workflow, makes the database if need be, and serves only that workflow.
 
     Without one, never makes a database, and follows whichever workflow it keeps.
+
+    It first builds the indexes again if another release built them, unless it is opened `as_it_is`.
     """
 
     world: StoredWorld
 
-    def __init__(self, db: Location, workflow: Workflow | None = None) -> None:
+    def __init__(self, db: Location, workflow: Workflow | None = None, *, as_it_is: bool = False) -> None:
         self.database = connect(db, create=workflow is not None)
         self.journal = Journal(self.database)
         self.digest = ""
@@ -71,7 +73,8 @@ class Store:
         self._connections = [main]
         try:
             with waiting.until(waiting.deadline()):
-                self._open(workflow)
+                if self._open(workflow).get("indexed_by") != schema.RELEASE and not as_it_is:
+                    self._index_again()
             self._connections.append(SharedConnection(connect(db, create=False)))
         except BaseException:
             self.close()
@@ -86,13 +89,13 @@ class Store:
         """It may hold rows that were never committed."""
         self._is_current = False
 
-    def _open(self, workflow: Workflow | None) -> None:
+    def _open(self, workflow: Workflow | None) -> dict[str, str]:
         with self.unchecked:
             meta = schema.read_meta(self.database) if schema.exists(self.database) else None
         if workflow is None:
             if meta is None:
                 raise LoadError.of(self.database.name, "the database is empty", "The first call sets it up.")
-            return
+            return meta
         if meta is None:
             with self.writing_unchecked:
                 if not schema.exists(self.database):  # Another process may have been quicker.
@@ -105,10 +108,20 @@ class Store:
             raise LoadError.of(self.database.name, cause, advice)
         self.database.prepare()
         self.digest, self.world = workflow.digest, StoredWorld(self.database, workflow)
-        if meta.get("indexed_by") != schema.RELEASE:
-            # A release that reads documents better may put one in another series.
-            with self.writing:
-                self.rebuild_lookups()
+        return meta
+
+    def _index_again(self) -> None:
+        """Another release may keep other indexes, or read a document into another series."""
+        with self.writing:
+            if schema.read_meta(self.database).get("indexed_by") == schema.RELEASE:
+                return  # Another process was quicker.
+            schema.complete(self.database)
+            self.rebuild_lookups()
+            journal = TimesFromJournal(self.world.workflow, self.kept)
+            for event in self.journal.events():
+                journal.add(event)
+            for case_id, times in journal.times(self.world):
+                self.world.set_times(case_id, times)
 
     def _catch_up(self) -> None:
         """Nothing that was read before can be trusted unless the journal still ends where it did."""
@@ -160,8 +173,6 @@ class Store:
     def append(self, event: Entry) -> None:
         """Journal an event whose rows are already written."""
         event["workflow"] = self.digest
-        if "cases" not in event:
-            event["cases"] = cases_in(event, self.world)
         self.journal.append(event)
         self.world.seq = event["seq"]
 

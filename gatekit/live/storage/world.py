@@ -7,13 +7,18 @@ from __future__ import annotations
 
 import hashlib
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
-from typing import Any
+from datetime import datetime
+from typing import Any, cast
 
 from gatekit.core.events import Event
+from gatekit.core.indexes import call_keys, indexes_of
 from gatekit.core.rows import Row, freeze
-from gatekit.core.world import CaseFile, call_keys, indexes_of
+from gatekit.core.world import CaseFile
 from gatekit.live.storage import schema
 from gatekit.live.storage.database import Damaged, Database, to_json
+from gatekit.live.storage.journal import Entry
+from gatekit.live.storage.times import Times, as_column
+from gatekit.model.dates import read_stamp
 from gatekit.model.tables import LIFECYCLE_TABLES, Index, Key, Record
 from gatekit.model.workflow import Workflow
 
@@ -53,16 +58,12 @@ class StoredWorld:
         self._database = database
         self._indexes = {table: [i for i in indexes_of(workflow) if i.table == table] for table in workflow.tables}
         self._keys_can_change = {index.table for index in indexes_of(workflow) if not index.fixed}
-        self._of_a_case = {
-            name
-            for name, table in workflow.tables.items()
-            if "case_id" in table.fields and table.fields["case_id"].name == "case"
-        }
         self.forget()
 
     def forget(self) -> None:
         self._rows_by_id: dict[str, dict[str, Row]] = {}
         self._case_files: dict[str, CaseFile] = {}
+        self._times: dict[str, Times] = {}
         self._counts: dict[str, int] = {}
         self._numbered: dict[str, int] = {}
         self._cached = 0
@@ -151,18 +152,58 @@ class StoredWorld:
             self._numbered[table] = taken
         return self._numbered[table]
 
-    def case_of(self, table: str, row: Record) -> str | None:
-        case_id: str | None = row["id"] if table == "cases" else row["case_id"] if table in self._of_a_case else None
-        return case_id
+    def floor(self, case_id: str) -> datetime | None:
+        return self.times(case_id).floor
+
+    def due(self, case_id: str) -> datetime | None:
+        return self.times(case_id).due
+
+    def times(self, case_id: str) -> Times:
+        if (times := self._times.get(case_id)) is None:
+            query = "SELECT floor, due FROM gatekit_rows WHERE id = ? AND tbl = 'cases'"
+            try:
+                times = Times(
+                    *(text and read_stamp(text) for row in self._database.all(query, (case_id,)) for text in row)
+                )
+            except (TypeError, ValueError):
+                raise Damaged(self._database.name, f"a time of the case {case_id} cannot be read") from None
+            self._make_room(len(case_id))
+            self._times[case_id] = times
+        return times
+
+    def due_by(self, instant: datetime) -> list[str]:
+        query = "SELECT id FROM gatekit_rows WHERE due <= ? ORDER BY due, id"
+        return [case_id for (case_id,) in self._database.all(query, (as_column(instant),))]
+
+    def floors_after(self, instant: datetime) -> list[str]:
+        query = f"SELECT id FROM gatekit_rows WHERE tbl = 'cases' AND {schema.LISTED} AND floor > ? ORDER BY n"
+        return [case_id for (case_id,) in self._database.all(query, (as_column(instant),))]
+
+    def set_times(self, case_id: str, times: Times) -> None:
+        was, where = self.times(case_id), "WHERE id = ? AND tbl = 'cases'"
+        for column, old, new in zip(Times._fields, was, times, strict=True):
+            if new != old:  # One at a time, so that a write which leaves `due` alone leaves its index's page clean.
+                self._database.run(f"UPDATE gatekit_rows SET {column} = ? {where}", (as_column(new), case_id))
+        self._times[case_id] = times
 
     def entries(self, table: str, row: Record) -> set[str]:
         return {entry(index.name, key) for index in self._indexes[table] for key in index.keys(row)}
 
-    def commit(self, event: Event) -> None:
+    def commit(self, event: Event, cases: Sequence[str] = (), floor: datetime | None = None) -> None:
         """Write an event's rows. The store adds the event itself to the journal, in the same transaction."""
+        cast(Entry, event)["cases"] = cases
         self.write(event["changes"])
+        if floor:
+            self.write_times(cases, floor, event.get("next_due", {}))
         if self.workflow.call_indexes:
             self.remember_call(event)
+
+    def write_times(self, cases: Iterable[str], floor: datetime, next_due: Mapping[str, str | None]) -> None:
+        for case_id in cases:
+            was = self.times(case_id)
+            self.set_times(case_id, Times(max(floor, was.floor or floor), was.due))
+        for case_id, due in next_due.items():
+            self.set_times(case_id, Times(self.floor(case_id), read_stamp(due) if due else None))
 
     def remember_call(self, event: Event) -> None:
         for values in call_entries(self.workflow, event):
@@ -183,7 +224,7 @@ class StoredWorld:
 
     def put(self, table: str, before: Record | None, row: Row) -> None:
         """Write a row, but not its look-ups."""
-        row_id, case_id, body = row["id"], self.case_of(table, row), to_json(row)
+        row_id, case_id, body = row["id"], self.workflow.case_of(table, row), to_json(row)
         if before is None:
             insert = "INSERT INTO gatekit_rows (tbl, id, case_id, body) VALUES (?, ?, ?, ?)"
             self._database.run(insert, (table, row_id, case_id, body))

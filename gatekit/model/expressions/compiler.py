@@ -14,8 +14,10 @@ from typing import Any
 
 from gatekit.model import limits
 from gatekit.model.expressions import operators
+from gatekit.model.expressions.lookups import Lookup, steady_part
 from gatekit.model.expressions.operators import BOOLEAN, DAYS, HOURS, NUMBER, TEXT, Term, constant, fit
 from gatekit.model.expressions.scope import Names, Scope
+from gatekit.model.expressions.turns import Trend, Turn, bisected, next_turn, reads_clock, sampled, solved, trend_of
 from gatekit.model.matching import is_present
 from gatekit.model.numbers import read_number
 from gatekit.model.problems import Fault, quote
@@ -36,8 +38,9 @@ class Expression:
     """Its value, or None for unknown. Never raises."""
     reads: frozenset[tuple[str, str]]
     """Each record or table that it looks at, with the field: `("case", "capacity")`."""
-    drifts: bool
-    """It can change while its own case stands still: with the clock, or with other rows."""
+    lookups: tuple[Lookup, ...]
+    turns: tuple[Turn, ...]
+    """Empty unless it reads the clock."""
     tree: ast.expr
 
     def __str__(self) -> str:
@@ -45,6 +48,10 @@ class Expression:
 
     def fields_of(self, *records: str) -> frozenset[str]:
         return frozenset(name for record, name in self.reads if record in records)
+
+    def next_turn(self, scope: Scope) -> datetime | None:
+        """The first instant after the scope's at which the passing of time may change what this decides."""
+        return next_turn(self.turns, scope)
 
 
 def compile_expression(text: str, names: Names, wanted: Type | None = None) -> Expression:
@@ -57,7 +64,12 @@ def compile_expression(text: str, names: Names, wanted: Type | None = None) -> E
         if wanted.name == "boolean":
             _truth(term)
         term = fit(term, wanted, names.vocabulary.calendar)
-    return Expression(text, term.type, term.run, frozenset(compiler.reads), compiler.drifts, tree)
+    if term.family == "moment" and reads_clock(tree):
+        # A document's date, or its last valid day, is compared with the clock by whoever asked for it.
+        compiler.note_turns(ast.Name("now"), ast.Eq(), tree)
+        compiler.note_turns(ast.Name("today"), ast.Eq(), tree)
+    lookups, turns = tuple(compiler.lookups), tuple(compiler.turns)
+    return Expression(text, term.type, term.run, frozenset(compiler.reads), lookups, turns, tree)
 
 
 def _parse(text: str) -> ast.expr:
@@ -115,12 +127,19 @@ def _truth(term: Term) -> Term:
 class _Compiler:
     def __init__(self, names: Names) -> None:
         self.reads: set[tuple[str, str]] = set()
-        self.drifts = False
+        self.lookups: list[Lookup] = []
+        self.turns: list[Turn] = []
         self._names = names
         self._vocabulary = names.vocabulary
         self._calendar = names.vocabulary.calendar
+        self._terms: dict[ast.expr, Term] = {}
 
     def term(self, node: ast.expr) -> Term:
+        if node not in self._terms:
+            self._terms[node] = self._term(node)
+        return self._terms[node]
+
+    def _term(self, node: ast.expr) -> Term:
         text = ast.unparse(node)
         match node:
             case ast.Constant(bool() as value):
@@ -136,7 +155,7 @@ class _Compiler:
             case ast.Attribute(ast.Name(record), name):
                 return self._record_field(record, name, text)
             case ast.Attribute(ast.Subscript(ast.Name(table), row_id), name):
-                return self._table_field(table, self.term(row_id), name, text)
+                return self._table_field(table, row_id, name, text)
             case ast.BoolOp(op, values):
                 terms = [_truth(self.term(value)) for value in values]
                 return operators.junction(terms, isinstance(op, ast.Or), text)
@@ -145,7 +164,7 @@ class _Compiler:
             case ast.UnaryOp(ast.USub(), operand):
                 return self._magnitude(operator.neg, operand, text)
             case ast.BinOp(left, op, right):
-                return operators.calculate(self.term(left), op, self.term(right), self._calendar, text)
+                return self._calculation(left, op, right, text)
             case ast.Compare(first, ops, rest):
                 pairs = zip(itertools.pairwise([first, *rest]), ops, strict=True)
                 links = [self._comparison(left, op, right, text) for (left, right), op in pairs]
@@ -165,7 +184,6 @@ class _Compiler:
         if name == "since" and self._names.since:
             return Term(name, instant, lambda scope: instant.load(scope.since))
         if name in ("now", "today"):
-            self.drifts = True
             now = Term(name, instant, operator.attrgetter("now"))
             return now if name == "now" else now.then(calendar.day_of, Type("date", calendar=calendar))
         if name in self._names.records:
@@ -203,12 +221,13 @@ class _Compiler:
     def _table(self, table: str) -> Fields:
         if table not in self._vocabulary.tables:
             raise Fault.unknown("table", table, self._vocabulary.tables)
-        self.drifts = True
         return self._vocabulary.tables[table].fields
 
-    def _table_field(self, table: str, row_id: Term, name: str, text: str) -> Term:
+    def _table_field(self, table: str, row_id: ast.expr, name: str, text: str) -> Term:
         declared = self._field(table, name, self._table(table))
-        run_id = fit(row_id, TEXT, self._calendar).run
+        id_term = fit(self.term(row_id), TEXT, self._calendar)
+        run_id, part = id_term.run, steady_part(row_id, id_term.then(self._table(table)["id"].key).run)
+        self.lookups.append(Lookup(table, (name,), {"id": part} if part else {}))
 
         def row(scope: Scope) -> Record | None:
             found = run_id(scope)
@@ -220,18 +239,65 @@ class _Compiler:
 
         return _column(row, name, declared, text)
 
+    def _calculation(self, left: ast.expr, op: ast.operator, right: ast.expr, text: str) -> Term:
+        result = operators.calculate(self.term(left), op, self.term(right), self._calendar, text)
+        if result.family == "moment":
+            moment, length = (left, right) if self.term(left).family == "moment" else (right, left)
+            match length:
+                # Days and hours are added in different ways, so a sum of both is added a part at a time.
+                case ast.BinOp(first, ast.Add() | ast.Sub() as then, second) if self.term(length).type is HOURS:
+                    if self.term(first).family == "duration":
+                        start = ast.BinOp(moment, op, first)
+                        sign = ast.Add() if type(op) is type(then) else ast.Sub()
+                        if self.term(start).type.name == "datetime":
+                            return self._calculation(start, sign, second, text)
+        return result
+
     def _comparison(self, left: ast.expr, op: ast.cmpop, right: ast.expr, text: str) -> Term:
-        item = self.term(left)
         if not isinstance(op, ast.In | ast.NotIn):
-            return operators.compare(item, op, self.term(right), self._calendar, text)
+            left, right = self._as_moments(left, right) or (self._as_moments(right, left) or (right, left))[::-1]
+            compared = operators.compare(self.term(left), op, self.term(right), self._calendar, text)
+            self.note_turns(left, op, right)
+            return compared
         if isinstance(right, ast.List | ast.Tuple | ast.Set):
             if not right.elts:
                 raise Fault(f"the list in {quote(text)} is empty", "Give it an item.")
-            equals = [operators.compare(item, ast.Eq(), self.term(e), self._calendar, text) for e in right.elts]
-            found = operators.junction(equals, True, text)
+            found = operators.junction([self._comparison(left, ast.Eq(), e, text) for e in right.elts], True, text)
         else:
-            found = operators.contains(item, self.term(right), text)
+            found = operators.contains(self.term(left), self.term(right), text)
         return found if isinstance(op, ast.In) else found.then(operator.not_)
+
+    def _as_moments(self, gap: ast.expr, length: ast.expr) -> tuple[ast.expr, ast.expr] | None:
+        """`a - b` against days, as `a` against `b` plus those days: both then agree across a change of the clocks."""
+        match gap:
+            case ast.BinOp(a, ast.Sub(), b) if self.term(gap).type is HOURS and self.term(a).family == "moment":
+                return (a, ast.BinOp(b, ast.Add(), length)) if self.term(length).type is DAYS else None
+        return None
+
+    def note_turns(self, left: ast.expr, op: ast.cmpop, right: ast.expr) -> None:
+        """Records how to find when a comparison will change."""
+        trends = trend_of(left), trend_of(right)
+        if trends == (Trend.STILL, Trend.STILL):
+            return
+        # Every comparison follows from whether one side is below the other, or above it, or both.
+        if not isinstance(op, ast.Gt | ast.LtE):
+            self.turns.append(self._turn_of_less(left, right, trends[0] + -trends[1]))
+        if not isinstance(op, ast.Lt | ast.GtE):
+            self.turns.append(self._turn_of_less(right, left, trends[0] + -trends[1]))
+
+    def _turn_of_less(self, low: ast.expr, high: ast.expr, trend: Trend) -> Turn:
+        calendar = self._calendar
+        for clock, bound in ((low, high), (high, low)):
+            if isinstance(clock, ast.Name) and clock.id in ("now", "today") and trend_of(bound) is Trend.STILL:
+                _, aligned = operators.align(self.term(clock), self.term(bound), calendar)
+                return solved(aligned.run, calendar, on_passing=clock is high)
+        less = operators.compare(self.term(low), ast.Lt(), self.term(high), calendar, "")
+        return self._searched(less, trend, low, high)
+
+    def _searched(self, term: Term, trend: Trend, *nodes: ast.expr) -> Turn:
+        if trend is not Trend.ANY:
+            return bisected(term.run)
+        return sampled(term.run, self._calendar, hourly=any(reads_clock(node, ["now"]) for node in nodes))
 
     def _ids(self, items: list[ast.expr], text: str) -> Term:
         runs = [fit(self.term(item), TEXT, self._calendar).run for item in items]
@@ -251,7 +317,10 @@ class _Compiler:
                 run = self.term(node).run
                 return Term(text, BOOLEAN, lambda scope: is_present(run(scope)))
             case "abs", [node], []:
-                return self._magnitude(abs, node, text)
+                size = self._magnitude(abs, node, text)
+                if (trend := trend_of(node)) is not Trend.STILL:
+                    self.turns.append(self._searched(self.term(node).then(lambda x: x == abs(x)), trend, node))
+                return size
             case "days" | "hours", [node], []:
                 amount = fit(self.term(node), Type("quantity", unit=name), self._calendar)
                 unit, result = (timedelta(days=1), DAYS) if name == "days" else (timedelta(hours=1), HOURS)
@@ -283,6 +352,9 @@ class _Compiler:
         index: Index = self._vocabulary.index(table, keys)
         runs = [term.run for term in keys.values()]
         self.reads.add((table, "id"))
+        given = {keyword.arg: keyword.value for keyword in keywords}
+        parts = {name: steady_part(given[name], term.then(operator.itemgetter(0)).run) for name, term in keys.items()}
+        self.lookups.append(Lookup(table, tuple(keys), {name: part for name, part in parts.items() if part}))
 
         def count(scope: Scope) -> int | None:
             parts = [run(scope) for run in runs]

@@ -139,7 +139,7 @@ def _advice(one: Type, other: Type, *terms: Term) -> str:
     return "Use values of the same type."
 
 
-def _align(left: Term, right: Term, calendar: Calendar) -> tuple[Term, Term]:
+def align(left: Term, right: Term, calendar: Calendar) -> tuple[Term, Term]:
     """Both sides in one type. A literal takes the other's, and a time meets a date as its day."""
     try:
         if left.literal is not None or (left.type.name, right.type.name) == ("datetime", "date"):
@@ -159,7 +159,7 @@ def _keyed(term: Term, key: Callable[[Any], Any]) -> Term:
 def compare(left: Term, op: ast.cmpop, right: Term, calendar: Calendar, text: str) -> Term:
     if type(op) not in _COMPARISONS:
         raise Fault("'is' is not supported", "Use ==, or present(x) to ask whether a value is there.")
-    left, right = _align(left, right, calendar)
+    left, right = align(left, right, calendar)
     names = {left.type.name, right.type.name}
     if not isinstance(op, ast.Eq | ast.NotEq) and not names <= ORDERED_TYPES | {"days", "hours"}:
         raise Fault(f"type error: {left} and {right} have no order", "Use == or in.")
@@ -193,9 +193,10 @@ def calculate(left: Term, op: ast.operator, right: Term, calendar: Calendar, tex
         case "moment", "+" | "-", "duration":
             if right.type is HOURS:
                 left = fit(left, Type("datetime", calendar=calendar), calendar)
-            return combine(left, right, function, left.type, text)
+                return combine(left, right, function, left.type, text)
+            return combine(left, right, lambda moment, days: calendar.shift(moment, function, days), left.type, text)
         case "moment", "-", "moment":
-            left, right = _align(left, right, calendar)
+            left, right = align(left, right, calendar)
             return combine(left, right, function, DAYS if left.type.name == "date" else HOURS, text)
         case "duration", "+" | "-", "duration":
             return combine(left, right, function, DAYS if left.type is right.type is DAYS else HOURS, text)
@@ -212,7 +213,7 @@ def _calculate_numbers(
     unit = left.type.unit or right.type.unit
     if left.type.unit and right.type.unit:
         if sign in "+-" or (sign == "/" and conversion(right.type.unit, unit)):
-            left, right = _align(left, right, calendar)
+            left, right = align(left, right, calendar)
         unit = unit if sign in "+-" else ""
     elif sign == "/":
         unit = left.type.unit

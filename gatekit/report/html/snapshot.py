@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from datetime import datetime
-
 from gatekit.core.draft import Draft
-from gatekit.core.settling import present
+from gatekit.core.events import time_of
+from gatekit.core.present import present
 from gatekit.core.staging import stage
 from gatekit.grading.replay import Replay, Turn
 
@@ -16,4 +15,4 @@ def just_before(replay: Replay, turn: Turn) -> Draft:
         if earlier is turn:
             break
         world.commit(earlier.event)
-    return present(world, workflow, workflow.calendar.instant(datetime.fromisoformat(turn.event["at"])))
+    return present(world, workflow, time_of(turn.event))

@@ -10,9 +10,8 @@ from gatekit.core.draft import Draft
 from gatekit.evidence.facts import read
 from gatekit.live.reader import Reader
 from gatekit.live.standing import Json
-from gatekit.live.storage.subjects import row_parameters
 from gatekit.model.lifecycles import ByCall
-from gatekit.model.tools import Tool, case_parameter
+from gatekit.model.tools import TABLE_OF, Tool, case_parameter
 from gatekit.model.workflow import Workflow
 from gatekit.serve.board.checks import check_document, citable_documents, documents_near, facts_in
 from gatekit.serve.board.graph import case_graph
@@ -86,8 +85,8 @@ def _offers(workflow: Workflow, case: Json, role: str) -> Iterator[Offer]:
     for tool in workflow.tools.values():
         if tool.built_in or not tool.writes or role not in tool.roles:
             continue
-        tables = {name: f"{name[:-3]}s" for name in ("condition_id", "action_id") if name in tool.params}
-        tables.update(row_parameters(tool))
+        tables = {name: TABLE_OF[name] for name in ("condition_id", "action_id") if name in tool.params}
+        tables.update(tool.effect_ids)
         about = case_parameter(tool.params)
         fixed = {name: case["id"] for name, table in tables.items() if table == "cases"}
         fixed |= {about: case["id"]} if about and about not in tables else {}

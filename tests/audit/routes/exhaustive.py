@@ -115,7 +115,7 @@ class Exhaustive:
 
     def _try(self, world, unenforced, actor, tool, args):
         self.calls += 1
-        world.commit = lambda event: None
+        world.commit = lambda *event: None
         try:
             return Kernel(self.workflow, world, unenforced).call(actor, tool, args, NOW)
         finally:

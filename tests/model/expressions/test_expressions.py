@@ -107,8 +107,8 @@ def test_a_wrong_expression_is_refused_when_it_is_compiled(text, says):
 
 def test_an_expression_knows_what_it_reads():
     expression = compiled("doc.power > case.capacity or case.site == 'x'")
-    assert (expression.fields_of("case"), expression.drifts) == ({"capacity", "site"}, False)
-    assert compiled("doc.on < today").drifts
+    assert (expression.fields_of("case"), expression.turns) == ({"capacity", "site"}, ())
+    assert compiled("doc.on < today").turns
 
 
 @pytest.mark.parametrize("shape", ["true == ({}) == true", "({}) in [false, false]"])

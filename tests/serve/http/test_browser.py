@@ -1,11 +1,11 @@
 """The board in Chromium, with JavaScript turned off."""
 
 import pytest
-from tests.report.html.test_page import browser  # noqa: F401
 
 from gatekit.report.tones import COLOURS
 from tests.evidence.made import pdf, write_lines
 from tests.live.office import FIELDS, certificate, ok
+from tests.report.html.test_page import browser  # noqa: F401
 from tests.serve.http.site import ODD_IDS
 
 MARKUP = '</textarea></title><img src="x" onerror="document.title=1"><script>document.title=1</script>{{7*7}}'

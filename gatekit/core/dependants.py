@@ -1,0 +1,153 @@
+"""Which cases read which rows, in both directions, by index.
+
+A case *depends on* a row if an expression that can move the case looks that row up, or if the row is a document that
+could supersede the case's evidence. Only keys that settling cannot change are used, so the answer may be too wide but
+is never too narrow. A look-up with no such key makes every case depend on its table.
+"""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Iterable, Iterator
+from datetime import UTC, datetime
+from typing import TYPE_CHECKING
+
+from gatekit.evidence.facts import read
+from gatekit.model.expressions import Expression, Rows, Scope
+from gatekit.model.expressions.lookups import Lookup
+from gatekit.model.tables import MOVING_FIELDS, Index, Key, Record, index_on
+from gatekit.model.workflow import Case, Condition, Workflow
+
+if TYPE_CHECKING:
+    from gatekit.core.world import CaseFile, View
+
+CONDITIONS_BY_EVIDENCE = Index(
+    "conditions by evidence", "conditions", lambda row: [(cited,) for cited in row["evidence"]]
+)
+_NO_TIME = datetime.min.replace(tzinfo=UTC)
+
+
+class Watch:
+    """One look-up in one expression."""
+
+    def __init__(
+        self, workflow: Workflow, owner: Case | Condition, that: Expression, lookup: Lookup, name: str
+    ) -> None:
+        self._workflow, self._owner, self._lookup = workflow, owner, lookup
+        self.table, fields = lookup.table, workflow.tables[lookup.table].fields
+        moving = MOVING_FIELDS.get(self.table, ())
+        self.can_move = any(field in moving for field in lookup.fields)
+        self._constants = {f: part.run(Scope(Rows(), _NO_TIME)) for f, part in lookup.keys.items() if not part.record}
+        parts = {field: part for field, part in lookup.keys.items() if field not in moving}
+        evidence = owner.evidence if isinstance(owner, Condition) else None
+        # `dated_by` is also worked out for documents that nothing cites, and so that lead to no case.
+        usable = ("case", "row") if evidence and that is evidence.dated_by else ("case", "row", "doc")
+        record = next((each for each in usable if any(part.record == each for part in parts.values())), None)
+        self._parts = {field: part.run for field, part in parts.items() if part.record in (None, record)}
+        self._kind = evidence.document if evidence else None
+        self.rows = index_on(self.table, {field: fields[field] for field in self._parts})
+        """The rows that are looked up, by key."""
+        self.is_keyed = record is not None or not self._parts.keys().isdisjoint(("id", "case_id"))
+        self._holder = (
+            "cases" if isinstance(owner, Case) else {"row": "conditions", "doc": "documents"}.get(record or "", "cases")
+        )
+        self.holders = Index(name, self._holder, self._keys_of_holder) if record else None
+        """The cases, conditions or documents that give a key, by that key."""
+
+    def _keys_of_holder(self, holder: Record) -> list[Key]:
+        scope = Scope(Rows(), _NO_TIME, case=holder, row=holder)
+        if self._holder == "documents":
+            reading = read(self._workflow, holder["text"])
+            if reading.kind is not self._kind:
+                return []
+            scope.doc = reading.facts
+        elif self._holder == "conditions" and self._workflow.condition_of(holder) is not self._owner:
+            return []
+        key = tuple(run(scope) for run in self._parts.values())
+        return [] if None in key else [key]
+
+    def seen(self, row: Record | None) -> tuple[object, ...] | None:
+        """All that the look-up can tell of a row. None if it cannot find it."""
+        fields = self._workflow.tables[self.table].fields
+        if row is None or any(fields[field].key(row.get(field)) != key for field, key in self._constants.items()):
+            return None
+        return tuple(row.get(field) for field in self._lookup.fields)
+
+    def readers(self, view: View, key: Key) -> Iterable[str]:
+        """The cases that may look up the rows that have this key."""
+        if any(part != self._constants.get(field, part) for field, part in zip(self._parts, key, strict=True)):
+            return ()
+        holders = view.find(self.holders, key) if self.holders else view.scan("cases")
+        if self._holder == "documents":
+            return _citing(view, holders)
+        return [holder["id" if self._holder == "cases" else "case_id"] for holder in holders]
+
+    def cases_read(self, view: View, file: CaseFile) -> Iterator[str]:
+        """The cases whose rows this case may look up. Only for a keyed look-up in a table that can move."""
+        holders: Iterable[Record | None] = [file.case]
+        if self._holder == "conditions":
+            holders = file.conditions.values()
+        elif self._holder == "documents":
+            holders = (view.get("documents", cited) for row in file.conditions.values() for cited in row["evidence"])
+        for key in {key for holder in holders if holder for key in self._keys_of_holder(holder)}:
+            yield from (row["id" if self.table == "cases" else "case_id"] for row in view.find(self.rows, key))
+
+
+@functools.lru_cache(maxsize=64)
+def watches_of(workflow: Workflow) -> dict[str, list[Watch]]:
+    """By the table that each reads."""
+    watches: dict[str, list[Watch]] = {}
+    seen = set()
+    for owner, expression in workflow.settled_by:
+        for lookup in expression.lookups:
+            # A `when` is shared by kinds of condition, and needs a watch for each only if it is keyed by the row.
+            by_row = any(part.record == "row" for part in lookup.keys.values())
+            if (identity := (lookup, id(owner) if by_row else None)) not in seen:
+                seen.add(identity)
+                watch = Watch(workflow, owner, expression, lookup, f"dependants {len(seen)}")
+                watches.setdefault(lookup.table, []).append(watch)
+    return watches
+
+
+def dependant_indexes(workflow: Workflow) -> Iterator[Index]:
+    if workflow.dates_evidence:
+        yield from (_documents_by_series(workflow), CONDITIONS_BY_EVIDENCE)
+    for watch in (watch for watches in watches_of(workflow).values() for watch in watches):
+        if watch.holders:
+            yield watch.holders
+            if watch.holders.table == "documents":
+                yield CONDITIONS_BY_EVIDENCE
+        if watch.can_move and watch.is_keyed:
+            yield watch.rows
+
+
+def dependants(workflow: Workflow, view: View, table: str, before: Record | None, after: Record) -> Iterator[str]:
+    """The cases that must settle again because of one change. It may name a case more than once."""
+    for watch, key in changed_keys(workflow, table, before, after):
+        yield from watch.readers(view, key)
+    if table == "documents" and workflow.dates_evidence:
+        if after["case_id"] is not None:
+            yield after["case_id"]
+        elif series := read(workflow, after["text"]).series:  # In the inbox, it can supersede any case's document.
+            yield from _citing(view, view.find(_documents_by_series(workflow), (series,)))
+
+
+def changed_keys(workflow: Workflow, table: str, before: Record | None, after: Record) -> Iterator[tuple[Watch, Key]]:
+    """The look-ups whose answer one change may alter."""
+    for watch in watches_of(workflow).get(table, ()):
+        if watch.seen(before) != watch.seen(after):
+            rows = (row for row in (before, after) if row and watch.seen(row) is not None)
+            yield from ((watch, key) for key in {key for row in rows for key in watch.rows.keys(row)})
+
+
+def _citing(view: View, documents: Iterable[Record]) -> list[str]:
+    return [row["case_id"] for document in documents for row in view.find(CONDITIONS_BY_EVIDENCE, (document["id"],))]
+
+
+@functools.lru_cache(maxsize=64)
+def _documents_by_series(workflow: Workflow) -> Index:
+    def keys(document: Record) -> list[Key]:
+        series = read(workflow, document["text"]).series
+        return [(series,)] if series else []
+
+    return Index("documents by series", "documents", keys, fixed=True)
