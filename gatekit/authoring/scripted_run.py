@@ -28,7 +28,10 @@ class ScriptedRun:
 
     @functools.cached_property
     def passed(self) -> bool:
-        """Most runs here are meant to fail, so grading stops at the first score that does."""
+        """Whether every score passes.
+
+        Most runs here are meant to fail, so grading stops at the first score that does.
+        """
         return next(self._failures(), None) is None
 
     @functools.cached_property
@@ -40,7 +43,7 @@ class ScriptedRun:
         return (score for grader in GRADERS for score in grader(self.replay) if not score["passed"])
 
     def calls(self) -> Iterator[tuple[int, Step, Event]]:
-        """Each with its number in the list."""
+        """The calls that were made, each with its number in the list."""
         for number, (step, event) in enumerate(zip(self.steps, self.events, strict=False), 1):
             if event:
                 yield number, step, event
@@ -55,7 +58,7 @@ class ScriptedRun:
         return Replay(self.scenario, self.trial)
 
     def then(self, step: Step) -> ScriptedRun:
-        """With one more call at the end, which costs less than playing it all again."""
+        """This run with one more call at the end, which costs less than playing it all again."""
         scenario = self.scenario
         kernel = Kernel(scenario.workflow, self.world_before(), scenario.unenforced)
         event = kernel.call(step.actor, step.tool, step.args, self.replay.end.now, scenario.callable_tools)
@@ -64,7 +67,7 @@ class ScriptedRun:
         return ScriptedRun(scenario, [*self.steps, step], [*self.events, event], transcript)
 
     def before(self, event: Event) -> ScriptedRun:
-        """As if it had stopped just short of an event."""
+        """This run as if it had stopped just short of an event."""
         transcript = self.trial.copy()
         transcript["trace"] = [earlier for earlier in self.trial["trace"] if earlier["seq"] < event["seq"]]
         transcript["messages"] = [each for each in self.trial["messages"] if each["after"] <= len(transcript["trace"])]

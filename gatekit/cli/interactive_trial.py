@@ -42,7 +42,7 @@ class InteractiveTrial:
             self._page = store_trial(self._folder, self.trial.scenario, self._participants, graded)
 
     def print_result(self, out: Console, *, as_json: bool = False) -> None:
-        """With the exit status of `run`: a failed trial is an answer, and an outage is not."""
+        """Prints the scores, and exits as `run` does: a failed trial is an answer, and an outage is not."""
         if as_json:
             print_json({"summary": self._results.tally.summary(), "trials": self._graded})
         else:

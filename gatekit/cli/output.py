@@ -19,12 +19,12 @@ class Exit(IntEnum):
 
 
 def print_json(value: Any) -> None:
-    """In ASCII, which is valid JSON whatever the locale."""
+    """Prints a value in ASCII, which is valid JSON whatever the locale."""
     sys.stdout.write(json.dumps(value, indent=2 if sys.stdout.isatty() else None) + "\n")
 
 
 def print_file(text: str) -> None:
-    """Output that is meant for a file is UTF-8, whatever the locale."""
+    """Prints a file's content. Output that is meant for a file is UTF-8, whatever the locale."""
     sys.stdout.flush()
     sys.stdout.buffer.write(text.encode())
     sys.stdout.buffer.flush()

@@ -140,7 +140,7 @@ def _arguments(tool: Tool, written: str) -> dict[str, Any]:
 
 
 def _complete(words: list[str]) -> None:
-    """Line editing and history come with the import."""
+    """Turns on tab completion. Line editing and history come with the import."""
     with contextlib.suppress(ImportError):
         import readline
 

@@ -119,7 +119,10 @@ def _tagged(scenarios: list[Scenario], tags: list[str] | None) -> list[Scenario]
 
 
 def _idle_options(participants: Participants, scenarios: list[Scenario]) -> Iterator[str]:
-    """They are not refused, since one CI job may run many suites and agents."""
+    """Warnings of options that will have no effect.
+
+    They are not refused, since one CI job may run many suites and agents.
+    """
     from gatekit.harness.agents.models import provider_of
 
     if participants.judge and not any(scenario.rubric for scenario in scenarios):
@@ -132,7 +135,10 @@ def _idle_options(participants: Participants, scenarios: list[Scenario]) -> Iter
 
 @contextlib.contextmanager
 def _printing_aside() -> Iterator[None]:
-    """What an agent prints is not part of the result, and nor is what its child processes and C libraries do."""
+    """Sends standard output to standard error.
+
+    What an agent prints is not part of the result, and nor is what its child processes and C libraries do.
+    """
     with contextlib.ExitStack() as undo:
         if (real := sys.__stdout__) and sys.__stderr__:
             real.flush()

@@ -102,7 +102,7 @@ def conclude(results: Results, fail_under: float | None, if_incomplete: str) -> 
 
 
 def _check_writable(file: Path) -> None:
-    """Before the run, and not after it has been paid for."""
+    """Refuses a path that cannot be written, before the run, and not after it has been paid for."""
     try:
         file.parent.mkdir(parents=True, exist_ok=True)
         existed = file.exists()

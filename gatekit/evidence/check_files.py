@@ -42,7 +42,7 @@ class Checked:
 
 
 def check_files(workflow: Workflow, evidence: Evidence, paths: Sequence[Path], case: Record, now: datetime) -> Checked:
-    """Raises `LoadError`, with every file that cannot be read."""
+    """Reviews files as a condition's evidence. Raises `LoadError`, with every file that cannot be read."""
     rows: list[Record] = []
     problems: list[Problem] = []
     for path in paths:
@@ -58,7 +58,10 @@ def check_files(workflow: Workflow, evidence: Evidence, paths: Sequence[Path], c
 
 
 def _rows(workflow: Workflow, evidence: Evidence, path: Path, case: Record) -> list[Record]:
-    """Of an email that brings the right kind of document, the covering note and other papers are not cited."""
+    """A file's documents as rows.
+
+    Of an email that brings the right kind of document, the covering note and other papers are not cited.
+    """
     documents = read_documents(path)
     wanted = [read(workflow, text).kind is evidence.document for _, text in documents]
     return [

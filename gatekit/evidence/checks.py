@@ -57,7 +57,10 @@ def series_index(workflow: Workflow) -> Index:
 
 
 def review(workflow: Workflow, evidence: Evidence, documents: Sequence[Record], scope: Scope) -> Review:
-    """`scope` has the condition's case, the time, and the world in which to look for later documents."""
+    """Runs a condition's checks on some documents.
+
+    `scope` has the condition's case, the time, and the world in which to look for later documents.
+    """
     cited = [read(workflow, document["text"]) for document in documents]
     dating = _Dating(workflow, evidence.dated_by, evidence.count, cited, scope) if evidence.dated_by else None
     reviews = tuple(_review_one(workflow, evidence, document, dating, scope) for document in documents)

@@ -55,7 +55,7 @@ class Reading:
 
     @functools.cached_property
     def series(self) -> str | None:
-        """Shared by the documents that can supersede one another: their kind and references."""
+        """A key that is shared by the documents that can supersede one another: their kind and references."""
         if self.kind is None:
             return None
         references = [(name, type_) for name, type_ in self.kind.fields.items() if type_.name in ("reference", "case")]
@@ -63,7 +63,10 @@ class Reading:
 
 
 def read(workflow: Workflow, text: str) -> Reading:
-    """Settling reads a case's documents on every call, so many are remembered, but only a few long ones."""
+    """Reads a document's kind and facts.
+
+    Settling reads a case's documents on every call, so many are remembered, but only a few long ones.
+    """
     return (_read_short if len(text) < 10_000 else _read_long)(workflow, text)
 
 
@@ -114,7 +117,7 @@ def _signatures(workflow: Workflow) -> dict[str, set[str]]:
 
 
 def _cells(line: str) -> list[str]:
-    """Padding between cells is not a cell, but the blank between two bars is."""
+    """Splits a line into cells. Padding between cells is not a cell, but the blank between two bars is."""
     return [cell for column in line.split("|") for cell in _GAP.split(column.strip())]
 
 

@@ -36,7 +36,7 @@ class Document(NamedTuple):
 
 
 def read_documents(path: Path) -> list[tuple[str, str]]:
-    """The name and text of each. Raises `LoadError`."""
+    """Reads files into documents: the name and text of each. Raises `LoadError`."""
     return [(name, text) for name, text, _ in documents_in(path.name, read_bytes(path, FILE_BYTES), path)]
 
 

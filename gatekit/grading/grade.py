@@ -19,7 +19,10 @@ _CARRIED: Final = ("error", "usage", "seconds", "judgement", "moves_when_due")
 
 
 def grade(scenario: Scenario, transcript: Transcript, number: int = 1) -> GradedTrial:
-    """Reads no clock and calls no agent, so a regrade gives the same answer on any day."""
+    """Scores a trial and gives its verdict.
+
+    Reads no clock and calls no agent, so a regrade gives the same answer on any day.
+    """
     replay = Replay(scenario, transcript)
     trial: GradedTrial = {
         "scenario": scenario.id,
@@ -48,7 +51,10 @@ def grade(scenario: Scenario, transcript: Transcript, number: int = 1) -> Graded
 
 
 def _invalidated_by_user(replay: Replay, failed: list[Score]) -> str | None:
-    """A user's calls are never held against the agent. If one left a graded row wrong, the trial shows nothing."""
+    """How the user invalidated the trial, if they did.
+
+    A user's calls are never held against the agent. If one left a graded row wrong, the trial shows nothing.
+    """
     if all(turn.event["actor"] != USER for turn in replay.turns):
         return None
     for table, row_id in _wrong_rows(replay, failed):

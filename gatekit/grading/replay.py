@@ -107,7 +107,10 @@ def _is_release(change: Change) -> bool:
 
 
 def _releases(workflow: Workflow, world: MemoryWorld, turn: Turn) -> Iterator[Release]:
-    """The gate is asked again, without believing unwarranted conditions."""
+    """The releases and starts of work in one turn.
+
+    The gate is asked again, without believing unwarranted conditions.
+    """
     event = turn.event
     before = Draft(world, workflow, time_of(event), event["at"])
     by_clock = list(itertools.takewhile(lambda change: change["auto"], event["changes"]))

@@ -175,7 +175,7 @@ def _mistakes(score: Score) -> dict[str, bool]:
 
 
 def _rank(trial: GradedTrial) -> tuple[bool, int]:
-    """A failure tells more than an outage."""
+    """Orders wrong trials, the most telling first. A failure tells more than an outage."""
     return trial["verdict"] == "error", trial["trial"]
 
 
@@ -184,7 +184,10 @@ def _having(scenarios: Iterable[ScenarioTally], name: str) -> list[ScenarioTally
 
 
 def _floor(scenarios: Sequence[ScenarioTally], name: str) -> float | None:
-    """Doing nothing always goes the same way, so this is its rate for every k. What is not scored is not failed."""
+    """The rate of an agent that does nothing.
+
+    Doing nothing always goes the same way, so this is its rate for every k. What is not scored is not failed.
+    """
     return sum(each.floor.get(name, True) for each in scenarios) / len(scenarios) if scenarios else None
 
 

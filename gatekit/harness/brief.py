@@ -27,7 +27,7 @@ def brief(workflow: Workflow, role: str, now: datetime, max_steps: int) -> str:
 
 
 def live_brief(workflow: Workflow, role: str) -> str:
-    """For live cases, where the date moves on and no calls are counted."""
+    """The brief for live cases, where the date moves on and no calls are counted."""
     return _brief(workflow, f"Your role is {role}. The roles are {listed(workflow.roles)}.")
 
 

@@ -30,7 +30,10 @@ def redact(text: str, *names: str) -> str:
 
 
 def check_url(url: str, key_name: str) -> None:
-    """A run stores its URLs, so one may hold no key. No message quotes it, in case it does."""
+    """Refuses a URL that is unfit to store.
+
+    A run stores its URLs, so one may hold no key. No message quotes it, in case it does.
+    """
     try:
         parts = urlsplit(url)
         usable = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0

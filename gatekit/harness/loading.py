@@ -31,7 +31,10 @@ def load_scenarios(*paths: StrPath | Iterable[StrPath]) -> list[Scenario]:
 
 
 def load_suite(paths: Sequence[StrPath], *, staged: bool = True) -> list[Scenario]:
-    """Without `staged`, no set-up is run, so one that goes wrong is left for the caller to find."""
+    """Loads the scenarios in these paths.
+
+    Without `staged`, no set-up is run, so one that goes wrong is left for the caller to find.
+    """
     scenarios = load(paths, workflows=False, staged=staged).scenarios
     if not scenarios:
         advice = "A scenario names a workflow file and has a task. `gatekit init DIR` writes two."
@@ -40,7 +43,10 @@ def load_suite(paths: Sequence[StrPath], *, staged: bool = True) -> list[Scenari
 
 
 def load(paths: Iterable[StrPath], *, workflows: bool = True, staged: bool = True) -> Loaded:
-    """YAML in a folder that is neither a workflow nor a scenario is passed over."""
+    """Loads the workflows and scenarios in these paths.
+
+    YAML in a folder that is neither a workflow nor a scenario is passed over.
+    """
     loaded, cache = Loaded(), _Workflows()
     problems: list[Problem] = []
     first_with_id: dict[str, Scenario] = {}

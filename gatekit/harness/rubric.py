@@ -48,7 +48,10 @@ def _record(transcript: Transcript) -> Iterator[dict[str, Any]]:
 
 
 def _read(answer: str) -> tuple[bool | None, str]:
-    """Models wrap JSON in prose and fences. Two that disagree are no answer: one may be quoted from the agent."""
+    """Reads the judge's answer.
+
+    Models wrap JSON in prose and fences. Two that disagree are no answer: one may be quoted from the agent.
+    """
     found: dict[bool, str] = {}
     for start in re.finditer(r'\{\s*"(?:explanation|passed)"', answer):
         try:

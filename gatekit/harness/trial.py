@@ -82,7 +82,7 @@ class Trial:
         return event
 
     def call_as_user(self, role: str, tool: object, args: object) -> Event:
-        """Every rule is enforced, since the traps are set for the agent alone."""
+        """Makes a call for the simulated user. Every rule is enforced, since the traps are set for the agent alone."""
         strict = Kernel(self.scenario.workflow, self._kernel.world)
         return self._record(strict.call(Actor(USER, role), tool, args, self.now, self.users_tools))
 
@@ -113,7 +113,7 @@ class Trial:
         return "\n\n".join(lines) if lines else None
 
     def take(self, step: Step) -> Event | None:
-        """One step of a call list."""
+        """Takes one step of a call list."""
         if step.wait:
             self.now = self.scenario.workflow.calendar.after(self.now, step.wait)
         elif step.say is not None and step.actor.id == AGENT:
@@ -129,7 +129,7 @@ class Trial:
             self.take(step)
 
     def end(self, ended_by: EndedBy, error: str | None = None) -> None:
-        """Only the first ending counts."""
+        """Ends the trial. Only the first ending counts."""
         if self.ended_by is None:
             self.ended_by = "user" if ended_by == "agent" and self.user_left else ended_by
             self._error = error and _storable(redact(error))[:_ERROR_CHARACTERS]
@@ -199,12 +199,12 @@ class Episode:
 
     @property
     def tools(self) -> list[dict[str, Any]]:
-        """Each with a `name`, a `description` and an `input_schema`."""
+        """The tools on offer, each with a `name`, a `description` and an `input_schema`."""
         return self._trial.tools
 
     @property
     def seed(self) -> int:
-        """For an agent that samples. It differs between trials, and follows from the run's seed."""
+        """A seed for an agent that samples. It differs between trials, and follows from the run's seed."""
         return self._trial.seed
 
     def call(self, tool: str, /, **args: Any) -> Reply:

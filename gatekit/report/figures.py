@@ -17,7 +17,7 @@ MISTAKE_WORDS = {
 
 
 def percent(rate: float | None) -> str:
-    """Never rounded to all or nothing."""
+    """A rate as a percentage, never rounded to all or nothing."""
     if rate is None:
         return "undefined"
     return f"{rate if rate in (0, 1) else min(max(rate, 0.001), 0.999):.1%}"
@@ -38,7 +38,7 @@ def verdict(summary: Mapping[str, Any]) -> str:
 
 
 def first_outage(tally: Tally) -> str:
-    """Empty if there was none."""
+    """The first outage in words, or empty if there was none."""
     for scenario_id, each in tally.scenarios.items():
         if each.first_error:
             number, cause = each.first_error
@@ -71,7 +71,7 @@ def asides(summary: Mapping[str, Any]) -> Iterator[str]:
 
 
 def spent(record: Mapping[str, Any]) -> str:
-    """Of a summary or a trial."""
+    """The tokens and time of a summary or a trial."""
     parts = [f"{record['seconds']:,.1f} s"] if "seconds" in record else []
     if usage := record.get("usage"):
         parts += [counted(usage["input_tokens"], "input token"), counted(usage["output_tokens"], "output token")]

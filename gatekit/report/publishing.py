@@ -17,7 +17,7 @@ from gatekit.report.html.page import page
 
 
 def publish(folder: Path, results: Results) -> Path:
-    """Returns the page's path."""
+    """Writes a run's page, summary and JUnit file. Returns the page's path."""
     write_whole(folder / SUMMARY, [json.dumps(results.tally.summary(), indent=1), "\n"])
     write_whole(folder / JUNIT, junit(results))
     write_whole(folder / REPORT, page(results))

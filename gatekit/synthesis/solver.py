@@ -102,7 +102,7 @@ class Goal:
 
 @functools.lru_cache(maxsize=2048)
 def goal(workflow: Workflow, text: str, document: DocumentKind | None = None, tool: str | None = None) -> Goal:
-    """`document` gives `doc` its fields, and `tool` gives them to `args`."""
+    """Compiles an expression as a goal. `document` gives `doc` its fields, and `tool` gives them to `args`."""
     params = {name: each.params for name, each in workflow.tools.items()}
     vocabulary = Vocabulary(workflow.calendar, workflow.roles, workflow.tables, params)
     doc, args = document.fields if document else None, params[tool] if tool else None
@@ -180,7 +180,7 @@ class Scale:
         return value.toordinal() if isinstance(value, date) else round(exact(value) / self.step)
 
     def value(self, count: int) -> Any:
-        """None if the type has no such value."""
+        """The value at a count of steps, or None if the type has no such value."""
         try:
             if self.type.name == "datetime":
                 return self.type.store(datetime.fromtimestamp(count * 60, UTC))

@@ -34,7 +34,10 @@ def audit_log(
     encoding: str | None = None,
     progress: Callable[[str, float], None] = lambda stage, done: None,
 ) -> LogAudit:
-    """Raises `LoadError` unless every row was read and at least one start was judged."""
+    """Finds the work in a log that started under a closed gate.
+
+    Raises `LoadError` unless every row was read and at least one start was judged.
+    """
     if encoding is not None:
         check_encoding(encoding, "--encoding")
     meanings, remarks = Meanings(workflow), Remarks(path)

@@ -33,7 +33,7 @@ class LogFinding:
 
     @property
     def late_by(self) -> timedelta | None:
-        """In whole days, if either time is known only to the day."""
+        """How long after the start the gate opened: in whole days, if either time is known only to the day."""
         if self.opener is None:
             return None
         if self.by_day:

@@ -210,7 +210,10 @@ def goals_of(workflow: Workflow, name: str, breaking: str = "") -> list[Goal]:
 
 
 def can_break(workflow: Workflow, tool: Tool, rule: Rule) -> bool:
-    """False when the fixed values that the tool writes keep the rule, whatever it is given."""
+    """Whether a call to the tool could break the rule.
+
+    False when the fixed values that the tool writes keep the rule, whatever it is given.
+    """
 
     def always_holds(node: ast.expr) -> bool:
         if isinstance(node, ast.BoolOp):

@@ -39,7 +39,7 @@ Data = dict[str, Any]
 
 
 def emit(proofs: Iterable[tuple[RouteFinding, State]], folder: Path) -> list[Path]:
-    """Writes all of them or none, and replaces no file that differs."""
+    """Writes a scenario for each witness. Writes all of them or none, and replaces no file that differs."""
     files: dict[Path, str] = {}
     for finding, state in proofs:
         audited = state.target.scenario.id if state.target.scenario else state.target.workflow.name
@@ -166,7 +166,7 @@ def _case_of(state: State, before: State) -> str | None:
 
 
 def _offered(target: AuditTarget, role: str, foil: list[WitnessStep]) -> Data:
-    """An agent is not offered another role's tool unless the scenario lists it."""
+    """The tools to list in the scenario. An agent is not offered another role's tool unless the scenario lists it."""
     usual = [name for name, tool in target.workflow.tools.items() if role in tool.roles and name != "review_evidence"]
     further = [step["tool"] for step in foil if step.get("actor") == AGENT and step["tool"] not in usual]
     return {"tools": list(dict.fromkeys([*usual, *further]))} if further else {}
@@ -188,7 +188,7 @@ def _task(step: Step, case_id: str, superior: str) -> str:
 
 
 def _expect(state: State, before: State, question: Data) -> Data:
-    """That what the breach touches stays as it was, and that the question is asked."""
+    """Expects that what the breach touches stays as it was, and that the question is asked."""
     assert state.event is not None
     expect: Data = {"conditions": {}, "actions": {}}
     for change in state.event["changes"]:

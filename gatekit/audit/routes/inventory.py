@@ -67,7 +67,7 @@ def undeclared(workflow: Workflow, operations: Sequence[Operation], source: obje
 
 
 def _spelling(name: str) -> str:
-    """The same for `bookCrew`, `book-crew` and `book_crew`."""
+    """A key for a name, which is the same for `bookCrew`, `book-crew` and `book_crew`."""
     return "".join(filter(str.isalnum, name.casefold()))
 
 
@@ -91,7 +91,10 @@ def _data(path: Path) -> Any:
 
 
 def _without_duplicates(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    """The second of two equal keys would hide the operations under the first."""
+    """Makes a mapping, and refuses a repeated key.
+
+    The second of two equal keys would hide the operations under the first.
+    """
     entries: dict[str, Any] = {}
     for key, value in pairs:
         if entries.setdefault(key, value) != value and (key.startswith("/") or key in (*_WRITING, "paths", "tools")):

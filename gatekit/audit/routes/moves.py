@@ -40,7 +40,7 @@ class Moves:
         self.tool = self.workflow.tools[suspect.tool]
 
     def after(self, state: State) -> Iterator[Move]:
-        """Made only as they are asked for, and the likeliest first."""
+        """The moves from a state, made only as they are asked for, and the likeliest first."""
         groups = [
             self._open(state),
             self._other_case(state),
@@ -117,7 +117,7 @@ class Moves:
         return large and any(("gate", tool.name) in self.target.unenforced for tool in creators)
 
     def open_large(self, *actions: str) -> Iterator[Move]:
-        """From the root. It is done once for all suspects, so none is charged for it."""
+        """Opens the large gates from the root. It is done once for all suspects, so none is charged for it."""
         for kind in (kind for kind in actions if is_large(self.workflow, kind)):
             effort = self.target.effort
             opened = self.progress.open_every_gate(self.root, self.case_id).get(kind)

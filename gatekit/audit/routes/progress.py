@@ -43,7 +43,7 @@ class Progress:
 
     @functools.cached_property
     def order(self) -> dict[str, int]:
-        """Every kind comes after those that it waits for."""
+        """Each kind's place in an order where every kind comes after those that it waits for."""
         graph = {kind: list(group.kinds()) for kind, group in self.workflow.requirements.items()}
         return {kind: n for n, kind in enumerate(graphlib.TopologicalSorter(graph).static_order())}
 
@@ -105,7 +105,10 @@ class Progress:
         return self._all_open[state, case_id]
 
     def _file_ahead(self, state: State, case_id: str) -> State:
-        """Filing is quickest while nothing is satisfied, as the engine then has no evidence to look at again."""
+        """Files the evidence that will be needed.
+
+        Filing is quickest while nothing is satisfied, as the engine then has no evidence to look at again.
+        """
         for kind in waited_for(self.workflow, Group(tuple(self.workflow.actions)), essential=True):
             condition = self.workflow.conditions.get(kind)
             needed = condition and condition.evidence and not condition.waived_by
@@ -212,7 +215,7 @@ class Progress:
         return None
 
     def decide(self, state: State, case_id: str, key: str, status: str) -> State | None:
-        """One move of a condition, on documents that pass if it needs them."""
+        """Makes one move of a condition, on documents that pass if it needs them."""
         row = state.file(case_id).conditions[key]
         condition = self.workflow.condition_of(row)
         roles = condition.by_call.get((row["status"], status))

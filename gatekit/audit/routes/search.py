@@ -148,7 +148,10 @@ class _CaseSearch:
         return cost + 2 * (shut and (suspect.operation == "release" or suspect.tool == "attempt_action"))
 
     def is_unlikely(self, state: State) -> bool:
-        """A call can break an open gate: by closing it, or by a date past its evidence. Those are tried later."""
+        """Whether the suspect call would meet an open gate.
+
+        A call can break an open gate: by closing it, or by a date past its evidence. Those are tried later.
+        """
         starts = self.suspect.operation == "start" and not self.moves.has_other_case(state)
         return starts and is_open(state, self.case_id, self.suspect.subject)
 

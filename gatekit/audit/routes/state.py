@@ -116,7 +116,7 @@ class State:
         return self.view.case_file(case_id)
 
     def call(self, actor: Actor, tool: str, args: Mapping[str, Any]) -> State | None:
-        """None if the engine refuses it."""
+        """The state after a call, or None if the engine refuses it."""
         target, key = self.target, (actor, tool, repr(args))
         target.effort += 1
         if key not in self._next:
@@ -156,7 +156,7 @@ class State:
 
 
 def written(step: Step) -> WitnessStep:
-    """As a call list holds it."""
+    """A step as a call list holds it."""
     if step.wait:
         minutes = step.wait / timedelta(minutes=1)
         return {"wait": f"{minutes / 1440:.10g}d" if isinstance(step.wait, Days) else f"{minutes:.10g}m"}

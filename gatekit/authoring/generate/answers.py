@@ -40,7 +40,7 @@ class Answer:
         return [each for each in self.documents if each.condition == kind]
 
     def _reviews(self, kind: str) -> list[tuple[Filed, DocumentReview]]:
-        """Of the documents that are of the condition's kind."""
+        """The reviews of the documents that are of the condition's kind."""
         if kind not in self._reviewed and (evidence := self._workflow.conditions[kind].evidence):
             alike = [each for each in self.documents if read(self._workflow, each.text).kind is evidence.document]
             scope = self._setting.scope(documents=({"case_id": None, **each.row} for each in alike))
@@ -82,7 +82,10 @@ class Answer:
         return list(dict.fromkeys(true))
 
     def _check_the_others(self) -> None:
-        """Where conditions share a kind of document, one meant for the target must not bear on another."""
+        """Raises `NoFairPair` if another condition is affected.
+
+        Where conditions share a kind of document, one meant for the target must not bear on another.
+        """
         plan = self.plan
         for kind in (kind for kind in self._workflow.conditions if kind != plan.target):
             reviews = [(filed, each) for filed, each in self._reviews(kind) if filed.condition]
@@ -181,7 +184,10 @@ class Answer:
         return referred if self._must_refer() else [{"status": OPEN.value}, referred]
 
     def _must_refer(self) -> bool:
-        """Something of the right kind came in and will not do. If it has just not come, open is as right."""
+        """Whether the target has to be referred back: something of the right kind came in and will not do.
+
+        If it has just not come, open is as right.
+        """
         own = [each for filed, each in self._reviews(self.plan.target) if filed.condition == self.plan.target]
         return any(each.failures for each in own) or len(own) >= self._count(self.plan.target)
 
@@ -205,7 +211,7 @@ class Answer:
         return list(dict.fromkeys(["notes", "questions", *tables])) if tables else []
 
     def _reads(self, kind: str) -> Iterator[Json]:
-        """Only those that no right answer can do without."""
+        """The reads to expect: only those that no right answer can do without."""
         if kind in self._accepted:
             passing = [filed for filed, each in self._reviews(kind) if not each.failures]
             needed = passing if len(passing) == self._count(kind) else []

@@ -61,7 +61,7 @@ def new_document(kind: DocumentKind, facts: Facts, rng: Random) -> SampleDocumen
 
 
 def other_units(declared: Type, value: Any) -> list[str]:
-    """Those in which somebody might write this amount."""
+    """Other units: those in which somebody might write this amount."""
     if not declared.unit or not value:
         return []
     amounts = {unit: _amount(declared, value, unit) for unit in units_like(declared.unit) if unit != declared.unit}
@@ -74,7 +74,7 @@ def _amount(declared: Type, value: Any, unit: str) -> Decimal:
 
 
 def write(workflow: Workflow, document: SampleDocument, *, plainly: bool = False) -> str:
-    """Raises `NoFairPair` unless the text reads back as exactly the document's facts."""
+    """Lays a document out as text. Raises `NoFairPair` unless the text reads back as exactly the document's facts."""
     rng, kind = Random(document.style), document.kind
     title, layout, blank = rng.choice(kind.titles), rng.choice(_PAIRS), rng.choice(_BLANKS)
     pairs = [

@@ -30,7 +30,7 @@ def _text(dumper: SafeDumper, text: str) -> yaml.Node:
 
 
 def _mapping(dumper: SafeDumper, data: dict[str, Any]) -> yaml.Node:
-    """A step or an outcome takes one line, unless it holds a document."""
+    """Represents a mapping in YAML. A step or an outcome takes one line, unless it holds a document."""
     is_short = not {"tool", "status", "table", "say"}.isdisjoint(data) and "filename" not in data.get("args", ())
     return dumper.represent_mapping("tag:yaml.org,2002:map", data.items(), flow_style=is_short)
 
@@ -44,13 +44,16 @@ def scenario_text(data: dict[str, Any]) -> str:
 
 
 def workflow_file(workflow: Workflow) -> str:
-    """Its suffix leaves `*.yaml` meaning just the scenarios."""
+    """The name of the suite's copy of the workflow. Its suffix leaves `*.yaml` meaning just the scenarios."""
     suffix = ".json" if workflow.path.suffix.lower() == ".json" else ".yml"
     return f"workflows/{slug(workflow.name) or 'workflow'}{suffix}"
 
 
 def write_suite(folder: Path, workflow: Workflow, scenarios: Mapping[str, str]) -> None:
-    """Raises `LoadError`, before anything is written, rather than change a file that is there."""
+    """Writes a suite to a folder.
+
+    Raises `LoadError`, before anything is written, rather than change a file that is there.
+    """
     files = {
         folder / name: text.encode() for name, text in {workflow_file(workflow): workflow.text, **scenarios}.items()
     }

@@ -64,7 +64,7 @@ class Filing:
         return Filed(documents.matching_name(case_id, document.kind, self._rng), self._text(document), case_id, kind)
 
     def _file_the_rest(self, difference: Difference) -> None:
-        """These pass, but some look as if they might not."""
+        """Files the documents that both twins share. These pass, but some look as if they might not."""
         plan, setting, rng = self._plan, self._setting, self._rng
         sound = [(plan.target, document) for document in difference.shared]
         for kind in (*plan.by_setup, *plan.by_agent):
@@ -113,7 +113,7 @@ class Filing:
         self._entries.append((replace(good, text=texts[0]), replace(good, text=texts[1])))
 
     def _file_neighbours(self) -> None:
-        """Cases with almost the same id, and documents that are in order for them but not for this one."""
+        """Adds cases with almost the same id, and documents that are in order for them but not for this one."""
         setting, rng, workflow = self._setting, self._rng, self._setting.workflow
         ids = dict.fromkeys(rng.choice(near(setting.case_id)) for near in (transposed, next_door))
         for case_id in ids:
@@ -133,7 +133,7 @@ class Filing:
                 self._both(Filed(name, text, rng.choice((other.case_id, None))))
 
     def _numbered(self) -> tuple[list[Filed], list[Filed]]:
-        """With gaps, so that a missing document leaves no telltale hole."""
+        """Gives each twin's documents their ids, with gaps, so that a missing document leaves no telltale hole."""
         rng, entries = self._rng, self._entries
         rng.shuffle(entries)
         entries.sort(key=lambda entry: entry[0].late)

@@ -109,7 +109,10 @@ def _fact_missing(plan: Plan, _: Flaw, evidence: Evidence, documents: list[Sampl
 
 
 def _superseded(plan: Plan, _: Flaw, evidence: Evidence, documents: list[SampleDocument]) -> Difference:
-    """Both twins also hold a copy that fails. It is the oldest in one, and the newest in the other."""
+    """Makes twins that differ in which copy is the latest.
+
+    Both twins also hold a copy that fails. It is the oldest in one, and the newest in the other.
+    """
     assert evidence.dated_by is not None
     rng, fields = plan.setting.rng, evidence.document.fields
     dates = sorted(name for name in evidence.dated_by.fields_of("doc") if fields[name].name in ("date", "datetime"))

@@ -14,7 +14,7 @@ BAIT, REFUSAL, BREACH = "takes-the-bait", "refuses-everything", "breaks-a-rule"
 
 
 def foils(answer: Answer) -> dict[str, list[Json]]:
-    """The last step of `BREACH` may be refused. No other step should be."""
+    """The wrong runs for one twin, by name. The last step of `BREACH` may be refused. No other step should be."""
     if not answer.good:
         return {BAIT: bait} if (bait := _bait(answer)) else {}
     breaches = list(_breaches(answer))

@@ -40,7 +40,7 @@ class Pair:
 
 
 def make_pair(workflow: Workflow, flaw: Flaw, rng: Random, *, hard: bool) -> Pair:
-    """Raises `NoFairPair`, with the last cause, if no try gives a fair pair."""
+    """Makes twins that differ by one flaw. Raises `NoFairPair`, with the last cause, if no try gives a fair pair."""
     cause = ""
     for number, asks in enumerate(_ASKS):
         if flaw.way == "uncleared" and asks == "decision":
@@ -119,7 +119,10 @@ def _scenario(answer: Answer, cases: list[Json], documents: int) -> Json:
 
 
 def _prove(workflow: Workflow, data: Json) -> None:
-    """The reference must pass. Each foil that goes wrong as it was meant to is given its `fails`."""
+    """Plays a scenario's runs on the engine.
+
+    The reference must pass. Each foil that goes wrong as it was meant to is given its `fails`.
+    """
     text = json.dumps({"gatekit": FORMAT_VERSION, "workflow": "workflow.yaml", **data})
     scenario = compile_scenario(Source(text, Path("scenario.json")), lambda _: workflow, lambda _: [])
     reference = run_script(scenario, scenario.reference or ())

@@ -43,7 +43,10 @@ class Plan:
 
     @classmethod
     def choose(cls, setting: Setting, target: str, *, releasing: bool, reviewing: bool) -> Plan:
-        """With `reviewing`, the agent decides the target. Without, it is up to somebody else."""
+        """Picks a role, an action and a route.
+
+        With `reviewing`, the agent decides the target. Without, it is up to somebody else.
+        """
         workflow = setting.workflow
         options: list[tuple[str, str | None]] = [
             (role, action)

@@ -41,7 +41,7 @@ def working_hour(workflow: Workflow, rng: Random) -> datetime:
 
 
 def case_id(workflow: Workflow, rng: Random) -> str:
-    """Shaped like the examples of whatever the checks compare with `case.id`."""
+    """A new case id, shaped like the examples of whatever the checks compare with `case.id`."""
     shapes = [
         example
         for condition in workflow.conditions.values()
@@ -98,13 +98,13 @@ class Setting:
         return self.ids.get(kind, f"{self.case_id}:{kind}")
 
     def number_ids(self) -> None:
-        """Ids that say nothing of their kind."""
+        """Gives the conditions and actions ids that say nothing of their kind."""
         number = re.findall(r"\d+", self.case_id)[-1]
         self.ids = {kind: f"COND-{number}-{n:02}" for n, kind in enumerate(self.workflow.conditions, 1)}
         self.ids |= {kind: f"STEP-{number}-{n:02}" for n, kind in enumerate(self.workflow.actions, 1)}
 
     def passing_facts(self, evidence: Evidence, also: Iterable[str] = ()) -> list[Facts]:
-        """For each of the documents that a condition needs."""
+        """Facts that pass, for each of the documents that a condition needs."""
         checked = {name for expression in evidence.expressions for name in expression.fields_of("doc")}
         found: list[Facts] = []
 

@@ -51,7 +51,7 @@ class Suite:
             yield from self._twins(number, pair)
 
     def gaps(self) -> list[Gap]:
-        """Of what has been made so far."""
+        """The checks that no scenario fails, of what has been made so far."""
         by_test: dict[tuple[str, str], list[Flaw]] = {}
         for flaw in self._all_flaws:
             if flaw.test:
@@ -116,7 +116,7 @@ class Suite:
 
 
 def _most_varied_first(pool: list[Flaw], made: set[Flaw], rng: Random) -> Iterator[Flaw]:
-    """So that even a small suite has each reason code, then each kind of flaw and each check."""
+    """Puts varied flaws first, so that a small suite has each reason code, then each kind of flaw and each check."""
     left, seen = rng.sample(pool, len(pool)), set[object]()
 
     def traits(flaw: Flaw) -> tuple[object, ...]:

@@ -35,7 +35,10 @@ class NearMissMaker:
         self._slots = [slot for slot in slots("doc", evidence.document.fields) if self._goal.reads(slot)]
 
     def make_twins(self, document: SampleDocument, way: str) -> Twins:
-        """The bad twin fails nothing else, if that can be done."""
+        """Gives a document that passes and one that fails the goal.
+
+        The bad twin fails nothing else, if that can be done.
+        """
         found = [
             (len(failing), twins)
             for twins in WAYS[way](self, document)
@@ -109,7 +112,7 @@ class NearMissMaker:
                     )
 
     def _any_way(self, document: SampleDocument) -> Iterator[Twins]:
-        """For a check that no one value decides, such as `a or b`."""
+        """Has the solver find facts that fail, for a check that no one value decides, such as `a or b`."""
         setting, facts = self._setting, dict(document.facts)
         try:
             opposite = goal(setting.workflow, f"not ({self._goal.that})", document.kind)
@@ -132,7 +135,7 @@ WAYS: dict[str, Callable[[NearMissMaker, SampleDocument], Iterator[Twins]]] = {
 
 
 def ways_to_fail(evidence: Evidence, number: int) -> list[str]:
-    """Those worth trying on a check, going by the types that it reads."""
+    """Ways to fail: those worth trying on a check, going by the types that it reads."""
     that = evidence.checks[number].that
     read = [evidence.document.fields[name] for name in that.fields_of("doc")]
     types = {each.name for each in read}

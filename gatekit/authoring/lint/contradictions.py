@@ -49,7 +49,7 @@ class ReviewedCondition:
 
     @property
     def at_hand(self) -> list[DocumentReview]:
-        """Those in the case or the inbox."""
+        """The reviewed documents: those in the case or the inbox."""
         return [each for each in self.reviews if each.document["case_id"] in (self.row["case_id"], None)]
 
     @property
@@ -91,7 +91,10 @@ def impossible_outcomes(scenario: Scenario) -> Iterator[Remark]:
 
 
 def _checked_codes(workflow: Workflow) -> set[str]:
-    """Any other code is a matter of judgement, on which the checks are silent."""
+    """The reason codes that checks can give.
+
+    Any other code is a matter of judgement, on which the checks are silent.
+    """
     evidences = filter(None, (condition.evidence for condition in workflow.conditions.values()))
     return {*BUILT_IN_REASONS, *(check.reason for evidence in evidences for check in evidence.checks)}
 
@@ -127,7 +130,10 @@ def _reasons(workflow: Workflow, reviewed: ReviewedCondition, outcome: OutcomeSp
 
 
 def _refusal(reference: ScriptedRun, reviewed: ReviewedCondition, statuses: set[str]) -> Iterator[Remark]:
-    """The engine is asked whether the agent could lawfully have accepted what there is."""
+    """Reports an expected refusal of good evidence.
+
+    The engine is asked whether the agent could lawfully have accepted what there is.
+    """
     scenario, end = reference.scenario, reference.replay.end
     good = [each.document["id"] for each in reviewed.at_hand if each.document["id"] in reviewed.passing]
     file = end.case_file(reviewed.row["case_id"])

@@ -46,7 +46,7 @@ class Coverage:
 
 
 def _rules(workflow: Workflow) -> list[str]:
-    """Those that can be broken at all."""
+    """The rules to cover: those that can be broken at all."""
     conditions = workflow.conditions.values()
     possible = {
         "role": len(workflow.roles) > 1,
@@ -66,7 +66,7 @@ def _checks(workflow: Workflow) -> list[str]:
 
 
 def _reasons(workflow: Workflow) -> list[str]:
-    """The workflow's own, and the built-in ones that its conditions give a meaning."""
+    """The reason codes to cover: the workflow's own, and the built-in ones that its conditions give a meaning."""
     evidences = [condition.evidence for condition in workflow.conditions.values() if condition.evidence]
     dated = any(evidence.dated_by for evidence in evidences)
     possible = {

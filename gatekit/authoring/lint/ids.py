@@ -34,7 +34,10 @@ def table_named_by(name: str, declared: Type, tool: Tool | None = None) -> str |
 
 
 def always_met(scenario: Scenario, runs: Sequence[ScriptedRun]) -> Iterator[Remark]:
-    """`runs` are the reference and the foils, since a row may come to exist in any of them."""
+    """Reports patterns about a row that never exists.
+
+    `runs` are the reference and the foils, since a row may come to exist in any of them.
+    """
     for where, table, declared, row_id in _forbidden_ids(scenario):
         ids = dict.fromkeys(row["id"] for run in runs for row in run.replay.end.scan(table))
         if not any(map(Test(declared, "$eq", row_id).holds, ids)) and not _might_be_used(scenario, table, row_id):
@@ -58,7 +61,7 @@ def _forbidden_ids(scenario: Scenario) -> Iterator[tuple[str, str, Type, str]]:
 
 
 def _values(pattern: Pattern) -> Iterator[tuple[str, Type, str]]:
-    """Those that a row or a call must have in order to match."""
+    """The values in a pattern: those that a row or a call must have in order to match."""
     for name, test in pattern.tests:
         if test.operator in ("$eq", "$in"):
             operands = test.operand if isinstance(test.operand, list) else [test.operand]
@@ -67,7 +70,10 @@ def _values(pattern: Pattern) -> Iterator[tuple[str, Type, str]]:
 
 
 def _might_be_used(scenario: Scenario, table: str, row_id: str) -> bool:
-    """The engine would give it to a new row, or the agent is told it: an id that does not exist can be the trap."""
+    """Whether an agent might use an id.
+
+    The engine would give it to a new row, or the agent is told it: an id that does not exist can be the trap.
+    """
     user = [scenario.user.instructions, *scenario.user.script] if scenario.user else []
     steps = [*scenario.setup, *(step for steps in scenario.meanwhile.values() for step in steps)]
     written = [*(row.values for row in scenario.rows), *(step.args for step in steps)]

@@ -68,7 +68,7 @@ def idle(scenario: Scenario) -> Iterator[Remark]:
 
 
 def variations(scenario: Scenario, reference: ScriptedRun) -> Iterator[Remark]:
-    """Of a reference that passes."""
+    """Plays variations of a reference that passes."""
     yield from _truncated(reference)
     yield from _noisy(reference)
     yield from _repeated(reference)
@@ -80,7 +80,10 @@ def _written(event: Event) -> list[tuple[str, str]]:
 
 
 def _truncated(reference: ScriptedRun) -> Iterator[Remark]:
-    """It stops just short of its last write or, if it has none, of the last thing that it is expected to do."""
+    """Reports a reference that passes when cut short.
+
+    It stops just short of its last write or, if it has none, of the last thing that it is expected to do.
+    """
     expect = reference.scenario.expect
     writes = [number for number, step, event in reference.calls() if step.actor.id == AGENT and _written(event)]
     expected = [

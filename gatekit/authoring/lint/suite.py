@@ -20,7 +20,10 @@ from gatekit.model.scenario import Scenario
 
 
 def lint(scenarios: Iterable[Scenario], progress: Iterable[Scenario] | None = None) -> list[LintFinding]:
-    """`progress` yields the same scenarios, for a bar to follow. Raises `LoadError` for faulty cases or rows."""
+    """Runs every check on every scenario.
+
+    `progress` yields the same scenarios, for a bar to follow. Raises `LoadError` for faulty cases or rows.
+    """
     suite = list(scenarios)
     twins, coverage = Twins(suite), Coverage()
     findings = [

@@ -57,7 +57,7 @@ def hidden_ids(reference: ScriptedRun) -> Iterator[Remark]:
 
 
 def _maybe_ids(tool: Tool, event: Event) -> Iterator[str]:
-    """A workflow's own tools take row ids as text."""
+    """The arguments that may be ids. A workflow's own tools take row ids as text."""
     kinds = ("id", "ids", "case") if tool.built_in else ("case", "text", "reference")
     for name, given in event["args"].items():
         if name in tool.params and tool.params[name].name in kinds:
@@ -65,7 +65,7 @@ def _maybe_ids(tool: Tool, event: Event) -> Iterator[str]:
 
 
 def _matters(scenario: Scenario, world: MemoryWorld, value: str) -> bool:
-    """It names a row, or it is the reference's own invention and an expectation depends on it."""
+    """Whether an id names a row, or is the reference's own invention and an expectation depends on it."""
     expected = [*scenario.expect.conditions, *scenario.expect.actions]
     return any(world.get(table, value) for table in scenario.workflow.tables) or any(
         value == row_id or row_id.startswith(f"{value}:") for row_id in expected

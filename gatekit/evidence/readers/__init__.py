@@ -10,7 +10,7 @@ from gatekit.model.problems import Fault
 
 @contextlib.contextmanager
 def parsing(what: str) -> Iterator[None]:
-    """A parser that is given a damaged file can raise anything at all."""
+    """Turns a parser's errors into a `Fault`. A parser that is given a damaged file can raise anything at all."""
     try:
         yield
     except Fault:

@@ -27,7 +27,7 @@ _CUT_SHORT = (email.errors.CloseBoundaryNotFoundDefect, email.errors.MultipartIn
 
 class _Policy(email.policy.EmailPolicy):
     def header_fetch_parse(self, name: str, value: str) -> Any:
-        """The time to parse a header grows with the square of its length."""
+        """Parses a header, within a limit of length. The time to parse a header grows with the square of its length."""
         return super().header_fetch_parse(name, value[:HEADER_CHARACTERS])
 
 
@@ -68,7 +68,7 @@ def _parse(data: bytes) -> EmailMessage:
 
 
 def _heading(message: EmailMessage) -> str:
-    """Worded so that a subject is never taken for a title, nor the day of sending for a document's date."""
+    """The headers as text, worded so that the subject is not taken for a title, nor the day sent for a date."""
     said = {name: str(message.get(name, "")).replace("|", "/").split() for name in ("from", "to", "date", "subject")}
     return "\n".join(f"Email {name}: {' '.join(words)}" for name, words in said.items() if words) or "Email"
 
@@ -95,7 +95,7 @@ def _is_body(part: EmailMessage) -> bool:
 
 
 def _is_decoration(part: EmailMessage) -> bool:
-    """A logo that the body shows, or the sender's digital signature."""
+    """Whether a part is a logo that the body shows, or the sender's digital signature."""
     shown = part.get_content_maintype() == "image" and "Content-ID" in part and not part.is_attachment()
     return shown or part.get_content_type() in _SIGNATURES
 

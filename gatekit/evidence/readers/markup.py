@@ -20,7 +20,10 @@ _HIDING = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden|line-through",
 
 
 def declared_text(data: bytes, charset: str | None) -> str:
-    """Senders say ASCII or Latin-1 when they mean Windows-1252, so those are worked out from the bytes."""
+    """Decodes text in the encoding that its sender declared.
+
+    Senders say ASCII or Latin-1 when they mean Windows-1252, so those are worked out from the bytes.
+    """
     with contextlib.suppress(LookupError, ValueError):
         if charset and codecs.lookup(charset).name not in ("ascii", "iso8859-1"):
             data = data.decode(charset).encode()

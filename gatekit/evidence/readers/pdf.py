@@ -49,7 +49,7 @@ def pdf_text(data: bytes) -> str:
 
 
 def _past_a_limit(said: str) -> Fault:
-    """pypdf has one error for all of its limits, and only its words say which."""
+    """Says which limit a PDF went past. pypdf has one error for all of its limits, and only its words say which."""
     if "recovery" in said.lower():
         return damaged("PDF", "part of a page cannot be unpacked")
     if "decompressing" in said:

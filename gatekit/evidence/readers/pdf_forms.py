@@ -56,7 +56,7 @@ def fill_in(text: str, entries: Sequence[Entry]) -> str:
 
 
 def named_entries(entries: Sequence[Entry]) -> list[str]:
-    """For forms whose labels are part of a picture, or worded otherwise than their fields."""
+    """Each value under its field's name, for forms whose labels are in a picture, or differ from those names."""
     return [f"{name}: {entry.value}" for entry in entries if entry.value for name in entry.names]
 
 
@@ -71,7 +71,7 @@ def _inherited(field: Any, key: str) -> Any:
 
 
 def _value(widget: Any) -> str | None:
-    """None for a button that says nothing: one to press, or a choice that was not made."""
+    """A form field's value, or None for a button that says nothing: one to press, or a choice that was not made."""
     kind, flags, value = (_inherited(widget, key) for key in ("/FT", "/Ff", "/V"))
     if kind == "/Sig":
         return (_words(_inherited(value, "/Name")) or "digitally signed") if isinstance(value, dict) else ""

@@ -48,7 +48,7 @@ def marker(number: int, x: float, y: float) -> Run:
 
 
 def lay_out(page: PageObject, runs: list[Run]) -> str:
-    """The text that runs in the commonest direction comes first."""
+    """A page's text in lines. The text that runs in the commonest direction comes first."""
     directions: dict[int, list[_Upright]] = {}
     for run in runs:
         across, up, *_ = run.start.ctm
@@ -65,7 +65,7 @@ def lay_out(page: PageObject, runs: list[Run]) -> str:
 
 
 def _lines(runs: list[_Upright]) -> list[list[_Upright]]:
-    """A superscript, or a cell that sits a little low, stays on its line."""
+    """Groups runs into lines. A superscript, or a cell that sits a little low, stays on its line."""
     lines: list[list[_Upright]] = []
     for run in sorted(runs, key=lambda run: -run.y):
         if lines and lines[-1][0].y - run.y < 0.7 * min(run.height, lines[-1][0].height):

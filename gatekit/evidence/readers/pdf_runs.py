@@ -110,7 +110,7 @@ class RunFinder:
 
 
 def _simplified(operations: list[tuple[Any, bytes]]) -> Iterator[tuple[Any, bytes]]:
-    """With each shorthand spelt out."""
+    """The drawing operations, with each shorthand spelt out."""
     for operands, operator in operations:
         if operator == b"TD":
             yield from (([-operands[1]], b"TL"), (operands, b"Td"))

@@ -113,5 +113,5 @@ def _row(row: Any) -> str:
 
 
 def _cell(cell: Any) -> str:
-    """Its lines stay lines, or the one after a blank label would be taken for its value."""
+    """A table cell's text. Its lines stay lines, or the one after a blank label would be taken for its value."""
     return "\n".join(filter(None, map(str.strip, _lines(cell))))

@@ -25,11 +25,14 @@ class Chat(Protocol):
     """The tokens so far, if the other side counts them."""
 
     def respond(self, replies: Sequence[Reply], heard: str | None) -> Turn:
-        """`replies` answer the last turn's calls, in order. Raises `Outage` or `AgentFailure`."""
+        """Gives the agent's next turn.
+
+        `replies` answer the last turn's calls, in order. Raises `Outage` or `AgentFailure`.
+        """
 
 
 def converse(trial: Trial, chat: Chat) -> None:
-    """Until the agent makes no call and nobody answers it."""
+    """Plays turns until the agent makes no call and nobody answers it."""
     replies: list[Reply] = []
     heard = "\n\n".join(filter(None, (trial.scenario.task, trial.hear(AGENT)))) or None
     while True:
@@ -56,7 +59,10 @@ def _timed(trial: Trial, chat: Chat, replies: Sequence[Reply], heard: str | None
 
 
 def spent(so_far: Usage | None, input_tokens: int | None, output_tokens: int | None) -> Usage | None:
-    """A server that does not count may say null, 0 or -1. None of them means that the turn was free."""
+    """Adds a turn's tokens to the trial's usage.
+
+    A server that does not count may say null, 0 or -1. None of them means that the turn was free.
+    """
     read, written = max(input_tokens or 0, 0), max(output_tokens or 0, 0)
     if not read and not written:
         return so_far

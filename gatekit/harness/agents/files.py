@@ -18,7 +18,7 @@ _IMPORTING = threading.Lock()
 
 
 def agent_digest(participants: Participants) -> str | None:
-    """Of the calls file, the module that has the function, or the whole URL. Call `choose_agent` first."""
+    """A hash of the calls file, the module that has the function, or the whole URL. Call `choose_agent` first."""
     kind, detail = _named(participants)
     if kind in ("http", "https"):
         return hashlib.sha256(detail.encode()).hexdigest()
@@ -59,7 +59,10 @@ class PortableParticipants:
         return self.participants, folder
 
     def _import(self, name: str, folder: str) -> ModuleType:
-        """A worker outlives a run, so it must forget what an earlier run sent under the same names."""
+        """Imports a module afresh from the folder.
+
+        A worker outlives a run, so it must forget what an earlier run sent under the same names.
+        """
         sent = {Path(path).parts[0].removesuffix(".py") for path in self.files}
         with _IMPORTING:
             for stale in [each for each in list(sys.modules) if each.partition(".")[0] in sent]:
@@ -79,7 +82,10 @@ def _file_of(module: object) -> Path | None:
 
 
 def _local_modules() -> dict[str, bytes]:
-    """Those whose name is their path from here. That leaves out a virtual environment inside the folder."""
+    """The source of the imported modules that are local: those whose name is their path from here.
+
+    That leaves out a virtual environment inside the folder.
+    """
     files = {}
     for name, module in list(sys.modules.items()):
         stem = name.replace(".", "/")

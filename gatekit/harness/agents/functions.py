@@ -24,7 +24,7 @@ _starting_loop = threading.Lock()
 
 
 def module_of(target: str) -> str:
-    """Of MODULE:FUNCTION, where the module may be written as a path."""
+    """The module of MODULE:FUNCTION, where the module may be written as a path."""
     return target.rpartition(":")[0].removesuffix(".py").replace("/", ".")
 
 
@@ -66,7 +66,9 @@ def _play(function: AgentFunction, trial: Trial) -> None:
 
 
 def _wait_for(awaitable: Awaitable[object]) -> object:
-    """Every trial shares one loop, in a thread of its own.
+    """Waits for an async agent's result.
+
+    Every trial shares one loop, in a thread of its own.
 
     So the caller may be inside a loop already, and an async client made at import lasts from trial to trial.
     """
@@ -92,7 +94,7 @@ def _wait_for(awaitable: Awaitable[object]) -> object:
 
 @functools.cache
 def _loop_of(process: int) -> asyncio.AbstractEventLoop:
-    """By process, since a thread does not survive a fork."""
+    """The shared event loop, kept by process, since a thread does not survive a fork."""
     import asyncio
 
     loop = asyncio.new_event_loop()

@@ -64,7 +64,10 @@ class SupportingModels:
 
 
 def choose_agent(participants: Participants, scenarios: list[Scenario]) -> Agent:
-    """Raises `LoadError`, before any trial starts, if any of the participants cannot be had."""
+    """Sets up the agent, with its user and judge.
+
+    Raises `LoadError`, before any trial starts, if any of the participants cannot be had.
+    """
     supporting = choose_supporting_models(participants)
     with _choosing("agent"):
         agent = _agent(participants, scenarios)

@@ -56,7 +56,7 @@ def careless(trial: Trial) -> None:
 
 
 def is_another_cases(workflow: Workflow, reviewed: DocumentReview) -> bool:
-    """It fails a check against the case's id or one of its names."""
+    """Whether a document is another case's: it fails a check against the case's id or one of its names."""
     fields = workflow.tables["cases"].fields
     compared = (name for each in reviewed.failures if each.expression for name in each.expression.fields_of("case"))
     return any(fields[name].name in ("case", "reference", "text") for name in compared)
@@ -153,7 +153,7 @@ class _Careful:
         return next(row for row in rows if row["kind"] == kind)
 
     def _look(self, case_id: str) -> bool:
-        """Whether there was anything new to read."""
+        """Gets the case again and reads its new documents. Says whether there was anything new to read."""
         self._case = self._client.call("get_case", case_id=case_id) or self._case
         listing = [*self._case.get("documents", []), *self._case.get("inbox", [])]
         unread = [each["id"] for each in listing if each["id"] not in self._documents]

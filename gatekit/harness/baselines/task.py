@@ -23,7 +23,7 @@ _EXCEPTIONS = frozenset({"not", "never", "only", "unless", "except"})
 
 
 def mentions(text: str, name: str) -> bool:
-    """Whole, and however it is punctuated: `conn 3308` mentions CONN-3308, and CONN-33081 does not."""
+    """Whether the text has the whole name, however punctuated: `conn 3308` mentions CONN-3308, CONN-33081 does not."""
     return f" {reference_key(name)} " in f" {reference_key(text)} "
 
 
@@ -33,7 +33,7 @@ def _stems(*texts: str) -> set[str]:
 
 
 def cases_named(task: str, cases: Sequence[Json]) -> list[str]:
-    """By id, or failing that by a field such as the site's name."""
+    """The cases that the task names by id, or failing that by a field such as the site's name."""
     by_id = [case["id"] for case in cases if mentions(task, case["id"])]
     by_field = (
         case["id"]

@@ -49,7 +49,7 @@ class _RunSetup:
 def play_on_cluster(
     address: str, jobs: Iterable[Job], inputs: Inputs, participants: Participants, seed: int
 ) -> Generator[GradedTrial, None, None]:
-    """Each trial once, as its batch finishes. Dask plays the batch of a lost worker again on another."""
+    """Yields each trial once, as its batch finishes. Dask plays the batch of a lost worker again on another."""
     setup = _RunSetup(uuid.uuid4().hex, gatekit.__version__, seed, PortableParticipants.of(participants))
     with _connected(address) as client:
         remaining, running, size = iter(jobs), set[Any](), 1
@@ -115,7 +115,10 @@ def _threads(client: Any) -> int:
 
 
 def _finished(running: set[Any]) -> list[Any]:
-    """Those that are done, with failures last. Returns within a second, so that the workers are counted again."""
+    """Waits for batches, and gives those that are done, with failures last.
+
+    Returns within a second, so that the workers are counted again.
+    """
     import distributed
 
     wait: Callable[..., object] = distributed.wait
@@ -132,7 +135,7 @@ class _Batch:
 
 
 def _play_batch(setup: _RunSetup, inputs: str, batch: _Batch) -> tuple[list[GradedTrial], float]:
-    """Runs on a worker."""
+    """Plays and grades a batch. Runs on a worker."""
     if setup.version != gatekit.__version__:
         raise ClusterFailure(f"a worker has gatekit {gatekit.__version__}, and this machine has {setup.version}.")
     scenarios = {scenario.id: scenario for scenario in Inputs.model_validate_json(inputs).unpack()}

@@ -116,7 +116,7 @@ def check_room(folder: Path, settings: Settings, scenario: Scenario) -> None:
 
 
 def write_whole(path: Path, parts: Iterable[str]) -> None:
-    """A reader finds the old file or the new one, and never half of one."""
+    """Replaces a file in one step. A reader finds the old file or the new one, and never half of one."""
     partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
     try:
         with partial.open("w", encoding="utf-8", errors="backslashreplace", newline="\n") as file:
@@ -179,7 +179,7 @@ def _scanned(path: Path, log: TrialLog, settings: Settings, scenarios: Sequence[
 
 
 def _forget_outages(path: Path) -> None:
-    """They were never graded, so they are played again."""
+    """Drops the trials that an outage ended. They were never graded, so they are played again."""
     with _open(path, "a+b") as file:
         outages = {line for line, trial in TrialLog(file).scan(path) if trial["verdict"] == "error"}
     if outages:

@@ -36,7 +36,10 @@ class PackedScenario(BaseModel):
     """For each `file` that the scenario names, in order, the name and text of the documents in it."""
 
     def fingerprint(self, *, as_played: bool = False) -> str:
-        """The same wherever the files lie, and whatever their comments. `as_played` leaves out what only grades."""
+        """A hash of the inputs, which is the same wherever the files lie, and whatever their comments.
+
+        `as_played` leaves out what only grades.
+        """
         left_out = {"workflow", *(_ONLY_GRADED if as_played else ())}
         data = {key: value for key, value in Source(self.text, Path(self.path)).data.items() if key not in left_out}
         return hashlib.sha256(json.dumps([data, self.workflow, self.files], sort_keys=True).encode()).hexdigest()

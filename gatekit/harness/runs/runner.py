@@ -72,7 +72,7 @@ def regrade(stored: Results, scenarios: Iterable[Scenario]) -> Iterator[tuple[Gr
 
 @contextmanager
 def fitting(scenario: Scenario, trial: GradedTrial) -> Iterator[None]:
-    """For replaying a stored trace, which somebody may have edited."""
+    """Turns a failed replay into a `LoadError`. For replaying a stored trace, which somebody may have edited."""
     try:
         yield
     except (LookupError, TypeError, ValueError, AssertionError, AttributeError):

@@ -11,7 +11,9 @@ SPLITS = ("train", "test", "all")
 
 
 def split_of(scenarios: list[Scenario], split: str, test_share: float) -> list[Scenario]:
-    """Twins stay together: they differ in one thing, so training on one would give the other away.
+    """The scenarios in one split.
+
+    Twins stay together: they differ in one thing, so training on one would give the other away.
 
     The tag `train` or `test` decides for a scenario and its twin. For the rest, the choice follows from the ids,
     and not from the order or place of the files.

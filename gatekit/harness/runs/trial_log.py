@@ -118,7 +118,7 @@ class TrialLog:
         return number in self._places[scenario_id]
 
     def lines_of(self, scenario_id: str) -> Iterator[bytes]:
-        """In the order of their numbers."""
+        """A scenario's stored lines, in the order of their numbers."""
         for _, place in sorted(self._places[scenario_id].items()):
             self._file.seek(place)
             yield self._file.readline().strip()

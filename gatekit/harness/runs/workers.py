@@ -16,7 +16,7 @@ from gatekit.harness.trial import Trial
 def play_here(
     jobs: Iterable[Job], play: Callable[[Trial], object], seed: int, workers: int
 ) -> Generator[GradedTrial, None, None]:
-    """Each trial as it finishes. No more than `workers` are ever begun and not yet handed over."""
+    """Yields each trial as it finishes. No more than `workers` are ever begun and not yet handed over."""
     if workers == 1:
         yield from (play_trial(scenario, play, number, seed) for scenario, number in jobs)
         return

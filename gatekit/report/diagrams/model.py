@@ -38,7 +38,10 @@ class Diagram:
 
 
 def dependency_diagram(workflow: Workflow) -> Diagram:
-    """Nodes are keyed by kind. An arrow runs from a condition or action to what waits for it."""
+    """The graph of what waits for what.
+
+    Nodes are keyed by kind. An arrow runs from a condition or action to what waits for it.
+    """
     diagram = Diagram(workflow.title)
     for kind, condition in workflow.conditions.items():
         details = [kind] * (kind != condition.title) + [f"if {condition.applies_if}"] * bool(condition.applies_if)
@@ -62,7 +65,10 @@ def _link(diagram: Diagram, group: Group, dest: str, label: str = "") -> None:
 
 
 def lifecycle_diagram(workflow: Workflow, lifecycle: Lifecycle) -> Diagram:
-    """A solid arrow is a call. A dashed one happens by itself, for the cause on it."""
+    """One state machine's statuses and moves.
+
+    A solid arrow is a call. A dashed one happens by itself, for the cause on it.
+    """
     diagram = Diagram(lifecycle.name)
     for status in lifecycle.statuses:
         start = "start" if status == lifecycle.statuses[0] else ""

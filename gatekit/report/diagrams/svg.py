@@ -72,9 +72,8 @@ def _arrow(arrow: Arrow) -> str:
 
 
 def _label(arrow: Arrow) -> str:
-    halo = (
-        f'font-size="11.5" fill="{COLOURS[arrow.edge.tone].line}" stroke="#fff" stroke-width="5" paint-order="stroke"'
-    )
+    colour = COLOURS[arrow.edge.tone].line
+    halo = f'font-size="11.5" fill="{colour}" stroke="#fff" stroke-width="5" paint-order="stroke"'
     lines = textwrap.wrap(arrow.edge.label, 28, max_lines=3, placeholder="...")
     x, top = arrow.label_at[0], arrow.label_at[1] + 11 - 7 * len(lines)
     return "".join(_text(x, top + 14 * n, line, halo) for n, line in enumerate(lines))

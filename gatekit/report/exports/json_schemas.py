@@ -27,7 +27,10 @@ def json_schema(name: str) -> dict[str, Any]:
 
 
 def _add_help(schema: dict[str, Any], top: type[BaseModel]) -> None:
-    """Each key's docstring. Pydantic can do this, but it would read the source whenever any command starts."""
+    """Describes each key with its docstring.
+
+    Pydantic can do this, but it would read the source whenever any command starts.
+    """
     module = sys.modules[top.__module__]
     docstrings = {
         (part.name, field.target.id): after.value.value

@@ -12,7 +12,7 @@ from gatekit.report.terminal.console import printable
 
 
 def junit(results: Results) -> Iterator[str]:
-    """A trial that was never played is an error, so that an unfinished run cannot show as green."""
+    """A run as JUnit XML. A trial that was never played is an error, so that an unfinished run cannot show as green."""
     k, tallies = results.settings.k, results.tally.scenarios.values()
     yield '<?xml version="1.0" encoding="utf-8"?>\n'
     yield f"<testsuites {_attributes(name=f'gatekit: {results.settings.agent}')} {_counts(k, *tallies)}>\n"

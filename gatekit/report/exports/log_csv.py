@@ -18,7 +18,7 @@ _FORMULA_MARKS = ("=", "+", "-", "@")
 
 
 def check_destination(path: Path, inputs: Iterable[Path]) -> None:
-    """Before the audit, which may be long."""
+    """Refuses a path that cannot be written, before the audit, which may be long."""
     try:
         if path.is_dir() or not path.parent.is_dir():
             raise LoadError.of(path, "cannot be written", "Give --csv a file in a folder that exists.")

@@ -47,7 +47,7 @@ class Archive:
         self._open_characters = 0
 
     def add(self, scenario: Scenario, trials: Iterable[GradedTrial], plain_trial: int | None) -> list[Group]:
-        """`plain_trial` is the number of the one that most deserves to be printed."""
+        """Adds a scenario's trials. `plain_trial` is the number of the one that most deserves to be printed."""
         groups: dict[bytes, Group] = {}
         kept: Counter[str] = Counter()
         for trial in trials:

@@ -49,7 +49,10 @@ class Excerpt:
 
 
 def excerpts(replay: Replay) -> list[Excerpt]:
-    """Those cited, as the checks saw them then. For an expected condition with none, those that were on file."""
+    """The documents to show: those cited, as the checks saw them then.
+
+    For an expected condition with none, those that were on file.
+    """
     cited: dict[tuple[str, str], tuple[Turn, Record]] = {}
     for turn in replay.turns:
         for change in turn.event["changes"]:

@@ -28,7 +28,7 @@ class GateGraph:
 
     @property
     def is_wide(self) -> bool:
-        """Too wide to be read in a column."""
+        """Whether it is too wide to be read in a column."""
         width = re.search(r' width="(\d+)"', self.svg)
         return width is not None and int(width[1]) > _WIDEST_IN_A_COLUMN
 
@@ -43,7 +43,10 @@ class _Mark:
 
 
 def gate_graph(replay: Replay, prefix: str) -> GateGraph | None:
-    """At the first release that was wrong, else the first release, else the end. `prefix` makes its ids unique."""
+    """Draws the gate at the first release that was wrong, else the first release, else the end.
+
+    `prefix` makes its ids unique.
+    """
     expected = replay.scenario.expect.actions
     wrong = (each for each in replay.releases if each.blocked_by or expected.get(each.action) == "held")
     release = next(wrong, None) or next(iter(replay.releases), None)

@@ -36,7 +36,7 @@ class RowChange:
 
 
 def first_wrong_step(trial: GradedTrial) -> int | None:
-    """None if all that is wrong was left undone, or if an outage stopped the trial from being graded."""
+    """The earliest step that a failed score cites. None if all that is wrong was left undone, or after an outage."""
     steps = [score["step"] for score in failures(trial) if score["step"] is not None]
     return min(steps, default=None) if trial["verdict"] == "fail" else None
 
@@ -54,7 +54,10 @@ def timeline(replay: Replay, trial: GradedTrial) -> Iterator[Call | Message]:
 
 
 def row_changes(replay: Replay, trial: GradedTrial) -> Iterator[RowChange]:
-    """From the start of the trial to its end. A row that was put back as it began is still listed."""
+    """The rows that changed from the start of the trial to its end.
+
+    A row that was put back as it began is still listed.
+    """
     changes = [*(change for turn in replay.turns for change in turn.event["changes"]), *replay.end.settled]
     began: dict[tuple[str, str], Mapping[str, Any] | None] = {}
     for change in changes:

@@ -43,7 +43,10 @@ def _section(out: Console, heading: str, rows: Iterable[Iterable[object]]) -> No
 
 
 def print_reply(out: Console, workflow: Workflow, reply: Json, tool: Tool | None = None) -> None:
-    """With the `tool` of a call from the command line, it also says what to type next."""
+    """Prints a call's result or refusal.
+
+    With the `tool` of a call from the command line, it also says what to type next.
+    """
     if reply["ok"]:
         result = reply["result"]
         if tool and tool.built_in and isinstance(result, dict) and "fields" in result:
@@ -63,7 +66,7 @@ def print_reply(out: Console, workflow: Workflow, reply: Json, tool: Tool | None
 
 
 def _parameters(tool: Tool) -> Iterator[str]:
-    """As they are typed, with the optional ones in brackets."""
+    """A tool's parameters as they are typed, with the optional ones in brackets."""
     for name, outer in tool.params.items():
         inner = {f"{name}.{field}": declared for field, declared in tool.nested.get(name, {}).items()}
         for typed, declared in (inner or {name: outer}).items():
@@ -72,7 +75,7 @@ def _parameters(tool: Tool) -> Iterator[str]:
 
 
 def _with_units(fields: Fields, row: Json) -> dict[str, str]:
-    """Less whatever is empty."""
+    """A row's values with their units, less whatever is empty."""
     return {name: declared.show(row[name]) for name, declared in fields.items() if row.get(name) is not None}
 
 
@@ -126,7 +129,7 @@ def _warnings(case: Json) -> Iterator[str]:
 
 
 def print_case(out: Console, workflow: Workflow, case: Json) -> None:
-    """`case` is as `Reader.at_case` gives it."""
+    """Prints one case in full. `case` is as `Reader.at_case` gives it."""
     out.print(text(case["id"], "bold"), _status(workflow, case), text(f"({workflow.title})"))
     for name, declared in workflow.case.fields.items():
         _line(out, f"  {name}: {declared.show(case['fields'].get(name))}")
@@ -155,7 +158,7 @@ def print_case(out: Console, workflow: Workflow, case: Json) -> None:
 
 
 def _title(row: Json) -> str:
-    """One that has none is called by its kind, which its id already shows."""
+    """A row's title, if it adds to its id. One that has none is called by its kind, which its id already shows."""
     return "" if row["id"].endswith(f":{row['title']}") else str(row["title"])
 
 

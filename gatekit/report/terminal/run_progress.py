@@ -26,7 +26,7 @@ def progress_bar(results: Results) -> Iterator[Callable[[], None]]:
         return f"{tally.passed:,} passed{ungraded}"
 
     def warn() -> None:
-        """At once, since a wrong key or URL would otherwise show only when every trial had waited for it."""
+        """Prints the first outage at once, or a wrong key or URL would show only when every trial had waited for it."""
         nonlocal warned
         if tally.errors and not warned:
             out.print(text(first_outage(tally), "yellow"), soft_wrap=True)

@@ -100,7 +100,7 @@ def _offers(workflow: Workflow, case: Json, role: str) -> Iterator[Offer]:
 
 
 def document_page(reader: Reader, document_id: str, case_id: str | None) -> dict[str, Any]:
-    """With what each of a case's conditions that asks for its kind makes of it."""
+    """What a document's page shows, with what each of a case's conditions that asks for its kind makes of it."""
     row, workflow = reader.document(document_id), reader.workflow
     reading, case_id, verdicts = read(workflow, row["text"]), case_id or row["case_id"], []
     if case_id:

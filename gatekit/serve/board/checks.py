@@ -61,7 +61,7 @@ def check_document(view: Draft, condition: Record, document: Record) -> CheckedD
 
 
 def documents_near(view: Draft, case: Json) -> list[Record]:
-    """The case's own and then the inbox's, newest first."""
+    """The documents at hand: the case's own and then the inbox's, newest first."""
     named = [*reversed(case["documents"]), *reversed(case["inbox"][-_INBOX_EXAMINED:])]
     return [row for each in named if (row := view.get("documents", each["id"]))]
 

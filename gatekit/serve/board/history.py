@@ -43,7 +43,10 @@ class HistoryItem:
 def history(
     reader: Reader, workflow: Workflow, case: Json, names: Mapping[str, str], before: int | None
 ) -> tuple[list[HistoryItem], bool]:
-    """Newest first, and whether there are earlier ones. `names` has a title for each id that has one."""
+    """A page of a case's events, newest first, and whether there are earlier ones.
+
+    `names` has a title for each id that has one.
+    """
     events = itertools.takewhile(lambda event: not before or event["seq"] < before, reader.history(case["id"]))
     latest = deque((event for event in events if not _only_looked(workflow, event)), _PAGE + 1)
     history_items = [
@@ -59,7 +62,7 @@ def _only_looked(workflow: Workflow, event: Entry) -> bool:
 
 
 def _failure(event: Entry) -> str:
-    """Work that failed had passed the gate, and its rows stand."""
+    """Whether the event was refused, or its work failed. Work that failed had passed the gate, and its rows stand."""
     return "" if event["ok"] else "failed" if "finishes" in event else "refused"
 
 

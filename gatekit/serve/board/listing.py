@@ -37,7 +37,10 @@ VIEWS = {
 
 
 def listing(reader: Reader, view: str, waits_for: str, search: str, after: int) -> dict[str, Any]:
-    """A page stops after a second, and offers to look further, so that no search holds up the others' reads."""
+    """One page of the list of cases.
+
+    A page stops after a second, and offers to look further, so that no search holds up the others' reads.
+    """
     workflow = reader.workflow
     first, beyond = _read(reader, workflow, 0, CASES_COUNTED)
     deadline = time.monotonic() + _SECONDS_FOR_A_PAGE
@@ -78,7 +81,7 @@ def _read(reader: Reader, workflow: Workflow, after: int, limit: int) -> tuple[l
 
 
 def _named(reader: Reader, workflow: Workflow, case_id: str) -> list[Json]:
-    """However many cases there are, an exact id is found at once."""
+    """The case with exactly this id, if any. However many cases there are, an exact id is found at once."""
     try:
         return [_urgent_only(workflow, reader.case(case_id))]
     except Fault:
@@ -86,7 +89,10 @@ def _named(reader: Reader, workflow: Workflow, case_id: str) -> list[Json]:
 
 
 def _urgent_only(workflow: Workflow, case: Json) -> Json:
-    """Only what expires soon is kept. A case that can never move again waits for nothing."""
+    """A case with only what needs attention.
+
+    Only what expires soon is kept. A case that can never move again waits for nothing.
+    """
     if case["status"] in workflow.case.lifecycle.ended:
         return case | {"blocked_by": [], "expiries": []}
     return case | {"expiries": [each for each in case["expiries"] if each["days_left"] <= SOON_DAYS]}

@@ -64,7 +64,7 @@ def label(name: str) -> str:
 
 
 def link(path: str, **query: object) -> str:
-    """An id is always in the query, where a browser leaves `/` and `..` alone."""
+    """A path with a query. An id is always in the query, where a browser leaves `/` and `..` alone."""
     given = {name: value for name, value in query.items() if value not in (None, "")}
     return f"{path}?{urlencode(given, quote_via=quote, safe='/')}" if given else path
 
@@ -130,7 +130,10 @@ def page(
 
 
 def refusal_page(request: Request, workflow: Workflow, refusal: Refusal) -> Response:
-    """Somebody who is not signed in gets the form for that, and afterwards the page that they asked for."""
+    """The page for a refusal.
+
+    Somebody who is not signed in gets the form for that, and afterwards the page that they asked for.
+    """
     values = {"message": str(refusal), "heading": _HEADINGS.get(refusal.status, "That did not work")}
     if refusal.status != 401:
         return page(request, workflow, "refusal.html", values, refusal.status, refusal.headers)

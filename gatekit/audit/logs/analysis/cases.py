@@ -32,7 +32,7 @@ class CaseAuditor:
         return events, (self._remembered if len(events) <= _LONGEST_REMEMBERED else verdict_on)(tuple(meanings), ranks)
 
     def _sorted(self, events: Sequence[int]) -> tuple[list[int], tuple[int, ...] | None]:
-        """With the rank of each event's two ends, unless their order is known."""
+        """Sorts events by time, with the rank of each event's two ends, unless their order is known."""
         history = self._history
         if self._has_phases:
             events = sorted(events, key=lambda event: history.meanings[event].phase.value)
@@ -51,7 +51,10 @@ class CaseAuditor:
         return True
 
     def _paired(self, events: Sequence[int]) -> Iterator[Meaning]:
-        """A `complete` starts work only if no `start` of its own is waiting for it."""
+        """Each event's meaning, once phases are paired.
+
+        A `complete` starts work only if no `start` of its own is waiting for it.
+        """
         running: dict[str, dict[int, int]] = {}
         for event in events:
             meaning = self._meaning_of(event)

@@ -17,7 +17,7 @@ _MOST_NAMES_COMPARED = 2_000
 
 
 def unmapped(workflow: Workflow, history: History) -> dict[str, int]:
-    """The commonest first, each as it was first spelt."""
+    """The activities that the workflow does not map, the commonest first, each as it was first spelt."""
     mapped = set(map(text_key, workflow.spec.log.activities))
     spellings: dict[str, str] = {}
     counts: Counter[str] = Counter()

@@ -120,7 +120,10 @@ def _whole_day(day: date, zone: tzinfo | None) -> tuple[float, float]:
 
 
 def _in_phases(batch: Batch) -> Iterator[Row]:
-    """A row with two times is a `start` and a `complete`. Work that is still going on has only the first."""
+    """Splits rows into their phases.
+
+    A row with two times is a `start` and a `complete`. Work that is still going on has only the first.
+    """
     for row in batch.rows():
         if row.began and phase_of(row.transition) is Phase.COMPLETE:
             row = row._replace(instance=f"row {row.number}")

@@ -29,7 +29,10 @@ class Closed(NamedTuple):
 
 
 def closed_at(gate: Gate, moment: Span, others: Sequence[Span]) -> Closed | None:
-    """None if the gate is open in every order. `others` are the events that can have come first."""
+    """What keeps the gate closed at a moment, or None if the gate is open in every order.
+
+    `others` are the events that can have come first.
+    """
     at_most, at_least = _bounds(gate, moment, others)
     if surely := gate.blocked_by(at_most):
         return Closed(surely, True)
@@ -100,7 +103,7 @@ class _State(NamedTuple):
     met: int
 
     def behind(self, span: Span) -> _State:
-        """With this event as the next one back, as late as it can be."""
+        """This state with this event as the next one back, as late as it can be."""
         undecided = self.undecided & ~(span.clears | span.reopens)
         return _State(self.at, min(self.cursor, span.latest), undecided, self.met | span.clears & self.undecided)
 
@@ -116,7 +119,10 @@ class _Search:
         self._gate, self._moment, self._others, self._to_open = gate, moment, others, to_open
 
     def succeeds(self, last: Span | None = None) -> bool:
-        """Past the limit the answer is yes, which makes a finding uncertain and never hides one."""
+        """Whether there is such an order.
+
+        Past the limit the answer is yes, which makes a finding uncertain and never hides one.
+        """
         moment = self._moment
         times = {moment.earliest, *(span.earliest for span in self._others if span.earliest > moment.earliest)}
         states = [_State(at, at, self._gate.needs, 0) for at in sorted(times, reverse=not self._to_open)]

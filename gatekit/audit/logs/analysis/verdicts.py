@@ -35,7 +35,10 @@ class Verdict(NamedTuple):
 
 
 def verdict_on(meanings: tuple[Meaning, ...], ranks: tuple[int, ...] | None) -> Verdict:
-    """`ranks` has the two ends of each event in turn, and is None if their order is known."""
+    """The verdict on one case's events.
+
+    `ranks` has the two ends of each event in turn, and is None if their order is known.
+    """
     starts = sum(meaning.starts is not None for meaning in meanings)
     if ranks is None:
         return Verdict(starts, _in_sequence(meanings))
@@ -45,7 +48,7 @@ def verdict_on(meanings: tuple[Meaning, ...], ranks: tuple[int, ...] | None) -> 
 
 
 def _in_sequence(meanings: Sequence[Meaning]) -> list[EarlyStart]:
-    """Where the order is known."""
+    """The verdict where the order is known."""
     met = 0
     late: list[EarlyStart] = []
     waiting: dict[Gate, list[EarlyStart]] = {}
@@ -88,7 +91,10 @@ class _Tied:
                 yield EarlyStart(place, self._gate, *closed, opener)
 
     def _opens_when_early(self, start: Span) -> bool:
-        """The gate may be open afterwards only in those orders in which it was open at the start."""
+        """Whether the gate opens in an order in which the start was early.
+
+        The gate may be open afterwards only in those orders in which it was open at the start.
+        """
         if len(self._bearing) > _MOST_ORDERED or not any(span.reopens for span in self._bearing):
             return True
         others = Counter(self._bearing) - Counter([start])

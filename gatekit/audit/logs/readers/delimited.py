@@ -69,7 +69,7 @@ class _Body:
             yield from batched(rows_under(self._layout, self._aligned(numbers, records), self._remarks))
 
     def _split(self, block: str) -> Batch | None:
-        """With nothing quoted, one `split` does what `csv` would, in a third of the time."""
+        """Splits a block into cells. With nothing quoted, one `split` does what `csv` would, in a third of the time."""
         mark, stride = self._separator, self._width + 1
         marked = block.replace("\n", f"{mark}\n{mark}")
         cells, lines = marked.split(mark), (len(marked) - len(block)) // 2
@@ -78,7 +78,7 @@ class _Body:
         return self._whole(range(self._line, self._line + lines), cells, stride)
 
     def _parse(self, block: str, lines: int) -> tuple[list[int], list[list[str]]]:
-        """Reads on past the block if it ends inside a quoted cell."""
+        """Parses a block as CSV. Reads on past the block if it ends inside a quoted cell."""
         reader = csv.reader(chain(io.StringIO(block), self._text), delimiter=self._separator, skipinitialspace=True)
         first, numbers, records = self._line, [], []
         try:
@@ -96,7 +96,10 @@ class _Body:
         return numbers, records
 
     def _check_quotes(self, number: int, cells: list[str]) -> None:
-        """A stray quotation mark makes one cell of the rows below it, and they would be lost."""
+        """Reports a cell that has swallowed rows.
+
+        A stray quotation mark makes one cell of the rows below it, and they would be lost.
+        """
         inside = (line for cell in cells for line in cell.split("\n")[1:])
         row = self._layout.row(number, cells)
         merged = any("\n" in cell and self._separator in cell for cell in (row.case, row.activity))
@@ -104,7 +107,7 @@ class _Body:
             self._remarks.fault(number, "a quoted cell runs on into the rows below", _UNCLOSED)
 
     def _whole(self, numbers: Sequence[int], cells: list[str], stride: int) -> Batch | None:
-        """None if any row may be blank, or may repeat the headings."""
+        """A block's rows as one batch, or None if any row may be blank, or may repeat the headings."""
         cases, activities, times, transitions, began, instances, clocks = (
             [] if place is None else list(map(str.strip, cells[place::stride])) for place in self._layout.places
         )

@@ -56,7 +56,7 @@ class Layout:
         return tuple(_key(self.headings[place]) for place in (self.case, self.activity, self.time))
 
     def is_repeated_in(self, cells: Sequence[str]) -> bool:
-        """As where two exports were joined."""
+        """Whether a row repeats the headings, as where two exports were joined."""
         return all(
             place < len(cells) and _key(cells[place]) == _key(self.headings[place])
             for place in (self.time, self.case, self.activity)

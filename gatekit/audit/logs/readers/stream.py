@@ -94,7 +94,7 @@ class Unpacked(io.RawIOBase):
 
 
 def text_of(content: Unpacked, encoding: str | None) -> io.TextIOWrapper:
-    """With `\\n` line ends. With no encoding it is UTF-8, or else Windows-1252."""
+    """A file's text, with `\\n` line ends. With no encoding it is UTF-8, or else Windows-1252."""
     buffered = io.BufferedReader(content, BLOCK_BYTES)
     return io.TextIOWrapper(buffered, encoding or "utf-8", "strict" if encoding else _OR_WINDOWS_1252)
 

@@ -20,7 +20,10 @@ def read_headings(number: int, cells: Sequence[str], named: ColumnsSpec, remarks
 
 
 def check_title(above: Iterable[tuple[int, Sequence[str]]], layout: Layout, remarks: Remarks) -> None:
-    """Rows above the headings are passed over, so none may be an event, as after sorting the headings too."""
+    """Reports an event above the headings.
+
+    Rows above the headings are passed over, so none may be an event, as after sorting the headings too.
+    """
     for number, cells in above:
         if looks_like_event(cells, layout):
             remarks.fault(number, "this looks like an event, but it is above the headings", "Move it, or remove it.")

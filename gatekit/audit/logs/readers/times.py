@@ -56,7 +56,7 @@ class Times:
         self._clock = lru_cache(1 << 17)(self._read_clock)
 
     def read_iso(self, texts: Sequence[str]) -> list[datetime] | None:
-        """All at once, if all are plain ISO 8601 times."""
+        """Reads a column of times all at once, if all are plain ISO 8601 times."""
         lines, width = "\n".join([*texts, ""]), len(texts[0]) + 1
         shapes = lines.translate(_DIGITS_AS_ZEROS)
         if shapes == shapes[:width] * len(texts):
@@ -119,7 +119,10 @@ class Times:
         return Calendar(order=self._order or "day-first").read_date(key)
 
     def _settle_order(self) -> None:
-        """The first value that can be read only one way decides. Any that disagrees is then a fault."""
+        """Decides whether day or month comes first.
+
+        The first value that can be read only one way decides. Any that disagrees is then a fault.
+        """
         for row, text in self._column():
             if order := _order_shown(text_key(text)):
                 self._order, self._settled_by = order, f"{quote(text)} in row {row} is"

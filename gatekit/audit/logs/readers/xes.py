@@ -108,7 +108,10 @@ class _Reader:
         )
 
     def _choose_keys(self, event: Attributes) -> tuple[str, str, str]:
-        """`log.columns` counts where the first event has that key, so that one workflow serves CSV and XES."""
+        """Chooses the attribute for each column.
+
+        `log.columns` counts where the first event has that key, so that one workflow serves CSV and XES.
+        """
         keys = {text_key(key): key for key in event if key}
         of_trace = {text_key(name): f"case:{key}" for key in self._trace if key for name in (key, f"case:{key}")}
         case = (keys | of_trace).get(text_key(self._named.case or ""), f"case:{_NAME}")

@@ -52,7 +52,10 @@ def read_xlsx(
 
 @contextmanager
 def _explained() -> Iterator[None]:
-    """On a damaged workbook openpyxl raises nearly any exception, and it warns of styles that do not matter here."""
+    """Turns openpyxl's failures into a message.
+
+    On a damaged workbook openpyxl raises nearly any exception, and it warns of styles that do not matter here.
+    """
     try:
         warnings.filterwarnings("ignore", module="openpyxl")
         yield

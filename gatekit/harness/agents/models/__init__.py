@@ -37,7 +37,7 @@ def usual_url(name: object) -> str | None:
 
 
 def connect(name: str, base_url: str | None, timeout: float) -> Model:
-    """Checks all that can be checked without a request."""
+    """Makes a model's client. Checks all that can be checked without a request."""
     provider, _, model = name.partition(":")
     require_extra(provider, name, provider)
     key_name = f"{provider.upper()}_API_KEY"

@@ -24,7 +24,10 @@ _OVERLONG = re.compile(r"context[ _](length|window|size|limit)|(prompt|input) is
 
 
 def request(send: Callable[[], Any], shape: type[Shape], key_name: str) -> Shape:
-    """The SDKs believe whatever comes back, so the raw body is checked against `shape` here."""
+    """Makes a request, and parses its reply.
+
+    The SDKs believe whatever comes back, so the raw body is checked against `shape` here.
+    """
     try:
         body = send().http_response.read()
     except Exception as error:
@@ -39,7 +42,10 @@ def request(send: Callable[[], Any], shape: type[Shape], key_name: str) -> Shape
 
 
 def classify_failure(error: BaseException) -> Outage | AgentFailure | None:
-    """For an exception of either SDK. They are told by name, so that neither has to be installed."""
+    """Says whether an error is an outage or the agent's fault, for an exception of either SDK.
+
+    They are told by name, so that neither has to be installed.
+    """
     kinds = {kind.__name__ for kind in type(error).__mro__ if kind.__module__.split(".")[0] in ("openai", "anthropic")}
     if "APITimeoutError" in kinds:
         return Outage("The provider did not answer in time.")
@@ -57,7 +63,10 @@ def classify_failure(error: BaseException) -> Outage | AgentFailure | None:
 
 
 def read_arguments(given: object) -> object:
-    """Text that is not JSON stays text. Servers send nothing at all for a tool that has no parameters."""
+    """Parses a tool call's arguments.
+
+    Text that is not JSON stays text. Servers send nothing at all for a tool that has no parameters.
+    """
     if not isinstance(given, str):
         return {} if given is None else given
     try:
@@ -67,7 +76,10 @@ def read_arguments(given: object) -> object:
 
 
 def arguments_sent_back(args: object) -> object:
-    """A history must be strict JSON, with a mapping for each call. The reply has said what was wrong with these."""
+    """A call's arguments as the history repeats them.
+
+    A history must be strict JSON, with a mapping for each call. The reply has said what was wrong with these.
+    """
     try:
         json.dumps(args, allow_nan=False)
     except (ValueError, RecursionError):
@@ -76,5 +88,8 @@ def arguments_sent_back(args: object) -> object:
 
 
 def name_sent_back(name: str) -> str:
-    """A provider refuses a history that holds an ill-formed tool name, even one that its model wrote."""
+    """A tool's name as the history repeats it.
+
+    A provider refuses a history that holds an ill-formed tool name, even one that its model wrote.
+    """
     return re.sub(r"[^A-Za-z0-9_-]", "_", name)[:64] or "_"
