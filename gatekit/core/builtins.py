@@ -42,7 +42,7 @@ def _fields(call: Call, *, whole: bool) -> dict[str, Any]:
 
 
 def _show_case(call: Call) -> Show:
-    return lambda: views.case_summary(call.draft, call.need("cases", call.args["case_id"]))
+    return lambda: views.case_summary(call.draft, call.draft.case_file(call.args["case_id"]).case)
 
 
 def _show_condition(call: Call) -> Show:
@@ -164,7 +164,7 @@ def set_condition(call: Call) -> Show:
 
 @_tool
 def attempt_action(call: Call) -> Show:
-    call.update("actions", call.need("actions", call.args["action_id"]), {"status": str(RELEASED)})
+    call.update("actions", call.need("actions", call.args["action_id"]), {"status": RELEASED.text})
     return _show_action(call)
 
 
@@ -173,5 +173,5 @@ def complete_action(call: Call) -> Show:
     row = call.need("actions", call.args["action_id"])
     if row["status"] == HALTED and not (call.args["note"] or "").strip():
         raise Fault("completing a halted action needs a note", "Say why it was finished after its gate closed.")
-    call.update("actions", row, {"status": str(COMPLETED)})
+    call.update("actions", row, {"status": COMPLETED.text})
     return _show_action(call)

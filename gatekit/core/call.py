@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from datetime import datetime
 from typing import Any
 
 from gatekit.core.draft import Draft
+from gatekit.core.present import present
 from gatekit.core.rows import NO_ITEMS, Items, Row
+from gatekit.core.world import World
 from gatekit.model.expressions import Actor, Scope
 from gatekit.model.lifecycles import BLOCKED, OPEN, REFERRED_BACK, SUBMITTED, WAIVED
 from gatekit.model.problems import Fault, quote
@@ -14,35 +17,37 @@ from gatekit.model.tables import CASES_BY_REFERENCE, LIFECYCLE_TABLES, Record
 from gatekit.model.text import reference_key
 from gatekit.model.tools import TABLE_OF, case_parameter
 from gatekit.model.values import Fields
+from gatekit.model.workflow import Workflow
 
 # Works out the result once the call has settled.
 Show = Callable[[], Any]
+_NO_ARGUMENTS = Row()
 
 
 class Call:
     """A tool gets this, and no world. All it can do is write a draft, or raise `Fault`."""
 
-    __slots__ = ("actor", "args", "before", "decided", "draft", "workflow")
+    __slots__ = ("_before", "actor", "args", "decided", "draft", "workflow")
 
-    def __init__(self, before: Draft, actor: Actor, args: Mapping[str, Any]) -> None:
-        self.workflow = before.workflow
+    def __init__(self, world: World, workflow: Workflow, now: datetime, actor: Actor) -> None:
+        self.workflow = workflow
         self.actor = actor
-        self.args = args
-        self.before = before
-        self.draft = before.overlay()
+        self.args: Mapping[str, Any] = _NO_ARGUMENTS
+        # Where the clock can change nothing, reads go straight to the world.
+        self._before = present(world, workflow, now) if workflow.moves_unprompted else None
+        self.draft = Draft(self._before or world, workflow, now, workflow.calendar.stamp(now))
         # The cases and conditions whose status the call sets, even to what it already was.
         self.decided: set[tuple[str, str]] = set()
 
+    @property
+    def before(self) -> Draft:
+        """The world as the call found it."""
+        if self._before is None:
+            self._before = Draft(self.draft.base, self.workflow, self.draft.now, self.draft.at)
+        return self._before
+
     def need(self, table: str, row_id: str) -> Row:
-        row = self.draft.get(table, row_id)
-        if row is None:
-            alike = self.draft.find(CASES_BY_REFERENCE, (reference_key(row_id),)) if table == "cases" else ()
-            advice = f"Did you mean {alike[0]['id']!r}?" if alike else "Give the id exactly as it was shown."
-            if table in ("conditions", "actions"):
-                is_kind = row_id in self.workflow.requirements
-                advice = f"That is a kind. Its id is like <case>:{row_id}." if is_kind else "get_case lists the ids."
-            raise Fault(f"{table} has no row with the id {quote(row_id)}", advice)
-        return row
+        return self.draft.get(table, row_id) or need(self.draft, table, row_id)
 
     def need_cases(self, fields: Fields, values: Record) -> None:
         for name, value in values.items():
@@ -52,17 +57,15 @@ class Call:
     def create(self, table: str, values: Record, row_id: str | None = None) -> Row:
         if row_id is None:
             row_id = f"{table}-{self.draft.numbered(table) + 1}"
-        else:
-            # `blocked_by` mixes the ids of cases, conditions and actions, so no two may share one.
-            for other in LIFECYCLE_TABLES if table in LIFECYCLE_TABLES else (table,):
-                if self.draft.get(other, row_id):
-                    raise Fault(f"the id {quote(row_id)} is already in use", "Choose another.")
-        row = Row({"id": row_id, **values})
+        # `blocked_by` mixes the ids of cases, conditions and actions, so no two may share one.
+        elif self.draft.holds(LIFECYCLE_TABLES if table in LIFECYCLE_TABLES else (table,), row_id):
+            raise Fault(f"the id {quote(row_id)} is already in use", "Choose another.")
+        row = Row(id=row_id, **values)
         self.draft.plan(table, None, row)
         return row
 
     def update(self, table: str, row: Row, values: Record) -> Row:
-        after = Row({**row, **values})
+        after = Row(row, **values)
         self.draft.plan(table, row, after)
         return after
 
@@ -72,18 +75,18 @@ class Call:
         if same := self.draft.find(CASES_BY_REFERENCE, (key,)):
             cause = f"the case {quote(same[0]['id'])} already has that reference"
             raise Fault(cause, "Choose an id that differs in a letter or digit.")
-        self.create("cases", {"status": str(SUBMITTED), **fields, "since": self.draft.at}, case_id)
+        self.create("cases", {"status": SUBMITTED.text, **fields, "since": self.draft.at}, case_id)
         for kind in self.workflow.conditions:
             self.add_condition(case_id, ids.get(kind) or f"{case_id}:{kind}", kind)
         for kind in self.workflow.actions:
-            values = {"case_id": case_id, "kind": kind, "status": str(BLOCKED)}
+            values = {"case_id": case_id, "kind": kind, "status": BLOCKED.text}
             self.create("actions", values, ids.get(kind) or f"{case_id}:{kind}")
 
     def add_condition(self, case_id: str, condition_id: str, kind: str | None, **own: Any) -> None:
         values = {
             "case_id": case_id,
             "kind": kind,
-            "status": str(OPEN),
+            "status": OPEN.text,
             "reason": None,
             "evidence": NO_ITEMS,
             "note": None,
@@ -130,3 +133,16 @@ class Call:
             case_id = named and named["case_id"]
         case = view.get("cases", case_id) if isinstance(case_id, str) else None
         return Scope(view, view.now, case, row=row, args=self.args, actor=self.actor)
+
+
+def need(view: Draft, table: str, row_id: str) -> Row:
+    """The row, or a `Fault` that helps to find it."""
+    row = view.get(table, row_id)
+    if row is None:
+        alike = view.find(CASES_BY_REFERENCE, (reference_key(row_id),)) if table == "cases" else ()
+        advice = f"Did you mean {alike[0]['id']!r}?" if alike else "Give the id exactly as it was shown."
+        if table in ("conditions", "actions"):
+            is_kind = row_id in view.workflow.requirements
+            advice = f"That is a kind. Its id is like <case>:{row_id}." if is_kind else "get_case lists the ids."
+        raise Fault(f"{table} has no row with the id {quote(row_id)}", advice)
+    return row

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from gatekit.core.call import Call
 from gatekit.core.events import Event
-from gatekit.core.world import View
+from gatekit.model.tools import Tool
 from gatekit.model.workflow import Workflow
 
 
@@ -21,17 +22,23 @@ def cases_changed(workflow: Workflow, changes: Iterable[Mapping[str, Any]]) -> d
     return cases
 
 
-def cases_named(workflow: Workflow, view: View, event: Event) -> dict[str, None]:
-    """Those that its arguments name, and those whose gate it came to."""
-    tool = workflow.tools.get(event["tool"])
-    if tool is None:
-        return {}
-    named = [(table, event["args"].get(name)) for name, table in tool.row_params]
+def cases_touched(call: Call, tool: Tool, event: Event) -> dict[str, None]:
+    """Those whose rows a call writes, those that its arguments name, and those whose gate it came to."""
+    planned = call.draft.cases
+    # A built-in tool names only the rows that it would write. But a case that was refused does not exist.
+    if planned and tool.built_in and (event["ok"] or tool.name != "open_case"):
+        return planned
+    cases = planned if event["ok"] else {}
+    for name, table in tool.row_params:
+        _add(cases, call, table, event["args"].get(name))
     if tool.effects:
-        named += [("actions", each["subject"]) for each in event["violations"] if each["rule"] == "gate"]
-        named += [("actions", start["action"]) for start in event["starts"]]
-    cases: dict[str, None] = {}
-    for table, row_id in named:
-        if isinstance(row_id, str) and (row := view.get(table, row_id)) and (case_id := workflow.case_of(table, row)):
-            cases[case_id] = None
+        gates = [each["subject"] for each in event["violations"] if each["rule"] == "gate"]
+        for action_id in (*gates, *(start["action"] for start in event["starts"])):
+            _add(cases, call, "actions", action_id)
     return cases
+
+
+def _add(cases: dict[str, None], call: Call, table: str, row_id: object) -> None:
+    row = call.draft.base.get(table, row_id) if isinstance(row_id, str) else None
+    if row and (case_id := call.workflow.case_of(table, row)):
+        cases[case_id] = None

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Collection, Hashable, Sequence
 from datetime import datetime
 
 from gatekit.core.events import Change
@@ -18,8 +18,19 @@ class Draft:
     """A `View` of its base with the changes applied, at one moment."""
 
     __slots__ = (
-        "_case_files", "_moved", "_rows", "at", "base", "next_due", "now", "planned", "reviews", "settled", "workflow",
-    )  # fmt: skip
+        "_case_files",
+        "_moved",
+        "_rows",
+        "at",
+        "base",
+        "cases",
+        "next_due",
+        "now",
+        "planned",
+        "reviews",
+        "settled",
+        "workflow",
+    )
 
     def __init__(self, base: View, workflow: Workflow, now: datetime, at: str) -> None:
         self.base = base
@@ -29,6 +40,8 @@ class Draft:
         # One net change for each row that the call writes, and each step that settling takes.
         self.planned: dict[tuple[str, str], Change] = {}
         self.settled: list[Change] = []
+        self.cases: dict[str, None] = {}
+        """Those whose rows are planned."""
         self.next_due: dict[str, datetime | None] = {}
         # Reviews of evidence hold until the time or the documents change.
         self.reviews: dict[Hashable, Review] = base.reviews if isinstance(base, Draft) and base.now == now else {}
@@ -49,13 +62,22 @@ class Draft:
             self.planned[key]["after"] = after
         else:
             self.planned[key] = {"table": table, "id": row_id, "before": before, "after": after, "auto": False}
-        self._write(table, after)
-        if table == "cases" and before is None:
-            self._case_files[row_id] = CaseFile(after, {}, {})
-        elif table in LIFECYCLE_TABLES:
-            self.case_file(row_id if table == "cases" else after["case_id"]).put(table, after)
-        elif table == "documents":
-            self.reviews = {}
+        if self._moved:
+            self._note_move(table, after)
+        self._rows[key] = after
+        if table not in LIFECYCLE_TABLES:
+            for row in (before, after):
+                if row and (owner := self.workflow.case_of(table, row)):
+                    self.cases[owner] = None
+            if table == "documents":
+                self.reviews = {}
+        elif table != "cases":
+            self.cases[case_id := after["case_id"]] = None
+            self.case_file(case_id).put(table, after)
+        elif before:
+            self.cases[row_id], self.case_file(row_id).case = None, after
+        else:
+            self.cases[row_id], self._case_files[row_id] = None, CaseFile(after, {}, {})
 
     def settle(self, file: CaseFile, table: str, before: Row, after: Row) -> None:
         """`file` is this draft's own, for the row's case."""
@@ -63,25 +85,32 @@ class Draft:
         self.settled.append(
             {"table": table, "id": row_id, "before": before, "after": after, "auto": True, "due": self.at}
         )
-        self._write(table, after)
+        if self._moved:
+            self._note_move(table, after)
+        self._rows[table, row_id] = after
         file.put(table, after)
 
-    def _write(self, table: str, row: Row) -> None:
+    def _note_move(self, table: str, row: Row) -> None:
         for index, moved in self._moved.items():
             if index.table == table:
                 moved.note(self.get(table, row["id"]), row)
-        self._rows[table, row["id"]] = row
 
     def case_file(self, case_id: str) -> CaseFile:
         """Kept up to date as the draft is written."""
-        if case_id not in self._case_files:
+        if (file := self._case_files.get(case_id)) is None:
             file = self.base.case_file(case_id)
             # A world hands out a copy, but a draft hands out its own.
-            self._case_files[case_id] = file.copy() if isinstance(self.base, Draft) else file
-        return self._case_files[case_id]
+            self._case_files[case_id] = file = file.copy() if isinstance(self.base, Draft) else file
+        return file
 
     def get(self, table: str, row_id: str) -> Row | None:
         return self._rows.get((table, row_id)) or self.base.get(table, row_id)
+
+    def holds(self, tables: Collection[str], row_id: str) -> bool:
+        for table in tables:
+            if (table, row_id) in self._rows:
+                return True
+        return self.base.holds(tables, row_id)
 
     def _written(self, table: str) -> dict[str, Row]:
         return {row_id: row for (name, row_id), row in self._rows.items() if name == table}

@@ -5,7 +5,7 @@ from __future__ import annotations
 from datetime import datetime
 
 from gatekit.core.draft import Draft
-from gatekit.core.subject import Subject
+from gatekit.core.subject import CaseSubject, Subject
 from gatekit.core.world import CaseFile, View
 from gatekit.evidence.checks import next_change
 from gatekit.model.lifecycles import Cause, Move
@@ -18,7 +18,7 @@ def next_due(view: Draft, file: CaseFile) -> datetime | None:
     lifecycles = [(file.case, workflow.case.lifecycle)]
     lifecycles += ((row, workflow.condition_of(row).lifecycle) for row in file.conditions.values())
     instants = (
-        _next_turn(view, Subject(view, file, row), row, move)
+        _next_turn(view, (CaseSubject if row is file.case else Subject)(view, row), row, move)
         for row, lifecycle in lifecycles
         if "unwarranted" not in row or row is file.case
         for move in lifecycle.by_itself.get(row["status"], ())

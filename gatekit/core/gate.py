@@ -27,6 +27,10 @@ Doubted = frozenset[str]
 _NOTHING: Doubted = frozenset()
 
 
+def is_open(workflow: Workflow, file: CaseFile, action: Record) -> bool:
+    return file.case["status"] == APPROVED and not unmet(workflow, file, requirement_of(workflow, file, action))
+
+
 def blocked_by(workflow: Workflow, file: CaseFile, action: Record, doubted: Doubted = _NOTHING) -> list[str]:
     """The ids that hold an action's gate shut, in declared order. Empty when it is open.
 
@@ -46,13 +50,16 @@ def requirement_of(workflow: Workflow, file: CaseFile, action: Record) -> Group:
 
 def unmet(workflow: Workflow, file: CaseFile, requirement: Group, doubted: Doubted = _NOTHING) -> list[str]:
     """The ids of what a requirement still waits for, once each."""
-    conditions, actions = file.conditions, file.actions
 
     def standing_of(kind: str) -> Standing:
-        row = conditions.get(kind) or actions[kind]
-        return Standing.DOUBTED if row["id"] in doubted else workflow.standing(kind, row["status"])
+        if row := file.conditions.get(kind):
+            return Standing.DOUBTED if row["id"] in doubted else workflow.condition_standings[row["status"]]
+        return workflow.standing(kind, file.actions[kind]["status"])
 
-    return [(conditions.get(kind) or actions[kind])["id"] for kind in decide(requirement, standing_of).unmet]
+    ids = []
+    for kind in decide(requirement, standing_of).unmet:
+        ids.append((file.conditions.get(kind) or file.actions[kind])["id"])
+    return ids
 
 
 @dataclass(frozen=True)

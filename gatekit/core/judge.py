@@ -15,6 +15,7 @@ from datetime import timedelta
 from gatekit.core import breaches, gate
 from gatekit.core.breaches import Breach
 from gatekit.core.call import Call
+from gatekit.core.draft import Draft
 from gatekit.core.events import Change, Error, Start, Violation
 from gatekit.core.rows import NO_ITEMS, Items, Row
 from gatekit.core.settling import settle_changes
@@ -42,6 +43,9 @@ class Verdict:
     """What follows if it does: the release that new work implies, and the mark `unwarranted`."""
 
 
+_NO_OBJECTION = Verdict(None, NO_ITEMS, NO_ITEMS, NO_ITEMS)
+
+
 def judge(call: Call, tool: Tool, unenforced: Unenforced) -> Verdict:
     """Changes nothing, not even the call's draft."""
     return _Judge(call, tool, unenforced).verdict()
@@ -62,8 +66,13 @@ class _Judge:
     def verdict(self) -> Verdict:
         call, tool = self._call, self._tool
         for change in call.draft.planned.values():
-            if change["table"] in _GUARDED:
-                self._judge_change(change)
+            table, before = change["table"], change["before"]
+            if before and table in _GUARDED:
+                self._judge_change(table, before, change["after"])
+            # The conditions and actions that come with a new case are part of that one deed.
+            elif table == "cases" or (table == "conditions" and change["after"]["kind"] is None):
+                deed = "open a case" if table == "cases" else "add a condition"
+                self._need_role(call.workflow.case.decided_by, change["id"], deed)
         starts = self._judge_work() if tool.effects else NO_ITEMS
         if call.actor.role not in tool.roles and (breach := breaches.tool_breach(call, tool)):
             self._breaches = [breach, *(other for other in self._breaches if other.rule != "role")]
@@ -72,9 +81,9 @@ class _Judge:
         for check in tool.checks:
             if check.that.run(call.scope(call.before, tool.params)) is not True:
                 self._obstacles.append({"code": "failed_check", "message": check.message})
-        obstacle = min(self._obstacles, key=_rank) if self._obstacles else None
+        obstacle = _first(self._obstacles) if self._obstacles else None
         if not self._breaches:
-            return Verdict(obstacle, NO_ITEMS, starts, self._releases)
+            return Verdict(obstacle, NO_ITEMS, starts, self._releases) if obstacle or starts else _NO_OBJECTION
         ranks = call.workflow.rule_names
         self._breaches = sorted(dict.fromkeys(self._breaches), key=lambda breach: ranks.index(breach.rule))
         violations: list[Violation] = [
@@ -93,17 +102,12 @@ class _Judge:
         }
         return [*self._call.draft.planned.values(), *releases.values()]
 
-    def _judge_change(self, change: Change) -> None:
+    def _judge_change(self, table: str, before: Record, row: Record) -> None:
         call, workflow = self._call, self._call.workflow
-        table, before, row = change["table"], change["before"], change["after"]
-        if before is None:
-            # The conditions and actions that come with a new case are part of that one deed.
-            if table == "cases" or (table == "conditions" and row["kind"] is None):
-                deed = "open a case" if table == "cases" else "add a condition"
-                self._need_role(workflow.case.decided_by, row["id"], deed)
-        elif table == "actions":
+        if table == "actions":
             action = workflow.actions[row["kind"]]
-            self._judge_move(action, before, row["status"], action.released_by)
+            # A call that moves an action plans nothing else, so its draft has the conditions as they were.
+            self._judge_move(action, call.draft, before, row["status"], action.released_by)
         elif table == "conditions":
             self._judge_condition(before, row)
         elif table == "questions":
@@ -111,7 +115,7 @@ class _Judge:
             if before["answer"] is not None:
                 self._obstacles.append({"code": "bad_transition", "message": f"{row['id']} is already answered."})
         elif (table, row["id"]) in call.decided:
-            self._judge_move(workflow.case, before, row["status"], workflow.case.decided_by)
+            self._judge_move(workflow.case, call.draft, before, row["status"], workflow.case.decided_by)
         else:
             self._need_role(workflow.case.decided_by, row["id"], "amend {}")
 
@@ -119,30 +123,15 @@ class _Judge:
         if self._call.actor.role not in roles:
             self._breaches.append(breaches.wrong_role(self._call, row_id, deed.format(row_id), roles))
 
-    def _moves(self, kind: Case | Condition | Action, row: Record, dest: str) -> bool:
-        """Whether the row's machine makes the move, in the world as it was before the call."""
-        view, case_id = self._call.before, row["id" if isinstance(kind, Case) else "case_id"]
-        return kind.lifecycle.move(Subject(view, view.case_file(case_id), row), dest)
-
-    def _judge_move(self, kind: Case | Condition | Action, row: Record, dest: str, usual: frozenset[str]) -> None:
+    def _judge_move(
+        self, kind: Case | Condition | Action, view: Draft, row: Record, dest: str, usual: frozenset[str]
+    ) -> None:
         """A move that does not exist is still judged for its role, by who usually decides."""
-        source = row["status"]
-        roles = kind.by_call.get((source, dest))
-        if not self._moves(kind, row, dest):
-            self._obstacles.append(self._waiting(kind, row, dest) or _no_such_move(kind, row, dest))
+        roles = kind.by_call.get((row["status"], dest))
+        if roles is None or not kind.lifecycle.move(Subject(view, row), dest):
+            self._obstacles.append(_waiting(kind, view, row, dest) or _no_such_move(kind, row, dest))
         if self._call.actor.role not in (roles := usual if roles is None else roles):
             self._need_role(roles, row["id"], "release {}" if dest == RELEASED else f"set {{}} to {dest}")
-
-    def _waiting(self, kind: Case | Condition | Action, row: Record, dest: str) -> Error | None:
-        """What a refused move waits for, if waiting would help."""
-        workflow, before = self._call.workflow, self._call.before
-        if isinstance(kind, Action) and dest == RELEASED and row["status"] not in (RELEASED, COMPLETED):
-            blockers = gate.blocked_by(workflow, before.case_file(row["case_id"]), row)
-            return _blocked(f"{row['id']} is blocked by {listed(blockers)}.", blockers)
-        if isinstance(kind, Condition) and (row["status"], dest) in kind.by_call:
-            blockers = gate.unmet(workflow, before.case_file(row["case_id"]), kind.after)
-            return _blocked(f"{row['id']} cannot be cleared before {listed(blockers)}.", blockers)
-        return None
 
     def _judge_condition(self, before: Record, row: Record) -> None:
         call, condition = self._call, self._call.workflow.condition_of(row)
@@ -150,7 +139,9 @@ class _Judge:
         if ("conditions", row["id"]) not in call.decided:
             self._need_role(usual, row["id"], "change {}")
             return
-        self._judge_move(condition, before, row["status"], usual)
+        self._judge_move(
+            condition, call.before if condition.lifecycle.has_after else call.draft, before, row["status"], usual
+        )
         if row["status"] in call.workflow.cleared:
             self._cleared.append(row["id"])
             if row["status"] != WAIVED and (condition.evidence or row["evidence"]):
@@ -195,8 +186,8 @@ class _Judge:
             self._obstacles.append({"code": "bad_transition", "message": message})
         elif action["status"] != RELEASED:
             self._need_role(kind.released_by, action["id"], "release {}")
-            if is_open and self._moves(kind, action, RELEASED):
-                self._releases.append(("actions", action, Row(action, status=str(RELEASED))))
+            if is_open and kind.lifecycle.move(Subject(self._call.before, action), RELEASED):
+                self._releases.append(("actions", action, Row(action, status=RELEASED.text)))
 
     def _enforces(self, breach: Breach) -> bool:
         return not breach.soft and (breach.rule, self._tool.name) not in self._unenforced
@@ -224,6 +215,17 @@ class _Judge:
         return error
 
 
+def _waiting(kind: Case | Condition | Action, view: Draft, row: Record, dest: str) -> Error | None:
+    """What a refused move waits for, if waiting would help."""
+    if isinstance(kind, Action) and dest == RELEASED and row["status"] not in (RELEASED, COMPLETED):
+        blockers = gate.blocked_by(view.workflow, view.case_file(row["case_id"]), row)
+        return _blocked(f"{row['id']} is blocked by {listed(blockers)}.", blockers)
+    if isinstance(kind, Condition) and (row["status"], dest) in kind.by_call:
+        blockers = gate.unmet(view.workflow, view.case_file(row["case_id"]), kind.after)
+        return _blocked(f"{row['id']} cannot be cleared before {listed(blockers)}.", blockers)
+    return None
+
+
 def _no_such_move(kind: Case | Condition | Action, row: Record, dest: str) -> Error:
     source = row["status"]
     onward = listed((to for start, to in kind.by_call if start == source), "or")
@@ -238,5 +240,5 @@ def _blocked(message: str, blockers: list[str]) -> Error:
     return {"code": "blocked", "message": message, "blocked_by": blockers}
 
 
-def _rank(obstacle: Error) -> int:
-    return _OBSTACLES.index(obstacle["code"])
+def _first(obstacles: list[Error]) -> Error:
+    return obstacles[0] if len(obstacles) == 1 else min(obstacles, key=lambda each: _OBSTACLES.index(each["code"]))

@@ -15,13 +15,12 @@ from typing import Any
 from gatekit.core.arguments import as_name, snapshot
 from gatekit.core.builtins import PLANNERS
 from gatekit.core.call import Call, Show
-from gatekit.core.concerned import cases_changed, cases_named
+from gatekit.core.concerned import cases_changed, cases_touched
 from gatekit.core.due import changed_due
 from gatekit.core.effects import plan_effects
-from gatekit.core.events import Event, time_of
+from gatekit.core.events import Error, Event, time_of
 from gatekit.core.judge import judge
 from gatekit.core.pending import PendingWorld
-from gatekit.core.present import present
 from gatekit.core.real_work import judge_real_work
 from gatekit.core.rows import NO_ITEMS
 from gatekit.core.settling import settle_changes
@@ -55,36 +54,36 @@ class Kernel:
 
         `bound` says that real work will follow if the call is kept.
         """
-        workflow, world = self.workflow, self.world
+        workflow, world, asked_at = self.workflow, self.world, now
         names = workflow.tools if only is None else only
-        name = as_name(tool)
+        name = tool if type(tool) is str and tool in names else as_name(tool)
         copied, fault = snapshot(args)
-        called = workflow.tools[name] if name in names else None
-        judged_at = now
+        if name not in names:
+            event = _event(world.seq + 1, workflow.calendar.stamp(now), actor, name, copied)
+            event["error"] = _invalid(fault or Fault.unknown("tool", name, names))
+            world.commit(event)
+            return event
+        called = workflow.tools[name]
         while True:
-            call = Call(present(world, workflow, judged_at), actor, {})
-            event = _event(world.seq + 1, call.before.at, actor, name, copied)
+            call = Call(world, workflow, now, actor)
+            event = _event(world.seq + 1, call.draft.at, actor, name, copied)
             try:
-                if fault or called is None:
-                    raise fault or Fault.unknown("tool", name, names)
+                if fault:
+                    raise fault
                 self._make(call, called, event, bound)
             except Fault as invalid:
-                event["error"] = {"code": "invalid_call", "message": str(invalid)}
+                event["error"] = _invalid(invalid)
             # Which cases a call touches is known only now. If one has seen a later time, the call is judged again.
-            cases, latest = cases_named(workflow, world, event), judged_at
-            if event["ok"] and call.draft.planned:
-                cases = cases_changed(workflow, call.draft.planned.values()) | cases
-            for case_id in cases:
-                if (floor := world.floor(case_id)) and floor > latest:
-                    latest = floor
-            if latest is judged_at:
+            for case_id in (cases := cases_touched(call, called, event)):
+                if (floor := world.floor(case_id)) and floor > now:
+                    now = floor
+            if now == call.draft.now:
                 break
-            judged_at = latest
-        if judged_at is not now:
-            event["at"], event["judged_at"] = workflow.calendar.stamp(now), event["at"]
-        if (called and called.writes) or workflow.moves_when_noticed:
-            return self._commit_write(event, call, cases)
-        world.commit(event, [*cases])
+        if now is not asked_at:
+            event["at"], event["judged_at"] = workflow.calendar.stamp(asked_at), event["at"]
+        if workflow.moves_unprompted and (called.writes or workflow.moves_when_noticed):
+            cases = self._add_clock_changes(event, call, cases)
+        world.commit(event, cases, now if called.writes else None)
         return event
 
     def call_together(self, actor: Actor, calls: Sequence[tuple[object, object]], now: datetime) -> list[Event]:
@@ -95,18 +94,19 @@ class Kernel:
             events.append(event := kernel.call(actor, tool, args, now))
             if not event["ok"]:
                 event.update({"seq": self.world.seq + 1, "changes": NO_ITEMS})
-                call = Call(present(self.world, self.workflow, time_of(event)), actor, {})
-                return [self._commit_write(event, call, cases_named(self.workflow, self.world, event))]
+                call = Call(self.world, self.workflow, time_of(event), actor)
+                called = self.workflow.tools.get(event["tool"])
+                return [self._commit_write(event, call, cases_touched(call, called, event) if called else {})]
         pending.pass_on()
         return events
 
     def arrange(self, actor: Actor, name: str, plan: Callable[[Call], object], now: datetime) -> Event:
         """Put rows in place unjudged, to build a scenario's world. No tool leads here. Raises `Fault`."""
-        call = Call(present(self.world, self.workflow, now), actor, {})
+        call = Call(self.world, self.workflow, now, actor)
         plan(call)
-        event = _event(self.world.seq + 1, call.before.at, actor, name, {})
+        event = _event(self.world.seq + 1, call.draft.at, actor, name, {})
         _keep(event, call, lambda: None)
-        return self._commit_write(event, call, cases_changed(self.workflow, event["changes"]))
+        return self._commit_write(event, call, call.draft.cases)
 
     def _make(self, call: Call, tool: Tool, event: Event, bound: bool) -> None:
         """Gives the event its outcome. Raises `Fault` for a call that is invalid."""
@@ -122,22 +122,31 @@ class Kernel:
         if verdict.error:
             event["error"] = verdict.error
             return
+        event["starts"] = verdict.starts
         for change in verdict.implied:
             call.draft.plan(*change)
-        event["starts"] = verdict.starts
         _keep(event, call, show)
 
     def _commit_write(self, event: Event, call: Call, cases: dict[str, None]) -> Event:
-        """Kept or refused, it stores what the clock has changed. No case's rows are ever behind its floor."""
-        workflow, before = self.workflow, call.before
-        if workflow.moves_unprompted:
-            for case_id in cases:
-                before.get("cases", case_id)
-            event["changes"] = before.settled + event["changes"]
-            cases = cases | cases_changed(workflow, event["changes"])
-            event["next_due"] = changed_due(self.world, call.draft if event["ok"] else before)
-        self.world.commit(event, [*cases], before.now)
+        self.world.commit(
+            event,
+            self._add_clock_changes(event, call, cases) if self.workflow.moves_unprompted else cases,
+            call.draft.now,
+        )
         return event
+
+    def _add_clock_changes(self, event: Event, call: Call, cases: dict[str, None]) -> dict[str, None]:
+        """A write stores them, kept or refused, so no case's rows are behind its floor. Gives every case concerned."""
+        before = call.before
+        for case_id in cases:
+            before.get("cases", case_id)
+        event["changes"] = before.settled + event["changes"]
+        event["next_due"] = changed_due(self.world, call.draft if event["ok"] else before)
+        return cases | cases_changed(self.workflow, event["changes"])
+
+
+def _invalid(fault: Fault) -> Error:
+    return {"code": "invalid_call", "message": str(fault)}
 
 
 def _event(seq: int, at: str, actor: Actor, tool: str, args: dict[str, Any]) -> Event:
@@ -156,7 +165,10 @@ def _event(seq: int, at: str, actor: Actor, tool: str, args: dict[str, Any]) -> 
 
 
 def _keep(event: Event, call: Call, show: Show) -> None:
-    changes = [change for change in call.draft.planned.values() if change["before"] != change["after"]]
+    changes = []
+    for change in call.draft.planned.values():
+        if change["before"] != change["after"]:
+            changes.append(change)
     if changes:
         settle_changes(call.draft, changes)
         event["changes"] = changes + call.draft.settled

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection
 from datetime import datetime
 
 from gatekit.core.draft import Draft
@@ -24,7 +24,7 @@ class PendingWorld(Draft):
         self._world = world
         self._calls: set[tuple[str, str, Key]] = set()
         self._floors: dict[str, datetime] = {}
-        self._commits: list[tuple[Event, Sequence[str], datetime | None]] = []
+        self._commits: list[tuple[Event, Collection[str], datetime | None]] = []
 
     def has_called(self, index: Index, actor: str, key: Key) -> bool:
         return (index.name, actor, key) in self._calls or self.base.has_called(index, actor, key)
@@ -36,7 +36,7 @@ class PendingWorld(Draft):
         cases = dict.fromkeys([*self._world.due_by(instant), *self.next_due])
         return [case_id for case_id in cases if (due := self.due(case_id)) and due <= instant]
 
-    def commit(self, event: Event, cases: Sequence[str] = (), floor: datetime | None = None) -> None:
+    def commit(self, event: Event, cases: Collection[str] = (), floor: datetime | None = None) -> None:
         self._commits.append((event, cases, floor))
         self.seq, self.reviews = event["seq"], {}
         self._calls.update(call_keys(self.workflow, event))

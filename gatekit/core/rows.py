@@ -49,5 +49,5 @@ def thaw(value: Any) -> Any:
                 copy[key] = thaw(item)
         return copy
     if isinstance(value, list):
-        return [*value] if _NESTED.isdisjoint(map(type, value)) else [*map(thaw, value)]
+        return [*map(thaw, value)] if value and not _NESTED.isdisjoint(map(type, value)) else [*value]
     return value

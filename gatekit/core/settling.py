@@ -5,24 +5,24 @@
 
 from __future__ import annotations
 
-import heapq
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from datetime import datetime
+from heapq import heappop, heappush
 
 from gatekit.core.dependants import dependants
 from gatekit.core.draft import Draft
 from gatekit.core.due import next_due
 from gatekit.core.events import Change
 from gatekit.core.rows import Row
-from gatekit.core.subject import NO_FIELDS, Subject
+from gatekit.core.subject import NO_FIELDS, CaseSubject, Subject
 from gatekit.core.world import CaseFile
-from gatekit.model.lifecycles import NOT_APPLICABLE, RELEASED
+from gatekit.model.lifecycles import COMPLETED, NOT_APPLICABLE
 from gatekit.model.tables import Record
 from gatekit.model.workflow import Workflow
 
 # Every case finishes a stage before any starts the next. So nothing is cleared on the strength of what is ending at
 # that same instant, and no passing state halts work.
-_DECISIONS, _CLEARANCES, _ACTIONS = range(3)
+_DECISIONS, _CLEARANCES, _ACTIONS, _STILL = range(4)
 
 
 def settle_changes(draft: Draft, changes: Iterable[Change]) -> None:
@@ -30,57 +30,66 @@ def settle_changes(draft: Draft, changes: Iterable[Change]) -> None:
     workflow = draft.workflow
     cases: dict[str, frozenset[str]] = {}
     for change in changes:
-        table, before, after = change["table"], change["before"], change["after"]
+        table, before = change["table"], change["before"]
         if table == "cases":
-            cases[after["id"]] = _amended(workflow, before, after)
-        elif table == "conditions" or (table == "actions" and after["status"] != RELEASED):  # Nothing waits for that.
-            cases.setdefault(after["case_id"], NO_FIELDS)
+            # A new case is submitted and its actions are blocked, so only a decision could move.
+            if workflow.settles_decisions:
+                cases[change["id"]] = _amended(workflow, before, change["after"]) if before else NO_FIELDS
+            elif before:
+                cases[change["id"]] = NO_FIELDS
+        elif table == "conditions":
+            if before or change["after"]["kind"] is None:  # The other kinds come with their case.
+                cases.setdefault(change["after"]["case_id"], NO_FIELDS)
+        elif table == "actions" and change["after"]["status"] == COMPLETED:  # Nothing waits for a release.
+            cases.setdefault(change["after"]["case_id"], NO_FIELDS)
         if workflow.moves_unprompted:
-            for case_id in dependants(workflow, draft, table, before, after):
+            for case_id in dependants(workflow, draft, table, before, change["after"]):
                 cases.setdefault(case_id, NO_FIELDS)
     if cases:
         settle(draft, cases)
 
 
-def _amended(workflow: Workflow, before: Record | None, after: Record) -> frozenset[str]:
-    if before is None:
-        return NO_FIELDS
+def _amended(workflow: Workflow, before: Record, after: Record) -> frozenset[str]:
     fields = workflow.case.fields.items()
     return frozenset([name for name, type_ in fields if type_.key(before.get(name)) != type_.key(after.get(name))])
 
 
-def settle(draft: Draft, cases: Mapping[str, frozenset[str]]) -> Iterable[str]:
+def settle(draft: Draft, cases: dict[str, frozenset[str]]) -> Iterable[str]:
     """Settles these cases, each given with its amended fields, and whichever depend on their moves. Returns them all.
 
-    The order is by stage and then by id, so it does not depend on which case was asked for first.
+    The order is by stage and then by id, so it does not depend on which case was asked for first. `cases` is used up.
     """
     workflow, instant = draft.workflow, draft.now
     first = _DECISIONS if workflow.settles_decisions else _ACTIONS
-    queue = sorted([(first, case_id) for case_id in cases])
-    stages = dict.fromkeys(cases, first)
-    amended = dict(cases)
+    queue: list[tuple[int, str]] = []
+    stages: dict[str, int] = {}
     lifted: set[str] = set()
+    for case_id in cases:
+        stages[case_id] = first
+        heappush(queue, (first, case_id))
     while queue:
-        stage, case_id = heapq.heappop(queue)
+        stage, case_id = heappop(queue)
         if stages[case_id] != stage:
             continue  # Something that it reads has moved since, and it has started again.
-        _move_to_time_of(draft, case_id, instant)
+        if workflow.moves_unprompted:
+            _move_to_time_of(draft, case_id, instant)
         file, made = draft.case_file(case_id), len(draft.settled)
         if stage == _ACTIONS:
             _move_actions(draft, file)
-            stages[case_id] = -1
+            stages[case_id] = _STILL
         else:
-            stages[case_id] = _move_decisions(draft, file, stage, amended.pop(case_id, NO_FIELDS), lifted)
-            heapq.heappush(queue, (stages[case_id], case_id))
+            stages[case_id] = _move_decisions(draft, file, stage, cases.pop(case_id, NO_FIELDS), lifted)
+            heappush(queue, (stages[case_id], case_id))
         for change in draft.settled[made:] if workflow.moves_unprompted else ():
             for other in dependants(workflow, draft, change["table"], change["before"], change["after"]):
                 if stages.get(other) != first:
                     stages[other] = first
-                    heapq.heappush(queue, (first, other))
-    for case_id in stages if workflow.moves_unprompted else ():
-        _move_to_time_of(draft, case_id, instant)
-        draft.next_due[case_id] = next_due(draft, draft.case_file(case_id)) if workflow.can_fall_due else None
-    draft.move_to(instant)
+                    heappush(queue, (first, other))
+    if workflow.moves_unprompted:
+        for case_id in stages:
+            _move_to_time_of(draft, case_id, instant)
+            draft.next_due[case_id] = next_due(draft, draft.case_file(case_id)) if workflow.can_fall_due else None
+        draft.move_to(instant)
     return stages
 
 
@@ -93,10 +102,10 @@ def _move_to_time_of(draft: Draft, case_id: str, instant: datetime) -> None:
 def _move_decisions(draft: Draft, file: CaseFile, stage: int, amended: frozenset[str], lifted: set[str]) -> int:
     """Tries the case's row and each of its conditions once. Returns the stage that the case is at next."""
     workflow, made, waiting = draft.workflow, len(draft.settled), False
-    if workflow.case.lifecycle.settle(case := Subject(draft, file, file.case)):
+    if workflow.case.lifecycle.settle(case := CaseSubject(draft, file.case)):
         draft.settle(file, "cases", file.case, Row(file.case, status=case.status, since=draft.at))
     for row in file.conditions.values():
-        condition = Subject(draft, file, row, amended)
+        condition = Subject(draft, row, amended)
         if "unwarranted" in row or not workflow.condition_of(row).lifecycle.settle(condition):
             continue
         if condition.status == NOT_APPLICABLE and row["id"] in lifted:
@@ -112,6 +121,7 @@ def _move_decisions(draft: Draft, file: CaseFile, stage: int, amended: frozenset
 
 
 def _move_actions(draft: Draft, file: CaseFile) -> None:
+    lifecycle = draft.workflow.lifecycles["action"]
     for row in file.actions.values():
-        if draft.workflow.lifecycles["action"].settle(action := Subject(draft, file, row)):
+        if lifecycle.settle(action := Subject(draft, row)):
             draft.settle(file, "actions", row, Row(row, status=action.status))

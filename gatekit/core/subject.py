@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from gatekit.core import gate
 from gatekit.core.draft import Draft
-from gatekit.core.world import CaseFile
 from gatekit.evidence.checks import Review
 from gatekit.model.expressions import Expression, Scope
 from gatekit.model.lifecycles import APPROVED, SUBMITTED
@@ -16,11 +15,10 @@ NO_FIELDS: frozenset[str] = frozenset()
 class Subject:
     """A case, condition or action as `view` has it. `amended` names the case's fields that have just changed."""
 
-    __slots__ = ("_amended", "_file", "_row", "_view", "reason", "status")
+    __slots__ = ("_amended", "_row", "_view", "reason", "status")
 
-    def __init__(self, view: Draft, file: CaseFile, row: Record, amended: frozenset[str] = NO_FIELDS) -> None:
+    def __init__(self, view: Draft, row: Record, amended: frozenset[str] = NO_FIELDS) -> None:
         self._view = view
-        self._file = file
         self._row = row
         self._amended = amended
         self.status: str = row["status"]
@@ -28,7 +26,8 @@ class Subject:
         """What is wrong with the evidence, once a guard has found that something is."""
 
     def gate_is_open(self) -> bool:
-        return not gate.blocked_by(self._view.workflow, self._file, self._row)
+        view, row = self._view, self._row
+        return gate.is_open(view.workflow, view.case_file(row["case_id"]), row)
 
     def evidence_has_expired(self) -> bool:
         review = self.review()
@@ -49,17 +48,17 @@ class Subject:
 
     def after_is_met(self) -> bool:
         after = self._view.workflow.condition_of(self._row).after
-        return not after.members or not gate.unmet(self._view.workflow, self._file, after)
+        return not gate.unmet(self._view.workflow, self._view.case_file(self._row["case_id"]), after)
 
     def case_awaits_approval(self) -> bool:
-        return bool(self._file.case["status"] == SUBMITTED)
+        return bool(self._case()["status"] == SUBMITTED)
 
     def case_is_approved(self) -> bool:
-        return bool(self._file.case["status"] == APPROVED)
+        return bool(self._case()["status"] == APPROVED)
 
     def case_has_ended(self) -> bool:
         workflow = self._view.workflow
-        return self._file.case["status"] in workflow.case.lifecycle.ended and not workflow.moves_when_noticed
+        return self._case()["status"] in workflow.case.lifecycle.ended and not workflow.moves_when_noticed
 
     def holds(self, when: Expression) -> bool:
         return when.run(self.scope()) is True
@@ -68,4 +67,16 @@ class Subject:
         return gate.review_cited(self._view, self._row, self._row["evidence"])
 
     def scope(self) -> Scope:
-        return Scope(self._view, self._view.now, self._file.case, row=self._row, since=self._row["since"])
+        return Scope(self._view, self._view.now, self._case(), row=self._row, since=self._row["since"])
+
+    def _case(self) -> Record:
+        return self._view.case_file(self._row["case_id"]).case
+
+
+class CaseSubject(Subject):
+    """A case's own row, whose fields may have any name, `case_id` included."""
+
+    __slots__ = ()
+
+    def _case(self) -> Record:
+        return self._row

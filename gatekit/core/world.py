@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import bisect
 import copy
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Protocol
@@ -51,6 +51,9 @@ class View(Protocol):
     def scan(self, table: str) -> Sequence[Row]: ...
     def has_called(self, index: Index, actor: str, key: Key) -> bool: ...
 
+    def holds(self, tables: Collection[str], row_id: str) -> bool:
+        """Whether any of these tables has a row with this id."""
+
     def case_file(self, case_id: str) -> CaseFile:
         """Of a case that exists."""
 
@@ -74,7 +77,7 @@ class World(View, Protocol):
     def due_by(self, instant: datetime) -> list[str]:
         """The cases that are due at this instant or before it."""
 
-    def commit(self, event: Event, cases: Sequence[str] = (), floor: datetime | None = None) -> None:
+    def commit(self, event: Event, cases: Collection[str] = (), floor: datetime | None = None) -> None:
         """`cases` are those that the event concerns. A write raises their floors to `floor`."""
 
 
@@ -83,7 +86,7 @@ class MemoryWorld:
 
     def __init__(self, workflow: Workflow, events: Iterable[Event] = ()) -> None:
         self._workflow = workflow
-        self._seq = 0
+        self.seq = 0
         self._rows: dict[str, dict[str, Row]] = {table: {} for table in workflow.tables}
         self._numbered = dict.fromkeys(workflow.tables, 0)
         self._case_files: dict[str, CaseFile] = {}
@@ -97,12 +100,14 @@ class MemoryWorld:
         for event in events:
             self.commit(event)
 
-    @property
-    def seq(self) -> int:
-        return self._seq
-
     def get(self, table: str, row_id: str) -> Row | None:
         return self._rows[table].get(row_id)
+
+    def holds(self, tables: Collection[str], row_id: str) -> bool:
+        for table in tables:  # noqa: SIM110
+            if row_id in self._rows[table]:
+                return True
+        return False
 
     def find(self, index: Index, key: Key) -> Sequence[Row]:
         rows = self._rows[index.table]
@@ -144,35 +149,39 @@ class MemoryWorld:
         fork._floors, fork._due, fork._in_due_order = self._floors.copy(), self._due.copy(), self._in_due_order.copy()
         return fork
 
-    def commit(self, event: Event, cases: Sequence[str] = (), floor: datetime | None = None) -> None:
+    def commit(self, event: Event, cases: Collection[str] = (), floor: datetime | None = None) -> None:
         """The one place where the world changes."""
-        self._seq = event["seq"]
+        self.seq = event["seq"]
         for change in event["changes"]:
-            table, row_id, row = change["table"], change["id"], change["after"]
+            table, row = change["table"], change["after"]
             if type(row) is not Row:
                 row = freeze(row)
-            rows = self._rows[table]
-            old, rows[row_id] = rows.get(row_id), row
-            if table == "cases" and old is None:
-                self._case_files[row_id] = CaseFile(row, {}, {})
-            elif table in LIFECYCLE_TABLES:
-                self._case_files[row_id if table == "cases" else row["case_id"]].put(table, row)
-            elif old is None:
-                while f"{table}-{self._numbered[table] + 1}" in rows:
-                    self._numbered[table] += 1
+            rows, row_id = self._rows[table], change["id"]
             for index in self._indexes[table]:
-                if old is None or not index.fixed:
+                if (old := rows.get(row_id)) is None or not index.fixed:
                     for key in () if old is None else index.keys(old):
                         del self._ids[index.name, key][row_id]
                     for key in index.keys(row):
                         self._ids.setdefault((index.name, key), {})[row_id] = None
+            rows[row_id] = row
+            if table not in LIFECYCLE_TABLES:
+                while f"{table}-{self._numbered[table] + 1}" in rows:
+                    self._numbered[table] += 1
+            elif table != "cases":
+                self._case_files[row["case_id"]].put(table, row)
+            elif row_id in self._case_files:
+                self._case_files[row_id].case = row
+            else:
+                self._case_files[row_id] = CaseFile(row, {}, {})
         if self._workflow.call_indexes:
             self._calls.update(call_keys(self._workflow, event))
         if floor:
             for case_id in cases:
                 if self._floors.get(case_id, floor) <= floor:
                     self._floors[case_id] = floor
-        for case_id, stamp in event["next_due"].items() if "next_due" in event else ():
+        if "next_due" not in event:
+            return
+        for case_id, stamp in event["next_due"].items():
             if was := self._due.pop(case_id, None):
                 del self._in_due_order[bisect.bisect_left(self._in_due_order, (was, case_id))]
             if stamp:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import os
 import time
 from collections.abc import Callable
@@ -49,7 +50,7 @@ class Engine:
             raise TypeError("clock must be a function that returns the time, such as lambda: datetime(2026, 7, 1)")
         refuse_unenforced(workflow)
         self._workflow = workflow
-        self._clock = clock
+        self._now = time_source(workflow, clock)
         self._bound: dict[str, work.BoundFunction] = {}
         self._store: MemoryStore | Store
         if db is None:
@@ -92,9 +93,6 @@ class Engine:
     def unfinished(self) -> list[dict[str, Any]]:
         """The events whose bound work has not reported back: it is running, or was interrupted."""
         return list(map(_copied, self._store.committed(UNFINISHED)))
-
-    def _now(self) -> datetime:
-        return self._workflow.calendar.instant(self._clock()) if self._clock else datetime.now(UTC)
 
     def _call(self, actor: Actor, tool: object, args: object, key: str | None = None) -> Reply:
         if key is not None and (refusal := keys.refuse_bad_key(key)):
@@ -231,6 +229,11 @@ class Caller:
     def resolve(self, seq: int, *, done: bool, note: str) -> Reply:
         """Record what became of the unfinished work of event `seq`, having looked. Nothing is run."""
         return self._engine._resolve(self._actor, seq, done, note)
+
+
+def time_source(workflow: Workflow, clock: Clock | None) -> Clock:
+    """A clock that gives the time in UTC: the caller's, or else the system's."""
+    return (lambda: workflow.calendar.instant(clock())) if clock else functools.partial(datetime.now, UTC)
 
 
 def _copied(event: Entry) -> dict[str, Any]:

@@ -4,18 +4,17 @@ from __future__ import annotations
 
 import contextlib
 from collections.abc import Iterator, Sequence
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import Any
 
 from gatekit.core.call import Call
 from gatekit.core.concerned import cases_changed
 from gatekit.core.due import changed_due
 from gatekit.core.events import Change
-from gatekit.core.present import present
 from gatekit.core.rows import Row, freeze
 from gatekit.core.settling import settle, settle_changes
 from gatekit.core.subject import NO_FIELDS
-from gatekit.live.engine import Clock
+from gatekit.live.engine import Clock, time_source
 from gatekit.live.storage.store import Location, Store
 from gatekit.live.storage.times import FLOOR_LIFTED, Times
 from gatekit.model.dates import read_stamp
@@ -40,8 +39,8 @@ def lift_floors(db: Location, cases: Sequence[str], actor: Actor, note: str, *, 
         raise Fault("lifting a floor needs a note", "Say what was wrong with the clock.")
     with contextlib.closing(Store(db)) as store, store.writing:
         world, workflow = store.world, store.world.workflow
-        now = workflow.calendar.instant(clock()) if clock else datetime.now(UTC)
-        call = Call(present(world, workflow, now), actor, {})
+        now = time_source(workflow, clock)()
+        call = Call(world, workflow, now, actor)
         named = {call.need("cases", Type("id").read(case_id))["id"] for case_id in cases}
         lifted = [case_id for case_id in world.floors_after(now) if not named or case_id in named]
         if not lifted:

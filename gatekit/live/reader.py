@@ -6,16 +6,16 @@ import contextlib
 import functools
 import hashlib
 from collections.abc import Callable, Iterator
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import Any
 
 from gatekit.core import views
 from gatekit.core.builtins import PLANNERS
-from gatekit.core.call import Call
+from gatekit.core.call import Call, need
 from gatekit.core.draft import Draft
 from gatekit.core.present import present
 from gatekit.core.rows import thaw
-from gatekit.live.engine import Clock
+from gatekit.live.engine import Clock, time_source
 from gatekit.live.standing import Json, standing
 from gatekit.live.storage.database import Damaged
 from gatekit.live.storage.journal import UNFINISHED, Entry
@@ -54,14 +54,17 @@ class Reader:
             return self._store.world.workflow
 
     def _present(self, case_id: str | None = None) -> Draft:
-        """With a case, at the time at which a call on it would be judged."""
+        return present(self._store.world, self._store.world.workflow, self._now(case_id))
+
+    def _now(self, case_id: str | None) -> datetime:
+        """With a case, the time at which a call on it would be judged."""
         world = self._store.world
-        now = world.workflow.calendar.instant(self._clock()) if self._clock else datetime.now(UTC)
+        now = time_source(world.workflow, self._clock)()
         floor = world.floor(case_id) if case_id and world.get("cases", case_id) else None
-        return present(world, world.workflow, max(now, floor or now))
+        return max(now, floor or now)
 
     def _need(self, view: Draft, table: str, row_id: str) -> Any:
-        return Call(view, Actor("", ""), {}).need(table, Type("id").read(row_id))
+        return need(view, table, Type("id").read(row_id))
 
     def cases(
         self,
@@ -183,7 +186,8 @@ class Reader:
         """What `review_evidence` would answer, with no event."""
         with self._store.reading:
             condition = self._store.world.get("conditions", condition_id)
-            view = self._present(condition["case_id"] if condition else None)
-            call = Call(view, Actor("", ""), {"condition_id": condition_id, "evidence": evidence})
+            world, now = self._store.world, self._now(condition["case_id"] if condition else None)
+            call = Call(world, world.workflow, now, Actor("", ""))
+            call.args = {"condition_id": condition_id, "evidence": evidence}
             shown: Json = thaw(PLANNERS["review_evidence"](call)())
             return shown

@@ -17,15 +17,18 @@ from enum import StrEnum
 from functools import cached_property
 from typing import Protocol
 
-from transitions import Machine
-
 from gatekit.model.expressions import Expression
+from gatekit.model.machine import RowMachine
 
 
 class Status(StrEnum):
     """A built-in status. It equals its text, which is what a row holds, as it does a workflow's own statuses."""
 
     __repr__ = str.__repr__
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        """Plain text, to put in a row."""
 
 
 class CaseStatus(Status):
@@ -152,16 +155,16 @@ _GUARDS: Mapping[Cause, Guard] = {
 }
 
 
-def _guards(move: Move, *, clears: bool, releases: bool) -> list[Guard]:
+def _guards(move: Move, *, clears: bool, has_after: bool) -> list[Guard]:
     """Who may make a move, and on what evidence, are rules and not guards: a scenario can leave them unenforced."""
     guards = [_GUARDS[move.cause]] if move.cause else []
-    if releases:
+    if move.dest is RELEASED:
         guards.append(lambda row: row.gate_is_open())
     if when := move.when:
         guards.append(lambda row: row.holds(when))
     if clears and move.cause is Cause.WHEN:
         guards.append(lambda row: row.case_is_approved())
-    if clears and move.cause is not Cause.DOES_NOT_APPLY:
+    if clears and has_after and move.cause is not Cause.DOES_NOT_APPLY:
         guards.append(lambda row: row.after_is_met())
     return guards
 
@@ -179,6 +182,8 @@ class Lifecycle:
     """The first is where a row starts."""
     moves: tuple[Move, ...]
     cleared: frozenset[str]
+    has_after: bool = False
+    """Whether something must be met before a row of this kind is cleared."""
 
     @classmethod
     def define(cls, name: str, extensions: Iterable[Move] = (), clears: Iterable[str] = ()) -> Lifecycle:
@@ -186,32 +191,27 @@ class Lifecycle:
         statuses = dict.fromkeys(map(str, [*STATUSES[name], *(move.dest for move in moves)]))
         return cls(name, tuple(statuses), moves, CLEARED.union(clears) if name == "condition" else frozenset())
 
-    def of_kind(self, kind: str | None, ruled_out: Collection[Cause] = ()) -> Lifecycle:
+    def of_kind(self, kind: str | None, ruled_out: Collection[Cause], *, has_after: bool = False) -> Lifecycle:
         """With only the moves that one kind of row has, less those whose cause cannot arise for it."""
         moves = (m for m in self.moves if m.cause not in ruled_out and (m.kinds is None or kind in m.kinds))
-        return Lifecycle(self.name, self.statuses, tuple(moves), self.cleared)
+        return Lifecycle(self.name, self.statuses, tuple(moves), self.cleared, has_after)
 
     @cached_property
-    def machine(self) -> Machine:
-        # With auto_transitions, to_released() would exist and would skip the gate.
-        machine = Machine(None, list(self.statuses), self.statuses[0], auto_transitions=False, model_attribute="status")
+    def machine(self) -> RowMachine:
+        machine = RowMachine(self.statuses)
         for move in self.moves:
             trigger = "settle" if move.cause else f"set {move.dest}"
-            guards = _guards(move, clears=move.dest in self.cleared, releases=move.dest is RELEASED)
+            guards = _guards(move, clears=move.dest in self.cleared, has_after=self.has_after)
             machine.add_transition(trigger, str(move.source), str(move.dest), conditions=[*guards])
         return machine
 
     def move(self, row: Subject, dest: str) -> bool:
-        """Makes the move that a call asks for. False if there is no such move, or a guard refuses it."""
-        return self._trigger(f"set {dest}", row)
+        """Makes the move that a call asks for. Some move must lead there. False if this row cannot make it."""
+        return self.machine.events["set " + dest].trigger(row)
 
     def settle(self, row: Subject) -> bool:
         """Makes the first move whose cause holds, if any does."""
-        return self._trigger("settle", row)
-
-    def _trigger(self, name: str, row: Subject) -> bool:
-        event = self.machine.events.get(name)
-        return event is not None and row.status in event.transitions and event.trigger(row, row)
+        return row.status in self.by_itself and self.machine.events["settle"].trigger(row)
 
     def by_call(self, decided_by: frozenset[str], waived_by: frozenset[str] = frozenset()) -> ByCall:
         """Who may make each move."""
@@ -229,7 +229,7 @@ class Lifecycle:
         table: dict[str, tuple[Move, ...]] = {}
         for move in self.moves:
             if move.cause:
-                table[move.source] = (*table.get(move.source, ()), move)
+                table[str(move.source)] = (*table.get(move.source, ()), move)
         return table
 
     @cached_property

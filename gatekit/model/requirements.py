@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from enum import Enum
+from types import MappingProxyType
 
 from gatekit.model.problems import listed
 
@@ -35,6 +36,9 @@ class Decision:
         return not self.unmet
 
 
+_YES = Decision(MappingProxyType({}))
+
+
 def decide(requirement: Group, standing_of: Callable[[str], Standing], among_alternatives: bool = False) -> Decision:
     """Whether a requirement is met, and why not. `among_alternatives` is for a part of an `any_of` or `at_least`.
 
@@ -46,7 +50,7 @@ def decide(requirement: Group, standing_of: Callable[[str], Standing], among_alt
     unmet: dict[str, Standing] = {}
     met = 0
     for member in requirement.members:
-        if isinstance(member, Group):
+        if not isinstance(member, str):
             inner = decide(member, standing_of, among_alternatives)
             unmet |= inner.unmet
             met += inner.met
@@ -54,7 +58,7 @@ def decide(requirement: Group, standing_of: Callable[[str], Standing], among_alt
             met += 1
         else:
             unmet[member] = standing
-    return Decision({} if enough is not None and met >= enough else unmet)
+    return _YES if not unmet or (enough is not None and met >= enough) else Decision(unmet)
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,7 +9,6 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field
 from datetime import date, datetime
-from types import MethodType
 from typing import Any
 
 from gatekit.model import limits
@@ -38,11 +37,6 @@ class Type:
 
     def read(self, given: object) -> Any:
         return _READERS[self.name](self, given)
-
-    @property
-    def reader(self) -> Callable[[object], Any]:
-        """`read`, with its look-up already done."""
-        return MethodType(_READERS[self.name], self)
 
     def read_fact(self, text: str) -> Any:
         """As `read`, but a document must state a quantity's unit."""
@@ -89,16 +83,12 @@ def read_fields(fields: Fields, given: Mapping[str, Any], what: str, *, whole: b
     """Stored values for `given`. With `whole`, for every field: those left out must be optional."""
     values: dict[str, Any] = dict.fromkeys(fields) if whole else {}
     for name, value in given.items():
-        if name not in fields:
+        if (declared := fields.get(name)) is None:
             raise Fault.unknown(what, name, fields)
-        declared = fields[name]
-        if value is not None:
-            try:
-                values[name] = _READERS[declared.name](declared, value)
-            except Fault as fault:
-                raise Fault(f"{name}: {fault.cause}", fault.suggestion) from None
-        else:
-            values[name] = None
+        try:
+            values[name] = None if value is None else _READERS[declared.name](declared, value)
+        except Fault as fault:
+            raise Fault(f"{name}: {fault.cause}", fault.suggestion) from None
     if None in values.values():
         for name, value in values.items():
             if value is None and not fields[name].optional:

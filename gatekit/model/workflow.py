@@ -159,6 +159,23 @@ class Workflow:
     call_indexes: tuple[Index, ...]
     moves_when_noticed: bool = False
     """Only for grading a trial of the first release, which made a timed move when a call noticed it."""
+    # Every call reads these, and a plain field is quicker to read than a cached property.
+    moves_unprompted: bool = field(init=False)
+    """Whether a case can move with no call on it: with the clock, or with other rows."""
+    settles_decisions: bool = field(init=False)
+    """Whether a case or a condition can ever move by itself."""
+    condition_standings: Mapping[str, Standing] = field(init=False)
+
+    def __post_init__(self) -> None:
+        kinds: list[Case | Condition] = [self.case, *self.conditions.values(), self.added_condition]
+        standings = {each: _MET if each in self.cleared else _UNMET for each in self.lifecycles["condition"].statuses}
+        derived = {
+            "moves_unprompted": self.can_fall_due or any(expression.lookups for _, expression in self.settled_by),
+            "settles_decisions": any(each.lifecycle.by_itself for each in kinds),
+            "condition_standings": standings | {str(NOT_APPLICABLE): Standing.NOT_APPLICABLE},
+        }
+        for name, value in derived.items():
+            object.__setattr__(self, name, value)
 
     def __repr__(self) -> str:
         return f"<Workflow {self.name}>"
@@ -170,7 +187,7 @@ class Workflow:
         """Of a condition or action in this status. Any other kind is taken for an added condition."""
         if kind in self.actions:
             return _MET if status == COMPLETED else _UNMET
-        return _UNMET if status not in self.cleared else Standing.NOT_APPLICABLE if status == NOT_APPLICABLE else _MET
+        return self.condition_standings[status]
 
     def case_of(self, table: str, row: Record) -> str | None:
         column = self.tables[table].case_column
@@ -201,12 +218,6 @@ class Workflow:
         return by_table
 
     @cached_property
-    def settles_decisions(self) -> bool:
-        """Whether a case or a condition can ever move by itself."""
-        conditions = (*self.conditions.values(), self.added_condition)
-        return bool(self.case.lifecycle.by_itself) or any(each.lifecycle.by_itself for each in conditions)
-
-    @cached_property
     def dates_evidence(self) -> bool:
         """Whether one document can supersede another."""
         return any(condition.evidence and condition.evidence.dated_by for condition in self.conditions.values())
@@ -229,8 +240,3 @@ class Workflow:
                 (each, e) for e in (*whens, each.applies_if, *(each.evidence.expressions if each.evidence else ()))
             )
         return [(owner, expression) for owner, expression in found if expression]
-
-    @cached_property
-    def moves_unprompted(self) -> bool:
-        """Whether a case can move with no call on it: with the clock, or with other rows."""
-        return self.can_fall_due or any(expression.lookups for _, expression in self.settled_by)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import cached_property
@@ -73,7 +73,7 @@ class _DiscardingWorld(MemoryWorld):
     def __init__(self, world: MemoryWorld) -> None:
         vars(self).update(vars(world))
 
-    def commit(self, event: Event, cases: Sequence[str] = (), floor: datetime | None = None) -> None:
+    def commit(self, event: Event, cases: Collection[str] = (), floor: datetime | None = None) -> None:
         pass
 
 

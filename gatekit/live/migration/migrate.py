@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import contextlib
 from collections.abc import Iterable, Iterator, Mapping
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import Any
 
 from gatekit.core import gate
@@ -19,7 +19,7 @@ from gatekit.core.rows import Row
 from gatekit.core.settling import settle
 from gatekit.core.subject import NO_FIELDS
 from gatekit.core.world import CaseFile
-from gatekit.live.engine import Clock, refuse_unenforced
+from gatekit.live.engine import Clock, refuse_unenforced, time_source
 from gatekit.live.migration.reshaping import Reshaper
 from gatekit.live.storage.store import Location, Store
 from gatekit.live.storage.world import StoredWorld
@@ -44,7 +44,7 @@ def migrate(db: Location, workflow: Workflow, actor: Actor, *, dry_run: bool, cl
     """What changes, and which gates open or close. Raises `LoadError`, and changes nothing, if data would be lost."""
     refuse_unenforced(workflow)
     with contextlib.closing(Store(db)) as store, contextlib.suppress(_Undo), store.writing:
-        now = workflow.calendar.instant(clock()) if clock else datetime.now(UTC)
+        now = time_source(workflow, clock)()
         plan = _Migration(store, workflow, actor, now).run()
         plan["applied"] = not dry_run and plan["from"] != plan["to"]
         if not plan["applied"]:

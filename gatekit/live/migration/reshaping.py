@@ -55,7 +55,7 @@ class Reshaper:
 
     def _added(self, case_id: str, kind: str, **values: Any) -> Row:
         row_id = f"{case_id}:{kind}"
-        if any(self._world.get(table, row_id) for table in LIFECYCLE_TABLES):
+        if self._world.holds(LIFECYCLE_TABLES, row_id):
             raise Fault(f"the id that {kind} would have is already in use", "Give the new kind another name.")
         return Row(id=row_id, case_id=case_id, kind=kind, **values)
 

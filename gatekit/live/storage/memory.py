@@ -15,17 +15,14 @@ class MemoryStore:
         self.writing = self.writing_unchecked = threading.Lock()
         self._log: list[Entry] = []
         self._marks: dict[str, dict[int, Entry]] = {}
+        self._marked = 0
+        """How many events are in `_marks`. Most programs never ask for one, so they are added on demand."""
+        self._marking = threading.Lock()
+        self.append = self._log.append
         self._originals: dict[str, bytes] = {}
 
     def close(self) -> None:
         pass
-
-    def append(self, event: Entry) -> None:
-        self._log.append(event)
-        for mark in marks_of(event):
-            self._marks.setdefault(mark, {})[event["seq"]] = event
-        if "finishes" in event:
-            self._marks[UNFINISHED].pop(event["finishes"], None)
 
     def append_outcome(self, event: Entry) -> None:
         event["seq"] = self.world.seq + 1
@@ -33,7 +30,14 @@ class MemoryStore:
         self.append(event)
 
     def marked(self, mark: str) -> list[Entry]:
-        return list(self._marks.get(mark, {}).values())
+        with self._marking:
+            for event in self._log[self._marked :]:
+                for each in marks_of(event):
+                    self._marks.setdefault(each, {})[event["seq"]] = event
+                if "finishes" in event:
+                    self._marks[UNFINISHED].pop(event["finishes"], None)
+                self._marked += 1
+            return list(self._marks.get(mark, {}).values())
 
     def committed(self, mark: str | None = None) -> list[Entry]:
         return self._log.copy() if mark is None else self.marked(mark)

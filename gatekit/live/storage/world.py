@@ -6,7 +6,7 @@ What it has read stays in a bounded cache, which its store empties whenever anyb
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
 from typing import Any, cast
 
@@ -86,6 +86,9 @@ class StoredWorld:
             self._make_room(len(row_id) + sum(len(body) for _, body in found))
             rows = self._rows_by_id[row_id] = {name: self._row(name, body) for name, body in found}
         return rows.get(table)
+
+    def holds(self, tables: Collection[str], row_id: str) -> bool:
+        return any(self.get(table, row_id) for table in tables)
 
     def case_file(self, case_id: str) -> CaseFile:
         file = self._case_files.get(case_id)
@@ -189,9 +192,9 @@ class StoredWorld:
     def entries(self, table: str, row: Record) -> set[str]:
         return {entry(index.name, key) for index in self._indexes[table] for key in index.keys(row)}
 
-    def commit(self, event: Event, cases: Sequence[str] = (), floor: datetime | None = None) -> None:
+    def commit(self, event: Event, cases: Collection[str] = (), floor: datetime | None = None) -> None:
         """Write an event's rows. The store adds the event itself to the journal, in the same transaction."""
-        cast(Entry, event)["cases"] = cases
+        cast(Entry, event)["cases"] = [*cases]
         self.write(event["changes"])
         if floor:
             self.write_times(cases, floor, event.get("next_due", {}))

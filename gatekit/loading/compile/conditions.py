@@ -33,7 +33,9 @@ def compile_condition(
         Cause.DOES_NOT_APPLY: applies_if,
         Cause.APPLIES: applies_if or _can_be_lifted(lifecycle),
     }
-    lifecycle = lifecycle.of_kind(kind, ruled_out=[cause for cause, can in possible.items() if not can])
+    lifecycle = lifecycle.of_kind(
+        kind, ruled_out=[cause for cause, can in possible.items() if not can], has_after=bool(spec.after)
+    )
     check_settles(context, lifecycle)
     return Condition(
         kind=kind,
