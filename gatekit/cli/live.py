@@ -29,7 +29,7 @@ Role = Annotated[str, typer.Option("--role", metavar="ROLE", help="One of the wo
 Key = Annotated[str | None, typer.Option(help="Repeating a call with its key gives the same reply, and does nothing.")]
 
 
-def _need_name(actor: str) -> None:
+def need_name(actor: str) -> None:
     if not actor.strip():
         raise LoadError.of("--actor", "the name is blank", "Say who is calling.")
 
@@ -39,7 +39,7 @@ def _calling(workflow: Workflow, db: str, actor: str, role: str) -> Iterator[Cal
     from gatekit.live.engine import Engine
     from gatekit.live.storage import waiting
 
-    _need_name(actor)
+    need_name(actor)
     with waiting.from_now(), Engine(workflow, db=db) as engine:
         yield engine.actor(actor, role)
 
@@ -244,52 +244,3 @@ def journal(
         events = reader.history(case, after=after, unfinished=unfinished)
         for line in json_lines(events) if as_json else event_lines(events):
             print(line)
-
-
-@app.command()
-def verify(
-    db: Db = DEFAULT_DB,
-    digest: Annotated[
-        str | None, typer.Option(help="One that verify printed earlier. The journal must still hold all that it did.")
-    ] = None,
-    as_json: AsJson = False,
-) -> None:
-    """Check the journal's hash chain, and that it replays to the stored rows. Exit 1 if not.
-
-    Example: gatekit verify --db gatekit.db
-    """
-    from gatekit.live import verify as checking
-    from gatekit.report.terminal.console import console
-    from gatekit.report.terminal.journal import print_verdict
-
-    try:
-        verdict = checking.verify(db, digest)
-    except Fault as fault:
-        raise LoadError.of("--digest", fault.cause, fault.suggestion) from None
-    print_json(verdict) if as_json else print_verdict(console(), verdict)
-    if not verdict["ok"]:
-        raise typer.Exit(Exit.NO)
-
-
-@app.command()
-def migrate(
-    workflow_file: WorkflowFile,
-    db: Db = DEFAULT_DB,
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only show what would change.")] = False,
-    actor: ActorName = "administrator",
-    as_json: AsJson = False,
-) -> None:
-    """Move a database to a changed workflow, showing which gates open or close.
-
-    Example: gatekit migrate workflow.yaml --dry-run
-    """
-    from gatekit.core.arguments import as_name
-    from gatekit.live.migration import migrate as migration
-    from gatekit.loading.paths import load_workflow
-    from gatekit.model.expressions import Actor
-    from gatekit.report.terminal.console import console
-    from gatekit.report.terminal.journal import print_migration
-
-    _need_name(actor)
-    plan = migration.migrate(db, load_workflow(workflow_file), Actor(as_name(actor), "migration"), dry_run=dry_run)
-    print_json(plan) if as_json else print_migration(console(), plan)

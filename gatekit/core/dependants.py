@@ -19,6 +19,7 @@ from gatekit.model.tables import MOVING_FIELDS, Index, Key, Record, index_on
 from gatekit.model.workflow import Case, Condition, Workflow
 
 if TYPE_CHECKING:
+    from gatekit.core.draft import Draft
     from gatekit.core.world import CaseFile, View
 
 CONDITIONS_BY_EVIDENCE = Index(
@@ -73,6 +74,15 @@ class Watch:
             return None
         return tuple(row.get(field) for field in self._lookup.fields)
 
+    def may_answer_differently(self, draft: Draft) -> bool:
+        """False while a comparison that is common to all cases has given one answer since before the draft."""
+        common = self._lookup.common
+        if common and self not in draft.answers_changed:
+            if common(Scope(draft, draft.now)) == common(Scope(draft.unplanned(), draft.now)):
+                return False
+            draft.answers_changed |= {self}
+        return True
+
     def readers(self, view: View, key: Key) -> Iterable[str]:
         """The cases that may look up the rows that have this key."""
         if any(part != self._constants.get(field, part) for field, part in zip(self._parts, key, strict=True)):
@@ -121,10 +131,11 @@ def dependant_indexes(workflow: Workflow) -> Iterator[Index]:
             yield watch.rows
 
 
-def dependants(workflow: Workflow, view: View, table: str, before: Record | None, after: Record) -> Iterator[str]:
+def dependants(workflow: Workflow, view: Draft, table: str, before: Record | None, after: Record) -> Iterator[str]:
     """The cases that must settle again because of one change. It may name a case more than once."""
     for watch, key in changed_keys(workflow, table, before, after):
-        yield from watch.readers(view, key)
+        if watch.may_answer_differently(view):
+            yield from watch.readers(view, key)
     if table == "documents" and workflow.dates_evidence:
         if after["case_id"] is not None:
             yield after["case_id"]

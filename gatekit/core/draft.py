@@ -13,6 +13,8 @@ from gatekit.evidence.checks import Review
 from gatekit.model.tables import LIFECYCLE_TABLES, Index, Key
 from gatekit.model.workflow import Workflow
 
+_NONE: frozenset[object] = frozenset()
+
 
 class Draft:
     """A `View` of its base with the changes applied, at one moment."""
@@ -21,6 +23,7 @@ class Draft:
         "_case_files",
         "_moved",
         "_rows",
+        "answers_changed",
         "at",
         "base",
         "cases",
@@ -45,12 +48,17 @@ class Draft:
         self.next_due: dict[str, datetime | None] = {}
         # Reviews of evidence hold until the time or the documents change.
         self.reviews: dict[Hashable, Review] = base.reviews if isinstance(base, Draft) and base.now == now else {}
+        self.answers_changed: frozenset[object] = _NONE
         self._rows: dict[tuple[str, str], Row] = {}
         self._case_files: dict[str, CaseFile] = {}
         self._moved: dict[Index, _MovedKeys] = {}
 
     def overlay(self) -> Draft:
         return Draft(self, self.workflow, self.now, self.at)
+
+    def unplanned(self) -> View:
+        """What lies under this draft, and under any that it overlays for the same call."""
+        return self.base.unplanned() if type(self.base) is Draft and self.base.planned else self.base
 
     def move_to(self, now: datetime) -> None:
         if now != self.now:

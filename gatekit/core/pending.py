@@ -9,7 +9,7 @@ from gatekit.core.draft import Draft
 from gatekit.core.events import Event
 from gatekit.core.indexes import call_keys
 from gatekit.core.rows import Row
-from gatekit.core.world import World
+from gatekit.core.world import ALL, World
 from gatekit.model.dates import read_stamp
 from gatekit.model.tables import Index, Key
 from gatekit.model.workflow import Workflow
@@ -32,9 +32,10 @@ class PendingWorld(Draft):
     def floor(self, case_id: str) -> datetime | None:
         return self._floors.get(case_id) or self.base.floor(case_id)
 
-    def due_by(self, instant: datetime) -> list[str]:
-        cases = dict.fromkeys([*self._world.due_by(instant), *self.next_due])
-        return [case_id for case_id in cases if (due := self.due(case_id)) and due <= instant]
+    def due_by(self, instant: datetime, most: int = ALL) -> list[str]:
+        cases = {*self._world.due_by(instant, most + len(self.next_due)), *self.next_due}
+        found = sorted((due, case_id) for case_id in cases if (due := self.due(case_id)) and due <= instant)
+        return [case_id for _, case_id in found[:most]]
 
     def commit(self, event: Event, cases: Collection[str] = (), floor: datetime | None = None) -> None:
         self._commits.append((event, cases, floor))

@@ -38,6 +38,8 @@ class Present(Draft):
         self.settled, self.next_due = self._past.settled, self._past.next_due
         self._world = world
         self._watches = [watch for watches in watches_of(workflow).values() for watch in watches if watch.can_move]
+        if self._watches and not workflow.moves_when_noticed and not world.due_by(now, most=1):
+            self._watches = []  # Nothing will move, so it does not matter who reads whom.
         self._current: set[str] = set()
         self._all_are_current = False
 

@@ -16,6 +16,8 @@ from gatekit.model.dates import read_stamp
 from gatekit.model.tables import LIFECYCLE_TABLES, Index, Key
 from gatekit.model.workflow import Workflow
 
+ALL = 2**62
+
 
 @dataclass(slots=True)
 class CaseFile:
@@ -74,8 +76,8 @@ class World(View, Protocol):
     def seq(self) -> int:
         """The number of the last event."""
 
-    def due_by(self, instant: datetime) -> list[str]:
-        """The cases that are due at this instant or before it."""
+    def due_by(self, instant: datetime, most: int = ALL) -> list[str]:
+        """The cases that are due at this instant or before it, earliest first."""
 
     def commit(self, event: Event, cases: Collection[str] = (), floor: datetime | None = None) -> None:
         """`cases` are those that the event concerns. A write raises their floors to `floor`."""
@@ -134,9 +136,9 @@ class MemoryWorld:
     def due(self, case_id: str) -> datetime | None:
         return self._due.get(case_id)
 
-    def due_by(self, instant: datetime) -> list[str]:
+    def due_by(self, instant: datetime, most: int = ALL) -> list[str]:
         end = bisect.bisect_right(self._in_due_order, instant, key=lambda entry: entry[0])
-        return [case_id for _, case_id in self._in_due_order[:end]]
+        return [case_id for _, case_id in self._in_due_order[: min(end, most)]]
 
     def fork(self) -> MemoryWorld:
         """An equal world that goes its own way. The rows are shared, since they cannot change."""

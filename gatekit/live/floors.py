@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime
 from typing import Any
 
+from gatekit.core.arguments import snapshot
 from gatekit.core.call import Call
 from gatekit.core.concerned import cases_changed
 from gatekit.core.due import changed_due
@@ -35,6 +36,8 @@ def lift_floors(db: Location, cases: Sequence[str], actor: Actor, note: str, *, 
     Timed moves that were made before they were due are taken back, and a status that was dated in the future is dated
     now. People's decisions stand. Raises `Fault` for an unknown case or a blank note.
     """
+    if fault := snapshot({"note": note})[1]:
+        raise fault
     if not note.strip():
         raise Fault("lifting a floor needs a note", "Say what was wrong with the clock.")
     with contextlib.closing(Store(db)) as store, store.writing:

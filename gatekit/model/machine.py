@@ -1,6 +1,6 @@
 """A `transitions` machine for rows: it has guards, and neither callbacks nor a model of its own.
 
-The library looks for callbacks at seven points in a move, and logs each one. Left in, that is a third of a call's cost.
+The library looks for callbacks at each step of a move, and logs it. That would add about a third to a call's cost.
 """
 
 from __future__ import annotations

@@ -84,3 +84,15 @@ class Group:
     def __str__(self) -> str:
         members = (m if isinstance(m, str) else f"{m.label} ({m})" for m in self.members)
         return listed(members) if self.at_least is None else ", ".join(members)
+
+
+def needs_every_member(group: Group) -> bool:
+    """Whether one unmet member leaves the group unmet. Members count alike, so stand-ins will do for them."""
+    stand_ins = Group(("unmet", *["met"] * (len(group.members) - 1)), group.at_least)
+    return not decide(stand_ins, lambda name: Standing.MET if name == "met" else Standing.UNMET).met
+
+
+def always_needed(group: Group) -> Iterator[str]:
+    """The kinds in a requirement that have no alternative."""
+    for member in group.members if needs_every_member(group) else ():
+        yield from [member] if isinstance(member, str) else always_needed(member)

@@ -17,11 +17,10 @@ from gatekit.audit.routes.ways import paths_to, wait_for, waited_for
 from gatekit.core import gate
 from gatekit.model.expressions import Actor
 from gatekit.model.lifecycles import APPROVED, HALTED, NOT_APPLICABLE, REFERRED_BACK, RELEASED, SATISFIED, WAIVED
-from gatekit.model.requirements import Group
+from gatekit.model.requirements import Group, needs_every_member
 from gatekit.model.tables import CASES_BY_REFERENCE
 from gatekit.model.text import reference_key
 from gatekit.model.workflow import Workflow
-from gatekit.synthesis.requirements import needs_every_member
 from gatekit.synthesis.samples import sample_case, sample_documents
 
 # Alternatives nested through more conditions than this are not followed.

@@ -11,9 +11,8 @@ from gatekit.audit.routes.state import State
 from gatekit.model.dates import Days
 from gatekit.model.expressions import Expression
 from gatekit.model.lifecycles import ByCall, ByItself
-from gatekit.model.requirements import Group
+from gatekit.model.requirements import Group, needs_every_member
 from gatekit.model.workflow import Workflow
-from gatekit.synthesis.requirements import needs_every_member
 
 
 def waited_for(workflow: Workflow, group: Group, *, essential: bool = False) -> list[str]:

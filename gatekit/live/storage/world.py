@@ -13,7 +13,7 @@ from typing import Any, cast
 from gatekit.core.events import Event
 from gatekit.core.indexes import call_keys, indexes_of
 from gatekit.core.rows import Row, freeze
-from gatekit.core.world import CaseFile
+from gatekit.core.world import ALL, CaseFile
 from gatekit.live.storage import schema
 from gatekit.live.storage.database import Damaged, Database, to_json
 from gatekit.live.storage.journal import Entry
@@ -174,9 +174,9 @@ class StoredWorld:
             self._times[case_id] = times
         return times
 
-    def due_by(self, instant: datetime) -> list[str]:
-        query = "SELECT id FROM gatekit_rows WHERE due <= ? ORDER BY due, id"
-        return [case_id for (case_id,) in self._database.all(query, (as_column(instant),))]
+    def due_by(self, instant: datetime, most: int = ALL) -> list[str]:
+        query = "SELECT id FROM gatekit_rows WHERE due <= ? ORDER BY due LIMIT ?"
+        return [case_id for (case_id,) in self._database.all(query, (as_column(instant), most))]
 
     def floors_after(self, instant: datetime) -> list[str]:
         query = f"SELECT id FROM gatekit_rows WHERE tbl = 'cases' AND {schema.LISTED} AND floor > ? ORDER BY n"

@@ -14,7 +14,7 @@ from typing import Any
 
 from gatekit.model import limits
 from gatekit.model.expressions import operators
-from gatekit.model.expressions.lookups import Lookup, steady_part
+from gatekit.model.expressions.lookups import Lookup, is_common, steady_part
 from gatekit.model.expressions.operators import BOOLEAN, DAYS, HOURS, NUMBER, TEXT, Term, constant, fit
 from gatekit.model.expressions.scope import Names, Scope
 from gatekit.model.expressions.turns import Trend, Turn, bisected, next_turn, reads_clock, sampled, solved, trend_of
@@ -167,8 +167,12 @@ class _Compiler:
                 return self._calculation(left, op, right, text)
             case ast.Compare(first, ops, rest):
                 pairs = zip(itertools.pairwise([first, *rest]), ops, strict=True)
+                found = len(self.lookups)
                 links = [self._comparison(left, op, right, text) for (left, right), op in pairs]
-                return links[0] if len(links) == 1 else operators.junction(links, False, text)
+                compared = links[0] if len(links) == 1 else operators.junction(links, False, text)
+                if is_common(node):
+                    self.lookups[found:] = [replace(each, common=compared.run) for each in self.lookups[found:]]
+                return compared
             case ast.List(items):
                 return self._ids(items, text)
             case ast.Call(ast.Name(name)):

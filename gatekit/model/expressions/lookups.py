@@ -26,6 +26,17 @@ class Lookup:
     """Those that it reads or matches."""
     keys: Mapping[str, KeyPart]
     """The fields that it matches against a value that neither time nor settling can change."""
+    common: Callable[[Scope], object] | None = None
+    """The comparison that it stands in, if that gives the same answer for every case at every time."""
+
+
+def is_common(node: ast.expr) -> bool:
+    """Whether it reads nothing but tables."""
+    for each in ast.walk(node):
+        match each:
+            case ast.Name("now" | "today" | "since") | ast.Attribute(ast.Name()):
+                return False
+    return True
 
 
 def steady_part(node: ast.expr, run: Callable[[Scope], Hashable]) -> KeyPart | None:

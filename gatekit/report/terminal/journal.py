@@ -37,14 +37,14 @@ def event_lines(events: Iterable[Json]) -> Iterator[str]:
 
 def _lines(event: Json) -> Iterator[str]:
     args = " ".join(f"{name}={_short(value)}" for name, value in event["args"].items())
-    when = f"{event['at'][:10]} {event['at'][11:19]}"
+    when = _when(event["at"]) + (f" (judged at {_when(event['judged_at'])})" if "judged_at" in event else "")
     yield f"{event['seq']:>4}  {when}  {event['actor']} ({event['role']})  {event['tool']} {args}".rstrip()
     details = []
     if "finishes" in event:
         details.append(f"the work of event {event['finishes']} {_outcome(event)}")
     elif not event["ok"]:
         details.append(f"refused ({event['error']['code']}): {event['error']['message']}")
-    details += map(_change, event["changes"][:_MOST_LISTED])
+    details += (_change(each, event.get("judged_at") or event["at"]) for each in event["changes"][:_MOST_LISTED])
     if len(event["changes"]) > _MOST_LISTED:
         details.append(f"and {counted(len(event['changes']) - _MOST_LISTED, 'more change')}")
     if event.get("work") == "unfinished":
@@ -67,7 +67,7 @@ def _held(value: object) -> str:
     return "none" if value in (None, []) else _short(value)
 
 
-def _change(change: Json) -> str:
+def _change(change: Json, at: str) -> str:
     before, after = change["before"], change["after"]
     if before is None or after is None:
         return f"{change['id']}: {'removed' if after is None else 'created'}"
@@ -76,7 +76,12 @@ def _change(change: Json) -> str:
         for name, value in after.items()
         if before.get(name) != value and name not in ("since", "rejected")
     ]
-    return f"{change['id']}: {', '.join(moves) or 'updated'}{' (by itself)' * change['auto']}"
+    due = f", due {_when(change['due'])}" if "due" in change and change["due"] != at else ""
+    return f"{change['id']}: {', '.join(moves) or 'updated'}{f' (by itself{due})' * change['auto']}"
+
+
+def _when(stamp: str) -> str:
+    return f"{stamp[:10]} {stamp[11:19]}"
 
 
 def _print(out: Console, lines: Iterable[str], style: str = "") -> None:
@@ -118,6 +123,15 @@ def print_migration(out: Console, plan: Json) -> None:
             _print(out, [f"  and {len(lines) - _MOST_LISTED:,} more, which --json lists"])
     done = "Migrated, and journalled. Restart whatever still runs the old workflow."
     _print(out, ["", done if plan["applied"] else "Nothing was changed. To migrate, run this without --dry-run."])
+
+
+def print_lifted(out: Console, lifted: Json) -> None:
+    if not lifted["lifted"]:
+        _print(out, ["No such case has a write that is dated after now. There is nothing to do."])
+        return
+    _print(out, [f"Lifted the floor of {counted(len(lifted['lifted']), 'case')}: {listed(lifted['lifted'])}."])
+    _print(out, (f"  {row['id']}: {row['before']} -> {row['after']}" for row in lifted["moved"]))
+    _print(out, ["What people decided meanwhile stands. `gatekit journal CASE` lists it."])
 
 
 def _condition(moved: Json) -> str:

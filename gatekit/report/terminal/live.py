@@ -56,7 +56,8 @@ def print_reply(out: Console, workflow: Workflow, reply: Json, tool: Tool | None
             _line(out, line)
         return
     error = reply["error"]
-    _line(out, f"refused ({error['code']}): {error['message']}", "red")
+    how = error["code"] if error["code"] in ("unfinished", "work_failed") else f"refused ({error['code']})"
+    _line(out, f"{how}: {error['message']}", "red")
     for reason in error.get("reasons", ()):
         _line(out, f"  {_reason(workflow, reason)}")
     if tool and error["code"] == "bad_evidence":

@@ -11,12 +11,12 @@ from gatekit.evidence.facts import read
 from gatekit.live.reader import Reader
 from gatekit.live.standing import Json
 from gatekit.model.lifecycles import ByCall
+from gatekit.model.requirements import always_needed
 from gatekit.model.tools import TABLE_OF, Tool, case_parameter
 from gatekit.model.workflow import Workflow
 from gatekit.serve.board.checks import check_document, citable_documents, documents_near, facts_in
 from gatekit.serve.board.graph import case_graph
 from gatekit.serve.board.history import history
-from gatekit.synthesis.requirements import always_needed
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from gatekit.live.reader import Reader
 from gatekit.live.standing import Json
 from gatekit.live.storage.journal import Entry
+from gatekit.live.storage.times import FLOOR_LIFTED
 from gatekit.model.workflow import Workflow
 from gatekit.serve.board.rendering import label, words
 
@@ -25,6 +26,7 @@ _SUMMARIES = {
     "ask": ("Asked a question", "Tried to ask a question"),
     "attempt_action": ("Released", "Tried to release"),
     "complete_action": ("Completed", "Tried to complete"),
+    FLOOR_LIFTED: ("Brought the case back from a wrong date", ""),
     "open_case": ("Opened the case", "Tried to open the case"),
     "set_case": ("Decided the case", "Tried to decide the case"),
     "set_condition": ("Decided", "Tried to decide"),
@@ -87,14 +89,20 @@ def _details(event: Entry, case_id: str, names: Mapping[str, str]) -> Iterator[s
         if after is None:
             yield f"{name}: removed"
         elif before is not None:
-            yield f"{name}: {_differences(before, after, names)}{' (automatic)' * change['auto']}"
+            yield f"{name}: {_differences(before, after, names)}{_automatic(event, change)}"
         elif event["tool"] != "open_case":
             yield _made(change["table"], name, after)
-    has_own_note = event["tool"] in ("set_case", "complete_action") or "finishes" in event
+    has_own_note = event["tool"] in ("set_case", "complete_action", FLOOR_LIFTED) or "finishes" in event
     if event["ok"] and has_own_note and event["args"].get("note"):
         yield f"Note: {_short(event['args']['note'])}"
     if event.get("work") in ("failed", "unfinished"):
         yield f"Its work is recorded as {event['work']}."
+
+
+def _automatic(event: Entry, change: Json) -> str:
+    if "due" in change and change["due"] != event.get("judged_at", event["at"]):
+        return f" (automatic, on {change['due'][:10]} at {change['due'][11:16]})"
+    return " (automatic)" * bool(change["auto"])
 
 
 def _made(table: str, name: str, row: Json) -> str:

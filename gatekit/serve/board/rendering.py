@@ -24,6 +24,7 @@ from gatekit.model.lifecycles import (
     WAIVED,
     WITHDRAWN,
 )
+from gatekit.model.people import is_same_person
 from gatekit.model.problems import listed
 from gatekit.model.values import Type
 from gatekit.model.workflow import Workflow
@@ -101,6 +102,7 @@ def _term(term: str) -> str:
 _TEMPLATES = environment(__package__)
 _TEMPLATES.globals.update(style=Markup(_STYLE), link=link, pairs=_pairs, tone=tone, soon_days=SOON_DAYS)
 _TEMPLATES.globals.update({status.name: status for statuses in STATUSES.values() for status in statuses})
+_TEMPLATES.globals.update(is_same_person=is_same_person)
 _TEMPLATES.filters.update(
     words=words,
     label=label,

@@ -1,7 +1,6 @@
 import pytest
 
-from gatekit.model.requirements import Group
-from gatekit.synthesis.requirements import always_needed
+from gatekit.model.requirements import Group, always_needed
 
 
 @pytest.mark.parametrize(

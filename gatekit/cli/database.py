@@ -1,0 +1,90 @@
+"""Commands for whoever looks after a database."""
+
+from __future__ import annotations
+
+from typing import Annotated
+
+import typer
+
+from gatekit.cli.live import DEFAULT_DB, ActorName, Db, WorkflowFile, need_name
+from gatekit.cli.output import AsJson, Exit, print_json
+from gatekit.model.problems import Fault, LoadError
+
+app = typer.Typer()
+
+
+@app.command()
+def verify(
+    db: Db = DEFAULT_DB,
+    digest: Annotated[
+        str | None, typer.Option(help="One that verify printed earlier. The journal must still hold all that it did.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Check the journal's hash chain, and that it replays to the stored rows. Exit 1 if not.
+
+    Example: gatekit verify --db gatekit.db
+    """
+    from gatekit.live import verify as checking
+    from gatekit.report.terminal.console import console
+    from gatekit.report.terminal.journal import print_verdict
+
+    try:
+        verdict = checking.verify(db, digest)
+    except Fault as fault:
+        raise LoadError.of("--digest", fault.cause, fault.suggestion) from None
+    print_json(verdict) if as_json else print_verdict(console(), verdict)
+    if not verdict["ok"]:
+        raise typer.Exit(Exit.NO)
+
+
+@app.command()
+def migrate(
+    workflow_file: WorkflowFile,
+    db: Db = DEFAULT_DB,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only show what would change.")] = False,
+    actor: ActorName = "administrator",
+    as_json: AsJson = False,
+) -> None:
+    """Move a database to a changed workflow, showing which gates open or close.
+
+    Example: gatekit migrate workflow.yaml --dry-run
+    """
+    from gatekit.core.arguments import as_name
+    from gatekit.live.migration import migrate as migration
+    from gatekit.loading.paths import load_workflow
+    from gatekit.model.expressions import Actor
+    from gatekit.report.terminal.console import console
+    from gatekit.report.terminal.journal import print_migration
+
+    need_name(actor)
+    plan = migration.migrate(db, load_workflow(workflow_file), Actor(as_name(actor), "migration"), dry_run=dry_run)
+    print_json(plan) if as_json else print_migration(console(), plan)
+
+
+@app.command("lift-floor")
+def lift_floor(
+    note: Annotated[str, typer.Option(metavar="TEXT", help="What was wrong with the clock.")],
+    cases: Annotated[
+        list[str] | None, typer.Argument(metavar="[CASE]...", help="By default, all that need it.")
+    ] = None,
+    db: Db = DEFAULT_DB,
+    actor: ActorName = "administrator",
+    as_json: AsJson = False,
+) -> None:
+    """Bring cases back to the present, after a write with a clock that was set in the future.
+
+    Example: gatekit lift-floor --note "The server's year was 2062 for an hour."
+    """
+    from gatekit.core.arguments import as_name
+    from gatekit.live.floors import lift_floors
+    from gatekit.model.expressions import Actor
+    from gatekit.report.terminal.console import console
+    from gatekit.report.terminal.journal import print_lifted
+
+    need_name(actor)
+    try:
+        lifted = lift_floors(db, cases or [], Actor(as_name(actor), "operator"), note)
+    except Fault as fault:
+        raise LoadError.of("gatekit lift-floor", fault.cause, fault.suggestion) from None
+    print_json(lifted) if as_json else print_lifted(console(), lifted)

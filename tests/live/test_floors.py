@@ -1,0 +1,113 @@
+"""A clock that steps back revives nothing, and an operator can undo what one that jumped ahead did."""
+
+import json
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+import gatekit
+from gatekit.live.floors import lift_floors
+from gatekit.live.reader import Reader
+from gatekit.live.verify import verify
+from gatekit.model.expressions import Actor
+from gatekit.model.problems import Fault
+from tests.live.office import certificate, code, ok, sql
+from tests.support import NOW, ROOT, Clock, cli
+
+TIMERS = gatekit.load_workflow(ROOT / "tests/fixtures/timers-v1/workflow.yaml")
+OPERATOR = Actor("olu", "operator")
+
+
+def accept(office, case_id="CONN-1"):
+    row = {"condition_id": f"{case_id}:site_safety", "status": "satisfied"}
+    return office.dana.call("set_condition", **row, evidence="documents-1")
+
+
+def test_a_refused_write_sets_the_floor(any_db, start, clock):
+    office = start(any_db).approved()
+    ok(office.sam.call("add_document", filename="c.txt", text=certificate("CONN-1"), case_id="CONN-1"))
+    clock.advance(days=400)
+    assert code(accept(office)) == "bad_evidence"
+    clock.advance(days=-390)
+    assert code(accept(office)) == "bad_evidence"
+    event = office.engine.journal()[-1]
+    assert (event["at"][:10], event["judged_at"][:10]) == ("2026-06-25", "2027-07-20")
+
+
+def test_a_read_sets_none_and_leaves_no_trace(any_db, start, clock):
+    office = start(any_db).ready()
+    clock.advance(days=400)
+    assert office.statuses()["site_safety"] == "expired"
+    ok(office.sam.call("list_cases"))
+    clock.advance(days=-400)
+    assert code(office.book()) is None
+
+
+def test_a_call_that_finds_its_case_through_a_row_is_held_to_that_floor(any_db, start, clock):
+    office = start(any_db).ready()
+    ok(office.book())
+    clock.advance(days=400)
+    ok(office.sam.call("add_case_note", case_id="CONN-1", text="Chased."))
+    clock.advance(days=-400)
+    assert code(office.sam.call("move_booking", booking_id="crew_bookings-1", date="2026-07-02")) == "blocked"
+
+
+def test_cases_can_be_loaded_one_after_another_each_with_its_own_dates(any_db, start, clock):
+    office = start(any_db).ready()
+    clock.now = datetime(2019, 3, 4, tzinfo=UTC)
+    office.ready("CONN-2", inspected="2019-03-01")
+    assert code(office.book("CONN-2", "2019-03-20")) is None
+    assert not any("judged_at" in event for event in office.engine.journal())
+
+
+def test_show_and_the_board_read_a_case_at_its_floor(db, start, clock, closing):
+    office = start(db).ready()
+    clock.advance(days=10)
+    ok(office.sam.call("add_case_note", case_id="CONN-1", text="Chased."))
+    at_floor = closing(Reader(db, clock=clock)).case("CONN-1")
+    assert closing(Reader(db, clock=Clock(NOW - timedelta(300)))).case("CONN-1") == at_floor
+
+
+def test_lifting_takes_back_what_the_wrong_clock_did(db, closing, clock):
+    call = closing(gatekit.Engine(TIMERS, db=db, clock=clock)).actor("pat", "planner").call
+    for case_id in ("K-1", "K-2"):
+        ok(call("open_case", case_id=case_id, fields={"site": "Kiln"}))
+        ok(call("set_case", case_id=case_id, status="approved"))
+    before = ok(call("get_case", case_id="K-1"))
+    clock.advance(days=36 * 365)
+    ok(call("amend_case", case_id="K-1", fields={"site": "Mill"}))
+    ok(call("open_case", case_id="K-3", fields={"site": "Kiln"}))
+    clock.now = NOW + timedelta(1)
+    assert ok(call("get_case", case_id="K-1"))["status"] == "lapsed"
+
+    lifted = lift_floors(db, [], OPERATOR, "The year was 2062.", clock=clock)
+    assert lifted["lifted"] == ["K-1", "K-3"]
+    assert {"id": "K-1:drainage", "before": "deemed", "after": "open"} in lifted["moved"]
+    assert ok(call("get_case", case_id="K-1")) == before | {"fields": {"site": "Mill", "parent": None}}
+    clock.advance(days=28)
+    assert [ok(call("get_case", case_id=each))["conditions"][0]["status"] for each in ("K-1", "K-3")] == ["overdue"] * 2
+    assert lift_floors(db, [], OPERATOR, "Again.", clock=clock)["lifted"] == []
+    assert verify(db)["problems"] == []
+
+
+@pytest.mark.parametrize(("cases", "note", "cause"), [(["K-9"], "Why.", "no row"), ([], " ", "needs a note")])
+def test_lifting_needs_real_cases_and_a_note(db, start, cases, note, cause):
+    start(db).approved()
+    with pytest.raises(Fault, match=cause):
+        lift_floors(db, cases, OPERATOR, note)
+
+
+def test_the_command_lifts_only_the_cases_that_it_is_given_and_is_journalled(tmp_path, start, clock):
+    clock.now = datetime(2962, 1, 1, tzinfo=UTC)
+    start(db := str(tmp_path / "cases.db")).approved().approved("CONN-2")
+    done = cli("lift-floor", "CONN-2", "--db", db, "--note", "Wrong year.", "--actor", "olu", "--json")
+    assert json.loads(done.stdout)["lifted"] == ["CONN-2"]
+    assert "olu" in cli("journal", "CONN-2", "--db", db).stdout
+    assert "1 case: CONN-1" in cli("lift-floor", "--db", db, "--note", "Wrong year.").stdout
+
+
+@pytest.mark.parametrize("column", ["floor", "due"])
+def test_verify_finds_a_time_that_was_edited(db, start, column):
+    start(db).ready()
+    sql(db, f"UPDATE gatekit_rows SET {column} = NULL")
+    assert verify(db)["problems"] == ["The floor or the due time of the case CONN-1 disagrees with the journal."]
