@@ -182,8 +182,7 @@ class _Judge:
         """Work on an action that is not yet released is a release, and needs the role for one."""
         kind = self._call.workflow.actions[action["kind"]]
         if action["status"] == COMPLETED:
-            message = f"{action['id']} is completed, and takes no new work."
-            self._obstacles.append({"code": "bad_transition", "message": message})
+            self._obstacles.append(takes_no_work(action))
         elif action["status"] != RELEASED:
             self._need_role(kind.released_by, action["id"], "release {}")
             if is_open and kind.lifecycle.move(Subject(self._call.before, action), RELEASED):
@@ -224,6 +223,10 @@ def _waiting(kind: Case | Condition | Action, view: Draft, row: Record, dest: st
         blockers = gate.unmet(view.workflow, view.case_file(row["case_id"]), kind.after)
         return _blocked(f"{row['id']} cannot be cleared before {listed(blockers)}.", blockers)
     return None
+
+
+def takes_no_work(action: Record) -> Error:
+    return {"code": "bad_transition", "message": f"{action['id']} is completed, and takes no new work."}
 
 
 def _no_such_move(kind: Case | Condition | Action, row: Record, dest: str) -> Error:

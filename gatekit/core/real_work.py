@@ -13,8 +13,9 @@ from collections.abc import Iterator
 from gatekit.core import gate
 from gatekit.core.call import Call
 from gatekit.core.events import Change, Error, Violation
-from gatekit.core.judge import Verdict
+from gatekit.core.judge import Verdict, takes_no_work
 from gatekit.core.settling import settle_changes
+from gatekit.model.lifecycles import COMPLETED
 from gatekit.model.problems import listed
 from gatekit.model.tools import Tool
 from gatekit.model.workflow import Work, Workflow
@@ -36,10 +37,12 @@ def judge_real_work(call: Call, tool: Tool, verdict: Verdict) -> Verdict:
     blockers: list[str] = []
     violations: dict[str, Violation] = {}
     for start in starts:
+        action = call.before.case_file(start.row["case_id"]).actions[start.kind]
+        if action["status"] == COMPLETED:
+            return Verdict(takes_no_work(action), verdict.violations, [], [])
         if shut_by := gate.start_blocked_by(start, call.before, after):
-            action = call.before.case_file(start.row["case_id"]).actions[start.kind]["id"]
-            message = f"{action} is blocked by {listed(shut_by)}."
-            violations[message] = Violation(rule="gate", subject=action, enforced=True, message=message)
+            message = f"{action['id']} is blocked by {listed(shut_by)}."
+            violations[message] = Violation(rule="gate", subject=action["id"], enforced=True, message=message)
             blockers += shut_by
     if not violations:
         return verdict

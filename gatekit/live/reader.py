@@ -129,7 +129,8 @@ class Reader:
     def _case(self, view: Draft, case_id: str) -> Json:
         self._need(view, "cases", case_id)
         case = views.whole_case(view, case_id) | standing(view, self._store.world, case_id)
-        return case | {"unfinished": self._unfinished().get(case_id, [])}
+        ahead = view.at if view.now == view.floor(case_id) and view.now > self._now(None) else None
+        return case | {"unfinished": self._unfinished().get(case_id, []), "dated_ahead": ahead}
 
     def _unfinished(self) -> dict[str, list[Json]]:
         by_case: dict[str, list[Json]] = {}

@@ -12,7 +12,7 @@ from gatekit.live.verify import verify
 from gatekit.model.expressions import Actor
 from gatekit.model.problems import Fault
 from tests.live.office import certificate, code, ok, sql
-from tests.support import NOW, ROOT, Clock, cli
+from tests.support import NOW, ROOT, Clock, cli, workflow_from
 
 TIMERS = gatekit.load_workflow(ROOT / "tests/fixtures/timers-v1/workflow.yaml")
 OPERATOR = Actor("olu", "operator")
@@ -65,7 +65,8 @@ def test_show_and_the_board_read_a_case_at_its_floor(db, start, clock, closing):
     clock.advance(days=10)
     ok(office.sam.call("add_case_note", case_id="CONN-1", text="Chased."))
     at_floor = closing(Reader(db, clock=clock)).case("CONN-1")
-    assert closing(Reader(db, clock=Clock(NOW - timedelta(300)))).case("CONN-1") == at_floor
+    stepped_back = closing(Reader(db, clock=Clock(NOW - timedelta(300)))).case("CONN-1")
+    assert stepped_back == at_floor | {"dated_ahead": "2026-06-25T09:00:00+01:00"}
 
 
 def test_lifting_takes_back_what_the_wrong_clock_did(db, closing, clock):
@@ -111,3 +112,81 @@ def test_verify_finds_a_time_that_was_edited(db, start, column):
     start(db).ready()
     sql(db, f"UPDATE gatekit_rows SET {column} = NULL")
     assert verify(db)["problems"] == ["The floor or the due time of the case CONN-1 disagrees with the journal."]
+
+
+LINKED = workflow_from("""
+    gatekit: 1
+    workflow: linked
+    roles: [officer]
+    case: {decided_by: [officer], fields: {parent: {type: case, optional: true}}}
+    lifecycles:
+      case:
+        transitions:
+          - from: approved
+            to: suspended
+            when: cases[case.parent].status == 'suspended' or now >= since + days(8000)
+      condition:
+        clears: [deemed]
+        transitions:
+          - from: open
+            to: deemed
+            when: count(conditions, case_id=case.parent, status='deemed') > 0 or now >= since + days(28)
+    conditions: {plan: {decided_by: [officer]}}
+    actions: {dig: {requires: [plan], released_by: [officer]}}
+""")
+
+
+@pytest.fixture
+def linked(tmp_path, closing, clock):
+    db = str(tmp_path / "cases.db")
+    call = closing(gatekit.Engine(LINKED, db=db, clock=clock)).actor("pat", "officer").call
+
+    def approve(case_id, **fields):
+        ok(call("open_case", case_id=case_id, fields=fields))
+        ok(call("set_case", case_id=case_id, status="approved"))
+
+    return call, approve, lambda *cases: lift_floors(db, cases, OPERATOR, "Wrong year.", clock=clock)
+
+
+@pytest.mark.parametrize("opened", ["before the wrong write", "after it"])
+def test_a_clearance_that_followed_from_a_lifted_case_is_taken_back_too(linked, clock, opened):
+    call, approve, lift = linked
+    approve("P")
+    if opened == "before the wrong write":
+        approve("C", parent="P")
+    clock.advance(days=100)
+    ok(call("add_case_note", case_id="P", text="Chased."))
+    clock.now = NOW
+    if opened == "after it":
+        approve("C", parent="P")
+    assert {"id": "C:plan", "before": "deemed", "after": "open"} in lift("P")["moved"]
+    assert [code(call("attempt_action", action_id=f"{each}:dig")) for each in "CP"] == ["blocked"] * 2
+
+
+@pytest.mark.parametrize("days", [100, 9000], ids=["a write caused it", "time hid the write"])
+def test_a_hold_that_a_write_caused_or_would_have_caused_stands(linked, clock, days):
+    call, approve, lift = linked
+    approve("P")
+    approve("C", parent="P")
+    clock.advance(days=days)
+    for status in ("approved", "suspended", "approved"):
+        call("set_case", case_id="P", status=status)
+    clock.now = NOW
+    lift()
+    assert ok(call("get_case", case_id="C"))["status"] == "suspended"
+
+
+def test_show_says_when_a_case_is_dated_in_the_future(tmp_path, start, clock):
+    clock.now = datetime(2962, 1, 1, tzinfo=UTC)
+    start(db := str(tmp_path / "cases.db")).approved()
+    assert "gatekit lift-floor" in cli("show", "CONN-1", "--db", db).stdout
+
+
+def test_a_completed_action_runs_no_real_work_for_a_cancelled_booking(start):
+    office, moved = start(None).ready(), []
+    office.engine.bind("move_booking", lambda booking_id, date: moved.append(date))
+    ok(office.book())
+    ok(office.sam.call("cancel_booking", booking_id="crew_bookings-1"))
+    ok(office.sam.call("complete_action", action_id="CONN-1:install"))
+    reply = office.sam.call("move_booking", booking_id="crew_bookings-1", date="2026-07-02")
+    assert (code(reply), moved) == ("bad_transition", [])

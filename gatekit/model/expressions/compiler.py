@@ -272,10 +272,13 @@ class _Compiler:
         return found if isinstance(op, ast.In) else found.then(operator.not_)
 
     def _as_moments(self, gap: ast.expr, length: ast.expr) -> tuple[ast.expr, ast.expr] | None:
-        """`a - b` against days, as `a` against `b` plus those days: both then agree across a change of the clocks."""
+        """`a - b` against a length in another unit, as `a` against `b` plus that length, so that both forms agree."""
         match gap:
-            case ast.BinOp(a, ast.Sub(), b) if self.term(gap).type is HOURS and self.term(a).family == "moment":
-                return (a, ast.BinOp(b, ast.Add(), length)) if self.term(length).type is DAYS else None
+            case ast.BinOp(a, ast.Sub(), b) if self.term(a).family == self.term(b).family == "moment":
+                if self.term(length).family == "duration" and self.term(gap).type is not self.term(length).type:
+                    # A date that meets hours is its first moment.
+                    start = ast.BinOp(a, ast.Add(), ast.Call(ast.Name("hours"), [ast.Constant(0)], []))
+                    return start if self.term(a).type.name == "date" else a, ast.BinOp(b, ast.Add(), length)
         return None
 
     def note_turns(self, left: ast.expr, op: ast.cmpop, right: ast.expr) -> None:

@@ -127,7 +127,7 @@ def print_migration(out: Console, plan: Json) -> None:
 
 def print_lifted(out: Console, lifted: Json) -> None:
     if not lifted["lifted"]:
-        _print(out, ["No such case has a write that is dated after now. There is nothing to do."])
+        _print(out, ["No floor needs lifting: the last write on each case is in the past."])
         return
     _print(out, [f"Lifted the floor of {counted(len(lifted['lifted']), 'case')}: {listed(lifted['lifted'])}."])
     _print(out, (f"  {row['id']}: {row['before']} -> {row['after']}" for row in lifted["moved"]))

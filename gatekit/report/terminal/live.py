@@ -132,6 +132,9 @@ def _warnings(case: Json) -> Iterator[str]:
 def print_case(out: Console, workflow: Workflow, case: Json) -> None:
     """Prints one case in full. `case` is as `Reader.at_case` gives it."""
     out.print(text(case["id"], "bold"), _status(workflow, case), text(f"({workflow.title})"))
+    if case["dated_ahead"]:
+        ahead = f"Its last write is dated {case['dated_ahead'][:16]}, after now, so it is shown and judged as of then."
+        _line(out, f"{ahead} If that clock was wrong, run gatekit lift-floor.", "red")
     for name, declared in workflow.case.fields.items():
         _line(out, f"  {name}: {declared.show(case['fields'].get(name))}")
     lasts = {expiry["id"]: expiry["valid_until"] for expiry in case["expiries"]}

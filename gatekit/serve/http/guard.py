@@ -102,7 +102,7 @@ def _as_refusal(request: Request, error: Exception) -> Refusal:
     place = f"{request.method} {request.scope['path']!r}"
     if isinstance(error, StoreError | LoadError):
         print(printable(f"{place}: {error}"), file=sys.stderr)
-        message = "The database is not available, or has been migrated. Repeat the request, with its key, later."
+        message = "The database is busy, not available, or migrated. Repeat the request, with its key, later."
         return Refusal(503, message, {"Retry-After": "5"})
     if os.environ.get("GATEKIT_DEBUG"):
         raise error

@@ -38,6 +38,8 @@ BY_HAND = {
     "now >= since + (days(10) + hours(1))": ["10-30 01:30"],
     "now >= since + hours(240)": ["10-29 23:30"],
     "(now - since) / hours(1) >= 240": ["10-29 23:30"],
+    "now - (today - days(0)) >= hours(1000)": [],
+    "now - since >= hours(18)": ["10-20 18:30"],
     "now > since + days(1)": ["10-21 00:30:00.000001"],
     "today >= since + days(10)": ["10-30 00:00"],
     "today > since + days(10)": ["10-31 00:00"],
