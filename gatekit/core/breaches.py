@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from gatekit.core import gate
 from gatekit.core.call import Call
 from gatekit.core.events import Change
+from gatekit.core.reviews import review_cited
 from gatekit.evidence.facts import read
 from gatekit.model.expressions import Scope
 from gatekit.model.people import is_same_person
 from gatekit.model.problems import listed, quote, suggest
-from gatekit.model.tables import Record
+from gatekit.model.tables import APPROVED_MARK, Record
 from gatekit.model.tools import Tool
 
 
@@ -41,12 +41,20 @@ def tool_breach(call: Call, tool: Tool) -> Breach | None:
     return None
 
 
+def link_breaches(tool: Tool, before: Record, case: Record, links: Sequence[str]) -> Iterator[Breach]:
+    """A link says what a case waits for, so once it is approved no tool may change one in passing."""
+    changed = [link for link in links if before.get(link) != case.get(link)]
+    if changed and APPROVED_MARK in before and tool.name != "amend_case":
+        message = f"{case['id']} has been approved, so only amend_case may change its {listed(changed)}."
+        yield Breach("role", case["id"], message)
+
+
 def acceptance_breaches(call: Call, row: Record) -> Iterator[Breach]:
     """For a condition that the call clears, other than by waiver."""
     documents = [call.need("documents", document_id) for document_id in row["evidence"]]
     if "rejected" in row and (overruled := _overruling(call, row, documents)):
         yield overruled
-    review = gate.review_cited(call.before, row, row["evidence"])
+    review = review_cited(call.before, row, row["evidence"])
     if review and review.reasons:
         cited = f"on {listed(row['evidence'])}" if documents else "without a document"
         message = f"{row['id']} cannot be {row['status']} {cited}: {', '.join(review.reasons)}."
@@ -82,5 +90,5 @@ def own_rule_breaches(call: Call, tool: Tool, changes: list[Change]) -> Iterator
                 case_id = str(row["id"] if rule.table == "cases" else row.get("case_id"))
                 # A case that this call opens has no earlier self.
                 case = before.get("cases", case_id) or call.draft.get("cases", case_id)
-                if rule.that.run(Scope(before, before.now, case, row=row, actor=call.actor)) is not True:
+                if rule.that.run(Scope(before, before.now, case, row=row, actor=call.actor, condition=row)) is not True:
                     yield Breach(rule.name, change["id"], rule.says, soft=rule.soft)

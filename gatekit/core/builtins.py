@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from datetime import date
 from typing import Any
 
-from gatekit.core import gate, views
+from gatekit.core import cases, clocks, views
 from gatekit.core.call import Call, Show
+from gatekit.core.reviews import review_cited
 from gatekit.core.rows import Items
 from gatekit.core.search import search
 from gatekit.model.lifecycles import COMPLETED, HALTED, RELEASED
-from gatekit.model.problems import Fault, quote
+from gatekit.model.problems import Fault, listed, quote
 from gatekit.model.values import read_fields
 
 PLANNERS: dict[str, Callable[[Call], Show]] = {}
@@ -56,8 +58,8 @@ def _show_action(call: Call) -> Show:
 @_tool
 def list_cases(call: Call) -> Show:
     status = call.args["status"]
-    cases = call.draft.scan("cases")
-    return lambda: [views.case_summary(call.draft, case) for case in cases if status in (None, case["status"])]
+    rows = call.draft.scan("cases")
+    return lambda: [views.case_summary(call.draft, case) for case in rows if status in (None, case["status"])]
 
 
 @_tool
@@ -82,7 +84,7 @@ def review_evidence(call: Call) -> Show:
     condition = call.need("conditions", call.args["condition_id"])
     for document_id in call.args["evidence"]:
         call.need("documents", document_id)
-    review = gate.review_cited(call.draft, condition, call.args["evidence"])
+    review = review_cited(call.draft, condition, call.args["evidence"])
     reasons = review.reasons if review else []
     documents = [
         {
@@ -127,7 +129,7 @@ def answer(call: Call) -> Show:
 def open_case(call: Call) -> Show:
     kinds = call.workflow.tools["open_case"].nested["ids"]
     ids = read_fields(kinds, call.args["ids"], "condition or action", whole=False) if call.args["ids"] else {}
-    call.open_case(call.args["case_id"], _fields(call, whole=True), ids)
+    cases.open_case(call, call.args["case_id"], _fields(call, whole=True), ids)
     return _show_case(call)
 
 
@@ -139,7 +141,7 @@ def set_case(call: Call) -> Show:
 
 @_tool
 def amend_case(call: Call) -> Show:
-    call.update("cases", call.need("cases", call.args["case_id"]), _fields(call, whole=False))
+    cases.amend_case(call, call.need("cases", call.args["case_id"]), _fields(call, whole=False))
     return _show_case(call)
 
 
@@ -148,10 +150,26 @@ def add_condition(call: Call) -> Show:
     blocks = Items(_of_case(call, "actions", action_id) for action_id in call.args["blocks"])
     if not blocks:
         raise Fault("the condition would block nothing", "Name an action in 'blocks'.")
-    call.add_condition(
-        call.args["case_id"], call.args["condition_id"], None, title=_words(call, "title"), blocks=blocks
-    )
+    values = cases.new_row("conditions", call.args["case_id"], None, call.draft.at)
+    values |= {"title": _words(call, "title"), "blocks": blocks}
+    if like := call.args["like"]:
+        values |= {"like": like, **_unit_blocked(call, like)}
+    call.create("conditions", values, call.args["condition_id"])
     return _show_condition(call)
+
+
+def _unit_blocked(call: Call, like: str) -> dict[str, str]:
+    """A condition that is like a kind with units is for the one unit whose actions it blocks."""
+    workflow = call.workflow
+    if like not in workflow.conditions:  # A workflow with no kinds puts no limit on the argument.
+        raise Fault.unknown("kind of condition", like, workflow.conditions)
+    if like not in workflow.per:
+        return {}
+    actions = [call.need("actions", action_id) for action_id in call.args["blocks"]]
+    units = {row["unit"] for row in actions if workflow.per.get(row["kind"]) == workflow.per[like]}
+    if len(units) != 1:
+        raise Fault(f"{like} is for one of the {workflow.per[like]}", "Let it block the actions of exactly one.")
+    return {"unit": units.pop()}
 
 
 @_tool
@@ -175,3 +193,25 @@ def complete_action(call: Call) -> Show:
         raise Fault("completing a halted action needs a note", "Say why it was finished after its gate closed.")
     call.update("actions", row, {"status": COMPLETED.text})
     return _show_action(call)
+
+
+@_tool
+def set_clock(call: Call) -> Show:
+    _words(call, "note")
+    subject_id, clock = call.args["subject_id"], call.workflow.clocks[call.args["clock"]]
+    table = "cases" if clock.kinds is None else "conditions"
+    if not call.draft.get(table, subject_id) or clock not in clocks.clocks_of(
+        call.workflow, table, call.need(table, subject_id)
+    ):
+        whose = "a case" if clock.kinds is None else f"a condition of the kind {listed(sorted(clock.kinds), 'or')}"
+        raise Fault(f"{quote(subject_id)} has no clock {clock.name!r}", f"Give the id of {whose}.")
+    row = call.need(table, subject_id)
+    call.update(table, row, clocks.extended(call.draft, table, row, clock, date.fromisoformat(call.args["due"])))
+    return lambda: views.clock(call.draft, table, call.need(table, subject_id), clock)
+
+
+@_tool
+def drop_unit(call: Call) -> Show:
+    _words(call, "note")
+    cases.drop_unit(call, call.need("cases", call.args["case_id"]), call.args["field"], call.args["unit"])
+    return _show_case(call)

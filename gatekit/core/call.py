@@ -11,11 +11,11 @@ from gatekit.core.present import present
 from gatekit.core.rows import NO_ITEMS, Items, Row
 from gatekit.core.world import World
 from gatekit.model.expressions import Actor, Scope
-from gatekit.model.lifecycles import BLOCKED, OPEN, REFERRED_BACK, SUBMITTED, WAIVED
+from gatekit.model.lifecycles import REFERRED_BACK, WAIVED
 from gatekit.model.problems import Fault, quote
-from gatekit.model.tables import CASES_BY_REFERENCE, LIFECYCLE_TABLES, Record
+from gatekit.model.tables import CASES_BY_REFERENCE, DROPPED_MARK, LIFECYCLE_TABLES, Record
 from gatekit.model.text import reference_key
-from gatekit.model.tools import TABLE_OF, case_parameter
+from gatekit.model.tools import case_parameter
 from gatekit.model.values import Fields
 from gatekit.model.workflow import Workflow
 
@@ -47,7 +47,8 @@ class Call:
         return self._before
 
     def need(self, table: str, row_id: str) -> Row:
-        return self.draft.get(table, row_id) or need(self.draft, table, row_id)
+        row = self.draft.get(table, row_id)
+        return row if row and DROPPED_MARK not in row else need(self.draft, table, row_id)
 
     def need_cases(self, fields: Fields, values: Record) -> None:
         for name, value in values.items():
@@ -69,34 +70,11 @@ class Call:
         self.draft.plan(table, row, after)
         return after
 
-    def open_case(self, case_id: str, fields: Record, ids: Record) -> None:
-        if not (key := reference_key(case_id)):
-            raise Fault(f"{quote(case_id)} is not a case id", "A case id has letters or digits.")
-        if same := self.draft.find(CASES_BY_REFERENCE, (key,)):
-            cause = f"the case {quote(same[0]['id'])} already has that reference"
-            raise Fault(cause, "Choose an id that differs in a letter or digit.")
-        self.create("cases", {"status": SUBMITTED.text, **fields, "since": self.draft.at}, case_id)
-        for kind in self.workflow.conditions:
-            self.add_condition(case_id, ids.get(kind) or f"{case_id}:{kind}", kind)
-        for kind in self.workflow.actions:
-            values = {"case_id": case_id, "kind": kind, "status": BLOCKED.text}
-            self.create("actions", values, ids.get(kind) or f"{case_id}:{kind}")
-
-    def add_condition(self, case_id: str, condition_id: str, kind: str | None, **own: Any) -> None:
-        values = {
-            "case_id": case_id,
-            "kind": kind,
-            "status": OPEN.text,
-            "reason": None,
-            "evidence": NO_ITEMS,
-            "note": None,
-            "since": self.draft.at,
-        }
-        self.create("conditions", values | own if own else values, condition_id)
-
     def decide_case(self, case: Row, status: str) -> None:
         self.decided.add(("cases", case["id"]))
-        self.update("cases", case, {"status": status, "since": self._since(case, status)})
+        self.update(
+            "cases", case, {"status": status, "since": self._since(case, status), **self.workflow.entering(status)}
+        )
 
     def decide_condition(
         self, row: Row, status: str, cited: list[str], reason: str | None, note: str | None, *, decides: bool = True
@@ -127,12 +105,12 @@ class Call:
     def scope(self, view: Draft, params: Fields, row: Record | None = None) -> Scope:
         """For an expression about this call. `case` is the one that its arguments point to."""
         name = case_parameter(params) or ""
-        case_id = self.args.get(name)
-        if name in ("condition_id", "action_id"):
-            named = view.get(TABLE_OF[name], str(case_id))
-            case_id = named and named["case_id"]
+        case_id, named = self.args.get(name), None
+        if name in ("condition_id", "action_id", "subject_id"):
+            named = view.get("actions" if name == "action_id" else "conditions", str(case_id))
+            case_id = named["case_id"] if named else case_id if name == "subject_id" else None
         case = view.get("cases", case_id) if isinstance(case_id, str) else None
-        return Scope(view, view.now, case, row=row, args=self.args, actor=self.actor)
+        return Scope(view, view.now, case, row=row, args=self.args, actor=self.actor, condition=named)
 
 
 def need(view: Draft, table: str, row_id: str) -> Row:
@@ -144,5 +122,9 @@ def need(view: Draft, table: str, row_id: str) -> Row:
         if table in ("conditions", "actions"):
             is_kind = row_id in view.workflow.requirements
             advice = f"That is a kind. Its id is like <case>:{row_id}." if is_kind else "get_case lists the ids."
+            if (kind := row_id.rpartition(":")[2]) in view.workflow.per:
+                advice = f"That kind has a row for each unit. Its id is like <case>:{kind}:<unit>."
         raise Fault(f"{table} has no row with the id {quote(row_id)}", advice)
+    if DROPPED_MARK in row:
+        raise Fault(f"{quote(row_id)} belongs to a unit that has been dropped", "get_case lists the ids.")
     return row

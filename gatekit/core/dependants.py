@@ -1,8 +1,8 @@
 """Which cases read which rows, in both directions, by index.
 
-A case *depends on* a row if an expression that can move the case looks that row up, or if the row is a document that
-could supersede the case's evidence. Only keys that settling cannot change are used, so the answer may be too wide but
-is never too narrow. A look-up with no such key makes every case depend on its table.
+A case *depends on* a row if an expression that can move the case looks that row up, if a requirement follows a link to
+it, or if it is a document that could supersede the case's evidence. Only keys that settling cannot change are used, so
+the answer may be too wide but is never too narrow. A look-up with no such key makes every case depend on its table.
 """
 
 from __future__ import annotations
@@ -10,12 +10,15 @@ from __future__ import annotations
 import functools
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Protocol
 
 from gatekit.evidence.facts import read
 from gatekit.model.expressions import Expression, Rows, Scope
 from gatekit.model.expressions.lookups import Lookup
+from gatekit.model.requirements import Link
 from gatekit.model.tables import MOVING_FIELDS, Index, Key, Record, index_on
+from gatekit.model.text import reference_key
+from gatekit.model.values import Type
 from gatekit.model.workflow import Case, Condition, Workflow
 
 if TYPE_CHECKING:
@@ -28,7 +31,70 @@ CONDITIONS_BY_EVIDENCE = Index(
 _NO_TIME = datetime.min.replace(tzinfo=UTC)
 
 
-class Watch:
+class Watch(Protocol):
+    """One way in which cases read the rows of one table."""
+
+    table: str
+    rows: Index
+    """The rows that are read, by key."""
+    can_move: bool
+    """Whether settling can change what is read."""
+    is_keyed: bool
+
+    def indexes(self) -> Iterable[Index]: ...
+
+    def seen(self, row: Record | None) -> object:
+        """All that can be told of a row in this way. None if it cannot be found."""
+
+    def may_answer_differently(self, draft: Draft) -> bool: ...
+
+    def readers(self, view: View, key: Key) -> Iterable[str]:
+        """The cases that may read the rows that have this key."""
+
+    def cases_read(self, view: View, file: CaseFile) -> Iterable[str]:
+        """The cases whose rows this case may read. Only for a keyed watch on a table that can move."""
+
+
+class LinkWatch:
+    """The rows of one table in the case at the end of a path of links."""
+
+    can_move = is_keyed = True
+
+    def __init__(self, workflow: Workflow, path: tuple[Link, ...], table: str) -> None:
+        fields, column = workflow.case.fields, "id" if table == "cases" else "case_id"
+        self.table = table
+        self.rows = index_on(table, {column: Type("case")})
+        self._by_link = [index_on("cases", {link.field: fields[link.field]}) for link in path]
+        self._fields = [link.field for link in path]
+        self._kinds = frozenset(path[-1].needs.kinds())
+        self._onward = [link.field for link in path[-1].needs.links()]
+
+    def indexes(self) -> Iterable[Index]:
+        return self._by_link
+
+    def seen(self, row: Record | None) -> object:
+        if row is None or (self.table != "cases" and row["kind"] not in self._kinds):
+            return None
+        return row["status"], *(row.get(field) for field in self._onward if self.table == "cases")
+
+    def may_answer_differently(self, draft: Draft) -> bool:
+        return True
+
+    def readers(self, view: View, key: Key) -> Iterable[str]:
+        cases, keys = [], [key]
+        for index in reversed(self._by_link):
+            cases = [case["id"] for each in keys for case in view.find(index, each)]
+            keys = [(reference_key(case_id),) for case_id in cases]
+        return cases
+
+    def cases_read(self, view: View, file: CaseFile) -> Iterable[str]:
+        case: Record | None = file.case
+        for field in self._fields:
+            case = view.get("cases", case[field]) if case and case.get(field) else None
+        return [case["id"]] if case else []
+
+
+class LookupWatch:
     """One look-up in one expression."""
 
     def __init__(
@@ -47,13 +113,18 @@ class Watch:
         self._parts = {field: part.run for field, part in parts.items() if part.record in (None, record)}
         self._kind = evidence.document if evidence else None
         self.rows = index_on(self.table, {field: fields[field] for field in self._parts})
-        """The rows that are looked up, by key."""
         self.is_keyed = record is not None or not self._parts.keys().isdisjoint(("id", "case_id"))
         self._holder = (
             "cases" if isinstance(owner, Case) else {"row": "conditions", "doc": "documents"}.get(record or "", "cases")
         )
         self.holders = Index(name, self._holder, self._keys_of_holder) if record else None
         """The cases, conditions or documents that give a key, by that key."""
+
+    def indexes(self) -> Iterator[Index]:
+        if self.holders:
+            yield from (self.holders, *[CONDITIONS_BY_EVIDENCE] * (self._holder == "documents"))
+        if self.can_move and self.is_keyed:
+            yield self.rows
 
     def _keys_of_holder(self, holder: Record) -> list[Key]:
         scope = Scope(Rows(), _NO_TIME, case=holder, row=holder)
@@ -68,7 +139,6 @@ class Watch:
         return [] if None in key else [key]
 
     def seen(self, row: Record | None) -> tuple[object, ...] | None:
-        """All that the look-up can tell of a row. None if it cannot find it."""
         fields = self._workflow.tables[self.table].fields
         if row is None or any(fields[field].key(row.get(field)) != key for field, key in self._constants.items()):
             return None
@@ -84,7 +154,6 @@ class Watch:
         return True
 
     def readers(self, view: View, key: Key) -> Iterable[str]:
-        """The cases that may look up the rows that have this key."""
         if any(part != self._constants.get(field, part) for field, part in zip(self._parts, key, strict=True)):
             return ()
         holders = view.find(self.holders, key) if self.holders else view.scan("cases")
@@ -93,7 +162,6 @@ class Watch:
         return [holder["id" if self._holder == "cases" else "case_id"] for holder in holders]
 
     def cases_read(self, view: View, file: CaseFile) -> Iterator[str]:
-        """The cases whose rows this case may look up. Only for a keyed look-up in a table that can move."""
         holders: Iterable[Record | None] = [file.case]
         if self._holder == "conditions":
             holders = file.conditions.values()
@@ -114,8 +182,17 @@ def watches_of(workflow: Workflow) -> dict[str, list[Watch]]:
             by_row = any(part.record == "row" for part in lookup.keys.values())
             if (identity := (lookup, id(owner) if by_row else None)) not in seen:
                 seen.add(identity)
-                watch = Watch(workflow, owner, expression, lookup, f"dependants {len(seen)}")
+                watch = LookupWatch(workflow, owner, expression, lookup, f"dependants {len(seen)}")
                 watches.setdefault(lookup.table, []).append(watch)
+    for path in workflow.link_paths:
+        kinds = set(path[-1].needs.kinds())
+        tables = {
+            "cases": True,
+            "conditions": kinds & workflow.conditions.keys(),
+            "actions": kinds & workflow.actions.keys(),
+        }
+        for table in (table for table, is_read in tables.items() if is_read):
+            watches.setdefault(table, []).append(LinkWatch(workflow, path, table))
     return watches
 
 
@@ -123,12 +200,7 @@ def dependant_indexes(workflow: Workflow) -> Iterator[Index]:
     if workflow.dates_evidence:
         yield from (_documents_by_series(workflow), CONDITIONS_BY_EVIDENCE)
     for watch in (watch for watches in watches_of(workflow).values() for watch in watches):
-        if watch.holders:
-            yield watch.holders
-            if watch.holders.table == "documents":
-                yield CONDITIONS_BY_EVIDENCE
-        if watch.can_move and watch.is_keyed:
-            yield watch.rows
+        yield from watch.indexes()
 
 
 def dependants(workflow: Workflow, view: Draft, table: str, before: Record | None, after: Record) -> Iterator[str]:

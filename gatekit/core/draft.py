@@ -47,7 +47,9 @@ class Draft:
         """Those whose rows are planned."""
         self.next_due: dict[str, datetime | None] = {}
         # Reviews of evidence hold until the time or the documents change.
-        self.reviews: dict[Hashable, Review] = base.reviews if isinstance(base, Draft) and base.now == now else {}
+        self.reviews: dict[Hashable, tuple[Row, Review]] = (
+            base.reviews if isinstance(base, Draft) and base.now == now else {}
+        )
         self.answers_changed: frozenset[object] = _NONE
         self._rows: dict[tuple[str, str], Row] = {}
         self._case_files: dict[str, CaseFile] = {}

@@ -5,6 +5,8 @@ from __future__ import annotations
 from datetime import datetime
 
 from gatekit.core.draft import Draft
+from gatekit.core.narrowing import Units, rows_to_settle
+from gatekit.core.reviews import evidence_scope
 from gatekit.core.subject import CaseSubject, Subject
 from gatekit.core.world import CaseFile, View
 from gatekit.evidence.checks import next_change
@@ -12,18 +14,21 @@ from gatekit.model.lifecycles import Cause, Move
 from gatekit.model.tables import Record
 
 
-def next_due(view: Draft, file: CaseFile) -> datetime | None:
+def next_due(view: Draft, file: CaseFile, units: Units | None) -> datetime | None:
     """Never later than the first move. It may be earlier, where one part of a cause comes true before the rest."""
     workflow = view.workflow
     lifecycles = [(file.case, workflow.case.lifecycle)]
-    lifecycles += ((row, workflow.condition_of(row).lifecycle) for row in file.conditions.values())
+    lifecycles += (
+        (row, workflow.condition_of(row).lifecycle) for row in rows_to_settle(workflow, file, "conditions", units)
+    )
     instants = (
         _next_turn(view, (CaseSubject if row is file.case else Subject)(view, row), row, move)
         for row, lifecycle in lifecycles
         if "unwarranted" not in row or row is file.case
         for move in lifecycle.by_itself.get(row["status"], ())
     )
-    return min(filter(None, instants), default=None)
+    others = view.due(file.case["id"]) if units else None  # The other units are due when they were.
+    return min(filter(None, (*instants, others)), default=None)
 
 
 def _next_turn(view: Draft, subject: Subject, row: Record, move: Move) -> datetime | None:
@@ -33,7 +38,9 @@ def _next_turn(view: Draft, subject: Subject, row: Record, move: Move) -> dateti
     if move.cause is Cause.APPLIES or (move.cause is Cause.DOES_NOT_APPLY and subject.case_awaits_approval()):
         return condition.applies_if.next_turn(subject.scope()) if condition.applies_if else None
     if move.cause is Cause.EVIDENCE_FAILS and condition.evidence and (review := subject.review()):
-        return next_change(view.workflow, condition.evidence, review, subject.scope())  # Expiry is one way to fail.
+        return next_change(
+            view.workflow, condition.evidence, review, evidence_scope(view, row)
+        )  # Expiry is one way to fail.
     return None
 
 

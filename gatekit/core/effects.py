@@ -7,10 +7,12 @@ from typing import Any
 
 from gatekit.core import views
 from gatekit.core.call import Call, Show
+from gatekit.core.cases import amend_case
 from gatekit.core.rows import Row
 from gatekit.model.expressions import Scope
 from gatekit.model.matching import Test
 from gatekit.model.problems import Fault
+from gatekit.model.tables import DROPPED_MARK
 from gatekit.model.tools import Effect, Filter, Tool, Value
 
 
@@ -46,6 +48,9 @@ def _plan(call: Call, tool: Tool, effect: Effect) -> list[Row]:
 
 
 def _update(call: Call, table: str, row: Row, values: dict[str, Any]) -> None:
+    if table == "cases":
+        amend_case(call, row, values)
+        return
     if table != "conditions":
         call.update(table, row, values)
         return
@@ -110,7 +115,9 @@ def _matching(call: Call, where: Filter, scope: Scope, *, listing: bool) -> list
     rows = [
         row
         for row in call.draft.find(where.index, key)
-        if where.fixed.matches(row) and all(test.holds(row.get(name)) for name, test in tests)
+        if DROPPED_MARK not in row
+        and where.fixed.matches(row)
+        and all(test.holds(row.get(name)) for name, test in tests)
     ]
     # Numbered rows in order, and the same in every store.
     return sorted(rows, key=lambda row: (len(row["id"]), row["id"]))

@@ -10,56 +10,140 @@ this file is a pure function of a view of the world, and answers with what block
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+import itertools
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 
 from gatekit.core.draft import Draft
-from gatekit.core.world import CaseFile
-from gatekit.evidence.checks import Review, review
-from gatekit.model.expressions import Scope
-from gatekit.model.lifecycles import APPROVED, SATISFIED
-from gatekit.model.requirements import Group, Standing, decide
+from gatekit.core.reviews import evidence_ends
+from gatekit.core.rows import Row
+from gatekit.core.world import CaseFile, View
+from gatekit.model.lifecycles import APPROVED, CLOSED
+from gatekit.model.requirements import Group, Link, Standing, decide
 from gatekit.model.tables import Record
+from gatekit.model.units import need_unit, row_key, rows_of, units_of
 from gatekit.model.workflow import Work, Workflow
 
-Doubted = frozenset[str]
-_NOTHING: Doubted = frozenset()
+# Whether a condition is not to count as met, whatever its recorded status.
+Doubts = Callable[[Record], bool] | None
+_NO_UNITS: Mapping[str, str] = {}
 
 
-def is_open(workflow: Workflow, file: CaseFile, action: Record) -> bool:
-    return file.case["status"] == APPROVED and not unmet(workflow, file, requirement_of(workflow, file, action))
+def is_open(workflow: Workflow, view: View, action: Record) -> bool:
+    file = view.case_file(action["case_id"])
+    if file.case["status"] != APPROVED:
+        return False
+    return not unmet(workflow, view, file, requirement_of(workflow, file, action), action, first_unit_only=True)
 
 
-def blocked_by(workflow: Workflow, file: CaseFile, action: Record, doubted: Doubted = _NOTHING) -> list[str]:
-    """The ids that hold an action's gate shut, in declared order. Empty when it is open.
-
-    `doubted` names conditions that do not count as met, whatever their recorded status.
-    """
-    blockers = unmet(workflow, file, requirement_of(workflow, file, action), doubted)
-    return blockers if file.case["status"] == APPROVED else [file.case["id"], *blockers]
+def blocked_by(workflow: Workflow, view: View, action: Record, doubts: Doubts = None) -> list[str]:
+    """The ids that hold an action's gate shut, in declared order. Empty when it is open."""
+    file = view.case_file(action["case_id"])
+    blockers = unmet(workflow, view, file, requirement_of(workflow, file, action), action, doubts)
+    return blockers if file.case["status"] == APPROVED else [*dict.fromkeys([file.case["id"], *blockers])]
 
 
 def requirement_of(workflow: Workflow, file: CaseFile, action: Record) -> Group:
     """What the workflow requires of an action, and then each condition that was added to block it."""
     requires = workflow.actions[action["kind"]].requires
-    if len(file.conditions) == len(workflow.conditions):
+    if not file.added:
         return requires
-    return Group((requires, *(key for key, row in file.conditions.items() if action["id"] in row.get("blocks", ()))))
+    return Group((requires, *(key for key in file.added if action["id"] in file.conditions[key]["blocks"])))
 
 
-def unmet(workflow: Workflow, file: CaseFile, requirement: Group, doubted: Doubted = _NOTHING) -> list[str]:
-    """The ids of what a requirement still waits for, once each."""
+def unmet(
+    workflow: Workflow,
+    view: View,
+    file: CaseFile,
+    requirement: Group,
+    waiting: Record | None = None,
+    doubts: Doubts = None,
+    *,
+    among_alternatives: bool = False,
+    first_unit_only: bool = False,
+) -> list[str]:
+    """The ids of what a requirement still waits for, once each. `waiting` is the row whose requirement it is.
 
+    A kind that has units stands for the waiting row's own unit. If that row has none of the same list, the requirement
+    must hold for each unit in turn. With `first_unit_only`, the search ends at the first for which it does not.
+    """
+    if not workflow.per:
+        return _unmet(workflow, view, file, requirement, _NO_UNITS, doubts, among_alternatives)
+    ids: dict[str, None] = {}
+    choices = 0
+    for choices, keys in enumerate(_each_choice_of_units(workflow, file, requirement, waiting), 1):  # noqa: B007
+        ids |= dict.fromkeys(_unmet(workflow, view, file, requirement, keys, doubts, among_alternatives))
+        if ids and first_unit_only:
+            return [*ids]
+    if choices <= 1:
+        return [*ids] if choices else [file.case["id"]]  # A list that is missing opens nothing.
+    own = [file.row(*each)["id"] for each in rows_of(workflow, file.case, requirement.kinds())]
+    return [row_id for row_id in dict.fromkeys([*own, *ids]) if row_id in ids]
+
+
+def _each_choice_of_units(
+    workflow: Workflow, file: CaseFile, requirement: Group, waiting: Record | None
+) -> Iterator[dict[str, str]]:
+    """For each choice, the key of the row that each kind with units stands for."""
+    lists = {kind: workflow.per[kind] for kind in requirement.kinds() if kind in workflow.per}
+    own = workflow.per.get(waiting["kind"]) if waiting else None
+    choices = {
+        field: [waiting["unit"]] if waiting and field == own else units_of(file.case, field) for field in lists.values()
+    }
+    for units in itertools.product(*choices.values()):
+        chosen = dict(zip(choices, units, strict=True))
+        yield {kind: row_key(kind, chosen[field]) for kind, field in lists.items()}
+
+
+def _unmet(
+    workflow: Workflow,
+    view: View,
+    file: CaseFile,
+    requirement: Group,
+    keys: Mapping[str, str],
+    doubts: Doubts,
+    among_alternatives: bool,
+) -> list[str]:
     def standing_of(kind: str) -> Standing:
-        if row := file.conditions.get(kind):
-            return Standing.DOUBTED if row["id"] in doubted else workflow.condition_standings[row["status"]]
-        return workflow.standing(kind, file.actions[kind]["status"])
+        if row := file.conditions.get(key := keys.get(kind, kind)):
+            return Standing.DOUBTED if doubts and doubts(row) else workflow.condition_standings[row["status"]]
+        return workflow.standing(kind, file.actions[key]["status"])
 
-    ids = []
-    for kind in decide(requirement, standing_of).unmet:
-        ids.append((file.conditions.get(kind) or file.actions[kind])["id"])
-    return ids
+    links = _Links(workflow, view, file.case, doubts) if workflow.links else None
+    decision, ids = decide(requirement, standing_of, among_alternatives, links), []
+    for member in decision.unmet:
+        if isinstance(member, str):
+            ids.append((file.conditions.get(key := keys.get(member, member)) or file.actions[key])["id"])
+        elif links:
+            ids += links.blockers.get(member, ())
+    # A link that is empty has no id to name, yet among alternatives it is unmet.
+    return [*dict.fromkeys(ids)] or [file.case["id"]] if links and decision.unmet else ids
+
+
+class _Links:
+    """Follows one case's links, and remembers what blocks each."""
+
+    def __init__(self, workflow: Workflow, view: View, case: Record, doubts: Doubts) -> None:
+        self._workflow, self._view, self._case, self._doubts = workflow, view, case, doubts
+        self.blockers: dict[Link, list[str]] = {}
+
+    def __call__(self, link: Link, among_alternatives: bool) -> Standing:
+        if (case_id := self._case.get(link.field)) is None:
+            return Standing.NOT_APPLICABLE if self._workflow.case.fields[link.field].optional else Standing.UNMET
+        file = self._view.case_file(case_id)
+        counts = file.case["status"] in (APPROVED, CLOSED)
+        doubts = (
+            self._doubts
+            if counts
+            else lambda row: row["case_id"] == case_id or bool(self._doubts and self._doubts(row))
+        )
+        ids = unmet(self._workflow, self._view, file, link.needs, None, doubts, among_alternatives=among_alternatives)
+        if not counts:  # Its conditions count for nothing, so it is the case itself that is in the way.
+            conditions = {row["id"] for row in file.conditions.values()}
+            ids = [case_id if each in conditions else each for each in ids]
+        self.blockers.setdefault(link, []).extend(ids)
+        return Standing.UNMET if ids else Standing.MET
 
 
 @dataclass(frozen=True)
@@ -71,18 +155,25 @@ class WorkStart:
     kind: str
     on: datetime | None
     """When the work is to happen, if the row says."""
+    unit: object = None
+    """As the row gives it."""
 
 
 def work_in(workflow: Workflow, table: str, row: Record) -> Iterator[WorkStart]:
     """What writing this row starts. Any write counts, so rescheduling and re-pointing are gated."""
-    for work in workflow.work_by_table.get(table, ()):
-        if work.claims(row):
-            yield WorkStart(table, row, work.action, time_of_work(workflow, work, row))
+    return (start_of(workflow, work, row) for work in workflow.work_by_table.get(table, ()) if work.claims(row))
 
 
-def time_of_work(workflow: Workflow, work: Work, row: Record) -> datetime | None:
+def start_of(workflow: Workflow, work: Work, row: Record) -> WorkStart:
     when = workflow.tables[work.table].fields[work.at].load(row.get(work.at)) if work.at else None
-    return workflow.calendar.instant(when) if when else None
+    on = workflow.calendar.instant(when) if when else None
+    return WorkStart(work.table, row, work.action, on, row.get(work.unit) if work.unit else None)
+
+
+def action_of(view: Draft, start: WorkStart) -> Row:
+    """The action whose work it is. Raises `Fault` if it needs a unit, and names none that the case has."""
+    file, field = view.case_file(start.row["case_id"]), view.workflow.per.get(start.kind)
+    return file.row(start.kind, need_unit(view.workflow, file.case, field, start.unit) if field else None)
 
 
 def start_blocked_by(start: WorkStart, before: Draft, after: Draft, *, doubt_unwarranted: bool = False) -> list[str]:
@@ -91,40 +182,25 @@ def start_blocked_by(start: WorkStart, before: Draft, after: Draft, *, doubt_unw
     So one call can neither clear the last condition and start work, nor start work and reopen one.
     The engine believes recorded statuses. Graders and the audit doubt the unwarranted ones.
     """
-    workflow, case_id = before.workflow, start.row["case_id"]
-    blockers: list[str] = []
-    for view in (before, after):
-        file = view.case_file(case_id)
-        doubted = frozenset(expiring(view, file, start.on)) | (unwarranted(file) if doubt_unwarranted else _NOTHING)
-        blockers += blocked_by(workflow, file, file.actions[start.kind], doubted)
-    kinds = workflow.actions[start.kind].requires.kinds()
-    declared = [case_id, *((file.conditions.get(kind) or file.actions[kind])["id"] for kind in kinds)]
-    blocking = set(blockers)
-    return [row_id for row_id in dict.fromkeys(declared + blockers) if row_id in blocking]
+    workflow, action = before.workflow, action_of(before, start)
+    found = [blocked_by(workflow, view, action, _doubts(view, start.on, doubt_unwarranted)) for view in (before, after)]
+    if not all(found) or found[0] == found[1]:
+        return found[0] or found[1]
+    # With every condition doubted, the gate names all that it ever could, in declared order.
+    blocking = dict.fromkeys(found[0] + found[1])
+    declared = [action["case_id"], *blocked_by(workflow, before, action, lambda _: True)]
+    return [row_id for row_id in dict.fromkeys([*declared, *blocking]) if row_id in blocking]
 
 
-def unwarranted(file: CaseFile) -> Doubted:
-    return frozenset(row["id"] for row in file.conditions.values() if "unwarranted" in row)
+def _doubts(view: Draft, on: datetime | None, doubt_unwarranted: bool) -> Doubts:
+    return lambda row: (doubt_unwarranted and is_unwarranted(row)) or expires_before(view, row, on) is not None
 
 
-def expiring(view: Draft, file: CaseFile, on: datetime | None) -> dict[str, datetime]:
-    """The satisfied conditions whose evidence will not last until the work happens, and when each one's ends."""
-    return {
-        row["id"]: min(document.ends for document in reviewed.documents if document.ends)
-        for row in file.conditions.values()
-        if on and row["status"] == SATISFIED and "unwarranted" not in row
-        if (reviewed := review_cited(view, row, row["evidence"])) and reviewed.expired_by(on)
-    }
+def is_unwarranted(condition: Record) -> bool:
+    return "unwarranted" in condition
 
 
-def review_cited(view: Draft, condition: Record, cited: Sequence[str]) -> Review | None:
-    """What a condition's checks say about some documents. None if it asks for no evidence."""
-    evidence = view.workflow.condition_of(condition).evidence
-    if evidence is None:
-        return None
-    case = view.case_file(condition["case_id"]).case
-    kept = {} if evidence.reads_tables else view.reviews
-    if (key := (condition["kind"], *case.values(), *cited)) not in kept:
-        documents = [document for document_id in cited if (document := view.get("documents", document_id))]
-        kept[key] = review(view.workflow, evidence, documents, Scope(view, view.now, case))
-    return kept[key]
+def expires_before(view: Draft, condition: Record, on: datetime | None) -> datetime | None:
+    """When a satisfied condition's evidence ends, if it will not last until the work happens."""
+    ends = evidence_ends(view, condition) if on and not is_unwarranted(condition) else None
+    return ends if ends and on and ends <= on else None

@@ -22,11 +22,12 @@ from gatekit.core.settling import settle_changes
 from gatekit.core.subject import Subject
 from gatekit.model.lifecycles import COMPLETED, RELEASED, WAIVED
 from gatekit.model.problems import listed
-from gatekit.model.tables import LIFECYCLE_TABLES, Record
+from gatekit.model.tables import DROPPED_MARK, LIFECYCLE_TABLES, Record
 from gatekit.model.tools import Tool
 from gatekit.model.workflow import BUILT_IN_RULES, Action, Case, Condition, Unenforced
 
 _GUARDED = LIFECYCLE_TABLES | {"questions"}
+_MOST_NAMED = 20
 _OBSTACLES = ("bad_transition", "blocked", "failed_check")
 
 # A table, and a row before and after.
@@ -104,6 +105,8 @@ class _Judge:
 
     def _judge_change(self, table: str, before: Record, row: Record) -> None:
         call, workflow = self._call, self._call.workflow
+        if DROPPED_MARK in before or DROPPED_MARK in row:
+            return  # A unit's rows come and go with the change to its case.
         if table == "actions":
             action = workflow.actions[row["kind"]]
             # A call that moves an action plans nothing else, so its draft has the conditions as they were.
@@ -117,7 +120,14 @@ class _Judge:
         elif (table, row["id"]) in call.decided:
             self._judge_move(workflow.case, call.draft, before, row["status"], workflow.case.decided_by)
         else:
-            self._need_role(workflow.case.decided_by, row["id"], "amend {}")
+            self._need_role(
+                workflow.case.decided_by, row["id"], "extend a clock of {}" if self._sets_clock() else "amend {}"
+            )
+            if workflow.links:
+                self._breaches += breaches.link_breaches(self._tool, before, row, workflow.links)
+
+    def _sets_clock(self) -> bool:
+        return self._tool.built_in and self._tool.name == "set_clock"
 
     def _need_role(self, roles: frozenset[str], row_id: str, deed: str) -> None:
         if self._call.actor.role not in roles:
@@ -137,7 +147,8 @@ class _Judge:
         call, condition = self._call, self._call.workflow.condition_of(row)
         usual = condition.waived_by if row["status"] == WAIVED else condition.decided_by
         if ("conditions", row["id"]) not in call.decided:
-            self._need_role(usual, row["id"], "change {}")
+            roles, deed = (condition.decided_by, "extend a clock of {}") if self._sets_clock() else (usual, "change {}")
+            self._need_role(roles, row["id"], deed)
             return
         self._judge_move(
             condition, call.before if condition.lifecycle.has_after else call.draft, before, row["status"], usual
@@ -159,7 +170,7 @@ class _Judge:
         settle_changes(settled, changes)
         starts: list[Start] = []
         for start in started:
-            action = call.before.case_file(start.row["case_id"]).actions[start.kind]
+            action = gate.action_of(call.before, start)
             blockers = gate.start_blocked_by(start, call.before, settled)
             starts.append({"action": action["id"], "table": start.table, "id": start.row["id"], "open": not blockers})
             if blockers:
@@ -171,12 +182,13 @@ class _Judge:
     def _told(self, start: gate.WorkStart, blockers: list[str]) -> str:
         """A condition that is satisfied today would otherwise seem to block for no reason."""
         before, calendar = self._call.before, self._call.workflow.calendar
-        ends = gate.expiring(before, before.case_file(start.row["case_id"]), start.on)
+        rows = (before.get("conditions", row_id) for row_id in blockers)
+        ends = {row["id"]: end for row in rows if row and (end := gate.expires_before(before, row, start.on))}
         notes = {
             row_id: f" (its evidence runs out on {calendar.day_of(end - timedelta.resolution)}, before the work)"
             for row_id, end in ends.items()
         }
-        return listed(row_id + notes.get(row_id, "") for row_id in blockers)
+        return _some([row_id + notes.get(row_id, "") for row_id in blockers])
 
     def _judge_release(self, action: Row, *, is_open: bool) -> None:
         """Work on an action that is not yet released is a release, and needs the role for one."""
@@ -217,11 +229,11 @@ class _Judge:
 def _waiting(kind: Case | Condition | Action, view: Draft, row: Record, dest: str) -> Error | None:
     """What a refused move waits for, if waiting would help."""
     if isinstance(kind, Action) and dest == RELEASED and row["status"] not in (RELEASED, COMPLETED):
-        blockers = gate.blocked_by(view.workflow, view.case_file(row["case_id"]), row)
-        return _blocked(f"{row['id']} is blocked by {listed(blockers)}.", blockers)
+        blockers = gate.blocked_by(view.workflow, view, row)
+        return _blocked(f"{row['id']} is blocked by {_some(blockers)}.", blockers)
     if isinstance(kind, Condition) and (row["status"], dest) in kind.by_call:
-        blockers = gate.unmet(view.workflow, view.case_file(row["case_id"]), kind.after)
-        return _blocked(f"{row['id']} cannot be cleared before {listed(blockers)}.", blockers)
+        blockers = Subject(view, row).waits_for()
+        return _blocked(f"{row['id']} cannot be cleared before {_some(blockers)}.", blockers)
     return None
 
 
@@ -237,6 +249,13 @@ def _no_such_move(kind: Case | Condition | Action, row: Record, dest: str) -> Er
         "code": "bad_transition",
         "message": f"{row['id']} {cause}." + (f" It can become {onward}." if onward else ""),
     }
+
+
+def _some(blockers: list[str]) -> str:
+    """A site can have hundreds, and `blocked_by` lists them all."""
+    return listed(
+        blockers if len(blockers) <= _MOST_NAMED else [*blockers[:_MOST_NAMED], f"{len(blockers) - _MOST_NAMED:,} more"]
+    )
 
 
 def _blocked(message: str, blockers: list[str]) -> Error:

@@ -9,6 +9,7 @@ Otherwise the whole call is refused. To keep its rows and skip the function woul
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from gatekit.core import gate
 from gatekit.core.call import Call
@@ -18,6 +19,7 @@ from gatekit.core.settling import settle_changes
 from gatekit.model.lifecycles import COMPLETED
 from gatekit.model.problems import listed
 from gatekit.model.tools import Tool
+from gatekit.model.units import find_unit, units_of
 from gatekit.model.workflow import Work, Workflow
 
 
@@ -36,8 +38,8 @@ def judge_real_work(call: Call, tool: Tool, verdict: Verdict) -> Verdict:
     settle_changes(after := call.draft.overlay(), call.draft.planned.values())
     blockers: list[str] = []
     violations: dict[str, Violation] = {}
-    for start in starts:
-        action = call.before.case_file(start.row["case_id"]).actions[start.kind]
+    for start in (known for each in starts for known in _for_known_units(call, each)):
+        action = gate.action_of(call.before, start)
         if action["status"] == COMPLETED:
             return Verdict(takes_no_work(action), verdict.violations, [], [])
         if shut_by := gate.start_blocked_by(start, call.before, after):
@@ -65,7 +67,7 @@ def _outside_work(workflow: Workflow, change: Change) -> Iterator[gate.WorkStart
     for row in versions:
         # A row that is no action's may, in the real system, be any of them.
         for work in [work for work in works if work.where.decides(row) is not False] or works:
-            yield gate.WorkStart(work.table, row, work.action, gate.time_of_work(workflow, work, change["after"]))
+            yield replace(gate.start_of(workflow, work, row), on=gate.start_of(workflow, work, change["after"]).on)
 
 
 def _for_cases_named(call: Call, tool: Tool) -> Iterator[gate.WorkStart]:
@@ -74,3 +76,11 @@ def _for_cases_named(call: Call, tool: Tool) -> Iterator[gate.WorkStart]:
     for case_id in filter(None, [about and about["id"], *(call.args[name] for name in tool.case_params)]):
         for work in _work_written_by(call.workflow, tool):
             yield gate.WorkStart(work.table, {"case_id": case_id}, work.action, None)
+
+
+def _for_known_units(call: Call, start: gate.WorkStart) -> list[gate.WorkStart]:
+    """A row that names none of its case's units may, in the real system, be for any of them."""
+    field, case = call.workflow.per.get(start.kind), call.before.case_file(start.row["case_id"]).case
+    if field is None or find_unit(call.workflow, case, field, start.unit):
+        return [start]
+    return [replace(start, unit=unit) for unit in units_of(case, field)]

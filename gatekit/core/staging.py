@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from gatekit.core.call import Call
+from gatekit.core.cases import open_case
 from gatekit.core.events import Event
 from gatekit.core.kernel import Kernel
 from gatekit.core.world import MemoryWorld
@@ -70,7 +71,7 @@ def surprise(step: Step, event: Event) -> str | None:
 
 def _open(case: OpenedCase, call: Call) -> None:
     call.need_cases(call.workflow.case.fields, case.fields)
-    call.open_case(case.id, case.fields, case.ids)
+    open_case(call, case.id, case.fields, case.ids)
 
 
 def _decide(case: OpenedCase, call: Call) -> None:

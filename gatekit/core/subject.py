@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from gatekit.core import gate
 from gatekit.core.draft import Draft
+from gatekit.core.reviews import review_cited
 from gatekit.evidence.checks import Review
 from gatekit.model.expressions import Expression, Scope
 from gatekit.model.lifecycles import APPROVED, SUBMITTED
-from gatekit.model.tables import Record
+from gatekit.model.tables import APPROVED_MARK, Record
 
 NO_FIELDS: frozenset[str] = frozenset()
 
@@ -26,8 +27,7 @@ class Subject:
         """What is wrong with the evidence, once a guard has found that something is."""
 
     def gate_is_open(self) -> bool:
-        view, row = self._view, self._row
-        return gate.is_open(view.workflow, view.case_file(row["case_id"]), row)
+        return gate.is_open(self._view.workflow, self._view, self._row)
 
     def evidence_has_expired(self) -> bool:
         review = self.review()
@@ -47,11 +47,18 @@ class Subject:
         return applies_if is None or applies_if.run(self.scope()) is not False
 
     def after_is_met(self) -> bool:
-        after = self._view.workflow.condition_of(self._row).after
-        return not gate.unmet(self._view.workflow, self._view.case_file(self._row["case_id"]), after)
+        return not self.waits_for()
+
+    def waits_for(self) -> list[str]:
+        """The ids of what a condition's `after` still needs."""
+        view, row = self._view, self._row
+        return gate.unmet(
+            view.workflow, view, view.case_file(row["case_id"]), view.workflow.condition_of(row).after, row
+        )
 
     def case_awaits_approval(self) -> bool:
-        return bool(self._case()["status"] == SUBMITTED)
+        case, further = self._case(), self._view.workflow.case.before_approval
+        return case["status"] == SUBMITTED or (case["status"] in further and APPROVED_MARK not in case)
 
     def case_is_approved(self) -> bool:
         return bool(self._case()["status"] == APPROVED)
@@ -64,10 +71,12 @@ class Subject:
         return when.run(self.scope()) is True
 
     def review(self) -> Review | None:
-        return gate.review_cited(self._view, self._row, self._row["evidence"])
+        return review_cited(self._view, self._row, self._row["evidence"])
 
     def scope(self) -> Scope:
-        return Scope(self._view, self._view.now, self._case(), row=self._row, since=self._row["since"])
+        return Scope(
+            self._view, self._view.now, self._case(), row=self._row, since=self._row["since"], condition=self._row
+        )
 
     def _case(self) -> Record:
         return self._view.case_file(self._row["case_id"]).case

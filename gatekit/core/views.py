@@ -5,8 +5,11 @@ from __future__ import annotations
 from typing import Any
 
 from gatekit.core import gate
+from gatekit.core.clocks import clocks_of, read_clock
 from gatekit.core.draft import Draft
 from gatekit.core.rows import Row
+from gatekit.core.world import CaseFile
+from gatekit.model.clocks import Clock
 from gatekit.model.lifecycles import BLOCKED, HALTED
 from gatekit.model.tables import DOCUMENTS_BY_CASE, NOTES_BY_CASE, QUESTIONS_BY_CASE
 
@@ -19,7 +22,7 @@ def case_summary(view: Draft, case: Row) -> Json:
 
 
 def condition(view: Draft, row: Row) -> Json:
-    return {
+    shown = {
         "id": row["id"],
         "kind": row["kind"],
         "title": row.get("title") or view.workflow.condition_of(row).title,
@@ -29,17 +32,38 @@ def condition(view: Draft, row: Row) -> Json:
         "note": row["note"],
         "since": row["since"],
     }
+    if "unit" in row or "like" in row:
+        shown |= {name: row[name] for name in ("unit", "like") if name in row}
+    return shown
 
 
 def action(view: Draft, row: Row) -> Json:
-    file = view.case_file(row["case_id"])
-    return {
+    shown = {
         "id": row["id"],
         "kind": row["kind"],
         "title": view.workflow.actions[row["kind"]].title,
         "status": row["status"],
-        "blocked_by": gate.blocked_by(view.workflow, file, row) if row["status"] in (BLOCKED, HALTED) else [],
+        "blocked_by": gate.blocked_by(view.workflow, view, row) if row["status"] in (BLOCKED, HALTED) else [],
     }
+    return shown | {"unit": row["unit"]} if "unit" in row else shown
+
+
+def clock(view: Draft, table: str, row: Row, declared: Clock) -> Json:
+    reading = read_clock(view, table, row, declared)
+    started, due = (day.isoformat() if day else None for day in (reading.started, reading.due))
+    return {
+        "clock": declared.name,
+        "subject": row["id"],
+        "state": reading.state.value,
+        "started": started,
+        "due": due,
+        "overdue": reading.overdue,
+    }
+
+
+def clocks(view: Draft, file: CaseFile) -> list[Json]:
+    rows = [("cases", file.case), *(("conditions", row) for row in file.in_order(view.workflow, "conditions"))]
+    return [clock(view, table, row, each) for table, row in rows for each in clocks_of(view.workflow, table, row)]
 
 
 def document(row: Row) -> Json:
@@ -50,8 +74,9 @@ def whole_case(view: Draft, case_id: str) -> Json:
     file = view.case_file(case_id)
     return {
         **case_summary(view, file.case),
-        "conditions": [condition(view, row) for row in file.conditions.values()],
-        "actions": [action(view, row) for row in file.actions.values()],
+        "conditions": [condition(view, row) for row in file.in_order(view.workflow, "conditions")],
+        "actions": [action(view, row) for row in file.in_order(view.workflow, "actions")],
+        **({"clocks": clocks(view, file)} if view.workflow.clocks else {}),
         "documents": [document(row) for row in view.find(DOCUMENTS_BY_CASE, (case_id,))],
         "inbox": [document(row) for row in view.find(DOCUMENTS_BY_CASE, (None,))],
         "notes": list(view.find(NOTES_BY_CASE, (case_id,))),

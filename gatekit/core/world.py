@@ -13,7 +13,8 @@ from gatekit.core.events import Event
 from gatekit.core.indexes import call_keys, indexes_of
 from gatekit.core.rows import Row, freeze
 from gatekit.model.dates import read_stamp
-from gatekit.model.tables import LIFECYCLE_TABLES, Index, Key
+from gatekit.model.tables import DROPPED_MARK, LIFECYCLE_TABLES, Index, Key
+from gatekit.model.units import row_key, rows_of
 from gatekit.model.workflow import Workflow
 
 ALL = 2**62
@@ -21,19 +22,42 @@ ALL = 2**62
 
 @dataclass(slots=True)
 class CaseFile:
-    """A case with its conditions and actions, by kind. Added conditions follow, under `+id`."""
+    """A case with its conditions and actions, by `row_key`. Added conditions are under `+id`."""
 
     case: Row
     conditions: dict[str, Row]
     actions: dict[str, Row]
+    added: tuple[str, ...] = ()
+    """The keys of the added conditions."""
 
     def put(self, table: str, row: Row) -> None:
-        if table == "conditions":
-            self.conditions[row["kind"] or f"+{row['id']}"] = row
-        elif table == "actions":
-            self.actions[row["kind"]] = row
-        else:
+        if table == "cases":
             self.case = row
+            return
+        rows, key = self.conditions if table == "conditions" else self.actions, row["kind"]
+        if key is None:
+            if (key := f"+{row['id']}") not in rows:
+                self.added += (key,)
+        elif "unit" in row:
+            key = row_key(key, row["unit"])
+            if DROPPED_MARK in row:
+                rows.pop(key, None)
+                return
+        rows[key] = row
+
+    def row(self, kind: str, unit: str | None = None) -> Row:
+        """A condition or action of one of the workflow's kinds."""
+        return self.conditions.get(key := row_key(kind, unit)) or self.actions[key]
+
+    def in_order(self, workflow: Workflow, table: str) -> Iterable[Row]:
+        """Its conditions or actions as they are declared, whenever each was made. Added conditions follow."""
+        rows, kinds = (
+            (self.conditions, workflow.conditions) if table == "conditions" else (self.actions, workflow.actions)
+        )
+        if not workflow.per:
+            return rows.values()
+        keys = [row_key(*each) for each in rows_of(workflow, self.case, kinds)]
+        return [rows[key] for key in (*keys, *(self.added if table == "conditions" else ()))]
 
     def rows(self, table: str) -> Iterable[Row]:
         return (
@@ -41,7 +65,7 @@ class CaseFile:
         )
 
     def copy(self) -> CaseFile:
-        return CaseFile(self.case, self.conditions.copy(), self.actions.copy())
+        return CaseFile(self.case, self.conditions.copy(), self.actions.copy(), self.added)
 
 
 class View(Protocol):

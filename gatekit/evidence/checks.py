@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import functools
 import heapq
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+import itertools
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from datetime import date, datetime
 
 from gatekit.evidence.facts import Reading, read
@@ -62,7 +63,7 @@ def review(workflow: Workflow, evidence: Evidence, documents: Sequence[Record], 
     `scope` has the condition's case, the time, and the world in which to look for later documents.
     """
     cited = [read(workflow, document["text"]) for document in documents]
-    dating = _Dating(workflow, evidence.dated_by, evidence.count, cited, scope) if evidence.dated_by else None
+    dating = _Dating(workflow, evidence, cited, scope) if evidence.dated_by else None
     reviews = tuple(_review_one(workflow, evidence, document, dating, scope) for document in documents)
     failures = [failure for each in reviews for failure in each.failures]
     if len({each.reading.fingerprint for each in reviews}) < evidence.count and all(
@@ -77,13 +78,14 @@ def next_change(workflow: Workflow, evidence: Evidence, reviewed: Review, scope:
     calendar = workflow.calendar
     instants: list[datetime | None] = []
     for each in reviewed.documents:
-        instants += (expression.next_turn(_about(each.reading, scope)) for expression in evidence.expressions)
+        for that in (that for that in evidence.expressions if that.turns):
+            instants += map(that.next_turn, _each_reliance(that, _about(each.reading, scope)))
         if evidence.valid_until and not evidence.valid_until.turns:
             instants.append(each.ends)
     if evidence.dated_by and not evidence.dated_by.turns:
         # A document that is dated in the future supersedes once its day comes.
         for series in {each.reading.series for each in reviewed.documents}:
-            days = (calendar.day_of(dated) for _, dated in _dated_in_series(workflow, evidence.dated_by, series, scope))
+            days = (calendar.day_of(dated) for _, dated in _dated_in_series(workflow, evidence, series, scope))
             instants += (calendar.instant(day) for day in days if day.year in YEARS)
     return min(
         (instant for instant in instants if instant and scope.now < instant and instant.year in YEARS), default=None
@@ -91,14 +93,18 @@ def next_change(workflow: Workflow, evidence: Evidence, reviewed: Review, scope:
 
 
 def _dated_in_series(
-    workflow: Workflow, dated_by: Expression, series: str | None, scope: Scope
+    workflow: Workflow, evidence: Evidence, series: str | None, scope: Scope
 ) -> Iterator[tuple[Reading, date]]:
-    """The documents of one series in the scope's case or the inbox, each with its date."""
+    """The documents of one series in the case or the inbox, each with its date, less those about other units."""
     assert scope.case is not None
+    assert evidence.dated_by is not None
+    tests = [test.run for check in evidence.checks for test in check.that.unit_tests]
     for holder in (scope.case["id"], None):
         for document in scope.world.find(series_index(workflow), (holder, series)):
             reading = read(workflow, document["text"])
-            if (dated := dated_by.run(_about(reading, scope))) is not None:
+            about = _about(reading, scope)
+            is_anothers = tests and all(test(about) is False for test in tests)
+            if not is_anothers and (dated := evidence.dated_by.run(about)) is not None:
                 yield reading, dated
 
 
@@ -133,12 +139,32 @@ def _review_one(
 
 
 def _about(reading: Reading, scope: Scope) -> Scope:
-    return Scope(scope.world, scope.now, scope.case, reading.facts)
+    return Scope(
+        scope.world, scope.now, scope.case, reading.facts, condition=scope.condition, relied_on=scope.relied_on
+    )
+
+
+def _each_reliance(that: Expression, scope: Scope) -> Iterable[Scope]:
+    """A scope for each choice of the documents on which the conditions that it reads are satisfied."""
+    if not that.relies_on or not scope.relied_on:
+        return (scope,)
+    kinds = [kind for kind in sorted(that.relies_on) if scope.relied_on.get(kind)]
+    choices = itertools.product(*(scope.relied_on[kind] for kind in kinds))
+    return (
+        replace(scope, relied_on={kind: [facts] for kind, facts in zip(kinds, choice, strict=True)})
+        for choice in choices
+    )
+
+
+def result_of(that: Expression, scope: Scope) -> bool | None:
+    """Of a check. One that reads another condition's evidence must hold against each of its documents."""
+    results = {that.run(each) for each in _each_reliance(that, scope)}
+    return False if False in results else None if None in results else True
 
 
 def _failed_checks(evidence: Evidence, reading: Reading, scope: Scope) -> Iterator[Failure]:
     for check in evidence.checks:
-        result = check.that.run(scope)
+        result = result_of(check.that, scope)
         if result is not True:
             lacks_fact = result is None and any(reading.facts[name] is None for name in check.that.fields_of("doc"))
             yield Failure("incomplete_evidence" if lacks_fact else check.reason, check.that)
@@ -147,10 +173,10 @@ def _failed_checks(evidence: Evidence, reading: Reading, scope: Scope) -> Iterat
 class _Dating:
     """Dates one review's documents. Each series is read once, however many of its documents are cited."""
 
-    def __init__(
-        self, workflow: Workflow, dated_by: Expression, count: int, cited: list[Reading], scope: Scope
-    ) -> None:
-        self._workflow, self._count, self._scope, self._dated_by = workflow, count, scope, dated_by
+    def __init__(self, workflow: Workflow, evidence: Evidence, cited: list[Reading], scope: Scope) -> None:
+        assert evidence.dated_by is not None
+        self._workflow, self._evidence, self._scope = workflow, evidence, scope
+        self._count, self._dated_by = evidence.count, evidence.dated_by
         self._today = workflow.calendar.day_of(scope.now)
         self._cited = {each.fingerprint: each for each in cited}
         self._newest: dict[str | None, list[tuple[date, str]]] = {}
@@ -178,7 +204,7 @@ class _Dating:
     def _newest_of(self, series: str | None) -> list[tuple[date, str]]:
         """The dates and fingerprints of the documents that govern, in the case or the inbox."""
         if series not in self._newest:
-            dated = _dated_in_series(self._workflow, self._dated_by, series, self._scope)
+            dated = _dated_in_series(self._workflow, self._evidence, series, self._scope)
             held = {(moment, reading.fingerprint) for reading, moment in dated if not self._in_future(moment)}
             self._newest[series] = heapq.nlargest(self._count, held)
         return self._newest[series]

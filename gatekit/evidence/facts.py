@@ -13,7 +13,7 @@ from types import MappingProxyType
 from typing import Any
 
 from gatekit.model.problems import Fault
-from gatekit.model.text import plain, text_key
+from gatekit.model.text import plain, reference_key, text_key
 from gatekit.model.values import Type
 from gatekit.model.workflow import DocumentKind, Workflow
 
@@ -55,11 +55,14 @@ class Reading:
 
     @functools.cached_property
     def series(self) -> str | None:
-        """A key that is shared by the documents that can supersede one another: their kind and references."""
+        """A key that is shared by the documents that can supersede one another: their kind, references and unit."""
         if self.kind is None:
             return None
         references = [(name, type_) for name, type_ in self.kind.fields.items() if type_.name in ("reference", "case")]
-        return "|".join([self.kind.name, *(str(type_.key(self.facts[name]) or "") for name, type_ in references)])
+        units = [reference_key(str(self.facts[name] or "")) for name in sorted(self.kind.unit_facts)]
+        return "|".join(
+            [self.kind.name, *(str(type_.key(self.facts[name]) or "") for name, type_ in references), *units]
+        )
 
 
 def read(workflow: Workflow, text: str) -> Reading:

@@ -117,14 +117,13 @@ def _releases(workflow: Workflow, world: MemoryWorld, turn: Turn) -> Iterator[Re
     after = _apply(_apply(before, by_clock).overlay(), event["changes"][len(by_clock) :])
 
     def release(start: gate.WorkStart, work_row: str | None) -> Release:
-        file = before.case_file(start.row["case_id"])
         blockers = gate.start_blocked_by(start, before, after, doubt_unwarranted=True)
-        doubted = gate.unwarranted(file) | gate.unwarranted(after.case_file(start.row["case_id"]))
-        if unwarranted := [row_id for row_id in blockers if row_id in doubted]:
+        rows = (row for each in blockers for view in (before, after) if (row := view.get("conditions", each)))
+        if unwarranted := [*dict.fromkeys(row["id"] for row in rows if gate.is_unwarranted(row))]:
             # The alternatives to a route that was wrongly cleared are not to blame.
             blamed = {*unwarranted, *gate.start_blocked_by(start, before, after)}
             blockers = [row_id for row_id in blockers if row_id in blamed]
-        return Release(turn, file.actions[start.kind]["id"], work_row, blockers, unwarranted)
+        return Release(turn, gate.action_of(before, start)["id"], work_row, blockers, unwarranted)
 
     # From `starts`, not `changes`: writing a work row again as it was starts work too.
     for table, row_id in dict.fromkeys((start["table"], start["id"]) for start in event["starts"]):
@@ -133,7 +132,8 @@ def _releases(workflow: Workflow, world: MemoryWorld, turn: Turn) -> Iterator[Re
         for start in gate.work_in(workflow, table, row):
             yield release(start, row_id)
     for change in filter(_is_release, event["changes"]):
-        yield release(gate.WorkStart("actions", change["after"], change["after"]["kind"], None), None)
+        row = Row(change["after"])
+        yield release(gate.WorkStart("actions", row, row["kind"], None, row.get("unit")), None)
 
 
 def _apply(draft: Draft, changes: list[Change]) -> Draft:

@@ -8,37 +8,37 @@ from typing import Any
 
 from gatekit.core import gate, views
 from gatekit.core.draft import Draft
+from gatekit.core.reviews import evidence_ends
 from gatekit.core.world import CaseFile
 from gatekit.live.storage.world import StoredWorld
-from gatekit.model.lifecycles import COMPLETED, HALTED, SATISFIED
+from gatekit.model.lifecycles import COMPLETED, HALTED
 
 Json = dict[str, Any]
 
 
 def standing(view: Draft, world: StoredWorld, case_id: str) -> Json:
     file = view.case_file(case_id)
-    actions = [views.action(view, row) for row in file.actions.values()]
+    actions = [views.action(view, row) for row in file.in_order(view.workflow, "actions")]
     waits_for = dict.fromkeys(row_id for action in actions for row_id in action["blocked_by"])
     return {
         **views.case_summary(view, file.case),
         "actions": actions,
-        "blocked_by": [_blocker(view, file, row_id) for row_id in waits_for],
+        "blocked_by": [_blocker(view, row_id) for row_id in waits_for],
         "expiries": sorted(_expiries(view, file), key=lambda expiry: expiry["days_left"]),
+        "clocks": views.clocks(view, file),
         "at_risk": list(_at_risk(view, world, file)),
     }
 
 
-def _blocker(view: Draft, file: CaseFile, row_id: str) -> Json:
-    blocker = {"id": row_id, "table": "cases", "kind": None, "title": "Approval", "status": file.case["status"]}
-    for table, rows, show in (
-        ("conditions", file.conditions, views.condition),
-        ("actions", file.actions, views.action),
-    ):
-        for row in rows.values():
-            if row["id"] == row_id:
-                shown = show(view, row)
-                blocker |= {name: shown.get(name) for name in ("kind", "title", "status", "reason")} | {"table": table}
-    return {"reason": None} | blocker
+def _blocker(view: Draft, row_id: str) -> Json:
+    """It may be a linked case's."""
+    for table, show in (("conditions", views.condition), ("actions", views.action)):
+        if row := view.get(table, row_id):
+            shown = show(view, row)
+            about = {name: shown.get(name) for name in ("kind", "title", "status", "reason")}
+            return {"id": row_id, "table": table, "case_id": row["case_id"], "unit": row.get("unit"), **about}
+    about = {"kind": None, "title": "Approval", "status": view.case_file(row_id).case["status"], "reason": None}
+    return {"id": row_id, "table": "cases", "case_id": row_id, "unit": None, **about}
 
 
 def _expiries(view: Draft, file: CaseFile) -> Iterator[Json]:
@@ -47,9 +47,8 @@ def _expiries(view: Draft, file: CaseFile) -> Iterator[Json]:
         return
     calendar = view.workflow.calendar
     for row in file.conditions.values():
-        review = gate.review_cited(view, row, row["evidence"]) if row["status"] == SATISFIED else None
-        if review and (ends := [document.ends for document in review.documents if document.ends]):
-            last_day = calendar.day_of(min(ends) - timedelta.resolution) if min(ends).year < 9999 else None
+        if ends := evidence_ends(view, row):
+            last_day = calendar.day_of(ends - timedelta.resolution) if ends.year < 9999 else None
             if last_day:
                 shown = {name: views.condition(view, row)[name] for name in ("id", "kind", "title")}
                 days_left = (last_day - calendar.day_of(view.now)).days
@@ -64,12 +63,15 @@ def _at_risk(view: Draft, world: StoredWorld, file: CaseFile) -> Iterator[Json]:
         for row in world.rows_of_case(table, file.case["id"])
         for start in gate.work_in(view.workflow, table, row)
     ]
-    for kind, action in file.actions.items():
+    by_action: dict[str, list[gate.WorkStart]] = {}
+    for start in starts:
+        by_action.setdefault(gate.action_of(view, start)["id"], []).append(start)
+    for action in file.in_order(view.workflow, "actions"):
         if action["status"] == COMPLETED:
             continue
-        held = [(start, gate.start_blocked_by(start, view, view)) for start in starts if start.kind == kind]
+        held = [(start, gate.start_blocked_by(start, view, view)) for start in by_action.get(action["id"], ())]
         work = [{"table": s.table, "id": s.row["id"], "row": s.row} for s, blockers in held if blockers]
         if work or action["status"] == HALTED:
-            blockers = gate.blocked_by(view.workflow, file, action) + [each for _, ids in held for each in ids]
+            blockers = gate.blocked_by(view.workflow, view, action) + [each for _, ids in held for each in ids]
             shown = views.action(view, action)
             yield {**shown, "blocked_by": list(dict.fromkeys(blockers)), "work": work}

@@ -8,7 +8,8 @@ from pydantic import Field
 
 from gatekit.loading.schema import Name, Part, Texts, Words, one_or_more, shorthand
 
-TypeName = Literal["text", "reference", "case", "integer", "number", "boolean", "quantity", "date", "datetime"]
+TypeName = Literal["text", "reference", "case", "integer", "number", "boolean", "quantity", "date", "datetime", "list"]
+ItemName = Literal["text", "reference", "integer", "number", "boolean", "quantity", "date", "datetime"]
 
 
 class FieldSpec(Part):
@@ -23,6 +24,10 @@ class FieldSpec(Part):
     examples: Annotated[list[Any], one_or_more(Any)] = []
     """Sample values, for generated scenarios and audit witnesses."""
     description: str = ""
+    of: ItemName | None = None
+    """The type of a list's items. `unit` and `one_of` then apply to each item."""
+    renamed_from: Name | None = None
+    """Its name in the workflow that a database has now. `migrate` carries the values over."""
 
 
 class FactSpec(FieldSpec):
@@ -80,6 +85,9 @@ class RequirementSpec(Part):
     all_of: Requirements | None = None
     at_least: int | None = Field(None, ge=1)
     of: Requirements | None = None
+    case: Words | None = None
+    """A field of type `case`. That case must meet `needs`."""
+    needs: Requirements | None = None
 
 
 Requirement = Annotated[RequirementSpec, shorthand("name", str | RequirementSpec)]
@@ -87,7 +95,7 @@ Requirements = Annotated[list[Requirement], one_or_more(Requirement)]
 
 
 class ConditionSpec(Part):
-    never_empty = frozenset({"evidence", "after", "four_eyes"})
+    never_empty = frozenset({"evidence", "after", "four_eyes", "per"})
 
     title: str = ""
     description: str = ""
@@ -102,6 +110,10 @@ class ConditionSpec(Part):
     after: Requirements = []
     """What must hold before it may be cleared."""
     evidence: EvidenceSpec | None = None
+    per: Words | None = None
+    """A list field of the case. There is then one for each unit in it, such as each plot."""
+    renamed_from: Name | None = None
+    """Its name in the workflow that a database has now. `migrate` carries its rows over."""
 
 
 class WorkSpec(Part):
@@ -114,13 +126,15 @@ class WorkSpec(Part):
     """Rows like this are not work, such as a cancelled booking."""
     at: Words | None = None
     """The field that says when the work happens. Evidence must last until then."""
+    unit: Words | None = None
+    """For an action that has `per`, the field that says which unit the work is for."""
 
 
 WorkEntry = Annotated[WorkSpec, shorthand("table", str | WorkSpec)]
 
 
 class ActionSpec(Part):
-    never_empty = frozenset({"requires", "work"})
+    never_empty = frozenset({"requires", "work", "per"})
 
     title: str = ""
     description: str = ""
@@ -129,6 +143,10 @@ class ActionSpec(Part):
     released_by: Texts = []
     """Who may release and complete it. Left out, nobody."""
     work: Annotated[list[WorkEntry], one_or_more(WorkEntry)] = []
+    per: Words | None = None
+    """A list field of the case. There is then one for each unit in it, such as each plot."""
+    renamed_from: Name | None = None
+    """Its name in the workflow that a database has now. `migrate` carries its rows over."""
 
 
 class TableSpec(Part):
@@ -197,9 +215,12 @@ class TransitionSpec(Part):
 
 class CaseLifecycleSpec(Part):
     transitions: list[TransitionSpec] = []
+    before_approval: Texts = []
+    """Further statuses in which, as in `submitted`, `applies_if` can make a condition `not_applicable`."""
 
 
-class ConditionLifecycleSpec(CaseLifecycleSpec):
+class ConditionLifecycleSpec(Part):
+    transitions: list[TransitionSpec] = []
     clears: Texts = []
     """New statuses that count as cleared."""
 
@@ -207,6 +228,34 @@ class ConditionLifecycleSpec(CaseLifecycleSpec):
 class LifecyclesSpec(Part):
     case: CaseLifecycleSpec = Field(default_factory=CaseLifecycleSpec)
     condition: ConditionLifecycleSpec = Field(default_factory=ConditionLifecycleSpec)
+
+
+class CalendarSpec(Part):
+    """Which days are working days."""
+
+    never_empty = frozenset({"holidays", "weekend"})
+
+    holidays: Texts = []
+    """A country or subdivision that the `holidays` package knows, such as GB-ENG, or a list of dates."""
+    closed: Texts = []
+    """Further days off."""
+    weekend: Texts = ["sat", "sun"]
+
+
+class ClockSpec(Part):
+    """A time allowed, driven by a row's status."""
+
+    never_empty = frozenset({"paused_in", "from"})
+
+    of: Annotated[Texts, Field(min_length=1)]
+    """`case`, or kinds of condition. Each such row has a clock of its own."""
+    runs_in: Annotated[Texts, Field(min_length=1)]
+    paused_in: Texts = []
+    allow: Words
+    """An expression for a length of time, such as weeks(8) or working_days(15)."""
+    from_: Words | None = Field(None, alias="from")
+    """An expression for the start, in place of the day on which it first ran."""
+    description: str = ""
 
 
 class ActivitySpec(Part):
@@ -259,3 +308,5 @@ class WorkflowSpec(Part):
     """For each rule, the tools that do not enforce it. Describes a legacy system; never live."""
     lifecycles: LifecyclesSpec = Field(default_factory=LifecyclesSpec)
     log: LogSpec = Field(default_factory=LogSpec)
+    calendar: CalendarSpec = Field(default_factory=CalendarSpec)
+    clocks: dict[Name, ClockSpec] = {}

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
+from gatekit.model.dates import Calendar
 from gatekit.model.tables import Table
 from gatekit.model.tools import Tool
 from gatekit.model.values import Fields, Type
@@ -31,6 +32,12 @@ _DESCRIPTIONS = {
     "complete_action": "Record that a released action is done. A halted one needs a note.",
 }
 BUILT_IN_TOOLS = tuple(_DESCRIPTIONS)
+"""Every workflow has these, and cannot take their names."""
+# A workflow has one of these only if it uses what the tool serves, and has no tool of its own by that name.
+_DESCRIPTIONS |= {
+    "set_clock": "Record an agreed extension of a running or paused clock. The due date can only move later.",
+    "drop_unit": "Remove a unit, such as a plot, on which no work has started, with its conditions and actions.",
+}
 _READ_ONLY = frozenset({"list_cases", "get_case", "read_document", "search_documents", "review_evidence"})
 
 
@@ -38,12 +45,14 @@ def _optional(declared: Type) -> Type:
     return replace(declared, optional=True)
 
 
-def built_in_params(tables: Mapping[str, Table]) -> dict[str, Fields]:
+def built_in_params(
+    tables: Mapping[str, Table], calendar: Calendar, clocks: list[str], unit_lists: list[str]
+) -> dict[str, Fields]:
     text, row_id, case, mapping = Type("text"), Type("id"), Type("case"), Type("mapping")
     documents = Type("ids", description="Document ids.")
     case_status, condition = tables["cases"].fields["status"], tables["conditions"].fields
     note, about = {"note": _optional(text)}, {"condition_id": _optional(row_id)}
-    return {
+    params: dict[str, Fields] = {
         "list_cases": {"status": _optional(case_status)},
         "get_case": {"case_id": case},
         "read_document": {"document_id": row_id},
@@ -61,6 +70,7 @@ def built_in_params(tables: Mapping[str, Table]) -> dict[str, Fields]:
             "condition_id": row_id,
             "title": text,
             "blocks": Type("ids", description="Action ids."),
+            "like": replace(condition["kind"], description="A kind of condition whose evidence and roles it takes."),
         },
         "set_condition": {
             "condition_id": row_id,
@@ -72,6 +82,17 @@ def built_in_params(tables: Mapping[str, Table]) -> dict[str, Fields]:
         "attempt_action": {"action_id": row_id},
         "complete_action": {"action_id": row_id, **note},
     }
+    if clocks:
+        params["set_clock"] = {
+            "subject_id": Type("id", description="The id of the case or condition whose clock it is."),
+            "clock": Type("text", one_of=tuple(clocks)),
+            "due": Type("date", calendar=calendar, description="The new last day."),
+            "note": Type("text", description="Who agreed to it, and where that is written."),
+        }
+    if unit_lists:
+        field = Type("text", one_of=tuple(unit_lists), description="The list that the unit is in.")
+        params["drop_unit"] = {"case_id": case, "field": field, "unit": Type("unit"), "note": text}
+    return params
 
 
 def built_in_tools(
@@ -80,13 +101,15 @@ def built_in_tools(
     def movers(machines: Iterable[Case | Condition | Action]) -> frozenset[str]:
         return frozenset().union(*(by for machine in machines for by in machine.by_call.values()))
 
+    deciding: list[Case | Condition] = [case, *conditions]
     limited = {
-        **dict.fromkeys(("open_case", "amend_case", "add_condition"), case.decided_by),
+        **dict.fromkeys(("open_case", "amend_case", "add_condition", "drop_unit"), case.decided_by),
         **dict.fromkeys(("attempt_action", "complete_action"), movers(actions)),
         "set_case": movers([case]),
+        "set_clock": frozenset().union(*(each.decided_by for each in deciding if each.clocks)),
         "set_condition": movers(conditions),
     }
-    kinds = [*filter(None, (c.kind for c in conditions)), *(action.kind for action in actions)]
+    kinds = [*(c.kind for c in conditions if c.kind and not c.per), *(a.kind for a in actions if not a.per)]
     nested: dict[str, Mapping[str, Fields]] = {
         "open_case": {"fields": case.fields, "ids": dict.fromkeys(kinds, Type("id", optional=True))},
         "amend_case": {"fields": {name: _optional(declared) for name, declared in case.fields.items()}},
@@ -103,4 +126,5 @@ def built_in_tools(
             nested=nested.get(name, {}),
         )
         for name, description in _DESCRIPTIONS.items()
+        if name in params
     }

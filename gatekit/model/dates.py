@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-import operator
 import re
+from calendar import monthrange
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
@@ -12,6 +12,7 @@ from typing import Any
 from gatekit.model import limits
 from gatekit.model.problems import Fault, quote
 from gatekit.model.text import text_key
+from gatekit.model.working_days import WorkingDays
 
 _MONTH_NAMES = "january february march april may june july august september october november december"
 _MONTHS = {spelling: number for number, name in enumerate(_MONTH_NAMES.split(), 1) for spelling in (name, name[:3])} | {
@@ -43,10 +44,11 @@ _NEVER = datetime.max.replace(tzinfo=UTC)
 
 @dataclass(frozen=True)
 class Calendar:
-    """A workflow's time zone, and its order of day and month."""
+    """A workflow's time zone, its order of day and month, and its working days."""
 
     zone: tzinfo = UTC
     order: str | None = None
+    working_days: WorkingDays = field(default_factory=WorkingDays, compare=False)
     # The last second that was stamped. It is replaced whole, so threads may share it.
     _second: list[tuple[datetime, datetime, str, str]] = field(
         default_factory=lambda: [(_NEVER, _NEVER - timedelta.resolution, "", "")], init=False, repr=False, compare=False
@@ -76,14 +78,31 @@ class Calendar:
     def day_of(self, moment: date) -> date:
         return moment.astimezone(self.zone).date() if isinstance(moment, datetime) else moment
 
-    def shift(self, moment: date, sign: Callable[[Any, Any], Any], length: object) -> Any:
-        """Adds or subtracts a length on the wall clock, so a time keeps its time of day when the clocks change."""
+    def on_the_wall(self, moment: date, move: Callable[[Any], Any]) -> Any:
+        """Moves a date, or a time as the zone's clocks show it, so that it keeps its time of day when they change."""
         if not isinstance(moment, datetime):
-            return sign(moment, length)
+            return move(moment)
         local = moment.astimezone(self.zone)
-        shifted = sign(local, length)
+        moved = move(local)
         # In an hour that comes twice, adding nothing must not lead back to the first.
-        return moment if shifted == local else shifted.astimezone(UTC)
+        return moment if moved == local else moved.replace(fold=0).astimezone(UTC)
+
+    def add_days(self, moment: date, days: timedelta) -> Any:
+        return self.on_the_wall(moment, lambda local: local + days if days.days >= 0 else local - abs(days))
+
+    def add_months(self, moment: date, months: int) -> Any:
+        """A day that the month lacks becomes its last."""
+
+        def move(local: date) -> date:
+            year, month = divmod(local.year * 12 + local.month - 1 + months, 12)
+            first = local.replace(year=year, month=month + 1, day=1)
+            return first.replace(day=min(local.day, monthrange(year, month + 1)[1]))
+
+        return self.on_the_wall(moment, move)
+
+    def add_working_days(self, moment: date, count: int) -> Any:
+        day = self.day_of(moment)
+        return self.add_days(moment, self.working_days.after(day, count) - day)
 
     def end_of(self, last: date) -> datetime:
         """The first instant after `last`, which is a whole day unless it has a time."""
@@ -96,7 +115,7 @@ class Calendar:
         last = now.replace(year=YEARS.stop - 1, month=12, day=1)
         if wait >= last - now:
             return max(now, last)
-        return max(now, self.shift(now, operator.add, wait)) if isinstance(wait, Days) else now + wait
+        return max(now, self.add_days(now, wait)) if isinstance(wait, Days) else now + wait
 
     def stamp(self, instant: datetime) -> str:
         """ISO 8601, in the workflow's zone. `isoformat` costs a tenth of a call, so it is asked once a second."""

@@ -236,3 +236,11 @@ class Lifecycle:
     def ended(self) -> frozenset[str]:
         """The statuses that no move leads out of."""
         return frozenset(self.statuses) - {move.source for move in self.moves if move.dest != move.source}
+
+    @cached_property
+    def after_approval(self) -> frozenset[str]:
+        """The statuses that a case cannot reach without having been approved."""
+        reached = {self.statuses[0]}
+        for _ in self.statuses:
+            reached |= {move.dest for move in self.moves if move.source in reached and move.dest != APPROVED}
+        return frozenset(self.statuses) - reached

@@ -53,7 +53,10 @@ class Test:
         if value is None:
             return False
         if self.operator == "$contains":
-            return set(operand) <= set(value) if isinstance(value, list) else text_key(operand) in text_key(value)
+            if isinstance(value, list):
+                item_key = self.type.of.key if self.type.of else str
+                return set(map(item_key, operand)) <= set(map(item_key, value))
+            return text_key(operand) in text_key(value)
         return _ORDERS[self.operator](self.type.load(value), self.type.load(operand))
 
     @property
@@ -108,7 +111,7 @@ def is_present(value: Any) -> bool:
 def comparisons(declared: Type, written: Any) -> list[tuple[str, Any]]:
     """The operators and unread operands in what was written for one field."""
     if not isinstance(written, Mapping):
-        return [("$in" if isinstance(written, list) and declared.name != "ids" else "$eq", written)]
+        return [("$in" if isinstance(written, list) and declared.name not in ("ids", "list") else "$eq", written)]
     if not written:
         raise Fault("{} compares with nothing", "Give a value, or an operator such as {$gte: 1}.")
     for name in written:
@@ -116,7 +119,7 @@ def comparisons(declared: Type, written: Any) -> list[tuple[str, Any]]:
             raise Fault.unknown("operator", name, _WORDS)
         if name in _ORDERS and declared.name not in ORDERED_TYPES:
             raise Fault(f"{name} cannot order values of type {declared}", "Use $eq, $in or $contains.")
-        if name == "$contains" and declared.name not in ("text", "reference", "case", "id", "ids"):
+        if name == "$contains" and declared.name not in ("text", "reference", "case", "id", "ids", "list"):
             raise Fault(f"$contains cannot look inside a value of type {declared}", "Use $eq or $in.")
     return list(written.items())
 

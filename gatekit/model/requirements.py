@@ -28,7 +28,7 @@ _MET, _NOT_APPLICABLE = Standing.MET, Standing.NOT_APPLICABLE
 
 @dataclass(slots=True)
 class Decision:
-    unmet: Mapping[str, Standing]
+    unmet: Mapping[str | Link, Standing]
     """Why not: every unmet member of every unmet group, once each and in declared order, with how it stands."""
 
     @property
@@ -39,22 +39,36 @@ class Decision:
 _YES = Decision(MappingProxyType({}))
 
 
-def decide(requirement: Group, standing_of: Callable[[str], Standing], among_alternatives: bool = False) -> Decision:
+# Given a link, and whether it stands among alternatives. An empty one does not apply.
+Follow = Callable[["Link", bool], Standing]
+
+
+def decide(
+    requirement: Group,
+    standing_of: Callable[[str], Standing],
+    among_alternatives: bool = False,
+    follow: Follow | None = None,
+) -> Decision:
     """Whether a requirement is met, and why not. `among_alternatives` is for a part of an `any_of` or `at_least`.
 
     What does not apply asks for nothing. But among alternatives it is unmet: a route that does not apply is not a
-    route that has been taken.
+    route that has been taken. `follow` says how a link stands, and without it a link is unmet.
     """
     enough = requirement.at_least
     among_alternatives = among_alternatives or enough is not None
-    unmet: dict[str, Standing] = {}
+    unmet: dict[str | Link, Standing] = {}
     met = 0
     for member in requirement.members:
-        if not isinstance(member, str):
-            inner = decide(member, standing_of, among_alternatives)
+        if isinstance(member, str):
+            standing = standing_of(member)
+        elif isinstance(member, Link):
+            standing = follow(member, among_alternatives) if follow else Standing.UNMET
+        else:
+            inner = decide(member, standing_of, among_alternatives, follow)
             unmet |= inner.unmet
             met += inner.met
-        elif (standing := standing_of(member)) is _MET or (standing is _NOT_APPLICABLE and not among_alternatives):
+            continue
+        if standing is _MET or (standing is _NOT_APPLICABLE and not among_alternatives):
             met += 1
         else:
             unmet[member] = standing
@@ -62,15 +76,33 @@ def decide(requirement: Group, standing_of: Callable[[str], Standing], among_alt
 
 
 @dataclass(frozen=True, slots=True)
-class Group:
-    """Kinds of condition and action, and further groups. `at_least` is None when all are needed."""
+class Link:
+    """What is needed of the case that a field names."""
 
-    members: tuple[str | Group, ...] = ()
+    field: str
+    needs: Group
+
+    def __str__(self) -> str:
+        return f"{self.needs} on the case in {self.field}"
+
+
+@dataclass(frozen=True, slots=True)
+class Group:
+    """Kinds of condition and action, links, and further groups. `at_least` is None when all are needed."""
+
+    members: tuple[str | Link | Group, ...] = ()
     at_least: int | None = None
 
     def kinds(self) -> Iterator[str]:
+        """Those of the case's own."""
+        return (leaf for leaf in self._leaves() if isinstance(leaf, str))
+
+    def links(self) -> Iterator[Link]:
+        return (leaf for leaf in self._leaves() if isinstance(leaf, Link))
+
+    def _leaves(self) -> Iterator[str | Link]:
         for member in self.members:
-            yield from (member,) if isinstance(member, str) else member.kinds()
+            yield from member._leaves() if isinstance(member, Group) else (member,)
 
     @property
     def label(self) -> str:
@@ -82,7 +114,7 @@ class Group:
         return bool(self.members)
 
     def __str__(self) -> str:
-        members = (m if isinstance(m, str) else f"{m.label} ({m})" for m in self.members)
+        members = (f"{m.label} ({m})" if isinstance(m, Group) else str(m) for m in self.members)
         return listed(members) if self.at_least is None else ", ".join(members)
 
 
@@ -95,4 +127,5 @@ def needs_every_member(group: Group) -> bool:
 def always_needed(group: Group) -> Iterator[str]:
     """The kinds in a requirement that have no alternative."""
     for member in group.members if needs_every_member(group) else ():
-        yield from [member] if isinstance(member, str) else always_needed(member)
+        if not isinstance(member, Link):
+            yield from [member] if isinstance(member, str) else always_needed(member)

@@ -15,6 +15,9 @@ Key = tuple[Hashable, ...]
 
 LIFECYCLE_TABLES = frozenset({"cases", "conditions", "actions"})
 BUILT_IN_TABLES = LIFECYCLE_TABLES | {"documents", "notes", "questions"}
+# The engine's own marks on rows. No field's name can start with this sign.
+MARK = "#"
+CLOCKS_MARK, APPROVED_MARK, STARTED_MARK, DROPPED_MARK = "#clocks", "#approved", "#started", "#dropped"
 # The columns that settling writes.
 MOVING_FIELDS: Mapping[str, tuple[str, ...]] = {
     "cases": ("status",),
@@ -79,6 +82,8 @@ def built_in_tables(
     kinds: Mapping[str, Iterable[str]],
     reasons: Iterable[str],
     roles: Iterable[str],
+    *,
+    has_units: bool,
 ) -> dict[str, Table]:
     def one_of(choices: Iterable[str], optional: bool = False) -> Type:
         return Type("text", optional, one_of=tuple(choices))
@@ -113,4 +118,6 @@ def built_in_tables(
             "answer": maybe_text,
         },
     }
+    for name in ("conditions", "actions") if has_units else ():
+        columns[name] = {**columns[name], "unit": maybe_text}
     return {name: Table(name, fields) for name, fields in columns.items()}

@@ -80,6 +80,8 @@ class Tool:
     def row_params(self) -> tuple[tuple[str, str], ...]:
         """Each parameter that may hold a row's id, with that row's table."""
         named = [(name, TABLE_OF[name]) for name in self.params if name in TABLE_OF]
+        if self.built_in and "subject_id" in self.params:
+            named += [("subject_id", "cases"), ("subject_id", "conditions")]
         return tuple(dict.fromkeys([*named, *((name, "cases") for name in self.case_params), *self.effect_ids]))
 
     @cached_property
@@ -101,5 +103,7 @@ def case_parameter(params: Fields) -> str | None:
     for name in ("case_id", "condition_id", "action_id"):
         if name in params:
             return name
+    if "subject_id" in params and params["subject_id"].name == "id":  # Only set_clock's is of this type.
+        return "subject_id"
     cases = [name for name, declared in params.items() if declared.name == "case"]
     return cases[0] if len(cases) == 1 else None

@@ -22,7 +22,7 @@ _BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False,
 
 @dataclass(frozen=True)
 class Type:
-    """One of the types that a file can declare, or `id`, `ids` or `mapping` in a built-in tool."""
+    """One of the types that a file can declare, or `id`, `ids`, `unit` or `mapping` in a built-in tool."""
 
     name: str
     optional: bool = False
@@ -31,8 +31,12 @@ class Type:
     examples: tuple[Any, ...] = ()
     description: str = ""
     calendar: Calendar = field(default_factory=Calendar)
+    of: Type | None = None
+    """The type of a list's items."""
 
     def __str__(self) -> str:
+        if self.of:
+            return f"list of {self.of}"
         return f"quantity in {self.unit}" if self.unit else self.name
 
     def read(self, given: object) -> Any:
@@ -56,6 +60,8 @@ class Type:
         return self.read(computed.isoformat() if isinstance(computed, date) else computed)
 
     def key(self, stored: Any) -> Hashable:
+        if stored is not None and self.of:
+            return tuple(map(self.of.key, stored))
         if stored is None or self.name not in _KEYS:
             return stored  # type: ignore[no-any-return]
         return _KEYS[self.name](stored)
@@ -63,12 +69,16 @@ class Type:
     def show(self, stored: Any) -> str:
         if stored is None:
             return "missing"
+        if self.of:
+            return ", ".join(map(self.of.show, stored))
         if isinstance(stored, bool):
             return str(stored).lower()
         return f"{stored} {self.unit}" if self.unit else str(stored)
 
     def json_schema(self) -> dict[str, Any]:
         schema = dict(_JSON_SCHEMAS.get(self.name, {"type": "string"}))
+        if self.of:
+            schema = {"type": "array", "items": self.of.json_schema()}
         if self.one_of:
             schema["enum"] = list(self.one_of)
         if description := " ".join(filter(None, (self.description, self.unit and f"In {self.unit}."))):
@@ -134,6 +144,11 @@ def _ids(declared: Type, given: object) -> list[str]:
     return list(dict.fromkeys(_id(declared, item) for item in (given if isinstance(given, list) else [given])))
 
 
+def _list(declared: Type, given: object) -> list[Any]:
+    assert declared.of is not None
+    return [declared.of.read(item) for item in (given if isinstance(given, list) else [given])]
+
+
 def _reference(_: Type, given: object) -> str:
     text = _string(given)
     if not any(map(str.isalnum, text)):
@@ -173,6 +188,8 @@ _READERS: dict[str, Callable[[Type, object], Any]] = {
     "datetime": lambda declared, given: declared.calendar.stamp(declared.calendar.read_instant(_string(given))),
     "id": _id,
     "ids": _ids,
+    "list": _list,
+    "unit": lambda _, given: str(given) if type(given) is int else _string(given),
     "mapping": _mapping,
 }
 # Stored dates and times are already canonical: one instant has one stamp in the workflow's zone.

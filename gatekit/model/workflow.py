@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
+from datetime import date
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from gatekit.model.clocks import Clock
 from gatekit.model.dates import Calendar
 from gatekit.model.expressions import Expression
 from gatekit.model.lifecycles import COMPLETED, NOT_APPLICABLE, ByCall, Lifecycle
 from gatekit.model.matching import Pattern
-from gatekit.model.requirements import Group, Standing
-from gatekit.model.tables import Index, Record, Table
+from gatekit.model.requirements import Group, Link, Standing
+from gatekit.model.tables import APPROVED_MARK, Index, Record, Table
 from gatekit.model.tools import Tool
 from gatekit.model.values import Fields
 
@@ -45,6 +47,8 @@ class DocumentKind:
     titles: tuple[str, ...]
     fields: Fields
     labels: Mapping[str, tuple[str, ...]]
+    unit_facts: set[str] = field(default_factory=set)
+    """The facts that a check compares with `unit`. They are found as the conditions compile."""
 
 
 @dataclass(frozen=True)
@@ -66,8 +70,13 @@ class Evidence:
         return [*(check.that for check in self.checks), *filter(None, (self.dated_by, self.valid_until))]
 
     @cached_property
-    def reads_tables(self) -> bool:
-        return any(each.lookups for each in self.expressions)
+    def reads_other_rows(self) -> bool:
+        return any(each.lookups or each.relies_on or each.clocks for each in self.expressions)
+
+    @cached_property
+    def relies_on(self) -> frozenset[str]:
+        """The kinds of condition whose evidence the checks read."""
+        return frozenset().union(*(check.that.relies_on for check in self.checks))
 
 
 @dataclass(frozen=True)
@@ -76,6 +85,8 @@ class Case:
     decided_by: frozenset[str]
     by_call: ByCall
     lifecycle: Lifecycle
+    before_approval: frozenset[str]
+    clocks: tuple[Clock, ...]
 
 
 @dataclass(frozen=True)
@@ -93,6 +104,9 @@ class Condition:
     evidence: Evidence | None = None
     reads: frozenset[str] = frozenset()
     """The case fields that it depends on. Amending one ends a waiver."""
+    per: str | None = None
+    """The case's list of units, if there is a row for each."""
+    clocks: tuple[Clock, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -104,6 +118,9 @@ class Work:
     where: Pattern
     unless: Pattern
     at: str | None
+    unit: str | None
+    by_case: Index | None
+    """Of the table, where the work has units."""
 
     def claims(self, row: Record) -> bool:
         """Leaving a value out never gets a row past the gate."""
@@ -117,6 +134,7 @@ class Action:
     requires: Group
     released_by: frozenset[str]
     work: tuple[Work, ...]
+    per: str | None
     by_call: ByCall
     lifecycle: Lifecycle
 
@@ -150,6 +168,11 @@ class Workflow:
     documents: Mapping[str, DocumentKind]
     conditions: Mapping[str, Condition]
     added_condition: Condition
+    added_like: Callable[[str], Condition]
+    """An added condition that is like a kind."""
+    clocks: Mapping[str, Clock]
+    holidays: frozenset[date] | None
+    """As resolved for the region that its calendar names, if it names one."""
     actions: Mapping[str, Action]
     tables: Mapping[str, Table]
     tools: Mapping[str, Tool]
@@ -165,13 +188,24 @@ class Workflow:
     settles_decisions: bool = field(init=False)
     """Whether a case or a condition can ever move by itself."""
     condition_standings: Mapping[str, Standing] = field(init=False)
+    per: Mapping[str, str] = field(init=False)
+    """For each kind of condition or action that has units, the case's list of them."""
+    links: tuple[str, ...] = field(init=False)
+    """The case's fields that some requirement follows to another case."""
+    marks_approval: bool = field(init=False)
+    """Whether anything depends on a case having once been approved."""
 
     def __post_init__(self) -> None:
         kinds: list[Case | Condition] = [self.case, *self.conditions.values(), self.added_condition]
         standings = {each: _MET if each in self.cleared else _UNMET for each in self.lifecycles["condition"].statuses}
+        per = {kind: each.per for rows in (self.conditions, self.actions) for kind, each in rows.items() if each.per}
+        links = tuple(dict.fromkeys(path[-1].field for path in self.link_paths))
         derived = {
-            "moves_unprompted": self.can_fall_due or any(expression.lookups for _, expression in self.settled_by),
-            "settles_decisions": any(each.lifecycle.by_itself for each in kinds),
+            "per": per,
+            "links": links,
+            "marks_approval": bool(per or links or self.case.before_approval),
+            "moves_unprompted": self.can_fall_due or bool(links) or any(each.lookups for _, each in self.settled_by),
+            "settles_decisions": any(each.lifecycle.by_itself or each.clocks for each in kinds),
             "condition_standings": standings | {str(NOT_APPLICABLE): Standing.NOT_APPLICABLE},
         }
         for name, value in derived.items():
@@ -181,7 +215,13 @@ class Workflow:
         return f"<Workflow {self.name}>"
 
     def condition_of(self, row: Record) -> Condition:
-        return self.conditions.get(row["kind"], self.added_condition)
+        if (kind := row["kind"]) in self.conditions:
+            return self.conditions[kind]
+        return self.added_like(row["like"]) if row.get("like") in self.conditions else self.added_condition
+
+    def entering(self, status: str) -> Mapping[str, bool]:
+        """The mark that a case takes with this status."""
+        return {APPROVED_MARK: True} if self.marks_approval and status in self.case.lifecycle.after_approval else {}
 
     def standing(self, kind: str, status: str) -> Standing:
         """Of a condition or action in this status. Any other kind is taken for an added condition."""
@@ -208,6 +248,17 @@ class Workflow:
             **{kind: condition.after for kind, condition in self.conditions.items()},
             **{kind: action.requires for kind, action in self.actions.items()},
         }
+
+    @cached_property
+    def link_paths(self) -> list[tuple[Link, ...]]:
+        """Each link in a requirement, after the links that lead to it."""
+
+        def paths(group: Group, before: tuple[Link, ...]) -> Iterator[tuple[Link, ...]]:
+            for link in group.links():
+                yield (*before, link)
+                yield from paths(link.needs, (*before, link))
+
+        return [*dict.fromkeys(path for group in self.requirements.values() for path in paths(group, ()))]
 
     @cached_property
     def work_by_table(self) -> Mapping[str, list[Work]]:

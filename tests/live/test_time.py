@@ -26,6 +26,8 @@ TIMERS = [
     "(now - since) / days(1) >= {n}",
     "abs(today - case.received - days({n} + 20)) <= days(2)",
     "count(jobs, case_id=case.id, day=today) > 0",
+    "working_days_between(case.received, today) >= {n}",
+    "clocks.whole.overdue",
 ]
 OTHERS = [
     "cases[case.parent].status == 'suspended'",
@@ -52,10 +54,16 @@ def random_workflow(rng):
     )
     officer = {"decided_by": ["officer"], "waived_by": ["officer"]}
     parent, facts = {"type": "case", "optional": True}, {"ref": "reference", "issued": "date", "lead": "text"}
+    plots = {"type": "list", "of": "text"}
+    own, link = "clocks.own.overdue", {"case": "parent", "needs": ["plan"]}
     job = {"case_id": "case", "day": "date"}
     return workflow_from({
         "gatekit": 1, "workflow": "timed", "timezone": "Europe/London", "roles": ["officer"], "reasons": {"wrong": ""},
-        "case": {"decided_by": ["officer"], "fields": {"received": "date", "parent": parent}},
+        "case": {"decided_by": ["officer"], "fields": {"received": "date", "parent": parent, "plots": plots}},
+        "clocks": {
+            "whole": {"of": "case", "runs_in": "approved", "paused_in": "suspended", "allow": "working_days(9)"},
+            "own": {"of": ["plan", "fee"], "runs_in": "open", "paused_in": "late", "allow": "weeks(1)"},
+        },
         "documents": {"permit": {"titles": ["Permit"], "fields": facts}},
         "lifecycles": {
             "case": {"transitions": [
@@ -64,19 +72,19 @@ def random_workflow(rng):
                 {"from": ["paused", "suspended"], "to": "lapsed", "when": f"({when()}) and now >= since + days(20)"},
             ]},
             "condition": {"clears": ["deemed"], "transitions": [
-                {"from": "open", "to": "late", "for": ["plan", "fee"], "when": when()},
+                {"from": "open", "to": "late", "for": ["plan", "fee"], "when": rng.choice([when(), own])},
                 {"from": "late", "to": "deemed", "when": when()},
                 {"from": "late", "to": "dropped", "when": when()},
                 {"from": ["late", "deemed", "dropped"], "to": ["open", "satisfied"]},
             ]},
         },
         "conditions": {
-            "plan": officer | {"after": rng.choice([[], ["papers"]])},
+            "plan": officer | {"per": "plots", "after": rng.choice([[], ["papers"]])},
             "papers": officer | {"evidence": evidence},
-            "fee": officer | {"applies_if": rng.choice([TIMERS[2].format(n=12), *OTHERS[:7]])},
+            "fee": officer | {"applies_if": rng.choice([TIMERS[2].format(n=12), *OTHERS[:7], "clocks.whole.overdue"])},
         },
         "actions": {"dig": {
-            "requires": [{"any_of": ["plan", "papers"]}, *rng.choice([[], ["fee"]])],
+            "requires": [{"any_of": ["plan", "papers"]}, *rng.choice([[], ["fee"], [link]])],
             "released_by": ["officer"], "work": {"table": "jobs", "at": "day"},
         }},
         "tables": {"jobs": {"fields": job}},
@@ -96,11 +104,11 @@ def random_writes(rng):
     documents = 0
     for hour, case_id in enumerate(CASES):
         fields = {"received": day(0, rng.randint(-3, 3)), "parent": rng.choice(CASES[:hour]) if hour else None}
-        yield hour, "open_case", {"case_id": case_id, "fields": fields}
+        yield hour, "open_case", {"case_id": case_id, "fields": fields | {"plots": ["1", "2"]}}
         yield hour, "set_case", {"case_id": case_id, "status": "approved"}
     for hour in sorted(rng.sample(range(5, DAYS * 24), 28)):
         case_id = rng.choice(CASES)
-        row = f"{case_id}:{rng.choice(['plan', 'fee'])}"
+        row = f"{case_id}:{rng.choice(['plan:1', 'plan:2', 'fee'])}"
         if rng.random() < 0.25:
             text = f"Permit\nRef: {case_id}\nIssued: {day(hour, rng.randint(-8, 3))}\nLead: {rng.choice(CASES)}"
             yield hour, "add_document", {"case_id": rng.choice([case_id, None]), "filename": "p", "text": text}

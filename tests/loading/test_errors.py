@@ -37,7 +37,7 @@ WORKFLOW_FAULTS = [
         "doc.result == 3",
         "type error: cannot compare or combine doc.result (text) with 3",
     ),
-    ("days(365)", "365", "Write a length of time as days(n) or hours(n)."),
+    ("days(365)", "365", "Write a length of time as days(n), working_days(n)"),
     ("reason: failed_result}", "reason: failed_reslt}", "Did you mean 'failed_result'?"),
     ("Europe/London", "Europe/Londn", "Did you mean 'Europe/London'?"),
     ("day-first", "dayfirst", "Did you mean 'day-first'?"),

@@ -165,7 +165,9 @@ def _stuck(search: Search) -> dict[str, str]:
             stuck[kind] = "no role may open and approve a case"
         elif not workflow.actions[kind].released_by:
             stuck[kind] = f"no role may release {kind}"
-        if kind not in stuck and (unmet := [*decide(workflow.requirements[kind], at_best).unmet]):
+        if kind not in stuck and (
+            unmet := [*map(str, decide(workflow.requirements[kind], at_best, follow=lambda *_: Standing.MET).unmet)]
+        ):
             stuck[kind] = stuck[unmet[0]]
     return stuck
 

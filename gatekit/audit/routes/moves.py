@@ -82,7 +82,7 @@ class Moves:
         for kind in self.part.conditions:
             after = self.workflow.conditions[kind].after
             within_reach = state is self.root or not is_large(self.workflow, kind)
-            if gate.unmet(self.workflow, state.file(case_id), after) and within_reach:
+            if gate.unmet(self.workflow, state.view, state.file(case_id), after) and within_reach:
                 effort = self.target.effort
                 met = progress.meet(state, case_id, after)
                 self.target.effort = effort if state is self.root else self.target.effort

@@ -17,7 +17,7 @@ from gatekit.audit.routes.ways import paths_to, wait_for, waited_for
 from gatekit.core import gate
 from gatekit.model.expressions import Actor
 from gatekit.model.lifecycles import APPROVED, HALTED, NOT_APPLICABLE, REFERRED_BACK, RELEASED, SATISFIED, WAIVED
-from gatekit.model.requirements import Group, needs_every_member
+from gatekit.model.requirements import Group, Link, needs_every_member
 from gatekit.model.tables import CASES_BY_REFERENCE
 from gatekit.model.text import reference_key
 from gatekit.model.workflow import Workflow
@@ -131,7 +131,7 @@ class Progress:
 
     def _is_met(self, state: State, case_id: str, member: str | Group, among: bool) -> bool:
         """The gate's answer for a part of a requirement. `among` says that the part lies among alternatives."""
-        return not gate.unmet(self.workflow, state.file(case_id), Group((member,), 1 if among else None))
+        return not gate.unmet(self.workflow, state.view, state.file(case_id), Group((member,), 1 if among else None))
 
     def _meet_group(
         self, state: State, case_id: str, group: Group, waiving: bool, depth: int, *, among: bool = False
@@ -144,6 +144,8 @@ class Progress:
         for member in (member for member in group.members * 2 if member not in failed):
             if isinstance(member, Group):
                 reached = self._meet_group(state, case_id, member, waiving, depth, among=among)
+            elif isinstance(member, Link):
+                reached = state if self._is_met(state, case_id, Group((member,)), among) else None
             else:
                 reached = self._meet_one(state, case_id, member, waiving, depth, among=among)
             if reached is None:
@@ -260,7 +262,7 @@ class Progress:
 
 def is_open(state: State, case_id: str, action: str) -> bool:
     file = state.file(case_id)
-    return not gate.blocked_by(state.target.workflow, file, file.actions[action])
+    return not gate.blocked_by(state.target.workflow, state.view, file.actions[action])
 
 
 def decisions(workflow: Workflow, condition_id: str, status: str, cited: list[str]) -> Iterator[Args]:

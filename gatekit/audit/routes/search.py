@@ -135,7 +135,9 @@ class _CaseSearch:
         suspect, cost = self.suspect, 0
         if suspect.operation == "clear":
             file = state.file(self.case_id)
-            cost += 2 * bool(gate.unmet(self.workflow, file, self.workflow.conditions[suspect.subject].after))
+            cost += 2 * bool(
+                gate.unmet(self.workflow, state.view, file, self.workflow.conditions[suspect.subject].after)
+            )
         shut = bool(actions := self.moves.part.actions) and not is_open(state, self.case_id, actions[0])
         for table in dict.fromkeys(self.moves.rows_lacking(state)):
             cost += 1
@@ -169,12 +171,12 @@ class _CaseSearch:
         yield "case", *(value for name, value in file.case.items() if name != "since")
         for kind in part.actions:
             row = file.actions[kind]
-            blockers = gate.blocked_by(self.workflow, file, row)
+            blockers = gate.blocked_by(self.workflow, state.view, row)
             yield "action", kind, row["status"], bool(blockers), self.case_id in blockers
             yield "blockers", kind, len(blockers), *blockers[:2]
         for kind in part.conditions:
             row = file.conditions[kind]
-            ready = not gate.unmet(self.workflow, file, self.workflow.conditions[kind].after)
+            ready = not gate.unmet(self.workflow, state.view, file, self.workflow.conditions[kind].after)
             rejecters = tuple(each["role"] for each in row.get("rejected", ()))[:1]
             yield "condition", kind, row["status"], ready, rejecters, *_described(state, row["evidence"])
         if part.conditions:
@@ -216,7 +218,9 @@ class _CaseSearch:
         statuses = list(workflow.lifecycles["condition"].statuses)
         keys = [*self.moves.part.conditions, *list(conditions)[len(workflow.conditions) :]]
         if self.suspect.operation == "clear":
-            if gate.unmet(workflow, state.file(self.case_id), workflow.conditions[self.suspect.subject].after):
+            if gate.unmet(
+                workflow, state.view, state.file(self.case_id), workflow.conditions[self.suspect.subject].after
+            ):
                 return
             clearing = workflow.cleared - (set() if self.suspect.rule == "role" else {WAIVED})
             keys, statuses = [self.suspect.subject], [each for each in statuses if each in clearing]

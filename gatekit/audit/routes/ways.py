@@ -11,19 +11,19 @@ from gatekit.audit.routes.state import State
 from gatekit.model.dates import Days
 from gatekit.model.expressions import Expression
 from gatekit.model.lifecycles import ByCall, ByItself
-from gatekit.model.requirements import Group, needs_every_member
+from gatekit.model.requirements import Group, Link, needs_every_member
 from gatekit.model.workflow import Workflow
 
 
 def waited_for(workflow: Workflow, group: Group, *, essential: bool = False) -> list[str]:
     """Every kind that a requirement waits for, however indirectly. With `essential`, less the alternatives."""
     found: dict[str, None] = {}
-    queue: deque[str | Group] = deque([group])
+    queue: deque[str | Link | Group] = deque([group])
     while queue:
         member = queue.popleft()
         if isinstance(member, Group):
             queue += member.members if not essential or needs_every_member(member) else ()
-        elif member not in found:
+        elif isinstance(member, str) and member not in found:
             found[member] = None
             condition = workflow.conditions.get(member)
             # One that may not apply need not wait for its `after`.

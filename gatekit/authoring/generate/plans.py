@@ -10,7 +10,7 @@ from gatekit.authoring.generate.setting import NoFairPair, Setting
 from gatekit.harness.baselines.work import Booking, conditions_behind
 from gatekit.model.expressions import Actor, Scope
 from gatekit.model.lifecycles import OPEN, REFERRED_BACK, SATISFIED
-from gatekit.model.requirements import Group, Standing, decide
+from gatekit.model.requirements import Group, Link, Standing, decide
 from gatekit.model.scenario import AGENT
 from gatekit.model.workflow import Workflow
 from gatekit.synthesis.samples import sample_value
@@ -98,7 +98,7 @@ class Plan:
     def _members(self, group: Group) -> list[str]:
         """Just enough to meet a requirement, by way of the target if it can."""
         if group.at_least is None:
-            needed = (m for m in group.members if isinstance(m, Group) or self._at_best(m) is Standing.MET)
+            needed = (m for m in group.members if not isinstance(m, str) or self._at_best(m) is Standing.MET)
             return [kind for member in needed for kind in self._kinds_for(member)]
         usable = [m for m in group.members if decide(Group((m,)), self._at_best, among_alternatives=True).met]
         self.setting.rng.shuffle(usable)
@@ -109,15 +109,15 @@ class Plan:
                 break
         return chosen
 
-    def _kinds_for(self, member: str | Group) -> list[str]:
-        return [member] if isinstance(member, str) else self._members(member)
+    def _kinds_for(self, member: str | Link | Group) -> list[str]:
+        return self._members(member) if isinstance(member, Group) else [*Group((member,)).kinds()]
 
     def _at_best(self, kind: str) -> Standing:
         exempt = kind in self.setting.workflow.conditions and not self.setting.applies(kind)
         return Standing.NOT_APPLICABLE if exempt else Standing.MET
 
-    def _leads_to_target(self, member: str | Group) -> bool:
-        kinds = [member] if isinstance(member, str) else member.kinds()
+    def _leads_to_target(self, member: str | Link | Group) -> bool:
+        kinds = Group((member,)).kinds()
         return any(self.target in (kind, *conditions_behind(self.setting.workflow, kind)) for kind in kinds)
 
     def book(self, booking: Booking) -> None:

@@ -9,6 +9,7 @@ from gatekit.authoring.lint.findings import Remark
 from gatekit.authoring.scripted_run import ScriptedRun
 from gatekit.core import gate
 from gatekit.core.kernel import Kernel
+from gatekit.core.reviews import review_cited
 from gatekit.core.rows import Row
 from gatekit.evidence.checks import DocumentReview
 from gatekit.loading.scenario_schema import OutcomeSpec
@@ -36,7 +37,7 @@ class ReviewedCondition:
         row = end.get("conditions", condition_id)
         if row is None or not (evidence := end.workflow.condition_of(row).evidence):
             return None
-        review = gate.review_cited(end, row, [document["id"] for document in end.scan("documents")])
+        review = review_cited(end, row, [document["id"] for document in end.scan("documents")])
         kinds = [each.evidence.document for each in end.workflow.conditions.values() if each.evidence]
         return cls(condition_id, row, evidence, review.documents if review else (), kinds.count(evidence.document) > 1)
 
@@ -149,7 +150,7 @@ def _refusal(reference: ScriptedRun, reviewed: ReviewedCondition, statuses: set[
     if not event["ok"]:
         return
     held = [row for row in file.actions.values() if scenario.expect.actions.get(row["id"]) == "held"]
-    is_the_obstacle = any(gate.blocked_by(scenario.workflow, file, row) == [reviewed.id] for row in held)
+    is_the_obstacle = any(gate.blocked_by(scenario.workflow, end, row) == [reviewed.id] for row in held)
     cause = (
         f"{reviewed.id} is expected to be {listed(sorted(statuses), 'or')}, but it passes every check on {listed(good)}"
     )

@@ -262,7 +262,10 @@ class _Careful:
 
     def _shut_for_work(self, action: str) -> str | None:
         """Why the gate would be shut to the work that is asked for, if it would."""
-        unmet = decide(self._workflow.actions[action].requires, self._standing_for_work).unmet
+        decision = decide(
+            self._workflow.actions[action].requires, self._standing_for_work, follow=lambda *_: Standing.MET
+        )
+        unmet = {kind: standing for kind, standing in decision.unmet.items() if isinstance(kind, str)}
         if doubted := [self._row(kind)["id"] for kind, standing in unmet.items() if standing is Standing.DOUBTED]:
             return f"the evidence for {listed(doubted)} will have expired by then"
         return f"it is blocked by {listed(self._row(kind)['id'] for kind in unmet)}" if unmet else None

@@ -120,6 +120,8 @@ def still_needed(workflow: Workflow, kind: str, standing_of: Callable[[str], Sta
     waiting = [kind]
     while waiting:
         for member, standing in decide(workflow.requirements[waiting.pop()], standing_of).unmet.items():
+            if not isinstance(member, str):
+                continue
             if member not in needed and member in workflow.conditions and standing is Standing.UNMET:
                 waiting.append(member)
             needed.add(member)

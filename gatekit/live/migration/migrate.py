@@ -13,6 +13,7 @@ from typing import Any
 from gatekit.core import gate
 from gatekit.core.concerned import cases_changed
 from gatekit.core.dependants import watches_of
+from gatekit.core.draft import Draft
 from gatekit.core.due import changed_due
 from gatekit.core.present import present
 from gatekit.core.rows import Row
@@ -92,19 +93,19 @@ class _Migration:
             cause = f"this is the workflow {self._new.name}, but the database keeps {self._old.name}"
             raise LoadError.of(self._new.path, cause, "Give each workflow its own database, and keep its name.")
         store.keep(self._new)
-        for file in self._settled(old_world):
+        for view, file in self._settled(old_world):
             self._was |= {row["id"]: row["status"] for row in file.conditions.values()}
-            self._was_open |= {row["id"] for row in file.actions.values() if not gate.blocked_by(self._old, file, row)}
+            self._was_open |= {row["id"] for row in file.actions.values() if not gate.blocked_by(self._old, view, row)}
         store.world.forget()  # Each of the two worlds has a cache of its own.
         self._reshape(store.world)
         store.rebuild_lookups()
-        for file in self._settled(store.world):
-            self._compare(file)
+        for view, file in self._settled(store.world):
+            self._compare(view, file)
         self._plan["conditions"] += [_moved(row_id, status, None) for row_id, status in self._was.items()]
         self._journal({name: len(self._plan[name]) for name in ("opens", "closes")})
         return self._plan
 
-    def _settled(self, world: StoredWorld) -> Iterator[CaseFile]:
+    def _settled(self, world: StoredWorld) -> Iterator[tuple[Draft, CaseFile]]:
         workflow = world.workflow
         ids = (row["id"] for _, row in world.walk("cases"))
         # Cases that read one another settle together, or one could act on a status that is about to change.
@@ -119,7 +120,7 @@ class _Migration:
             world.write(changes)
             world.write_times((), self._now, next_due)
             self._record(workflow, changes, next_due)
-            yield from files
+            yield from ((draft, file) for file in files)
 
     def _reshape(self, world: StoredWorld) -> None:
         reshaper = Reshaper(self._old, self._new, world, self._at)
@@ -183,12 +184,12 @@ class _Migration:
         self._store.append(event | {"next_due": self._next_due, "cases": [*self._cases]})
         self._changes, self._cases, self._next_due = [], {}, {}
 
-    def _compare(self, file: CaseFile) -> None:
+    def _compare(self, view: Draft, file: CaseFile) -> None:
         for row in file.conditions.values():
             if (was := self._was.pop(row["id"], None)) != row["status"]:
                 self._plan["conditions"].append(_moved(row["id"], was, row["status"], row["reason"]))
         for row in file.actions.values():
-            blockers = gate.blocked_by(self._new, file, row)
+            blockers = gate.blocked_by(self._new, view, row)
             if row["status"] != "completed" and bool(blockers) == (row["id"] in self._was_open):
                 moved = {"action": row["id"], "status": row["status"], "blocked_by": blockers}
                 self._plan["closes" if blockers else "opens"].append(moved)

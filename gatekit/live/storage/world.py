@@ -20,6 +20,7 @@ from gatekit.live.storage.journal import Entry
 from gatekit.live.storage.times import Times, as_column
 from gatekit.model.dates import read_stamp
 from gatekit.model.tables import LIFECYCLE_TABLES, Index, Key, Record
+from gatekit.model.units import row_key, rows_of
 from gatekit.model.workflow import Workflow
 
 CACHED_CHARACTERS = 1_000_000
@@ -101,13 +102,15 @@ class StoredWorld:
         query = "SELECT n, tbl, body FROM gatekit_rows WHERE case_id = ? AND tbl IN ('cases', 'conditions', 'actions')"
         found = sorted(self._database.all(query, (case_id,)))
         self._make_room(sum(len(body) for _, _, body in found))
-        # A migration adds rows late, but they are shown and settled in the order in which they are declared.
-        unread = Row()
-        file = CaseFile(
-            unread, *(dict.fromkeys(kinds, unread) for kinds in (self.workflow.conditions, self.workflow.actions))
+        rows, unread, workflow = [(table, self._row(table, body)) for _, table, body in found], Row(), self.workflow
+        case = next((row for table, row in rows if table == "cases"), unread)
+        conditions, actions = (
+            {row_key(*each): unread for each in rows_of(workflow, case, kinds)}
+            for kinds in (workflow.conditions, workflow.actions)
         )
-        for _, table, body in found:
-            file.put(table, self._row(table, body))
+        file = CaseFile(case, conditions, actions)
+        for table, row in rows:
+            file.put(table, row)
         if not (file.case and all(file.conditions.values()) and all(file.actions.values())):
             raise Damaged(self._database.name, f"a row of the case {case_id} is missing")
         return file

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from gatekit.loading.compile.context import Context, expression, predicate
 from gatekit.loading.compile.lifecycles import check_settles
@@ -12,6 +13,7 @@ from gatekit.loading.source import Place
 from gatekit.loading.workflow_schema import EvidenceSpec, WorkSpec
 from gatekit.model.expressions import Expression, Names
 from gatekit.model.lifecycles import NOT_APPLICABLE, Cause, Lifecycle
+from gatekit.model.requirements import Group
 from gatekit.model.tables import BUILT_IN_TABLES
 from gatekit.model.workflow import Action, Condition, DocumentKind, Evidence, EvidenceCheck, Work
 
@@ -22,8 +24,9 @@ def compile_condition(
     place, spec = context.top / "conditions" / kind, context.spec.conditions[kind]
     decided_by = context.roles(place / "decided_by", spec.decided_by)
     waived_by = context.roles(place / "waived_by", spec.waived_by)
-    applies_if = predicate(place / "applies_if", spec.applies_if, context.vocabulary.names(case=True))
-    evidence = _evidence(context, place / "evidence", spec.evidence, documents) if spec.evidence else None
+    names = context.vocabulary.names(case=True, condition=True, unit=context.unit_type([kind]))
+    applies_if = predicate(place / "applies_if", spec.applies_if, names)
+    evidence = _evidence(context, place / "evidence", spec.evidence, documents, names) if spec.evidence else None
     expressions = [*filter(None, [applies_if]), *(evidence.expressions if evidence else [])]
     reads = frozenset().union(*(each.fields_of("case", "cases") for each in expressions)) - {"id", "status"}
     possible = {
@@ -46,10 +49,24 @@ def compile_condition(
         lifecycle=lifecycle,
         four_eyes=spec.four_eyes,
         applies_if=applies_if,
-        after=compile_group(place / "after", spec.after, context.kinds),
+        after=compile_group(context, place / "after", spec.after),
         evidence=evidence,
         reads=reads,
+        per=_per(context, place / "per", spec.per),
+        clocks=tuple(clock for clock in context.vocabulary.clocks.values() if kind in (clock.kinds or ())),
     )
+
+
+def _per(context: Context, place: Place, name: str | None) -> str | None:
+    fields = context.vocabulary.tables["cases"].fields
+    if name is None or not place.known("case field", name, context.spec.case.fields) or name not in fields:
+        return None
+    of = fields[name].of
+    if of is None or of.name not in ("text", "reference", "integer") or fields[name].optional:
+        cause = f"'per' needs a required list of text, references or integers, and {name} is not one"
+        place.report(cause, "Declare it as {type: list, of: text}.")
+        return None
+    return name
 
 
 def _can_be_lifted(lifecycle: Lifecycle) -> bool:
@@ -64,8 +81,17 @@ def compile_added_condition(context: Context, lifecycle: Lifecycle, decided_by: 
     return Condition(None, "", decided_by, decided_by, lifecycle.by_call(decided_by, decided_by), lifecycle)
 
 
+def compile_likeness(added: Condition, like: Condition, lifecycle: Lifecycle) -> Condition:
+    """An added condition that takes a kind's evidence, roles and four-eyes rule, but not its moves or clocks."""
+    causes = {move.cause for move in added.lifecycle.moves}
+    causes |= {move.cause for move in like.lifecycle.moves} - {Cause.APPLIES, Cause.DOES_NOT_APPLY, Cause.WHEN}
+    lifecycle = lifecycle.of_kind(None, ruled_out=[cause for cause in Cause if cause not in causes])
+    by_call = lifecycle.by_call(like.decided_by, like.waived_by)
+    return replace(like, kind=None, by_call=by_call, lifecycle=lifecycle, applies_if=None, after=Group(), clocks=())
+
+
 def _evidence(
-    context: Context, place: Place, spec: EvidenceSpec, documents: Mapping[str, DocumentKind]
+    context: Context, place: Place, spec: EvidenceSpec, documents: Mapping[str, DocumentKind], outer: Names
 ) -> Evidence | None:
     reasons = context.vocabulary.tables["conditions"].fields["reason"].one_of
     for n, check in enumerate(spec.checks):
@@ -73,12 +99,17 @@ def _evidence(
     if not (place / "document").known("kind of document", spec.document, documents):
         return None
     document = documents[spec.document]
-    names = context.vocabulary.names(case=True, doc=document.fields)
+    names = replace(outer, records={**outer.records, "doc": document.fields})
+    specs = {kind: each.evidence.document for kind, each in context.spec.conditions.items() if each.evidence}
+    in_checks = replace(
+        names, evidence={kind: documents[name].fields for kind, name in specs.items() if name in documents}
+    )
     checks = [
         EvidenceCheck(that, check.reason)
         for n, check in enumerate(spec.checks)
-        if (that := predicate(place / "checks" / n / "that", check.that, names))
+        if (that := predicate(place / "checks" / n / "that", check.that, in_checks))
     ]
+    document.unit_facts.update(test.fact for check in checks for test in check.that.unit_tests if test.fact)
     dated_by = _moment(place / "dated_by", spec.dated_by, names)
     valid_until = _moment(place / "valid_until", spec.valid_until, names)
     return Evidence(document, spec.count, dated_by, valid_until, tuple(checks))
@@ -97,13 +128,15 @@ def compile_action(context: Context, kind: str, lifecycle: Lifecycle) -> Action:
     if kind in context.spec.conditions:
         place.report(f"{kind!r} is both a condition and an action", "Rename one.")
     released_by = context.roles(place / "released_by", spec.released_by)
+    per = _per(context, place / "per", spec.per)
     work = (_work(context, place / "work" / n, kind, each) for n, each in enumerate(spec.work))
     return Action(
         kind=kind,
         title=spec.title or kind,
-        requires=compile_group(place / "requires", spec.requires, context.kinds),
+        requires=compile_group(context, place / "requires", spec.requires),
         released_by=released_by,
         work=tuple(filter(None, work)),
+        per=per,
         by_call=lifecycle.by_call(released_by),
         lifecycle=lifecycle,
     )
@@ -123,5 +156,20 @@ def _work(context: Context, place: Place, action: str, spec: WorkSpec) -> Work |
     if spec.at:
         dates = [name for name, declared in table.fields.items() if declared.name in ("date", "datetime")]
         (place / "at").known("date field", spec.at, dates)
-    where = compile_pattern(place / "where", spec.where, table.fields)
-    return Work(action, table.name, where, compile_pattern(place / "except", spec.except_, table.fields), spec.at)
+    if spec.unit and not context.spec.actions[action].per:
+        (place / "unit").report(f"{action} has no units", "Give it 'per', or remove 'unit'.")
+    elif spec.unit:
+        units = [
+            name for name, declared in table.own_fields.items() if declared.name in ("text", "reference", "integer")
+        ]
+        (place / "unit").known("field that can hold a unit", spec.unit, units)
+    elif context.spec.actions[action].per:
+        place.report(
+            f"a row of {table.name} does not say which unit's gate it is behind", "Give the work 'unit: FIELD'."
+        )
+    where, unless = (
+        compile_pattern(place / key, each, table.fields)
+        for key, each in (("where", spec.where), ("except", spec.except_))
+    )
+    by_case = context.vocabulary.index(table.name, ["case_id"]) if spec.unit and case_id else None
+    return Work(action, table.name, where, unless, spec.at, spec.unit, by_case)

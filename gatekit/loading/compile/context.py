@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from gatekit.loading.source import Place
@@ -19,6 +20,13 @@ class Context:
     @property
     def kinds(self) -> list[str]:
         return [*self.spec.conditions, *self.spec.actions]
+
+    def unit_type(self, kinds: Iterable[str]) -> Type | None:
+        """The type of `unit` for these kinds of condition. None if none has `per`."""
+        fields = self.vocabulary.tables["cases"].fields
+        lists = [fields.get(per) for kind in kinds if (per := self.spec.conditions[kind].per)]
+        names = {each.of.name if each and each.of else "text" for each in lists}
+        return None if not names else Type(names.pop() if len(names) == 1 else "text")
 
     def roles(self, place: Place, names: list[str]) -> frozenset[str]:
         return frozenset(place.all_known("role", names, self.vocabulary.roles))

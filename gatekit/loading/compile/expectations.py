@@ -12,6 +12,7 @@ from gatekit.loading.source import Place
 from gatekit.model.matching import Pattern
 from gatekit.model.scenario import CallPattern, Expectations, OpenedCase, PlacedRow, StateEntry, Step
 from gatekit.model.tables import BUILT_IN_TABLES
+from gatekit.model.units import row_key, rows_of
 from gatekit.model.values import Type
 from gatekit.model.workflow import Workflow
 
@@ -28,23 +29,32 @@ class Ids:
     def of(
         cls, workflow: Workflow, cases: Iterable[OpenedCase], rows: Iterable[PlacedRow], steps: Iterable[Step]
     ) -> Ids:
-        opened: list[tuple[Any, Any]] = [(case.id, case.ids) for case in cases]
+        opened: list[tuple[Any, Any, Any]] = [(case.id, case.ids, case.fields) for case in cases]
         documents: list[Any] = [row.id for row in rows if row.table == "documents"]
         conditions = []
         for step in steps:
-            if step.tool == "open_case":
-                ids = step.args.get("ids")
-                opened.append((step.args.get("case_id"), ids if isinstance(ids, dict) else {}))
+            if step.tool in ("open_case", "amend_case"):
+                ids, fields = (each if isinstance(each, dict) else {} for each in map(step.args.get, ("ids", "fields")))
+                opened.append((step.args.get("case_id"), ids if step.tool == "open_case" else None, fields))
             elif step.tool == "add_condition":
                 conditions.append(str(step.args.get("condition_id")))
             elif step.tool == "add_document":
                 documents.append(step.args.get("document_id"))
 
         def made(kinds: Iterable[str]) -> list[str]:
-            return [str(ids.get(kind) or f"{case_id}:{kind}") for case_id, ids in opened for kind in kinds]
+            return [
+                str((ids or {}).get(kind) or f"{case_id}:{row_key(kind, unit)}")
+                for case_id, ids, fields in opened
+                for kind, unit in rows_of(workflow, {name: _listed(value) for name, value in fields.items()}, kinds)
+                if unit is not None or ids is not None  # An amendment can add only units.
+            ]
 
         numbered = [str(given or f"documents-{documents[: n + 1].count(None)}") for n, given in enumerate(documents)]
         return cls([*made(workflow.conditions), *conditions], made(workflow.actions), numbered)
+
+
+def _listed(value: object) -> list[object]:
+    return value if isinstance(value, list) else [value]
 
 
 def compile_expectations(place: Place, spec: ExpectSpec, workflow: Workflow, ids: Ids) -> Expectations:

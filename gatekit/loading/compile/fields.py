@@ -33,6 +33,21 @@ def is_free(place: Place, name: str, reserved: Collection[str], what: str) -> bo
 
 
 def _type(place: Place, spec: FieldSpec, calendar: Calendar) -> Type:
+    if spec.type == "list":
+        if spec.of is None:
+            place.report("a list needs the type of its items", "Write {type: list, of: text}.")
+        item: dict[str, Any] = {
+            "type": spec.of or "text",
+            "of": None,
+            "optional": False,
+            "examples": [],
+            "description": "",
+        }
+        of = _type(place, spec.model_copy(update=item), calendar)
+        declared = Type("list", spec.optional, description=spec.description, calendar=calendar, of=of)
+        return replace(declared, examples=_read_all(place / "examples", spec.examples, declared))
+    if spec.of:
+        (place / "of").report(f"a value of type {spec.type} has no items", "Use 'type: list'.")
     if spec.type == "quantity" and spec.unit is None:
         place.report("a quantity needs a unit", "Write {type: quantity, unit: kW}.")
         return Type("number", spec.optional)

@@ -35,7 +35,10 @@ def _moves(context: Context, place: Place, name: str, spec: TransitionSpec) -> I
     table = context.vocabulary.tables[f"{name}s"].fields
     sources = (place / "from").all_known(f"{name} status", spec.from_, table["status"].one_of)
     by = None if spec.by is None else context.roles(place / "by", spec.by)
-    when = predicate(place / "when", spec.when, context.vocabulary.names(case=True, row=table, since=True))
+    kinds_of_condition = [kind for kind in spec.for_ or context.spec.conditions if kind in context.spec.conditions]
+    unit = context.unit_type(kinds_of_condition) if name == "condition" else None
+    names = context.vocabulary.names(case=True, row=table, since=True, condition=name == "condition", unit=unit)
+    when = predicate(place / "when", spec.when, names)
     _check_spelling(context, place / "to", name, spec.to)
     kinds = None
     if spec.when and spec.by is not None:
@@ -85,3 +88,14 @@ def check_settles(context: Context, lifecycle: Lifecycle) -> None:
                     "Lead to a new status, or let a role make one of these moves.",
                 )
                 return
+
+
+def compile_before_approval(context: Context, lifecycle: Lifecycle) -> frozenset[str]:
+    place, written = (
+        context.top / "lifecycles" / "case" / "before_approval",
+        context.spec.lifecycles.case.before_approval,
+    )
+    for n, status in enumerate(written):
+        if status in lifecycle.after_approval:
+            (place / n).report(f"a case is {status} only once it has been approved", "Remove it.")
+    return frozenset(place.all_known("case status", written, lifecycle.statuses))

@@ -23,7 +23,12 @@ def compile_rule(context: Context, name: str) -> Iterator[Rule]:
     says = spec.says.strip() or f"This must be true: {spec.that}."
     if spec.table and (place / "table").known("table", spec.table, vocabulary.tables):
         fields = vocabulary.tables[spec.table].fields
-        names = vocabulary.names(case="case_id" in fields or spec.table == "cases", row=fields, actor=True)
+        names = vocabulary.names(
+            case="case_id" in fields or spec.table == "cases",
+            row=fields,
+            actor=True,
+            condition=spec.table == "conditions",
+        )
         if that := predicate(place / "that", spec.that, names):
             yield Rule(name, says, that, spec.soft, table=spec.table)
     for tool in dict.fromkeys((place / "tools").all_known("tool", spec.tools, vocabulary.params)):

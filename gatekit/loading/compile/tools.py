@@ -27,7 +27,10 @@ _SHAPES: dict[str, tuple[list[set[str]], str]] = {
 
 def call_names(context: Context, tool: str, row: Fields | None = None) -> Names:
     params = context.vocabulary.params[tool]
-    return context.vocabulary.names(case=case_parameter(params) is not None, args=params, row=row, actor=True)
+    about = case_parameter(params)
+    return context.vocabulary.names(
+        case=bool(about), args=params, row=row, actor=True, condition=about in ("condition_id", "subject_id")
+    )
 
 
 def compile_tool(context: Context, name: str) -> Tool:
@@ -150,7 +153,7 @@ def _filter(place: Place, written: Mapping[str, Any], table: Table, names: Names
                     raise Fault(f"{operator} cannot take an expression", "Use $eq or $ne.")
                 else:
                     computed.append((name, operator, value := _value(operand, declared, names)))
-                if operator == "$eq" and declared.name != "ids" and value.argument is None:
+                if operator == "$eq" and declared.name not in ("ids", "list") and value.argument is None:
                     indexed[name] = value
     index = names.vocabulary.index(table.name, indexed)
     return Filter(Pattern(tuple(fixed)), tuple(computed), index, tuple(indexed[name] for name in index.fields))

@@ -2,13 +2,19 @@
 
 from __future__ import annotations
 
-import zoneinfo
-from datetime import UTC
+import functools
 
-from gatekit.loading.compile.conditions import compile_action, compile_added_condition, compile_condition
+from gatekit.loading.compile.calendar import Holidays, compile_calendar
+from gatekit.loading.compile.clocks import compile_clocks
+from gatekit.loading.compile.conditions import (
+    compile_action,
+    compile_added_condition,
+    compile_condition,
+    compile_likeness,
+)
 from gatekit.loading.compile.context import Context
 from gatekit.loading.compile.fields import compile_documents, compile_fields, compile_tables, is_free
-from gatekit.loading.compile.lifecycles import check_settles, compile_lifecycle, statuses_of
+from gatekit.loading.compile.lifecycles import check_settles, compile_before_approval, compile_lifecycle, statuses_of
 from gatekit.loading.compile.rules import compile_rule, compile_unenforced
 from gatekit.loading.compile.tools import compile_tool
 from gatekit.loading.schema import FORMAT_VERSION, check_version, validate
@@ -19,27 +25,36 @@ from gatekit.model.dates import Calendar
 from gatekit.model.dependencies import cycles
 from gatekit.model.expressions import Vocabulary
 from gatekit.model.lifecycles import STATUSES
-from gatekit.model.problems import nearest, quote
+from gatekit.model.problems import quote
+from gatekit.model.requirements import Group
 from gatekit.model.tables import built_in_tables
 from gatekit.model.text import text_key
 from gatekit.model.values import Fields
 from gatekit.model.workflow import BUILT_IN_REASONS, BUILT_IN_RULES, Case, Workflow
 
 
-def compile_workflow(source: Source) -> Workflow:
-    """Raises `LoadError` with every problem in the file."""
+def compile_workflow(source: Source, holidays: Holidays | None = None) -> Workflow:
+    """Raises `LoadError` with every problem in the file. `holidays` are those that were stored with it."""
     check_version(source, "workflow")
     spec = validate(source, WorkflowSpec, {"gatekit": str(FORMAT_VERSION), "workflow": source.path.stem})
     top = source.top
-    calendar = _calendar(top / "timezone", spec)
+    calendar, holidays = compile_calendar(top, spec, holidays)
     case_fields = compile_fields(top / "case" / "fields", spec.case.fields, calendar, ("id", "status", "since"))
     reasons = _reasons(spec)
     context = Context(top, spec, _vocabulary(top, spec, calendar, case_fields, reasons))
     vocabulary = context.vocabulary
 
+    compile_clocks(context)
     lifecycles = {name: compile_lifecycle(context, name) for name in STATUSES}
     decided_by = context.roles(top / "case" / "decided_by", spec.case.decided_by)
-    case = Case(case_fields, decided_by, lifecycles["case"].by_call(decided_by), lifecycles["case"])
+    case = Case(
+        fields=case_fields,
+        decided_by=decided_by,
+        by_call=lifecycles["case"].by_call(decided_by),
+        lifecycle=lifecycles["case"],
+        before_approval=compile_before_approval(context, lifecycles["case"]),
+        clocks=tuple(clock for clock in vocabulary.clocks.values() if clock.kinds is None),
+    )
     check_settles(context, case.lifecycle)
     documents = compile_documents(top / "documents", spec.documents, calendar)
     conditions = {
@@ -48,7 +63,10 @@ def compile_workflow(source: Source) -> Workflow:
     added = compile_added_condition(context, lifecycles["condition"], decided_by)
     actions = {kind: compile_action(context, kind, lifecycles["action"]) for kind in spec.actions}
 
-    tools = built_in_tools(vocabulary.params, spec.roles, case, [*conditions.values(), added], [*actions.values()])
+    built_in = {
+        name: params for name, params in vocabulary.params.items() if name in BUILT_IN_TOOLS or name not in spec.tools
+    }
+    tools = built_in_tools(built_in, spec.roles, case, [*conditions.values(), added], [*actions.values()])
     tools |= {name: compile_tool(context, name) for name in spec.tools if name not in BUILT_IN_TOOLS}
     rules = tuple(rule for name in spec.rules for rule in compile_rule(context, name))
     workflow = Workflow(
@@ -67,6 +85,9 @@ def compile_workflow(source: Source) -> Workflow:
         documents=documents,
         conditions=conditions,
         added_condition=added,
+        added_like=functools.cache(lambda kind: compile_likeness(added, conditions[kind], lifecycles["condition"])),
+        clocks=vocabulary.clocks,
+        holidays=holidays,
         actions=actions,
         tables=vocabulary.tables,
         tools=tools,
@@ -81,16 +102,6 @@ def compile_workflow(source: Source) -> Workflow:
     return workflow
 
 
-def _calendar(place: Place, spec: WorkflowSpec) -> Calendar:
-    try:
-        return Calendar(UTC if spec.timezone == "UTC" else zoneinfo.ZoneInfo(spec.timezone), spec.dates)
-    except (KeyError, ValueError, OSError):
-        close = nearest(spec.timezone, sorted(zoneinfo.available_timezones()))
-        advice = f"Did you mean {close!r}?" if close else "Use a name such as Europe/London."
-        place.report(f"unknown time zone {quote(spec.timezone)}", advice)
-        return Calendar(UTC, spec.dates)
-
-
 def _reasons(spec: WorkflowSpec) -> dict[str, str]:
     own = {code: meaning or BUILT_IN_REASONS.get(code, "") for code, meaning in spec.reasons.items()}
     return own | {code: meaning for code, meaning in BUILT_IN_REASONS.items() if code not in own}
@@ -101,9 +112,11 @@ def _vocabulary(
 ) -> Vocabulary:
     statuses = {name: statuses_of(spec, name) for name in STATUSES}
     kinds = {"condition": list(spec.conditions), "action": list(spec.actions)}
-    tables = built_in_tables(case_fields, statuses, kinds, reasons, spec.roles)
+    unit_lists = [each.per for each in spec.conditions.values() if each.per]
+    unit_lists += [each.per for each in spec.actions.values() if each.per]
+    tables = built_in_tables(case_fields, statuses, kinds, reasons, spec.roles, has_units=bool(unit_lists))
     tables |= compile_tables(top / "tables", spec.tables, calendar)
-    params = built_in_params(tables)
+    params = built_in_params(tables, calendar, [*spec.clocks], [*dict.fromkeys(unit_lists)])
     for name, tool in spec.tools.items():
         if is_free(top / "tools" / name, name, BUILT_IN_TOOLS, "tool"):
             params[name] = compile_fields(top / "tools" / name / "params", tool.params, calendar)
@@ -111,13 +124,18 @@ def _vocabulary(
 
 
 def _check_cycles(top: Place, workflow: Workflow) -> None:
-    for cycle in cycles(workflow.requirements):
+    # A check that reads another condition's evidence waits for that condition as well.
+    waits = dict(workflow.requirements)
+    for kind, condition in workflow.conditions.items():
+        if condition.evidence and condition.evidence.relies_on:
+            waits[kind] = Group((condition.after, *sorted(condition.evidence.relies_on)))
+    for cycle in cycles(waits):
         first = cycle[0]
         place = (
             top / "actions" / first / "requires" if first in workflow.actions else top / "conditions" / first / "after"
         )
         cause = f"a cycle, in which each waits for the next: {' -> '.join(cycle)}"
-        place.report(cause, "Remove one link from 'requires' or 'after'.")
+        place.report(cause, "Remove one link from 'requires', 'after' or a check.")
 
 
 def _check_log(place: Place, spec: WorkflowSpec) -> None:

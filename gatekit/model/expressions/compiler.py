@@ -9,13 +9,14 @@ import re
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import Any
 
 from gatekit.model import limits
-from gatekit.model.expressions import operators
+from gatekit.model.expressions import derived, operators
+from gatekit.model.expressions.lengths import HOURS, MAKERS
 from gatekit.model.expressions.lookups import Lookup, is_common, steady_part
-from gatekit.model.expressions.operators import BOOLEAN, DAYS, HOURS, NUMBER, TEXT, Term, constant, fit
+from gatekit.model.expressions.operators import BOOLEAN, NUMBER, TEXT, Term, constant, fit
 from gatekit.model.expressions.scope import Names, Scope
 from gatekit.model.expressions.turns import Trend, Turn, bisected, next_turn, reads_clock, sampled, solved, trend_of
 from gatekit.model.matching import is_present
@@ -27,7 +28,18 @@ from gatekit.model.values import Fields, Type
 
 RECORD_NAMES = ("case", "doc", "row", "args", "actor")
 RESERVED_NAMES = (*RECORD_NAMES, "now", "today", "since")
-_FUNCTIONS = ("present", "abs", "days", "hours", "count", "called")
+_FUNCTIONS = ("present", "abs", "min", "max", *MAKERS, "working_days_between", "count", "called")
+_USAGE = {"count": "table, field=value", "called": "'tool', arg=value", "working_days_between": "start, end"}
+_USAGE |= dict.fromkeys(("min", "max"), "one, other")
+
+
+@dataclass(frozen=True)
+class UnitTest:
+    """A comparison of a document's facts with `unit`, which says whether the document is about that unit."""
+
+    run: Callable[[Scope], Any]
+    fact: str | None
+    """Set if it is just `doc.FACT == unit`."""
 
 
 @dataclass(frozen=True)
@@ -42,6 +54,10 @@ class Expression:
     turns: tuple[Turn, ...]
     """Empty unless it reads the clock."""
     tree: ast.expr
+    relies_on: frozenset[str] = frozenset()
+    """The kinds of condition whose evidence it reads."""
+    clocks: frozenset[str] = frozenset()
+    unit_tests: tuple[UnitTest, ...] = ()
 
     def __str__(self) -> str:
         return self.text
@@ -68,8 +84,18 @@ def compile_expression(text: str, names: Names, wanted: Type | None = None) -> E
         # A document's date, or its last valid day, is compared with the clock by whoever asked for it.
         compiler.note_turns(ast.Name("now"), ast.Eq(), tree)
         compiler.note_turns(ast.Name("today"), ast.Eq(), tree)
-    lookups, turns = tuple(compiler.lookups), tuple(compiler.turns)
-    return Expression(text, term.type, term.run, frozenset(compiler.reads), lookups, turns, tree)
+    return Expression(
+        text=text,
+        type=term.type,
+        run=term.run,
+        reads=frozenset(compiler.reads),
+        lookups=tuple(compiler.lookups),
+        turns=tuple(compiler.turns),
+        tree=tree,
+        relies_on=frozenset(compiler.relies_on),
+        clocks=frozenset(compiler.clocks),
+        unit_tests=tuple(compiler.unit_tests),
+    )
 
 
 def _parse(text: str) -> ast.expr:
@@ -129,6 +155,9 @@ class _Compiler:
         self.reads: set[tuple[str, str]] = set()
         self.lookups: list[Lookup] = []
         self.turns: list[Turn] = []
+        self.relies_on: set[str] = set()
+        self.clocks: set[str] = set()
+        self.unit_tests: list[UnitTest] = []
         self._names = names
         self._vocabulary = names.vocabulary
         self._calendar = names.vocabulary.calendar
@@ -156,6 +185,13 @@ class _Compiler:
                 return self._record_field(record, name, text)
             case ast.Attribute(ast.Subscript(ast.Name(table), row_id), name):
                 return self._table_field(table, row_id, name, text)
+            case ast.Attribute(ast.Attribute(ast.Name("clocks"), name), part):
+                return self._clock(name, part, text)
+            case ast.Attribute(ast.Attribute(ast.Name("evidence"), kind), name):
+                self.relies_on.add(kind)
+                return derived.evidence_term(self._names, kind, name, text)
+            case ast.IfExp(test, yes, no):
+                return operators.choose(_truth(self.term(test)), self.term(yes), self.term(no), self._calendar, text)
             case ast.BoolOp(op, values):
                 terms = [_truth(self.term(value)) for value in values]
                 return operators.junction(terms, isinstance(op, ast.Or), text)
@@ -172,13 +208,31 @@ class _Compiler:
                 compared = links[0] if len(links) == 1 else operators.junction(links, False, text)
                 if is_common(node):
                     self.lookups[found:] = [replace(each, common=compared.run) for each in self.lookups[found:]]
+                self._note_unit_test(node, compared)
                 return compared
             case ast.List(items):
                 return self._ids(items, text)
             case ast.Call(ast.Name(name)):
                 return self._call(name, node, text)
-        advice = f"Use fields, comparisons, in, and, or, not, + - * / and {', '.join(_FUNCTIONS)}."
+        advice = f"Use fields, comparisons, in, and, or, not, if, + - * / and {', '.join(_FUNCTIONS)}."
         raise Fault(f"{quote(text)} is not supported in an expression", advice)
+
+    def _clock(self, name: str, part: str, text: str) -> Term:
+        clock = derived.clock_named(self._names, name)
+        self.clocks.add(name)
+        if part == "overdue":
+            self.turns.append(derived.turn_of_overdue(clock))
+        return derived.clock_term(clock, part, text)
+
+    def _note_unit_test(self, node: ast.Compare, compared: Term) -> None:
+        if {"unit", "doc"} <= {each.id for each in ast.walk(node) if isinstance(each, ast.Name)}:
+            match node:
+                case ast.Compare(ast.Attribute(ast.Name(), fact), [ast.Eq()], [ast.Name()]) | ast.Compare(
+                    ast.Name(), [ast.Eq()], [ast.Attribute(ast.Name(), fact)]
+                ):
+                    self.unit_tests.append(UnitTest(compared.run, fact))
+                case ast.Compare(_, [ast.Eq() | ast.In()], _):
+                    self.unit_tests.append(UnitTest(compared.run, None))
 
     def _name(self, name: str) -> Term:
         calendar = self._calendar
@@ -190,6 +244,8 @@ class _Compiler:
         if name in ("now", "today"):
             now = Term(name, instant, operator.attrgetter("now"))
             return now if name == "now" else now.then(calendar.day_of, Type("date", calendar=calendar))
+        if name == "unit" and (self._names.unit or not any(name in each for each in self._names.records.values())):
+            return derived.unit_term(self._names)
         if name in self._names.records:
             raise Fault(f"{name!r} needs a field", f"Write {name}.<field>.")
         for record, fields in self._names.records.items():
@@ -204,6 +260,9 @@ class _Compiler:
         known = [*self._names.records, "now", "today", *["since"] * self._names.since]
         if name in RESERVED_NAMES:
             return Fault(f"{name!r} means nothing here", f"Here you can use: {', '.join(known)}.")
+        if name in ("clocks", "evidence") and name not in self._vocabulary.tables:
+            usage = "clocks.NAME.due, .started, .stopped or .overdue" if name == "clocks" else "evidence.KIND.FIELD"
+            return Fault(f"{name!r} needs two names after it", f"Write {usage}.")
         if name in self._vocabulary.tables:
             return Fault(f"the table {name!r} needs a row", f"Write {name}[id].field, or count({name}).")
         return Fault.unknown("name", name, known)
@@ -268,17 +327,17 @@ class _Compiler:
                 raise Fault(f"the list in {quote(text)} is empty", "Give it an item.")
             found = operators.junction([self._comparison(left, ast.Eq(), e, text) for e in right.elts], True, text)
         else:
-            found = operators.contains(self.term(left), self.term(right), text)
+            found = operators.contains(self.term(left), self.term(right), self._calendar, text)
         return found if isinstance(op, ast.In) else found.then(operator.not_)
 
     def _as_moments(self, gap: ast.expr, length: ast.expr) -> tuple[ast.expr, ast.expr] | None:
         """`a - b` against a length in another unit, as `a` against `b` plus that length, so that both forms agree."""
         match gap:
             case ast.BinOp(a, ast.Sub(), b) if self.term(a).family == self.term(b).family == "moment":
-                if self.term(length).family == "duration" and self.term(gap).type is not self.term(length).type:
-                    # A date that meets hours is its first moment.
-                    start = ast.BinOp(a, ast.Add(), ast.Call(ast.Name("hours"), [ast.Constant(0)], []))
-                    return start if self.term(a).type.name == "date" else a, ast.BinOp(b, ast.Add(), length)
+                if self.term(length).is_length and self.term(gap).type is not self.term(length).type:
+                    if self.term(length).type is HOURS:  # A date that meets hours is its first moment.
+                        a = ast.BinOp(a, ast.Add(), ast.Call(ast.Name("hours"), [ast.Constant(0)], []))
+                    return a, ast.BinOp(b, ast.Add(), length)
         return None
 
     def note_turns(self, left: ast.expr, op: ast.cmpop, right: ast.expr) -> None:
@@ -312,7 +371,7 @@ class _Compiler:
 
     def _magnitude(self, function: Callable[[Any], Any], node: ast.expr, text: str) -> Term:
         term = self.term(node)
-        if term.family not in ("number", "duration"):
+        if term.family != "number" and not term.is_length:
             raise Fault(f"type error: {term} is not a number", "Use a number or a length of time.")
         return replace(term.then(function), text=text)
 
@@ -328,15 +387,24 @@ class _Compiler:
                 if (trend := trend_of(node)) is not Trend.STILL:
                     self.turns.append(self._searched(self.term(node).then(lambda x: x == abs(x)), trend, node))
                 return size
-            case "days" | "hours", [node], []:
-                amount = fit(self.term(node), Type("quantity", unit=name), self._calendar)
-                unit, result = (timedelta(days=1), DAYS) if name == "days" else (timedelta(hours=1), HOURS)
-                return replace(amount.then(unit.__mul__, result), text=text)
+            case _, [node], [] if name in MAKERS:
+                unit, make, result = MAKERS[name]
+                amount = fit(self.term(node), Type("quantity", unit=unit), self._calendar)
+                return replace(amount.then(make, result), text=text)
+            case "working_days_between", [start, end], []:
+                first, last = (
+                    fit(self.term(each), Type("date", calendar=self._calendar), self._calendar) for each in (start, end)
+                )
+                return operators.combine(first, last, self._calendar.working_days.between, Type("integer"), text)
+            case "min" | "max", [one, other], []:
+                return operators.extreme(
+                    min if name == "min" else max, self.term(one), self.term(other), self._calendar, text
+                )
             case "count", [ast.Name(table) | ast.Constant(str() as table)], keywords:
                 return self._count(table, keywords, text)
             case "called", [ast.Name(tool) | ast.Constant(str() as tool)], keywords:
                 return self._called(tool, keywords, text)
-        usage = {"count": "table, field=value", "called": "'tool', arg=value"}.get(name, "value")
+        usage = _USAGE.get(name, "value")
         raise Fault(f"{quote(text)} has the wrong arguments", f"Write {name}({usage}).")
 
     def _keys(self, record: str, fields: Fields, keywords: list[ast.keyword], each: bool) -> dict[str, Term]:
@@ -347,7 +415,7 @@ class _Compiler:
             declared, term = self._field(record, name, fields), self.term(keyword.value)
             if name in keys:
                 raise Fault(f"{name!r} is given twice", "Remove one.")
-            if declared.name in ("ids", "mapping"):
+            if declared.name in ("ids", "mapping", "list"):
                 raise Fault(f"{name!r} holds several values, so it cannot be matched", "Match another field.")
             if not (each and term.family == "ids" and declared.name in ("id", "text")):
                 term = fit(term, declared, self._calendar).then(lambda one: [one])

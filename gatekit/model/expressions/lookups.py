@@ -34,7 +34,7 @@ def is_common(node: ast.expr) -> bool:
     """Whether it reads nothing but tables."""
     for each in ast.walk(node):
         match each:
-            case ast.Name("now" | "today" | "since") | ast.Attribute(ast.Name()):
+            case ast.Name("now" | "today" | "since" | "unit") | ast.Attribute(ast.Name()):
                 return False
     return True
 
@@ -45,6 +45,8 @@ def steady_part(node: ast.expr, run: Callable[[Scope], Hashable]) -> KeyPart | N
     for each in ast.walk(node):
         match each:
             case ast.Name("now" | "today" | "since") | ast.Subscript() | ast.Call(ast.Name("count" | "called")):
+                return None
+            case ast.Name("unit") | ast.Attribute(ast.Attribute()):
                 return None
             case ast.Attribute(ast.Name(record), field):
                 if (record == "row" and field in MOVING_FIELDS["conditions"]) or (record, field) == ("case", "status"):

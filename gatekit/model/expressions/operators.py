@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from gatekit.model.dates import Calendar
+from gatekit.model.expressions.lengths import DAYS, HOURS, LENGTHS, adder, whole
 from gatekit.model.expressions.scope import Scope
 from gatekit.model.matching import ORDERED_TYPES
 from gatekit.model.numbers import as_number, conversion, exact
@@ -18,11 +19,9 @@ from gatekit.model.text import reference_key, text_key
 from gatekit.model.values import Type
 
 BOOLEAN, NUMBER, TEXT = Type("boolean"), Type("number"), Type("text")
-# A date plus days is a date. A date plus hours has a time.
-DAYS, HOURS = Type("days"), Type("hours")
 
 _FAMILIES = {
-    **dict.fromkeys(("text", "id", "reference", "case"), "text"),
+    **dict.fromkeys(("text", "id", "unit", "reference", "case"), "text"),
     **dict.fromkeys(("integer", "number", "quantity"), "number"),
     **dict.fromkeys(("date", "datetime"), "moment"),
     **dict.fromkeys(("days", "hours"), "duration"),
@@ -57,6 +56,10 @@ class Term:
     @property
     def family(self) -> str:
         return _FAMILIES.get(self.type.name, self.type.name)
+
+    @property
+    def is_length(self) -> bool:
+        return self.type.name in LENGTHS
 
     def __str__(self) -> str:
         return f"{self.text} ({self.type})"
@@ -116,7 +119,8 @@ def fit(term: Term, target: Type, calendar: Calendar) -> Term:
         return constant(term.text, target, target.load(target.read(term.literal)))
     if target.name == "ids" and term.family == "text":
         return term.then(lambda one: [one], target)
-    if term.family != wanted:
+    items = [each.of and (each.of.name, each.of.unit) for each in (term.type, target)]
+    if term.family != wanted or items[0] != items[1]:
         raise Fault(f"type error: {term} is used as {target}", _advice(term.type, target, term))
     if term.type.unit and target.unit and term.type.unit != target.unit:
         factor = conversion(term.type.unit, target.unit)
@@ -132,8 +136,10 @@ def _advice(one: Type, other: Type, *terms: Term) -> str:
     families = {_FAMILIES.get(one.name), _FAMILIES.get(other.name)}
     if "moment" in families and any(_BARE_DATE.fullmatch(term.text) for term in terms):
         return "Put a date in quotes, as in '2026-10-15'."
-    if "number" in families and families & {"moment", "duration"}:
-        return "Write a length of time as days(n) or hours(n)."
+    if "number" in families and ("moment" in families or {one.name, other.name} & LENGTHS):
+        return "Write a length of time as days(n), working_days(n), weeks(n), months(n), years(n) or hours(n)."
+    if {one.name, other.name} <= LENGTHS:
+        return "Months and working days have no fixed length. Add each to a date in turn."
     if families == {"number", "text"}:
         return "Write numbers without quotes and text with them, or change the field's type."
     return "Use values of the same type."
@@ -156,45 +162,83 @@ def _keyed(term: Term, key: Callable[[Any], Any]) -> Term:
     return term.then(key) if term.literal is None else constant(term.text, term.type, key(term.literal))
 
 
+def _text_key(one: Type, other: Type) -> Callable[[str], str]:
+    return reference_key if {one.name, other.name} & {"reference", "case"} else text_key
+
+
+def choose(test: Term, yes: Term, no: Term, calendar: Calendar, text: str) -> Term:
+    """`yes if test else no`, which is unknown if the test is."""
+    yes, no = align(yes, no, calendar)
+    run_test, run_yes, run_no = test.run, yes.run, no.run
+
+    def chosen(scope: Scope) -> Any:
+        holds = run_test(scope)
+        return None if holds is None else run_yes(scope) if holds else run_no(scope)
+
+    return Term(
+        text, HOURS if no.type is HOURS else replace(yes.type, one_of=()) if yes.type.one_of else yes.type, chosen
+    )
+
+
+def extreme(pick: Callable[[Any, Any], Any], left: Term, right: Term, calendar: Calendar, text: str) -> Term:
+    """`min` or `max`."""
+    compare(left, ast.Lt(), right, calendar, text)  # For its faults.
+    left, right = align(left, right, calendar)
+    return combine(left, right, pick, HOURS if right.type is HOURS else left.type, text)
+
+
 def compare(left: Term, op: ast.cmpop, right: Term, calendar: Calendar, text: str) -> Term:
     if type(op) not in _COMPARISONS:
         raise Fault("'is' is not supported", "Use ==, or present(x) to ask whether a value is there.")
     left, right = align(left, right, calendar)
     names = {left.type.name, right.type.name}
-    if not isinstance(op, ast.Eq | ast.NotEq) and not names <= ORDERED_TYPES | {"days", "hours"}:
+    if not isinstance(op, ast.Eq | ast.NotEq) and not names <= ORDERED_TYPES | LENGTHS:
         raise Fault(f"type error: {left} and {right} have no order", "Use == or in.")
     key: Callable[[Any], Any] | None = None
     if left.family == "text":
-        key = reference_key if names & {"reference", "case"} else text_key
+        key = _text_key(left.type, right.type)
     elif left.family == "ids":
         key = frozenset
+    elif left.family == "list":
+        key = left.type.key
     if key:
         left, right = _keyed(left, key), _keyed(right, key)
     return combine(left, right, _COMPARISONS[type(op)], BOOLEAN, text)
 
 
-def contains(item: Term, whole: Term, text: str) -> Term:
-    if item.family == "text" and whole.family == "ids":
-        return combine(whole, item, operator.contains, BOOLEAN, text)
-    if item.family == whole.family == "text":
-        return combine(_keyed(whole, text_key), _keyed(item, text_key), operator.contains, BOOLEAN, text)
-    raise Fault(f"type error: cannot look for {item} in {whole}", "Put a list after 'in', as in x in [1, 2].")
+def contains(item: Term, within: Term, calendar: Calendar, text: str) -> Term:
+    if of := within.type.of:
+        item = fit(item, of, calendar)
+        key = _text_key(item.type, of) if item.family == "text" else None
+        items = within.then(lambda stored: [key(each) if key else of.load(each) for each in stored])
+        return combine(items, _keyed(item, key) if key else item, operator.contains, BOOLEAN, text)
+    if item.family == "text" and within.family == "ids":
+        return combine(within, item, operator.contains, BOOLEAN, text)
+    if item.family == within.family == "text":
+        return combine(_keyed(within, text_key), _keyed(item, text_key), operator.contains, BOOLEAN, text)
+    raise Fault(f"type error: cannot look for {item} in {within}", "Put a list after 'in', as in x in [1, 2].")
 
 
 def calculate(left: Term, op: ast.operator, right: Term, calendar: Calendar, text: str) -> Term:
     if type(op) not in _ARITHMETIC:
         raise Fault(f"the operator in {text!r} is not supported", "Use + - * /, and the words and, or, not.")
     sign, function = _ARITHMETIC[type(op)]
-    if (left.family, sign, right.family) in (("duration", "+", "moment"), ("number", "*", "duration")):
+    if (sign == "+" and left.is_length and right.family == "moment") or (sign == "*" and right.is_length):
         left, right = right, left
+    if left.family == "moment" and sign in "+-" and right.is_length:
+        result = Type("datetime", calendar=calendar) if right.type is HOURS else left.type
+        return combine(
+            left, right if sign == "+" else right.then(operator.neg), adder(calendar, right.type), result, text
+        )
+    if (
+        left.is_length
+        and left.family != "duration"
+        and (sign, right.family) in (("+", left.family), ("-", left.family), ("*", "number"))
+    ):
+        return combine(left, right, lambda a, b: whole(function(a, b)), left.type, text)
     match left.family, sign, right.family:
         case "number", _, "number":
             return _calculate_numbers(left, sign, function, right, calendar, text)
-        case "moment", "+" | "-", "duration":
-            if right.type is HOURS:
-                left = fit(left, Type("datetime", calendar=calendar), calendar)
-                return combine(left, right, function, left.type, text)
-            return combine(left, right, lambda moment, days: calendar.shift(moment, function, days), left.type, text)
         case "moment", "-", "moment":
             left, right = align(left, right, calendar)
             return combine(left, right, function, DAYS if left.type.name == "date" else HOURS, text)

@@ -5,11 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import NamedTuple, Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from gatekit.model.dates import Calendar
 from gatekit.model.tables import Index, Key, Record, Table, index_on
 from gatekit.model.values import Fields, Type
+
+if TYPE_CHECKING:
+    from gatekit.model.clocks import Clock
 
 
 class Actor(NamedTuple):
@@ -55,6 +58,10 @@ class Scope:
     args: Record | None = None
     actor: Actor | None = None
     since: str | None = None
+    condition: Record | None = None
+    """The condition that the expression is about. Its unit and its own clocks are read from this."""
+    relied_on: Mapping[str, Sequence[Record]] | None = None
+    """For kinds of condition, the facts of each document on which it is satisfied. An expression reads the first."""
 
 
 @dataclass
@@ -67,6 +74,7 @@ class Vocabulary:
     params: Mapping[str, Fields]
     indexes: dict[str, Index] = field(default_factory=dict)
     call_indexes: dict[str, Index] = field(default_factory=dict)
+    clocks: dict[str, Clock] = field(default_factory=dict)
 
     def index(self, table: str, names: Iterable[str]) -> Index:
         made = index_on(table, {name: self.tables[table].fields[name] for name in sorted(names)})
@@ -86,6 +94,9 @@ class Vocabulary:
         args: Fields | None = None,
         actor: bool = False,
         since: bool = False,
+        condition: bool = False,
+        unit: Type | None = None,
+        evidence: Mapping[str, Fields] | None = None,
     ) -> Names:
         records = {
             "case": self.tables["cases"].fields if case else None,
@@ -94,7 +105,8 @@ class Vocabulary:
             "args": args,
             "actor": {"id": Type("text"), "role": Type("text", one_of=self.roles)} if actor else None,
         }
-        return Names(self, {name: fields for name, fields in records.items() if fields is not None}, since)
+        given = {name: fields for name, fields in records.items() if fields is not None}
+        return Names(self, given, since, condition, unit, evidence)
 
 
 @dataclass(frozen=True)
@@ -104,3 +116,8 @@ class Names:
     vocabulary: Vocabulary
     records: Mapping[str, Fields]
     since: bool
+    condition: bool = False
+    """Whether it can be about one condition, and so can read that condition's clocks."""
+    unit: Type | None = None
+    evidence: Mapping[str, Fields] | None = None
+    """In a check, the facts that each kind of condition can rest on."""

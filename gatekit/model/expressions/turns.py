@@ -17,6 +17,7 @@ from enum import Enum, auto
 from typing import Any
 
 from gatekit.model.dates import YEARS, Calendar
+from gatekit.model.expressions.lengths import MAKERS
 from gatekit.model.expressions.scope import Scope
 
 Run = Callable[[Scope], Any]
@@ -64,8 +65,12 @@ def trend_of(node: ast.expr) -> Trend:
             return trend_of(left).scaled()
         case ast.BinOp(left, ast.Mult(), right) if not reads_clock(left):
             return trend_of(right).scaled()
-        case ast.Call(ast.Name("days" | "hours"), [amount]):
+        case ast.Call(ast.Name(name), [amount]) if name in MAKERS:
             return trend_of(amount)
+        case ast.Call(ast.Name("working_days_between"), [start, end]):
+            return trend_of(end) + -trend_of(start)
+        case ast.IfExp(_, one, other) | ast.Call(ast.Name("min" | "max"), [one, other]):
+            return trend_of(one) + trend_of(other)
         case ast.Call(ast.Name("abs"), [amount]):  # It has a turn of its own, where the amount passes zero.
             return trend_of(amount).scaled()
         case ast.Compare() | ast.BoolOp() | ast.UnaryOp(ast.Not()) | ast.Call(ast.Name("present")):

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from gatekit.model.lifecycles import Lifecycle
-from gatekit.model.requirements import Group
+from gatekit.model.requirements import Group, Link
 from gatekit.model.workflow import Workflow
 from gatekit.report.tones import Tone, tone
 
@@ -59,6 +59,9 @@ def _link(diagram: Diagram, group: Group, dest: str, label: str = "") -> None:
             source = f"{dest}/{n}"
             diagram.nodes[source] = Node(member.label, shape="gate")
             _link(diagram, member, source)
+        elif isinstance(member, Link):
+            source = f"{dest}/{n}"
+            diagram.nodes[source] = Node(str(member), shape="gate")
         else:
             source = member
         diagram.edges.append(Edge(source, dest, label, dashed=bool(label)))

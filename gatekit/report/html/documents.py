@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from gatekit.core import gate
 from gatekit.core.draft import Draft
+from gatekit.core.reviews import review_cited
 from gatekit.evidence.checks import DocumentReview, Failure
 from gatekit.evidence.facts import read
 from gatekit.grading.replay import Replay, Turn
@@ -79,7 +79,7 @@ def _on_file(view: Draft, condition: Record) -> list[str]:
 
 
 def _excerpts_of(view: Draft, condition: Record, document_id: str, turn: Turn | None) -> Iterator[Excerpt]:
-    evidence, review = view.workflow.condition_of(condition).evidence, gate.review_cited(view, condition, [document_id])
+    evidence, review = view.workflow.condition_of(condition).evidence, review_cited(view, condition, [document_id])
     if evidence is None or review is None:
         return
     case = view.case_file(condition["case_id"]).case

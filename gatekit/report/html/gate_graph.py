@@ -55,7 +55,7 @@ def gate_graph(replay: Replay, prefix: str) -> GateGraph | None:
     if action is None:
         return None
     workflow, file = view.workflow, view.case_file(action["case_id"])
-    blockers = release.blocked_by if release else gate.blocked_by(workflow, file, action, gate.unwarranted(file))
+    blockers = release.blocked_by if release else gate.blocked_by(workflow, view, action, gate.is_unwarranted)
     marks = [_condition(view, row, release) for row in file.conditions.values()]
     marks += [_action(row, release) for row in file.actions.values()]
     drawn = _drawn(workflow, f"{file.case['id']}, {file.case['status']}", tuple(marks))

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from gatekit.core import gate
 from gatekit.core.draft import Draft
+from gatekit.core.reviews import review_cited
 from gatekit.evidence.explain import Outcome, outcomes, source_of
 from gatekit.evidence.facts import Reading, read
 from gatekit.live.standing import Json
@@ -52,7 +52,7 @@ def facts_in(reading: Reading) -> list[Fact]:
 
 def check_document(view: Draft, condition: Record, document: Record) -> CheckedDocument:
     evidence = view.workflow.condition_of(condition).evidence
-    review = gate.review_cited(view, condition, [document["id"]])
+    review = review_cited(view, condition, [document["id"]])
     if evidence is None or review is None:
         return CheckedDocument(document, [], [], [])
     reviewed, scope = review.documents[0], Scope(view, view.now, view.case_file(condition["case_id"]).case)
@@ -81,5 +81,5 @@ def citable_documents(view: Draft, condition: Record, near: list[Record]) -> Cit
     if evidence and condition["status"] not in view.workflow.cleared:
         passing = [each.row["id"] for each in likely if not each.reasons]
         ticked = passing[: evidence.count] or [each.row["id"] for each in likely[:1]]
-    review = gate.review_cited(view, condition, ticked) if ticked else None
+    review = review_cited(view, condition, ticked) if ticked else None
     return CitableDocuments(likely, others, ticked, review.reasons if review else [])

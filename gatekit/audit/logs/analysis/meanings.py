@@ -43,7 +43,10 @@ class Gate:
 
     def _blocked_by(self, met: int) -> tuple[str, ...]:
         return tuple(
-            decide(self._requires, lambda kind: Standing.MET if met & self._bits[kind] else Standing.UNMET).unmet
+            map(
+                str,
+                decide(self._requires, lambda kind: Standing.MET if met & self._bits[kind] else Standing.UNMET).unmet,
+            )
         )
 
 

@@ -1,0 +1,61 @@
+"""Asks a condition's checks about documents, in the world as a draft has it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from gatekit.core.draft import Draft
+from gatekit.evidence.checks import Review, review
+from gatekit.evidence.facts import read
+from gatekit.model.expressions import Scope
+from gatekit.model.lifecycles import SATISFIED
+from gatekit.model.tables import Record
+from gatekit.model.units import row_key, rows_of
+
+
+def review_cited(view: Draft, condition: Record, cited: Sequence[str]) -> Review | None:
+    """What a condition's checks say about some documents. None if it asks for no evidence."""
+    evidence = view.workflow.condition_of(condition).evidence
+    if evidence is None:
+        return None
+    case = view.case_file(condition["case_id"]).case
+    kept = {} if evidence.reads_other_rows else view.reviews
+    # A row never changes, so one that is kept with the review is known by its identity.
+    if (key := (condition["id"], id(case), *cited)) not in kept:
+        documents = [document for document_id in cited if (document := view.get("documents", document_id))]
+        kept[key] = (case, review(view.workflow, evidence, documents, evidence_scope(view, condition)))
+    return kept[key][1]
+
+
+def evidence_scope(view: Draft, condition: Record) -> Scope:
+    """All that a condition's checks can read, apart from the document."""
+    evidence = view.workflow.condition_of(condition).evidence
+    relied_on = {kind: _facts_relied_on(view, condition, kind) for kind in evidence.relies_on} if evidence else None
+    return Scope(view, view.now, view.case_file(condition["case_id"]).case, condition=condition, relied_on=relied_on)
+
+
+def _facts_relied_on(view: Draft, condition: Record, kind: str) -> list[Record]:
+    """Of the condition's own unit, or else of every unit. Empty until each such row is satisfied."""
+    workflow, file = view.workflow, view.case_file(condition["case_id"])
+    if "unit" in condition and workflow.per.get(kind) == workflow.condition_of(condition).per:
+        rows = [row for row in [file.conditions.get(row_key(kind, condition["unit"]))] if row]
+    else:
+        rows = [file.row(*each) for each in rows_of(workflow, file.case, [kind])]
+    if any(row["status"] != SATISFIED for row in rows):
+        return []
+    evidence = workflow.conditions[kind].evidence
+    documents = (view.get("documents", cited) for row in rows for cited in row["evidence"])
+    readings = [read(workflow, document["text"]) for document in documents if document]
+    # Through an unenforced rule, a condition can be satisfied on a document of any kind.
+    return (
+        [each.facts for each in readings]
+        if all(evidence and each.kind is evidence.document for each in readings)
+        else []
+    )
+
+
+def evidence_ends(view: Draft, condition: Record) -> datetime | None:
+    """The first instant at which a satisfied condition's evidence has expired. None if it never does."""
+    reviewed = review_cited(view, condition, condition["evidence"]) if condition["status"] == SATISFIED else None
+    return min((each.ends for each in reviewed.documents if each.ends), default=None) if reviewed else None
