@@ -9,15 +9,18 @@ from datetime import datetime, timedelta
 from random import Random
 from typing import Any
 
+from gatekit.core.draft import Draft
+from gatekit.core.reviews import evidence_scope
 from gatekit.evidence.checks import review
 from gatekit.model.expressions import Rows, Scope
 from gatekit.model.expressions.scope import Readable
 from gatekit.model.lifecycles import APPROVED
 from gatekit.model.numbers import exact
-from gatekit.model.tables import Record
-from gatekit.model.values import Type
-from gatekit.model.workflow import DocumentKind, Evidence, Workflow
-from gatekit.synthesis.solver import Goal, Slot, candidates, goal, slots, solve
+from gatekit.model.tables import CLOCKS_MARK, Record
+from gatekit.model.units import units_of
+from gatekit.model.values import Fields, Type
+from gatekit.model.workflow import Condition, DocumentKind, Evidence, Workflow
+from gatekit.synthesis.solver import Goal, Slot, as_stored, candidates, goal, slots, solve
 
 # Makes up a stored value for a field, from its name and type.
 Draw = Callable[[str, Type, datetime, Random], Any]
@@ -29,8 +32,10 @@ _SURNAMES = ("Adeyemi", "Brandt", "Castell", "Dunmore", "Eriksen", "Farrow", "Ga
 def sample_value(name: str, declared: Type, now: datetime, rng: Random) -> Any:
     """A stored value: one of the examples, or else something plausible. A date is in the last three weeks."""
     if choices := declared.examples or declared.one_of:
-        return rng.choice(choices)
+        return list(rng.choice(choices)) if declared.of else rng.choice(choices)
     match declared.name:
+        case "list" if item := declared.of:
+            return _sample_list(name, item, now, rng)
         case "boolean":
             return True
         case "integer" | "number" | "quantity":
@@ -46,6 +51,19 @@ def sample_value(name: str, declared: Type, now: datetime, rng: Random) -> Any:
     return f"{''.join(word[:1] for word in name.split('_')).upper()}-{rng.randint(1000, 9999)}"
 
 
+def _sample_list(name: str, item: Type, now: datetime, rng: Random) -> list[Any]:
+    """Two or three different items. Where nothing says what they are like, they are numbered as plots are."""
+    size = rng.randint(2, 3)
+    if choices := item.examples or item.one_of:
+        return list(dict.fromkeys(choices))[:size]
+    if item.name == "case":
+        return []
+    if item.name in ("text", "reference", "integer"):
+        first, prefix = rng.randint(1, 7), name[:1].upper() * (item.name == "reference")
+        return [item.read(f"{prefix}{number}") for number in range(first, first + size)]
+    return list(dict.fromkeys(sample_value(name, item, now, rng) for _ in range(size)))
+
+
 def sample_case(
     workflow: Workflow,
     case_id: str,
@@ -54,33 +72,86 @@ def sample_case(
     *,
     applying: Iterable[str] = (),
     draw: Draw = sample_value,
+    links: Mapping[str, str] | None = None,
 ) -> dict[str, Any]:
-    """Fields for `open_case`. As far as can be, the conditions in `applying` apply, and documents can pass."""
+    """Fields for `open_case`. As far as can be, the conditions in `applying` apply, and documents can pass.
+
+    A field of type `case` needs a case that exists, so it is left out unless `links` gives its value. A condition that
+    has units is made to apply to the first.
+    """
     rng = rng or Random(0)
     own = {name: declared for name, declared in workflow.case.fields.items() if declared.name != "case"}
-    tests = (workflow.conditions[kind].applies_if for kind in applying)
-    applies = [goal(workflow, test.text) for test in tests if test]
+    wanted = [workflow.conditions[kind] for kind in applying]
+    applies = [goal(workflow, each.applies_if.text, per=each.per) for each in wanted if each.applies_if]
+    by_unit = next((each for each in reversed(wanted) if each.per and each.applies_if), None)
+    running = _running_clocks(workflow, now)
     evidences = filter(None, (condition.evidence for condition in workflow.conditions.values()))
     needs = [each for each in evidences if any(e.fields_of("case") - {"id"} for e in each.expressions)]
     for _ in range(_TRIES):
-        case = {"id": case_id, "status": APPROVED, **dict.fromkeys(workflow.case.fields)}
+        case = {"id": case_id, "status": APPROVED, **dict.fromkeys(workflow.case.fields), **(links or {}), **running}
         case |= {name: draw(name, declared, now, rng) for name, declared in own.items()}
         scope = Scope(Rows(), now, case)
+        if by_unit and by_unit.per:
+            _find_unit_that_applies(applies, by_unit.per, own, scope, rng)
         solve(applies, slots("case", own), scope, rng)
-        awkward = [evidence for evidence in needs if sample_facts(workflow, evidence, scope, rng) is None]
+        awkward = [evidence for evidence in needs if not _can_pass(workflow, evidence, scope, rng)]
         for evidence in awkward:
             both = [*slots("case", own), *slots("doc", evidence.document.fields)]
             goals = [*applies, *evidence_goals(workflow, evidence)]
             trying = dict(case)
-            if solve(
-                goals, both, replace(scope, case=trying, doc=_first_facts(evidence.document, scope, rng, draw)), rng
-            ):
+            about = _imagined(workflow, evidence, scope, rng)
+            if solve(goals, both, replace(about, case=trying, doc=_first_facts(evidence, about, rng, draw)), rng):
                 case |= trying
             else:  # No case will do for it, which is no reason to spoil this one.
                 needs.remove(evidence)
-        if not awkward or all(sample_facts(workflow, evidence, scope, rng) is not None for evidence in needs):
+        if not awkward or all(_can_pass(workflow, evidence, scope, rng) for evidence in needs):
             break
     return {name: case[name] for name in workflow.case.fields if case[name] is not None}
+
+
+def _running_clocks(workflow: Workflow, now: datetime) -> Record:
+    """The mark of a row whose clocks all start today."""
+    day = workflow.calendar.day_of(now)
+    kept = {name: clock.follow(None, min(clock.runs_in), day) for name, clock in workflow.clocks.items()}
+    return {CLOCKS_MARK: kept} if kept else {}
+
+
+def _find_unit_that_applies(applies: Sequence[Goal], field: str, own: Fields, scope: Scope, rng: Random) -> None:
+    """Makes it the scope's unit, and puts it first in the case's list."""
+    assert isinstance(scope.case, dict)
+    units, item = scope.case[field], own[field].of
+    assert item is not None
+    named = [value for each in applies for part in each.parts for value in as_stored(part, item, scope)]
+    for unit in (*units, *(value for each in own[field].examples for value in each), *named):
+        scope.condition = {"unit": str(unit)}
+        if solve(applies, [slot for slot in slots("case", own) if slot.name != field], scope, rng):
+            scope.case[field] = [unit, *(each for each in units if item.key(each) != item.key(unit))]
+            return
+
+
+def condition_needing(workflow: Workflow, evidence: Evidence) -> Condition | None:
+    return next((each for each in workflow.conditions.values() if each.evidence is evidence), None)
+
+
+def _first_row(workflow: Workflow, evidence: Evidence, case: Record, now: datetime) -> Record:
+    """Stands in for the condition's row, or for that of its first unit."""
+    condition = condition_needing(workflow, evidence)
+    units = units_of(case, condition.per) if condition and condition.per else []
+    return {**_running_clocks(workflow, now), **({"unit": units[0]} if units else {})}
+
+
+def _imagined(workflow: Workflow, evidence: Evidence, scope: Scope, rng: Random, depth: int = 0) -> Scope:
+    """A scope for a condition's checks, as if whatever they rely on had been satisfied."""
+    relied_on = {}
+    for kind in sorted(evidence.relies_on) if depth < len(workflow.conditions) else ():
+        if earlier := workflow.conditions[kind].evidence:
+            facts = sample_facts(workflow, earlier, _imagined(workflow, earlier, scope, rng, depth + 1), rng)
+            relied_on[kind] = [facts] if facts else []
+    return replace(scope, condition=_first_row(workflow, evidence, scope.case or {}, scope.now), relied_on=relied_on)
+
+
+def _can_pass(workflow: Workflow, evidence: Evidence, scope: Scope, rng: Random) -> bool:
+    return sample_facts(workflow, evidence, _imagined(workflow, evidence, scope, rng), rng) is not None
 
 
 def sample_documents(
@@ -92,13 +163,19 @@ def sample_documents(
     *,
     world: Readable | None = None,
     lasting: int = 0,
+    condition: Record | None = None,
 ) -> list[str] | None:
     """`evidence.count` texts that pass together, now and for `lasting` more days. None if none were found.
 
-    `case` has the `id` and the fields. With `world`, none of its documents supersedes them.
+    `case` has the `id` and the fields. With `world`, none of its documents supersedes them. `condition` is the row
+    that they are for, and by default that of the first unit. A check that reads `evidence.KIND.FIELD` can pass only if
+    `world` is a `Draft` in which that condition is satisfied.
     """
     rng = rng or Random(0)
-    scope = Scope(world or Rows(), now, case)
+    scope = Scope(world or Rows(), now, case, condition=condition or _first_row(workflow, evidence, case, now))
+    if evidence.relies_on and isinstance(world, Draft) and (needing := condition_needing(workflow, evidence)):
+        row = {"case_id": case["id"], "kind": needing.kind, **(scope.condition or {})}
+        scope.relied_on = evidence_scope(world, row).relied_on
     for attempt in range(_TRIES):
         newest = [f"({evidence.dated_by}) >= today"] if evidence.dated_by and attempt % 2 else []
         texts = []
@@ -117,7 +194,13 @@ def evidence_goals(workflow: Workflow, evidence: Evidence, lasting: int = 0) -> 
         texts.append(f"({last}) >= {'today' if last.type.name == 'date' else 'now'} + days({lasting})")
     if evidence.dated_by:
         texts.append(f"({evidence.dated_by}) <= today")
-    return [goal(workflow, text, evidence.document) for text in texts]
+    return [evidence_goal(workflow, evidence, text) for text in texts]
+
+
+def evidence_goal(workflow: Workflow, evidence: Evidence, text: str) -> Goal:
+    """An expression that can read whatever the condition's checks can."""
+    condition = condition_needing(workflow, evidence) if workflow.per else None
+    return goal(workflow, text, evidence.document, per=condition.per if condition else None)
 
 
 def sample_facts(
@@ -132,9 +215,9 @@ def sample_facts(
 ) -> dict[str, Any] | None:
     """The facts of one document that passes for the scope's case, and makes the expressions in `also` true."""
     kind = evidence.document
-    goals = [*evidence_goals(workflow, evidence, lasting), *(goal(workflow, text, kind) for text in also)]
+    goals = [*evidence_goals(workflow, evidence, lasting), *(evidence_goal(workflow, evidence, text) for text in also)]
     for _ in range(2):
-        facts = _first_facts(kind, scope, rng, draw)
+        facts = _first_facts(evidence, scope, rng, draw)
         free, trying = slots("doc", kind.fields), replace(scope, doc=facts)
         if solve(goals, free, trying, rng):
             for slot in (slot for slot in free if _is_made_up(slot, scope)):
@@ -160,10 +243,10 @@ def _bring_near_a_limit(slot: Slot, goals: Sequence[Goal], scope: Scope) -> None
         slot.put(scope, held)
 
 
-def _first_facts(kind: DocumentKind, scope: Scope, rng: Random, draw: Draw) -> dict[str, Any]:
+def _first_facts(evidence: Evidence, scope: Scope, rng: Random, draw: Draw) -> dict[str, Any]:
     """A fact with the name of a case field starts out as that field."""
     facts = {}
-    for name, declared in kind.fields.items():
+    for name, declared in evidence.document.fields.items():
         facts[name] = draw(name, declared, scope.now, rng)
         if scope.case and name not in ("id", "status") and scope.case.get(name) is not None:
             with contextlib.suppress(ValueError):
@@ -172,11 +255,13 @@ def _first_facts(kind: DocumentKind, scope: Scope, rng: Random, draw: Draw) -> d
 
 
 def write_fact(declared: Type, stored: Any) -> str:
+    if declared.of and stored:
+        return ", ".join(write_fact(declared.of, each) for each in stored)
     if isinstance(stored, bool):
         return "Yes" if stored else "No"
     if isinstance(stored, int | float):
         return f"{exact(stored):f} {declared.unit}".rstrip()
-    return "____" if stored is None else " ".join(stored.split())
+    return "____" if stored in (None, []) else " ".join(stored.split())
 
 
 def write_document(kind: DocumentKind, facts: Mapping[str, Any]) -> str:

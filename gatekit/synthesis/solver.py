@@ -11,25 +11,31 @@ import ast
 import contextlib
 import functools
 import itertools
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime
 from decimal import Decimal
 from random import Random
 from typing import Any
 
+from gatekit.evidence.checks import result_of
 from gatekit.model.expressions import Expression, Names, Scope, Vocabulary, compile_expression
 from gatekit.model.expressions.operators import Term, fit
 from gatekit.model.matching import ORDERED_TYPES
 from gatekit.model.numbers import as_number, exact
 from gatekit.model.problems import Fault
+from gatekit.model.units import item_type
 from gatekit.model.values import Fields, Type
 from gatekit.model.workflow import DocumentKind, Workflow
 
 # For each field that could help.
 _ROUNDS = 4
 _REACH = {"date": 36_500, "datetime": 36_500 * 1440}
+# Working days are known for some years only, and a sum of months overflows, so the far ends may be unknown.
+_CALENDAR_SUM = re.compile(r"\b(working_days|working_days_between|months|years)\(")
+_NEARER = {"date": (400, 7_000), "datetime": (400 * 1440, 7_000 * 1440)}
 
 
 @dataclass(frozen=True)
@@ -67,10 +73,13 @@ class Goal:
 
     def distance(self, scope: Scope, wanted: bool = True) -> int:
         """How many comparisons must turn. Unknown is neither true nor false."""
-        if not self._members:
-            return self.that.run(scope) is not wanted
+        if not self._members or (self.that.relies_on and len(_one_reliance_each(scope)) > 1):
+            return self.result(scope) is not wanted
         each = [member.distance(scope, wanted != self._negated) for member in self._members]
         return min(each) if self._any == wanted else sum(each)
+
+    def result(self, scope: Scope) -> Any:
+        return result_of(self.that, scope) if self.that.relies_on else self.that.run(scope)
 
     def reads(self, slot: Slot) -> bool:
         return (slot.record, slot.name) in self.that.reads
@@ -101,12 +110,29 @@ class Goal:
 
 
 @functools.lru_cache(maxsize=2048)
-def goal(workflow: Workflow, text: str, document: DocumentKind | None = None, tool: str | None = None) -> Goal:
-    """Compiles an expression as a goal. `document` gives `doc` its fields, and `tool` gives them to `args`."""
+def goal(
+    workflow: Workflow, text: str, document: DocumentKind | None = None, tool: str | None = None, per: str | None = None
+) -> Goal:
+    """Compiles an expression as a goal.
+
+    `document` gives `doc` its fields, and `tool` gives them to `args`. `per` is the list that `unit` is from, and by
+    default the workflow's first.
+    """
     params = {name: each.params for name, each in workflow.tools.items()}
-    vocabulary = Vocabulary(workflow.calendar, workflow.roles, workflow.tables, params)
+    vocabulary = Vocabulary(workflow.calendar, workflow.roles, workflow.tables, params, clocks=dict(workflow.clocks))
     doc, args = document.fields if document else None, params[tool] if tool else None
-    return Goal(text, vocabulary.names(case=True, doc=doc, args=args, actor=bool(tool)))
+    per = per or next(iter(workflow.per.values()), None)
+    unit = Type(item_type(workflow, per).name) if per else None
+    facts = {kind: each.evidence.document.fields for kind, each in workflow.conditions.items() if each.evidence}
+    names = vocabulary.names(case=True, doc=doc, args=args, actor=bool(tool), condition=True, unit=unit, evidence=facts)
+    return Goal(text, names)
+
+
+def _one_reliance_each(scope: Scope) -> list[Scope]:
+    """An expression reads the first document that is relied on, so here each is first in turn."""
+    relied_on = scope.relied_on or {}
+    later = [(kind, facts) for kind, several in relied_on.items() for facts in several[1:]]
+    return [scope, *(replace(scope, relied_on={**relied_on, kind: [facts]}) for kind, facts in later)]
 
 
 def solve(goals: Sequence[Goal], free: Sequence[Slot], scope: Scope, rng: Random) -> bool:
@@ -138,21 +164,37 @@ def solve(goals: Sequence[Goal], free: Sequence[Slot], scope: Scope, rng: Random
 def candidates(slot: Slot, goals: Sequence[Goal], scope: Scope) -> list[Any]:
     """Stored values worth trying in a slot, with those on both sides of each limit. None is missing."""
     declared, goals = slot.type, [each for each in goals if each.reads(slot)]
+    scopes, missing = _one_reliance_each(scope), [None] if slot.record == "doc" or declared.optional else []
+    parts = [part for each in goals for part in each.parts if (slot.record, slot.name) not in part.reads]
+    if declared.of:
+        return [*_lists(slot, declared.of, parts, scopes), *missing]
     found: list[Any] = [*declared.examples, *declared.one_of, *([True, False] if declared.name == "boolean" else [])]
-    for part in (part for each in goals for part in each.parts):
-        if (slot.record, slot.name) not in part.reads:
-            found += _as_stored(part, declared, scope)
+    found += (value for part in parts for each in scopes for value in as_stored(part, declared, each))
     if declared.name in ORDERED_TYPES:
-        found += _around_limits(slot, goals, scope, found)
+        found += [value for each in scopes for value in _around_limits(slot, goals, each, found)]
     elif declared.name in ("text", "reference") and not declared.one_of:
         # For `'word' in doc.text`, `doc.text not in [...]` and the like.
         found += [" ".join(dict.fromkeys(found[len(declared.examples) :])) or "Other", "Other"]
-    return [*dict.fromkeys(found), *([None] if slot.record == "doc" or declared.optional else [])]
+    return [*dict.fromkeys(found), *missing]
 
 
-def _as_stored(part: Expression, declared: Type, scope: Scope) -> list[Any]:
+def _lists(slot: Slot, item: Type, parts: Sequence[Expression], scopes: Sequence[Scope]) -> list[list[Any]]:
+    """The examples, and the list as it is with one item more or fewer. None is empty or has an item twice."""
+    held = slot.get(scopes[0]) or []
+    found = [*slot.type.examples]
+    found += (value for part in parts if part.type.of for value in as_stored(part, slot.type, scopes[0]))
+    named = [value for part in parts if not part.type.of for each in scopes for value in as_stored(part, item, each)]
+    for value in (*named, *item.one_of):
+        others = [each for each in held if item.key(each) != item.key(value)]
+        found += [[value], others, [*others, value]]
+    return [list(each) for each in dict.fromkeys(map(tuple, found)) if each]
+
+
+def as_stored(part: Expression, declared: Type, scope: Scope) -> list[Any]:
     literal = part.tree.value if isinstance(part.tree, ast.Constant) else None
     try:
+        if part.type.of and not declared.of:  # For `doc.plot in case.plots`.
+            return [declared.read(each) for each in part.run(scope) or ()]
         value = fit(Term(part.text, part.type, part.run, literal), declared, declared.calendar).run(scope)
         return [] if value is None else [declared.store(value)]
     except Fault:
@@ -205,6 +247,9 @@ def _around_limits(slot: Slot, goals: Sequence[Goal], scope: Scope, seen: list[A
     for pivot in (pivot for each in goals for pivot in each.pivots if (slot.record, slot.name) in pivot.reads):
         # 1 as well, since dividing by the field makes 0 unknown.
         points = sorted(marks | ends | limits | (set() if slot.type.name in _REACH else {1}))
+        if _CALENDAR_SUM.search(pivot.text):
+            nearer = _NEARER.get(slot.type.name, (40, 1000))
+            points = sorted({*points, *(mark + way * far for mark in marks for far in nearer for way in (-1, 1))})
         sides = [(point, found) for point in points if (found := side(pivot, point)) is not None]
         for (low, below), (high, above) in itertools.pairwise(sides):
             while below != above and high - low > 1:

@@ -4,8 +4,13 @@ from random import Random
 import pytest
 
 import gatekit
+from gatekit.core.kernel import Kernel
+from gatekit.core.present import present
+from gatekit.core.world import MemoryWorld
 from gatekit.evidence.facts import read
+from gatekit.model.expressions import Actor
 from gatekit.synthesis.samples import sample_case, sample_documents
+from tests.core.estate import written
 from tests.support import NOW, ROOT, WORKFLOWS, Clock, data_of, shipped, workflow_from
 
 PATHS = [*sorted(WORKFLOWS.glob("*.yaml")), *sorted((ROOT / "tests/authoring/workflows").glob("*.yaml"))]
@@ -92,3 +97,44 @@ def test_a_number_with_no_examples_is_near_its_limit_if_that_passes(check, low, 
     for seed in range(5):
         (text,) = sample_documents(workflow, evidence, case, NOW, Random(seed))
         assert low <= read(workflow, text).facts["peak"] <= high
+
+
+@pytest.mark.parametrize(
+    ("that", "fields"),
+    [
+        ("doc.a + working_days(300) == today", {"a": "date"}),
+        ("working_days_between(doc.a, today) == 41", {"a": "date"}),
+        ("today + working_days(doc.a) > today + months(9)", {"a": "integer"}),
+        ("doc.a + months(14) < today and doc.a + years(2) > today", {"a": "date"}),
+    ],
+)
+def test_values_are_found_for_sums_of_months_and_working_days(that, fields):
+    assert engine_says(with_check(that, fields), "c", 0) == []
+
+
+@pytest.mark.parametrize("items", ["text", "reference", "integer"])
+def test_each_plot_gets_documents_that_follow_those_already_accepted(items):
+    workflow = workflow_from(
+        written(case__fields__plots={"type": "list", "of": items}, documents__certificate__fields__plot=items)
+    )
+    kernel, chief = Kernel(workflow, world := MemoryWorld(workflow)), Actor("c", "chief")
+
+    def ok(actor, tool, **args):
+        event = kernel.call(actor, tool, args, NOW)
+        assert event["ok"], event
+        return event["result"]
+
+    ok(chief, "open_case", case_id="F", fields=sample_case(workflow, "F", NOW))
+    ok(chief, "open_case", case_id="E", fields=sample_case(workflow, "E", NOW, links={"feed": "F"}))
+    file = world.case_file("E")
+    assert (file.case["feed"], len(file.conditions) >= 4) == ("F", True)
+    for row in [row for row in file.conditions.values() if row["kind"] != "road"]:
+        evidence, view = workflow.condition_of(row).evidence, present(world, workflow, NOW)
+        (text,) = sample_documents(workflow, evidence, file.case, NOW, world=view, condition=row)
+        cited = ok(chief, "add_document", case_id="E", filename="f", text=text)["id"]
+        ok(Actor("o", "officer"), "set_condition", condition_id=row["id"], status="satisfied", evidence=cited)
+
+
+def test_a_sample_case_has_a_unit_to_which_the_condition_applies():
+    workflow = workflow_from(written(conditions__wiring__applies_if="unit == 'Show home'"))
+    assert sample_case(workflow, "E", NOW, applying=["wiring"])["plots"][0] == "Show home"
