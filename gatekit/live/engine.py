@@ -59,7 +59,8 @@ class Engine:
             from gatekit.live.storage import store
 
             self._store = store.Store(db, workflow)
-        self._kernel = Kernel(workflow, self._store.world)
+            self._workflow = self._store.world.workflow  # With the holidays that the database keeps.
+        self._kernel = Kernel(self._workflow, self._store.world)
 
     def __enter__(self) -> Self:
         return self

@@ -13,18 +13,19 @@ from gatekit.core.concerned import cases_changed
 from gatekit.core.dependants import changed_keys, watches_of
 from gatekit.core.due import changed_due
 from gatekit.core.events import Change, time_of
-from gatekit.core.rows import Row
+from gatekit.core.rows import Row, freeze
 from gatekit.core.settling import settle, settle_changes
 from gatekit.core.subject import NO_FIELDS
 from gatekit.live.engine import Clock, time_source
 from gatekit.live.storage.store import Location, Store
 from gatekit.live.storage.times import FLOOR_LIFTED, Times
 from gatekit.live.storage.world import StoredWorld
+from gatekit.model.clocks import no_later_than
 from gatekit.model.dates import read_stamp
 from gatekit.model.expressions import Actor
 from gatekit.model.lifecycles import APPROVED, NOT_APPLICABLE
 from gatekit.model.problems import Fault
-from gatekit.model.tables import MOVING_FIELDS, Record
+from gatekit.model.tables import CLOCKS_MARK, MOVING_FIELDS, Record
 from gatekit.model.values import Type
 
 Json = dict[str, Any]
@@ -144,6 +145,10 @@ class _History:
         values = {name: was[name] for name in (*MOVING_FIELDS[table], "since")}
         if read_stamp(values["since"]) > self._now:
             values["since"] = self._workflow.calendar.stamp(self._now)
+        if CLOCKS_MARK in row:
+            today = self._workflow.calendar.day_of(self._now)
+            kept = was.get(CLOCKS_MARK, {})
+            values[CLOCKS_MARK] = freeze({name: no_later_than(each, today) for name, each in kept.items()})
         return Row({**row, **values})
 
     def _may_hide_a_write(self, table: str, row: Row) -> bool:
@@ -151,6 +156,9 @@ class _History:
         workflow, case_id = self._workflow, row["id" if table == "cases" else "case_id"]
         kind = workflow.case if table == "cases" else workflow.condition_of(row)
         expressions = [expression for owner, expression in workflow.settled_by if owner is kind]
+        # A clock's dates are worked out from fields too.
+        clocks = [workflow.clocks[name] for expression in expressions for name in expression.clocks]
+        expressions += [each for clock in clocks for each in (clock.allow, clock.start) if each]
         amended = self._amended.get(case_id, set())
         return any(
             (each.lookups and case_id in self._disturbed) or amended & each.fields_of("case") for each in expressions

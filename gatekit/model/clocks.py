@@ -106,3 +106,10 @@ class Clock:
             else:
                 due += resumed - paused
         return due
+
+
+def no_later_than(kept: Record, day: date) -> Record:
+    """What a row keeps of a clock, with whatever is dated after a day brought back to it. An agreed date stands."""
+    last = day.isoformat()
+    dates = {name: min(kept[name], last) for name in ("first_ran", "paused", "stopped") if name in kept}
+    return {**kept, **dates, "pauses": [[min(each, last) for each in pause] for pause in kept["pauses"]]}

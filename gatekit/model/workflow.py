@@ -239,6 +239,12 @@ class Workflow:
         return hashlib.sha256(self.spec.model_dump_json(exclude_defaults=True).encode()).hexdigest()
 
     @cached_property
+    def version(self) -> str:
+        """What a database or a run knows it by: its digest, and the holidays that its region had when it was loaded."""
+        days = "".join(map(str, sorted(self.holidays or ())))
+        return self.digest if self.holidays is None else hashlib.sha256(f"{self.digest}{days}".encode()).hexdigest()
+
+    @cached_property
     def rule_names(self) -> tuple[str, ...]:
         return (*BUILT_IN_RULES, *self.spec.rules)
 

@@ -6,9 +6,11 @@ import functools
 import hashlib
 import json
 from collections.abc import Iterable
+from datetime import date
 from pathlib import Path
+from typing import Annotated
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field, PlainSerializer
 
 from gatekit.evidence.files import read_documents
 from gatekit.loading.compile.scenario import compile_scenario
@@ -25,6 +27,8 @@ _ONLY_GRADED = frozenset({"description", "tags", "twin", "expect", "reference", 
 class PackedWorkflow(BaseModel):
     path: str
     text: str
+    holidays: list[Annotated[date, Field(strict=False), PlainSerializer(str)]] | None = None
+    """As they were resolved, so that a newer package changes no verdict."""
 
 
 class PackedScenario(BaseModel):
@@ -54,9 +58,13 @@ class Inputs(BaseModel):
         inputs = cls(workflows={}, scenarios={})
         for scenario in scenarios:
             workflow = scenario.workflow
-            inputs.workflows[workflow.digest] = PackedWorkflow(path=workflow.path.name, text=workflow.text)
+            if workflow.version not in inputs.workflows:
+                holidays = None if workflow.holidays is None else sorted(workflow.holidays)
+                inputs.workflows[workflow.version] = PackedWorkflow(
+                    path=workflow.path.name, text=workflow.text, holidays=holidays
+                )
             inputs.scenarios[scenario.id] = PackedScenario(
-                path=scenario.path.name, text=scenario.text, workflow=workflow.digest, files=_files(scenario)
+                path=scenario.path.name, text=scenario.text, workflow=workflow.version, files=_files(scenario)
             )
         return inputs
 
@@ -79,14 +87,16 @@ class Inputs(BaseModel):
 
     def _fingerprint(self, packed: PackedScenario, as_played: bool) -> str:
         # A digest is taken afresh, since another release of gatekit may have written the stored one.
-        digest = self._workflow(packed).digest
+        digest = self._workflow(packed).version
         return packed.model_copy(update={"workflow": digest}).fingerprint(as_played=as_played)
 
     def _workflow(self, packed: PackedScenario) -> Workflow:
         workflow = self.workflows.get(packed.workflow)
         if workflow is None:
             raise LoadError.of(packed.path, "its workflow was not stored with it")
-        return _compile_workflow(workflow.text, workflow.path)
+        return _compile_workflow(
+            workflow.text, workflow.path, None if workflow.holidays is None else frozenset(workflow.holidays)
+        )
 
     def _compile(self, packed: PackedScenario) -> Scenario:
         files = iter(packed.files)
@@ -100,8 +110,8 @@ class Inputs(BaseModel):
 
 
 @functools.lru_cache(maxsize=64)
-def _compile_workflow(text: str, path: str) -> Workflow:
-    return compile_workflow(Source(text, Path(path)))
+def _compile_workflow(text: str, path: str, holidays: frozenset[date] | None) -> Workflow:
+    return compile_workflow(Source(text, Path(path)), holidays)
 
 
 def _files(scenario: Scenario) -> list[list[tuple[str, str]]]:

@@ -21,11 +21,14 @@ from gatekit.core.settling import settle
 from gatekit.core.subject import NO_FIELDS
 from gatekit.core.world import CaseFile
 from gatekit.live.engine import Clock, refuse_unenforced, time_source
+from gatekit.live.migration.past import Past
 from gatekit.live.migration.reshaping import Reshaper
 from gatekit.live.storage.store import Location, Store
 from gatekit.live.storage.world import StoredWorld
 from gatekit.model.expressions import Actor
+from gatekit.model.lifecycles import COMPLETED
 from gatekit.model.problems import Fault, LoadError, Problem, counted, listed
+from gatekit.model.units import row_key
 from gatekit.model.workflow import Workflow
 
 Json = dict[str, Any]
@@ -35,6 +38,7 @@ CHANGES_IN_AN_EVENT = DUE_TIMES_IN_AN_EVENT = 1_000
 
 _PARTS = {"conditions": "condition", "actions": "action", "documents": "document", "tables": "table"}
 _PARTS |= {"tools": "tool", "rules": "rule", "reasons": "reason", "lifecycles": "lifecycle", "fields": "case field"}
+_PARTS |= {"clocks": "clock"}
 
 
 class _Undo(Exception):
@@ -56,6 +60,9 @@ def migrate(db: Location, workflow: Workflow, actor: Actor, *, dry_run: bool, cl
 def differences(old: Workflow, new: Workflow) -> list[str]:
     """Such as `added condition drainage`."""
     before, after = _parts(old), _parts(new)
+    if old.holidays is not None and new.holidays is not None:
+        before |= {f"holiday {day}": [] for day in sorted(old.holidays)}
+        after |= {f"holiday {day}": [] for day in sorted(new.holidays)}
     return [
         f"{'added' if name not in before else 'removed' if name not in after else 'changed'} {name}"
         for name in before | after
@@ -82,19 +89,19 @@ class _Migration:
         self._faults: dict[tuple[str, str], list[str]] = {}
         self._was_open: set[str] = set()
         self._was: dict[str, str] = {}
-        self._plan: Json = {"from": store.digest, "to": new.digest, "differences": differences(self._old, new)}
-        self._plan |= {"opens": [], "closes": [], "conditions": []}
+        self._plan: Json = {"from": store.digest, "to": new.version, "differences": differences(self._old, new)}
+        self._plan |= {"opens": [], "closes": [], "conditions": [], "cases": [], "decisions_dropped": 0}
 
     def run(self) -> Json:
         store, old_world = self._store, self._store.world
-        if store.digest == self._new.digest:
+        if store.digest == self._new.version:
             return self._plan
         if self._old.name != self._new.name:
             cause = f"this is the workflow {self._new.name}, but the database keeps {self._old.name}"
             raise LoadError.of(self._new.path, cause, "Give each workflow its own database, and keep its name.")
         store.keep(self._new)
         for view, file in self._settled(old_world):
-            self._was |= {row["id"]: row["status"] for row in file.conditions.values()}
+            self._was |= {row["id"]: row["status"] for row in (file.case, *file.conditions.values())}
             self._was_open |= {row["id"] for row in file.actions.values() if not gate.blocked_by(self._old, view, row)}
         store.world.forget()  # Each of the two worlds has a cache of its own.
         self._reshape(store.world)
@@ -123,20 +130,31 @@ class _Migration:
             yield from ((draft, file) for file in files)
 
     def _reshape(self, world: StoredWorld) -> None:
-        reshaper = Reshaper(self._old, self._new, world, self._at)
-        for table, declared in self._old.tables.items():
+        past = Past(self._old, self._new, self._store.journal.events)
+        reshaper = Reshaper(self._old, self._new, world, past, self._at)
+        for table in reshaper.in_order():
+            declared, made = self._old.tables[table], set()
             for _, row in world.walk(table):
                 with self._catching(row["id"]):
-                    after = reshaper.row(table, row)
+                    after = row if row["id"] in made else reshaper.row(table, row)
+                    if after and after["id"] != row["id"]:
+                        self._change(world, table, row, None)
+                        self._change(world, table, None, after)
+                        made.add(after["id"])  # The walk may yet come to it.
                     # As text, because Python holds True and 1 to be equal.
-                    if repr(after) != repr(row):
+                    elif repr(after) != repr(row):
                         self._change(world, table, row, after)
                     elif declared.fields.get("case_id") != self._new.tables[table].fields.get("case_id"):
                         world.put(table, row, row)  # It is the same row, but may now belong to a case.
         for _, case in world.walk("cases"):
+            rows = (row for table in ("conditions", "actions") for row in world.rows_of_case(table, case["id"]))
+            has = {row_key(row["kind"], row.get("unit")) for row in rows if row["kind"]}
             with self._catching(case["id"]):
-                for table, row in reshaper.additions(case["id"]):
+                for table, row in reshaper.additions(case, has):
                     self._change(world, table, None, row)
+        self._plan["decisions_dropped"] = reshaper.decisions_dropped
+        self._was = {reshaper.new_ids.get(row_id, row_id): status for row_id, status in self._was.items()}
+        self._was_open = {reshaper.new_ids.get(row_id, row_id) for row_id in self._was_open}
         if self._faults:
             raise LoadError(
                 Problem(str(self._new.path), None, f"{cause} ({_some(ids)})", advice)
@@ -185,12 +203,14 @@ class _Migration:
         self._changes, self._cases, self._next_due = [], {}, {}
 
     def _compare(self, view: Draft, file: CaseFile) -> None:
+        if (status := self._was.pop(file.case["id"])) != file.case["status"]:
+            self._plan["cases"].append(_moved(file.case["id"], status, file.case["status"]))
         for row in file.conditions.values():
             if (was := self._was.pop(row["id"], None)) != row["status"]:
                 self._plan["conditions"].append(_moved(row["id"], was, row["status"], row["reason"]))
         for row in file.actions.values():
             blockers = gate.blocked_by(self._new, view, row)
-            if row["status"] != "completed" and bool(blockers) == (row["id"] in self._was_open):
+            if row["status"] != COMPLETED and bool(blockers) == (row["id"] in self._was_open):
                 moved = {"action": row["id"], "status": row["status"], "blocked_by": blockers}
                 self._plan["closes" if blockers else "opens"].append(moved)
 

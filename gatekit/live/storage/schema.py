@@ -73,7 +73,7 @@ def _add_times(database: Database) -> None:
 
 def read_meta(database: Database) -> dict[str, str]:
     """Raises `LoadError` if a later release made the database."""
-    meta = dict(database.all("SELECT name, value FROM gatekit_meta"))
+    meta = dict(database.all("SELECT name, value FROM gatekit_meta WHERE substr(name, 1, 9) <> 'holidays '"))
     version = str(meta.get("schema_version"))
     if version.isdecimal() and int(version) > VERSION:
         cause = f"the database has schema version {version}, which is newer than the {VERSION} that this gatekit knows"

@@ -12,6 +12,7 @@ from __future__ import annotations
 import contextlib
 import os
 import re
+from datetime import date
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +23,7 @@ from gatekit.live.storage.sqlite import Sqlite
 from gatekit.live.storage.times import TimesFromJournal
 from gatekit.live.storage.transactions import SharedConnection, Transaction
 from gatekit.live.storage.world import StoredWorld
+from gatekit.loading.compile.calendar import Holidays
 from gatekit.loading.compile.workflow import compile_workflow
 from gatekit.loading.extras import require_extra
 from gatekit.loading.source import Source
@@ -61,7 +63,7 @@ class Store:
         self.database = connect(db, create=workflow is not None)
         self.journal = Journal(self.database)
         self.digest = ""
-        """Of the workflow that the database keeps."""
+        """The `version` of the workflow that the database keeps."""
         self._wanted = workflow
         self._is_current = False
         main = SharedConnection(self.database, on_failure=self._distrust_cache)
@@ -102,12 +104,16 @@ class Store:
                     schema.create(self.database)
                     self.keep(workflow)
                 meta = schema.read_meta(self.database)
-        if meta["workflow"] != workflow.digest:
+        if meta["workflow"] != workflow.version and workflow.holidays is not None:
+            # The database's own holidays hold until it is migrated, whatever the installed package now says.
+            with self.unchecked:
+                workflow = compile_workflow(Source(workflow.text, workflow.path), self._holidays(meta["workflow"]))
+        if meta["workflow"] != workflow.version:
             cause = f"the database keeps another version of the workflow than {workflow.path}"
             advice = f"See what would change, with the same --db: gatekit migrate {workflow.path} --dry-run"
             raise LoadError.of(self.database.name, cause, advice)
         self.database.prepare()
-        self.digest, self.world = workflow.digest, StoredWorld(self.database, workflow)
+        self.digest, self.world = workflow.version, StoredWorld(self.database, workflow)
         return meta
 
     def _index_again(self) -> None:
@@ -145,17 +151,30 @@ class Store:
         match found:
             case [(str(filename), str(source))]:
                 with contextlib.suppress(LoadError):
-                    if (workflow := compile_workflow(Source(source, Path(filename)))).digest == digest:
+                    if (
+                        workflow := compile_workflow(Source(source, Path(filename)), self._holidays(digest))
+                    ).version == digest:
                         return workflow
         raise Damaged(self.database.name, "the stored workflow is missing, or does not match its hash")
 
+    def _holidays(self, digest: str) -> Holidays | None:
+        stored = self.database.one("SELECT value FROM gatekit_meta WHERE name = ?", (f"holidays {digest}",))
+        try:
+            return None if stored is None else frozenset(map(date.fromisoformat, stored.split()))
+        except (AttributeError, ValueError):
+            raise Damaged(self.database.name, "the stored holidays cannot be read") from None
+
     def keep(self, workflow: Workflow) -> None:
         """Make this the database's workflow."""
-        values = (workflow.digest, workflow.path.name.encode(errors="replace").decode(), workflow.text)
+        values = (workflow.version, workflow.path.name.encode(errors="replace").decode(), workflow.text)
         self.database.run("INSERT INTO gatekit_workflows VALUES (?, ?, ?) ON CONFLICT DO NOTHING", values)
-        schema.write_meta(self.database, "workflow", workflow.digest)
+        if workflow.holidays is not None:
+            schema.write_meta(
+                self.database, f"holidays {workflow.version}", " ".join(map(str, sorted(workflow.holidays)))
+            )
+        schema.write_meta(self.database, "workflow", workflow.version)
         schema.write_meta(self.database, "indexed_by", schema.RELEASE)
-        self.digest, self.world = workflow.digest, StoredWorld(self.database, workflow)
+        self.digest, self.world = workflow.version, StoredWorld(self.database, workflow)
         self.world.seq = self.journal.head[0]
 
     def rebuild_lookups(self) -> None:

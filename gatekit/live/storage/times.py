@@ -33,7 +33,7 @@ class TimesFromJournal:
     def __init__(self, workflow: Workflow, kept: Callable[[str], Workflow]) -> None:
         self._workflow = workflow
         self._kept = kept
-        self._workflows = {workflow.digest: workflow}
+        self._workflows = {workflow.version: workflow}
         self._floors: dict[str, datetime] = {}
         self._due: dict[str, datetime | None] = {}
         # The first release recorded no due times. Such a case is looked at again from the last write that bore on it.
@@ -54,7 +54,7 @@ class TimesFromJournal:
         if "next_due" not in event and self._workflow.moves_unprompted:
             for case_id in self._floors if event["tool"] == "migrate" else event["cases"]:
                 self._last_written[case_id] = max(at, self._floors[case_id])
-            for change in event["changes"] if event["workflow"] == self._workflow.digest else ():
+            for change in event["changes"] if event["workflow"] == self._workflow.version else ():
                 if change["after"]:
                     keys = changed_keys(self._workflow, change["table"], change["before"], change["after"])
                     self._keys_written |= dict.fromkeys(keys, at)

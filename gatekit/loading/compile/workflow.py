@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+from collections.abc import Mapping
 
 from gatekit.loading.compile.calendar import Holidays, compile_calendar
 from gatekit.loading.compile.clocks import compile_clocks
@@ -19,7 +20,7 @@ from gatekit.loading.compile.rules import compile_rule, compile_unenforced
 from gatekit.loading.compile.tools import compile_tool
 from gatekit.loading.schema import FORMAT_VERSION, check_version, validate
 from gatekit.loading.source import Place, Source
-from gatekit.loading.workflow_schema import WorkflowSpec
+from gatekit.loading.workflow_schema import ActionSpec, ConditionSpec, FieldSpec, WorkflowSpec
 from gatekit.model.builtin_tools import BUILT_IN_TOOLS, built_in_params, built_in_tools
 from gatekit.model.dates import Calendar
 from gatekit.model.dependencies import cycles
@@ -97,6 +98,7 @@ def compile_workflow(source: Source, holidays: Holidays | None = None) -> Workfl
         call_indexes=tuple(vocabulary.call_indexes.values()),
     )
     _check_cycles(top, workflow)
+    _check_renames(top, spec)
     _check_log(top / "log" / "activities", spec)
     source.raise_problems()
     return workflow
@@ -121,6 +123,23 @@ def _vocabulary(
         if is_free(top / "tools" / name, name, BUILT_IN_TOOLS, "tool"):
             params[name] = compile_fields(top / "tools" / name / "params", tool.params, calendar)
     return Vocabulary(calendar, tuple(dict.fromkeys(spec.roles)), tables, params)
+
+
+def _check_renames(top: Place, spec: WorkflowSpec) -> None:
+    sections: list[tuple[Place, Mapping[str, ConditionSpec | ActionSpec | FieldSpec]]] = [
+        (top / "conditions", spec.conditions),
+        (top / "actions", spec.actions),
+        (top / "case" / "fields", spec.case.fields),
+        *((top / "tables" / name / "fields", table.fields) for name, table in spec.tables.items()),
+    ]
+    for place, parts in sections:
+        taken = set(parts)
+        for name, old in ((name, part.renamed_from) for name, part in parts.items() if part.renamed_from):
+            if old in taken:
+                (place / name / "renamed_from").report(
+                    f"the name {old!r} is still in use", "Rename one thing to one other."
+                )
+            taken.add(old)
 
 
 def _check_cycles(top: Place, workflow: Workflow) -> None:

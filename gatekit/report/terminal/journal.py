@@ -112,6 +112,7 @@ def print_migration(out: Console, plan: Json) -> None:
         return
     sections = {
         "The workflow": plan["differences"] or ["changed order"],
+        "Cases": list(map(_condition, plan["cases"])),
         "Conditions": list(map(_condition, plan["conditions"])),
         "Gates that close": [f"{a['action']}: {a['status']}, by {listed(a['blocked_by'])}" for a in plan["closes"]],
         "Gates that open": [f"{action['action']}: {action['status']}" for action in plan["opens"]],
@@ -121,6 +122,11 @@ def print_migration(out: Console, plan: Json) -> None:
         _print(out, (f"  {line}" for line in lines[:_MOST_LISTED] or ["none"]))
         if len(lines) > _MOST_LISTED:
             _print(out, [f"  and {len(lines) - _MOST_LISTED:,} more, which --json lists"])
+    if dropped := plan["decisions_dropped"]:
+        advice = "If a condition was only renamed, give it 'renamed_from' to keep them."
+        _print(
+            out, ["", f"This drops {counted(dropped, 'decision')}, which only the journal will hold. {advice}"], "red"
+        )
     done = "Migrated, and journalled. Restart whatever still runs the old workflow."
     _print(out, ["", done if plan["applied"] else "Nothing was changed. To migrate, run this without --dry-run."])
 
