@@ -11,7 +11,7 @@ this file is a pure function of a view of the world, and answers with what block
 from __future__ import annotations
 
 import itertools
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -22,12 +22,11 @@ from gatekit.core.world import CaseFile, View
 from gatekit.model.lifecycles import APPROVED, CLOSED
 from gatekit.model.requirements import Group, Link, Standing, decide
 from gatekit.model.tables import Record
-from gatekit.model.units import need_unit, row_key, rows_of, units_of
+from gatekit.model.units import need_unit, rows_of, units_of
 from gatekit.model.workflow import Work, Workflow
 
 # Whether a condition is not to count as met, whatever its recorded status.
 Doubts = Callable[[Record], bool] | None
-_NO_UNITS: Mapping[str, str] = {}
 
 
 def is_open(workflow: Workflow, view: View, action: Record) -> bool:
@@ -69,11 +68,11 @@ def unmet(
     must hold for each unit in turn. With `first_unit_only`, the search ends at the first for which it does not.
     """
     if not workflow.per:
-        return _unmet(workflow, view, file, requirement, _NO_UNITS, doubts, among_alternatives)
+        return _unmet(workflow, view, file, requirement, doubts, among_alternatives)
     ids: dict[str, None] = {}
     choices = 0
-    for choices, keys in enumerate(_each_choice_of_units(workflow, file, requirement, waiting), 1):  # noqa: B007
-        ids |= dict.fromkeys(_unmet(workflow, view, file, requirement, keys, doubts, among_alternatives))
+    for choices, rows in enumerate(_each_choice_of_units(workflow, file, requirement, waiting), 1):  # noqa: B007
+        ids |= dict.fromkeys(_unmet(workflow, view, rows, requirement, doubts, among_alternatives))
         if ids and first_unit_only:
             return [*ids]
     if choices <= 1:
@@ -84,8 +83,8 @@ def unmet(
 
 def _each_choice_of_units(
     workflow: Workflow, file: CaseFile, requirement: Group, waiting: Record | None
-) -> Iterator[dict[str, str]]:
-    """For each choice, the key of the row that each kind with units stands for."""
+) -> Iterator[CaseFile]:
+    """For each choice, the case with just the row that each of the requirement's kinds then stands for."""
     lists = {kind: workflow.per[kind] for kind in requirement.kinds() if kind in workflow.per}
     own = workflow.per.get(waiting["kind"]) if waiting else None
     choices = {
@@ -93,32 +92,32 @@ def _each_choice_of_units(
     }
     for units in itertools.product(*choices.values()):
         chosen = dict(zip(choices, units, strict=True))
-        yield {kind: row_key(kind, chosen[field]) for kind, field in lists.items()}
+        rows = CaseFile(file.case, {}, {})
+        for kind in requirement.kinds():
+            row = file.row(kind, chosen[lists[kind]] if kind in lists else None)
+            (rows.actions if kind in workflow.actions else rows.conditions)[kind] = row
+        yield rows
 
 
 def _unmet(
-    workflow: Workflow,
-    view: View,
-    file: CaseFile,
-    requirement: Group,
-    keys: Mapping[str, str],
-    doubts: Doubts,
-    among_alternatives: bool,
+    workflow: Workflow, view: View, rows: CaseFile, requirement: Group, doubts: Doubts, among_alternatives: bool
 ) -> list[str]:
-    def standing_of(kind: str) -> Standing:
-        if row := file.conditions.get(key := keys.get(kind, kind)):
-            return Standing.DOUBTED if doubts and doubts(row) else workflow.condition_standings[row["status"]]
-        return workflow.standing(kind, file.actions[key]["status"])
+    """`rows` has one row for each kind that the requirement names."""
 
-    links = _Links(workflow, view, file.case, doubts) if workflow.links else None
-    decision, ids = decide(requirement, standing_of, among_alternatives, links), []
-    for member in decision.unmet:
+    def standing_of(kind: str) -> Standing:
+        if row := rows.conditions.get(kind):
+            return Standing.DOUBTED if doubts and doubts(row) else workflow.condition_standings[row["status"]]
+        return workflow.standing(kind, rows.actions[kind]["status"])
+
+    links = _Links(workflow, view, rows.case, doubts) if workflow.links else None
+    ids = []
+    for member in (decision := decide(requirement, standing_of, among_alternatives, links)).unmet:
         if isinstance(member, str):
-            ids.append((file.conditions.get(key := keys.get(member, member)) or file.actions[key])["id"])
+            ids.append((rows.conditions.get(member) or rows.actions[member])["id"])
         elif links:
             ids += links.blockers.get(member, ())
     # A link that is empty has no id to name, yet among alternatives it is unmet.
-    return [*dict.fromkeys(ids)] or [file.case["id"]] if links and decision.unmet else ids
+    return [*dict.fromkeys(ids)] or [rows.case["id"]] if links and decision.unmet else ids
 
 
 class _Links:

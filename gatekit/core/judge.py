@@ -105,7 +105,7 @@ class _Judge:
 
     def _judge_change(self, table: str, before: Record, row: Record) -> None:
         call, workflow = self._call, self._call.workflow
-        if DROPPED_MARK in before or DROPPED_MARK in row:
+        if workflow.per and (DROPPED_MARK in before or DROPPED_MARK in row):
             return  # A unit's rows come and go with the change to its case.
         if table == "actions":
             action = workflow.actions[row["kind"]]

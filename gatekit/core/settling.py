@@ -35,18 +35,21 @@ def settle_changes(draft: Draft, changes: Collection[Change]) -> None:
         table, before = change["table"], change["before"]
         if table == "cases":
             # A new case is submitted and its actions are blocked, so only a decision could move.
-            if before or workflow.settles_decisions:
+            if workflow.settles_decisions:
                 cases[change["id"]] = _amended(workflow, before, change["after"]) if before else NO_FIELDS
+            elif before:
+                cases[change["id"]] = NO_FIELDS
         elif table == "conditions":
             if before or change["after"]["kind"] is None:  # The other kinds come with their case.
                 cases.setdefault(change["after"]["case_id"], NO_FIELDS)
         elif table == "actions" and change["after"]["status"] == COMPLETED:  # Nothing waits for a release.
             cases.setdefault(change["after"]["case_id"], NO_FIELDS)
-    narrowed = narrow(workflow, changes) if workflow.per else {}
+    narrowed = narrow(workflow, changes) if workflow.per else None
     for change in changes if workflow.moves_unprompted else ():
         for case_id in dependants(workflow, draft, change["table"], change["before"], change["after"]):
             cases.setdefault(case_id, NO_FIELDS)
-            narrowed.pop(case_id, None)
+            if narrowed:
+                narrowed.pop(case_id, None)
     if cases:
         settle(draft, cases, narrowed)
 

@@ -34,16 +34,17 @@ class CaseFile:
         if table == "cases":
             self.case = row
             return
-        rows, key = self.conditions if table == "conditions" else self.actions, row["kind"]
-        if key is None:
+        rows = self.conditions if table == "conditions" else self.actions
+        if (kind := row["kind"]) and "unit" not in row:
+            rows[kind] = row
+        elif kind is None:
             if (key := f"+{row['id']}") not in rows:
                 self.added += (key,)
-        elif "unit" in row:
-            key = row_key(key, row["unit"])
-            if DROPPED_MARK in row:
-                rows.pop(key, None)
-                return
-        rows[key] = row
+            rows[key] = row
+        elif DROPPED_MARK in row:
+            rows.pop(row_key(kind, row["unit"]), None)
+        else:
+            rows[row_key(kind, row["unit"])] = row
 
     def row(self, kind: str, unit: str | None = None) -> Row:
         """A condition or action of one of the workflow's kinds."""
