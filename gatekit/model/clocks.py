@@ -7,9 +7,10 @@ due date is worked out from that whenever it is read, so it follows an amended f
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from enum import StrEnum
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from gatekit.model.dates import YEARS, Calendar
@@ -19,6 +20,7 @@ from gatekit.model.tables import CLOCKS_MARK, Record
 
 if TYPE_CHECKING:
     from gatekit.model.expressions import Expression
+    from gatekit.model.expressions.lookups import Lookup
 
 
 class ClockState(StrEnum):
@@ -48,6 +50,11 @@ class Clock:
     start: Expression | None
     calendar: Calendar
 
+    @cached_property
+    def lookups(self) -> tuple[Lookup, ...]:
+        """What its dates read from tables."""
+        return (*self.allow.lookups, *(self.start.lookups if self.start else ()))
+
     def follow(self, kept: Record | None, status: str | None, day: date) -> Record | None:
         """What a row keeps of the clock once it has taken a status on a day. The same object if nothing changes."""
         live = kept if kept and "stopped" not in kept else None
@@ -75,6 +82,8 @@ class Clock:
         kept = self.kept_by(scope.case if self.kinds is None else scope.condition)
         if kept is None:
             return ClockReading()
+        if self.kinds is not None and scope.row is not scope.condition:
+            scope = replace(scope, row=scope.condition)  # Whoever reads the clock may mean another row.
         given = self.start.run(scope) if self.start else None
         started = self.calendar.day_of(given) if given else date.fromisoformat(kept["first_ran"])
         due = self._due(kept, started, self.allow.run(scope))

@@ -9,6 +9,7 @@ from gatekit.model.clocks import Clock
 from gatekit.model.expressions import Expression, Names
 from gatekit.model.expressions.lengths import HOURS, LENGTHS
 from gatekit.model.expressions.turns import reads_clock
+from gatekit.model.tables import BUILT_IN_TABLES
 
 
 def compile_clocks(context: Context) -> None:
@@ -28,7 +29,8 @@ def _clock(context: Context, place: Place, name: str, spec: ClockSpec) -> Clock:
     for n, status in enumerate(spec.paused_in):
         if status in runs_in:
             (place / "paused_in" / n).report(f"{status!r} is in both runs_in and paused_in", "Keep it in one.")
-    names = vocabulary.names(case=True, condition=kinds is not None, unit=context.unit_type(kinds or ()))
+    row = None if kinds is None else {field: vocabulary.tables["conditions"].fields[field] for field in ("id", "kind")}
+    names = vocabulary.names(case=True, row=row, condition=kinds is not None, unit=context.unit_type(kinds or ()))
     allow, start = _steady(place / "allow", spec.allow, names), _steady(place / "from", spec.from_, names)
     if allow and (allow.type.name not in LENGTHS or allow.type is HOURS):
         advice = "Write days(n), working_days(n), weeks(n), months(n) or years(n)."
@@ -44,8 +46,14 @@ def _clock(context: Context, place: Place, name: str, spec: ClockSpec) -> Clock:
 def _steady(place: Place, text: str | None, names: Names) -> Expression | None:
     compiled = expression(place, text, names)
     if compiled and (
-        reads_clock(compiled.tree) or compiled.turns or compiled.lookups or "status" in compiled.fields_of("case")
+        reads_clock(compiled.tree)
+        or compiled.turns
+        or any(lookup.table in BUILT_IN_TABLES for lookup in compiled.lookups)
+        or "status" in compiled.fields_of("case")
     ):
-        cause = "a clock's dates cannot depend on the time now, on a status or on a table"
-        place.report(cause, "Use the case's fields, or the dates of a clock that is declared above this one.")
+        cause = "a clock's dates cannot depend on the time now, on a status or on a built-in table"
+        place.report(
+            cause,
+            "Use the case's fields, the workflow's own tables, or the dates of a clock declared above this one.",
+        )
     return compiled

@@ -22,13 +22,13 @@ from gatekit.model.expressions.turns import Trend, Turn, bisected, next_turn, re
 from gatekit.model.matching import is_present
 from gatekit.model.numbers import read_number
 from gatekit.model.problems import Fault, quote
-from gatekit.model.tables import CASES_BY_REFERENCE, Index, Record
+from gatekit.model.tables import CASES_BY_REFERENCE, LIFECYCLE_TABLES, Index, Key, Record
 from gatekit.model.text import plain, reference_key
 from gatekit.model.values import Fields, Type
 
 RECORD_NAMES = ("case", "doc", "row", "args", "actor")
 RESERVED_NAMES = (*RECORD_NAMES, "now", "today", "since")
-_FUNCTIONS = ("present", "abs", "min", "max", *MAKERS, "working_days_between", "count", "called")
+_FUNCTIONS = ("present", "abs", "min", "max", *MAKERS, "working_days_between", "count", "latest", "called")
 _USAGE = {"count": "table, field=value", "called": "'tool', arg=value", "working_days_between": "start, end"}
 _USAGE |= dict.fromkeys(("min", "max"), "one, other")
 
@@ -185,6 +185,8 @@ class _Compiler:
                 return self._record_field(record, name, text)
             case ast.Attribute(ast.Subscript(ast.Name(table), row_id), name):
                 return self._table_field(table, row_id, name, text)
+            case ast.Attribute(ast.Call(ast.Name("latest"), [ast.Name(table)], keywords), name):
+                return self._latest(table, keywords, name, text)
             case ast.Attribute(ast.Attribute(ast.Name("clocks"), name), part):
                 return self._clock(name, part, text)
             case ast.Attribute(ast.Attribute(ast.Name("evidence"), kind), name):
@@ -219,6 +221,8 @@ class _Compiler:
 
     def _clock(self, name: str, part: str, text: str) -> Term:
         clock = derived.clock_named(self._names, name)
+        if name not in self.clocks:
+            self.lookups += clock.lookups  # A row that moves the clock's dates bears on whatever reads them.
         self.clocks.add(name)
         if part == "overdue":
             self.turns.append(derived.turn_of_overdue(clock))
@@ -404,6 +408,8 @@ class _Compiler:
                 return self._count(table, keywords, text)
             case "called", [ast.Name(tool) | ast.Constant(str() as tool)], keywords:
                 return self._called(tool, keywords, text)
+        if name == "latest":
+            raise Fault(f"{quote(text)} is not a field of a table's row", "Write latest(table, field=value).field.")
         usage = _USAGE.get(name, "value")
         raise Fault(f"{quote(text)} has the wrong arguments", f"Write {name}({usage}).")
 
@@ -422,20 +428,46 @@ class _Compiler:
             keys[name] = term.then(_keys_of(declared))
         return keys
 
-    def _count(self, table: str, keywords: list[ast.keyword], text: str) -> Term:
+    def _matching(
+        self, table: str, keywords: list[ast.keyword], *read: str
+    ) -> tuple[Index, Callable[[Scope], Key | None]]:
+        """The index that finds the rows, and how to work out their key. `read` names what else is read of them."""
         keys = self._keys(table, self._table(table), keywords, each=False)
-        index: Index = self._vocabulary.index(table, keys)
         runs = [term.run for term in keys.values()]
         self.reads.add((table, "id"))
         given = {keyword.arg: keyword.value for keyword in keywords}
         parts = {name: steady_part(given[name], term.then(operator.itemgetter(0)).run) for name, term in keys.items()}
-        self.lookups.append(Lookup(table, tuple(keys), {name: part for name, part in parts.items() if part}))
+        self.lookups.append(Lookup(table, (*keys, *read), {name: part for name, part in parts.items() if part}))
+
+        def key(scope: Scope) -> Key | None:
+            parts = [run(scope) for run in runs]
+            return None if None in parts else tuple([part[0] for part in parts])
+
+        return self._vocabulary.index(table, keys), key
+
+    def _count(self, table: str, keywords: list[ast.keyword], text: str) -> Term:
+        index, key_of = self._matching(table, keywords)
 
         def count(scope: Scope) -> int | None:
-            parts = [run(scope) for run in runs]
-            return None if None in parts else scope.world.count(index, tuple([part[0] for part in parts]))
+            return None if (key := key_of(scope)) is None else scope.world.count(index, key)
 
         return Term(text, Type("integer"), count)
+
+    def _latest(self, table: str, keywords: list[ast.keyword], name: str, text: str) -> Term:
+        if table in LIFECYCLE_TABLES or table == "documents":
+            raise Fault(f"the rows of {table} are not numbered, so none is the latest", f"Write {table}[id].{name}.")
+        declared = self._field(table, name, self._table(table))
+        index, key_of = self._matching(table, keywords, name)
+
+        def order(row: Record) -> tuple[bool, int, str]:
+            # A scenario's own rows can have any ids, and were there before those that calls have numbered.
+            return row["id"].startswith(f"{table}-"), len(row["id"]), row["id"]
+
+        def latest(scope: Scope) -> Record | None:
+            key = key_of(scope)
+            return None if key is None else max(scope.world.find(index, key), key=order, default=None)
+
+        return _column(latest, name, declared, text)
 
     def _called(self, tool: str, keywords: list[ast.keyword], text: str) -> Term:
         if "actor" not in self._names.records:

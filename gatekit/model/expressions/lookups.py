@@ -19,7 +19,7 @@ class KeyPart:
 
 @dataclass(frozen=True, eq=False)
 class Lookup:
-    """One `TABLE[id].field` or `count(TABLE, ...)`."""
+    """One `TABLE[id].field`, `count(TABLE, ...)` or `latest(TABLE, ...).field`."""
 
     table: str
     fields: tuple[str, ...]
@@ -44,7 +44,11 @@ def steady_part(node: ast.expr, run: Callable[[Scope], Hashable]) -> KeyPart | N
     records: set[str] = set()
     for each in ast.walk(node):
         match each:
-            case ast.Name("now" | "today" | "since") | ast.Subscript() | ast.Call(ast.Name("count" | "called")):
+            case (
+                ast.Name("now" | "today" | "since")
+                | ast.Subscript()
+                | ast.Call(ast.Name("count" | "latest" | "called"))
+            ):
                 return None
             case ast.Name("unit") | ast.Attribute(ast.Attribute()):
                 return None

@@ -1,0 +1,185 @@
+# Follows what Ofwat, Thames Water and South Staffs Water publish about self-laid mains in England. It is not legal advice.
+# The 28 days for terms and the 14 days that a sample lasts were NOT checked against the Water Sector Guidance.
+# docs/published-rules.md lists the sources, the standing of each figure, and each simplification.
+gatekit: 1
+workflow: self-lay-site
+title: A self-laid water main for a housing site
+description: A developer lays a main, the water company adopts it, and the plots are connected. It is not legal advice.
+timezone: Europe/London
+dates: day-first
+
+policy: |
+  Terms are due within 28 days, and the time pauses while the case is more_info. Approving a case offers them.
+  A main is connected only after a pressure test, and a clean sample taken after that test. The sample lasts 14 days.
+  A site that is fed from another waits until that site's main is connected.
+  Connecting the main adopts it. The vesting certificate is then due within seven days, and the developer is
+  liable for defects for twelve months. The defects_period condition looks after itself.
+  Each plot is connected on its own certificate, and does not wait for the others.
+  You may always try attempt_action: it releases the action if it can, and otherwise tells you what blocks it.
+  Look at a case with get_case before you act on it or ask about it.
+  Read a document before you rely on it: a file name or somebody's word is not evidence.
+  Where a document passes every check, mark its condition satisfied and link it. Where it fails
+  one, refer the condition back with the reason code. Where there is none, leave it open.
+  If the work has to wait, use ask to tell the engineer what is missing.
+
+roles: [engineer, coordinator]
+
+case:
+  decided_by: [engineer]
+  fields:
+    received_on: {type: date, examples: [2026-06-01, 2026-05-26]}
+    plots: {type: list, of: text, examples: [["1", "2"], ["7", "8", "9"]]}
+    fed_from: {type: case, optional: true, description: The site whose main feeds this one.}
+
+reasons:
+  wrong_entity_evidence: The document is about another site or plot.
+  failed_result: The test or the sample did not pass.
+  out_of_order: The sample was not taken after the pressure test.
+
+lifecycles:
+  case:
+    before_approval: [more_info]
+    transitions:
+      - {from: submitted, to: more_info}
+      - {from: more_info, to: [submitted, withdrawn]}
+  condition:
+    clears: [ended]
+    transitions:
+      - from: open
+        to: running
+        for: [vesting_certificate, defects_period]
+        when: count(actions, case_id=case.id, kind='connect_main', status='completed') > 0
+      - {from: running, to: satisfied, for: [vesting_certificate]}
+      - {from: running, to: ended, for: [defects_period], when: clocks.defects.overdue}
+
+clocks:
+  terms:
+    description: The time in which to offer terms.
+    of: case
+    runs_in: [submitted]
+    paused_in: [more_info]
+    allow: days(28)
+    from: case.received_on
+  vesting:
+    description: The time in which to send the vesting certificate, once the connection has been reported.
+    of: [vesting_certificate]
+    runs_in: [running]
+    allow: days(7)
+  defects:
+    description: The developer's liability for defects in the main.
+    of: [defects_period]
+    runs_in: [running]
+    allow: months(12)
+
+documents:
+  pressure_report:
+    titles: [Pressure test report]
+    fields:
+      case_ref: &case_ref {type: reference, labels: [Site ref], examples: [SL-5101, SL-5202]}
+      tested_on: {type: date, labels: [Test date], examples: [2026-06-08, 2026-06-04]}
+      result: &result {type: text, labels: [Result], examples: [Pass, Fail]}
+  sample_report:
+    titles: [Water sample report]
+    fields:
+      case_ref: *case_ref
+      sampled_on: {type: date, labels: [Sample date], examples: [2026-06-11, 2026-06-12]}
+      result: *result
+  plumbing_certificate:
+    titles: [Certificate of compliance, Plumbing inspection report]
+    fields:
+      case_ref: *case_ref
+      plot: {type: text, labels: [Plot], examples: ["1", "2"]}
+      result: *result
+
+conditions:
+  agreement:
+    title: The adoption agreement is signed
+    decided_by: [engineer]
+  pressure_test:
+    title: The main has passed a pressure test
+    decided_by: &staff [coordinator, engineer]
+    four_eyes: true
+    evidence:
+      document: pressure_report
+      dated_by: doc.tested_on
+      checks:
+        - &this_site {that: doc.case_ref == case.id, reason: wrong_entity_evidence}
+        - &passed {that: doc.result == 'pass', reason: failed_result}
+  sample:
+    title: A clean sample, taken after the pressure test
+    decided_by: *staff
+    four_eyes: true
+    evidence:
+      document: sample_report
+      dated_by: doc.sampled_on
+      valid_until: doc.sampled_on + days(14)
+      checks:
+        - *this_site
+        - *passed
+        - {that: doc.sampled_on > evidence.pressure_test.tested_on, reason: out_of_order}
+  plumbing:
+    title: The plot's pipework meets the water fittings regulations
+    per: plots
+    decided_by: *staff
+    four_eyes: true
+    evidence:
+      document: plumbing_certificate
+      checks:
+        - *this_site
+        - {that: doc.plot == unit, reason: wrong_entity_evidence}
+        - *passed
+  vesting_certificate:
+    title: The vesting certificate has been sent
+    after: [connect_main]
+    decided_by: [engineer]
+  defects_period:
+    title: The twelve months of liability for defects have ended
+    description: Nobody decides, waives or extends it.
+  defects_inspection:
+    title: The joint inspection is done, and any defects are put right
+    after: [connect_main]
+    decided_by: [engineer]
+
+actions:
+  lay_main:
+    title: Lay the main
+    requires: [agreement]
+    released_by: *staff
+  connect_main:
+    title: Connect the main, and so adopt it
+    requires: [lay_main, pressure_test, sample, {case: fed_from, needs: [connect_main]}]
+    released_by: *staff
+    work: {table: main_connections, at: date}
+  connect_plot:
+    title: Connect the plot
+    per: plots
+    requires: [connect_main, plumbing]
+    released_by: *staff
+    work: {table: plot_connections, unit: plot, at: date}
+  sign_off:
+    title: End the developer's liability
+    requires: [connect_plot, vesting_certificate, defects_period, defects_inspection]
+    released_by: [engineer]
+
+tables:
+  main_connections:
+    fields: {case_id: case, date: &date {type: date, examples: [2026-06-22, 2026-06-23]}}
+  plot_connections:
+    fields: {case_id: case, plot: {type: text, examples: ["1", "2"]}, date: *date}
+
+tools:
+  book_main_connection:
+    description: Book the connection of the new main to the network.
+    roles: *staff
+    params: {case_id: case, date: *date}
+    checks: &not_past
+      - {that: args.date >= today, message: That day has passed.}
+    effects:
+      - {create: main_connections, values: {case_id: =args.case_id, date: =args.date}}
+  book_plot_connection:
+    description: Book the connection of one plot to the main.
+    roles: *staff
+    params: {case_id: case, plot: {type: text, examples: ["1", "2"]}, date: *date}
+    checks: *not_past
+    effects:
+      - {create: plot_connections, values: {case_id: =args.case_id, plot: =args.plot, date: =args.date}}
