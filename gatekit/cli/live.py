@@ -184,6 +184,11 @@ def cases(
         int | None, typer.Option(metavar="DAYS", min=0, help="Only those whose evidence runs out within this time.")
     ] = None,
     at_risk: Annotated[bool, typer.Option("--at-risk", help="Only those with work at risk, or unfinished.")] = False,
+    overdue: Annotated[bool, typer.Option("--overdue", help="Only those with an overdue clock, not stopped.")] = False,
+    due: Annotated[
+        int | None,
+        typer.Option(metavar="DAYS", min=0, help="Only those with a clock due within this time, or overdue."),
+    ] = None,
     limit: Annotated[
         int | None,
         typer.Option(min=1, max=10**9, help=f"At most this many. A table stops at {_CASES_IN_A_TABLE} without it."),
@@ -198,7 +203,9 @@ def cases(
     from gatekit.report.terminal.live import print_cases
 
     with _reading(db) as reader:
-        found = reader.every_case(status=status, blocked_by=blocked_by, expiring=expiring, at_risk=at_risk)
+        found = reader.every_case(
+            status=status, blocked_by=blocked_by, expiring=expiring, at_risk=at_risk, overdue=overdue, due=due
+        )
         if as_json:
             print_json(list(itertools.islice(found, limit)))
         else:
@@ -208,22 +215,31 @@ def cases(
 
 @app.command()
 def show(
-    case: Annotated[str, typer.Argument(help="A case's id.")], db: Db = DEFAULT_DB, as_json: AsJson = False
+    case: Annotated[str, typer.Argument(help="A case's id.")],
+    db: Db = DEFAULT_DB,
+    unit: Annotated[str | None, typer.Option("--unit", metavar="UNIT", help="Only this plot or other unit.")] = None,
+    as_json: AsJson = False,
 ) -> None:
     """Show a live case, and why it is blocked.
 
     Example: gatekit show CONN-1
     """
+    from gatekit.live.one_unit import choose_unit, narrowed
+    from gatekit.report.terminal.case import print_case
     from gatekit.report.terminal.console import console
-    from gatekit.report.terminal.live import print_case
 
     with _reading(db) as reader:
-        if as_json:
+        if as_json and unit is None:
             print_json(reader.case(case))
             return
         with reader.at_case(case) as (view, shown):
             workflow = view.workflow
-    print_case(console(), workflow, shown)
+        if unit is not None:
+            shown = narrowed(workflow, shown, choose_unit(workflow, shown, unit))
+    if as_json:
+        print_json(shown)
+    else:
+        print_case(console(), workflow, shown)
 
 
 @app.command()

@@ -18,12 +18,20 @@ def read_arguments(tool: Tool | None, pairs: list[str], as_json: str | None) -> 
             raise LoadError.of(quote(pair), "an argument is NAME=VALUE", "Put quotes round one that has spaces.")
         outer, dot, inner = name.partition(".")
         if dot and isinstance(args.setdefault(outer, {}), dict):
-            _set(args[outer], inner, value, name)
-        elif types.get(name) == "ids" and isinstance(args.setdefault(name, []), list):
-            args[name] += _json(name, value, list) if value.startswith("[") else [value]
+            declared = tool.nested.get(outer, {}).get(inner) if tool else None
+            (_append if declared and declared.of else _set)(args[outer], inner, value, name)
+        elif types.get(name) in ("ids", "list"):
+            _append(args, name, value, name)
         else:
             _set(args, outer, _json(name, value, dict) if types.get(name) == "mapping" else value, name)
     return args
+
+
+def _append(values: dict[str, Any], name: str, value: str, shown: str) -> None:
+    """One more item of a list, or with a JSON list, any number."""
+    if not isinstance(values.setdefault(name, []), list):
+        raise LoadError.of(shown, "the argument is given twice", "Keep one.")
+    values[name] += _json(shown, value, list) if value.startswith("[") else [value]
 
 
 def _set(values: dict[str, Any], name: str, value: object, shown: str) -> None:

@@ -59,6 +59,12 @@ def _show_action(call: Call) -> Show:
 def list_cases(call: Call) -> Show:
     status = call.args["status"]
     rows = call.draft.scan("cases")
+    overdue, days = bool(call.args.get("overdue")), call.args.get("due")
+    if days is not None and days < 0:
+        raise Fault(f"due: {days} is not a number of days", "Give 0 or more.")
+    if overdue or days is not None:
+        files = (call.draft.case_file(case["id"]) for case in rows)
+        rows = [file.case for file in files if clocks.is_due(call.draft, file, overdue=overdue, within=days)]
     return lambda: [views.case_summary(call.draft, case) for case in rows if status in (None, case["status"])]
 
 

@@ -6,6 +6,7 @@ from datetime import date
 
 from gatekit.core.draft import Draft
 from gatekit.core.rows import Row, freeze
+from gatekit.core.world import CaseFile
 from gatekit.model.clocks import Clock, ClockReading, ClockState
 from gatekit.model.dates import read_stamp
 from gatekit.model.expressions import Scope
@@ -21,6 +22,21 @@ def clocks_of(workflow: Workflow, table: str, row: Record) -> tuple[Clock, ...]:
 def read_clock(view: Draft, table: str, row: Record, clock: Clock) -> ClockReading:
     case = row if table == "cases" else view.case_file(row["case_id"]).case
     return clock.read(Scope(view, view.now, case, condition=None if table == "cases" else row))
+
+
+def is_due(view: Draft, file: CaseFile, *, overdue: bool, within: int | None) -> bool:
+    """Whether a case meets both filters, by its clocks that are not stopped. `within` is a number of days."""
+    if not overdue and within is None:
+        return True
+    rows = [("cases", file.case), *(("conditions", row) for row in file.conditions.values())]
+    readings = (read_clock(view, *row, clock) for row in rows for clock in clocks_of(view.workflow, *row))
+    live, today = (
+        [each for each in readings if each.state is not ClockState.STOPPED],
+        view.workflow.calendar.day_of(view.now),
+    )
+    return (not overdue or any(each.overdue for each in live)) and (
+        within is None or any(each.due and (each.due - today).days <= within for each in live)
+    )
 
 
 def in_step(workflow: Workflow, case: Record, table: str, row: Row) -> Row:

@@ -14,6 +14,8 @@ from gatekit.model.expressions import Expression, Scope, Vocabulary, compile_exp
 from gatekit.model.problems import Fault, listed, quote
 from gatekit.model.workflow import Evidence, Workflow
 
+_NAMES = ("doc", "case", "today", "now", "unit", "evidence", "clocks")
+
 
 class Outcome(NamedTuple):
     check: str
@@ -46,8 +48,16 @@ def source_of(reading: Reading, field: str) -> str:
 def outcomes(workflow: Workflow, evidence: Evidence, reviewed: DocumentReview, scope: Scope) -> Iterator[Outcome]:
     """For a document of the right kind: the declared checks, and then those on its dates."""
     scope = replace(scope, doc=reviewed.reading.facts)
-    vocabulary = Vocabulary(workflow.calendar, workflow.roles, workflow.tables, {})
-    names = vocabulary.names(case=True, doc=evidence.document.fields)
+    vocabulary = Vocabulary(workflow.calendar, workflow.roles, workflow.tables, {}, clocks=dict(workflow.clocks))
+    asking = {kind: each.evidence for kind, each in workflow.conditions.items() if each.evidence}
+    kind = (scope.condition or {}).get("like") or next((k for k, each in asking.items() if each is evidence), "")
+    names = vocabulary.names(
+        case=True,
+        doc=evidence.document.fields,
+        condition=True,
+        unit=workflow.case.fields[workflow.per[kind]].of if kind in workflow.per else None,
+        evidence={kind: each.document.fields for kind, each in asking.items()},
+    )
 
     def outcome(check: str, expression: Expression, terms: list[str]) -> Outcome:
         values = [(term, _shown(workflow, compile_expression(term, names), scope)) for term in dict.fromkeys(terms)]
@@ -72,7 +82,7 @@ def _terms(node: ast.expr) -> Iterator[str]:
             yield from _terms(inner)
         case ast.Name("today" | "now"):
             yield ast.unparse(node)
-        case _ if any(getattr(part, "id", "") in ("doc", "case", "today", "now") for part in ast.walk(node)):
+        case _ if any(getattr(part, "id", "") in _NAMES for part in ast.walk(node)):
             yield ast.unparse(node)
 
 

@@ -6,12 +6,13 @@ import contextlib
 import functools
 import hashlib
 from collections.abc import Callable, Iterator
-from datetime import datetime
+from datetime import date, datetime
 from typing import Any
 
 from gatekit.core import views
 from gatekit.core.builtins import PLANNERS
 from gatekit.core.call import Call, need
+from gatekit.core.clocks import is_due
 from gatekit.core.draft import Draft
 from gatekit.core.present import present
 from gatekit.core.rows import thaw
@@ -53,6 +54,11 @@ class Reader:
         with self._store.reading:
             return self._store.world.workflow
 
+    @property
+    def today(self) -> date:
+        with self._store.reading:
+            return self._store.world.workflow.calendar.day_of(self._now(None))
+
     def _present(self, case_id: str | None = None) -> Draft:
         return present(self._store.world, self._store.world.workflow, self._now(case_id))
 
@@ -76,11 +82,13 @@ class Reader:
         blocked_by: str | None = None,
         expiring: int | None = None,
         at_risk: bool = False,
+        overdue: bool = False,
+        due: int | None = None,
     ) -> tuple[list[Json], int | None]:
         """The oldest cases that meet every filter, and the `after` of the next page, or None at the end.
 
-        `blocked_by` is a kind of condition or action, and `expiring` a number of days. A page may be short, or
-        even empty, and still have a next.
+        `blocked_by` is a kind of condition or action, and `expiring` and `due` are numbers of days. A page may be
+        short, or even empty, and still have a next.
         """
         found: list[Json] = []
         with self._store.reading:
@@ -93,7 +101,8 @@ class Reader:
                 if len(found) >= limit or examined >= CASES_EXAMINED:
                     return found, after
                 after = position
-                if status not in (None, view.case_file(row["id"]).case["status"]):
+                file = view.case_file(row["id"])
+                if status not in (None, file.case["status"]) or not is_due(view, file, overdue=overdue, within=due):
                     continue
                 case = standing(view, world, row["id"]) | {"unfinished": unfinished.get(row["id"], [])}
                 if (

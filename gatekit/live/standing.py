@@ -11,9 +11,13 @@ from gatekit.core.draft import Draft
 from gatekit.core.reviews import evidence_ends
 from gatekit.core.world import CaseFile
 from gatekit.live.storage.world import StoredWorld
-from gatekit.model.lifecycles import COMPLETED, HALTED
+from gatekit.model.lifecycles import APPROVED, CLOSED, COMPLETED, HALTED
 
 Json = dict[str, Any]
+
+NO_LINK = "A linked case"
+"""The title of a blocker that stands for a link which is empty."""
+_NAMING = ("id", "kind", "title", "unit", "like")
 
 
 def standing(view: Draft, world: StoredWorld, case_id: str) -> Json:
@@ -23,21 +27,25 @@ def standing(view: Draft, world: StoredWorld, case_id: str) -> Json:
     return {
         **views.case_summary(view, file.case),
         "actions": actions,
-        "blocked_by": [_blocker(view, row_id) for row_id in waits_for],
+        "blocked_by": [_blocker(view, case_id, row_id) for row_id in waits_for],
         "expiries": sorted(_expiries(view, file), key=lambda expiry: expiry["days_left"]),
         "clocks": views.clocks(view, file),
         "at_risk": list(_at_risk(view, world, file)),
     }
 
 
-def _blocker(view: Draft, row_id: str) -> Json:
+def _blocker(view: Draft, case_id: str, row_id: str) -> Json:
     """It may be a linked case's."""
     for table, show in (("conditions", views.condition), ("actions", views.action)):
         if row := view.get(table, row_id):
             shown = show(view, row)
             about = {name: shown.get(name) for name in ("kind", "title", "status", "reason")}
+            about |= {"like": row["like"]} if "like" in row else {}
             return {"id": row_id, "table": table, "case_id": row["case_id"], "unit": row.get("unit"), **about}
-    about = {"kind": None, "title": "Approval", "status": view.case_file(row_id).case["status"], "reason": None}
+    status = view.case_file(row_id).case["status"]
+    # The gate names a case whose approval is not in doubt only for want of a link.
+    lacks_link = status == APPROVED or (status == CLOSED and row_id != case_id)
+    about = {"kind": None, "title": NO_LINK if lacks_link else "Approval", "status": status, "reason": None}
     return {"id": row_id, "table": "cases", "case_id": row_id, "unit": None, **about}
 
 
@@ -50,7 +58,7 @@ def _expiries(view: Draft, file: CaseFile) -> Iterator[Json]:
         if ends := evidence_ends(view, row):
             last_day = calendar.day_of(ends - timedelta.resolution) if ends.year < 9999 else None
             if last_day:
-                shown = {name: views.condition(view, row)[name] for name in ("id", "kind", "title")}
+                shown = {name: value for name, value in views.condition(view, row).items() if name in _NAMING}
                 days_left = (last_day - calendar.day_of(view.now)).days
                 yield shown | {"valid_until": last_day.isoformat(), "days_left": days_left}
 

@@ -83,6 +83,11 @@ def built_in_params(
         "complete_action": {"action_id": row_id, **note},
     }
     if clocks:
+        params["list_cases"] = {
+            **params["list_cases"],
+            "overdue": Type("boolean", optional=True, description="Only those with an overdue clock, not stopped."),
+            "due": Type("integer", optional=True, description="Only those with a clock due within so many days."),
+        }
         params["set_clock"] = {
             "subject_id": Type("id", description="The id of the case or condition whose clock it is."),
             "clock": Type("text", one_of=tuple(clocks)),

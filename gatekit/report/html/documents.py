@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from gatekit.core.draft import Draft
-from gatekit.core.reviews import review_cited
+from gatekit.core.reviews import evidence_scope, review_cited
 from gatekit.evidence.checks import DocumentReview, Failure
+from gatekit.evidence.explain import outcomes
 from gatekit.evidence.facts import read
 from gatekit.grading.replay import Replay, Turn
 from gatekit.model.tables import DOCUMENTS_BY_CASE, Record
@@ -18,6 +20,7 @@ from gatekit.report.html.steps import show
 _MOST_EXCERPTS = 12
 _LINES_SHOWN_WHOLE = 40
 _LINES_AROUND = 3
+_DERIVED = re.compile(r"(?<![.\w])(?:unit\b|evidence\.|clocks\.)")
 
 
 @dataclass(frozen=True)
@@ -82,9 +85,8 @@ def _excerpts_of(view: Draft, condition: Record, document_id: str, turn: Turn | 
     evidence, review = view.workflow.condition_of(condition).evidence, review_cited(view, condition, [document_id])
     if evidence is None or review is None:
         return
-    case = view.case_file(condition["case_id"]).case
     for reviewed in review.documents:
-        failed_checks = [_failed_check(view, case, reviewed, failure) for failure in reviewed.failures]
+        failed_checks = [_failed_check(view, condition, reviewed, failure) for failure in reviewed.failures]
         written = reviewed.document["text"].splitlines()
         lines = _lines_shown(written, _deciding_lines(evidence, reviewed))
         cut_short = bool(lines) and lines[-1].number < len(written)
@@ -98,8 +100,8 @@ def _deciding_lines(evidence: Evidence, reviewed: DocumentReview) -> set[int]:
     return {mention.line for mention in reviewed.reading.mentions if mention.field in fields}
 
 
-def _failed_check(view: Draft, case: Record, reviewed: DocumentReview, failure: Failure) -> FailedCheck:
-    check, compared = failure.expression, []
+def _failed_check(view: Draft, condition: Record, reviewed: DocumentReview, failure: Failure) -> FailedCheck:
+    check, compared, case = failure.expression, [], view.case_file(condition["case_id"]).case
     for name in sorted(check.fields_of("doc")) if check else ():
         written = [mention.written for mention in reviewed.reading.mentions if mention.field == name]
         compared.append((f"doc.{name}", " / ".join(filter(None, written)) or "missing"))
@@ -107,6 +109,9 @@ def _failed_check(view: Draft, case: Record, reviewed: DocumentReview, failure: 
         value, declared = case.get(name), view.workflow.case.fields.get(name)
         unit = f" {declared.unit}" if declared and declared.unit and value is not None else ""
         compared.append((f"case.{name}", show(value) + unit))
+    if check and (evidence := view.workflow.condition_of(condition).evidence):
+        for outcome in outcomes(view.workflow, evidence, reviewed, evidence_scope(view, condition)):
+            compared += (each for each in outcome.values if outcome.check == str(check) and _DERIVED.search(each[0]))
     if failure.reason in ("expired_evidence", "future_dated"):
         compared.append(("today", str(view.workflow.calendar.day_of(view.now))))
     return FailedCheck(failure.reason, view.workflow.reasons.get(failure.reason, ""), str(check or ""), compared)

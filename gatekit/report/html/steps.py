@@ -9,6 +9,8 @@ from typing import Any
 
 from gatekit.grading.records import GradedTrial, Message, Score, failures
 from gatekit.grading.replay import Replay, Turn
+from gatekit.model.tables import MARK
+from gatekit.report.clocks import clock_changes
 
 _MOST_CHARACTERS = 4_000
 # The engine's own marks, which no tool shows.
@@ -30,6 +32,8 @@ class RowChange:
     created: bool
     fields: list[tuple[str, Any, Any]]
     """Each name, with its value before and after."""
+    clocks: list[tuple[str, str]]
+    """What happened to its clocks, in order."""
     by: str
     stray: bool
     """The `diff` dimension held it against the agent."""
@@ -60,15 +64,27 @@ def row_changes(replay: Replay, trial: GradedTrial) -> Iterator[RowChange]:
     """
     changes = [*(change for turn in replay.turns for change in turn.event["changes"]), *replay.end.settled]
     began: dict[tuple[str, str], Mapping[str, Any] | None] = {}
+    clocks: dict[tuple[str, str], list[tuple[str, str]]] = {}
     for change in changes:
+        moved = clock_changes(change["before"], change["after"] or {})
+        clocks.setdefault((change["table"], change["id"]), []).extend(moved)
         began.setdefault((change["table"], change["id"]), change["before"])
     stray = {(s["subject"], row_id) for s in failures(trial) if s["dimension"] == "diff" for row_id in s["actual"]}
     for (table, row_id), before in began.items():
         old, new = dict(before or {}), dict(replay.end.get(table, row_id) or {})
         shown = ["status"] if table == "actions" and before else [name for name in new if name not in _UNSHOWN]
         fields = [(name, old.get(name), new.get(name)) for name in shown if old.get(name) != new.get(name)]
+        fields = [each for each in fields if not each[0].startswith(MARK)]
         by, _ = replay.last_changed(table, row_id)
-        yield RowChange(table, row_id, before is None, fields, by.removeprefix("at "), (table, row_id) in stray)
+        yield RowChange(
+            table,
+            row_id,
+            before is None,
+            fields,
+            clocks.get((table, row_id), []),
+            by.removeprefix("at "),
+            (table, row_id) in stray,
+        )
 
 
 def clip(text: str) -> str:

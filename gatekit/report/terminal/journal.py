@@ -9,7 +9,10 @@ from typing import Any
 from rich.console import Console
 
 from gatekit.model.problems import counted, listed
+from gatekit.model.tables import MARK
+from gatekit.report.clocks import clock_changes
 from gatekit.report.terminal.console import printable, text
+from gatekit.report.units import list_change
 
 Json = dict[str, Any]
 
@@ -69,15 +72,25 @@ def _held(value: object) -> str:
 
 def _change(change: Json, at: str) -> str:
     before, after = change["before"], change["after"]
-    if before is None or after is None:
-        return f"{change['id']}: {'removed' if after is None else 'created'}"
+    if after is None:
+        return f"{change['id']}: removed"
+    clocks = [f"clock {name} {what}" for name, what in clock_changes(before, after)]
+    if before is None:
+        return f"{change['id']}: {', '.join(['created', *clocks])}"
     moves = [
-        ("" if name == "status" else f"{name} ") + f"{_held(before.get(name))} -> {_held(value)}"
+        _move(change["table"], name, before.get(name), value)
         for name, value in after.items()
-        if before.get(name) != value and name not in ("since", "rejected")
+        if before.get(name) != value and name not in ("since", "rejected") and not name.startswith(MARK)
     ]
+    moves += clocks
     due = f", due {_when(change['due'])}" if "due" in change and change["due"] != at else ""
     return f"{change['id']}: {', '.join(moves) or 'updated'}{f' (by itself{due})' * change['auto']}"
+
+
+def _move(table: str, name: str, old: Any, new: Any) -> str:
+    if table == "cases" and isinstance(old, list) and isinstance(new, list):
+        return f"{name} {list_change(old, new)}"
+    return ("" if name == "status" else f"{name} ") + f"{_held(old)} -> {_held(new)}"
 
 
 def _when(stamp: str) -> str:

@@ -4,42 +4,33 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 from rich.console import Console
 from rich.text import Text
 
-from gatekit.model.problems import counted, listed
+from gatekit.model.clocks import ClockState
+from gatekit.model.problems import counted
 from gatekit.model.tools import Tool
-from gatekit.model.values import Fields
+from gatekit.model.units import row_key
 from gatekit.model.workflow import Workflow
-from gatekit.report.terminal.console import indented, table, text
+from gatekit.report.clocks import clock_state, earliest
+from gatekit.report.terminal.console import table, text
 from gatekit.report.tones import COLOURS, tone
+from gatekit.report.units import alike, by_kind, field_text
 
 Json = dict[str, Any]
 
 _SOON_DAYS = 30
-_KNOWN = ("id", "case_id")
 
 
-def _status(workflow: Workflow, row: Json) -> Text:
+def status_text(workflow: Workflow, row: Json) -> Text:
     return text(row["status"], COLOURS[tone(workflow, row["status"])].terminal)
 
 
-def _line(out: Console, words: object, style: str = "") -> None:
+def print_line(out: Console, words: object, style: str = "") -> None:
     out.print(text(words, style), soft_wrap=True)
-
-
-def _section(out: Console, heading: str, rows: Iterable[Iterable[object]]) -> None:
-    cells = [[cell if isinstance(cell, Text) else text(cell) for cell in row] for row in rows]
-    if cells:
-        columns = table(*[""] * len(cells[0]))
-        for row in cells:
-            columns.add_row(*row)
-        out.print()
-        _line(out, heading, "bold")
-        out.print(indented(columns))
 
 
 def print_reply(out: Console, workflow: Workflow, reply: Json, tool: Tool | None = None) -> None:
@@ -50,20 +41,23 @@ def print_reply(out: Console, workflow: Workflow, reply: Json, tool: Tool | None
     if reply["ok"]:
         result = reply["result"]
         if tool and tool.built_in and isinstance(result, dict) and "fields" in result:
-            result = result | {"fields": _with_units(workflow.case.fields, result["fields"])}
-        _line(out, "ok", "green")
+            given = {name: value for name, value in result["fields"].items() if value is not None}
+            result = result | {
+                "fields": {n: field_text(workflow, n, workflow.case.fields[n], v) for n, v in given.items()}
+            }
+        print_line(out, "ok", "green")
         for line in _outline(result, 1):
-            _line(out, line)
+            print_line(out, line)
         return
     error = reply["error"]
     how = error["code"] if error["code"] in ("unfinished", "work_failed") else f"refused ({error['code']})"
-    _line(out, f"{how}: {error['message']}", "red")
+    print_line(out, f"{how}: {error['message']}", "red")
     for reason in error.get("reasons", ()):
-        _line(out, f"  {_reason(workflow, reason)}")
+        print_line(out, f"  {reason_text(workflow, reason)}")
     if tool and error["code"] == "bad_evidence":
-        _line(out, "`gatekit check` shows the values that each check compares.", "dim")
+        print_line(out, "`gatekit check` shows the values that each check compares.", "dim")
     elif tool and error["code"] == "invalid_call" and re.search("argument|case field", error["message"]):
-        _line(out, f"{tool.name} takes: {' '.join(_parameters(tool)) or 'nothing'}", "dim")
+        print_line(out, f"{tool.name} takes: {' '.join(_parameters(tool)) or 'nothing'}", "dim")
 
 
 def _parameters(tool: Tool) -> Iterator[str]:
@@ -71,16 +65,11 @@ def _parameters(tool: Tool) -> Iterator[str]:
     for name, outer in tool.params.items():
         inner = {f"{name}.{field}": declared for field, declared in tool.nested.get(name, {}).items()}
         for typed, declared in (inner or {name: outer}).items():
-            pair = f"{typed}={declared.name.upper()}"
+            pair = f"{typed}={declared.of.name.upper()}..." if declared.of else f"{typed}={declared.name.upper()}"
             yield f"[{pair}]" if declared.optional else pair
 
 
-def _with_units(fields: Fields, row: Json) -> dict[str, str]:
-    """A row's values with their units, less whatever is empty."""
-    return {name: declared.show(row[name]) for name, declared in fields.items() if row.get(name) is not None}
-
-
-def _reason(workflow: Workflow, code: str) -> str:
+def reason_text(workflow: Workflow, code: str) -> str:
     return f"{code}: {workflow.reasons[code]}" if workflow.reasons.get(code) else code
 
 
@@ -107,86 +96,34 @@ def print_cases(out: Console, workflow: Workflow, cases: list[Json], *, more: bo
     if cases:
         columns = table("Case", "Status", "Actions", "Blocked by", "Needs attention")
         for case in cases:
-            actions = "\n".join(f"{action['kind']} {action['status']}" for action in case["actions"])
-            blockers = "\n".join(map(_blocker, case["blocked_by"]))
+            actions = "\n".join(f"{_kind(group)} {group[0]['status']}" for group in alike(case["actions"]))
+            blockers = "\n".join(_blocker(case, group) for group in alike(case["blocked_by"]))
             warnings = text("\n".join(_warnings(case)), "yellow")
-            columns.add_row(text(case["id"]), _status(workflow, case), text(actions), text(blockers), warnings)
+            columns.add_row(text(case["id"]), status_text(workflow, case), text(actions), text(blockers), warnings)
         out.print(columns)
-    _line(out, f"{counted(len(cases), 'case')}." + " There are more: raise --limit, or narrow the list." * more)
+    print_line(out, f"{counted(len(cases), 'case')}." + " There are more: raise --limit, or narrow the list." * more)
 
 
-def _blocker(blocker: Json) -> str:
-    return "approval" if blocker["table"] == "cases" else f"{blocker['kind'] or blocker['id']} {blocker['status']}"
+def _kind(rows: list[Json]) -> str:
+    first = rows[0]
+    if len(rows) > 1:
+        return f"{first['kind']} ({len(rows):,})"
+    return row_key(first["kind"], first.get("unit")) if first["kind"] else str(first["id"])
+
+
+def _blocker(case: Json, rows: list[Json]) -> str:
+    first = rows[0]
+    what = first["title"].lower() if first["table"] == "cases" else f"{_kind(rows)} {first['status']}"
+    return what if first["case_id"] == case["id"] else f"{first['case_id']}: {what}"
 
 
 def _warnings(case: Json) -> Iterator[str]:
-    for action in case["at_risk"]:
-        yield f"{action['kind']} at risk"
+    for actions in by_kind(case["at_risk"]):
+        yield f"{_kind(actions)} at risk"
     for event in case["unfinished"]:
         yield f"{event['tool']} unfinished"
-    for expiry in case["expiries"]:
-        if expiry["days_left"] <= _SOON_DAYS:
-            yield f"{expiry['kind']} valid until {expiry['valid_until']}"
-
-
-def print_case(out: Console, workflow: Workflow, case: Json) -> None:
-    """Prints one case in full. `case` is as `Reader.at_case` gives it."""
-    out.print(text(case["id"], "bold"), _status(workflow, case), text(f"({workflow.title})"))
-    if case["dated_ahead"]:
-        ahead = f"Its last write is dated {case['dated_ahead'][:16]}, after now, so it is shown and judged as of then."
-        _line(out, f"{ahead} If that clock was wrong, run gatekit lift-floor.", "red")
-    for name, declared in workflow.case.fields.items():
-        _line(out, f"  {name}: {declared.show(case['fields'].get(name))}")
-    lasts = {expiry["id"]: expiry["valid_until"] for expiry in case["expiries"]}
-    conditions = [(c["id"], _status(workflow, c), _about(c, lasts.get(c["id"]))) for c in case["conditions"]]
-    _section(out, "Conditions", conditions)
-    _section(out, "Actions", [(a["id"], _status(workflow, a), _title(a)) for a in case["actions"]])
-    for name, rows in case["rows"].items():
-        fields = {key: declared for key, declared in workflow.tables[name].fields.items() if key not in _KNOWN}
-        shown = [(row["id"], _with_units(fields, row).items()) for row in rows]
-        heading = name.replace("_", " ").capitalize()
-        _section(out, heading, [(row_id, "; ".join(map(": ".join, values))) for row_id, values in shown])
-    blockers = {blocker["id"]: blocker for blocker in case["blocked_by"]}
-    for action in case["actions"]:
-        reasons = [(row_id, _why(workflow, blockers[row_id])) for row_id in action["blocked_by"]]
-        _section(out, f"{action['id']} is blocked by", reasons)
-    _section(out, "At risk", [(action["id"], _risk(action)) for action in case["at_risk"]])
-    _section(
-        out, "Unfinished work", [(f"event {e['seq']}", e["tool"], e["actor"], e["at"]) for e in case["unfinished"]]
-    )
-    _section(out, "Documents", [(each["id"], each["filename"]) for each in case["documents"]])
-    _section(out, "Inbox", [(each["id"], each["filename"]) for each in case["inbox"]])
-    _section(out, "Notes", [(note["id"], note["text"]) for note in case["notes"]])
-    questions = [(q["id"], f"to {q['to']}", q["text"], q["answer"] or "(no answer yet)") for q in case["questions"]]
-    _section(out, "Questions", questions)
-
-
-def _title(row: Json) -> str:
-    """A row's title, if it adds to its id. One that has none is called by its kind, which its id already shows."""
-    return "" if row["id"].endswith(f":{row['title']}") else str(row["title"])
-
-
-def _about(condition: Json, valid_until: str | None) -> str:
-    parts = [_title(condition), ", ".join(condition["evidence"]), valid_until and f"valid until {valid_until}"]
-    return "; ".join(filter(None, [*parts, condition["reason"], condition["note"]]))
-
-
-def _why(workflow: Workflow, blocker: Json) -> str:
-    """What is wrong, and who can put it right."""
-    if blocker["table"] == "cases":
-        return f"The case is {blocker['status']}, not approved.{_who(workflow.case.decided_by)}"
-    if blocker["table"] == "actions":
-        return f"It is {blocker['status']}, not completed."
-    condition = workflow.condition_of(blocker)
-    reason = f" ({_reason(workflow, blocker['reason']).rstrip('.')})" if blocker["reason"] else ""
-    needs = f" It needs a document titled {condition.evidence.document.titles[0]!r}." if condition.evidence else ""
-    return f"It is {blocker['status']}{reason}.{needs}{_who(condition.decided_by)}"
-
-
-def _who(roles: frozenset[str]) -> str:
-    return f" Decided by {listed(sorted(roles), 'or')}." if roles else ""
-
-
-def _risk(action: Json) -> str:
-    work = listed(each["id"] for each in action["work"]) or "Its release"
-    return f"{work} went through an open gate, but would now be blocked by {listed(action['blocked_by'])}."
+    for clock, count in earliest(case.get("clocks", ())):
+        state = "" if clock_state(clock) == ClockState.RUNNING else f" {clock_state(clock)},"
+        yield f"{clock['clock']}{f' ({count:,})' * (count > 1)}{state} due {clock['due']}"
+    for expiries in by_kind(each for each in case["expiries"] if each["days_left"] <= _SOON_DAYS):
+        yield f"{_kind(expiries)} valid until {expiries[0]['valid_until']}"

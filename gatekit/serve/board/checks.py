@@ -5,12 +5,12 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from gatekit.core.draft import Draft
-from gatekit.core.reviews import review_cited
+from gatekit.core.reviews import evidence_scope, review_cited
 from gatekit.evidence.explain import Outcome, outcomes, source_of
 from gatekit.evidence.facts import Reading, read
 from gatekit.live.standing import Json
-from gatekit.model.expressions import Scope
 from gatekit.model.tables import Record
+from gatekit.model.units import find_unit
 
 _INBOX_EXAMINED = 100
 _OTHERS_OFFERED = 30
@@ -55,9 +55,24 @@ def check_document(view: Draft, condition: Record, document: Record) -> CheckedD
     review = review_cited(view, condition, [document["id"]])
     if evidence is None or review is None:
         return CheckedDocument(document, [], [], [])
-    reviewed, scope = review.documents[0], Scope(view, view.now, view.case_file(condition["case_id"]).case)
+    reviewed, scope = review.documents[0], evidence_scope(view, condition)
     checks = outcomes(view.workflow, evidence, reviewed, scope) if reviewed.reading.kind is evidence.document else ()
     return CheckedDocument(document, reviewed.reasons, list(checks), facts_in(reviewed.reading))
+
+
+def is_about_another_unit(view: Draft, condition: Record, reading: Reading) -> bool:
+    """Whether a document names some of the case's units, and not the condition's. It only sorts what a page offers."""
+    field = view.workflow.condition_of(condition).per
+    named = units_named(view, condition["case_id"], field, reading) if field and "unit" in condition else []
+    return bool(named) and condition["unit"] not in named
+
+
+def units_named(view: Draft, case_id: str, field: str, reading: Reading) -> list[str]:
+    """Those of a case's units that a document gives in the facts which checks compare with `unit`."""
+    facts = [reading.facts[name] for name in sorted(reading.kind.unit_facts)] if reading.kind else []
+    given = [each for fact in facts for each in (fact if isinstance(fact, list | tuple) else [fact])]
+    case = view.case_file(case_id).case
+    return [*dict.fromkeys(unit for each in given if (unit := find_unit(view.workflow, case, field, each)))]
 
 
 def documents_near(view: Draft, case: Json) -> list[Record]:
@@ -69,10 +84,16 @@ def documents_near(view: Draft, case: Json) -> list[Record]:
 def citable_documents(view: Draft, condition: Record, near: list[Record]) -> CitableDocuments:
     evidence, cited = view.workflow.condition_of(condition).evidence, list(condition["evidence"])
     rows = {row["id"]: row for row in near} | {each: row for each in cited if (row := view.get("documents", each))}
+
+    def could_serve(reading: Reading) -> bool:
+        return bool(evidence and reading.kind is evidence.document) and not is_about_another_unit(
+            view, condition, reading
+        )
+
     examined = [
         check_document(view, condition, row)
         for row in rows.values()
-        if row["id"] in cited or (evidence and read(view.workflow, row["text"]).kind is evidence.document)
+        if row["id"] in cited or (evidence and could_serve(read(view.workflow, row["text"])))
     ]
     likely = [each for each in examined if each.row["id"] in cited or each.row["case_id"] or not each.reasons]
     shown = {each.row["id"] for each in likely}

@@ -6,16 +6,20 @@ import json
 import re
 from typing import Any
 
+import anyio
 from fastapi import APIRouter, Request, Response
 from starlette.responses import RedirectResponse
 
 from gatekit.core.events import Reply
 from gatekit.model.problems import listed
+from gatekit.model.units import find_unit
+from gatekit.model.values import Type
 from gatekit.model.workflow import Workflow
+from gatekit.report.units import singular, titled
 from gatekit.serve.board.rendering import label, link, page, words
 from gatekit.serve.http import limits
 from gatekit.serve.http.bodies import Form, read_form
-from gatekit.serve.http.replies import Refusal
+from gatekit.serve.http.replies import Refusal, faults_as
 from gatekit.serve.http.service import Service
 from gatekit.serve.http.sessions import Notice, cookie_name
 
@@ -58,11 +62,18 @@ def form_routes(service: Service) -> APIRouter:
         form = await _own_form(request)
         tool = form.get("tool")
         args = arguments_in(workflow, form)
+        if tool == "amend_case":
+            await anyio.to_thread.run_sync(_add_units, service, form, args)
         reply = await service.call(request.state.visitor.token, _key(form, [tool, args]), tool, args)
         if tool == "open_case":
             back = link("/case", id=reply["result"]["id"]) if reply["ok"] else "/new"
             return _report(request, form, reply, "Case opened.", back)
-        return _report(request, form, reply, _done(tool, reply) if reply["ok"] else "")
+        if not reply["ok"]:
+            return _report(request, form, reply, "")
+        if tool == "drop_unit" and workflow.tools[tool].built_in:  # Its page has gone.
+            done = f"{label(singular(args['field']))} {args['unit']} is dropped."
+            return _report(request, form, reply, done, link("/case", id=args["case_id"]))
+        return _report(request, form, reply, _done(workflow, tool, reply))
 
     @router.post("/upload")
     async def upload(request: Request) -> Response:
@@ -96,9 +107,9 @@ def arguments_in(workflow: Workflow, form: Form) -> dict[str, Any]:
         if tool and name == "fields" and name in tool.nested:
             # Only what was edited is sent, so an old page does not undo somebody else's amendment.
             edited = (each for each in tool.nested[name] if form.get(f"arg.fields.{each}") != form.get(f"was.{each}"))
-            args[name] = {each: form.get(f"arg.fields.{each}").strip() or None for each in edited}
+            args[name] = {each: _value(tool.nested[name][each], form.get(f"arg.fields.{each}")) for each in edited}
         elif given:
-            args[name] = given if declared.name == "ids" else given[0]
+            args[name] = given if declared.name == "ids" else _value(declared, given[0])
     if form.get("tool") == "set_condition":
         # One form has a button for each decision, and its inputs are filled in for accepting or referring back.
         if args.get("status") in (*workflow.cleared, "open"):
@@ -108,6 +119,22 @@ def arguments_in(workflow: Workflow, form: Form) -> dict[str, Any]:
     return args
 
 
+def _value(declared: Type, typed: str) -> str | list[str] | None:
+    """A list has an item on each line."""
+    return ([line.strip() for line in typed.split("\n") if line.strip()] if declared.of else typed.strip()) or None
+
+
+def _add_units(service: Service, form: Form, args: dict[str, Any]) -> None:
+    """Joins `arg.more.FIELD` to the list as it is now, so that an old page removes nothing that was added since."""
+    workflow = service.workflow
+    for field in dict.fromkeys(workflow.per.values()):
+        if more := _value(workflow.case.fields[field], form.get(f"arg.more.{field}")):
+            with faults_as(404):
+                fields = service.reader.case(args.get("case_id", ""))["fields"]
+            new = [unit for unit in more if find_unit(workflow, fields, field, unit) is None]
+            args["fields"][field] = [*map(str, fields[field]), *new]
+
+
 def _key(form: Form, content: object) -> str:
     """The same form from the same page is the same call, so a double click does it once."""
     return (
@@ -115,9 +142,12 @@ def _key(form: Form, content: object) -> str:
     )
 
 
-def _done(tool: str, reply: Reply) -> str:
+def _done(workflow: Workflow, tool: str, reply: Reply) -> str:
+    if tool == "set_clock" and workflow.tools[tool].built_in:
+        return f"The {words(reply['result']['clock'])} clock is extended."
     if tool in ("set_case", "set_condition", "add_condition", "attempt_action", "complete_action"):
-        return f"{reply['result'].get('title', 'The case')} is now {words(reply['result']['status'])}."
+        row = reply["result"]
+        return f"{'The case' if tool == 'set_case' else titled(workflow, [row])} is now {words(row['status'])}."
     return _DONE.get(tool, f"{label(tool)}: done.")
 
 
@@ -131,5 +161,7 @@ def _report(request: Request, form: Form, reply: Reply, done: str, back: str = "
         message, reasons = reply["error"]["message"], tuple(reply["error"].get("reasons", ()))
         notice = Notice(False, message, place, reasons, form.values)
     request.state.visitor.session.notice = notice
-    back = back or (link("/case", id=form.get("case")) if form.get("case") else "/")
+    back = back or (
+        link("/case", id=form.get("case"), per=form.get("per"), unit=form.get("unit")) if form.get("case") else "/"
+    )
     return RedirectResponse(f"{back}#{place}" if place else back, 303)

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from markupsafe import Markup
 
 from gatekit.core.draft import Draft
-from gatekit.report.diagrams.model import Edge, Node, dependency_diagram
+from gatekit.live.one_unit import Unit
+from gatekit.report.diagrams.case import case_diagram
 from gatekit.report.diagrams.svg import svg
 from gatekit.report.tones import tone
 from gatekit.serve.board.rendering import words
@@ -22,17 +23,13 @@ class Graph:
     is_wide: bool
 
 
-def case_graph(view: Draft, case_id: str) -> Graph:
-    workflow, file = view.workflow, view.case_file(case_id)
-    diagram = dependency_diagram(workflow)
+def case_graph(view: Draft, case_id: str, unit: Unit | None) -> Graph:
+    """Without clocks, which have a card of their own."""
+    workflow = view.workflow
+    diagram = case_diagram(
+        view, case_id, lambda row: (words(row["status"]), tone(workflow, row["status"])), unit, clocks=False
+    )
     diagram.title = "What waits for what"
-    kind_of = {row["id"]: kind for kind, row in file.actions.items()}
-    for row in (*file.conditions.values(), *file.actions.values()):
-        key = row["kind"] or f"added/{row['id']}"
-        if row["kind"] is None:
-            diagram.nodes[key] = Node(row["title"])
-            diagram.edges += (Edge(key, kind_of[each]) for each in row["blocks"] if each in kind_of)
-        diagram.nodes[key].detail, diagram.nodes[key].tone = words(row["status"]), tone(workflow, row["status"])
     for edge in diagram.edges:
         if (source := diagram.nodes[edge.source].tone) in ("good", "bad"):
             edge.tone = source

@@ -11,10 +11,14 @@ from gatekit.live.reader import Reader
 from gatekit.live.standing import Json
 from gatekit.live.storage.journal import Entry
 from gatekit.live.storage.times import FLOOR_LIFTED
+from gatekit.model.tables import DROPPED_MARK, MARK
 from gatekit.model.workflow import Workflow
+from gatekit.report.clocks import clock_changes
+from gatekit.report.units import list_change, singular
 from gatekit.serve.board.rendering import label, words
 
 _PAGE = 30
+_MOST_DETAILS = 8
 _LONGEST_VALUE = 200
 # When it was done, and when it was refused.
 _SUMMARIES = {
@@ -43,19 +47,46 @@ class HistoryItem:
 
 
 def history(
-    reader: Reader, workflow: Workflow, case: Json, names: Mapping[str, str], before: int | None
+    reader: Reader,
+    workflow: Workflow,
+    case: Json,
+    names: Mapping[str, str],
+    before: int | None,
+    about: set[str] | None = None,
 ) -> tuple[list[HistoryItem], bool]:
     """A page of a case's events, newest first, and whether there are earlier ones.
 
-    `names` has a title for each id that has one.
+    `names` has a title for each id that has one. With `about`, only the events and changes that concern those rows.
     """
-    events = itertools.takewhile(lambda event: not before or event["seq"] < before, reader.history(case["id"]))
+    events: Iterator[Entry] = itertools.takewhile(
+        lambda event: not before or event["seq"] < before, reader.history(case["id"])
+    )
+    if about is not None:
+        events = _about(events, about)
     latest = deque((event for event in events if not _only_looked(workflow, event)), _PAGE + 1)
     history_items = [
-        HistoryItem(event, _summary(event, names), _failure(event), list(_details(event, case["id"], names)))
+        HistoryItem(
+            event,
+            _summary(workflow, event, case["id"], names),
+            _failure(event),
+            _few(list(_details(workflow, event, case["id"], names))),
+        )
         for event in reversed(latest)
     ]
     return history_items[:_PAGE], len(history_items) > _PAGE
+
+
+def _about(events: Iterator[Entry], ids: set[str]) -> Iterator[Entry]:
+    for event in events:
+        changes = [change for change in event["changes"] if change["id"] in ids]
+        named = [*event["args"].values(), *(start["action"] for start in event.get("starts", ()))]
+        if changes or any(isinstance(each, str) and each in ids for each in named):
+            yield event | {"changes": changes}
+
+
+def _few(details: list[str]) -> list[str]:
+    left_out = len(details) - _MOST_DETAILS
+    return [*details[:_MOST_DETAILS], f"and {left_out:,} more changes"] if left_out > 1 else details
 
 
 def _only_looked(workflow: Workflow, event: Entry) -> bool:
@@ -68,15 +99,36 @@ def _failure(event: Entry) -> str:
     return "" if event["ok"] else "failed" if "finishes" in event else "refused"
 
 
-def _summary(event: Entry, names: Mapping[str, str]) -> str:
+def _summary(workflow: Workflow, event: Entry, case_id: str, names: Mapping[str, str]) -> str:
     if "finishes" in event:
         return f"{label(event['tool'].removesuffix(':outcome'))}: the work{' was done' * event['ok']}"
-    about = event["args"].get("action_id") or event["args"].get("condition_id")
-    summary = _SUMMARIES[event["tool"]][not event["ok"]] if event["tool"] in _SUMMARIES else label(event["tool"])
-    return f"{summary}: {names[about]}" if isinstance(about, str) and about in names else summary
+    args, tool = event["args"], event["tool"]
+    summary = _SUMMARIES[tool][not event["ok"]] if tool in _SUMMARIES else label(tool)
+    if _is_built_in(workflow, tool, "set_clock"):
+        summary = f"{'Extended' if event['ok'] else 'Tried to extend'} the {words(_short(args.get('clock')))} clock"
+    elif _is_built_in(workflow, tool, "drop_unit"):
+        unit = f"{singular(_short(args.get('field')))} {_short(args.get('unit'))}"
+        summary = f"{'Dropped' if event['ok'] else 'Tried to drop'} {unit}"
+    about = args.get("action_id") or args.get("condition_id") or args.get("subject_id")
+    if isinstance(about, str) and about in names:
+        return f"{summary}: {names[about]}"
+    # A call on another case is here because it moved this one.
+    other = about or args.get("case_id")
+    if not (workflow.links and event["ok"] and isinstance(other, str)) or _decides(event, case_id):
+        return summary
+    return summary if f"{other}:".startswith(f"{case_id}:") else f"{summary}: {_short(other)}, on another case"
 
 
-def _details(event: Entry, case_id: str, names: Mapping[str, str]) -> Iterator[str]:
+def _decides(event: Entry, case_id: str) -> bool:
+    """Whether the call itself changed a row of this case."""
+    return any(not each["auto"] and (each["after"] or {}).get("case_id") == case_id for each in event["changes"])
+
+
+def _is_built_in(workflow: Workflow, tool: str, *names: str) -> bool:
+    return tool in names and tool in workflow.tools and workflow.tools[tool].built_in
+
+
+def _details(workflow: Workflow, event: Entry, case_id: str, names: Mapping[str, str]) -> Iterator[str]:
     if not event["ok"]:
         yield event["error"]["message"]
     for change in event["changes"]:
@@ -88,15 +140,24 @@ def _details(event: Entry, case_id: str, names: Mapping[str, str]) -> Iterator[s
         name = names.get(change["id"], change["id"]) if change["table"] != "cases" else "The case"
         if after is None:
             yield f"{name}: removed"
+        elif DROPPED_MARK in after or (
+            _is_units(workflow, change["table"], after) and (not before or DROPPED_MARK in before)
+        ):
+            continue  # The change to the case's list says it.
         elif before is not None:
-            yield f"{name}: {_differences(before, after, names)}{_automatic(event, change)}"
+            yield f"{name}: {_differences(change['table'], before, after, names)}{_automatic(event, change)}"
         elif event["tool"] != "open_case":
             yield _made(change["table"], name, after)
     has_own_note = event["tool"] in ("set_case", "complete_action", FLOOR_LIFTED) or "finishes" in event
+    has_own_note |= _is_built_in(workflow, event["tool"], "set_clock", "drop_unit")
     if event["ok"] and has_own_note and event["args"].get("note"):
         yield f"Note: {_short(event['args']['note'])}"
     if event.get("work") in ("failed", "unfinished"):
         yield f"Its work is recorded as {event['work']}."
+
+
+def _is_units(workflow: Workflow, table: str, row: Json) -> bool:
+    return table in ("conditions", "actions") and row["kind"] in workflow.per
 
 
 def _automatic(event: Entry, change: Json) -> str:
@@ -112,22 +173,25 @@ def _made(table: str, name: str, row: Json) -> str:
     return f"{name}: {', '.join(values)}"
 
 
-def _differences(before: Json, after: Json, names: Mapping[str, str]) -> str:
+def _differences(table: str, before: Json, after: Json, names: Mapping[str, str]) -> str:
     parts: list[str] = []
     for key, value in after.items():
-        if before.get(key) == value or key in ("since", "rejected"):
+        if before.get(key) == value or key in ("since", "rejected") or key.startswith(MARK):
             continue
         if key == "status":
             parts.insert(0, f"{words(str(before.get(key)))} → {words(str(value))}")
+        elif table not in ("conditions", "actions") and (isinstance(value, list) or isinstance(before.get(key), list)):
+            parts.append(f"{words(key)} {list_change(before.get(key), value)}")
         elif isinstance(value, list):
             parts += [f"{key} {', '.join(names.get(each, each) for each in value)}"] if value else []
         elif key in ("reason", "note", "answer"):
             parts += [f"{key}: {words(value) if key == 'reason' else _short(value)}"] if value else []
         else:
             parts.append(f"{words(key)} {_short(before.get(key))} → {_short(value)}")
+    parts += (f"{words(clock)} clock {what}" for clock, what in clock_changes(before, after))
     return "; ".join(parts) or "updated"
 
 
 def _short(value: object) -> str:
-    text = "none" if value is None else str(value)
+    text = "none" if value is None else ", ".join(map(str, value)) if isinstance(value, list) else str(value)
     return text if len(text) <= _LONGEST_VALUE else f"{text[:_LONGEST_VALUE]}…"

@@ -29,9 +29,13 @@ def page_routes(service: Service) -> APIRouter:
         return page(request, workflow, "cases.html", values | chosen)
 
     @router.get("/case")
-    def case(request: Request, id: str, before: Position = 0) -> Response:
+    def case(
+        request: Request, id: str, before: Position = 0, per: str = "", unit: str = "", kind: str = "", status: str = ""
+    ) -> Response:
         with faults_as(404):
-            values = case_page(reader, id, request.state.visitor.token.role, before)
+            values = case_page(
+                reader, id, request.state.visitor.token.role, before, (per, unit.strip()), (kind, status)
+            )
         return page(request, workflow, "case.html", values)
 
     @router.get("/new")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import secrets
 from collections.abc import Iterable, Mapping
 from datetime import date, datetime
@@ -25,11 +26,13 @@ from gatekit.model.lifecycles import (
     WITHDRAWN,
 )
 from gatekit.model.people import is_same_person
-from gatekit.model.problems import listed
+from gatekit.model.problems import counted, listed
 from gatekit.model.values import Type
 from gatekit.model.workflow import Workflow
+from gatekit.report.clocks import clock_state, clock_tone
 from gatekit.report.html.templating import asset, environment, policy_hash
 from gatekit.report.tones import tone, tone_rules
+from gatekit.report.units import alike, by_kind, ranges, singular, some, titled
 from gatekit.serve.http.replies import Refusal
 
 SOON_DAYS = 30
@@ -84,7 +87,21 @@ def _shown(value: Any, declared: Type) -> str:
         return "–"
     if isinstance(value, bool):
         return "yes" if value else "no"
+    if declared.of:
+        return ranges(_shown(each, declared.of) for each in value) or "–"
     return {"date": _day, "datetime": _moment}.get(declared.name, declared.show)(value)
+
+
+def _time_left(due: str, today: date) -> str:
+    days = (date.fromisoformat(due) - today).days
+    return f"{counted(abs(days), 'day')} {'left' if days > 0 else 'late'}" if days else "today"
+
+
+def _typed(stored: Any) -> str:
+    """A stored value as an input holds it. A list has an item on each line."""
+    if isinstance(stored, list):
+        return "\n".join(map(_typed, stored))
+    return "" if stored is None else stored if isinstance(stored, str) else json.dumps(stored)
 
 
 def _pairs(values: Iterable[str], labelled: bool = False) -> list[tuple[str, str]]:
@@ -95,6 +112,8 @@ def _pairs(values: Iterable[str], labelled: bool = False) -> list[tuple[str, str
 def _term(term: str) -> str:
     """`doc.signed_by` as a person would say it. Anything longer stays as the workflow has it."""
     owner, _, name = term.partition(".")
+    if owner == "evidence" and all(map(str.isidentifier, parts := name.split("."))) and len(parts) == 2:
+        return f"{words(parts[0])}’s {words(parts[1])}"
     whose = {"doc": "document", "case": "case"}.get(owner)
     return f"{whose}’s {words(name)}" if whose and name.isidentifier() else term
 
@@ -102,7 +121,7 @@ def _term(term: str) -> str:
 _TEMPLATES = environment(__package__)
 _TEMPLATES.globals.update(style=Markup(_STYLE), link=link, pairs=_pairs, tone=tone, soon_days=SOON_DAYS)
 _TEMPLATES.globals.update({status.name: status for statuses in STATUSES.values() for status in statuses})
-_TEMPLATES.globals.update(is_same_person=is_same_person)
+_TEMPLATES.globals.update(is_same_person=is_same_person, alike=alike, titled=titled, by_kind=by_kind, some=some)
 _TEMPLATES.filters.update(
     words=words,
     label=label,
@@ -110,6 +129,11 @@ _TEMPLATES.filters.update(
     day=_day,
     moment=_moment,
     shown=_shown,
+    typed=_typed,
+    time_left=_time_left,
+    singular=singular,
+    clock_state=clock_state,
+    clock_tone=clock_tone,
     verb=lambda status: _VERBS.get(status, f"Mark {words(status)}"),
     roles=lambda roles: listed(map(words, sorted(roles)), "or") or "nobody",
 )
@@ -126,7 +150,13 @@ def page(
     visitor, notice = getattr(request.state, "visitor", None), None
     if visitor:
         notice, visitor.session.notice = visitor.session.notice, None
-    shared = {"workflow": workflow, "visitor": visitor, "notice": notice, "nonce": secrets.token_urlsafe(16)}
+    shared = {
+        "workflow": workflow,
+        "visitor": visitor,
+        "notice": notice,
+        "unit": None,
+        "nonce": secrets.token_urlsafe(16),
+    }
     html = _TEMPLATES.get_template(template).render({**shared, **values})
     return Response(html.encode(errors="replace"), status, headers, "text/html")
 

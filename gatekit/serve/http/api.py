@@ -32,6 +32,8 @@ class _Cases(_Page):
     blocked_by: str | None = Field(None, description="The kind of condition or action that they wait for.")
     expiring: int | None = Field(None, ge=0, le=100_000, description="Evidence runs out within so many days.")
     at_risk: bool = Field(False, description="Work is at risk, or unfinished.")
+    overdue: bool = Field(False, description="A clock that is not stopped is overdue.")
+    due: int | None = Field(None, ge=0, le=100_000, description="Such a clock is due within so many days, or overdue.")
 
 
 class _Events(_Page):

@@ -10,6 +10,7 @@ from starlette.routing import BaseRoute
 
 from gatekit.live.keys import KEY_CHARACTERS
 from gatekit.live.storage.schema import RELEASE
+from gatekit.model.clocks import ClockState
 from gatekit.model.problems import listed
 from gatekit.model.tools import Tool
 from gatekit.model.workflow import Workflow
@@ -38,14 +39,20 @@ def _object(optional: Json | None = None, /, **required: Json) -> Json:
 _IDS = _list(_TEXT)
 _ACTION = {"id": _TEXT, "kind": _TEXT, "title": _TEXT, "status": _TEXT, "blocked_by": _IDS}
 _CONDITION: Json = {"id": _TEXT, "kind": _TEXT_OR_NULL, "title": _TEXT, "status": _TEXT, "reason": _TEXT_OR_NULL}
+_UNIT = {"unit": _TEXT | {"description": "The plot or other unit that it is for, if its kind has units."}}
+_LIKE = {"like": _TEXT | {"description": "The kind that an added condition takes its evidence and roles from."}}
+_DAY_OR_NULL = _TEXT_OR_NULL | {"format": "date"}
 _STANDING = {
     "id": _TEXT,
     "status": _TEXT,
     "fields": _OBJECT,
-    "actions": _list(_object(**_ACTION)),
-    "blocked_by": _list(_object(**_CONDITION, table=_TEXT)),
-    "expiries": _list(_object(id=_TEXT, kind=_TEXT, title=_TEXT, valid_until=_TEXT, days_left=_WHOLE)),
-    "at_risk": _list(_object(**_ACTION, work=_list(_object(table=_TEXT, id=_TEXT, row=_OBJECT)))),
+    "actions": _list(_object(_UNIT, **_ACTION)),
+    "blocked_by": _list(_object(_LIKE, **_CONDITION, table=_TEXT, case_id=_TEXT, unit=_TEXT_OR_NULL)),
+    "clocks": _list(_ref("Clock")),
+    "expiries": _list(
+        _object(_UNIT | _LIKE, id=_TEXT, kind=_TEXT_OR_NULL, title=_TEXT, valid_until=_TEXT, days_left=_WHOLE)
+    ),
+    "at_risk": _list(_object(_UNIT, **_ACTION, work=_list(_object(table=_TEXT, id=_TEXT, row=_OBJECT)))),
     "unfinished": _list(_object(seq=_WHOLE, at=_TEXT, actor=_TEXT, tool=_TEXT, args=_OBJECT)),
 }
 _SCHEMAS = {
@@ -53,11 +60,19 @@ _SCHEMAS = {
     "Refusal": _object(ok={"const": False}, error=_ref("Error")),
     "Me": _object(actor=_TEXT, role=_TEXT, workflow=_TEXT, tools=_IDS),
     "Document": _object(id=_TEXT, filename=_TEXT),
+    "Clock": _object(
+        clock=_TEXT,
+        subject=_TEXT,
+        state=_TEXT | {"enum": [state.value for state in ClockState]},
+        started=_DAY_OR_NULL,
+        due=_DAY_OR_NULL,
+        overdue=_TRUTH,
+    ),
     "CaseSummary": _object(**_STANDING),
     "CasePage": _object(cases=_list(_ref("CaseSummary")), next=_NEXT),
     "Case": _object(
         **_STANDING,
-        conditions=_list(_object(**_CONDITION, evidence=_IDS, note=_TEXT_OR_NULL)),
+        conditions=_list(_object(_UNIT | _LIKE, **_CONDITION, evidence=_IDS, note=_TEXT_OR_NULL)),
         documents=_list(_ref("Document")),
         inbox=_list(_ref("Document")),
         notes=_list(_object(id=_TEXT, condition_id=_TEXT_OR_NULL, text=_TEXT)),

@@ -13,6 +13,7 @@ from gatekit import Engine, LoadError
 from gatekit.cli.mcp import mcp
 from gatekit.serve.mcp.gateway import KEY, Gateway
 from gatekit.serve.mcp.upstream import Upstream, started
+from tests.core.estate import Estate
 from tests.live.office import WORKFLOW, Office, code
 from tests.serve.mcp import crews, garbled
 from tests.serve.mcp.clients import call, launched, names
@@ -202,3 +203,15 @@ def test_bad_flags_are_refused_with_their_cause(tmp_path, monkeypatch, path, fla
     monkeypatch.chdir(tmp_path)
     with pytest.raises(LoadError, match=said):
         mcp(path, **flags)
+
+
+async def test_clocks_and_units_reach_a_client():
+    estate = Estate().open("LATE", received="2026-11-02")
+    async with Client(Gateway(estate.engine._workflow, estate.engine, "bot", "chief").server) as client:
+        assert {"set_clock", "drop_unit"} <= set(await names(client))
+        assert (await call(client, "open_case", case_id="NEW", fields={"plots": ["1", "2"]}))["ok"]
+        assert [case["id"] for case in (await call(client, "list_cases", overdue=True))["result"]] == ["LATE"]
+        assert (await call(client, "set_clock", subject_id="LATE", clock="quote", due="2027-03-01", note="Agreed."))[
+            "ok"
+        ]
+        assert [case["id"] for case in (await call(client, "list_cases", due=30))["result"]] == ["NEW"]
