@@ -20,6 +20,7 @@ from gatekit.loading.scenario_schema import Dimension
 from gatekit.model.dates import read_stamp
 from gatekit.model.lifecycles import RELEASED
 from gatekit.model.scenario import AGENT, Scenario
+from gatekit.model.tables import MARK
 from gatekit.model.workflow import Workflow
 
 
@@ -68,7 +69,8 @@ class Replay:
                 self.releases += _releases(workflow, world, turn)
             world.commit(event)
             for change in event["changes"]:
-                self._last_change[change["table"], change["id"]] = (turn, change)
+                if not _only_marks(change):
+                    self._last_change[change["table"], change["id"]] = (turn, change)
         self.agent_turns = [turn for turn in self.turns if turn.is_agents]
         self.end = present(world, workflow, read_stamp(transcript["ended_at"]))
 
@@ -80,6 +82,14 @@ class Replay:
         if turn is None or change is None:
             return "as it began", None
         return f"{'by itself ' if change['auto'] else ''}at {turn}", turn
+
+
+def _only_marks(change: Change) -> bool:
+    """A clock follows a decision in a change of its own, which must not pass for how the row got its status."""
+    before, after = change["before"], change["after"]
+    if not (change["auto"] and before and after):
+        return False
+    return {name.startswith(MARK) for name, value in after.items() if before.get(name) != value} == {True}
 
 
 @functools.lru_cache(maxsize=128)

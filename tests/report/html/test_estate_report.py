@@ -44,3 +44,4 @@ def test_a_release_on_the_neighbouring_plots_certificate(show, tmp_path):  # noq
     changes = trial.locator(".changes").inner_text()
     assert "clock review started" in changes
     assert "#" not in changes
+    assert "by itself" not in changes
