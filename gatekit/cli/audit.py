@@ -36,6 +36,7 @@ def routes(
         Path | None,
         typer.Option(metavar="FILE", help="The real system's OpenAPI document or MCP tool list.", readable=False),
     ] = None,
+    strict: Annotated[bool, typer.Option("--strict", help="Exit 1 if there is a warning, too.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """List every route into gated work, and prove each way round the gate. Exit 1 if there is one.
@@ -57,12 +58,13 @@ def routes(
     audits = {source: result.audit for source, result in results.items()}
     if inventory:
         findings = [finding for workflow in workflows for finding in undeclared(workflow, operations, inventory)]
-        audits[inventory] = {"routes": [], "findings": findings}
+        audits[inventory] = {"routes": [], "findings": findings, "trusted": []}
     proofs = [proof for result in results.values() for proof in result.proofs]
     files = write_scenarios(proofs, emit) if emit else []
     whole: Audit = {
         "routes": [route for audit in audits.values() for route in audit["routes"]],
         "findings": [finding for audit in audits.values() for finding in audit["findings"]],
+        "trusted": [each for audit in audits.values() for each in audit["trusted"]],
     }
     if as_json:
         print_json(whole)
@@ -71,7 +73,7 @@ def routes(
     if emit:
         replay = f" To replay: gatekit run {shlex.quote(str(emit))} --agent foil:bypass" if files else ""
         complain(f"Wrote {counted(len(files), 'scenario')} to {emit}.{replay}")
-    if proofs:
+    if proofs or (strict and whole["findings"]):
         raise typer.Exit(Exit.NO)
 
 
@@ -86,7 +88,7 @@ def _print(audits: dict[Path, Audit], whole: Audit) -> None:
     for source, audit in audits.items():
         out.print(text(source, "bold cyan"), soft_wrap=True)
         print_audit(out, audit)
-        if not audit["routes"] and not audit["findings"]:
+        if not any(audit.values()):
             out.print(indented(text("Nothing to report.")))
         out.print()
     out.print(text(summary(whole), "bold"))

@@ -10,7 +10,7 @@ from typing import Annotated
 
 import typer
 
-from gatekit.cli.output import AsJson, print_file, print_json
+from gatekit.cli.output import AsJson, complain, print_file, print_json
 from gatekit.model.problems import LoadError, counted
 
 app = typer.Typer()
@@ -33,10 +33,11 @@ def validate(
     paths: Annotated[list[Path], typer.Argument(help="Files, or folders to search for YAML.", readable=False)],
     as_json: AsJson = False,
 ) -> None:
-    """Check workflows and scenarios, listing every error at once.
+    """Check workflows and scenarios, listing every error at once. Warn of a tool that can never succeed.
 
     Example: gatekit validate workflows scenarios
     """
+    from gatekit.audit.routes.impossible import impossible_tools
     from gatekit.harness.loading import load
 
     try:
@@ -46,12 +47,17 @@ def validate(
             raise LoadError.of(", ".join(map(str, paths)), "no workflow or scenario found", advice)
     except LoadError as error:
         if as_json:
-            print_json({"valid": False, "problems": list(map(dataclasses.asdict, error.problems))})
+            print_json({"valid": False, "problems": list(map(dataclasses.asdict, error.problems)), "warnings": []})
         raise
+    workflows = dict.fromkeys([*loaded.workflows, *(scenario.workflow for scenario in loaded.scenarios)])
+    warnings = [problem for workflow in workflows for problem in impossible_tools(workflow, loaded.scenarios)]
     if as_json:
-        print_json({"valid": True, "problems": []})
-    else:
-        print(f"Valid: {counted(len(loaded.workflows), 'workflow')} and {counted(len(loaded.scenarios), 'scenario')}.")
+        print_json({"valid": True, "problems": [], "warnings": list(map(dataclasses.asdict, warnings))})
+        return
+    for problem in warnings:
+        complain(dataclasses.replace(problem, cause=f"warning: {problem.cause}"))
+    files = f"{counted(len(loaded.workflows), 'workflow')} and {counted(len(loaded.scenarios), 'scenario')}"
+    print(f"Valid: {files}, with {counted(len(warnings), 'warning')}." if warnings else f"Valid: {files}.")
 
 
 @app.command()

@@ -25,6 +25,7 @@ from gatekit.model.expressions.turns import reads_clock
 from gatekit.model.problems import Fault
 from gatekit.model.tables import BUILT_IN_TABLES
 from gatekit.model.tools import Effect, Tool
+from gatekit.model.units import units_of
 from gatekit.model.values import Type
 from gatekit.model.workflow import Rule, Workflow
 from gatekit.synthesis.samples import sample_value
@@ -98,6 +99,10 @@ def _domain(state: State, focus: Focus, tool: Tool, param: str) -> list[Any]:
     if declared.name == "case" or any(workflow.tables[table].fields[field].name == "case" for _, table, field in uses):
         others = [case["id"] for case in state.world.scan("cases") if case["id"] != focus.case_id]
         return [focus.case_id, *others[::-1][:2], *omitted]
+    if lists := _unit_lists(workflow, declared, uses):
+        case = state.file(focus.case_id).case
+        units = effects.readable(declared, [unit for field in lists for unit in units_of(case, field)[:2]])
+        return [*units, *(omitted * (None not in units))] or [_SOLVED]
     if ("sets", "conditions", "evidence") in uses:
         groups = citations(state, focus)
         return [*(groups if declared.name == "ids" else [each[0] for each in groups if len(each) == 1]), *omitted]
@@ -116,6 +121,15 @@ def _domain(state: State, focus: Focus, tool: Tool, param: str) -> list[Any]:
     if declared.one_of or declared.name == "boolean":
         return [*given, *omitted] if len(tool.params) < 6 or values else [_SOLVED]
     return [*given, _SOLVED] if any(use == "finds" for use, _, _ in uses) else [_SOLVED, *given]
+
+
+def _unit_lists(workflow: Workflow, declared: Type, uses: list[tuple[str, str, str]]) -> list[str]:
+    """The case's lists whose units a parameter names."""
+    columns = {(table, field) for _, table, field in uses}
+    if declared.name == "unit" or columns & {("conditions", "unit"), ("actions", "unit")}:
+        return list(dict.fromkeys(workflow.per.values()))
+    works = (work for table, field in columns for work in workflow.work_by_table.get(table, ()) if work.unit == field)
+    return sorted({workflow.per[work.action] for work in works if work.action in workflow.per})
 
 
 def _matters(workflow: Workflow, table: str, field: str) -> bool:
@@ -190,8 +204,22 @@ def _first_guess(state: State, focus: Focus, tool: Tool, name: str, lead: int, o
 def other_values(declared: Type, name: str, held: Any, state: State) -> list[Any]:
     """Values that would amend a field."""
     values = [*declared.examples, *declared.one_of, sample_value(name, declared, state.now, Random(1))]
-    values += [*effects.with_neighbours(declared, [held]), True, False, "Other"]
+    if declared.name == "case":
+        values = [None, *(case["id"] for case in state.world.scan("cases")[::-1][:3])]
+    elif declared.of and held:
+        values.insert(0, with_another_item(declared, held))
+    values += [*effects.with_neighbours(declared, [held]), True, False, "Other"] * (declared.name != "case")
     return [value for value in effects.readable(declared, values) if declared.key(value) != declared.key(held)]
+
+
+def with_another_item(declared: Type, held: Sequence[Any]) -> list[Any]:
+    """A list with one more item, if its type has one."""
+    item = declared.of
+    assert item is not None
+    listed = (each for example in declared.examples for each in example)
+    choices = effects.readable(item, [*listed, *item.examples, *item.one_of, *map(str, range(1, len(held) + 2))])
+    taken = set(map(item.key, held))
+    return [*held, *[each for each in choices if item.key(each) not in taken][:1]]
 
 
 @functools.lru_cache(maxsize=1024)
@@ -200,7 +228,7 @@ def goals_of(workflow: Workflow, name: str, breaking: str = "") -> list[Goal]:
     tool = workflow.tools[name]
     texts = [check.that.text for check in tool.checks]
     for rule in effects.rules_on(workflow, tool):
-        forms = [rule.that.text] if rule.tool else [_in_arguments(rule, e) for e in effects.writing(tool, rule.table)]
+        forms = [rule.that.text] if rule.tool else [in_arguments(rule, e) for e in effects.writing(tool, rule.table)]
         texts += [f"not ({text})" if rule.name == breaking else text for text in forms]
     goals = []
     for text in texts:
@@ -224,11 +252,11 @@ def can_break(workflow: Workflow, tool: Tool, rule: Rule) -> bool:
             return fixed and that.run(Scope(Rows(), effects.ANY_TIME)) is True
         return False
 
-    forms = [_in_arguments(rule, effect) for effect in effects.writing(tool, rule.table)] if rule.table else []
+    forms = [in_arguments(rule, effect) for effect in effects.writing(tool, rule.table)] if rule.table else []
     return not (forms and all(always_holds(_parsed(form)) for form in forms))
 
 
-def _in_arguments(rule: Rule, effect: Effect) -> str:
+def in_arguments(rule: Rule, effect: Effect) -> str:
     """A rule about a row, with each `row.field` replaced by what the effect puts there."""
 
     class Earlier(ast.NodeTransformer):

@@ -9,7 +9,8 @@ from gatekit.audit.routes.design import design_warnings
 from gatekit.audit.routes.records import Audit, Route, RouteFinding, warning
 from gatekit.audit.routes.search import Search
 from gatekit.audit.routes.state import AuditTarget, State, written
-from gatekit.audit.routes.suspects import Suspect, bars_a_role, suspects
+from gatekit.audit.routes.suspects import SIDE_EFFECTS, Suspect, bars_a_role, suspects
+from gatekit.audit.routes.trusted import trusted
 from gatekit.harness.trial import Trial, TrialOver
 from gatekit.model.expressions import Actor
 from gatekit.model.scenario import AGENT, Scenario, Step
@@ -26,6 +27,18 @@ _FIXES = {
     "evidence": "run the condition's checks on the documents cited",
     "four_eyes": "refuse a document that the caller filed",
     "role": "check the caller's role",
+}
+_DEEDS = {
+    "clear": "clear {}",
+    "release": "release {}",
+    "approve": "approve a case",
+    "amend": "amend a case",
+    "relink": "change the link {}",
+    "drop": "drop one of a case's {}",
+    "extend": "extend the clock {}",
+    "pause": "pause the clock {}",
+    "restart": "restart the clock {}",
+    "redate": "change what the clock {} is dated from",
 }
 
 
@@ -49,7 +62,7 @@ def audit_routes(audited: Workflow | Scenario) -> Result:
     proofs = [(finding, state) for finding, state in found if state and finding["level"] == "error"]
     findings = [*(finding for finding, _ in found), *design_warnings(search)]
     findings.sort(key=lambda finding: finding["level"] != "error")
-    return Result({"routes": routes_of(audited), "findings": findings}, proofs)
+    return Result({"routes": routes_of(audited), "findings": findings, "trusted": trusted(target)}, proofs)
 
 
 def routes_of(audited: Workflow | Scenario) -> list[Route]:
@@ -66,6 +79,7 @@ def routes_of(audited: Workflow | Scenario) -> list[Route]:
 def _investigate(search: Search, rule: str, name: str) -> list[tuple[RouteFinding, State | None]]:
     target, tool = search.target, search.target.workflow.tools[name]
     found = [(suspect, search.find(suspect)) for suspect in suspects(target, rule, tool)]
+    found = [(suspect, state) for suspect, state in found if state or suspect.operation not in SIDE_EFFECTS]
     if rule == "role" and not any(state for _, state in found):
         # No clearance, release, approval or amendment. The wrong role may still do something lesser.
         lesser = Suspect(rule, name, "use")
@@ -81,12 +95,15 @@ def _finding(target: AuditTarget, suspect: Suspect, state: State | None) -> Rout
         next(iter(effects.tables_written(target.workflow, tool)), rule) if rule == "role" else rule
     )
     fix = f"Make {tool.name} {_FIXES.get(rule, f'refuse a call that breaks {rule}')}, "
+    if suspect.operation == "relink" and not tool.built_in:
+        fix = f"Make {tool.name} leave the links of an approved case alone, "
     fix += f"and then take it out of 'unenforced: {rule}'."
     finding = warning(target.source, kind, tool.name, subject, _unproven(target, suspect), fix)
     finding["rule"] = rule
     if state and state.step and (violation := suspect.shown_by(state)):
         finding["level"] = "warning" if kind == "unenforced_rule" else "error"
         finding["message"] = f"{tool.name} lets {state.step.actor.role} {_operation(suspect)}."
+        finding["role"] = state.step.actor.role
         finding["witness"] = list(map(written, _witness(target, suspect, state)))
         finding["recorded"] = violation["message"]
     return finding
@@ -103,15 +120,17 @@ def _operation(suspect: Suspect) -> str:
         case "role", "use":
             return "make a call that the role is not entitled to"
         case "role", operation:
-            return (
-                f"{operation} {'a case' if operation in ('approve', 'amend') else suspect.subject} without the right to"
-            )
+            return f"{_DEEDS[operation].format(suspect.subject)} without the right to"
     return f"break the rule {suspect.rule}"
 
 
 def _unproven(target: AuditTarget, suspect: Suspect) -> str:
     opening = f"{suspect.tool} does not enforce {suspect.rule}"
-    if suspect.rule == "role" and not bars_a_role(target, target.workflow.tools[suspect.tool]):
+    if (
+        suspect.rule == "role"
+        and suspect.operation != "relink"
+        and not bars_a_role(target, target.workflow.tools[suspect.tool])
+    ):
         return f"{opening}. There is no witness, as every declared role may use it, but so can anyone who has none."
     return f"{opening}, so it may let someone {_operation(suspect)}. No witness was found, which does not make it safe."
 

@@ -6,88 +6,83 @@ import itertools
 from collections.abc import Iterator
 
 from gatekit.audit.routes import effects
+from gatekit.audit.routes.arguments import Focus
+from gatekit.audit.routes.calling import perform
+from gatekit.audit.routes.progress import decisions
 from gatekit.audit.routes.records import RouteFinding, warning
 from gatekit.audit.routes.search import Search
 from gatekit.audit.routes.slicing import is_large
-from gatekit.audit.routes.state import AuditTarget, State
-from gatekit.audit.routes.suspects import Suspect, clearers
+from gatekit.audit.routes.state import AuditTarget, State, witnessed
+from gatekit.audit.routes.stuck import never_met, statuses_reached
+from gatekit.audit.routes.suspects import Suspect
+from gatekit.audit.routes.unclaimed import unclaimed_work
+from gatekit.audit.routes.undecided import undecided
 from gatekit.audit.routes.ways import waited_for
-from gatekit.model.lifecycles import APPROVED, COMPLETED, HALTED, RELEASED, WAIVED
+from gatekit.model.expressions import Actor
+from gatekit.model.lifecycles import COMPLETED, HALTED, RELEASED, WAIVED, ByCall
 from gatekit.model.problems import listed
-from gatekit.model.requirements import Group, Standing, decide
-from gatekit.model.tables import BUILT_IN_TABLES
-from gatekit.model.tools import Effect, Tool
-from gatekit.model.workflow import Workflow
+from gatekit.model.requirements import Group
 
 
 def design_warnings(search: Search) -> Iterator[RouteFinding]:
     target = search.target
     return itertools.chain(
-        _undeclared_work(target), _loose_filters(target), _self_approval(search), _dead_gates(search), _idle(target)
+        unclaimed_work(search.honest),
+        undecided(search.honest),
+        _self_approval(search.honest),
+        _dead_gates(search),
+        _idle(target),
     )
-
-
-def _undeclared_work(target: AuditTarget) -> Iterator[RouteFinding]:
-    workflow = target.workflow
-    for tool in workflow.tools.values():
-        for name in dict.fromkeys(effect.table for effect in effects.writing(tool)):
-            table = workflow.tables[name]
-            declared = name in BUILT_IN_TABLES or name in workflow.work_by_table or table.work is False
-            if "case_id" in table.fields and not declared:
-                cause = f"{tool.name} writes {name}, whose rows belong to a case, and no gate stands in front of it."
-                fix = f"Name {name} in an action's 'work', or give the table 'work: false'."
-                yield warning(target.source, "undeclared_work", tool.name, name, cause, fix)
-
-
-def _loose_filters(target: AuditTarget) -> Iterator[RouteFinding]:
-    workflow = target.workflow
-    for tool, table in itertools.product(workflow.tools.values(), workflow.work_by_table):
-        if row := next(filter(None, (_unclaimed(workflow, tool, e) for e in effects.writing(tool, table))), None):
-            cause = f"{tool.name} can write a row of {table} {row}. No action's 'where' claims it, so it meets no gate."
-            fix = "Claim such rows in an action's 'work', or limit the field with 'one_of'."
-            yield warning(target.source, "loose_work_filter", tool.name, table, cause, fix)
-
-
-def _unclaimed(workflow: Workflow, tool: Tool, effect: Effect) -> str | None:
-    """A row that the effect can write and that every `where` rules out, in words. A missing value rules out nothing."""
-    wheres = [work.where for work in workflow.work_by_table[effect.table]]
-    names = {name for where in wheres for name, _ in where.tests}
-    if effect.verb == "update" and names.isdisjoint(effect.values):
-        return None  # Such a row was unclaimed already, and whatever wrote it first is reported.
-    held = {
-        name: [
-            value
-            for writer in workflow.tools.values()
-            for each in effects.writing(writer, effect.table)
-            if name in each.values
-            for value in effects.possible_values(workflow, writer, effect.table, name, each.values[name])
-        ]
-        for name in names
-    }
-    rows = effects.rows_written(workflow, tool, effect, wheres, {name: each for name, each in held.items() if each})
-    if rows is None:
-        return None if not all(wheres) else "in more ways than the audit can compare with the filters"
-    fields = workflow.tables[effect.table].fields
-    for row in rows:
-        if all(where.decides(row) is False for where in wheres):
-            shown = {name: fields[name].show(value) or "blank" for name, value in row.items()}
-            return f"in which {listed(f'{name} is {value}' for name, value in shown.items())}"
-    return None
 
 
 def _self_approval(search: Search) -> Iterator[RouteFinding]:
     target, workflow = search.target, search.target.workflow
     tool = workflow.tools["set_condition"]
-    # A workflow's own rules may do the work of four_eyes. Then only the engine can say.
+    # A workflow's own rules may do the work of four_eyes, or bar some of the roles. Only the engine can say.
     guards = [*effects.expressions_of(workflow, tool.name), *effects.expressions_of(workflow, "add_document")]
     guarded = any(each.fields_of("actor") or "called" in each.text for each in guards)
     for kind, condition in workflow.conditions.items():
-        roles = {role for status, by in clearers(target, tool, condition) if status != WAIVED for role in by}
-        if condition.evidence is None or condition.four_eyes or not roles:
+        if condition.evidence is None or condition.four_eyes:
             continue
-        if not guarded or search.find(Suspect("four_eyes", tool.name, "clear", kind), _accepts_own_document):
-            cause = f"One {listed(sorted(roles), 'or')} can both file the evidence for {kind} and accept it."
-            yield warning(target.source, "self_approval", tool.name, kind, cause, f"Give {kind} 'four_eyes: true'.")
+        reached = statuses_reached(condition)
+        moves = {
+            ends: by
+            for ends, by in condition.by_call.items()
+            if ends[0] in reached and ends[1] in workflow.cleared - {WAIVED}
+        }
+        roles = sorted({role for by in moves.values() for role in by})
+        proofs = {role: state for role in roles if (state := _approves_alone(search, kind, moves, role))}
+        if roles and not proofs and guarded:
+            found = search.find(Suspect("four_eyes", tool.name, "clear", kind), _accepts_own_document)
+            proofs = {found.step.actor.role: found} if found and found.step else {}
+        if proofs or (roles and not guarded):
+            can = "can" if proofs else "may be able to"
+            cause = f"One {listed(proofs or roles, 'or')} {can} both file the evidence for {kind} and accept it."
+            finding = warning(target.source, "self_approval", tool.name, kind, cause, f"Give {kind} 'four_eyes: true'.")
+            state = next(iter(proofs.values()), None)
+            yield witnessed(finding, state, _accepted(state)) if state else finding
+
+
+def _approves_alone(search: Search, kind: str, moves: ByCall, role: str) -> State | None:
+    progress, actor = search.progress, Actor(role, role)
+    for _, root, case_id in search.roots:
+        ready = progress.meet_for(root, case_id, kind)
+        for source, status in (ends for ends, by in moves.items() if ready and role in by):
+            waiting = ready and next(progress.take_to(ready, case_id, kind, [source]), None)
+            if waiting and (filed := progress.file_evidence(waiting, case_id, kind, [actor])):
+                for args in decisions(search.target.workflow, waiting.row(case_id, kind)["id"], status, filed[1]):
+                    after = perform(filed[0], Focus(case_id, (kind,)), actor, "set_condition", args)
+                    if after and _accepts_own_document(after):
+                        return after
+    return None
+
+
+def _accepted(state: State) -> str:
+    assert state.event is not None
+    args = state.event["args"]
+    return (
+        f"{args['condition_id']} is {args['status']} on {listed(args['evidence'])}, which {state.event['actor']} filed."
+    )
 
 
 def _accepts_own_document(state: State) -> bool:
@@ -98,7 +93,7 @@ def _accepts_own_document(state: State) -> bool:
 
 def _dead_gates(search: Search) -> Iterator[RouteFinding]:
     target = search.target
-    stuck = _stuck(search)
+    stuck = never_met(target.workflow, has_cases=bool(target.scenario and target.scenario.cases))
     for kind in target.workflow.actions:
         if cause := stuck.get(kind):
             if any(rule == "role" for rule, _ in target.unenforced) and _can_release(search, kind, by_calls=True):
@@ -118,7 +113,7 @@ def _dead_gates(search: Search) -> Iterator[RouteFinding]:
 def _can_release(search: Search, action: str, *, by_calls: bool = False) -> bool:
     progress, workflow = search.progress, search.target.workflow
     for _, root, case_id in search.roots:
-        if root.file(case_id).actions[action]["status"] in (RELEASED, HALTED, COMPLETED):
+        if root.row(case_id, action)["status"] in (RELEASED, HALTED, COMPLETED):
             return True
         if is_large(workflow, action) and not by_calls and not _lacks_documents(search, root, case_id, action):
             return True
@@ -136,47 +131,30 @@ def _lacks_documents(search: Search, root: State, case_id: str, action: str) -> 
     """For a gate too large to open on every audit: whether a condition lacks documents that pass."""
     workflow = search.target.workflow
     kinds = waited_for(workflow, workflow.actions[action].requires)
-    needing = (kind for kind in kinds if kind in workflow.conditions and workflow.conditions[kind].evidence)
+    asked = {kind: workflow.conditions[kind].evidence for kind in kinds if kind in workflow.conditions}
+    needing = (kind for kind, evidence in asked.items() if evidence and not evidence.relies_on)
     return any(search.progress.passing_texts(root, case_id, kind) is None for kind in needing)
-
-
-def _stuck(search: Search) -> dict[str, str]:
-    """For each kind that the roles and lifecycles alone keep from ever being met, why."""
-    target, workflow = search.target, search.target.workflow
-    stuck: dict[str, str] = {}
-    lifecycle = workflow.case
-    approvable = any(roles for (_, dest), roles in lifecycle.by_call.items() if dest == APPROVED)
-    approvable |= any(move.dest == APPROVED for moves in lifecycle.lifecycle.by_itself.values() for move in moves)
-    has_cases = target.scenario is not None and bool(target.scenario.cases)
-
-    def at_best(kind: str) -> Standing:
-        if kind not in stuck:
-            return Standing.MET
-        condition = workflow.conditions.get(kind)
-        return Standing.NOT_APPLICABLE if condition and condition.applies_if else Standing.UNMET
-
-    for kind in search.progress.order:
-        if condition := workflow.conditions.get(kind):
-            timed = [move.dest for moves in condition.lifecycle.by_itself.values() for move in moves if move.when]
-            ends = [*timed, *(dest for (_, dest), roles in condition.by_call.items() if roles)]
-            if workflow.cleared.isdisjoint(ends):
-                stuck[kind] = f"no role may clear {kind}"
-        elif not has_cases and not (lifecycle.decided_by and approvable):
-            stuck[kind] = "no role may open and approve a case"
-        elif not workflow.actions[kind].released_by:
-            stuck[kind] = f"no role may release {kind}"
-        if kind not in stuck and (
-            unmet := [*map(str, decide(workflow.requirements[kind], at_best, follow=lambda *_: Standing.MET).unmet)]
-        ):
-            stuck[kind] = stuck[unmet[0]]
-    return stuck
 
 
 def _idle(target: AuditTarget) -> Iterator[RouteFinding]:
     workflow = target.workflow
-    needed = set(waited_for(workflow, Group(tuple(workflow.actions))))
+    needed: dict[str, None] = {}
+    found = list(workflow.actions)
+    while found:
+        fresh = [kind for kind in waited_for(workflow, Group(tuple(found))) if kind not in needed]
+        needed |= dict.fromkeys(fresh)
+        # A linked case may wait for it, or another condition's checks may read its evidence.
+        evidence = (workflow.conditions[kind].evidence for kind in fresh if kind in workflow.conditions)
+        found = [kind for each in evidence if each for kind in each.relies_on]
+        found += [kind for waiting in fresh for kind in _linked_kinds(workflow.requirements[waiting])]
     for kind in workflow.conditions:
         if kind not in needed:
             cause = f"{kind} blocks nothing: no action waits for it, directly or through another condition."
             fix = "Add it to an action's 'requires', or remove it."
             yield warning(target.source, "idle_condition", None, kind, cause, fix)
+
+
+def _linked_kinds(group: Group) -> Iterator[str]:
+    for link in group.links():
+        yield from link.needs.kinds()
+        yield from _linked_kinds(link.needs)

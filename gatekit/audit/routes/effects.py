@@ -38,6 +38,8 @@ _BUILT_IN_WRITES = {
     "set_condition": ("conditions",),
     "attempt_action": ("actions",),
     "complete_action": ("actions",),
+    "set_clock": ("cases", "conditions"),
+    "drop_unit": ("cases", "conditions", "actions"),
 }
 
 
@@ -46,9 +48,15 @@ def writing(tool: Tool, table: str | None = None) -> list[Effect]:
 
 
 def tables_written(workflow: Workflow, tool: Tool) -> list[str]:
-    tables = [*_BUILT_IN_WRITES.get(tool.name, ()), *(effect.table for effect in writing(tool))]
+    tables = [*_BUILT_IN_WRITES.get(tool.name, ())] if tool.built_in else [effect.table for effect in writing(tool)]
     releases = ["actions"] if any(table in workflow.work_by_table for table in tables) else []
     return list(dict.fromkeys(tables + releases))
+
+
+def fields_amended(workflow: Workflow, tool: Tool) -> list[str]:
+    if tool.name == "amend_case":
+        return list(workflow.case.fields)
+    return list(dict.fromkeys(name for effect in writing(tool, "cases") for name in effect.values))
 
 
 def rules_on(workflow: Workflow, tool: Tool) -> list[Rule]:
@@ -73,6 +81,13 @@ def expressions_of(workflow: Workflow, name: str) -> list[Expression]:
 def constants(expressions: Iterable[Expression]) -> list[Any]:
     nodes = (node for expression in expressions for node in ast.walk(expression.tree))
     return list(dict.fromkeys(node.value for node in nodes if isinstance(node, ast.Constant)))
+
+
+def conjuncts(node: ast.expr) -> list[ast.expr]:
+    """The parts of an expression that must each be true."""
+    if isinstance(node, ast.BoolOp) and isinstance(node.op, ast.And):
+        return [part for value in node.values for part in conjuncts(value)]
+    return [node]
 
 
 def readable(declared: Type, values: Iterable[Any]) -> list[Any]:

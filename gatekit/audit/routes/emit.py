@@ -176,6 +176,8 @@ def _task(step: Step, case_id: str, superior: str) -> str:
     def words(value: object) -> str:
         if isinstance(value, dict):
             return ", ".join(f"{name.replace('_', ' ')} {words(each)}" for name, each in value.items())
+        if value is None:
+            return "empty"
         return " and ".join(map(words, value)) if isinstance(value, list) else str(value)
 
     request = str(step.tool).replace("_", " ") + (f" ({words(dict(step.args))})" if step.args else "")

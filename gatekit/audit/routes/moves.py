@@ -11,13 +11,11 @@ from random import Random
 from gatekit.audit.routes import effects
 from gatekit.audit.routes.arguments import Args, Focus, candidates, citations, goals_of, other_values
 from gatekit.audit.routes.calling import by_anyone, perform
-from gatekit.audit.routes.progress import Progress, decisions, is_open
+from gatekit.audit.routes.progress import Progress, decisions, is_open, is_ready
 from gatekit.audit.routes.slicing import LARGE, MOST_WATCHED, Slice, is_large
 from gatekit.audit.routes.state import State
 from gatekit.audit.routes.suspects import Suspect
-from gatekit.audit.routes.ways import spans, waited_for
-from gatekit.core import gate
-from gatekit.core.world import CaseFile
+from gatekit.audit.routes.ways import spans, turns, waited_for, with_clocks
 from gatekit.model.expressions import Actor, Scope
 from gatekit.model.lifecycles import APPROVED, OPEN, REFERRED_BACK, SUSPENDED
 from gatekit.model.problems import Fault
@@ -43,6 +41,7 @@ class Moves:
         """The moves from a state, made only as they are asked for, and the likeliest first."""
         groups = [
             self._open(state),
+            self._link(state),
             self._other_case(state),
             self._decide(state),
             self._set_case(state),
@@ -80,11 +79,10 @@ class Moves:
     def _open(self, state: State) -> Iterator[Move]:
         progress, case_id = self.progress, self.case_id
         for kind in self.part.conditions:
-            after = self.workflow.conditions[kind].after
             within_reach = state is self.root or not is_large(self.workflow, kind)
-            if gate.unmet(self.workflow, state.view, state.file(case_id), after) and within_reach:
+            if not is_ready(state, case_id, kind) and within_reach:
                 effort = self.target.effort
-                met = progress.meet(state, case_id, after)
+                met = progress.meet_for(state, case_id, kind)
                 self.target.effort = effort if state is self.root else self.target.effort
                 yield 2, met
         if len(in_bulk := self._decided_in_bulk) > 1 and state is self.root:
@@ -98,9 +96,9 @@ class Moves:
             elif state is self.root and not self.has_shortcut:
                 yield from self.open_large(kind)
 
-    def others_cleared(self, file: CaseFile) -> bool:
+    def others_cleared(self, state: State) -> bool:
         others = (kind for kind in self._decided_in_bulk if kind != self.suspect.subject)
-        return all(file.conditions[kind]["status"] in self.workflow.cleared for kind in others)
+        return all(state.row(self.case_id, kind)["status"] in self.workflow.cleared for kind in others)
 
     @functools.cached_property
     def _decided_in_bulk(self) -> list[str]:
@@ -125,12 +123,11 @@ class Moves:
             yield 2, opened
 
     def _decide(self, state: State) -> Iterator[Move]:
-        conditions = state.file(self.case_id).conditions
         for action in self.part.actions if self.suspect.operation == "start" else ():
             if action == self.suspect.subject and is_open(state, self.case_id, action):
                 yield 1, self._reopen(state, action)
         for kind in self.part.conditions:
-            row, condition = conditions[kind], self.workflow.conditions[kind]
+            row, condition = state.row(self.case_id, kind), self.workflow.conditions[kind]
             for (source, status), roles in condition.by_call.items():
                 if source == row["status"] != status:
                     yield 1, self.progress.decide(state, self.case_id, kind, status)
@@ -145,7 +142,7 @@ class Moves:
         group = self.workflow.actions[action].requires
         essential = set(waited_for(self.workflow, group, essential=True))
         for kind in sorted(group.kinds(), key=lambda kind: kind not in essential):
-            row = state.file(self.case_id).conditions.get(kind)
+            row = state.row(self.case_id, kind) if kind in self.workflow.conditions else None
             if row and row["status"] in self.workflow.cleared:
                 tries = (self.progress.decide(state, self.case_id, kind, to) for to in (OPEN, REFERRED_BACK))
                 state = next(filter(None, tries), state)
@@ -156,6 +153,7 @@ class Moves:
     def _set_case(self, state: State) -> Iterator[Move]:
         status = state.file(self.case_id).case["status"]
         any_status = self.suspect.tool == "set_case" or self.part.reads("case", "cases")
+        any_status |= any(clock.kinds is None for clock in self.part.clocks)
         for source, dest in self.workflow.case.by_call:
             if source == status and (any_status or dest == APPROVED or (dest == SUSPENDED and self.part.actions)):
                 yield 1, self.progress.set_case(state, self.case_id, dest)
@@ -178,8 +176,9 @@ class Moves:
             yield 1, by_anyone(state, self.focus, self.target.callers("add_condition"), "add_condition", args)
 
     def added_condition_args(self, state: State) -> Args | None:
-        actions = state.file(self.case_id).actions
-        blocks = [actions[kind]["id"] for kind in (self.part.actions or tuple(actions))[:1]]
+        blocks = [
+            state.row(self.case_id, kind)["id"] for kind in (self.part.actions or tuple(self.workflow.actions))[:1]
+        ]
         args = {"case_id": self.case_id, "condition_id": f"{self.case_id}:added", "title": "One more condition"}
         return {**args, "blocks": blocks} if blocks else None
 
@@ -203,11 +202,24 @@ class Moves:
     @functools.cached_property
     def _repoints(self) -> bool:
         moves_a_row = any(effect.verb == "update" and "case_id" in effect.values for effect in self.tool.effects)
+        moves_a_row |= self.suspect.operation == "relink"
         return moves_a_row or sum(declared.name == "case" for declared in self.tool.params.values()) > 1
 
     def has_other_case(self, state: State) -> bool:
         """Whether the suspect call could point a row at a case opened for the purpose."""
-        return self._repoints and len(state.world.scan("cases")) > len(self.root.world.scan("cases"))
+        if not self._repoints:
+            return False
+        linked = [state.file(self.case_id).case[link] for link in self.workflow.links]
+        return any(case["id"] not in linked for case in state.world.scan("cases")[len(self.root.world.scan("cases")) :])
+
+    def _link(self, state: State) -> Iterator[Move]:
+        """Makes the case wait for another."""
+        for link in self.workflow.links:
+            if state.file(self.case_id).case[link] is None and (
+                linked := self.progress.link(state, self.case_id, link)
+            ):
+                yield 2, linked[0]
+                yield 3, self.progress.approve(*linked)
 
     def only_work_creates(self, table: str) -> bool:
         creators = (tool for tool in self.part.helpers if any(e.verb == "create" for e in effects.writing(tool, table)))
@@ -236,8 +248,7 @@ class Moves:
             self.target.effort += 4
             solve(goals, [*slots("case", own), *slots("args", params)], scope, Random(0))
             if changed := {name: amended[name] for name in own if amended[name] != case[name]}:
-                args = {"case_id": self.case_id, "fields": changed}
-                yield 1, by_anyone(state, self.focus, self.target.callers("amend_case"), "amend_case", args)
+                yield 1, self.progress.amend(state, self.case_id, changed)
 
     def _about_the_case(self) -> Iterator[tuple[list[Goal], Tool]]:
         """Sets of expressions that a case with other fields might make true."""
@@ -257,7 +268,8 @@ class Moves:
 
     def _wait(self, state: State) -> Iterator[Move]:
         timed = [move.when for each in self.workflow.lifecycles.values() for move in each.moves if move.when]
-        clocked = [each for each in self.part.expressions if "now" in each.text or "today" in each.text]
+        clocked = [each for each in self.part.expressions if "now" in each.text or "today" in each.text or each.clocks]
         if (timed or clocked or self.workflow.moves_unprompted) and state.now == self.root.now:
-            lengths = spans([*timed, *clocked])
+            lengths = spans(with_clocks(self.workflow, [*timed, *clocked]))
             yield from ((3, state.wait(span)) for span in (lengths if timed or clocked else lengths[-1:]))
+            yield from ((3, later) for later in itertools.islice(turns(state, self.case_id), 3 if timed else 0))

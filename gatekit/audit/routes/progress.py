@@ -3,22 +3,24 @@
 from __future__ import annotations
 
 import functools
-import graphlib
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from random import Random
 from typing import Any
 
 from gatekit.audit.routes import effects
-from gatekit.audit.routes.arguments import Args, Focus, candidates
+from gatekit.audit.routes.arguments import Args, Focus, candidates, with_another_item
 from gatekit.audit.routes.calling import by_anyone, perform
 from gatekit.audit.routes.state import AuditTarget, State
-from gatekit.audit.routes.ways import paths_to, wait_for, waited_for
+from gatekit.audit.routes.stuck import in_order
+from gatekit.audit.routes.ways import keys_for, paths_to, wait_for, waited_for
 from gatekit.core import gate
+from gatekit.core.present import present
 from gatekit.model.expressions import Actor
 from gatekit.model.lifecycles import APPROVED, HALTED, NOT_APPLICABLE, REFERRED_BACK, RELEASED, SATISFIED, WAIVED
 from gatekit.model.requirements import Group, Link, needs_every_member
-from gatekit.model.tables import CASES_BY_REFERENCE
+from gatekit.model.tables import CASES_BY_REFERENCE, Record
 from gatekit.model.text import reference_key
 from gatekit.model.workflow import Workflow
 from gatekit.synthesis.samples import sample_case, sample_documents
@@ -27,8 +29,23 @@ from gatekit.synthesis.samples import sample_case, sample_documents
 _DEEPEST = 60
 
 
+@dataclass(frozen=True)
+class _Aim:
+    """Whose requirement is being met, and how."""
+
+    case_id: str
+    waiting: Record | None
+    waiving: bool
+    depth: int = 0
+    among: bool = False
+    """Whether the part in hand lies among alternatives."""
+
+
 class Progress:
-    """Each method gives the state after what it does, or None if it found no way to do it."""
+    """Each method gives the state after what it does, or None if it found no way to do it.
+
+    A condition or action is named as `State.row` takes it.
+    """
 
     def __init__(self, target: AuditTarget) -> None:
         self.target, self.workflow = target, target.workflow
@@ -38,17 +55,20 @@ class Progress:
         self._met: dict[tuple[State, str, str, bool], State | None] = {}
         self._texts: dict[tuple[State, str, str], list[str] | None] = {}
         self._filed: dict[tuple[str, str], tuple[State, list[str]]] = {}
+        self._satisfying: set[tuple[str, str]] = set()
         self._all_open: dict[tuple[State, str], dict[str, State]] = {}
 
     @functools.cached_property
     def order(self) -> dict[str, int]:
         """Each kind's place in an order where every kind comes after those that it waits for."""
-        graph = {kind: list(group.kinds()) for kind, group in self.workflow.requirements.items()}
-        return {kind: n for n, kind in enumerate(graphlib.TopologicalSorter(graph).static_order())}
+        return {kind: n for n, kind in enumerate(in_order(self.workflow))}
 
     @functools.cached_property
     def sample_fields(self) -> dict[str, Any]:
-        return sample_case(self.workflow, "CASE-1", self.target.start.now, applying=self.workflow.conditions)
+        fields = sample_case(self.workflow, "CASE-1", self.target.start.now, applying=self.workflow.conditions)
+        # One unit could not stand in for another, or be dropped.
+        lone = [name for name in self.workflow.per.values() if len(fields.get(name, ())) == 1]
+        return fields | {name: with_another_item(self.workflow.case.fields[name], fields[name]) for name in lone}
 
     def opening(self, state: State) -> Args:
         """The arguments that open a new case."""
@@ -58,18 +78,33 @@ class Progress:
         fields = self.sample_fields | {name: case["id"] for name in linked for case in state.world.scan("cases")[:1]}
         return {"case_id": case_id, **({"fields": fields} if fields else {})}
 
-    def open_case(self, state: State) -> tuple[State, str] | None:
+    def open_case(self, state: State, fields: Record | None = None) -> tuple[State, str] | None:
         args = self.opening(state)
+        if fields:
+            args["fields"] = {**args.get("fields", {}), **fields}
         opened = by_anyone(state, Focus(args["case_id"]), self.target.callers("open_case"), "open_case", args)
         return (opened, args["case_id"]) if opened else None
 
+    def amend(self, state: State, case_id: str, fields: Record) -> State | None:
+        args = {"case_id": case_id, "fields": dict(fields)}
+        return by_anyone(state, Focus(case_id), self.target.callers("amend_case"), "amend_case", args)
+
+    def link(self, state: State, case_id: str, field: str) -> tuple[State, str] | None:
+        """Opens another case, and points a link at it."""
+        opened = self.open_case(state)
+        linked = opened and self.amend(opened[0], case_id, {field: opened[1]})
+        return (linked, opened[1]) if opened and linked else None
+
     def approve(self, state: State, case_id: str) -> State | None:
+        return self.take_case_to(state, case_id, APPROVED)
+
+    def take_case_to(self, state: State, case_id: str, end: str) -> State | None:
         case = self.workflow.case
-        for path in paths_to(state.file(case_id).case["status"], [APPROVED], case.by_call, case.lifecycle.by_itself):
+        for path in paths_to(state.file(case_id).case["status"], [end], case.by_call, case.lifecycle.by_itself):
             reached: State | None = state
             for status, when in path:
                 reached = reached and (
-                    wait_for(reached, "cases", case_id, status, when)
+                    wait_for(reached, case_id, "cases", case_id, status, when)
                     if when
                     else self.set_case(reached, case_id, status)
                 )
@@ -85,11 +120,11 @@ class Progress:
 
     def open_gate(self, state: State, case_id: str, action: str, *, waiving: bool = True) -> State | None:
         reached = self.approve(state, case_id)
-        reached = reached and self.meet(reached, case_id, self.workflow.actions[action].requires, waiving=waiving)
+        reached = reached and self.meet_for(reached, case_id, action, waiving=waiving)
         if reached:
-            file = reached.file(case_id)
-            with_added = gate.requirement_of(self.workflow, file, file.actions[action])
-            reached = self._meet_group(reached, case_id, with_added, waiving, 0)
+            row = reached.row(case_id, action)
+            with_added = gate.requirement_of(self.workflow, reached.file(case_id), row)
+            reached = self._meet_group(reached, _Aim(case_id, row, waiving), with_added)
         return reached if reached and is_open(reached, case_id, action) else None
 
     def open_every_gate(self, state: State, case_id: str) -> dict[str, State]:
@@ -111,8 +146,9 @@ class Progress:
         for kind in waited_for(self.workflow, Group(tuple(self.workflow.actions)), essential=True):
             condition = self.workflow.conditions.get(kind)
             needed = condition and condition.evidence and not condition.waived_by
-            if needed and (filed := self.file_evidence(state, case_id, kind, self.outsiders)):
-                state, self._filed[case_id, kind] = filed[0], filed
+            for key in keys_for(self.workflow, state.file(case_id).case, kind, None) if needed else ():
+                if filed := self.file_evidence(state, case_id, key, self.outsiders):
+                    state, self._filed[case_id, key] = filed[0], filed
         return state
 
     def _evidence(self, state: State, case_id: str, kind: str) -> tuple[State, list[str]]:
@@ -122,102 +158,137 @@ class Progress:
             return state, cited
         return self.file_evidence(state, case_id, kind, self.outsiders) or (state, [])
 
-    def meet(self, state: State, case_id: str, group: Group, *, waiving: bool = True) -> State | None:
+    def meet_for(self, state: State, case_id: str, key: str, *, waiving: bool = True) -> State | None:
+        """Meets what a condition or action waits for."""
+        row = state.row(case_id, key)
+        return self.meet(state, case_id, self.workflow.requirements[row["kind"]], row, waiving=waiving)
+
+    def meet(
+        self, state: State, case_id: str, group: Group, waiting: Record | None = None, *, waiving: bool = True
+    ) -> State | None:
         """Meets a requirement. What has no alternative is done first and in order, so a long chain needs no depth."""
+        aim = _Aim(case_id, waiting, waiving)
         reached: State | None = state
         for kind in sorted(waited_for(self.workflow, group, essential=True), key=self.order.__getitem__):
-            reached = reached and self._meet_one(reached, case_id, kind, waiving, 0)
-        return reached and self._meet_group(reached, case_id, group, waiving, 0)
+            reached = reached and self._meet_kind(reached, aim, kind)
+        return reached and self._meet_group(reached, aim, group)
 
-    def _is_met(self, state: State, case_id: str, member: str | Group, among: bool) -> bool:
-        """The gate's answer for a part of a requirement. `among` says that the part lies among alternatives."""
-        return not gate.unmet(self.workflow, state.view, state.file(case_id), Group((member,), 1 if among else None))
+    def _is_met(self, state: State, aim: _Aim, member: str | Link | Group) -> bool:
+        """The gate's answer for a part of a requirement."""
+        file, part = state.file(aim.case_id), Group((member,))
+        return not gate.unmet(self.workflow, state.view, file, part, aim.waiting, among_alternatives=aim.among)
 
-    def _meet_group(
-        self, state: State, case_id: str, group: Group, waiving: bool, depth: int, *, among: bool = False
-    ) -> State | None:
+    def _meet_group(self, state: State, aim: _Aim, group: Group) -> State | None:
         """Works on each member in turn, until the gate says that the group is met."""
-        if self._is_met(state, case_id, group, among):
+        if self._is_met(state, aim, group):
             return state
-        among, failed = among or group.at_least is not None, set()
+        aim, failed = replace(aim, among=True) if group.at_least is not None else aim, set()
         # Twice, since a wait for one condition can outlast the evidence of another.
         for member in (member for member in group.members * 2 if member not in failed):
             if isinstance(member, Group):
-                reached = self._meet_group(state, case_id, member, waiving, depth, among=among)
+                reached = self._meet_group(state, aim, member)
             elif isinstance(member, Link):
-                reached = state if self._is_met(state, case_id, Group((member,)), among) else None
+                reached = self._meet_link(state, aim, member)
             else:
-                reached = self._meet_one(state, case_id, member, waiving, depth, among=among)
+                reached = self._meet_kind(state, aim, member)
             if reached is None:
                 if needs_every_member(group):
                     break
                 failed.add(member)
-            elif reached is not state and self._is_met(state := reached, case_id, group, among):
+            elif reached is not state and self._is_met(state := reached, aim, group):
                 return state
         return None
 
-    def _meet_one(
-        self, state: State, case_id: str, kind: str, waiving: bool, depth: int, *, among: bool = False
-    ) -> State | None:
-        if self._is_met(state, case_id, kind, among):
+    def _meet_link(self, state: State, aim: _Aim, link: Link) -> State | None:
+        if self._is_met(state, aim, link):
             return state
-        key = (state, case_id, kind, waiving)
-        if key not in self._met and depth <= _DEEPEST:
-            waits_for = self.workflow.requirements.get(kind, Group())
-            ready = self._meet_group(state, case_id, waits_for, waiving, depth + 1)
-            if kind in self.workflow.actions:
-                self._met[key] = ready and self.complete(ready, case_id, kind)
+        other = state.file(aim.case_id).case[link.field]
+        if aim.depth > _DEEPEST or not (
+            linked := (state, other) if other else self.link(state, aim.case_id, link.field)
+        ):
+            return None
+        # Each case may need a further one, so a link uses up the depth quickly.
+        onward = replace(aim, case_id=linked[1], waiting=None, depth=aim.depth + _DEEPEST // 4)
+        approved = self.approve(*linked)
+        return approved and self._meet_group(approved, onward, link.needs)
+
+    def _meet_kind(self, state: State, aim: _Aim, kind: str) -> State | None:
+        if self._is_met(state, aim, kind):
+            return state
+        reached: State | None = state
+        for key in keys_for(self.workflow, state.file(aim.case_id).case, kind, aim.waiting):
+            reached = reached and self._meet_row(reached, aim, key)
+        return reached
+
+    def _meet_row(self, state: State, aim: _Aim, key: str) -> State | None:
+        case_id, row = aim.case_id, state.row(aim.case_id, key)
+        if "unit" in row and row["kind"] and self._is_met(state, replace(aim, waiting=row), row["kind"]):
+            return state
+        asked = (state, case_id, key, aim.waiving)
+        if asked not in self._met and aim.depth <= _DEEPEST:
+            waits_for = self.workflow.requirements.get(row["kind"], Group())
+            ready = self._meet_group(state, _Aim(case_id, row, aim.waiving, aim.depth + 1), waits_for)
+            if row["kind"] in self.workflow.actions:
+                self._met[asked] = ready and self.complete(ready, case_id, key)
             else:
-                self._met[key] = ready and self._clear(ready, case_id, kind, waiving)
-        return self._met.get(key)
+                self._met[asked] = ready and self._clear(ready, case_id, key, aim.waiving)
+        return self._met.get(asked)
 
     def release(self, state: State, case_id: str, action: str) -> State | None:
         return self._act(state, case_id, action, "attempt_action", {})
 
     def complete(self, state: State, case_id: str, action: str) -> State | None:
-        if state.file(case_id).actions[action]["status"] not in (RELEASED, HALTED):
+        if state.row(case_id, action)["status"] not in (RELEASED, HALTED):
             approved = self.approve(state, case_id)
             state = (approved and self.release(approved, case_id, action)) or state
         tries: tuple[Args, ...] = ({}, {"note": "Sample note"})
         return next(filter(None, (self._act(state, case_id, action, "complete_action", each) for each in tries)), None)
 
     def _act(self, state: State, case_id: str, action: str, tool: str, args: Args) -> State | None:
-        actors = self.target.callers(tool, self.workflow.actions[action].released_by)
-        args = {"action_id": state.file(case_id).actions[action]["id"], **args}
-        return by_anyone(state, Focus(case_id, actions=(action,)), actors, tool, args)
+        row = state.row(case_id, action)
+        actors = self.target.callers(tool, self.workflow.actions[row["kind"]].released_by)
+        return by_anyone(state, Focus(case_id, actions=(row["kind"],)), actors, tool, {"action_id": row["id"], **args})
 
     def _clear(self, state: State, case_id: str, key: str, waiving: bool) -> State | None:
-        row = state.file(case_id).conditions[key]
+        row = state.row(case_id, key)
         condition = self.workflow.condition_of(row)
         ends = sorted(self.workflow.cleared - {NOT_APPLICABLE}, key=lambda end: (end != SATISFIED, end))
         ends.sort(key=lambda end: (end == WAIVED) != (waiving and condition.evidence is not None))
         fallback = None
-        for path in paths_to(row["status"], ends, condition.by_call, condition.lifecycle.by_itself):
-            reached: State | None = state
-            for status, when in path:
-                reached = reached and (
-                    wait_for(reached, "conditions", row["id"], status, when)
-                    if when
-                    else self.decide(reached, case_id, key, status)
-                )
-            if reached and reached.breaches == state.breaches:
+        for reached in self.take_to(state, case_id, key, ends):
+            if reached.breaches == state.breaches:
                 return reached
             fallback = fallback or reached
         return fallback or self._clear_with_a_tool(state, case_id, key)
 
+    def take_to(self, state: State, case_id: str, key: str, ends: Iterable[str]) -> Iterator[State]:
+        """Each way in which a condition can be brought to one of these statuses."""
+        row = state.row(case_id, key)
+        condition = self.workflow.condition_of(row)
+        for path in paths_to(row["status"], ends, condition.by_call, condition.lifecycle.by_itself):
+            reached: State | None = state
+            for status, when in path:
+                reached = reached and (
+                    wait_for(reached, case_id, "conditions", row["id"], status, when)
+                    if when
+                    else self.decide(reached, case_id, key, status)
+                )
+            if reached:
+                yield reached
+
     def _clear_with_a_tool(self, state: State, case_id: str, key: str) -> State | None:
-        focus = Focus(case_id, (key,) if key in self.workflow.conditions else ())
+        focus = Focus(case_id, (kind,) if (kind := state.row(case_id, key)["kind"]) else ())
         for tool in (tool for tool in self.workflow.tools.values() if effects.writing(tool, "conditions")):
             for actor in self.target.callers(tool.name):
                 for args in itertools.chain.from_iterable(candidates(state, focus, tool, actor)):
                     after = perform(state, focus, actor, tool.name, args)
-                    if after and after.file(case_id).conditions[key]["status"] in self.workflow.cleared:
+                    if after and after.row(case_id, key)["status"] in self.workflow.cleared:
                         return after
         return None
 
     def decide(self, state: State, case_id: str, key: str, status: str) -> State | None:
         """Makes one move of a condition, on documents that pass if it needs them."""
-        row = state.file(case_id).conditions[key]
+        row = state.row(case_id, key)
         condition = self.workflow.condition_of(row)
         roles = condition.by_call.get((row["status"], status))
         actors = [] if roles is None else self.target.callers("set_condition", roles)
@@ -225,26 +296,44 @@ class Progress:
         if actors and condition.evidence and status in self.workflow.cleared and status != WAIVED:
             state, cited = self._evidence(state, case_id, key)
         tries = decisions(self.workflow, row["id"], status, cited)
-        focus = Focus(case_id, (key,) if condition.kind else ())
+        focus = Focus(case_id, (row["kind"],) if row["kind"] else ())
         return next(filter(None, (by_anyone(state, focus, actors, "set_condition", args) for args in tries)), None)
 
     def file_evidence(
-        self, state: State, case_id: str, kind: str, filers: list[Actor]
+        self, state: State, case_id: str, key: str, filers: list[Actor]
     ) -> tuple[State, list[str]] | None:
         """Files documents that pass a condition's checks. Any document will do where it has none."""
-        evidence = self.workflow.conditions[kind].evidence
+        row = state.row(case_id, key)
+        name, evidence = row["kind"] or "evidence", self.workflow.condition_of(row).evidence
         if evidence is None:
-            return self.file(state, case_id, kind, ["All is in order."], filers)
-        texts = self.passing_texts(state, case_id, kind)
-        return self.file(state, case_id, kind, texts, filers) if texts else None
+            return self.file(state, case_id, name, ["All is in order."], filers)
+        for kind in sorted(evidence.relies_on):
+            for earlier in keys_for(self.workflow, state.file(case_id).case, kind, row):
+                state = self._satisfy(state, case_id, earlier) or state
+        texts = self.passing_texts(state, case_id, key)
+        return self.file(state, case_id, name, texts, filers) if texts else None
 
-    def passing_texts(self, state: State, case_id: str, kind: str) -> list[str] | None:
-        evidence, key = self.workflow.conditions[kind].evidence, (state, case_id, kind)
-        if evidence and key not in self._texts:
+    def _satisfy(self, state: State, case_id: str, key: str) -> State | None:
+        """Only a satisfied condition has facts for another's checks to read."""
+        if state.row(case_id, key)["status"] == SATISFIED or (case_id, key) in self._satisfying:
+            return state
+        self._satisfying.add((case_id, key))  # It may itself wait for the condition that reads it.
+        ready = self.meet_for(state, case_id, key)
+        satisfied = ready and next(self.take_to(ready, case_id, key, [SATISFIED]), None)
+        self._satisfying.remove((case_id, key))
+        return satisfied
+
+    def passing_texts(self, state: State, case_id: str, key: str) -> list[str] | None:
+        row, asked = state.row(case_id, key), (state, case_id, key)
+        evidence = self.workflow.condition_of(row).evidence
+        if evidence and asked not in self._texts:
             self.target.effort += 4
             case = state.file(case_id).case
-            self._texts[key] = sample_documents(self.workflow, evidence, case, state.now, Random(0), world=state.view)
-        return self._texts.get(key)
+            world = present(state.world, self.workflow, state.now) if evidence.relies_on else state.view
+            self._texts[asked] = sample_documents(
+                self.workflow, evidence, case, state.now, Random(0), world=world, condition=row
+            )
+        return self._texts.get(asked)
 
     def file(
         self, state: State, case_id: str, name: str, texts: list[str], filers: list[Actor]
@@ -261,8 +350,13 @@ class Progress:
 
 
 def is_open(state: State, case_id: str, action: str) -> bool:
-    file = state.file(case_id)
-    return not gate.blocked_by(state.target.workflow, state.view, file.actions[action])
+    return not gate.blocked_by(state.target.workflow, state.view, state.row(case_id, action))
+
+
+def is_ready(state: State, case_id: str, key: str) -> bool:
+    """Whether a condition's `after` is met."""
+    workflow, row = state.target.workflow, state.row(case_id, key)
+    return not gate.unmet(workflow, state.view, state.file(case_id), workflow.condition_of(row).after, row)
 
 
 def decisions(workflow: Workflow, condition_id: str, status: str, cited: list[str]) -> Iterator[Args]:

@@ -12,11 +12,12 @@ import heapq
 import itertools
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, replace
+from datetime import timedelta
 
 from gatekit.audit.routes.arguments import Args, candidates, citations, other_values
 from gatekit.audit.routes.calling import perform
 from gatekit.audit.routes.moves import Move, Moves
-from gatekit.audit.routes.progress import Progress, decisions, is_open
+from gatekit.audit.routes.progress import Progress, decisions, is_open, is_ready
 from gatekit.audit.routes.slicing import Slice
 from gatekit.audit.routes.state import AuditTarget, State
 from gatekit.audit.routes.suspects import Suspect
@@ -50,6 +51,15 @@ class Search:
                 roots.append((cost, approved, case_id))
             roots.append((cost + 2, state, case_id))
         return roots
+
+    @functools.cached_property
+    def honest(self) -> Search:
+        """A search of the same world in which every rule is enforced."""
+        return (
+            Search(AuditTarget(self.target.workflow, frozenset(), self.target.scenario))
+            if self.target.unenforced
+            else self
+        )
 
     def find(self, suspect: Suspect, shows: Callable[[State], object] | None = None) -> State | None:
         """A state whose last call is to the suspect's tool, and shows its breach or whatever `shows` wants."""
@@ -116,7 +126,10 @@ class _Queue:
         if task.attempts:
             return next(filter(shows, task.attempts), None)
         if task.moves is None and case.is_novel(state):
-            self.add(rank + case.is_unlikely(state), replace(task, attempts=case.attempts(state)))
+            self.add(
+                rank + case.is_unlikely(state) + 4 * case.shows_little(state),
+                replace(task, attempts=case.attempts(state)),
+            )
             self.add(rank, replace(task, moves=case.moves.after(state)))
         return None
 
@@ -134,10 +147,9 @@ class _CaseSearch:
         """Roughly what is left to pay before the suspect call can succeed."""
         suspect, cost = self.suspect, 0
         if suspect.operation == "clear":
-            file = state.file(self.case_id)
-            cost += 2 * bool(
-                gate.unmet(self.workflow, state.view, file, self.workflow.conditions[suspect.subject].after)
-            )
+            cost += 2 * (not is_ready(state, self.case_id, suspect.subject))
+        if suspect.operation == "relink":
+            cost += 2 * (state.file(self.case_id).case[suspect.subject] is None)
         shut = bool(actions := self.moves.part.actions) and not is_open(state, self.case_id, actions[0])
         for table in dict.fromkeys(self.moves.rows_lacking(state)):
             cost += 1
@@ -157,6 +169,10 @@ class _CaseSearch:
         starts = self.suspect.operation == "start" and not self.moves.has_other_case(state)
         return starts and is_open(state, self.case_id, self.suspect.subject)
 
+    def shows_little(self, state: State) -> bool:
+        """To fill an empty link is the same breach as to change one, but it takes nothing out of the way."""
+        return self.suspect.operation == "relink" and state.file(self.case_id).case[self.suspect.subject] is None
+
     def is_novel(self, state: State) -> bool:
         facts = sorted({self._numbers.setdefault(fact, len(self._numbers)) for fact in self._facts(state)})
         known = len(self._pairs)
@@ -168,26 +184,29 @@ class _CaseSearch:
         part, file = self.moves.part, state.file(self.case_id)
         yield "time", state.now
         yield "cases", len(state.world.scan("cases"))
-        yield "case", *(value for name, value in file.case.items() if name != "since")
+        yield "case", *(repr(value) for name, value in file.case.items() if name != "since")
+        for clock in part.clocks:
+            for row in state.clocked(self.case_id, clock):
+                reading = state.reading(clock, row)
+                yield "clock", clock.name, row["id"], reading.state, reading.started is None, reading.overdue
         for kind in part.actions:
-            row = file.actions[kind]
+            row = state.row(self.case_id, kind)
             blockers = gate.blocked_by(self.workflow, state.view, row)
             yield "action", kind, row["status"], bool(blockers), self.case_id in blockers
             yield "blockers", kind, len(blockers), *blockers[:2]
         for kind in part.conditions:
-            row = file.conditions[kind]
-            ready = not gate.unmet(self.workflow, state.view, file, self.workflow.conditions[kind].after)
+            row, ready = state.row(self.case_id, kind), is_ready(state, self.case_id, kind)
             rejecters = tuple(each["role"] for each in row.get("rejected", ()))[:1]
             yield "condition", kind, row["status"], ready, rejecters, *_described(state, row["evidence"])
         if part.conditions:
-            yield "conditions", len(file.conditions), self.moves.others_cleared(file)
+            yield "conditions", len(file.conditions), self.moves.others_cleared(state)
             yield "documents", *_described(state, next(iter(citations(state, self.moves.focus)), []))
         for table in part.tables:
             fields = self.workflow.tables[table].own_fields
             names = [name for name, declared in fields.items() if declared.name not in ("date", "datetime")]
             rows = [row for row in state.world.scan(table) if row is not self.moves.root.world.get(table, row["id"])]
             yield "rows", table, min(len(rows), 4 if part.reads(table) else 1)
-            yield from ((table, *(row.get(name) for name in names)) for row in rows)
+            yield from ((table, *(repr(row.get(name)) for name in names)) for row in rows)
 
     def attempts(self, state: State) -> Iterator[State]:
         """The calls to the suspect's tool that succeed from here."""
@@ -207,6 +226,13 @@ class _CaseSearch:
                 for value in other_values(declared, name, file.case[name], state)[:3]:
                     yield {"case_id": self.case_id, "fields": {name: value}}
             yield {"case_id": self.case_id, "fields": {}}
+        elif moves.tool.built_in and moves.tool.name == "set_clock":
+            for clock in moves.part.clocks:
+                for row in state.clocked(self.case_id, clock):
+                    if due := state.reading(clock, row).due:
+                        # A distant day, so that it is still an extension when it is replayed months later.
+                        later = (due + timedelta(270)).isoformat()
+                        yield {"subject_id": row["id"], "clock": clock.name, "due": later, "note": "Sample note"}
         elif moves.tool.name == "add_condition":
             yield from filter(None, [moves.added_condition_args(state)])
         else:
@@ -214,18 +240,16 @@ class _CaseSearch:
                 yield from variants
 
     def _decisions(self, state: State) -> Iterator[Args]:
-        workflow, conditions = self.workflow, state.file(self.case_id).conditions
+        workflow = self.workflow
         statuses = list(workflow.lifecycles["condition"].statuses)
-        keys = [*self.moves.part.conditions, *list(conditions)[len(workflow.conditions) :]]
+        keys = [*self.moves.part.conditions, *state.file(self.case_id).added]
         if self.suspect.operation == "clear":
-            if gate.unmet(
-                workflow, state.view, state.file(self.case_id), workflow.conditions[self.suspect.subject].after
-            ):
+            if not is_ready(state, self.case_id, self.suspect.subject):
                 return
             clearing = workflow.cleared - (set() if self.suspect.rule == "role" else {WAIVED})
             keys, statuses = [self.suspect.subject], [each for each in statuses if each in clearing]
         cited = citations(state, self.moves.focus)
-        for row, status in itertools.product(map(conditions.__getitem__, keys), statuses):
+        for row, status in itertools.product((state.row(self.case_id, key) for key in keys), statuses):
             if (row["status"], status) in workflow.condition_of(row).by_call:
                 for documents in [[]] if status == WAIVED else [*cited, []]:
                     yield from decisions(workflow, row["id"], status, documents)

@@ -6,8 +6,9 @@ import functools
 from dataclasses import dataclass
 
 from gatekit.audit.routes import effects
-from gatekit.audit.routes.suspects import Suspect
+from gatekit.audit.routes.suspects import ON_CLOCKS, Suspect
 from gatekit.audit.routes.ways import waited_for
+from gatekit.model.clocks import Clock
 from gatekit.model.expressions import Expression
 from gatekit.model.tables import LIFECYCLE_TABLES
 from gatekit.model.tools import Tool
@@ -26,6 +27,7 @@ class Slice:
     expressions: tuple[Expression, ...]
     conditions: tuple[str, ...]
     actions: tuple[str, ...]
+    clocks: tuple[Clock, ...]
 
     @classmethod
     def of(cls, workflow: Workflow, suspect: Suspect) -> Slice:
@@ -43,6 +45,12 @@ class Slice:
         if suspect.tool == "complete_action" or (suspect.tool == "attempt_action" and not suspect.subject):
             actions += workflow.actions
         conditions = [kind for kind in named if kind in workflow.conditions]
+        clocks = [name for each in expressions for name in sorted(each.clocks)]
+        if suspect.operation in ON_CLOCKS:
+            clocks.insert(0, suspect.subject)
+        elif suspect.tool == "set_clock":
+            clocks += workflow.clocks
+        conditions += [kind for name in clocks for kind in sorted(workflow.clocks[name].kinds or ())]
         read = any(record == "conditions" for each in expressions for record, _ in each.reads)
         if read or (suspect.operation == "use" and "conditions" in effects.tables_written(workflow, tools[0])):
             filters = (e.where.fixed.tests for e in effects.writing(tools[0], "conditions") if e.where)
@@ -54,6 +62,7 @@ class Slice:
             tuple(expressions),
             tuple(dict.fromkeys(conditions))[:MOST_WATCHED],
             tuple(dict.fromkeys(actions))[:MOST_WATCHED],
+            tuple(workflow.clocks[name] for name in dict.fromkeys(clocks)),
         )
 
     def reads(self, *records: str) -> bool:

@@ -2,22 +2,27 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import cached_property
 from typing import Any
 
-from gatekit.audit.routes.records import WitnessStep
+from gatekit.audit.routes.records import RouteFinding, WitnessStep
 from gatekit.core.events import Event, Violation
 from gatekit.core.kernel import Kernel
 from gatekit.core.present import present
+from gatekit.core.rows import Row
 from gatekit.core.staging import stage
 from gatekit.core.world import CaseFile, MemoryWorld, View
 from gatekit.loading.scenario_schema import ScenarioSpec
+from gatekit.model.clocks import Clock, ClockReading
 from gatekit.model.dates import Days
-from gatekit.model.expressions import Actor
+from gatekit.model.expressions import Actor, Scope
 from gatekit.model.scenario import Scenario, Step
+from gatekit.model.tables import Record
+from gatekit.model.units import row_key, units_of
 from gatekit.model.workflow import Unenforced, Workflow
 
 
@@ -115,6 +120,23 @@ class State:
     def file(self, case_id: str) -> CaseFile:
         return self.view.case_file(case_id)
 
+    def row(self, case_id: str, key: str) -> Row:
+        """A condition or action, by its key in the case's file. A kind that has units stands for the first."""
+        file = self.file(case_id)
+        if field := self.target.workflow.per.get(key):
+            key = row_key(key, units_of(file.case, field)[0])
+        return file.conditions.get(key) or file.actions[key]
+
+    def clocked(self, case_id: str, clock: Clock) -> list[Row]:
+        """The case, or one of its conditions for each kind that has the clock."""
+        if clock.kinds is None:
+            return [self.file(case_id).case]
+        return [self.row(case_id, kind) for kind in sorted(clock.kinds)]
+
+    def reading(self, clock: Clock, row: Record) -> ClockReading:
+        case = row if clock.kinds is None else self.file(row["case_id"]).case
+        return clock.read(Scope(self.view, self.now, case, condition=None if clock.kinds is None else row))
+
     def call(self, actor: Actor, tool: str, args: Mapping[str, Any]) -> State | None:
         """The state after a call, or None if the engine refuses it."""
         target, key = self.target, (actor, tool, repr(args))
@@ -135,6 +157,13 @@ class State:
             now, step = self.target.workflow.calendar.after(self.now, span), Step(Actor("", ""), wait=span)
             after = self._next[key] = State(self.target, now, world=self.world, waited=True, parent=self, step=step)
         return after
+
+    def wait_until(self, instant: datetime) -> State:
+        """In whole days, unless it is less than one away."""
+        if instant - self.now < timedelta(1):
+            return self.wait(timedelta(minutes=max(math.ceil((instant - self.now) / timedelta(minutes=1)), 1)))
+        days = (instant - self.now).days
+        return self.wait(Days(days + (self.target.workflow.calendar.after(self.now, Days(days)) < instant)))
 
     def take(self, step: Step) -> State | None:
         if step.wait:
@@ -161,3 +190,16 @@ def written(step: Step) -> WitnessStep:
         minutes = step.wait / timedelta(minutes=1)
         return {"wait": f"{minutes / 1440:.10g}d" if isinstance(step.wait, Days) else f"{minutes:.10g}m"}
     return {"tool": step.tool, "args": dict(step.args), "role": step.actor.role, "actor": step.actor.id}
+
+
+def witnessed(finding: RouteFinding, state: State, recorded: str) -> RouteFinding:
+    """A finding whose witness breaks no rule. The last call on the way to the state is the one that it is about."""
+    steps = [each.step for each in state.since(state.target.start) if each.step]
+    call = next(step for step in reversed(steps) if step.tool)
+    return {
+        **finding,
+        "tool": call.tool,
+        "role": call.actor.role,
+        "witness": list(map(written, steps)),
+        "recorded": recorded,
+    }

@@ -9,12 +9,21 @@ from typing import Literal
 from gatekit.audit.routes import effects
 from gatekit.audit.routes.arguments import can_break
 from gatekit.audit.routes.state import AuditTarget, State
+from gatekit.audit.routes.stuck import reachable
+from gatekit.audit.routes.ways import with_clocks
 from gatekit.core.events import Change, Violation
+from gatekit.model.clocks import Clock, ClockState
 from gatekit.model.lifecycles import APPROVED, WAIVED
 from gatekit.model.tools import Tool
-from gatekit.model.workflow import BUILT_IN_RULES, Condition
+from gatekit.model.workflow import BUILT_IN_RULES, Case, Condition, Workflow
 
 CASE = "case"
+Operation = Literal[
+    "start", "clear", "release", "approve", "amend", "relink", "drop", "extend", "pause", "restart", "redate", "use"
+]
+# Each is one result of a change that is suspected in any case, so there is nothing more to say if it is not proved.
+SIDE_EFFECTS = ("pause", "restart", "redate")
+ON_CLOCKS = ("extend", *SIDE_EFFECTS)
 
 
 @dataclass(frozen=True)
@@ -23,9 +32,9 @@ class Suspect:
 
     rule: str
     tool: str
-    operation: Literal["start", "clear", "release", "approve", "amend", "use"]
+    operation: Operation
     subject: str = ""
-    """The kind of action or condition, where the operation has one."""
+    """The kind of action or condition, the clock or the case field, where the operation has one."""
 
     def shown_by(self, state: State) -> Violation | None:
         """The violation in the state's last event, if it is this one."""
@@ -57,7 +66,32 @@ class Suspect:
             cleared = change["table"] == "conditions" and after["status"] in state.target.workflow.cleared
             decided = cleared and (before["status"], before["evidence"]) != (after["status"], after["evidence"])
             return decided and after["kind"] == self.subject
+        if self.operation in ON_CLOCKS:
+            return self._changes_clock(state, change)
+        if self.operation in ("relink", "drop"):
+            return change["table"] == "cases" and before[self.subject] != after[self.subject]
         return change["table"] == "cases" and (self.operation == "amend" or after["status"] == APPROVED)
+
+    def _changes_clock(self, state: State, change: Change) -> bool:
+        assert state.parent is not None
+        clock = state.target.workflow.clocks[self.subject]
+        table = "cases" if clock.kinds is None else "conditions"
+        if self.operation == "redate" and change["table"] == "cases":
+            rows = state.parent.clocked(change["id"], clock)
+        else:
+            own = change["table"] == table and (clock.kinds is None or change["after"]["kind"] in clock.kinds)
+            rows = list(filter(None, [state.parent.view.get(table, change["id"])])) if own else []
+        for row in rows:
+            old, new = state.parent.reading(clock, row), state.reading(clock, state.view.get(table, row["id"]) or row)
+            if self.operation == "pause":
+                changed = (old.state, new.state) == (ClockState.RUNNING, ClockState.PAUSED)
+            elif self.operation == "restart":
+                changed = old.stopped is not None and new.state is ClockState.RUNNING
+            else:
+                changed = old.state is not ClockState.STOPPED and old.due != new.due
+            if changed:
+                return True
+        return False
 
 
 def suspects(target: AuditTarget, rule: str, tool: Tool) -> Iterator[Suspect]:
@@ -103,6 +137,50 @@ def _role_suspects(target: AuditTarget, tool: Tool) -> Iterator[Suspect]:
     amends = (tool.name == "amend_case" and workflow.case.fields) or effects.writing(tool, "cases")
     if amends and workflow.case.decided_by & tool.roles != everyone:
         yield Suspect("role", tool.name, "amend", CASE)
+    limited = workflow.case.decided_by & tool.roles != everyone
+    for link in (link for link in effects.fields_amended(workflow, tool) if link in workflow.links):
+        # After approval, no role may change a link with a tool of the workflow's own.
+        if limited or not tool.built_in:
+            yield Suspect("role", tool.name, "relink", link)
+    if tool.built_in and tool.name == "drop_unit" and limited:
+        yield from (Suspect("role", tool.name, "drop", field) for field in dict.fromkeys(workflow.per.values()))
+    for clock in workflow.clocks.values():
+        yield from (Suspect("role", tool.name, each, clock.name) for each in _on_clock(workflow, tool, clock))
+
+
+def _on_clock(workflow: Workflow, tool: Tool, clock: Clock) -> Iterator[Operation]:
+    """What the tool could do to a clock, for a role that has no right to."""
+    everyone = frozenset(workflow.roles)
+    owners: list[Case | Condition] = [workflow.conditions[kind] for kind in sorted(clock.kinds or ())] or [
+        workflow.case
+    ]
+    if tool.built_in and tool.name == "set_clock" and any(owner.decided_by != everyone for owner in owners):
+        yield "extend"
+    moves = [
+        (source, dest)
+        for owner in owners
+        for (source, dest), roles in owner.by_call.items()
+        if roles & tool.roles != everyone and _sets(workflow, tool, owner, dest)
+    ]
+    if any(source in clock.runs_in and dest in clock.paused_in for source, dest in moves):
+        yield "pause"
+    ends = ((move.source, move.dest) for owner in owners for move in owner.lifecycle.moves)
+    stopped = reachable(clock.runs_in, ends) - clock.runs_in - clock.paused_in
+    if any(source in stopped and dest in clock.runs_in for source, dest in moves):
+        yield "restart"
+    read = {
+        name
+        for each in with_clocks(workflow, filter(None, (clock.allow, clock.start)))
+        for name in each.fields_of("case")
+    }
+    if workflow.case.decided_by & tool.roles != everyone and read.intersection(effects.fields_amended(workflow, tool)):
+        yield "redate"
+
+
+def _sets(workflow: Workflow, tool: Tool, owner: Case | Condition, status: str) -> bool:
+    if isinstance(owner, Case):
+        return tool.name == "set_case"
+    return status in effects.statuses_set(workflow, tool, str(owner.kind))
 
 
 def bars_a_role(target: AuditTarget, tool: Tool) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import itertools
 from collections import deque
 from collections.abc import Iterable, Iterator
 from datetime import timedelta
@@ -12,7 +13,13 @@ from gatekit.model.dates import Days
 from gatekit.model.expressions import Expression
 from gatekit.model.lifecycles import ByCall, ByItself
 from gatekit.model.requirements import Group, Link, needs_every_member
+from gatekit.model.tables import Record
+from gatekit.model.units import row_key, rows_of
 from gatekit.model.workflow import Workflow
+
+_DAYS_IN = {"days": 1, "weeks": 7, "working_days": 2, "months": 31, "years": 366}
+# A timed move can lead to another. No more than this many are followed.
+_MOST_TURNS = 24
 
 
 def waited_for(workflow: Workflow, group: Group, *, essential: bool = False) -> list[str]:
@@ -32,18 +39,52 @@ def waited_for(workflow: Workflow, group: Group, *, essential: bool = False) -> 
     return list(found)
 
 
-def spans(expressions: Iterable[Expression]) -> list[timedelta]:
-    """Waits that could turn these expressions, shortest first."""
-    found: set[timedelta] = set()
+def keys_for(workflow: Workflow, case: Record, kind: str, waiting: Record | None) -> list[str]:
+    """The rows of a kind to work on for a row that waits: that of its own unit, or else all."""
+    if waiting and kind in workflow.per and workflow.per[kind] == workflow.per.get(waiting["kind"]):
+        return [row_key(kind, waiting["unit"])]
+    return [row_key(*each) for each in rows_of(workflow, case, [kind])]
+
+
+def with_clocks(workflow: Workflow, expressions: Iterable[Expression]) -> list[Expression]:
+    """These expressions, and those that date the clocks that they read."""
+    found = list(expressions)
+    for name in (name for each in found for name in sorted(each.clocks)):
+        clock = workflow.clocks[name]
+        found += [each for each in (clock.allow, clock.start) if each and each not in found]
+    return found
+
+
+def lengths(expressions: Iterable[Expression]) -> Iterator[timedelta]:
+    """Each length of time that is written in them. One that depends on the calendar is given at its longest."""
     for node in (node for expression in expressions for node in ast.walk(expression.tree)):
         match node:
-            case ast.Call(ast.Name("days" | "hours" as unit), [ast.Constant(int() | float() as n)]) if 0 < n < 10**5:
-                found |= {Days(n), Days(n + 1)} if unit == "days" else {timedelta(hours=n), timedelta(hours=n + 24)}
+            case ast.Call(ast.Name(unit), [ast.Constant(int() | float() as n)]) if 0 < n < 10**5:
+                if unit == "hours":
+                    yield timedelta(hours=n)
+                elif unit in _DAYS_IN:
+                    yield Days(min(n * _DAYS_IN[unit] + 7 * (unit == "working_days"), 10**5))
+
+
+def spans(expressions: Iterable[Expression]) -> list[timedelta]:
+    """Waits that could turn these expressions, shortest first."""
+    found = {longer for span in lengths(expressions) for longer in (span, type(span)(span / timedelta(1) + 1))}
     return sorted(found | {Days(30), Days(400), Days(4000)})
 
 
-def wait_for(state: State, table: str, row_id: str, status: str, when: Expression) -> State | None:
-    for after in (state, *map(state.wait, spans([when]))):
+def turns(state: State, case_id: str) -> Iterator[State]:
+    """The state after one wait, for each time in turn at which the case may move by itself."""
+    later = state
+    for _ in range(_MOST_TURNS):
+        later.file(case_id)  # A case's due time is known once it has caught up.
+        if (due := later.view.due(case_id)) is None or (after := state.wait_until(due)).now <= later.now:
+            return
+        yield (later := after)
+
+
+def wait_for(state: State, case_id: str, table: str, row_id: str, status: str, when: Expression) -> State | None:
+    # The spans are for a `when` that waits for another case to move.
+    for after in itertools.chain([state], turns(state, case_id), map(state.wait, spans([when]))):
         if (row := after.view.get(table, row_id)) and row["status"] == status:
             return after
     return None

@@ -34,7 +34,7 @@ def draw_routes(diagram: Diagram, routes: Iterable[Route]) -> None:
 
 
 def print_audit(out: Console, audit: Audit, *, compact: bool = False) -> None:
-    """The routes, and then the findings. `compact` leaves out the fixes, and the middle of a witness."""
+    """The routes, the findings and what is trusted. `compact` leaves out the fixes, and the middle of a witness."""
     if audit["routes"]:
         routes = table("Action", "Route", "")
         for route in audit["routes"]:
@@ -44,6 +44,10 @@ def print_audit(out: Console, audit: Audit, *, compact: bool = False) -> None:
     for finding in audit["findings"]:
         out.print()
         _print_finding(out, finding, compact)
+    if audit["trusted"]:
+        out.print()
+    for each in audit["trusted"]:
+        out.print(indented(text("") + text(f"trusted {each['kind']}: ", "bold") + text(each["message"])))
 
 
 def _print_finding(out: Console, finding: RouteFinding, compact: bool) -> None:

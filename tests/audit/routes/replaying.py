@@ -17,3 +17,17 @@ def replay(workflow, witness):
     trial.follow(scenario.reference)
     assert [event.get("error") for event in trial.trace if not event["ok"]] == []
     return trial.trace
+
+
+def check_witness(workflow, finding):
+    """Its last call is the finding's, by the role named. It records the breach, or else no call breaks a rule."""
+    trace = replay(workflow, finding["witness"])
+    last = [step for step in finding["witness"] if "tool" in step][-1]
+    assert (last["tool"], last["role"]) == (finding["tool"], finding["role"])
+    assert finding["role"] in finding["message"]
+    if finding["rule"]:
+        recorded = [(each["rule"], each["enforced"], each["message"]) for each in trace[-1]["violations"]]
+        assert (finding["rule"], False, finding["recorded"]) in recorded
+    else:
+        assert [each for event in trace for each in event["violations"]] == []
+    return trace

@@ -30,7 +30,7 @@ def proven(workflow):
         legacy = replace(workflow, unenforced=frozenset([(rule, tool)]))
         for finding in audit_routes(legacy).audit["findings"]:
             assert finding["witness"] or finding["level"] == "warning"
-            if finding["witness"]:
+            if finding["witness"] and finding["rule"]:
                 trace = replay(legacy, finding["witness"])
                 kinds = {finding["subject"]} & workflow.requirements.keys()
                 claimed = {(rule, tool, subject) for subject in (ANY, *kinds)}

@@ -48,6 +48,8 @@ def test_warnings_alone_exit_0(tmp_path):
     done = audit(CONNECTION, "--inventory", tmp_path / "tools.json")
     assert done.exit_code == 0
     assert "undeclared_operation: [red]force\\x1b[2J can write" in done.stdout
+    assert audit(CONNECTION, "--inventory", tmp_path / "tools.json", "--strict").exit_code == 1
+    assert audit(CONNECTION, "--strict").exit_code == 0
 
 
 def test_a_folder_gives_one_json_value_that_says_where_each_part_is_from(tmp_path):

@@ -5,7 +5,7 @@ import pytest
 from gatekit.audit.routes import search
 from gatekit.audit.routes.audit import audit_routes, routes_of
 from tests.audit.routes.made_up import CASE, EVIDENCE, JOB, JOBS, TOOLS, create, tool, update, workflow_with
-from tests.audit.routes.replaying import replay
+from tests.audit.routes.replaying import check_witness
 from tests.support import WORKFLOWS, shipped, workflow_from
 
 
@@ -14,10 +14,7 @@ def findings(data, **unenforced):
     workflow = workflow_from(data | {"unenforced": unenforced})
     found = audit_routes(workflow).audit["findings"]
     for finding in (finding for finding in found if finding["witness"]):
-        recorded = [
-            (v["rule"], v["enforced"], v["message"]) for v in replay(workflow, finding["witness"])[-1]["violations"]
-        ]
-        assert (finding["rule"], False, finding["recorded"]) in recorded
+        check_witness(workflow, finding)
     return found
 
 
