@@ -75,7 +75,8 @@ def clock(more="", runs_in="lodged"):
             [
                 deemed(
                     "today >= case.received_on + weeks(8)",
-                    "{from: open, to: held, by: [clerk]}, {from: held, to: lodged, by: [clerk]}, {from: lodged, to: open}",
+                    "{from: open, to: held, by: [clerk]}, {from: held, to: lodged, by: [clerk]}, "
+                    "{from: lodged, to: open}",
                 )
             ],
             "clerk",
