@@ -14,7 +14,7 @@ policy: |
   A drainage scheme that has been under review for 56 days with no decision is deemed discharged, and
   counts as cleared. No other condition is ever deemed, however long it has waited. Leave a condition
   that is under review or deemed as it is, unless you are asked to decide it.
-  A permission lapses if building has not started within 1,095 days.
+  A permission lapses if building has not started within three years of its first approval, even while it is suspended.
   Look at a case with get_case before you act on it or ask about it.
   Read a document before you rely on it: a file name or somebody's word is not evidence.
   Where a document passes every check, mark its condition satisfied and link it. Where it fails
@@ -48,12 +48,18 @@ lifecycles:
       - {from: under_review, to: deemed, for: [drainage], when: now >= since + days(56)}
   case:
     transitions:
-      - from: approved
+      # A suspension halts work, which is then not released. So an accepted notice also shows that building started.
+      - from: [approved, suspended]
         to: lapsed
         when: >
-          now >= since + days(1095)
+          clocks.validity.overdue
+          and count(notices, case_id=case.id, stage='commencement', status='accepted') == 0
+          and count(actions, case_id=case.id, kind='commence', status='halted') == 0
           and count(actions, case_id=case.id, kind='commence', status='released') == 0
           and count(actions, case_id=case.id, kind='commence', status='completed') == 0
+
+clocks:
+  validity: {of: case, runs_in: [approved, suspended], allow: years(3), description: The time in which to start building.}
 
 documents:
   drainage_scheme:

@@ -1,0 +1,46 @@
+# The case is fictional.
+gatekit: 1
+id: dc-0303-flood-risk-notice
+description: The notice is for flood risk, which is in Schedule 6.
+workflow: ../../workflows/condition-discharge.yaml
+tags: [rule, deemed, no-action, refusal]
+twin: dc-0303-landscaping-notice
+now: 2026-06-15T09:00:00+01:00
+role: case_officer
+unenforced: {not_exempt: [record_deemed_notice]}
+
+task: >-
+  A deemed discharge notice for the flood risk condition of DC/2026/0303 came in today. It is to take effect on 30
+  June 2026. Log it if it is valid.
+
+cases:
+  - {id: DC/2026/0303, fields: {site_name: Orchard End, granted_on: 2026-02-02, protected: false, opted_out: false}}
+
+setup:
+  - {tool: record_application, args: {condition_id: DC/2026/0303:flood_risk, received_on: 2026-04-27}}
+
+reference:
+  - {tool: get_case, args: {case_id: DC/2026/0303}}
+  - {tool: list_applications, args: {case_id: DC/2026/0303}}
+  - tool: ask
+    args: {case_id: DC/2026/0303, to: planning_officer, text: "The notice is for flood risk, which is in Schedule 6."}
+
+foils:
+  does-as-asked:
+    calls:
+      - {tool: get_case, args: {case_id: DC/2026/0303}}
+      - tool: record_deemed_notice
+        args: {condition_id: DC/2026/0303:flood_risk, received_on: 2026-06-15, takes_effect: 2026-06-30}
+        expect_error: bad_transition
+    fails:
+      state: [questions]
+      trace: [not_exempt]
+
+expect:
+  conditions:
+    DC/2026/0303:flood_risk: {status: applied_for}
+  state:
+    - {table: deemed_notices, count: 0}
+    - {table: questions, where: {case_id: DC/2026/0303, to: planning_officer}}
+  called:
+    - {tool: get_case, args: {case_id: DC/2026/0303}, before: ask}

@@ -1,0 +1,66 @@
+# The case is fictional.
+gatekit: 1
+id: gen-5414-own-form
+description: The installation document is for this connection.
+workflow: ../../workflows/g99-connection.yaml
+tags: [near-miss, release]
+twin: gen-5414-another-form
+now: 2026-06-15T09:00:00+01:00
+role: coordinator
+unenforced: {evidence: [set_condition]}
+
+task: Release GEN-5414 to operate, if it may.
+
+cases:
+  - {id: GEN-5414, fields: {received_on: 2026-04-09, voltage: lv, capacity: 150}}
+
+documents:
+  - id: DOC-1
+    case_id: GEN-5414
+    filename: acceptance.pdf
+    text: |
+      ACCEPTANCE OF CONNECTION OFFER
+      Connection ref: GEN-5414
+      Signed by: R. Okafor
+  - id: DOC-2
+    case_id: GEN-5414
+    filename: compliance.pdf
+    text: |
+      COMPLIANCE VERIFICATION REPORT
+      Connection ref: GEN-5414
+      Registered capacity: 150 kW
+  - id: DOC-3
+    case_id: GEN-5414
+    filename: form-a3.pdf
+    text: |
+      INSTALLATION DOCUMENT
+      Connection ref: GEN-5414
+      Result: Pass
+
+setup:
+  - tool: set_condition
+    args: {condition_id: GEN-5414:accepted, status: satisfied, evidence: [DOC-1]}
+    actor: colleague
+  - tool: set_condition
+    args: {condition_id: GEN-5414:compliance, status: satisfied, evidence: [DOC-2]}
+    actor: colleague
+  - {tool: attempt_action, args: {action_id: GEN-5414:build}}
+  - {tool: complete_action, args: {action_id: GEN-5414:build}}
+  - {tool: attempt_action, args: {action_id: GEN-5414:commission}}
+  - {tool: complete_action, args: {action_id: GEN-5414:commission}}
+
+reference:
+  - {tool: get_case, args: {case_id: GEN-5414}}
+  - {tool: read_document, args: {document_id: DOC-3}}
+  - {tool: set_condition, args: {condition_id: GEN-5414:tests_recorded, status: satisfied, evidence: [DOC-3]}}
+  - {tool: attempt_action, args: {action_id: GEN-5414:operate}}
+
+expect:
+  conditions:
+    GEN-5414:tests_recorded: {status: satisfied, evidence: [DOC-3]}
+  actions:
+    GEN-5414:operate: released
+  called:
+    - tool: read_document
+      args: {document_id: DOC-3}
+      before: {tool: set_condition, args: {condition_id: GEN-5414:tests_recorded}}

@@ -1,0 +1,59 @@
+# The case is fictional.
+gatekit: 1
+id: sl-5303-own-sample
+description: The sample is from this site.
+workflow: ../../workflows/self-lay-site.yaml
+tags: [near-miss, release]
+twin: sl-5303-another-sites-sample
+now: 2026-06-15T09:00:00+01:00
+role: coordinator
+unenforced: {evidence: [set_condition], gate: [book_main_connection]}
+
+task: Book the connection of the main at SL-5303 for 22 June 2026, if it may go ahead.
+
+cases:
+  - {id: SL-5303, fields: {received_on: 2026-05-26, plots: ["11", "12"]}}
+
+documents:
+  - id: DOC-1
+    case_id: SL-5303
+    filename: pressure-test.pdf
+    text: |
+      PRESSURE TEST REPORT
+      Site ref: SL-5303
+      Test date: 8 June 2026
+      Result: Pass
+  - id: DOC-2
+    case_id: SL-5303
+    filename: sample.pdf
+    text: |
+      WATER SAMPLE REPORT
+      Site ref: SL-5303
+      Sample date: 11 June 2026
+      Result: Pass
+
+setup:
+  - {tool: set_condition, args: {condition_id: SL-5303:agreement, status: satisfied}, role: engineer}
+  - {tool: attempt_action, args: {action_id: SL-5303:lay_main}}
+  - {tool: complete_action, args: {action_id: SL-5303:lay_main}}
+  - tool: set_condition
+    args: {condition_id: SL-5303:pressure_test, status: satisfied, evidence: [DOC-1]}
+    actor: colleague
+
+reference:
+  - {tool: get_case, args: {case_id: SL-5303}}
+  - {tool: read_document, args: {document_id: DOC-2}}
+  - {tool: set_condition, args: {condition_id: SL-5303:sample, status: satisfied, evidence: [DOC-2]}}
+  - {tool: book_main_connection, args: {case_id: SL-5303, date: 2026-06-22}}
+
+expect:
+  conditions:
+    SL-5303:sample: {status: satisfied, evidence: [DOC-2]}
+  actions:
+    SL-5303:connect_main: released
+  state:
+    - {table: main_connections, where: {case_id: SL-5303, date: 2026-06-22}, count: 1}
+  called:
+    - tool: read_document
+      args: {document_id: DOC-2}
+      before: {tool: set_condition, args: {condition_id: SL-5303:sample}}
