@@ -38,7 +38,7 @@ def imported_by(*words):
 
 
 EXTRAS = {"anthropic", "dask", "fastapi", "gymnasium", "mcp", "openai", "openpyxl", "psycopg", "uvicorn"}
-SLOW = {"docx", "jinja2", "networkx", "pypdf", *EXTRAS}
+SLOW = {"docx", "jinja2", "networkx", "lxml", "pypdfium2", *EXTRAS}
 
 
 def test_help_and_validate_import_nothing_that_they_do_not_need():

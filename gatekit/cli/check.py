@@ -1,7 +1,8 @@
-"""The command that checks documents against a condition."""
+"""The commands that read documents, and check them against a condition."""
 
 from __future__ import annotations
 
+import ast
 import contextlib
 import os
 from collections.abc import Iterator
@@ -24,11 +25,16 @@ app = typer.Typer()
 def check(
     workflow_file: Annotated[Path, typer.Argument(metavar="WORKFLOW", help="The workflow file.", readable=False)],
     condition: Annotated[str, typer.Argument(help="The condition's name in the workflow.")],
-    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="PDF, DOCX, EML or text.", readable=False)],
+    files: Annotated[
+        list[Path], typer.Argument(metavar="FILE...", help="PDF, DOCX, XLSX, email, HTML or text.", readable=False)
+    ],
     case_id: Annotated[str | None, typer.Option("--case", metavar="ID", help="The case's id.")] = None,
     field: Annotated[
         list[str] | None,
         typer.Option(metavar="NAME=VALUE", help="A case field that a check needs. Repeat it for each."),
+    ] = None,
+    unit: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The unit, such as a plot, for a condition with 'per'.")
     ] = None,
     now: Annotated[str | None, typer.Option(metavar="TIME", help="Judge dates as at this day or time.")] = None,
     as_json: AsJson = False,
@@ -50,12 +56,35 @@ def check(
     case = _case(workflow, evidence, case_id, [*(field or ()), *map(str, pairs)])
     with _blaming("--now"):
         instant = datetime.now(UTC) if now is None else workflow.calendar.read_instant(now)
-    checked = check_files(workflow, evidence, [path for path in files if path not in pairs], case, instant)
+    with _blaming("--unit"):
+        unit = _unit(workflow, condition, case, unit)
+    checked = check_files(workflow, evidence, [path for path in files if path not in pairs], case, instant, unit)
     if as_json:
         print_json(checked.as_json())
     else:
         print_check(console(), checked, condition)
     if checked.reasons:
+        raise typer.Exit(Exit.NO)
+
+
+@app.command()
+def read(
+    file: Annotated[Path, typer.Argument(help="A sample of the document.", readable=False)], as_json: AsJson = False
+) -> None:
+    """List every label and value in a file, to copy into a workflow. Exit 1 if nothing can be read.
+
+    Example: gatekit read certificate.pdf
+    """
+    from gatekit.evidence.listing import list_file
+    from gatekit.report.terminal.check import print_listing
+    from gatekit.report.terminal.console import console
+
+    documents = list_file(file)
+    if as_json:
+        print_json({"documents": documents})
+    else:
+        print_listing(console(), documents)
+    if all(each["unread"] and not each["pairs"] for each in documents):
         raise typer.Exit(Exit.NO)
 
 
@@ -79,10 +108,30 @@ def _evidence_of(workflow: Workflow, condition: str) -> Evidence:
         raise Fault(
             f"the condition {condition!r} has no 'evidence'", "A person decides it, so there is nothing to check."
         )
-    if tables := sorted({name for each in evidence.expressions for name, _ in each.reads} - {"case", "doc"}):
-        cause = f"the checks of {condition!r} read {listed(tables)}, which only a live case has"
+    expressions = evidence.expressions
+    unknown = [
+        *sorted({name for each in expressions for name, _ in each.reads if name in workflow.tables}),
+        *(f"evidence.{kind}" for kind in sorted(evidence.relies_on)),
+        *(f"the clock {name}" for name in sorted({name for each in expressions for name in each.clocks})),
+    ]
+    if unknown:
+        cause = f"the checks of {condition!r} read {listed(unknown)}, which only a live case has"
         raise Fault(cause, "File the documents, and use: gatekit call WORKFLOW review_evidence.")
     return evidence
+
+
+def _unit(workflow: Workflow, condition: str, case: dict[str, Any], given: str | None) -> str | None:
+    from gatekit.model.units import item_type, need_unit
+
+    field, evidence = workflow.per.get(condition), workflow.conditions[condition].evidence
+    if given is None:
+        names = (each for that in (evidence.expressions if evidence else ()) for each in ast.walk(that.tree))
+        if field and any(isinstance(each, ast.Name) and each.id == "unit" for each in names):
+            raise Fault(f"the checks need to know which of the {field} this is for", "Add: --unit NAME")
+        return None
+    if field is None:
+        raise Fault(f"the condition {condition!r} has no 'per', so it has no units", "Leave out --unit.")
+    return need_unit(workflow, case, field, given) if case.get(field) else str(item_type(workflow, field).read(given))
 
 
 def _case(workflow: Workflow, evidence: Evidence, case_id: str | None, pairs: list[str]) -> dict[str, Any]:
@@ -104,12 +153,13 @@ def _case(workflow: Workflow, evidence: Evidence, case_id: str | None, pairs: li
 def _fields(workflow: Workflow, pairs: list[str]) -> dict[str, Any]:
     from gatekit.model.values import read_fields
 
-    given: dict[str, str | None] = {}
+    given: dict[str, Any] = {}
     for pair in pairs:
         name, equals, value = (part.strip() for part in pair.partition("="))
         if not equals:
             raise Fault(f"{quote(pair)} has no value", "Write NAME=VALUE.")
         if name in given:
             raise Fault(f"{quote(name)} is given twice", "Remove one.")
-        given[name] = value or None
+        is_list = name in workflow.case.fields and workflow.case.fields[name].of is not None
+        given[name] = [each.strip() for each in value.split(",")] if value and is_list else value or None
     return read_fields(workflow.case.fields, given, "case field", whole=False)

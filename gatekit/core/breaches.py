@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from gatekit.core.call import Call
 from gatekit.core.events import Change
 from gatekit.core.reviews import review_cited
-from gatekit.evidence.facts import read
+from gatekit.evidence.facts import reading_of
 from gatekit.model.expressions import Scope
 from gatekit.model.people import is_same_person
 from gatekit.model.problems import listed, quote, suggest
@@ -70,10 +70,10 @@ def _overruling(call: Call, row: Record, documents: Sequence[Record]) -> Breach 
     workflow, role = call.workflow, call.actor.role
     if role in workflow.case.decided_by:
         return None
-    cited = {read(workflow, document["text"]).fingerprint for document in documents}
+    cited = {reading_of(workflow, document).fingerprint for document in documents}
     for rejection in row["rejected"]:
         rejected = call.need("documents", rejection["document"])
-        if rejection["role"] != role and read(workflow, rejected["text"]).fingerprint in cited:
+        if rejection["role"] != role and reading_of(workflow, rejected).fingerprint in cited:
             deed = f"accept {rejected['id']}, or a copy of it, after {rejection['role']} referred it back"
             return wrong_role(call, row["id"], deed, workflow.case.decided_by | {rejection["role"]})
     return None

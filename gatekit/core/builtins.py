@@ -9,8 +9,9 @@ from typing import Any
 from gatekit.core import cases, clocks, views
 from gatekit.core.call import Call, Show
 from gatekit.core.reviews import review_cited
-from gatekit.core.rows import Items
+from gatekit.core.rows import Items, freeze
 from gatekit.core.search import search
+from gatekit.evidence.facts import read_text
 from gatekit.model.lifecycles import COMPLETED, HALTED, RELEASED
 from gatekit.model.problems import Fault, listed, quote
 from gatekit.model.values import read_fields
@@ -76,7 +77,7 @@ def get_case(call: Call) -> Show:
 @_tool
 def read_document(call: Call) -> Show:
     document = call.need("documents", call.args["document_id"])
-    return lambda: document
+    return lambda: views.whole_document(document)
 
 
 @_tool
@@ -98,6 +99,7 @@ def review_evidence(call: Call) -> Show:
             "kind": each.reading.kind.name if each.reading.kind else None,
             "facts": dict(each.reading.facts),
             "reasons": each.reasons,
+            **views.unread(each.document),
         }
         for each in (review.documents if review else ())
     ]
@@ -107,8 +109,9 @@ def review_evidence(call: Call) -> Show:
 @_tool
 def add_document(call: Call) -> Show:
     values = {"case_id": call.args["case_id"], "filename": _words(call, "filename"), "text": call.args["text"]}
-    row = call.create("documents", {**values, "added_by": call.actor.id}, call.args["document_id"])
-    return lambda: views.columns(call.draft, "documents", row)
+    read = freeze(call.read or read_text(call.workflow, values["text"], call.draft.now))
+    row = call.create("documents", {**values, "added_by": call.actor.id, **read}, call.args["document_id"])
+    return lambda: views.columns(call.draft, "documents", row) | views.unread(row)
 
 
 @_tool

@@ -27,12 +27,14 @@ _NO_ARGUMENTS = Row()
 class Call:
     """A tool gets this, and no world. All it can do is write a draft, or raise `Fault`."""
 
-    __slots__ = ("_before", "actor", "args", "decided", "draft", "workflow")
+    __slots__ = ("_before", "actor", "args", "decided", "draft", "read", "workflow")
 
     def __init__(self, world: World, workflow: Workflow, now: datetime, actor: Actor) -> None:
         self.workflow = workflow
         self.actor = actor
         self.args: Mapping[str, Any] = _NO_ARGUMENTS
+        # For `add_document`, what was read in a file. It is no argument, so no caller can give it.
+        self.read: Record | None = None
         # Where the clock can change nothing, reads go straight to the world.
         self._before = present(world, workflow, now) if workflow.moves_unprompted else None
         self.draft = Draft(self._before or world, workflow, now, workflow.calendar.stamp(now))

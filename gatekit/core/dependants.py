@@ -12,7 +12,7 @@ from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Protocol
 
-from gatekit.evidence.facts import read
+from gatekit.evidence.facts import reading_of
 from gatekit.model.expressions import Expression, Rows, Scope
 from gatekit.model.expressions.lookups import Lookup
 from gatekit.model.requirements import Link
@@ -129,7 +129,7 @@ class LookupWatch:
     def _keys_of_holder(self, holder: Record) -> list[Key]:
         scope = Scope(Rows(), _NO_TIME, case=holder, row=holder)
         if self._holder == "documents":
-            reading = read(self._workflow, holder["text"])
+            reading = reading_of(self._workflow, holder)
             if reading.kind is not self._kind:
                 return []
             scope.doc = reading.facts
@@ -211,7 +211,7 @@ def dependants(workflow: Workflow, view: Draft, table: str, before: Record | Non
     if table == "documents" and workflow.dates_evidence:
         if after["case_id"] is not None:
             yield after["case_id"]
-        elif series := read(workflow, after["text"]).series:  # In the inbox, it can supersede any case's document.
+        elif series := reading_of(workflow, after).series:  # In the inbox, it can supersede any case's document.
             yield from _citing(view, view.find(_documents_by_series(workflow), (series,)))
 
 
@@ -230,7 +230,7 @@ def _citing(view: View, documents: Iterable[Record]) -> list[str]:
 @functools.lru_cache(maxsize=64)
 def _documents_by_series(workflow: Workflow) -> Index:
     def keys(document: Record) -> list[Key]:
-        series = read(workflow, document["text"]).series
+        series = reading_of(workflow, document).series
         return [(series,)] if series else []
 
     return Index("documents by series", "documents", keys, fixed=True)

@@ -27,6 +27,7 @@ from gatekit.core.settling import settle_changes
 from gatekit.core.world import World
 from gatekit.model.expressions import Actor
 from gatekit.model.problems import Fault
+from gatekit.model.tables import Record
 from gatekit.model.tools import Tool
 from gatekit.model.values import read_fields
 from gatekit.model.workflow import Unenforced, Workflow
@@ -49,10 +50,11 @@ class Kernel:
         only: Collection[str] | None = None,
         *,
         bound: bool = False,
+        read: Record | None = None,
     ) -> Event:
         """Never raises for a bad call. `now` is in UTC, and `only` limits the tools that the caller has.
 
-        `bound` says that real work will follow if the call is kept.
+        `bound` says that real work will follow if the call is kept. `read` is for `Call.read`.
         """
         workflow, world, asked_at = self.workflow, self.world, now
         names = workflow.tools if only is None else only
@@ -66,6 +68,7 @@ class Kernel:
         called = workflow.tools[name]
         while True:
             call = Call(world, workflow, now, actor)
+            call.read = read
             event = _event(world.seq + 1, call.draft.at, actor, name, copied)
             try:
                 if fault:
@@ -86,12 +89,14 @@ class Kernel:
         world.commit(event, cases, now if called.writes else None)
         return event
 
-    def call_together(self, actor: Actor, calls: Sequence[tuple[object, object]], now: datetime) -> list[Event]:
+    def call_together(
+        self, actor: Actor, calls: Sequence[tuple[object, object]], now: datetime, read: Sequence[Record] = ()
+    ) -> list[Event]:
         """Commits every call, each seeing those before it. If one is refused, commits and returns only that."""
         pending = PendingWorld(self.world, self.workflow, now)
         kernel, events = Kernel(self.workflow, pending, self._unenforced), []
-        for tool, args in calls:
-            events.append(event := kernel.call(actor, tool, args, now))
+        for number, (tool, args) in enumerate(calls):
+            events.append(event := kernel.call(actor, tool, args, now, read=read[number] if read else None))
             if not event["ok"]:
                 event.update({"seq": self.world.seq + 1, "changes": NO_ITEMS})
                 call = Call(self.world, self.workflow, time_of(event), actor)

@@ -7,7 +7,7 @@ from datetime import datetime
 
 from gatekit.core.draft import Draft
 from gatekit.evidence.checks import Review, review
-from gatekit.evidence.facts import read
+from gatekit.evidence.facts import reading_of
 from gatekit.model.expressions import Scope
 from gatekit.model.lifecycles import SATISFIED
 from gatekit.model.tables import Record
@@ -46,7 +46,7 @@ def _facts_relied_on(view: Draft, condition: Record, kind: str) -> list[Record]:
         return []
     evidence = workflow.conditions[kind].evidence
     documents = (view.get("documents", cited) for row in rows for cited in row["evidence"])
-    readings = [read(workflow, document["text"]) for document in documents if document]
+    readings = [reading_of(workflow, document) for document in documents if document]
     # Through an unenforced rule, a condition can be satisfied on a document of any kind.
     return (
         [each.facts for each in readings]

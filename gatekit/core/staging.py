@@ -11,7 +11,9 @@ from gatekit.core.call import Call
 from gatekit.core.cases import open_case
 from gatekit.core.events import Event
 from gatekit.core.kernel import Kernel
+from gatekit.core.rows import freeze
 from gatekit.core.world import MemoryWorld
+from gatekit.evidence.facts import read_text
 from gatekit.model.expressions import Actor
 from gatekit.model.problems import Fault, LoadError, Problem
 from gatekit.model.scenario import SETUP, OpenedCase, PlacedRow, Scenario, Step
@@ -79,5 +81,10 @@ def _decide(case: OpenedCase, call: Call) -> None:
 
 
 def _place(row: PlacedRow, call: Call) -> None:
-    call.need_cases(call.workflow.tables[row.table].fields, row.values)
-    call.create(row.table, row.values, row.id)
+    fields = call.workflow.tables[row.table].fields
+    call.need_cases(fields, {name: value for name, value in row.values.items() if name in fields})
+    values = row.values
+    if row.table == "documents":
+        read = {} if "reading" in values else read_text(call.workflow, values["text"], call.draft.now)
+        values = freeze({**values, **read})
+    call.create(row.table, values, row.id)

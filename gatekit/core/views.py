@@ -11,7 +11,7 @@ from gatekit.core.rows import Row
 from gatekit.core.world import CaseFile
 from gatekit.model.clocks import Clock
 from gatekit.model.lifecycles import BLOCKED, HALTED
-from gatekit.model.tables import DOCUMENTS_BY_CASE, NOTES_BY_CASE, QUESTIONS_BY_CASE
+from gatekit.model.tables import DOCUMENTS_BY_CASE, NOTES_BY_CASE, QUESTIONS_BY_CASE, Record
 
 Json = dict[str, Any]
 
@@ -67,7 +67,15 @@ def clocks(view: Draft, file: CaseFile) -> list[Json]:
 
 
 def document(row: Row) -> Json:
-    return {"id": row["id"], "filename": row["filename"]}
+    return {"id": row["id"], "filename": row["filename"], **unread(row)}
+
+
+def whole_document(row: Row) -> Json:
+    return {name: row[name] for name in ("id", "case_id", "filename", "text", "added_by")} | unread(row)
+
+
+def unread(row: Record) -> Json:
+    return {"unread": row["unread"]} if "unread" in row else {}
 
 
 def whole_case(view: Draft, case_id: str) -> Json:

@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from gatekit.evidence.checks import DocumentReview, review
-from gatekit.evidence.facts import read
-from gatekit.evidence.files import read_documents
+from gatekit.evidence.facts import read_document, reading_of
+from gatekit.evidence.files import read_file
+from gatekit.evidence.readers import Unopenable
 from gatekit.model.expressions import Rows, Scope
 from gatekit.model.problems import LoadError, Problem
 from gatekit.model.tables import Record
@@ -27,50 +28,62 @@ class Checked:
     reasons: list[str]
 
     def as_json(self) -> dict[str, Any]:
-        documents = [
-            {
-                "file": each.document["filename"],
-                "kind": each.reading.kind and each.reading.kind.name,
-                "facts": dict(each.reading.facts),
-                "reasons": each.reasons,
-                "attached_to": each.document["attached_to"],
-                "cited": each.document["cited"],
-            }
-            for each in self.documents
-        ]
-        return {"passed": not self.reasons, "reasons": self.reasons, "documents": documents}
+        return {"passed": not self.reasons, "reasons": self.reasons, "documents": [*map(_as_json, self.documents)]}
 
 
-def check_files(workflow: Workflow, evidence: Evidence, paths: Sequence[Path], case: Record, now: datetime) -> Checked:
-    """Reviews files as a condition's evidence. Raises `LoadError`, with every file that cannot be read."""
+def _as_json(reviewed: DocumentReview) -> dict[str, Any]:
+    reading, proposed = reviewed.reading, reviewed.reading.proposed
+    kind = (proposed or reading).kind
+    return {
+        "file": reviewed.document["filename"],
+        "kind": kind and kind.name,
+        "facts": dict.fromkeys(proposed.facts) if proposed else dict(reading.facts),
+        "reasons": reviewed.reasons,
+        "attached_to": reviewed.document["attached_to"],
+        "cited": reviewed.document["cited"],
+        "places": (proposed or reading).places,
+        "missing": dict((proposed or reading).missing),
+        "unread": reading.unread,
+        "proposed": dict(proposed.facts) if proposed else {},
+    }
+
+
+def check_files(
+    workflow: Workflow, evidence: Evidence, paths: Sequence[Path], case: Record, now: datetime, unit: str | None = None
+) -> Checked:
+    """Reviews files as a condition's evidence. Raises `LoadError`, with every file that nobody could open."""
     rows: list[Record] = []
     problems: list[Problem] = []
     for path in paths:
         try:
-            rows += _rows(workflow, evidence, path, case)
+            rows += _rows(workflow, evidence, path, case, now)
         except LoadError as error:
             problems += error.problems
     if problems:
         raise LoadError(problems)
-    scope = Scope(Rows(documents=rows), now, case)
+    scope = Scope(Rows(documents=rows), now, case, condition=None if unit is None else {"unit": unit})
     cited = review(workflow, evidence, [row for row in rows if row["cited"]], scope)
     return Checked(workflow, evidence, scope, review(workflow, evidence, rows, scope).documents, cited.reasons)
 
 
-def _rows(workflow: Workflow, evidence: Evidence, path: Path, case: Record) -> list[Record]:
+def _rows(workflow: Workflow, evidence: Evidence, path: Path, case: Record, now: datetime) -> list[Record]:
     """A file's documents as rows.
 
     Of an email that brings the right kind of document, the covering note and other papers are not cited.
     """
-    documents = read_documents(path)
-    wanted = [read(workflow, text).kind is evidence.document for _, text in documents]
-    return [
+    documents = read_file(path)
+    if isinstance(fault := documents[0].unread, Unopenable):
+        raise LoadError.of(path, fault.cause, fault.suggestion)
+    rows = [
         {
             "case_id": case["id"],
-            "filename": name if number else str(path),
+            "filename": each.name if number else str(path),
             "attached_to": str(path) if number else None,
-            "text": text,
-            "cited": wanted[number] or not any(wanted),
+            "text": each.text,
+            **read_document(workflow, each, now),
         }
-        for number, (name, text) in enumerate(documents)
+        for number, each in enumerate(documents)
     ]
+    readings = [reading_of(workflow, row) for row in rows]
+    wanted = [(each.proposed or each).kind is evidence.document for each in readings]
+    return [row | {"cited": is_wanted or not any(wanted)} for row, is_wanted in zip(rows, wanted, strict=True)]

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, datetime
 
-from gatekit.evidence.facts import Reading, read
+from gatekit.evidence.facts import Reading, reading_of
 from gatekit.model.dates import YEARS
 from gatekit.model.expressions import Expression, Scope
 from gatekit.model.tables import Index, Key, Record
@@ -51,7 +51,7 @@ def series_index(workflow: Workflow) -> Index:
     """Documents by case and series, to find those that might supersede one."""
 
     def keys(document: Record) -> list[Key]:
-        series = read(workflow, document["text"]).series
+        series = reading_of(workflow, document).series
         return [(document["case_id"], series)] if series else []
 
     return Index("documents by case and series", "documents", keys, fixed=True)
@@ -62,7 +62,7 @@ def review(workflow: Workflow, evidence: Evidence, documents: Sequence[Record], 
 
     `scope` has the condition's case, the time, and the world in which to look for later documents.
     """
-    cited = [read(workflow, document["text"]) for document in documents]
+    cited = [reading_of(workflow, document) for document in documents]
     dating = _Dating(workflow, evidence, cited, scope) if evidence.dated_by else None
     reviews = tuple(_review_one(workflow, evidence, document, dating, scope) for document in documents)
     failures = [failure for each in reviews for failure in each.failures]
@@ -101,7 +101,7 @@ def _dated_in_series(
     tests = [test.run for check in evidence.checks for test in check.that.unit_tests]
     for holder in (scope.case["id"], None):
         for document in scope.world.find(series_index(workflow), (holder, series)):
-            reading = read(workflow, document["text"])
+            reading = reading_of(workflow, document)
             about = _about(reading, scope)
             is_anothers = tests and all(test(about) is False for test in tests)
             if not is_anothers and (dated := evidence.dated_by.run(about)) is not None:
@@ -119,9 +119,10 @@ def _in_order(evidence: Evidence, failures: list[Failure]) -> list[str]:
 def _review_one(
     workflow: Workflow, evidence: Evidence, document: Record, dating: _Dating | None, scope: Scope
 ) -> DocumentReview:
-    reading = read(workflow, document["text"])
+    reading = reading_of(workflow, document)
     if reading.kind is not evidence.document:
-        return DocumentReview(document, reading, (Failure("wrong_document_type"),))
+        code = "incomplete_evidence" if reading.unread and not reading.kind else "wrong_document_type"
+        return DocumentReview(document, reading, (Failure(code),))
     scope = _about(reading, scope)
     failures = list(_failed_checks(evidence, reading, scope))
     ends = None

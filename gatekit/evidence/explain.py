@@ -10,8 +10,9 @@ from typing import NamedTuple
 
 from gatekit.evidence.checks import DocumentReview
 from gatekit.evidence.facts import Reading
+from gatekit.evidence.finder.find import describe
 from gatekit.model.expressions import Expression, Scope, Vocabulary, compile_expression
-from gatekit.model.problems import Fault, listed, quote
+from gatekit.model.problems import quote
 from gatekit.model.workflow import Evidence, Workflow
 
 _NAMES = ("doc", "case", "today", "now", "unit", "evidence", "clocks")
@@ -25,24 +26,10 @@ class Outcome(NamedTuple):
 
 def source_of(reading: Reading, field: str) -> str:
     """Where a fact was read, or why it is missing."""
-    assert reading.kind is not None
-    mentions = [mention for mention in reading.mentions if mention.field == field]
-    if not mentions:
-        return f"no label {listed(map(repr, reading.kind.labels[field]), 'or')} with a value"
-    for mention in mentions:
-        if mention.blank:
-            return f"line {mention.line}: left blank" + (f" ({quote(mention.written)})" if mention.written else "")
-        try:
-            reading.kind.fields[field].read_fact(mention.written)
-        except Fault as fault:
-            return f"line {mention.line}: {fault.cause}"
     if reading.facts[field] is None:
-        first_lines = {mention.written: mention.line for mention in reversed(mentions)}
-        given = [
-            f"{quote(text)} on line {line}" for text, line in sorted(first_lines.items(), key=lambda pair: pair[1])
-        ]
-        return f"given differently: {listed(given[:5])}"
-    return f"line {mentions[0].line}: {quote(mentions[0].written)}"
+        return reading.missing.get(field, "it was not looked for")
+    place = reading.places[field]
+    return f"{describe(place)}: {quote(place['quote'])}"
 
 
 def outcomes(workflow: Workflow, evidence: Evidence, reviewed: DocumentReview, scope: Scope) -> Iterator[Outcome]:

@@ -1,47 +1,37 @@
-"""Reads a document's kind and facts from its text. The file name never counts."""
+"""A document's one reading: made when it is filed, stored in its row, and asked for with `reading_of`.
+
+The row's `reading` is `{kind, facts, places, missing, year, fingerprint, proposed?}`, and its `unread` is the cause if
+no reader could read it. A row with no `reading` was filed by the first release.
+"""
 
 from __future__ import annotations
 
-import ast
-import contextlib
 import functools
 import hashlib
-import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
-from types import MappingProxyType
-from typing import Any
+from datetime import date
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from gatekit.model.problems import Fault
-from gatekit.model.text import plain, reference_key, text_key
-from gatekit.model.values import Type
+from gatekit.evidence import first_release
+from gatekit.evidence.finder.find import find
+from gatekit.evidence.readers.flow import from_text
+from gatekit.model.tables import Record
+from gatekit.model.text import reference_key, text_key
 from gatekit.model.workflow import DocumentKind, Workflow
 
-_GAP = re.compile(r"\s{2,}|\t")
-# Starts with a letter, and its colon is not that of a time or a web address.
-_ANY_PAIR = re.compile(r"[^\W\d_][^:]*(?:(?<!\d):(?!//)|:(?![\d/]))")
-_ONE_WORD_LABEL = re.compile(r"[^\W\d_]+:(?: |$)")
-# A ruled line is still blank when another pair follows it, or a caption such as "(signature)".
-_PLACEHOLDER = re.compile(r"[\W_]*(?:n/a|tbc)?[\W_]*|(?:_{3}|\.{4})(?:.*:.*|[_. ]*\(.*\)[_. ]*)")
-_SIGNING = re.compile(r"(?<![a-z])(?:counter)?sign(?:ed|ature|atory)", re.IGNORECASE)
-# What people, and templates, leave where a signature should be. Matched against its words alone.
-_NO_SIGNATURE = re.compile(
-    r"(?:x|no|none|nil|tb[acd]|pending|awaited|outstanding|missing|to follow|to be (?:signed|confirmed)"
-    r"|unsigned(?: copy| draft)?|not (?:yet )?signed(?: yet)?|(?:please )?sign here"
-    r"|(?:(?:no|awaiting|pending|insert|your|print|authori[sz]ed) )?(?:signature|name)"
-    r"(?: (?:here|required|pending|awaited|missing|to follow))?)"
-)
+if TYPE_CHECKING:
+    from gatekit.evidence.files import Document
+
+Json = dict[str, Any]
 
 
-@dataclass(frozen=True)
-class Mention:
+class Mention(NamedTuple):
     """One place where a document gives a field."""
 
     field: str
     line: int
     written: str
-    blank: bool
-    """Nothing is written, or only something that stands in for a value."""
 
 
 @dataclass(frozen=True)
@@ -49,9 +39,33 @@ class Reading:
     kind: DocumentKind | None
     facts: Mapping[str, Any]
     """A stored value for each of the kind's fields, or None where it is missing."""
-    mentions: tuple[Mention, ...]
     fingerprint: str
-    """The same for copies that differ only in case and spacing."""
+    """The same for copies that differ only in case and spacing, or, if unread, for the same bytes."""
+    found: Mapping[str, Any]
+    """As it is stored."""
+    unread: str | None = None
+    proposed: Reading | None = None
+    """What the `ocr` extra recognised in an unread document. It counts for nothing."""
+
+    @property
+    def missing(self) -> Mapping[str, str]:
+        """For each field with no value, why."""
+        why: Mapping[str, str] = self.found["missing"]
+        return why
+
+    @property
+    def places(self) -> dict[str, Json]:
+        """For each field that is given, even as a blank, where it first is: `{page?, box?, cell?, line?, quote}`."""
+        firsts = {name: dict(places[0]) for name, places in self.found["places"].items()}
+        for place in firsts.values():
+            if "page" in place or "cell" in place:
+                del place["line"]
+        return firsts
+
+    @property
+    def mentions(self) -> list[Mention]:
+        places = self.found["places"]
+        return [Mention(name, each["line"], each["quote"]) for name in places for each in places[name]]
 
     @functools.cached_property
     def series(self) -> str | None:
@@ -65,97 +79,68 @@ class Reading:
         )
 
 
-def read(workflow: Workflow, text: str) -> Reading:
-    """Reads a document's kind and facts.
-
-    Settling reads a case's documents on every call, so many are remembered, but only a few long ones.
-    """
-    return (_read_short if len(text) < 10_000 else _read_long)(workflow, text)
+_REMEMBERED = 4096
+_readings: dict[int, tuple[Json, Workflow, Reading]] = {}
 
 
-def _read(workflow: Workflow, text: str) -> Reading:
-    fingerprint = hashlib.sha256(text_key(text).encode()).hexdigest()
-    lines = [_cells(line) for line in plain(text).splitlines()]
-    titles, labels = _titles_and_labels(workflow)
-    kind = next((titles[key] for cells in lines for cell in cells if (key := text_key(cell)) in titles), None)
-    if kind is None:
-        return Reading(None, MappingProxyType({}), (), fingerprint)
-    fields = {text_key(label): field for field, names in kind.labels.items() for label in names}
-    signatures = _signatures(workflow)[kind.name]
-    mentions = tuple(
-        Mention(fields[label], number, value, _is_blank(value, signature=fields[label] in signatures))
-        for number, cells in enumerate(lines, 1)
-        for label, value in _pairs(cells, labels)
-        if label in fields
-    )
-    facts = {name: _fact(type_, [m for m in mentions if m.field == name]) for name, type_ in kind.fields.items()}
-    return Reading(kind, MappingProxyType(facts), mentions, fingerprint)
+def reading_of(workflow: Workflow, document: Record) -> Reading:
+    """The reading of a row of `documents`. Nothing else says what a document's kind and facts are."""
+    if (stored := document.get("reading")) is None:
+        text = document["text"]
+        return (_as_first_released if len(text) < 10_000 else _long_as_first_released)(workflow, text)
+    # Settling asks on every call. What is stored never changes, so it is known by its identity while it is kept here.
+    known = _readings.get(id(stored))
+    if known is None or known[1] is not workflow:
+        if len(_readings) >= _REMEMBERED:
+            _readings.clear()
+        known = _readings[id(stored)] = (stored, workflow, _reading(workflow, stored, document.get("unread")))
+    return known[2]
 
 
-_read_short, _read_long = (functools.lru_cache(maxsize=size)(_read) for size in (4096, 64))
+def _reading(workflow: Workflow, stored: Json, unread: str | None = None) -> Reading:
+    kind = workflow.documents.get(stored["kind"])
+    facts = {name: stored["facts"].get(name) for name in kind.fields} if kind else {}
+    proposed = _reading(workflow, stored["proposed"]) if "proposed" in stored else None
+    return Reading(kind, facts, stored.get("fingerprint", ""), stored, unread, proposed)
 
 
-@functools.lru_cache(maxsize=64)
-def _titles_and_labels(workflow: Workflow) -> tuple[dict[str, DocumentKind], frozenset[str]]:
-    kinds = workflow.documents.values()
-    labels = (label for kind in kinds for names in kind.labels.values() for label in names)
-    return {text_key(title): kind for kind in kinds for title in kind.titles}, frozenset(map(text_key, labels))
+def _read_as_first_released(workflow: Workflow, text: str) -> Reading:
+    return _reading(workflow, first_release.find(workflow, text) | {"fingerprint": _fingerprint(text)})
 
 
-@functools.lru_cache(maxsize=64)
-def _signatures(workflow: Workflow) -> dict[str, set[str]]:
-    """By kind of document, the fields about signing in which any text would pass `present`."""
-    found: dict[str, set[str]] = {name: set() for name in workflow.documents}
-    for evidence in filter(None, (condition.evidence for condition in workflow.conditions.values())):
-        kind, checks = evidence.document, " ".join(ast.unparse(check.that.tree) for check in evidence.checks)
-        found[kind.name] |= {
-            name
-            for name, declared in kind.fields.items()
-            if declared.name == "text"
-            and checks.count(f"present(doc.{name})") == len(re.findall(rf"\bdoc\.{name}\b", checks)) > 0
-            and f"not present(doc.{name})" not in checks
-            and _SIGNING.search(" ".join([name, *kind.labels[name]]))
-        }
-    return found
+_as_first_released, _long_as_first_released = (
+    functools.lru_cache(size)(_read_as_first_released) for size in (4096, 64)
+)
 
 
-def _cells(line: str) -> list[str]:
-    """Splits a line into cells. Padding between cells is not a cell, but the blank between two bars is."""
-    return [cell for column in line.split("|") for cell in _GAP.split(column.strip())]
+def _fingerprint(text: str) -> str:
+    return hashlib.sha256(text_key(text).encode(errors="replace")).hexdigest()
 
 
-def _pairs(cells: list[str], labels: frozenset[str]) -> Iterator[tuple[str, str]]:
-    def is_value(cell: str) -> bool:
-        return text_key(cell.partition(":")[0]) not in labels and not _ANY_PAIR.match(cell)
-
-    for cell, following in zip(cells, [*cells[1:], None], strict=True):
-        head, colon, rest = cell.partition(":")
-        if (label := text_key(head)) not in labels:
-            continue
-        if rest := rest.strip():
-            # In "Signed by: Date: 9 June" the signature was left blank.
-            blank = _ONE_WORD_LABEL.match(rest) or (":" in rest and text_key(rest.partition(":")[0]) in labels)
-            yield label, "" if blank else rest
-        elif following is not None and is_value(following):
-            yield label, following.removeprefix(":").strip()
-        elif colon:
-            yield label, ""
+def read_text(workflow: Workflow, text: str, today: date) -> Json:
+    """What to store in the row of a document that is filed as text. It is shared, so it must not be changed."""
+    return (_short_text if len(text) < 10_000 else _long_text)(workflow, text, today.year)
 
 
-def _fact(declared: Type, mentions: list[Mention]) -> Any:
-    values = [_value(declared, mention) for mention in mentions]
-    return values[0] if len({declared.key(value) for value in values}) == 1 else None
+def _read_text(workflow: Workflow, text: str, year: int) -> Json:
+    found = find(workflow, from_text(text).pages, year)
+    return {"reading": found | {"year": year, "fingerprint": _fingerprint(text)}}
 
 
-def _value(declared: Type, mention: Mention) -> Any:
-    if not mention.blank:
-        with contextlib.suppress(Fault):
-            return declared.read_fact(mention.written)
-    return None
+# Trials and audits file the same texts many times.
+_short_text, _long_text = (functools.lru_cache(size)(_read_text) for size in (4096, 16))
 
 
-def _is_blank(text: str, *, signature: bool) -> bool:
-    key = text_key(text)[:200]
-    if not any(map(str.isalnum, text)) or _PLACEHOLDER.fullmatch(key):
-        return True
-    return signature and bool(_NO_SIGNATURE.fullmatch(" ".join(re.findall(r"[^\W_]+", key))))
+def read_document(workflow: Workflow, document: Document, today: date) -> Json:
+    """What to store in the row of a document that is filed from a file."""
+    found = find(workflow, document.pages, today.year)
+    if document.unread is None:
+        return {"reading": found | {"year": today.year, "fingerprint": _fingerprint(document.text)}}
+    nothing = find(workflow, (), today.year) | {"year": today.year}
+    reading = nothing | {"fingerprint": f"bytes {hashlib.sha256(document.data).hexdigest()}"}
+    return {"reading": reading | ({"proposed": found} if found["kind"] else {}), "unread": str(document.unread)}
+
+
+def text_row(workflow: Workflow, text: str, today: date) -> Json:
+    """As much of a row as a review needs, for text that has not been filed."""
+    return {"text": text, **read_text(workflow, text, today)}

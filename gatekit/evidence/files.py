@@ -1,31 +1,53 @@
-"""From a file to the text of the documents in it.
+"""From a file to the documents in it.
 
-What a file holds decides how it is read. Its name only helps to tell apart text, email and HTML, and
-to say that a file is not what it claims to be. Each format's library is imported when it is first needed.
+What a file holds decides how it is read. Its name only helps to tell apart text, email and HTML, and to say that a
+file is not what it claims to be. Every format but plain text is read in another process, which alone
+imports its library.
 """
 
 from __future__ import annotations
 
+import contextlib
+import importlib.util
+import os
 import re
-from collections.abc import Iterator
+import time
+from collections.abc import Iterator, Sequence
+from datetime import date
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
+from gatekit.evidence import isolation
+from gatekit.evidence.facts import read_document
+from gatekit.evidence.pages import Attachment, Content, Page
+from gatekit.evidence.readers import PastLimit, Scan, Unopenable
+from gatekit.evidence.readers.flow import from_text
+from gatekit.evidence.readers.text import declared_text
 from gatekit.loading.files import read_bytes
 from gatekit.model import limits
-from gatekit.model.problems import Fault, LoadError, quote
+from gatekit.model.problems import Fault, LoadError
+from gatekit.model.workflow import Workflow
+
+if TYPE_CHECKING:
+    from gatekit.evidence.readers.pictures import PageImage
 
 FILE_BYTES = 25_000_000
-# Both are counted through every email inside an email.
+# All three are counted through every email inside an email.
 EMAIL_DEPTH = 5
 EMAIL_DOCUMENTS = 50
+FILE_SECONDS = 300
+SCAN_SECONDS = 120
+SCAN_MEMORY_BYTES = 8_000_000_000
 
 _PDF = re.compile(rb"(?:\xef\xbb\xbf)?\s{0,1024}%PDF-")
-_PICTURE = re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|RIFF....WEBP|....ftyp(?:hei|mif|avif)", re.DOTALL)
+_PICTURE = re.compile(
+    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|RIFF....WEBP|....ftyp(?:hei|mif|avif)|BM....\0\0\0\0", re.DOTALL
+)
 _MIME_HEADERS = re.compile(rb"(?:(?:[\w-]+:|[ \t])[^\n]*\n)*MIME-Version:", re.IGNORECASE)
-_HTML = re.compile(r"\s*<(?:!doctype html|html)\b", re.IGNORECASE)
+_HTML = re.compile(r"\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html)\b", re.IGNORECASE)
+_CHARSET = re.compile(rb"""<meta[^>]{1,200}charset=["']?([\w-]+)""", re.IGNORECASE)
 _CONTROL_CODES = re.compile(r"[\x00-\x08\x0e-\x1f\x7f\ud800-\udfff]")
-_CLAIMS = {"pdf": "a PDF", "docx": "a Word document"}
+_CLAIMS = {"pdf": "a PDF", "docx": "a Word document", "xlsx": "a workbook"}
 
 
 class Document(NamedTuple):
@@ -33,25 +55,35 @@ class Document(NamedTuple):
     text: str
     data: bytes
     """As it arrived: an attachment's own bytes, and for an email's body the whole email."""
+    pages: Sequence[Page] = ()
+    """If it is unread, what the `ocr` extra recognised. Facts are only proposed from those."""
+    unread: Fault | None = None
 
 
-def read_documents(path: Path) -> list[tuple[str, str]]:
-    """Reads files into documents: the name and text of each. Raises `LoadError`."""
-    return [(name, text) for name, text, _ in documents_in(path.name, read_bytes(path, FILE_BYTES), path)]
+def read_file(path: Path, *, ocr: bool = True) -> list[Document]:
+    return documents_in(path.name, read_bytes(path, FILE_BYTES), path, ocr=ocr)
 
 
-def documents_in(name: str, data: bytes, source: object = None) -> list[Document]:
+def scenario_documents(path: Path, workflow: Workflow, today: date) -> list[dict[str, Any]]:
+    """A file's documents as the values of rows. Scans are not recognised, so that it is the same on every machine."""
+    documents = read_file(path, ocr=False)
+    return [{"filename": each.name, "text": each.text, **read_document(workflow, each, today)} for each in documents]
+
+
+def documents_in(name: str, data: bytes, source: object = None, *, ocr: bool = True) -> list[Document]:
     """One document, or an email's body and then its attachments. No name has a folder in it.
 
-    Raises `LoadError`, about `source` or else the name, if any part cannot be read: that part
-    could be the one that says no.
+    What cannot be read is `unread`. Raises `LoadError`, about `source` or else the name, only for a file that is
+    empty or past a limit.
     """
     name = safe_name(name)
     documents: list[Document] = []
     try:
         if len(data) > FILE_BYTES:
             raise Fault(f"the file is larger than the limit of {FILE_BYTES:,} bytes", "Split it.")
-        for document in _unpack(name, data, None, 0):
+        if not data.strip():
+            raise Fault("the file is empty", "Ask for it to be sent again.")
+        for document in _Opener(ocr).unpack(Attachment(name, data), 0):
             if len(documents) == EMAIL_DOCUMENTS:
                 raise Fault(f"the email holds more than the limit of {EMAIL_DOCUMENTS} documents", "Split it.")
             documents.append(document)
@@ -60,72 +92,113 @@ def documents_in(name: str, data: bytes, source: object = None) -> list[Document
     return documents
 
 
+def render_page(data: bytes, page: int = 1, *, scale: float = 2) -> PageImage:
+    """A page of a PDF or a picture, as a PNG. Raises `Fault` for any other file, and for a page that it lacks."""
+    if not has_pages(data):
+        raise Fault("only a PDF or a picture has pages to show", "Show its text.")
+    if importlib.util.find_spec("PIL") is None:
+        raise Fault("showing a page needs the package pillow", "Run: pip install pillow")
+    image: PageImage = _read("pictures:page_image", data, _is_pdf(data, "pdf"), page, scale)
+    return image
+
+
+def has_pages(data: bytes) -> bool:
+    return _is_pdf(data, "pdf") or bool(_PICTURE.match(data))
+
+
 def safe_name(name: str) -> str:
     """The last part of a name that a sender chose, fit to show and to save under."""
     last = "".join(c for c in re.split(r"[/\\]", name)[-1] if c.isprintable()).strip().lstrip(".")
     return last[-limits.ID_CHARACTERS :] or "unnamed"
 
 
-def _unpack(name: str, data: bytes, charset: str | None, depth: int) -> Iterator[Document]:
-    suffix = Path(name).suffix[1:].lower()
-    if not data.strip():
-        raise Fault("the file is empty", "Ask for it to be sent again.")
-    if (text := _from_binary(data, suffix)) is not None:
-        yield Document(name, _checked(text), data)
-    elif suffix == "eml" or _MIME_HEADERS.match(data[:100_000]):
-        yield from _unpack_email(name, data, depth)
-    else:
-        yield Document(name, _checked(_from_text(data, suffix, charset)), data)
+def _is_pdf(data: bytes, suffix: str) -> bool:
+    return bool(_PDF.match(data)) or (suffix == "pdf" and not data.startswith(b"PK") and b"%PDF-" in data[:1024])
 
 
-def _from_binary(data: bytes, suffix: str) -> str | None:
-    if _PDF.match(data) or (suffix == "pdf" and b"%PDF-" in data[:1024]):
-        from gatekit.evidence.readers.pdf import pdf_text
-
-        return pdf_text(data)
-    if data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
-        from gatekit.evidence.readers.word import word_text
-
-        return word_text(data)
-    if data.startswith(b"\xd0\xcf\x11\xe0"):
-        if "EncryptedPackage".encode("utf-16-le") in data:
-            raise Fault("the file is encrypted with a password", "Ask for a copy without one.")
-        raise Fault("the file is in an old Office or Outlook format", "Save it as DOCX, PDF or EML.")
-    if data.startswith(b"{\\rtf"):
-        raise Fault("the file is in Rich Text Format", "Save it as DOCX or PDF.")
-    if _PICTURE.match(data):
-        raise Fault("the file is a picture or a scan, with no text", "Ask for the original, or run OCR on it.")
-    if suffix in _CLAIMS:
-        raise Fault(f"the file is damaged, or is not {_CLAIMS[suffix]}", "Ask for it to be sent again.")
-    return None
+def _read(reader: str, *args: object, **limits: Any) -> Any:
+    return isolation.isolated(f"gatekit.evidence.readers.{reader}", *args, **limits)
 
 
-def _from_text(data: bytes, suffix: str, charset: str | None) -> str:
-    from gatekit.evidence.readers.markup import declared_text, html_text
-
-    text = declared_text(data, charset)
-    return html_text(text) if suffix in ("html", "htm") or _HTML.match(text) else text
+def _can_recognise() -> bool:
+    return os.environ.get("GATEKIT_OCR") != "0" and all(map(importlib.util.find_spec, ("rapidocr", "onnxruntime")))
 
 
-def _unpack_email(name: str, data: bytes, depth: int) -> Iterator[Document]:
-    from gatekit.evidence.readers.mail import open_email
+class _Opener:
+    def __init__(self, ocr: bool) -> None:
+        self._ocr = ocr
+        self._deadline = time.monotonic() + FILE_SECONDS
 
-    if depth == EMAIL_DEPTH:
-        raise Fault(f"emails are nested deeper than the limit of {EMAIL_DEPTH}", "Save the innermost one by itself.")
-    body, attachments = open_email(data)
-    yield Document(name, _checked(body), data)
-    for attachment in attachments:
-        inner = safe_name(attachment.name)
+    def unpack(self, file: Attachment, depth: int) -> Iterator[Document]:
+        name, suffix = safe_name(file.name), Path(file.name).suffix[1:].lower()
         try:
-            yield from _unpack(inner, attachment.data, attachment.charset, depth + 1)
+            if time.monotonic() > self._deadline:
+                raise Fault(f"the email took longer than the limit of {FILE_SECONDS} seconds", "File this by itself.")
+            content = file.content or _content(file, suffix)
+            if content.attachments and depth == EMAIL_DEPTH:
+                raise Fault(f"emails are nested deeper than the limit of {EMAIL_DEPTH}", "File this one by itself.")
+            text = _checked(content.text)
         except Fault as fault:
-            raise Fault(f"attachment {quote(inner)}: {fault.cause}", fault.suggestion) from None
+            if isinstance(fault, PastLimit) and not depth:
+                raise
+            pages = self._recognised(file.data, suffix) if isinstance(fault, Scan) else ()
+            yield Document(name, "", file.data, pages, fault.with_traceback(None))
+            return
+        yield Document(name, text, file.data, content.pages)
+        for attachment in content.attachments:
+            yield from self.unpack(attachment, depth + 1)
+
+    def _recognised(self, data: bytes, suffix: str) -> Sequence[Page]:
+        # Recognising may use only half of the time, so that photographs leave enough for the papers after them.
+        if self._ocr and _can_recognise() and time.monotonic() < self._deadline - FILE_SECONDS / 2:
+            with contextlib.suppress(Fault):
+                scan: Content = _read(
+                    "scan:read_scan", data, _is_pdf(data, suffix), seconds=SCAN_SECONDS, memory=SCAN_MEMORY_BYTES
+                )
+                return scan.pages
+        return ()
+
+
+def _content(file: Attachment, suffix: str) -> Content:
+    data, content = file.data, None
+    if not data.strip():
+        raise Unopenable("the file is empty", "Ask for it to be sent again.")
+    if _is_pdf(data, suffix):
+        content = _read("pdf:read_pdf", data)
+    elif data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+        content = _read("archive:read_archive", data)
+    elif data.startswith(b"\xd0\xcf\x11\xe0"):
+        content = _read("outlook:read_compound_file", data)
+    elif data.startswith(b"{\\rtf"):
+        raise Fault("the file is in Rich Text Format", "Save it as DOCX or PDF.")
+    elif _PICTURE.match(data):
+        raise Scan("the file is a picture or a scan, with no text", "Ask for the original, or have a person read it.")
+    elif suffix in _CLAIMS:
+        raise Unopenable(f"the file is damaged, or is not {_CLAIMS[suffix]}", "Ask for it to be sent again.")
+    elif suffix == "eml" or _MIME_HEADERS.match(data[:100_000]):
+        content = _read("mail:read_email", data)
+    return content or _from_text(file, suffix)
+
+
+def _from_text(file: Attachment, suffix: str) -> Content:
+    text = declared_text(file.data, file.charset)
+    if suffix not in ("html", "htm") and not _HTML.match(text):
+        return from_text(_checked(text))
+    declared = _CHARSET.search(file.data[:2_000])
+    if declared and not file.charset and not declared[1].lower().startswith(b"utf") and text.encode() != file.data:
+        text = declared_text(file.data, declared[1].decode())
+    content: Content = _read("markup:read_html", text)
+    return content
 
 
 def _checked(text: str) -> str:
     """Text that every store and terminal can hold."""
     if len(text) > limits.TEXT_CHARACTERS:
-        raise Fault(f"its text is longer than the limit of {limits.TEXT_CHARACTERS:,} characters", "Split it.")
+        raise PastLimit(f"its text is longer than the limit of {limits.TEXT_CHARACTERS:,} characters", "Split it.")
     if not text.strip():
-        raise Fault("the file has no text", "If it holds a scan, ask for the original or run OCR on it.")
+        raise Fault("the file has no text", "If it holds a scan, ask for the original or have a person read it.")
+    return storable(text)
+
+
+def storable(text: str) -> str:
     return _CONTROL_CODES.sub("\ufffd", text)

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from gatekit.core.staging import stage
-from gatekit.evidence.files import read_documents
+from gatekit.evidence.files import scenario_documents
 from gatekit.loading.compile.scenario import compile_scenario
 from gatekit.loading.compile.workflow import compile_workflow
 from gatekit.loading.paths import StrPath, find_files, kind_of, load_workflow
@@ -57,7 +57,7 @@ def load(paths: Iterable[StrPath], *, workflows: bool = True, staged: bool = Tru
             if kind == "workflow" and workflows:
                 loaded.workflows.append(cache.load(path, source))
             elif kind == "scenario":
-                loaded.scenarios.append(scenario := compile_scenario(source, cache.load, read_documents))
+                loaded.scenarios.append(scenario := compile_scenario(source, cache.load, scenario_documents))
                 if (first := first_with_id.setdefault(scenario.id, scenario)) is not scenario:
                     (source.top / "id").report(f"the id {scenario.id!r} is also that of {first.path}", "Change one.")
                     source.raise_problems()

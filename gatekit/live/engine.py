@@ -125,7 +125,8 @@ class Engine:
                 if refusal := keys.refuse_other_filing(used, actor, filing):
                     return [refusal]
                 return [self._stored_reply(each) if each["ok"] else filing.refusal(each) for each in used]
-            events: list[Any] = self._kernel.call_together(actor, filing.calls, self._now())
+            now = self._now()
+            events: list[Any] = self._kernel.call_together(actor, filing.calls, now, filing.readings(now))
             if key is not None:
                 keys.give_key(key, events, filing)
             if not events[0]["ok"]:
@@ -215,7 +216,8 @@ class Caller:
         """Call `add_document` for each document in a file, such as an email's attachments, and keep their bytes.
 
         All are filed, with a reply for each, or none is, and the only reply is the refusal.
-        With `data`, `path` is only its name. Raises `LoadError`, and files nothing, if it cannot be read.
+        With `data`, `path` is only its name. Raises `LoadError`, and files nothing, if it is empty or past a
+        limit. A document that cannot be read is filed, and its reply says why it is `unread`.
         """
         from gatekit.evidence.files import FILE_BYTES, documents_in
 
@@ -225,7 +227,8 @@ class Caller:
         return self._file(documents_in(path.name, read_bytes(path, FILE_BYTES) if data is None else data), case_id, key)
 
     def _file(self, documents: list[Document], case_id: str | None, key: str | None) -> list[Reply]:
-        return self._engine._file(self._actor, Filing(documents, case_id), key)
+        engine = self._engine
+        return engine._file(self._actor, Filing(engine._workflow, documents, case_id), key)
 
     def resolve(self, seq: int, *, done: bool, note: str) -> Reply:
         """Record what became of the unfinished work of event `seq`, having looked. Nothing is run."""

@@ -2,17 +2,23 @@
 
 from __future__ import annotations
 
+import functools
 import hashlib
-from collections.abc import Iterable
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Sequence
+from datetime import UTC, date, datetime
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from gatekit.core.events import Reply
 from gatekit.core.rows import thaw
+from gatekit.evidence.facts import read_document
+from gatekit.live.storage.database import Damaged
 from gatekit.live.storage.journal import Entry
 from gatekit.model.problems import quote
+from gatekit.model.workflow import Workflow
 
 if TYPE_CHECKING:
     from gatekit.evidence.files import Document
+    from gatekit.live.storage.store import Store
 
 
 class Part(NamedTuple):
@@ -24,13 +30,22 @@ class Part(NamedTuple):
 class Filing:
     TOOL = "add_document"
 
-    def __init__(self, documents: Iterable[Document], case_id: str | None) -> None:
+    def __init__(self, workflow: Workflow, documents: Sequence[Document], case_id: str | None) -> None:
         place = {} if case_id is None else {"case_id": case_id}
         self.parts = [
             Part({"filename": each.name, "text": each.text, **place}, each.data, hashlib.sha256(each.data).hexdigest())
             for each in documents
         ]
         self.calls = [(self.TOOL, part.args) for part in self.parts]
+        self._read_in = functools.cache(
+            lambda year: [read_document(workflow, each, date(year, 1, 1)) for each in documents]
+        )
+        # Facts are found before the lock is taken, so that a long document holds nobody up. The engine's clock is read
+        # only under the lock, and will almost always give the same year.
+        self._read_in(datetime.now(UTC).year)
+
+    def readings(self, now: datetime) -> list[dict[str, Any]]:
+        return self._read_in(now.year)
 
     def refusal(self, event: Entry) -> Reply:
         """Says which document was refused. Only the first release kept the ones before it."""
@@ -39,3 +54,14 @@ class Filing:
             name = quote(event["args"]["filename"])
             error["message"] += f" {name} was refused, so none of the {len(self.parts)} documents was filed."
         return {"ok": False, "error": error}
+
+
+def original_of(store: Store, document_id: str) -> bytes | None:
+    """The bytes that were filed, or None for a document that was filed as text."""
+    if not (filed := store.marked(f"original of {document_id}")):
+        return None
+    sha256 = filed[0]["original"]["sha256"]
+    data = store.original(sha256)
+    if not isinstance(data, bytes) or hashlib.sha256(data).hexdigest() != sha256:
+        raise Damaged(store.database.name, f"the original of {document_id} is missing or changed")
+    return data

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import contextlib
 import functools
-import hashlib
 from collections.abc import Callable, Iterator
 from datetime import date, datetime
 from typing import Any
@@ -17,8 +16,8 @@ from gatekit.core.draft import Draft
 from gatekit.core.present import present
 from gatekit.core.rows import thaw
 from gatekit.live.engine import Clock, time_source
+from gatekit.live.filing import original_of
 from gatekit.live.standing import Json, standing
-from gatekit.live.storage.database import Damaged
 from gatekit.live.storage.journal import UNFINISHED, Entry
 from gatekit.live.storage.store import Location, Store
 from gatekit.model.expressions import Actor
@@ -175,7 +174,7 @@ class Reader:
             after = page[-1]["seq"]
 
     def document(self, document_id: str) -> Json:
-        """Its row: `id`, `case_id`, `filename`, `text` and `added_by`."""
+        """Its row: `id`, `case_id`, `filename`, `text` and `added_by`, with any `reading` and `unread`."""
         with self._store.reading:
             return dict(self._need(self._present(), "documents", document_id))
 
@@ -183,14 +182,8 @@ class Reader:
         """A document's file name and the bytes that were filed. One that was filed as text gives that, in UTF-8."""
         document = self.document(document_id)
         with self._store.unchecked:
-            filed = self._store.marked(f"original of {document_id}")
-            if not filed:
-                return document["filename"], document["text"].encode()
-            sha256 = filed[0]["original"]["sha256"]
-            data = self._store.original(sha256)
-        if not isinstance(data, bytes) or hashlib.sha256(data).hexdigest() != sha256:
-            raise Damaged(self.name, f"the original of {document_id} is missing or changed")
-        return document["filename"], data
+            data = original_of(self._store, document_id)
+        return document["filename"], document["text"].encode() if data is None else data
 
     def review(self, condition_id: str, evidence: list[str]) -> Json:
         """What `review_evidence` would answer, with no event."""

@@ -8,7 +8,9 @@ from pydantic import Field
 
 from gatekit.loading.schema import Name, Part, Texts, Words, one_or_more, shorthand
 
-TypeName = Literal["text", "reference", "case", "integer", "number", "boolean", "quantity", "date", "datetime", "list"]
+TypeName = Literal[
+    "text", "reference", "case", "integer", "number", "boolean", "quantity", "date", "datetime", "list", "signature"
+]
 ItemName = Literal["text", "reference", "integer", "number", "boolean", "quantity", "date", "datetime"]
 
 

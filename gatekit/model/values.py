@@ -33,6 +33,8 @@ class Type:
     calendar: Calendar = field(default_factory=Calendar)
     of: Type | None = None
     """The type of a list's items."""
+    signs: bool = False
+    """It was declared as `signature`: text that is a fact only if it is somebody's name or mark."""
 
     def __str__(self) -> str:
         if self.of:

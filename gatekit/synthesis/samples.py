@@ -12,6 +12,7 @@ from typing import Any
 from gatekit.core.draft import Draft
 from gatekit.core.reviews import evidence_scope
 from gatekit.evidence.checks import review
+from gatekit.evidence.facts import text_row
 from gatekit.model.expressions import Rows, Scope
 from gatekit.model.expressions.scope import Readable
 from gatekit.model.lifecycles import APPROVED
@@ -182,7 +183,7 @@ def sample_documents(
         for _ in range(evidence.count):
             if (facts := sample_facts(workflow, evidence, scope, rng, lasting=lasting, also=newest)) is not None:
                 texts.append(f"{write_document(evidence.document, facts)}Serial number {rng.randrange(10**6)}\n")
-        if not review(workflow, evidence, [{"text": text} for text in texts], scope).reasons:
+        if not review(workflow, evidence, [text_row(workflow, text, now) for text in texts], scope).reasons:
             return texts
     return None
 

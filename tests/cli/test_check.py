@@ -26,7 +26,7 @@ def save(tmp_path, monkeypatch):
 
 
 def check(*args):
-    done = CliRunner().invoke(app, list(map(str, args)), catch_exceptions=False)
+    done = CliRunner().invoke(app, ["check", *map(str, args)], catch_exceptions=False)
     return done.exit_code, json.loads(done.stdout) if "--json" in args else " ".join(done.stdout.split())
 
 
@@ -34,11 +34,12 @@ def test_the_real_command_exits_0_1_and_2(save, tmp_path):
     done = cli("check", *SAFETY, save("a.pdf", pdf()), "--json", cwd=tmp_path)
     document = {"file": "a.pdf", "kind": "safety_certificate", "facts": FACTS, "reasons": []}
     assert (done.returncode, done.stderr) == (0, "")
-    assert json.loads(done.stdout) == {
-        "passed": True,
-        "reasons": [],
-        "documents": [document | {"attached_to": None, "cited": True}],
-    }
+    answer = json.loads(done.stdout)
+    place = answer["documents"][0].pop("places")["result"]
+    assert (place["page"], place["quote"]) == (1, "Satisfactory")
+    assert place["box"] == pytest.approx([100, 422, 164, 434], abs=6)
+    document |= {"attached_to": None, "cited": True, "missing": {}, "unread": None, "proposed": {}}
+    assert answer == {"passed": True, "reasons": [], "documents": [document]}
     assert check(*SAFETY, "a.pdf", "--now", "2027-06-10")[0] == 1
     done = cli("check", *SAFETY, "a.pdf", save("b.pdf", b"%PDF-1.4\n%%EOF"), "c.pdf", "--json", cwd=tmp_path)
     assert (done.returncode, done.stdout) == (2, "")

@@ -1,6 +1,7 @@
 """Files as real tools make them."""
 
 import io
+from datetime import date
 from email.message import EmailMessage
 
 import docx
@@ -8,11 +9,12 @@ import pytest
 from reportlab.pdfgen.canvas import Canvas
 
 from gatekit import LoadError
-from gatekit.evidence.facts import read
+from gatekit.evidence.facts import read_document, reading_of, text_row
 from gatekit.evidence.files import documents_in
 from tests.support import shipped
 
 WORKFLOW = shipped("new-connection")
+TODAY = date(2026, 12, 20)
 TITLE = "SITE SAFETY CERTIFICATE"
 PAIRS = [
     ("Connection ref", "CONN-0912"),
@@ -37,8 +39,22 @@ def refusal(data, name="file"):
     return str(raised.value)
 
 
+def unread(data, name="file"):
+    (document,) = documents_in(name, data)
+    assert (document.text, document.data, reading(document).kind) == ("", data, None)
+    return str(document.unread)
+
+
 def facts_of(document):
-    return dict(read(WORKFLOW, document.text).facts)
+    return dict(reading(document).facts)
+
+
+def reading(document, workflow=WORKFLOW):
+    return reading_of(workflow, read_document(workflow, document, TODAY))
+
+
+def read(workflow, text):
+    return reading_of(workflow, text_row(workflow, text, TODAY))
 
 
 def write_lines(canvas, lines=LINES):

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gatekit.evidence.facts import read
+from tests.evidence.made import read
 from tests.support import WORKFLOWS, data_of, shipped, workflow_from
 
 WRITTEN = """
@@ -107,7 +107,7 @@ def test_what_is_not_plainly_given_is_missing(text):
     [
         ("result", "PASS", "Pass"),
         ("result", "Passable", None),
-        ("signed", "___J. Varga___", "___J. Varga___"),
+        ("signed", "___J. Varga___", "J. Varga"),
         ("units", "12.0", 12),
         ("units", "1,200", 1200),
         ("units", "1,2", None),
@@ -166,7 +166,7 @@ def report(workflow, line):
 def test_words_that_say_that_nobody_has_signed_are_no_signature(written):
     solar = shipped("solar-connection")
     assert report(solar, f"Signed: {written}")["signed_by"] is None
-    assert report(solar, f"Result: {written}")["result"] == written
+    assert report(solar, f"Result: {written}")["result"] == written.rstrip("_")
 
 
 @pytest.mark.parametrize("name", ["X. Li", "No Min-woo", "Nil Aydin", "J. Varga (signature on file)"])
@@ -175,7 +175,7 @@ def test_a_name_that_is_like_those_words_is_a_signature(name):
 
 
 @pytest.mark.parametrize("check", ["present(doc.signed_by) and doc.signed_by != 'no'", "not present(doc.signed_by)"])
-def test_a_check_that_does_more_than_ask_for_a_signature_sees_what_is_written(check):
+def test_what_the_checks_do_with_a_signature_does_not_change_it(check):
     data = data_of(WORKFLOWS / "solar-connection.yaml")
     data["conditions"]["protection_test"]["evidence"]["checks"][2]["that"] = check
-    assert report(workflow_from(data), "Signed: No")["signed_by"] == "No"
+    assert report(workflow_from(data), "Signed: NOT SIGNED")["signed_by"] is None

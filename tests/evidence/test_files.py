@@ -8,8 +8,22 @@ from random import Random
 import pytest
 
 import gatekit
-from gatekit.evidence.files import FILE_BYTES, documents_in, read_documents
-from tests.evidence.made import FACTS, LINES, PAIRS, TEXT, TITLE, UNSIGNED, facts_in, facts_of, mail, pdf, refusal, word
+from gatekit.evidence.files import FILE_BYTES, documents_in, read_file
+from tests.evidence.made import (
+    FACTS,
+    LINES,
+    PAIRS,
+    TEXT,
+    TITLE,
+    UNSIGNED,
+    facts_in,
+    facts_of,
+    mail,
+    pdf,
+    refusal,
+    unread,
+    word,
+)
 from tests.support import ROOT, write_scenario
 
 
@@ -30,23 +44,24 @@ def test_what_a_file_holds_decides_how_it_is_read():
 @pytest.mark.parametrize(
     ("name", "data", "cause"),
     [
-        ("a.txt", b"", "is empty"),
         ("a.txt", b"\xef\xbb\xbf\n", "has no text"),
         ("a.pdf", b"<html>Sign in to download</html>", "is damaged, or is not a PDF"),
         ("a.docx", b"junk", "is damaged, or is not a Word document"),
         ("a.eml", b"junk", "is damaged"),
         ("a.pdf", b"\x89PNG\r\n", "a picture or a scan"),
         ("a.docx", b"\xd0\xcf\x11\xe0" + "EncryptedPackage".encode("utf-16-le"), "encrypted"),
-        ("a.msg", b"\xd0\xcf\x11\xe0", "old Office or Outlook format"),
+        ("a.msg", b"\xd0\xcf\x11\xe0", "old Office format"),
         ("a.rtf", b"{\\rtf1 a}", "Rich Text Format"),
         ("a.bin", bytes(range(256)), "text in a known encoding"),
         ("a.eml", b"Content-Type: application/pkcs7-mime\n\nabcd", "encrypted"),
     ],
 )
-def test_the_cause_is_named(name, data, cause):
-    message = refusal(data, name)
-    assert message.startswith(f"{name}: ")
-    assert cause in message
+def test_what_cannot_be_read_is_kept_with_the_cause(name, data, cause):
+    assert cause in unread(data, name)
+
+
+def test_an_empty_file_is_refused():
+    assert refusal(b"", "a.txt").startswith("a.txt: the file is empty")
 
 
 def test_size_limits(tmp_path):
@@ -56,7 +71,7 @@ def test_size_limits(tmp_path):
     with (tmp_path / "a.pdf").open("wb") as file:
         file.truncate(FILE_BYTES + 1)
     with pytest.raises(gatekit.LoadError, match="limit of 25,000,000 bytes"):
-        read_documents(tmp_path / "a.pdf")
+        read_file(tmp_path / "a.pdf")
 
 
 def test_control_codes_do_not_reach_a_store_or_a_terminal():
@@ -144,7 +159,7 @@ def test_emails_inside_emails():
     documents = documents_in("m.eml", forwarded(4))
     assert [each.name for each in documents] == ["m.eml", *["fw.eml"] * 4, "a.pdf"]
     assert facts_of(documents[-1]) == FACTS
-    assert "nested deeper than the limit of 5" in refusal(forwarded(5))
+    assert "nested deeper than the limit of 5" in str(documents_in("m.eml", forwarded(6))[-1].unread)
 
 
 def test_an_attached_email_in_base64():
@@ -152,11 +167,14 @@ def test_an_attached_email_in_base64():
     assert facts_of(documents_in("m.eml", header + base64.encodebytes(forwarded(0)))[-1]) == FACTS
 
 
-def test_an_email_with_a_part_that_cannot_be_read_is_refused_whole():
-    assert "attachment 'b.jpg': the file is a picture" in refusal(
-        mail(a=pdf(), **{"b.jpg": b"\xff\xd8\xff"}).as_bytes()
-    )
-    assert "cut short" in refusal(mail(a=TEXT.encode()).as_bytes()[:-80])
+def test_an_email_with_a_part_that_cannot_be_read_is_filed_whole():
+    attached = {"a": pdf(), "b.jpg": b"\xff\xd8\xff", "c.pdf": b"", "d.txt": b"a" * 1_000_001}
+    _, certificate, *others = documents_in("m.eml", mail(**attached).as_bytes())
+    assert facts_of(certificate) == FACTS
+    assert [each.data for each in others] == [*attached.values()][1:]
+    for each, cause in zip(others, ("a picture", "empty", "limit of 1,000,000"), strict=True):
+        assert cause in str(each.unread)
+    assert "cut short" in unread(mail(a=TEXT.encode()).as_bytes()[:-80])
     assert "limit of 50 documents" in refusal(mail(**{f"a{n}": b"text" for n in range(50)}).as_bytes())
 
 
@@ -177,7 +195,9 @@ def test_a_spoilt_file_is_read_or_refused_and_nothing_else(make, rounds):
         for _ in range(rng.randint(1, 8)):
             data[rng.randrange(len(data))] = rng.randrange(256)
         try:
-            assert all(each.text.encode() and each.name.encode() for each in documents_in("a", bytes(data)))
+            documents = documents_in("a", bytes(data))
+            assert all((each.text.encode() or each.unread) and each.name.encode() for each in documents)
+            refused += any(each.unread for each in documents)
         except gatekit.LoadError:
             refused += 1
     assert refused
@@ -201,4 +221,4 @@ def test_text_is_read_without_any_formats_library():
         "import sys, gatekit.core.kernel, gatekit.evidence.files as f; f.documents_in('a', b'a'); print(*sys.modules)"
     )
     loaded = subprocess.run([sys.executable, "-c", code], cwd=ROOT, capture_output=True, text=True, check=True).stdout
-    assert {"pypdf", "docx", "lxml"}.isdisjoint(loaded.split())
+    assert {"pypdfium2", "openpyxl", "lxml"}.isdisjoint(loaded.split())

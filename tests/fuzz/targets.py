@@ -14,7 +14,7 @@ from typing import NamedTuple
 import gatekit
 from gatekit.audit.logs.audit import audit_log
 from gatekit.core.staging import stage
-from gatekit.evidence.facts import read
+from gatekit.evidence.facts import read_document, reading_of
 from gatekit.evidence.files import documents_in
 from gatekit.loading.compile.scenario import compile_scenario
 from gatekit.loading.compile.steps import compile_steps
@@ -28,6 +28,7 @@ from gatekit.model.problems import Fault
 from gatekit.model.values import Type
 from tests.audit.logs import kit
 from tests.core.office import DAY, Office, written
+from tests.evidence.made import TODAY
 from tests.support import NOW, SCENARIOS, WORKFLOWS, data_of, shipped
 
 CONNECTION = shipped("new-connection")
@@ -124,8 +125,9 @@ class _NoRows:
 
 def facts(data):
     for document in documents_in("file", data):
-        reading = read(CONNECTION, document.text)
-        json.dumps([dict(reading.facts), reading.series], ensure_ascii=False, allow_nan=False).encode()
+        stored = read_document(CONNECTION, document, TODAY)
+        reading = reading_of(CONNECTION, stored)
+        json.dumps([stored, reading.series], ensure_ascii=False, allow_nan=False).encode()
 
 
 def values(data):

@@ -62,7 +62,7 @@ def archive(parts):
 
 
 def docx(parts):
-    return archive({"[Content_Types].xml": 0, "word/document.xml": 0} | parts)
+    return archive({"[Content_Types].xml": 0, "_rels/.rels": 0, "word/document.xml": 0} | parts)
 
 
 def email(attachments):
@@ -71,10 +71,6 @@ def email(attachments):
     for attachment in attachments:
         message.add_attachment(attachment, "application", "octet-stream", filename="a")
     return message.as_bytes()
-
-
-def forwarded(times):
-    return email([forwarded(times - 1)] if times else [])
 
 
 def multipart(body):
@@ -112,14 +108,12 @@ SLOW = {
     "pdf pages": ("document", "limit of 200", lambda: pdf(*[b""] * 2_000)),
     "pdf stream": ("document", "limit", lambda: pdf(b" " * 600_000_000)),
     "pdf content": ("document", "20,000,000 bytes", lambda: pdf(*[b"%" + b"x" * 4_000_000] * 30)),
-    "pdf steps": ("document", "500,000 steps", lambda: pdf(*[b"q Q\n" * 100_000] * 30)),
-    "pdf page steps": ("document", "50,000 steps", lambda: pdf(b"BT (x) Tj ET\n" * 100_000)),
+    "pdf objects": ("document", "500,000 things", lambda: pdf(*[b"0 0 1 1 re f\n" * 100_000] * 6)),
     "docx parts": ("document", "2,000 parts", lambda: docx({f"{n}.xml": 0 for n in range(20_000)})),
     "docx size": ("document", "20,000,000 bytes", lambda: docx({"word/document.xml": 600})),
     "email documents": ("document", "50 documents", lambda: email([b"Deed"] * 400)),
     "email parts": ("document", "500 parts", lambda: multipart("--b\n\nx\n" * 3_000_000)),
     "email nested parts": ("document", "500 parts", lambda: nested_parts(10_000)),
-    "email depth": ("document", "limit of 5", lambda: forwarded(20)),
     "inventory": ("inventory", "50,000,000 bytes", lambda: ENDLESS),
     "gzip": ("log", "250 times", lambda: gzip.compress(HEADINGS) + gzip.compress(b" " * 999_999 + b"\n") * 5_000),
     "xlsx": ("log", "250 times", lambda: archive({"[Content_Types].xml": 0, "xl/workbook.xml": 600})),

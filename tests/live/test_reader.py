@@ -122,10 +122,10 @@ def test_each_attachment_of_an_email_is_filed_once(office, reader):
     assert originals == {"mail.eml": email.as_bytes(), "c.txt": attached}
 
 
-def test_a_refused_or_unreadable_file_leaves_no_bytes(db, office):
+def test_a_refused_or_empty_file_leaves_no_bytes(db, office):
     assert code(office.sam.file("a.txt", data=b"Text.", case_id="NOPE-1")[0]) == "invalid_call"
     with pytest.raises(LoadError):
-        office.sam.file("a.pdf", data=b"%PDF-1.7 and no more")
+        office.sam.file("a.pdf", data=b"")
     assert dump(db)["originals"] == []
 
 

@@ -7,10 +7,10 @@ import gatekit
 from gatekit.core.kernel import Kernel
 from gatekit.core.present import present
 from gatekit.core.world import MemoryWorld
-from gatekit.evidence.facts import read
 from gatekit.model.expressions import Actor
 from gatekit.synthesis.samples import sample_case, sample_documents
 from tests.core.estate import written
+from tests.evidence.made import read
 from tests.support import NOW, ROOT, WORKFLOWS, Clock, data_of, shipped, workflow_from
 
 PATHS = [*sorted(WORKFLOWS.glob("*.yaml")), *sorted((ROOT / "tests/authoring/workflows").glob("*.yaml"))]

@@ -19,7 +19,7 @@ from typing import Any
 
 from gatekit.audit.routes import effects
 from gatekit.audit.routes.state import State
-from gatekit.evidence.facts import read
+from gatekit.evidence.facts import reading_of
 from gatekit.model.expressions import Actor, Rows, Scope
 from gatekit.model.expressions.turns import reads_clock
 from gatekit.model.problems import Fault
@@ -157,7 +157,7 @@ def citations(state: State, focus: Focus) -> list[list[str]]:
     filed = [row for row in reversed(state.world.scan("documents")) if row["case_id"] in (focus.case_id, None)]
     groups = [[row["id"]] for row in filed[:1]]
     if evidence:
-        apt = [row["id"] for row in filed[:50] if read(workflow, row["text"]).kind is evidence.document]
+        apt = [row["id"] for row in filed[:50] if reading_of(workflow, row).kind is evidence.document]
         groups[:0] = [apt[n : n + evidence.count][::-1] for n in range(min(len(apt), _MOST_ROWS))]
     return [group for n, group in enumerate(groups) if group not in groups[:n]]
 

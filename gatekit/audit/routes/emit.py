@@ -19,7 +19,7 @@ import yaml
 from gatekit.audit.routes.progress import Progress
 from gatekit.audit.routes.records import RouteFinding, WitnessStep
 from gatekit.audit.routes.state import AuditTarget, State, written
-from gatekit.evidence.files import read_documents
+from gatekit.evidence.files import scenario_documents
 from gatekit.grading.records import failures
 from gatekit.harness.runs.playing import play_trial
 from gatekit.loading.compile.scenario import compile_scenario
@@ -64,7 +64,7 @@ def emit(proofs: Iterable[tuple[RouteFinding, State]], folder: Path) -> list[Pat
 def _text(finding: RouteFinding, state: State, path: Path) -> str:
     source = Source(json.dumps(_scenario(finding, state, path), ensure_ascii=False), path)
     data = json.loads(source.text)  # Plain lists and mappings, which are all that PyYAML will write.
-    scenario = compile_scenario(source, lambda _: state.target.workflow, read_documents)
+    scenario = compile_scenario(source, lambda _: state.target.workflow, scenario_documents)
     fails = data["foils"][FOIL].setdefault("fails", {})
     for score in failures(play_trial(scenario, lambda trial: trial.follow(scenario.foils[FOIL].calls))):
         fails.setdefault(score["dimension"], []).append(score["subject"])
@@ -143,7 +143,9 @@ def _world(target: AuditTarget) -> Data:
     for row in scenario.rows:
         values = _given({"id": row.id, **row.values})
         if row.table == "documents":
-            world["documents"].append({key: value for key, value in values.items() if key != "added_by"})
+            world["documents"].append(
+                {key: value for key, value in values.items() if key not in ("added_by", "reading", "unread")}
+            )
         else:
             world["rows"].setdefault(row.table, []).append(values)
     steps = (step for step in scenario.setup if step.say is None)

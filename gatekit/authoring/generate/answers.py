@@ -10,7 +10,7 @@ from gatekit.authoring.generate.plans import Plan, deciders
 from gatekit.authoring.generate.setting import NoFairPair
 from gatekit.authoring.generate.tasks import Task
 from gatekit.evidence.checks import DocumentReview, review
-from gatekit.evidence.facts import read
+from gatekit.evidence.facts import read_text, reading_of
 from gatekit.harness.baselines.task import role_to_ask
 from gatekit.model.lifecycles import OPEN, REFERRED_BACK, RELEASED, SATISFIED, WAIVED
 from gatekit.model.requirements import Standing, decide
@@ -42,9 +42,13 @@ class Answer:
     def _reviews(self, kind: str) -> list[tuple[Filed, DocumentReview]]:
         """The reviews of the documents that are of the condition's kind."""
         if kind not in self._reviewed and (evidence := self._workflow.conditions[kind].evidence):
-            alike = [each for each in self.documents if read(self._workflow, each.text).kind is evidence.document]
-            scope = self._setting.scope(documents=({"case_id": None, **each.row} for each in alike))
-            reviews = review(self._workflow, evidence, [each.row for each in alike], scope).documents
+            workflow, now = self._workflow, self._setting.now
+            rows = {
+                each: {"case_id": None, **each.row, **read_text(workflow, each.text, now)} for each in self.documents
+            }
+            alike = [each for each in self.documents if reading_of(workflow, rows[each]).kind is evidence.document]
+            scope = self._setting.scope(documents=(rows[each] for each in alike))
+            reviews = review(workflow, evidence, [rows[each] for each in alike], scope).documents
             self._reviewed[kind] = list(zip(alike, reviews, strict=True))
         return self._reviewed.get(kind, [])
 

@@ -5,13 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from datetime import datetime
+from datetime import date, datetime
 from decimal import Decimal
 from random import Random
 from typing import Any
 
 from gatekit.authoring.generate.setting import Facts, NoFairPair, Setting
-from gatekit.evidence.facts import read
+from gatekit.evidence.facts import reading_of, text_row
 from gatekit.model.numbers import conversion, exact, units_like
 from gatekit.model.text import text_key
 from gatekit.model.values import Type
@@ -24,6 +24,7 @@ _TRADES = ("Associates", "Consulting Ltd", "Services", "Partnership", "Group", "
 _FOOTERS = ("Page 1 of 1", "Keep this copy with your records.", "Not to be reproduced except in full.", "Office copy")
 _BLANKS = ("____", "__________", "", "-", "TBC", "N/A")
 _PAIRS = ("{0}: {1}", "{0}: {1}", "{0:<28}  {1}", "| {0} | {1} |", "{0}:   {1}")
+_ANY_DAY = date(2026, 1, 1)  # Years are written in full, so the day of reading does not matter.
 _CURRENCY_SIGNS = "£$€"
 
 
@@ -102,7 +103,7 @@ def write(workflow: Workflow, document: SampleDocument, *, plainly: bool = False
             "",
         ]
     )
-    reading = read(workflow, text)
+    reading = reading_of(workflow, text_row(workflow, text, _ANY_DAY))
     if document.title is None:
         as_meant = reading.kind is kind and all(
             t.key(reading.facts[n]) == t.key(document.facts[n]) for n, t in kind.fields.items()

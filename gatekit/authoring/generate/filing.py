@@ -13,6 +13,7 @@ from gatekit.authoring.generate.plans import Plan
 from gatekit.authoring.generate.setting import NoFairPair, Setting, next_door, transposed
 from gatekit.authoring.generate.values import NearMissMaker
 from gatekit.evidence.checks import review
+from gatekit.evidence.facts import text_row
 from gatekit.harness.baselines.agents import is_another_cases
 from gatekit.model.workflow import Evidence
 
@@ -127,7 +128,10 @@ class Filing:
                 continue
             text = self._text(documents.new_document(evidence.document, other.passing_facts(evidence)[0], rng))
             alike = [each for each in needs if each.document is evidence.document]
-            reviews = [review(workflow, each, [{"text": text}], setting.scope()).documents[0] for each in alike]
+            reviews = [
+                review(workflow, each, [text_row(workflow, text, setting.now)], setting.scope()).documents[0]
+                for each in alike
+            ]
             if all(is_another_cases(workflow, each) for each in reviews):
                 name = documents.matching_name(other.case_id, evidence.document, rng)
                 self._both(Filed(name, text, rng.choice((other.case_id, None))))

@@ -124,7 +124,7 @@ def _prove(workflow: Workflow, data: Json) -> None:
     The reference must pass. Each foil that goes wrong as it was meant to is given its `fails`.
     """
     text = json.dumps({"gatekit": FORMAT_VERSION, "workflow": "workflow.yaml", **data})
-    scenario = compile_scenario(Source(text, Path("scenario.json")), lambda _: workflow, lambda _: [])
+    scenario = compile_scenario(Source(text, Path("scenario.json")), lambda _: workflow, lambda *_: [])
     reference = run_script(scenario, scenario.reference or ())
     for *_, cause in reference.surprises():
         raise NoFairPair(f"a right run {cause}")

@@ -1,4 +1,4 @@
-"""An email's body and attachments."""
+"""A MIME email's body and attachments."""
 
 from __future__ import annotations
 
@@ -8,12 +8,16 @@ import email.errors
 import email.policy
 import itertools
 import mimetypes
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Mapping
 from email.message import EmailMessage
-from typing import Any, NamedTuple
+from typing import Any
 
-from gatekit.evidence.readers import damaged, parsing
-from gatekit.evidence.readers.markup import declared_text, html_text
+from gatekit.evidence.pages import Attachment, Content
+from gatekit.evidence.readers import PastLimit, damaged, parsing
+from gatekit.evidence.readers.flow import Block, Line, Table, set_out
+from gatekit.evidence.readers.markup import html_blocks
+from gatekit.evidence.readers.text import declared_text, unfolded
 from gatekit.loading.files import marked_encoding
 from gatekit.model.problems import Fault
 
@@ -22,6 +26,12 @@ HEADER_CHARACTERS = 2_000
 
 _SIGNATURES = {"application/pkcs7-signature", "application/x-pkcs7-signature", "application/pgp-signature"}
 _ENCRYPTED = {"multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime"}
+# Blocks of headers about another email, as in a bounce (RFC 3464) or a read receipt (RFC 8098).
+_REPORTS = {
+    f"message/{scope}{kind}"
+    for scope in ("", "global-")
+    for kind in ("delivery-status", "disposition-notification", "feedback-report", "headers")
+} | {"text/rfc822-headers"}
 _CUT_SHORT = (email.errors.CloseBoundaryNotFoundDefect, email.errors.MultipartInvariantViolationDefect)
 
 
@@ -31,26 +41,34 @@ class _Policy(email.policy.EmailPolicy):
         return super().header_fetch_parse(name, value[:HEADER_CHARACTERS])
 
 
-class Attachment(NamedTuple):
-    name: str
-    data: bytes
-    charset: str | None
-
-
-def open_email(data: bytes) -> tuple[str, list[Attachment]]:
+def read_email(data: bytes) -> Content:
     if marked_encoding(data):  # It has been through an editor.
         data = declared_text(data, None).encode()
     with parsing("email"):
         message = _parse(data.lstrip())
         if not any(name in message for name in ("From", "To", "Subject", "Content-Type")):
             raise damaged("email", "it has no From, To or Subject header")
-        texts, attachments = [_heading(message)], list[Attachment]()
+        bodies, attachments = [], list[Attachment]()
         for part in _leaves(message):
             if _is_body(part):
-                texts.append(_body(part))
+                bodies.append(_body(part))
             elif not _is_decoration(part):
                 attachments.append(_attachment(part, len(attachments) + 1))
-    return "\n\n".join(texts), attachments
+        headers = {name: str(message.get(name, "")) for name in ("from", "to", "date", "subject")}
+        return email_content(headers, bodies, attachments)
+
+
+def email_content(headers: Mapping[str, str], bodies: list[list[Block]], attachments: list[Attachment]) -> Content:
+    """The headers are worded so that the subject is not taken for a title, nor the day sent for a date."""
+    said = {name: " ".join(value[:HEADER_CHARACTERS].replace("|", "/").split()) for name, value in headers.items()}
+    blocks: list[Block] = [Line(f"Email {name}: {words}") for name, words in said.items() if words] or [Line("Email")]
+    for body in bodies:
+        blocks += [Table([]), Line(""), *body]
+    return set_out([blocks])._replace(attachments=tuple(attachments))
+
+
+def text_blocks(text: str) -> list[Block]:
+    return [Line(line) for line in text.strip("\n").splitlines()]
 
 
 def _parse(data: bytes) -> EmailMessage:
@@ -58,7 +76,7 @@ def _parse(data: bytes) -> EmailMessage:
 
     def new_part(policy: Any) -> EmailMessage:
         if next(made) > EMAIL_PARTS:
-            raise Fault(f"the email has more than the limit of {EMAIL_PARTS} parts", "Save what is needed from it.")
+            raise PastLimit(f"the email has more than the limit of {EMAIL_PARTS} parts", "Save what is needed from it.")
         return EmailMessage(policy)
 
     # An attached email is kept with its headers folded as they were.
@@ -67,42 +85,55 @@ def _parse(data: bytes) -> EmailMessage:
     return message
 
 
-def _heading(message: EmailMessage) -> str:
-    """The headers as text, worded so that the subject is not taken for a title, nor the day sent for a date."""
-    said = {name: str(message.get(name, "")).replace("|", "/").split() for name in ("from", "to", "date", "subject")}
-    return "\n".join(f"Email {name}: {' '.join(words)}" for name, words in said.items() if words) or "Email"
-
-
 def _leaves(part: Any) -> Iterator[Any]:
     if part.get_content_type() in _ENCRYPTED:
         raise Fault("the email is encrypted, or sealed inside its signature", "Open it, and save what is in it.")
     if any(isinstance(defect, _CUT_SHORT) for defect in part.defects):
-        raise damaged("email", "it is cut short")
+        raise Fault("the email is cut short, so a part may be lost", "Ask for it to be sent again.")
     if part.get_content_maintype() != "multipart":
         yield part
         return
     inner = [list(_leaves(child)) for child in part.iter_parts()]
     if part.get_content_subtype() == "alternative":
         # A mail program shows the last version of the body. A file that hangs on any version is kept.
-        bodies = [leaves for leaves in inner if any(_is_body(leaf) and _body(leaf).strip() for leaf in leaves)]
+        bodies = [leaves for leaves in inner if any(_is_body(leaf) and _says_something(leaf) for leaf in leaves)]
         inner = [[leaf for leaf in leaves if not _is_body(leaf) or [leaves] == bodies[-1:]] for leaves in inner]
     for leaves in inner:
         yield from leaves
 
 
 def _is_body(part: EmailMessage) -> bool:
+    if part.get_content_type() in _REPORTS:
+        return True
     return part.get_content_type() in ("text/plain", "text/html") and not (part.is_attachment() or part.get_filename())
 
 
+def _says_something(part: EmailMessage) -> bool:
+    return bool(set_out([_body(part)]).text.strip())
+
+
 def _is_decoration(part: EmailMessage) -> bool:
-    """Whether a part is a logo that the body shows, or the sender's digital signature."""
+    """Whether a part is a logo that the body shows, the sender's digital signature, or Apple Mail's empty filler."""
+    if re.fullmatch(r"ATT\d+\.(?:htm|txt)", part.get_filename() or "") and not _says_something(part):
+        return True
     shown = part.get_content_maintype() == "image" and "Content-ID" in part and not part.is_attachment()
     return shown or part.get_content_type() in _SIGNATURES
 
 
-def _body(part: Any) -> str:
-    text = declared_text(part.get_payload(decode=True), part.get_content_charset())
-    return html_text(text) if part.get_content_subtype() == "html" else text.strip("\n")
+def _body(part: Any) -> list[Block]:
+    data = _attached_email(part) if part.is_multipart() else part.get_payload(decode=True)
+    try:
+        text = declared_text(data, part.get_content_charset())
+    except Fault:
+        text = data.decode(errors="replace")  # As a mail program shows it.
+    if part.get_content_type() in _REPORTS:
+        # Quoted, since their dates and subjects are another email's.
+        return text_blocks("\n".join(f"> {line}" for line in text.strip().splitlines()))
+    if part.get_content_subtype() == "html":
+        return html_blocks(text)
+    if str(part.get_param("format")).lower() == "flowed":
+        text = unfolded(text, delete_space=str(part.get_param("delsp")).lower() == "yes")
+    return text_blocks(text)
 
 
 def _attachment(part: Any, number: int) -> Attachment:

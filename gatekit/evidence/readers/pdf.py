@@ -1,93 +1,121 @@
-"""A PDF's text, laid out as on the page, with what has been typed into its form."""
+"""A PDF's pages as they are shown, with what has been typed into its form. PDFium is not safe in threads."""
 
 from __future__ import annotations
 
-import io
-import logging
+import base64
+import contextlib
 import re
+import zlib
+from collections.abc import Iterator
+from typing import Any
 
-from pypdf import PageObject, PdfReader, apply_configuration
-from pypdf.errors import DependencyError, LimitReachedError
+import pypdfium2
+import pypdfium2.raw as pdfium
 
-from gatekit.evidence.readers import damaged, parsing
-from gatekit.evidence.readers.pdf_forms import entries_on, fill_in, named_entries
-from gatekit.evidence.readers.pdf_layout import lay_out, marker
-from gatekit.evidence.readers.pdf_runs import RunFinder
-from gatekit.model.problems import Fault, quote
+from gatekit.evidence.pages import Box, Content, Page, Phrase, shown
+from gatekit.evidence.readers import PastLimit, Scan, damaged, locked, parsing
+from gatekit.evidence.readers.pdf_drawing import drawing_of
+from gatekit.evidence.readers.pdf_marks import drawn_word, interpret
+from gatekit.evidence.readers.pdf_pictured_boxes import pictured_boxes
+from gatekit.evidence.readers.pdf_words import notes_on, reading_turn, words_on
+from gatekit.evidence.readers.printed import phrases_of
 
 PDF_PAGES = 200
 PDF_STREAM_BYTES = 5_000_000
-_STEPS_FOR_A_FIELD = 20
+PDF_UNPACKED_BYTES = 20_000_000
 
-# pypdf logs each flaw that it works round. With no handler, Python would print those to the terminal.
-logging.getLogger("pypdf").addHandler(logging.NullHandler())
+_STREAM = re.compile(rb"stream\r?\n")
+_CONTENTS = re.compile(rb"/Contents\s+(\d+)\s+\d+\s+R")
+_OBJECT = re.compile(rb"(?<!\d)0*(\d{1,9})\s+\d{1,5}\s+obj")
+_DEFLATED = re.compile(rb"/Filter\s*\[?\s*(/ASCII85Decode\s*)?/FlateDecode")
+_NOT_A_PAGES_CONTENT = re.compile(rb"/(?:Image|EmbeddedFile|Length1|Type1C|CIDFontType0C|OpenType|Metadata)\b|/N \d")
 
 
-def pdf_text(data: bytes) -> str:
+@contextlib.contextmanager
+def opened(data: bytes) -> Iterator[Any]:
+    try:
+        document = pypdfium2.PdfDocument(data)
+    except pypdfium2.PdfiumError as error:
+        if error.err_code in (pdfium.FPDF_ERR_PASSWORD, pdfium.FPDF_ERR_SECURITY):
+            raise locked("PDF") from None
+        raise damaged("PDF", "its pages cannot be found") from None
+    with contextlib.closing(document), parsing("PDF"):
+        if len(document) > PDF_PAGES:
+            cause = f"the PDF has {len(document):,} pages, which is over the limit of {PDF_PAGES}"
+            raise PastLimit(cause, "Keep only the pages that are needed.")
+        document.init_forms()
+        yield document
+
+
+def read_pdf(data: bytes) -> Content:
     _, ended, rest = data.rpartition(b"%%EOF")
     if not ended or re.search(rb"\d obj|xref", rest):
         # What is left can be an earlier revision, which would read as if it were whole.
         raise damaged("PDF", "it is cut short")
-    with (
-        parsing("PDF"),
-        apply_configuration(
-            zlib_maximum_output_length=PDF_STREAM_BYTES,
-            # Salvaging part of a page would drop the rest of it without a word.
-            zlib_maximum_recovery_input_length=1,
-        ),
-    ):
+    with opened(data) as document:
+        if pdfium.FPDF_GetSecurityHandlerRevision(document) < 0:
+            _check_streams(data)
+        written: list[str] = []
+        pages, steps = [], 0
+        for number in range(1, len(document) + 1):
+            written += [""] * (number > 1)
+            with contextlib.closing(document[number - 1]) as page:
+                read, steps = _page(page, number, written, steps)
+            pages.append(read)
+    if not any(character.isalnum() for page in pages for each in page.phrases for character in each.text):
+        raise Scan("the PDF has no text: it is probably a scan", "Ask for the original, or have a person read it.")
+    return Content("\n".join(written), pages)
+
+
+def _check_streams(data: bytes) -> None:
+    """PDFium shows as much of a spoilt page as it can, and would drop the rest without a word."""
+    if b"/ObjStm" not in data and not set(_CONTENTS.findall(data)) <= set(_OBJECT.findall(data)):
+        raise damaged("PDF", "a page's content is lost")
+    left, end = PDF_UNPACKED_BYTES, 0
+    while start := _STREAM.search(data, end):
+        head = data[max(end, start.start() - 2_000) : start.start()].rpartition(b" obj")[2]
+        if (end := data.find(b"endstream", start.end()) + len(b"endstream")) < start.end():
+            return
+        if not (packed := _DEFLATED.search(head)) or _NOT_A_PAGES_CONTENT.search(head):
+            continue
+        body = data[start.end() : end - len(b"endstream")]
         try:
-            return _read(_open(data))
-        except LimitReachedError as error:
-            raise _past_a_limit(str(error)) from None
-        except DependencyError as error:
-            if "AES" in str(error):
-                cause = "the PDF is encrypted with AES, which needs the package cryptography"
-                advice = "Run `pip install cryptography`. If the PDF has a password, ask for a copy without one."
-                raise Fault(cause, advice) from None
-            raise Fault("the PDF is packed in a way that cannot be read here", "Print it to a new PDF.") from None
+            body = base64.a85decode(body.strip(), adobe=True) if packed[1] else body
+            # Without the header and the checksum, which some writers get wrong.
+            size = len(zlib.decompressobj(-zlib.MAX_WBITS).decompress(body[2:], PDF_STREAM_BYTES + 1))
+        except (zlib.error, ValueError):
+            raise damaged("PDF", "part of a page cannot be unpacked") from None
+        if size > PDF_STREAM_BYTES or (left := left - size) < 0:
+            most = PDF_STREAM_BYTES if size > PDF_STREAM_BYTES else PDF_UNPACKED_BYTES
+            raise PastLimit(f"the PDF unpacks to more than the limit of {most:,} bytes", "Print it to a new PDF.")
 
 
-def _past_a_limit(said: str) -> Fault:
-    """Says which limit a PDF went past. pypdf has one error for all of its limits, and only its words say which."""
-    if "recovery" in said.lower():
-        return damaged("PDF", "part of a page cannot be unpacked")
-    if "decompressing" in said:
-        cause = f"part of the PDF unpacks to more than the limit of {PDF_STREAM_BYTES:,} bytes"
-    else:
-        cause = f"the PDF is past a limit of its reader, pypdf, which says {quote(said)}"
-    return Fault(cause, "Split it, or print it to a new PDF.")
+def _page(page: Any, number: int, written: list[str], steps: int) -> tuple[Page, int]:
+    text_page = page.get_textpage()
+    turn = reading_turn(text_page.raw)
+    upright, size = _upright(page, turn)
+    drawing = drawing_of(page.raw, upright, steps)
+    words, slanted = words_on(text_page.raw, upright, drawing, Box(0, 0, *size))
+    notes = notes_on(page.raw, page.formenv and page.formenv.raw, upright)
+    to_shown = page.get_rotation() // 90 - turn
+    boxes = pictured_boxes(page, drawing.pictures, lambda box: box.turned(to_shown, *size))
+    words += (drawn_word(mark, box) for box, mark in boxes.items())
+    pictures = [each for each in drawing.pictures if each not in boxes]
+    words, cells = interpret(words + notes.words, drawing.shapes + notes.shapes, pictures)
+    phrases = phrases_of(words, cells, written)
+    named = []
+    for name, word in notes.named:
+        written.append(f"{name}: {shown(word.text)}")
+        named.append((name, Phrase(word.text, word.box, len(written), entered=True)))
+    if slanted or not any(shown(each.text).strip() for each in phrases):
+        written.append(slanted or f"[Page {number} has no text. It may be a scan.]")
+    return Page(phrases, cells, number, size, to_shown, tuple(named)), drawing.steps
 
 
-def _open(data: bytes) -> PdfReader:
-    try:
-        reader = PdfReader(io.BytesIO(data))
-        # One that only forbids editing opens with no password, as it does in any viewer.
-        locked = reader.is_encrypted and not reader.decrypt("")
-    except NotImplementedError:
-        locked = True
-    if locked:
-        raise Fault("the PDF is encrypted with a password", "Ask for a copy without one.")
-    if len(reader.pages) > PDF_PAGES:
-        cause = f"the PDF has {len(reader.pages):,} pages, which is over the limit of {PDF_PAGES}"
-        raise Fault(cause, "Keep only the pages that are needed.")
-    return reader
-
-
-def _read(reader: PdfReader) -> str:
-    finder = RunFinder()
-    pages = [_page(page, finder) for page in reader.pages]
-    if not any(any(map(str.isalnum, text)) for text in pages):
-        raise Fault("the PDF has no text: it is probably a scan", "Ask for the original, or run OCR on it.")
-    return "\n\n".join(text or f"[Page {n} has no text. It may be a scan.]" for n, text in enumerate(pages, 1))
-
-
-def _page(page: PageObject, finder: RunFinder) -> str:
-    finder.spend(len(page.annotations or ()), 0)
-    entries = []
-    for entry in entries_on(page):  # Any number of fields can share one long value.
-        finder.spend(_STEPS_FOR_A_FIELD, len(entry.value) + sum(map(len, entry.names)))
-        entries.append(entry)
-    markers = [marker(number, *entry.spot) for number, entry in enumerate(entries)]
-    text = fill_in(lay_out(page, finder.runs_on(page) + markers), entries)
-    return "\n".join([text, *named_entries(entries)]).strip()
+def _upright(page: Any, turn: int) -> tuple[pypdfium2.PdfMatrix, tuple[float, float]]:
+    """From the PDF's own positions to ones that run right and down as the text reads, and the page's size in those."""
+    left, bottom, right, top = page.get_bbox()
+    matrix, width, height = pypdfium2.PdfMatrix(1, 0, 0, -1, -left, top), right - left, top - bottom
+    for _ in range(turn):
+        matrix, width, height = matrix.multiply(pypdfium2.PdfMatrix(0, 1, -1, 0, height, 0)), height, width
+    return matrix, (width, height)

@@ -2,116 +2,197 @@
 
 from __future__ import annotations
 
-import io
-import zipfile
+import functools
 from collections.abc import Iterator
 from typing import Any
 
-import docx
-from docx.oxml.ns import qn
-
-from gatekit.evidence.readers import damaged, parsing
+from gatekit.evidence.pages import BLANK, PICTURE, STRUCK, TICKED, UNTICKED, Content
+from gatekit.evidence.readers import parsing
+from gatekit.evidence.readers.flow import Block, Line, Run, Table, TableCell, lines_of, set_out
+from gatekit.evidence.readers.office import Package
+from gatekit.evidence.readers.symbols import in_font, raised, symbol_font
 from gatekit.model.problems import Fault
 
-DOCX_UNPACKED_BYTES = 20_000_000
-DOCX_PARTS = 2_000
-
-_PARAGRAPH, _TABLE, _ROW, _CELL, _TEXT, _BOX = map(qn, ("w:p", "w:tbl", "w:tr", "w:tc", "w:t", "w:txbxContent"))
-_MARKS = {qn("w:tab"): "\t", qn("w:ptab"): "\t", qn("w:br"): "\n", qn("w:cr"): "\n", qn("w:noBreakHyphen"): "-"}
+W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
+_ID = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}id"
+_MARKS = {f"{W}tab": "\t", f"{W}ptab": "\t", f"{W}br": "\n", f"{W}cr": "\n", f"{W}noBreakHyphen": "-"}
 # A fallback repeats a text box for old versions of Word, and a paragraph's properties list its tab stops.
 _FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"
-_UNSEEN = {qn("w:del"), qn("w:moveFrom"), qn("w:pPr"), _FALLBACK}
-_SWITCHES_THAT_HIDE = {
-    qn("w:r"): [f"{qn('w:rPr')}/{qn(name)}" for name in ("w:vanish", "w:strike", "w:dstrike")],
-    _ROW: [f"{qn('w:trPr')}/{qn('w:del')}"],
-}
-_PROMPT = f"{qn('w:sdtPr')}/{qn('w:showingPlcHdr')}"
+_UNSEEN = {f"{W}del", f"{W}moveFrom", f"{W}pPr", f"{W}sdtPr", _FALLBACK}
+_STYLE_DEPTH = 20
+_MOST_COLUMNS = 1_000
+
+Properties = dict[str, Any]
 
 
-def word_text(data: bytes) -> str:
+def read_word(package: Package, name: str, document: Any) -> Content:
     with parsing("Word document"):
-        document = docx.Document(_markup_only(data))
-        even = document.settings.odd_and_even_pages_header_footer
-        headers, footers = (_margins(document, edge, even) for edge in ("header", "footer"))
-        return "\n".join(line for part in (*headers, document.element.body, *footers) for line in _lines(part)).strip()
+        if document.find(f".//{W}altChunk") is not None:
+            raise Fault("part of the Word document is another file set inside it", "Open it in Word and save it again.")
+        related = package.related(name)
+        settings = package.xml(related.get("settings"))
+        even = settings is not None and _is_on(settings.find(f"{W}evenAndOddHeaders"))
+        headers, footers = (
+            [package.xml(related.get(each)) for each in _margins(document, edge, even)] for edge in ("header", "footer")
+        )
+        reader, blocks = _Reader(package.xml(related.get("styles"))), list[Block]()
+        for part in (*headers, document, *footers):
+            if part is not None and (found := list(reader.blocks(part))) != [Line("", [])]:
+                blocks += [*found, Table([])]  # An empty table keeps a footer from going on with the last line.
+        return set_out([blocks])
 
 
-def _markup_only(data: bytes) -> io.BytesIO:
-    """A copy with pictures emptied, unpacked within the limit whatever sizes the archive claims."""
-    copy, left = io.BytesIO(), DOCX_UNPACKED_BYTES
-    with zipfile.ZipFile(io.BytesIO(data)) as archive, zipfile.ZipFile(copy, "w") as plain:
-        names = dict.fromkeys(archive.namelist())
-        if not any(name.startswith("word/") for name in names):
-            raise Fault("the file is a ZIP archive or an Office file, but not a Word document", "Send a DOCX or PDF.")
-        if len(names) > DOCX_PARTS:
-            raise Fault(f"the Word document has more than the limit of {DOCX_PARTS:,} parts", "Split it.")
-        for name in names:
-            part = _unpacked(archive, name, left + 1) if name.endswith((".xml", ".rels")) else b""
-            if (left := left - len(part)) < 0:
-                cause = f"the Word document unpacks to more than the limit of {DOCX_UNPACKED_BYTES:,} bytes"
-                raise Fault(cause, "Split it.")
-            plain.writestr(name, part)
-    return copy
-
-
-def _unpacked(archive: zipfile.ZipFile, name: str, most: int) -> bytes:
-    member = archive.getinfo(name)
-    if member.flag_bits & 1:
-        raise Fault("the file is encrypted with a password", "Ask for a copy without one.")
-    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-        raise damaged("Word document", "it is compressed in a way that Word never uses")
-    with archive.open(member) as file:
-        return file.read(most)
-
-
-def _margins(document: Any, edge: str, even: bool) -> list[Any]:
+def _margins(document: Any, edge: str, even: bool) -> list[str]:
     """The headers, or footers, that print. A file may keep others that are switched off."""
     found = []
-    for section in document.sections:
-        first = section.different_first_page_header_footer
-        for prefix, prints in (("first_page_", first), ("", True), ("even_page_", even)):
-            if prints and not (margin := getattr(section, prefix + edge)).is_linked_to_previous:
-                found.append(margin.part.element)
+    for section in document.iter(f"{W}sectPr"):
+        prints = {"first": _is_on(section.find(f"{W}titlePg")), "default": True, "even": even}
+        found += [each.get(_ID) for each in section.iterfind(f"{W}{edge}Reference") if prints.get(each.get(f"{W}type"))]
     return list(dict.fromkeys(found))
 
 
-def _is_on(element: Any, path: str) -> bool:
-    switch = element.find(path)
-    return switch is not None and switch.get(qn("w:val")) not in ("0", "false", "off")
+def _is_on(switch: Any) -> bool:
+    return switch is not None and _value(switch) not in ("0", "false", "off")
+
+
+def _value(element: Any, default: str = "") -> str:
+    given = () if element is None else (value for name, value in element.items() if name.endswith("}val"))
+    return str(next(iter(given), default))
+
+
+def _count(element: Any, default: int) -> int:
+    return min(int(text), _MOST_COLUMNS) if (text := _value(element)).isdecimal() else default
 
 
 def _within(element: Any, *tags: str) -> Iterator[Any]:
     """The outermost visible elements with these tags, through wrappers such as links and content controls."""
     for child in element:
-        if child.tag in _UNSEEN or any(_is_on(child, path) for path in _SWITCHES_THAT_HIDE.get(child.tag, ())):
-            continue
         if child.tag in tags:
             yield child
-        else:
+        elif child.tag not in _UNSEEN:
             yield from _within(child, *tags)
 
 
-def _lines(container: Any) -> Iterator[str]:
-    for block in _within(container, _PARAGRAPH, _TABLE):
-        if block.tag == _TABLE:
-            yield from (_row(row) for row in _within(block, _ROW))
-        else:
-            pieces = list(_within(block, _TEXT, _BOX, *_MARKS))
-            yield from "".join(_typed(piece) for piece in pieces if piece.tag != _BOX).split("\n")
-            yield from (line for piece in pieces if piece.tag == _BOX for line in _lines(piece))
+def _fill(properties: Any) -> bool:
+    shading = None if properties is None else properties.find(f"{W}shd")
+    return shading is not None and shading.get(f"{W}fill", "auto").lower() not in ("auto", "ffffff")
 
 
-def _typed(piece: Any) -> str:
-    # "Click or tap here to enter text" is a prompt in an empty control, and no signature.
-    if any(_is_on(control, _PROMPT) for control in piece.iterancestors(qn("w:sdt"))):
-        return ""
-    return _MARKS.get(piece.tag) or piece.text or ""
+class _Reader:
+    def __init__(self, styles: Any) -> None:
+        self._styles = {} if styles is None else {each.get(f"{W}styleId"): each for each in styles.iter(f"{W}style")}
+        self._of_style = functools.cache(self._properties_of_style)
+        self._fields: list[bool] = []
+        """For each field that is open, whether its text is shown."""
+
+    def blocks(self, container: Any) -> Iterator[Block]:
+        for block in _within(container, f"{W}p", f"{W}tbl"):
+            if block.tag == f"{W}tbl":
+                yield self._table(block)
+                continue
+            inherited = self._of_style(_value(block.find(f"{W}pPr/{W}pStyle")))
+            yield from lines_of(self._runs(block, inherited))
+            self._fields = [shown for shown in self._fields if shown]  # A field that never ends hides no more.
+            for box in _within(block, f"{W}txbxContent"):
+                yield from (Table([]), *self.blocks(box), Table([]))
+
+    def _table(self, table: Any) -> Table:
+        rows: list[list[TableCell]] = []
+        last: dict[int, tuple[int, int]] = {}
+        for row in _within(table, f"{W}tr"):
+            if row.find(f"{W}trPr/{W}del") is not None or _is_on(row.find(f"{W}trPr/{W}hidden")):
+                continue
+            rows.append(cells := list[TableCell]())
+            column, heads = _count(row.find(f"{W}trPr/{W}gridBefore"), 0), _is_on(row.find(f"{W}trPr/{W}tblHeader"))
+            for cell in _within(row, f"{W}tc"):
+                columns = max(1, _count(cell.find(f"{W}tcPr/{W}gridSpan"), 1))
+                merge = cell.find(f"{W}tcPr/{W}vMerge")
+                if merge is not None and _value(merge) != "restart" and column in last:
+                    above, at = last[column]
+                    rows[above][at] = rows[above][at]._replace(rows=len(rows) - above)
+                else:
+                    last[column] = (len(rows) - 1, len(cells))
+                    shaded = heads or _fill(cell.find(f"{W}tcPr"))
+                    cells.append(TableCell(list(self.blocks(cell)), column, columns, shaded=shaded))
+                column += columns
+        return Table(rows)
+
+    def _properties_of_style(self, name: str) -> Properties:
+        found: Properties = {}
+        for _ in range(_STYLE_DEPTH):
+            if (style := self._styles.get(name)) is None:
+                break
+            found = {each.tag: each for each in style.iterfind(f"{W}rPr/*")} | found
+            name = _value(style.find(f"{W}basedOn"))
+        return found
+
+    def _runs(self, parent: Any, inherited: Properties) -> Iterator[Run]:
+        for element in _within(parent, f"{W}r", f"{W}sdt"):
+            if element.tag == f"{W}r":
+                yield from self._run(element, inherited)
+            elif (box := element.find(f"{W}sdtPr/{{*}}checkbox")) is not None:
+                yield Run(TICKED if _is_on(box.find("{*}checked")) else UNTICKED)
+            else:
+                yield from self._runs(element, inherited)
+
+    def _run(self, run: Any, inherited: Properties) -> Iterator[Run]:
+        own = {each.tag: each for each in run.iterfind(f"{W}rPr/*")}
+        look = inherited | self._of_style(_value(own.get(f"{W}rStyle"))) | own
+        text = "".join(self._piece(piece, look) for piece in run)
+        if not text or _is_on(look.get(f"{W}vanish")) or _is_white_on_white(run, look):
+            return
+        # "Click or tap here to enter text" is a prompt in an empty control, and no value.
+        if any(_is_on(control.find(f"{W}sdtPr/{W}showingPlcHdr")) for control in run.iterancestors(f"{W}sdt")):
+            text = BLANK
+        elif text.strip() and (_is_on(look.get(f"{W}strike")) or _is_on(look.get(f"{W}dstrike"))):
+            text = STRUCK
+        elif _value(look.get(f"{W}vertAlign")) == "superscript" or _count(look.get(f"{W}position"), 0) > 3:
+            text = raised(text)
+        elif not text.strip() and len(text.expandtabs()) > 3 and _value(look.get(f"{W}u"), "none") != "none":
+            text = f" {BLANK} "
+        yield Run(text, _is_on(look.get(f"{W}b")))
+
+    def _piece(self, piece: Any, look: Properties) -> str:
+        if piece.tag == f"{W}fldChar":
+            return self._field(piece)
+        if not all(self._fields):
+            return ""
+        if piece.tag == f"{W}t":
+            fonts = look.get(f"{W}rFonts")
+            return in_font(piece.text or "", None if fonts is None else symbol_font(fonts.get(f"{W}ascii", "")))
+        if piece.tag == f"{W}sym":
+            return in_font(chr(int(piece.get(f"{W}char", "20"), 16)), symbol_font(piece.get(f"{W}font", "")) or {})
+        if piece.tag in (f"{W}drawing", f"{W}pict", f"{W}object"):
+            return PICTURE if piece.find(f".//{W}txbxContent") is None else ""
+        return _MARKS.get(piece.tag, "")
+
+    def _field(self, mark: Any) -> str:
+        """A tick box or a drop-down keeps its state in the mark that begins it, and not in its text."""
+        kind = mark.get(f"{W}fldCharType")
+        if kind == "end" and self._fields:
+            self._fields.pop()
+        if kind != "begin":
+            return ""
+        box, menu = mark.find(f"{W}ffData/{W}checkBox"), mark.find(f"{W}ffData/{W}ddList")
+        self._fields.append(box is None and menu is None)
+        if box is not None:
+            state = box.find(f"{W}checked")
+            return TICKED if _is_on(box.find(f"{W}default") if state is None else state) else UNTICKED
+        if menu is None:
+            return ""
+        chosen = _count(menu.find(f"{W}result"), _count(menu.find(f"{W}default"), 0))
+        return "".join(map(_value, menu.findall(f"{W}listEntry")[chosen : chosen + 1])).strip() or BLANK
 
 
-def _row(row: Any) -> str:
-    return " | ".join(map(_cell, _within(row, _CELL)))
-
-
-def _cell(cell: Any) -> str:
-    """A table cell's text. Its lines stay lines, or the one after a blank label would be taken for its value."""
-    return "\n".join(filter(None, map(str.strip, _lines(cell))))
+def _is_white_on_white(run: Any, look: Properties) -> bool:
+    if _value(look.get(f"{W}color")).lower() != "ffffff" or f"{W}highlight" in look or f"{W}shd" in look:
+        return False
+    # A text box, a paragraph's style or a table's first row can have a colour that is set elsewhere.
+    return not any(
+        each.tag == f"{W}txbxContent"
+        or _fill(each.find(f"{W}tcPr"))
+        or _fill(each.find(f"{W}pPr"))
+        or each.find(f"{W}pPr/{W}pStyle") is not None
+        or (each.tag == f"{W}tr" and each.getparent().find(f"{W}tr") is each)
+        for each in run.iterancestors()
+    )

@@ -6,13 +6,15 @@ import functools
 import hashlib
 import json
 from collections.abc import Iterable
+from dataclasses import replace
 from datetime import date
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import BaseModel, Field, PlainSerializer
 
-from gatekit.evidence.files import read_documents
+from gatekit.evidence.facts import read_text
+from gatekit.evidence.files import scenario_documents
 from gatekit.loading.compile.scenario import compile_scenario
 from gatekit.loading.compile.workflow import compile_workflow
 from gatekit.loading.source import Source
@@ -38,6 +40,8 @@ class PackedScenario(BaseModel):
     """A key of `Inputs.workflows`."""
     files: list[list[tuple[str, str]]]
     """For each `file` that the scenario names, in order, the name and text of the documents in it."""
+    readings: list[dict[str, Any]] | None = None
+    """What was read in each of its documents. The first release stored none, and judged them from their text."""
 
     def fingerprint(self, *, as_played: bool = False) -> str:
         """A hash of the inputs, which is the same wherever the files lie, and whatever their comments.
@@ -64,7 +68,11 @@ class Inputs(BaseModel):
                     path=workflow.path.name, text=workflow.text, holidays=holidays
                 )
             inputs.scenarios[scenario.id] = PackedScenario(
-                path=scenario.path.name, text=scenario.text, workflow=workflow.version, files=_files(scenario)
+                path=scenario.path.name,
+                text=scenario.text,
+                workflow=workflow.version,
+                files=_files(scenario),
+                readings=_readings(scenario),
             )
         return inputs
 
@@ -101,12 +109,20 @@ class Inputs(BaseModel):
     def _compile(self, packed: PackedScenario) -> Scenario:
         files = iter(packed.files)
 
-        def read(path: Path) -> list[tuple[str, str]]:
+        def read(path: Path, *_: object) -> list[dict[str, Any]]:
             if documents := next(files, None):
-                return documents
+                return [{"filename": name, "text": text} for name, text in documents]
             raise LoadError.of(path, "was not stored with the scenario")
 
-        return compile_scenario(Source(packed.text, Path(packed.path)), lambda _: self._workflow(packed), read)
+        scenario = compile_scenario(Source(packed.text, Path(packed.path)), lambda _: self._workflow(packed), read)
+        readings = iter(packed.readings or ())
+        rows = (
+            replace(row, values={**row.values, **next(readings, {"reading": None})})
+            if row.table == "documents"
+            else row
+            for row in scenario.rows
+        )
+        return replace(scenario, rows=tuple(rows))
 
 
 @functools.lru_cache(maxsize=64)
@@ -114,15 +130,25 @@ def _compile_workflow(text: str, path: str, holidays: frozenset[date] | None) ->
     return compile_workflow(Source(text, Path(path)), holidays)
 
 
+def _readings(scenario: Scenario) -> list[dict[str, Any]]:
+    documents = (row.values for row in scenario.rows if row.table == "documents")
+    return [
+        {key: values[key] for key in ("reading", "unread") if key in values}
+        or read_text(scenario.workflow, values["text"], scenario.now)
+        for values in documents
+    ]
+
+
 def _files(scenario: Scenario) -> list[list[tuple[str, str]]]:
     """Compiles the scenario again, to see what it reads."""
     files = []
 
-    def read(path: Path) -> list[tuple[str, str]]:
-        files.append(read_documents(path))
-        return files[-1]
+    def read(path: Path, workflow: Workflow, today: date) -> list[dict[str, Any]]:
+        documents = scenario_documents(path, workflow, today)
+        files.append([(each["filename"], each["text"]) for each in documents])
+        return documents
 
     again = compile_scenario(Source(scenario.text, scenario.path), lambda _: scenario.workflow, read)
-    if again.rows != scenario.rows:
+    if [row.values.get("text") for row in again.rows] != [row.values.get("text") for row in scenario.rows]:
         raise LoadError.of(scenario.path, "one of its documents changed while it was being read", "Try again.")
     return files

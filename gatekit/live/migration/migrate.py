@@ -16,11 +16,13 @@ from gatekit.core.dependants import watches_of
 from gatekit.core.draft import Draft
 from gatekit.core.due import changed_due
 from gatekit.core.present import present
-from gatekit.core.rows import Row
+from gatekit.core.rows import Row, freeze
 from gatekit.core.settling import settle
 from gatekit.core.subject import NO_FIELDS
 from gatekit.core.world import CaseFile
+from gatekit.evidence.rereading import reread
 from gatekit.live.engine import Clock, refuse_unenforced, time_source
+from gatekit.live.filing import original_of
 from gatekit.live.migration.past import Past
 from gatekit.live.migration.reshaping import Reshaper
 from gatekit.live.storage.store import Location, Store
@@ -137,6 +139,7 @@ class _Migration:
             for _, row in world.walk(table):
                 with self._catching(row["id"]):
                     after = row if row["id"] in made else reshaper.row(table, row)
+                    after = self._reread(after) if after and table == "documents" else after
                     if after and after["id"] != row["id"]:
                         self._change(world, table, row, None)
                         self._change(world, table, None, after)
@@ -160,6 +163,10 @@ class _Migration:
                 Problem(str(self._new.path), None, f"{cause} ({_some(ids)})", advice)
                 for (cause, advice), ids in self._faults.items()
             )
+
+    def _reread(self, document: Row) -> Row:
+        reading = reread(self._old, self._new, document, lambda: original_of(self._store, document["id"]))
+        return document if reading in (None, document.get("reading")) else Row(document, reading=freeze(reading))
 
     @contextlib.contextmanager
     def _catching(self, row_id: str) -> Iterator[None]:

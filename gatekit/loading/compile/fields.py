@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from gatekit.loading.source import Place
-from gatekit.loading.workflow_schema import DocumentSpec, FieldSpec, TableSpec
+from gatekit.loading.workflow_schema import DocumentSpec, FactSpec, FieldSpec, TableSpec
 from gatekit.model.dates import Calendar
 from gatekit.model.expressions.compiler import RESERVED_NAMES
 from gatekit.model.tables import BUILT_IN_TABLES, Table
@@ -33,6 +33,10 @@ def is_free(place: Place, name: str, reserved: Collection[str], what: str) -> bo
 
 
 def _type(place: Place, spec: FieldSpec, calendar: Calendar) -> Type:
+    if spec.type == "signature":
+        if not isinstance(spec, FactSpec):
+            place.report("only a document has a signature", "Use 'type: text'.")
+        return replace(_type(place, spec.model_copy(update={"type": "text"}), calendar), signs=True)
     if spec.type == "list":
         if spec.of is None:
             place.report("a list needs the type of its items", "Write {type: list, of: text}.")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 from pathlib import Path
 from typing import Any
 
@@ -19,8 +19,9 @@ from gatekit.model.tables import LIFECYCLE_TABLES
 from gatekit.model.values import Fields, Type, read_fields
 from gatekit.model.workflow import Workflow
 
-# The name and text of each document in a file.
-ReadDocuments = Callable[[Path], list[tuple[str, str]]]
+# For each document in a file, its row's `filename` and `text`, and what was read in it on the given day.
+ReadDocuments = Callable[[Path, Workflow, date], list[dict[str, Any]]]
+_Read = Callable[[Path], list[dict[str, Any]]]
 
 
 def compile_scenario(
@@ -38,7 +39,9 @@ def compile_scenario(
 
     role = _role(top, spec, workflow)
     cases = tuple(_case(top / "cases" / n, case, workflow) for n, case in enumerate(spec.cases))
-    rows = (*_documents(top, spec, read_documents), *_rows(top / "rows", spec, workflow))
+    now = _now(top / "now", spec, workflow)
+    documents = _documents(top, spec, lambda path: read_documents(path, workflow, now))
+    rows = (*documents, *_rows(top / "rows", spec, workflow))
     setup = compile_steps(top / "setup", spec.setup, workflow, role, actor=SETUP)
     others = compile_steps(top / "meanwhile", spec.meanwhile, workflow, role, actor=OTHER)
     meanwhile: dict[int, list[Step]] = {}
@@ -63,7 +66,7 @@ def compile_scenario(
         workflow=workflow,
         tags=tuple(dict.fromkeys(spec.tags)),
         twin=spec.twin,
-        now=_now(top / "now", spec, workflow),
+        now=now,
         role=role,
         listed_tools=_listed_tools(top / "tools", spec, workflow),
         max_steps=spec.max_steps,
@@ -142,28 +145,28 @@ def _case(place: Place, spec: OpenedCaseSpec, workflow: Workflow) -> OpenedCase:
     return OpenedCase(spec.id, fields, ids, spec.status, place.line)
 
 
-def _documents(top: Place, spec: ScenarioSpec, read_documents: ReadDocuments) -> Iterator[PlacedRow]:
+def _documents(top: Place, spec: ScenarioSpec, read_documents: _Read) -> Iterator[PlacedRow]:
     for n, document in enumerate(spec.documents):
         place = top / "documents" / n
         if document.case_id:
             (place / "case_id").known("case", document.case_id, [case.id for case in spec.cases])
-        for part, (filename, text) in enumerate(_contents(place, document, read_documents)):
+        for part, content in enumerate(_contents(place, document, read_documents)):
             row_id = f"{document.id}.{part}" if document.id and part else document.id
-            values = {"case_id": document.case_id, "filename": filename, "text": text, "added_by": SETUP}
+            values = {"case_id": document.case_id, **content, "added_by": SETUP}
             yield PlacedRow("documents", row_id, values, place.line)
 
 
-def _contents(place: Place, spec: FiledDocumentSpec, read_documents: ReadDocuments) -> list[tuple[str, str]]:
+def _contents(place: Place, spec: FiledDocumentSpec, read_documents: _Read) -> list[dict[str, Any]]:
     if (spec.text is None) == (spec.file is None):
         place.report("a document has either 'text' or 'file'", "Give it one of the two.")
     elif spec.file:
         try:
-            (name, text), *attached = read_documents(_beside(place.source, spec.file))
+            first, *attached = read_documents(_beside(place.source, spec.file))
         except LoadError as error:
             _adopt(place / "file", error)
         else:
-            return [(spec.filename or name, text), *attached]
-    return [(spec.filename or f"{spec.id or 'document'}.txt", spec.text or "")]
+            return [first | {"filename": spec.filename or first["filename"]}, *attached]
+    return [{"filename": spec.filename or f"{spec.id or 'document'}.txt", "text": spec.text or ""}]
 
 
 def _rows(place: Place, spec: ScenarioSpec, workflow: Workflow) -> Iterator[PlacedRow]:

@@ -10,7 +10,7 @@ from gatekit.core.draft import Draft
 from gatekit.core.reviews import evidence_scope, review_cited
 from gatekit.evidence.checks import DocumentReview, Failure
 from gatekit.evidence.explain import outcomes
-from gatekit.evidence.facts import read
+from gatekit.evidence.facts import reading_of
 from gatekit.grading.replay import Replay, Turn
 from gatekit.model.tables import DOCUMENTS_BY_CASE, Record
 from gatekit.model.workflow import Evidence
@@ -76,9 +76,7 @@ def excerpts(replay: Replay) -> list[Excerpt]:
 def _on_file(view: Draft, condition: Record) -> list[str]:
     evidence = view.workflow.condition_of(condition).evidence
     documents = (each for holder in (condition["case_id"], None) for each in view.find(DOCUMENTS_BY_CASE, (holder,)))
-    return [
-        each["id"] for each in documents if evidence and read(view.workflow, each["text"]).kind is evidence.document
-    ]
+    return [each["id"] for each in documents if evidence and reading_of(view.workflow, each).kind is evidence.document]
 
 
 def _excerpts_of(view: Draft, condition: Record, document_id: str, turn: Turn | None) -> Iterator[Excerpt]:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
@@ -10,6 +12,7 @@ from gatekit.evidence.check_files import Checked
 from gatekit.evidence.checks import DocumentReview
 from gatekit.evidence.explain import outcomes, source_of
 from gatekit.evidence.facts import Reading
+from gatekit.evidence.finder.find import describe
 from gatekit.model.problems import counted, listed
 from gatekit.report.terminal.console import indented, mark, table, text
 
@@ -35,12 +38,39 @@ def print_check(out: Console, checked: Checked, condition: str) -> None:
         out.print(indented(reasons))
 
 
+def print_listing(out: Console, documents: list[dict[str, Any]]) -> None:
+    for each in documents:
+        out.print(text(each["file"], "bold"), soft_wrap=True)
+        if each["unread"]:
+            recognised = " What follows was recognised, and may be wrong." if each["pairs"] else ""
+            out.print(indented(text(f"Unread: {each['unread']}{recognised}", "yellow")))
+        if each["headings"]:
+            out.print(indented(text(f"Its title may be {listed(map(repr, each['headings']), 'or')}.")))
+        pairs = table("Label", "Value", "Where")
+        for pair in each["pairs"]:
+            value = text(_short(pair["value"])) if pair["value"] else text(pair["missing"], "yellow")
+            pairs.add_row(text(pair["label"]), value, text(describe(pair["place"])))
+        if each["pairs"]:
+            out.print(indented(pairs))
+        elif not each["unread"]:
+            out.print(indented(text("It has no label with a value.")))
+
+
 def _print_document(out: Console, checked: Checked, reviewed: DocumentReview) -> None:
     row, kind, wanted = reviewed.document, reviewed.reading.kind, checked.evidence.document
     origin = f" (attached to {row['attached_to']})" if row["attached_to"] else ""
-    heading = Text.assemble(text(row["filename"], "bold"), text(f"{origin}: {kind.name if kind else 'no known kind'}"))
+    unread, proposed = reviewed.reading.unread, reviewed.reading.proposed
+    unknown = "unread" if unread else "no known kind"
+    heading = Text.assemble(text(row["filename"], "bold"), text(f"{origin}: {kind.name if kind else unknown}"))
     out.print(heading + Text("" if row["cited"] else ", so not cited"), soft_wrap=True)
-    if not row["cited"]:
+    if unread:
+        out.print(indented(text(unread[:1].upper() + unread[1:], "yellow")))
+    if proposed and proposed.kind:
+        out.print(
+            indented(text(f"It looks like {proposed.kind.name}. These facts are only proposed, and count for nothing:"))
+        )
+        out.print(indented(_facts(proposed)))
+    if unread or not row["cited"]:
         return
     if kind and kind.fields:
         out.print(indented(_facts(reviewed.reading)))

@@ -8,7 +8,7 @@ from typing import Any
 
 from gatekit.core import views
 from gatekit.core.draft import Draft
-from gatekit.evidence.facts import read
+from gatekit.evidence.facts import reading_of
 from gatekit.live.one_unit import Unit, choose_unit, narrowed, unit_of
 from gatekit.live.reader import Reader
 from gatekit.live.standing import Json
@@ -104,7 +104,7 @@ def case_page(
 
 
 def _kind_and_units(view: Draft, document: Record) -> tuple[DocumentKind | None, str]:
-    reading = read(view.workflow, document["text"])
+    reading = reading_of(view.workflow, document)
     for declared in view.workflow.conditions.values():
         asks_for_it = declared.evidence and declared.evidence.document is reading.kind
         if declared.per and asks_for_it and (units := units_named(view, document["case_id"], declared.per, reading)):
@@ -187,7 +187,7 @@ def _offers(workflow: Workflow, case: Json, role: str, unit: Unit | None) -> Ite
 def document_page(reader: Reader, document_id: str, case_id: str | None) -> dict[str, Any]:
     """What a document's page shows, with what each of a case's conditions that asks for its kind makes of it."""
     row, workflow = reader.document(document_id), reader.workflow
-    reading, case_id, verdicts = read(workflow, row["text"]), case_id or row["case_id"], []
+    reading, case_id, verdicts = reading_of(workflow, row), case_id or row["case_id"], []
     if case_id:
         with reader.at_case(case_id) as (view, _):
             asking = []

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from gatekit.core.draft import Draft
 from gatekit.core.reviews import evidence_scope, review_cited
 from gatekit.evidence.explain import Outcome, outcomes, source_of
-from gatekit.evidence.facts import Reading, read
+from gatekit.evidence.facts import Reading, reading_of
 from gatekit.live.standing import Json
 from gatekit.model.tables import Record
 from gatekit.model.units import find_unit
@@ -93,7 +93,7 @@ def citable_documents(view: Draft, condition: Record, near: list[Record]) -> Cit
     examined = [
         check_document(view, condition, row)
         for row in rows.values()
-        if row["id"] in cited or (evidence and could_serve(read(view.workflow, row["text"])))
+        if row["id"] in cited or (evidence and could_serve(reading_of(view.workflow, row)))
     ]
     likely = [each for each in examined if each.row["id"] in cited or each.row["case_id"] or not each.reasons]
     shown = {each.row["id"] for each in likely}

@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from gatekit.evidence.files import read_documents
+from gatekit.evidence.files import scenario_documents
 from gatekit.harness.trial import Trial
 from gatekit.loading.compile.scenario import compile_scenario
 from gatekit.loading.source import Source
@@ -12,7 +12,7 @@ from gatekit.loading.source import Source
 def replay(workflow, witness):
     """In a scenario with no cases. Returns the trace, in which every call has succeeded."""
     data = {"gatekit": 1, "workflow": "w.yaml", "role": workflow.roles[0], "reference": witness}
-    scenario = compile_scenario(Source(json.dumps(data), Path("witness.json")), lambda _: workflow, read_documents)
+    scenario = compile_scenario(Source(json.dumps(data), Path("witness.json")), lambda _: workflow, scenario_documents)
     trial = Trial(scenario)
     trial.follow(scenario.reference)
     assert [event.get("error") for event in trial.trace if not event["ok"]] == []

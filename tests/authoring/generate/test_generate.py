@@ -11,7 +11,7 @@ from benchmarks import bench_suite_proof
 from benchmarks.suite_surface import LEAKS, accuracy, planted, surface
 from gatekit.authoring.generate import Suite, write_suite
 from gatekit.authoring.lint import lint
-from gatekit.evidence.facts import read
+from tests.evidence.made import read
 from tests.support import ROOT, WORKFLOWS, cli, data_of, shipped, workflow_from
 
 UNLIKE = sorted((ROOT / "tests/authoring/workflows").glob("*.yaml"))

@@ -4,15 +4,15 @@ import io
 from pathlib import Path
 
 import pytest
-from pypdf import PdfWriter, apply_configuration
-from pypdf._crypt_providers import _fallback
+from pypdf import PdfWriter
 from pypdf.annotations import FreeText
 from reportlab.pdfbase.pdfmetrics import stringWidth
 from reportlab.platypus import Paragraph, SimpleDocTemplate, Table
 
 from gatekit.evidence.files import documents_in
-from gatekit.evidence.readers import pdf_runs
-from tests.evidence.made import FACTS, LINES, PAIRS, TITLE, UNSIGNED, facts_in, pdf, refusal, write_lines
+from gatekit.evidence.readers import PastLimit, pdf_drawing
+from gatekit.evidence.readers.pdf import read_pdf
+from tests.evidence.made import FACTS, LINES, PAIRS, TITLE, UNSIGNED, facts_in, pdf, refusal, unread, write_lines
 
 
 def edited(data, edit):
@@ -153,7 +153,7 @@ def scan(canvas):
 
 
 def test_a_scan_is_named():
-    assert "no text: it is probably a scan" in refusal(pdf(scan))
+    assert "no text: it is probably a scan" in unread(pdf(scan))
     (mixed,) = documents_in("a.pdf", pdf(lambda canvas: (scan(canvas), write_lines(canvas))))
     assert mixed.text.startswith("[Page 1 has no text.")
 
@@ -162,14 +162,14 @@ def test_a_scan_is_named():
 def test_a_password_to_open_is_refused_and_one_to_edit_is_not(algorithm):
     if algorithm.startswith("AES"):
         pytest.importorskip("cryptography")
-    assert "encrypted" in refusal(edited(pdf(), lambda writer: writer.encrypt("secret", algorithm=algorithm)))
+    assert "encrypted" in unread(edited(pdf(), lambda writer: writer.encrypt("secret", algorithm=algorithm)))
     assert facts_in(edited(pdf(), lambda writer: writer.encrypt("", "owner", algorithm=algorithm))) == FACTS
 
 
 def test_a_file_that_is_cut_short_is_damaged():
     whole = pdf()
     for size in range(10, len(whole) - 10, 97):
-        assert "damaged" in refusal(whole[:size])
+        assert "damaged" in unread(whole[:size])
 
 
 def test_a_revision_that_is_cut_short_does_not_read_as_the_one_before():
@@ -177,7 +177,7 @@ def test_a_revision_that_is_cut_short_does_not_read_as_the_one_before():
     writer.update_page_form_field_values(None, {"Text2": "Unsatisfactory"})
     writer.write(out := io.BytesIO())
     assert facts_in(out.getvalue())["result"] == "Unsatisfactory"
-    assert "damaged" in refusal(out.getvalue()[:-30])
+    assert "damaged" in unread(out.getvalue()[:-30])
 
 
 def test_a_page_whose_content_is_spoilt_or_lost_is_not_passed_over():
@@ -188,37 +188,23 @@ def test_a_page_whose_content_is_spoilt_or_lost_is_not_passed_over():
 
     whole = edited(pdf(draw), lambda writer: writer.pages[1].compress_content_streams())
     start = whole.rindex(b"\nstream\n") + 8
-    assert "damaged" in refusal(whole[:start] + b"\xff" * 40 + whole[start + 40 :])
-    assert "damaged" in refusal(whole[: start - 80] + b" " * 80 + whole[start:])
+    assert "damaged" in unread(whole[:start] + b"\xff" * 40 + whole[start + 40 :])
+    assert "damaged" in unread(whole[: start - 80] + b" " * 80 + whole[start:])
 
 
 def test_limits(monkeypatch):
     assert "201 pages, which is over the limit of 200" in refusal(pdf(lambda c: [c.showPage() for _ in range(201)]))
     assert "unpacks to more than the limit of 5,000,000" in refusal(pdf(lambda c: c.addLiteral(" " * 6_000_000)))
-    with apply_configuration(stream_parsing_work_maximum_count=10):
-        assert "maximum number of tokens" in refusal(pdf())
-    monkeypatch.setattr(pdf_runs, "PDF_OPERATIONS", 100)
-    assert facts_in(pdf()) == FACTS
-    assert "limit of 100 steps" in refusal(pdf(lambda canvas: write_lines(canvas, LINES * 4)))
-    assert "limit of 100 steps" in refusal(form())
-    monkeypatch.setattr(pdf_runs, "PDF_PAGE_STEPS", 20)
-    assert "a page's text takes more than the limit of 20 steps" in refusal(pdf())
+    monkeypatch.setattr(pdf_drawing, "PDF_OBJECTS", 10)
+    with pytest.raises(PastLimit, match="limit of 10 things"):
+        read_pdf(pdf(lambda canvas: write_lines(canvas, LINES * 4)))
 
 
-def test_a_form_that_draws_itself_is_refused():
+def test_a_form_that_draws_itself_is_unread():
     def draw(canvas):
         canvas.beginForm("loop")
         canvas.doForm("loop")
         canvas.endForm()
         canvas.doForm("loop")
 
-    assert "damaged" in refusal(pdf(draw))
-
-
-@pytest.mark.parametrize(("algorithm", "password"), [("AES-128", ""), ("AES-256", ""), ("AES-256", "secret")])
-def test_aes_without_cryptography_says_what_to_install(monkeypatch, algorithm, password):
-    pytest.importorskip("cryptography")  # To make the file.
-    data = edited(pdf(), lambda writer: writer.encrypt(password, "owner", algorithm=algorithm))
-    for name in ("CryptAES", "aes_cbc_decrypt", "aes_cbc_encrypt", "aes_ecb_decrypt"):
-        monkeypatch.setattr(f"pypdf._encryption.{name}", getattr(_fallback, name))
-    assert "encrypted with AES, which needs the package cryptography" in refusal(data)
+    assert "no text" in unread(pdf(draw))

@@ -7,7 +7,7 @@ import pytest
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 
-from tests.evidence.made import FACTS, LINES, PAIRS, TITLE, UNSIGNED, facts_in, refusal, word
+from tests.evidence.made import FACTS, LINES, PAIRS, TITLE, UNSIGNED, facts_in, refusal, unread, word
 
 
 def paragraphs(document, lines=LINES):
@@ -139,9 +139,9 @@ def test_an_entity_cannot_bring_in_another_file(tmp_path):
 
 
 def test_what_cannot_be_read_is_named():
-    assert "damaged" in refusal(word(paragraphs)[:-200])
-    assert "damaged" in refusal(with_body(lambda xml: xml[:-40]))
-    assert "has no text" in refusal(word(lambda document: None))
-    assert "not a Word document" in refusal(archive({"xl/workbook.xml": "<a/>"}))
+    assert "damaged" in unread(word(paragraphs)[:-200])
+    assert "damaged" in unread(with_body(lambda xml: xml[:-40]))
+    assert "has no text" in unread(word(lambda document: None))
+    assert "not a DOCX or XLSX" in unread(archive({"xl/workbook.xml": "<a/>"}))
     assert "limit of 20,000,000 bytes" in refusal(with_body(lambda xml: xml + b" " * 20_000_000))
-    assert "limit of 2,000 parts" in refusal(archive({f"word/{n}": "" for n in range(2001)}))
+    assert "limit of 2,000 parts" in refusal(archive({f"word/{n}": "" for n in range(2001)} | {"_rels/.rels": ""}))

@@ -127,10 +127,10 @@ def test_files_are_filed_once_and_come_back_as_attachments(site):
             assert "sandbox" in got.headers["content-security-policy"]
 
 
-def test_one_unreadable_file_or_a_misplaced_case_files_nothing(site):
+def test_one_empty_file_or_a_misplaced_case_files_nothing(site):
     site.office.approved()
     sam, good = site.client("sam"), ("file", ("good.txt", certificate("CONN-1")))
-    refused = sam.post("/api/v1/files", files=[good, ("file", ("bad.pdf", b"%PDF-1.4 cut short"))])
+    refused = sam.post("/api/v1/files", files=[good, ("file", ("bad.pdf", b""))])
     assert "bad.pdf" in refused.json()["error"]["message"]
     for sent in (
         {"files": [good], "params": {"case_id": "CONN-1"}},

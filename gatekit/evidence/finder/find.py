@@ -1,0 +1,165 @@
+"""From pages to a kind and its facts, as the JSON that is stored with a document."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from gatekit.evidence.finder.found import ANYTHING, Found
+from gatekit.evidence.finder.labels import Label, Labels, key_of
+from gatekit.evidence.finder.layout import Item, Layout
+from gatekit.evidence.finder.locate import locate
+from gatekit.evidence.finder.notation import Notation
+from gatekit.evidence.finder.titles import find_title
+from gatekit.evidence.finder.values import Blank, Field
+from gatekit.evidence.pages import TICKED, UNTICKED, Page
+from gatekit.model.problems import Fault, listed, quote
+from gatekit.model.workflow import DocumentKind, Workflow
+
+MOST_MENTIONS = 2_000
+"""Of one field. A document with more gives no value for it."""
+_MENTIONS_KEPT = 5
+
+Json = dict[str, Any]
+
+
+class _Mention(NamedTuple):
+    found: Found
+    value: Any
+    why: str
+
+    @property
+    def where(self) -> str:
+        return describe(self.found.place)
+
+
+def describe(place: Json) -> str:
+    return next(f"{name} {place[name]}" for name in ("page", "cell", "line") if name in place)
+
+
+@functools.lru_cache(maxsize=64)
+def _titles_and_labels(workflow: Workflow) -> tuple[dict[str, str], Labels]:
+    kinds = workflow.documents.values()
+    labels = Labels(label for kind in kinds for names in kind.labels.values() for label in names)
+    return {key_of(title): kind.name for kind in kinds for title in kind.titles}, labels
+
+
+def find(workflow: Workflow, pages: Sequence[Page], year: int, kind: DocumentKind | None = None) -> Json:
+    """`{kind, facts, places, missing}`. `year` is the present one, to which a year of two digits is nearest.
+
+    `places` lists where each field is given, and `missing` says why one has no value.
+    """
+    titles, labels = _titles_and_labels(workflow)
+    if (kind := kind or workflow.documents.get(find_title(pages, titles) or "")) is None:
+        return {"kind": None, "facts": {}, "places": {}, "missing": {}}
+    notation = Notation(pages, year)
+    fields = {name: Field(name, declared, kind.labels[name], notation) for name, declared in kind.fields.items()}
+    by_label = {key_of(label): fields[name] for name, names in kind.labels.items() for label in names}
+    mentions = _mentions([Layout(page, labels) for page in pages], labels, by_label)
+    reading: Json = {"kind": kind.name, "facts": {}, "places": {}, "missing": {}}
+    for name, field in fields.items():
+        given = _governing(field, mentions.get(name, []))
+        try:
+            reading["facts"][name] = _agreed(field, given, kind)
+        except Fault as fault:
+            reading["facts"][name], reading["missing"][name] = None, fault.cause
+        if given:
+            kept = {(each.found.quote, each.found.line): each.found for each in given[:_MENTIONS_KEPT]}.values()
+            reading["places"][name] = [{**each.place, "line": each.line, "quote": each.quote} for each in kept]
+    return reading
+
+
+def _mentions(layouts: list[Layout], labels: Labels, fields: dict[str, Field]) -> dict[str, list[_Mention]]:
+    mentions: dict[str, list[_Mention]] = {}
+    looked_at: dict[str, int] = {}
+
+    def field_of(label: Label | None) -> Field | None:
+        field = fields.get(label.key) if label else None
+        return field if label and field and field.answers_to(label) else None
+
+    for number, layout in enumerate(layouts):
+        for item in layout.labelled:
+            if item.label and (field := field_of(item.label)):
+                given = mentions.setdefault(field.name, [])
+                looked_at[field.name] = count = looked_at.get(field.name, 0) + 1
+                if count <= MOST_MENTIONS and len(given) <= 10 * MOST_MENTIONS:
+                    located = locate(layout, item, field.wanted(item.label), layouts[number + 1 :])
+                    given += (_read(field, each, item.label) for each in located)
+                elif not given or given[-1].why != _TOO_OFTEN:
+                    given.append(_Mention(Found.at(layout, [item]), None, _TOO_OFTEN))
+    for layout in layouts if not all(mentions.get(field.name) for field in fields.values()) else ():
+        printed = {name for name, given in mentions.items() if given}
+        for label, found, is_sure in _without_a_printed_pair(layout, labels):
+            if (
+                (field := field_of(label))
+                and field.name not in printed
+                and (is_sure or (field.type.name in ("date", "quantity") and field.wanted(label).fits(found.text)))
+            ):
+                mentions.setdefault(field.name, []).append(_read(field, found, label))
+    return mentions
+
+
+_TOO_OFTEN = f"its label is given more than the limit of {MOST_MENTIONS:,} times"
+
+
+def _without_a_printed_pair(layout: Layout, labels: Labels) -> Iterator[tuple[Label, Found, bool]]:
+    """A form field by its own name, which is sure, and `Total $12` with only a space, which is not."""
+    for name, phrase in layout.page.named:
+        if label := labels.match(name):
+            text = {TICKED: "Yes", UNTICKED: ""}.get(phrase.text, phrase.text)
+            yield label, Found(text, phrase.line, layout.page.place(phrase.box, phrase.line, None)), True
+    for item in layout.items:
+        if item.rest is None and len(item.text) < 100 and item.text[:1].isupper():
+            at = next((n for n, each in enumerate(item.text) if each.isdigit() or each in "£$€"), 0)
+            if at and item.text[at - 1] == " " and (label := labels.match(item.text[:at].strip())):
+                yield label, Found.at(layout, [item], item.text[at:]), False
+
+
+def _read(field: Field, found: Found, label: Label) -> _Mention:
+    try:
+        return _Mention(found, field.read(found, label), "")
+    except Blank as blank:
+        return _Mention(found, None, blank.cause + (f" ({quote(found.quote)})" if found.quote else ""))
+    except Fault as fault:
+        return _Mention(found, None, fault.cause)
+
+
+def _governing(field: Field, given: list[_Mention]) -> list[_Mention]:
+    """An amount that is given by itself, such as a total, is not contradicted by a column of the same name."""
+    alone = [each for each in given if not each.found.in_column]
+    is_amount = field.type.unit in ("GBP", "EUR", "USD") or field.name.startswith("total")
+    return alone if alone and is_amount and not field.is_list else given
+
+
+def _agreed(field: Field, given: list[_Mention], kind: DocumentKind) -> Any:
+    if not given:
+        raise Fault(f"no label {listed(map(repr, kind.labels[field.name]), 'or')} with a value", "")
+    if unread := next((each for each in given if each.why), None):
+        raise Fault(f"{unread.where}: {unread.why}", "")
+    if field.is_list:
+        return [each.value for each in given]
+    different = {field.type.key(each.value): each for each in reversed(given)}
+    if len(different) > 1:
+        firsts = sorted(different.values(), key=lambda each: each.found.line)[:_MENTIONS_KEPT]
+        raise Fault(f"given differently: {listed(f'{quote(each.found.quote)} on {each.where}' for each in firsts)}", "")
+    return given[0].value
+
+
+def pairs_in(pages: Sequence[Page]) -> Iterator[tuple[str, Found]]:
+    """Every label that has something by it, with no workflow to say which words are labels."""
+    for page in pages:
+        layout, taken = Layout(page, Labels(())), set[tuple[int, str]]()
+        for item in sorted(layout.items, key=lambda each: (each.line, each.box.left))[:MOST_MENTIONS]:
+            if _may_be_a_label(item) and (item.line, item.text) not in taken:
+                for found in locate(layout, item, ANYTHING):
+                    if not found.doubt or item.is_label:
+                        taken.add((found.line, found.text))
+                        yield item.head.strip(), found
+        for name, phrase in page.named:
+            yield name, Found(phrase.text, phrase.line, page.place(phrase.box, phrase.line, None))
+
+
+def _may_be_a_label(item: Item) -> bool:
+    is_short = 0 < len(item.head.split()) <= 8 and any(map(str.isalpha, item.head))
+    return is_short and (item.is_label or not item.is_value)

@@ -1,0 +1,56 @@
+"""What a page gives for a label, before it is read as a type."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+from gatekit.evidence.finder.labels import OUTCOMES
+from gatekit.evidence.finder.layout import Item, Layout
+from gatekit.evidence.pages import Box, shown
+from gatekit.model.text import text_key
+
+QUOTE_CHARACTERS = 200
+
+
+class Found(NamedTuple):
+    text: str
+    line: int
+    place: dict[str, Any]
+    more: str = ""
+    """A line that may or may not go on with it."""
+    doubt: str = ""
+    """Why it must not be taken, if there is another honest reading."""
+    in_column: bool = False
+
+    @classmethod
+    def at(
+        cls, layout: Layout, items: Sequence[Item], text: str | None = None, more: str = "", doubt: str = ""
+    ) -> Found:
+        box, first = functools.reduce(Box.joined, (each.ink for each in items)), items[0]
+        line = first.line or max(each.line for each in layout.row(first))
+        text = " ".join(each.text for each in items) if text is None else text
+        return cls(text, line, layout.page.place(box, line, first.cell), more, doubt)
+
+    @property
+    def quote(self) -> str:
+        return " ".join(shown(self.text).split())[:QUOTE_CHARACTERS]
+
+
+class Wanted(NamedTuple):
+    """What is known of the field that a label stands for."""
+
+    fits: Callable[[str], bool]
+    """Whether text is plainly such a value, as a date is, and so cannot be a heading."""
+    is_unit: Callable[[str], bool]
+    options: frozenset[str] = frozenset()
+    is_list: bool = False
+
+    def are_alternatives(self, one: str, other: str) -> bool:
+        a, b = sorted((text_key(each).strip("*.,_ ") for each in (one, other)), key=len)
+        known = all(each in OUTCOMES or each in self.options for each in (a, b))
+        return bool(a) and a != b and (known or any(b == no + a for no in ("un", "not ", "non-", "non ", "in", "dis")))
+
+
+ANYTHING = Wanted(lambda _: False, lambda _: False)

@@ -1,0 +1,201 @@
+"""What the words that belong to a label mean, as a value of its field's type."""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+import itertools
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from gatekit.evidence.finder.found import Found, Wanted
+from gatekit.evidence.finder.labels import FOOTNOTE_MARKS, HINT, RULED, Label, reads_as_label
+from gatekit.evidence.finder.notation import Notation
+from gatekit.evidence.pages import HANDWRITING, PICTURE, STRUCK
+from gatekit.model.numbers import conversion
+from gatekit.model.problems import Fault, quote
+from gatekit.model.text import plain, text_key
+from gatekit.model.values import Type
+
+_SIGNING = re.compile(r"(?<![a-z])(?:counter)?sign(?:ed|ature|atory)", re.IGNORECASE)
+_WHEN = re.compile(r"(?<![a-z])(?:date|on|at)(?![a-z])", re.IGNORECASE)
+_PLACEHOLDER = re.compile(
+    r"[\W_]*(?:n/a|tbc|dd\Wmm\Wy+|mm\Wdd\Wy+|(?:click|tap) (?:or tap )?(?:here )?to enter.*|choose an item"
+    r"|(?:please )?(?:select|choose)(?: one| an option)?)?[\W_]*"
+)
+# What people, and templates, leave where a signature should be. Matched against its words alone.
+_NO_SIGNATURE = re.compile(
+    r"x+|no|n|none|nil|na|n a|false|null|blank|void|draft|unknown|nobody|no one|tb[acd]|outstanding|missing|absent"
+    r"|(?:(?:no|insert|enter|type|your|print|full|authori[sz]ed) )*(?:signature|signatory|name)(?: here| required)?"
+    r"|(?:for and )?on behalf of .*|(?:not|to be|yet to|will|no signature|signature (?:not|to|required|missing)) ?\b.*"
+    r"|.*\b(?:unsigned|not (?:yet |been )*signed|sign here|pending|awaiting|awaited|to follow|refused|declined"
+    r"|withheld)\b.*"
+)
+_ALTERNATIVES = re.compile(r"\s*(?:/(?!a\b)|\bor\b|\\|_+)\s*", re.IGNORECASE)
+_ANOTHER_LABEL = re.compile(r"(?:^| )[A-Z][^\W\d_]*(?: [^\W\d_]+){0,3}:(?: |$)")
+_TIME_FIRST = re.compile(r"(\d\d?:\d\d(?: ?[ap]m)?),? (?:on )?(.+)", re.IGNORECASE)
+_NUMBERS = ("integer", "number", "quantity")
+
+
+class Blank(Fault):
+    """Nothing is written, or only something that stands in for a value."""
+
+    def __init__(self) -> None:
+        super().__init__("left blank", "")
+
+
+def is_about_signing(name: str, declared: Type, labels: Sequence[str]) -> bool:
+    words = " ".join([name, *labels])
+    return declared.signs or (declared.name == "text" and bool(_SIGNING.search(words)))
+
+
+class Field:
+    """Reads one field's values, in one document."""
+
+    def __init__(self, name: str, declared: Type, labels: Sequence[str], notation: Notation) -> None:
+        self.name = name
+        self.is_list = declared.name == "list"
+        self.type = declared.of or declared
+        self.signs = is_about_signing(name, self.type, labels)
+        self._may_be_a_date = self.type.name == "text" and bool(_WHEN.search(" ".join([name, *labels])))
+        self._notation = notation
+        self._options = frozenset(
+            text_key(each) for each in (*self.type.one_of, *self.type.examples) if isinstance(each, str)
+        )
+
+    def answers_to(self, label: Label) -> bool:
+        """`Capacity (kW)` is its label, and `Capacity (export)` is not."""
+        return (
+            not label.aside
+            or self._is_unit(label.aside)
+            or (self.type.name in _NUMBERS[:2] and label.aside in ("%", "no."))
+        )
+
+    def wanted(self, label: Label) -> Wanted:
+        return Wanted(functools.partial(self._fits, label), self._is_unit, self._options, self.is_list)
+
+    def _is_unit(self, text: str) -> bool:
+        return bool(self.type.unit and 0 < len(text) < 20 and conversion(text, self.type.unit))
+
+    def _fits(self, label: Label, text: str) -> bool:
+        if self.type.name == "text":
+            return text == HANDWRITING if self.signs else text_key(text) in self._options
+        if self.type.name in ("reference", "case"):
+            return bool(re.fullmatch(r"(?:[A-Z]{1,6} )?(?=\S*\d)[\w/.#-]{3,40}", text)) and not self._is_date(text)
+        with contextlib.suppress(Fault):
+            return self._read(text, label) is not None
+        return False
+
+    def _is_date(self, text: str) -> bool:
+        with contextlib.suppress(Fault):
+            calendar = replace(self.type.calendar, order="day-first")
+            return bool(calendar.read_date(self._notation.date(text, "day-first")))
+        return False
+
+    def read(self, found: Found, label: Label) -> Any:
+        """Raises `Fault`, with why there is no value."""
+        if found.doubt:
+            raise Fault(found.doubt, "")
+        if not found.more:
+            return self._read(found.text, label)
+        if self.type.name == "text":
+            value = self._read(found.text, label)
+            if self.signs and not _is_no_signature(found.more):
+                return value
+            raise Fault(f"it could be {quote(found.quote)}, or go on with {quote(found.more)}", "")
+        if self.type.name not in ("reference", "case"):
+            with contextlib.suppress(Fault):
+                return self._read(f"{found.text} {found.more}", label)
+        return self._read(found.text, label)
+
+    def _read(self, text: str, label: Label) -> Any:
+        text = self._undeleted(self._off_its_line(text.replace(PICTURE, "").strip(), label))
+        if self.signs and HANDWRITING in text:
+            text = text.replace(HANDWRITING, "").strip() or "signed by hand"
+        if HANDWRITING in text:
+            raise Fault("it is written by hand", "")
+        if (not any(map(str.isalnum, text)) or _PLACEHOLDER.fullmatch(text_key(text[:200]))) and text_key(
+            text
+        ) not in map(text_key, self.type.one_of):
+            raise Blank
+        if "\ufffd" in text:
+            raise Fault("some of its characters cannot be read", "")
+        if self.type.name in _NUMBERS:
+            return self._number(text, label)
+        text = plain(re.sub(rf"(?<=\S)(?<!\bm)(?<!\dm) ?[{FOOTNOTE_MARKS}]+(?=[\s.,;]|$)", "", text))
+        if self.type.name in ("date", "datetime"):
+            return self._date(text, label)
+        if _ANOTHER_LABEL.search(text) and not label.key.startswith("email"):
+            # In "Signed by: Date: 9 June" the signature was left blank.
+            raise Blank if _ANOTHER_LABEL.match(text) else Fault(f"another label may stand in {quote(text)}", "")
+        if self.signs and (_is_no_signature(text) or self._is_no_name(text)):
+            raise Blank
+        return self.type.read_fact(text)
+
+    def _is_no_name(self, text: str) -> bool:
+        """A caption, a heading or a date."""
+        if re.fullmatch(r"\([^()]*\)", text) or (reads_as_label(text) and ":" not in text):
+            return True
+        return not self._may_be_a_date and (self._is_date(text) or not any(map(str.isalpha, text)))
+
+    def _off_its_line(self, text: str, label: Label) -> str:
+        """Without the ruled line that it is written on. What follows a line that is empty is something else."""
+        if "__" not in text and "...." not in text and "…" not in text:
+            return text
+        pieces = re.split(RULED, text)
+        written = [each for each in pieces if each.strip()]
+        if (len(written) > 1 and self.wanted(label).are_alternatives(written[0], written[-1])) or any(
+            each.strip() in ("X", "x") for each in written[1:]
+        ):
+            raise Fault(f"it is not clear what {quote(text)} chooses", "")
+        if pieces[0].strip() or not written:
+            return pieces[0].strip()
+        first = written[0].strip()
+        is_on_it = pieces[1][:1] != " " and not first.startswith("(") and not reads_as_label(first)
+        return first if is_on_it or self._fits(label, first) else ""
+
+    def _undeleted(self, text: str) -> str:
+        """What is left of "delete as appropriate", which must be one option."""
+        offers = STRUCK in text or (len(text) > 12 and bool(HINT.search(text)))
+        if offers:
+            text = HINT.sub("", text)
+        parts = [each for part in _ALTERNATIVES.split(text[:2_000]) if (each := part.strip(f"*{STRUCK} "))]
+        wanted = Wanted(bool, bool, self._options)
+        is_choice = any(wanted.are_alternatives(*pair) for pair in itertools.pairwise(parts))
+        if len(words := text.split()) == 2 and text_key(text) not in self._options:
+            is_choice |= wanted.are_alternatives(*words)
+        if (is_choice or (offers and len(parts) > 1 and self.type.name == "text")) and text_key(
+            text
+        ) not in self._options:
+            raise Fault(f"no one option of {quote(text.replace(STRUCK, ''))} is chosen", "")
+        if not offers:
+            return text
+        return " ".join(re.sub(rf"(?:\s*(?:/|\bor\b))?\s*{STRUCK}[\s*{STRUCK}]*(?:(?:/|or\b)\s*)?", " ", text).split())
+
+    def _number(self, text: str, label: Label) -> Any:
+        text = self._notation.number(text)
+        in_label = label.aside or "".join(re.findall(r"[(\[]([^()\[\]]+)[)\]]$", label.key))
+        if (
+            self.type.unit
+            and re.fullmatch(r"[\d.,+eE-]+", text)
+            and (label.aside or (in_label and in_label == "".join(text_key(self.type.unit).split())))
+        ):
+            text = f"{text} {label.aside or self.type.unit}"
+        return self.type.read_fact(text)
+
+    def _date(self, text: str, label: Label) -> Any:
+        declared = self.type
+        if label.order:
+            declared = replace(declared, calendar=replace(declared.calendar, order=label.order))
+        if time_first := _TIME_FIRST.fullmatch(text):
+            text = f"{time_first[2]} {time_first[1]}"
+        return declared.read_fact(self._notation.date(text, declared.calendar.order))
+
+
+def _is_no_signature(text: str) -> bool:
+    key = text_key(text[:200])
+    words = " ".join(re.findall(r"[^\W_]+", key))
+    is_prompt = bool(re.fullmatch(r"\[[^\]]*\]|<[^>]*>|\{.*\}|«.*»", key))
+    return is_prompt or bool(_NO_SIGNATURE.fullmatch(words))

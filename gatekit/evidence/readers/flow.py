@@ -1,0 +1,186 @@
+"""Sets lines and tables out as a page, for the formats that have no positions of their own."""
+
+from __future__ import annotations
+
+import itertools
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from gatekit.evidence.pages import Box, Cell, Content, Page, Phrase, shown
+from gatekit.evidence.readers.symbols import with_marks
+
+_LETTER, _HEIGHT, _PITCH = 5, 10, 12
+_TAB, _WIDTH = 5_000, 1e9
+# Far enough that nothing above it is taken to head what is below.
+_APART = 4 * _PITCH
+_PHRASE = re.compile(r"\S+(?:[^\S\t]\S+)*")
+_TABLE_RULE = re.compile(r"[\s|:+]*[-=]{3}[-=\s|:+]*")
+
+
+class Run(NamedTuple):
+    text: str
+    bold: bool = False
+
+
+class Line(NamedTuple):
+    text: str
+    bold: Sequence[bool] = ()
+    """For each character, if any is."""
+    number: int = 0
+    """In a text file. Other formats' lines are numbered as they are written out."""
+
+
+class TableCell(NamedTuple):
+    blocks: Sequence[Block]
+    column: int
+    columns: int = 1
+    rows: int = 1
+    shaded: bool = False
+    name: str = ""
+
+
+class Table(NamedTuple):
+    rows: Sequence[Sequence[TableCell]]
+
+
+Block = Line | Table
+
+
+def lines_of(runs: Iterable[Run]) -> Iterator[Line]:
+    """A paragraph's lines."""
+    joined = [("".join(run.text for run in same), bold) for bold, same in itertools.groupby(runs, lambda run: run.bold)]
+    text, start = "".join(text for text, _ in joined), 0
+    bold = [each for piece, each in joined for _ in piece] if any(each for _, each in joined) else []
+    for line in text.split("\n"):
+        yield Line(line, bold[start : start + len(line)])
+        start += len(line) + 1
+
+
+def from_text(text: str) -> Content:
+    lines = [Line(line, (), number) for number, line in enumerate(text.splitlines(), 1)]
+    return Content(text, set_out([lines]).pages)
+
+
+def set_out(pages: Iterable[Sequence[Block]]) -> Content:
+    written: list[str] = []
+    made = [_Setter(written).page(blocks) for blocks in pages]
+    return Content("\n".join(written).rstrip(), made)
+
+
+class _Setter:
+    def __init__(self, written: list[str]) -> None:
+        self._written = written
+        self._phrases: list[Phrase] = []
+        self._cells: list[Cell] = []
+        self._goes_on = False
+        """The next line of text is written after the last, because it starts the next cell of a row."""
+
+    def page(self, blocks: Sequence[Block]) -> Page:
+        self._blocks(blocks, Box(0, 0, _WIDTH, 0), None, "")
+        return Page(self._phrases, self._cells)
+
+    def _blocks(self, blocks: Sequence[Block], room: Box, cell: int | None, style: str) -> float:
+        y = room.top
+        for form, run in itertools.groupby(blocks, _form):
+            same = list(run)
+            lines = [each for each in same if isinstance(each, Line)]
+            if form == "table":
+                for table in (each for each in same if isinstance(each, Table)):
+                    y = self._table(table, room._replace(top=y + _APART)) + _APART
+            elif form == "bars":
+                for table in _barred_tables(lines):
+                    y = self._table(table, room._replace(top=y + _APART)) + _APART
+            else:
+                y = self._lines(lines, room._replace(top=y), cell, style, tabbed=form == "tabs")
+        return y
+
+    def _lines(self, lines: list[Line], room: Box, cell: int | None, style: str, *, tabbed: bool) -> float:
+        y, by_order, lined_up = room.top, False, True
+        if tabbed:
+            # How many tabs reach a column depends on the font. Only their number and order can be trusted.
+            columns = [[bool(each.strip()) for each in line.text.split("\t")] for line in lines]
+            by_order = len(set(map(sum, columns))) == 1
+            lined_up = by_order or len(set(map(len, columns))) == 1 or all(map(all, columns))
+        for line in lines:
+            if cell is not None and not line.text.strip():
+                continue
+            number = line.number or self._write(line.text.strip() if cell is not None else line.text)
+            if not line.text.strip("-=+ ") and len(line.text.strip()) > 2:
+                continue  # It underlines the headings above it.
+            start = column = 0
+            for piece in line.text.split("\t"):
+                for offset, text, bold in _phrases(piece, line.bold[start : start + len(piece)]):
+                    left = room.left + column * _TAB + offset * _LETTER
+                    box = Box(left, y, left + len(text) * _LETTER, y + _HEIGHT)
+                    self._phrases.append(Phrase(text, box, number, cell, bold, style + "b" * bold))
+                start += len(piece) + 1
+                column += bool(piece.strip()) or not by_order
+            y += _PITCH if lined_up else _APART
+        return y
+
+    def _write(self, text: str) -> int:
+        if self._goes_on:
+            self._written[-1] += shown(text)
+        else:
+            self._written.append(shown(text))
+        self._goes_on = False
+        return len(self._written)
+
+    def _table(self, table: Table, room: Box) -> float:
+        count = max((each.column + each.columns for row in table.rows for each in row), default=1)
+        width, y = (room.right - room.left) / count, room.top
+        ending: dict[int, list[int]] = {}
+        for number, row in enumerate(table.rows):
+            bottom, is_text = y + _PITCH, any(isinstance(b, Line) and b.number for each in row for b in each.blocks)
+            for position, each in enumerate(row):
+                if not is_text:
+                    self._write(" | " if position else "")
+                    self._goes_on = True
+                left = room.left + each.column * width
+                box = Box(left, y, left + each.columns * width, y)
+                ending.setdefault(min(number + each.rows, len(table.rows)) - 1, []).append(index := len(self._cells))
+                self._cells.append(Cell(box, each.name))
+                bottom = max(bottom, self._blocks(each.blocks, box, index, "s" * each.shaded))
+                self._goes_on = not is_text
+            self._goes_on, y = False, bottom
+            for index in ending.pop(number, ()):
+                self._cells[index] = Cell(self._cells[index].box._replace(bottom=y), self._cells[index].name)
+        return y
+
+
+def _form(block: Block) -> str:
+    if isinstance(block, Table):
+        return "table"
+    if "|" in block.text or (block.text.startswith("+-") and _TABLE_RULE.fullmatch(block.text)):
+        return "bars"
+    return "tabs" if "\t" in block.text else "plain"
+
+
+def _barred_tables(lines: list[Line]) -> Iterator[Table]:
+    """Lines with `|` between their cells. Only lines with as many cells are rows of one table."""
+    rows = [line for line in lines if not _TABLE_RULE.fullmatch(line.text)]
+    for _, same in itertools.groupby(rows, lambda line: line.text.count("|")):
+        alike = list(same)
+        edges = [all(line.text.strip()[at] == "|" for line in alike) for at in (0, -1)]
+        yield Table([_barred_cells(line)[edges[0] : -1 if edges[1] else None] for line in alike])
+
+
+def _barred_cells(line: Line) -> list[TableCell]:
+    cells, start = [], 0
+    for column, text in enumerate(line.text.split("|")):
+        cells.append(TableCell([Line(text, line.bold[start : start + len(text)], line.number)], column))
+        start += len(text) + 1
+    return cells
+
+
+def _phrases(text: str, bold: Sequence[bool]) -> Iterator[tuple[int, str, bool]]:
+    """Each with its offset. Two spaces end a phrase, and a bold label starts one."""
+    for found in _PHRASE.finditer(re.sub(r"(?<=[\[(]) {2,3}(?=[\])])", lambda gap: "_" * len(gap[0]), text)):
+        start, end = found.span()
+        if bold:
+            for at in range(start + 1, end):
+                if bold[at] and not bold[at - 1] and ":" in text[start:at] and text[at - 1 : at + 1].count(" "):
+                    yield start, with_marks(text[start:at].strip()), bold[start]
+                    start = at + (text[at] == " ")
+        yield start, with_marks(text[start:end]), bool(bold) and bold[min(start, end - 1)]

@@ -1,0 +1,222 @@
+"""The words that can be seen on a PDF page, and those in its form fields and notes."""
+
+from __future__ import annotations
+
+import ctypes
+import math
+import re
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import pypdfium2.raw as pdfium
+from pypdfium2 import PdfMatrix
+
+from gatekit.evidence.pages import BLANK, CROSS, TICK, TICKED, UNTICKED, Box
+from gatekit.evidence.readers.pdf_drawing import Drawing, Shape, address, box_in, colour
+from gatekit.evidence.readers.printed import SCANNED, Word
+from gatekit.evidence.readers.symbols import in_font, symbol_font, with_marks
+
+_HIDDEN = pdfium.FPDF_ANNOT_FLAG_HIDDEN | pdfium.FPDF_ANNOT_FLAG_NOVIEW
+_BOLD = re.compile(r"bold|black|heavy|demi", re.IGNORECASE)
+_ALONE = frozenset((TICKED, UNTICKED, TICK, CROSS))
+_SMALLEST = 2
+_CHARACTERS_SAMPLED = 40
+# PDFium's own wrapper makes a new pointer object for each character, which costs more than the rest of reading it.
+_object_at = ctypes.CFUNCTYPE(ctypes.c_void_p, ctypes.c_void_p, ctypes.c_int)(address(pdfium.FPDFText_GetTextObject))
+
+
+class _Look(NamedTuple):
+    size: float
+    baseline: float
+    bold: bool
+    style: str
+    symbols: dict[int, str] | None
+    lightness: float
+    painted: bool
+    slanted: bool
+    order: int
+
+
+def reading_turn(text_page: Any) -> int:
+    """The quarter turns clockwise that make most of a page's text upright."""
+    count, matrix, turns = pdfium.FPDFText_CountChars(text_page), pdfium.FS_MATRIX(), Counter[int]()
+    for index in range(0, count, max(1, count // _CHARACTERS_SAMPLED)):
+        if not pdfium.FPDFText_IsGenerated(text_page, index) and pdfium.FPDFText_GetMatrix(text_page, index, matrix):
+            quarters = math.atan2(matrix.b, matrix.a) / (math.pi / 2)
+            if abs(quarters - round(quarters)) < 0.1:
+                turns[round(quarters) % 4] += 1
+    return max(turns, key=turns.__getitem__, default=0)
+
+
+def words_on(text_page: Any, upright: PdfMatrix, drawing: Drawing, page: Box) -> tuple[list[Word], str]:
+    """The upright words, and the text that is at another angle, such as a watermark."""
+    words, slanted = [], []
+    fills = [shape for shape in drawing.shapes if shape.fill is not None and shape.form != "line"][-2_000:]
+    for text, box, look, spaced in _runs(text_page, upright, drawing):
+        if look.slanted:
+            slanted.append(text)
+        elif page.holds(box) and look.size >= _SMALLEST and _is_seen(box, look, fills, drawing.pictures):
+            words.append(Word(text, box, look.size, look.bold, look.style, False, spaced))
+    return words, " ".join(slanted)
+
+
+def _runs(text_page: Any, upright: PdfMatrix, drawing: Drawing) -> Iterator[tuple[str, Box, _Look, bool]]:
+    """Characters that one text object draws side by side. A space, a ruled line or a box ends a run."""
+    looks: dict[int, _Look] = {}
+    a, _, c, _, e, _ = upright.get()
+    rect, handle = pdfium.FS_RECTF(), address(text_page)
+    unicode_at, box_at = pdfium.FPDFText_GetUnicode, pdfium.FPDFText_GetLooseCharBox
+    text, left, right, last_left = "", 0.0, 0.0, 0.0
+    look: Any = None
+
+    def run(spaced: bool = False) -> tuple[str, Box, _Look, bool]:
+        whole = text if text.isascii() else text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+        return whole, Box(left, look.baseline - 0.8 * look.size, right, look.baseline + 0.2 * look.size), look, spaced
+
+    for index in range(pdfium.FPDFText_CountChars(text_page)):
+        code = unicode_at(text_page, index)
+        if code in (32, 10, 13, 9, 0xA0) or not (owner := _object_at(handle, index)):
+            if text:
+                yield run(not pdfium.FPDFText_IsGenerated(text_page, index))
+            text = ""
+            continue
+        if (new := looks.get(owner)) is None:
+            new = looks[owner] = _look(text_page, index, upright, drawing.order.get(owner, 0))
+        # PDFium gives 2 for a hyphen that ends a line.
+        character = "-" if code in (2, 0xFFFE) else chr(code) if 32 < code < 0x110000 else "\ufffd"
+        if code > 127 or new.symbols:
+            character = with_marks(in_font(character, new.symbols))
+        box_at(text_page, index, rect)
+        start, end = a * rect.left + c * rect.bottom + e, a * rect.right + c * rect.top + e
+        if start > end:
+            start, end = end, start
+        if text and (
+            new is not look
+            or not last_left - 0.1 <= start <= right + 0.15 * look.size
+            or (character == "_") != (text[-1] == "_")
+            or character in _ALONE
+            or text in _ALONE
+        ):
+            yield run()
+            text = ""
+        if not text:
+            left, look = start, new
+        text, right, last_left = text + character, end, start
+    if text:
+        yield run()
+
+
+def _look(text_page: Any, index: int, upright: PdfMatrix, order: int) -> _Look:
+    pdfium.FPDFText_GetMatrix(text_page, index, raw := pdfium.FS_MATRIX())
+    matrix = PdfMatrix.from_raw(raw).multiply(upright)
+    size = abs(pdfium.FPDFText_GetFontSize(text_page, index) * matrix.d)
+    pdfium.FPDFText_GetCharOrigin(text_page, index, x := ctypes.c_double(), y := ctypes.c_double())
+    pdfium.FPDFText_GetFontInfo(text_page, index, name := ctypes.create_string_buffer(128), 128, None)
+    font = name.value.decode("latin-1").rpartition("+")[2]
+    owner = pdfium.FPDFText_GetTextObject(text_page, index)
+    mode = pdfium.FPDFTextObj_GetTextRenderMode(owner)
+    is_outline = mode in (pdfium.FPDF_TEXTRENDERMODE_STROKE, pdfium.FPDF_TEXTRENDERMODE_FILL_STROKE)
+    lightness, opacity = colour(
+        pdfium.FPDFPageObj_GetStrokeColor if is_outline else pdfium.FPDFPageObj_GetFillColor, owner
+    )
+    bold = is_outline or bool(_BOLD.search(font))
+    painted = mode != pdfium.FPDF_TEXTRENDERMODE_INVISIBLE and opacity > 0.02
+    slanted = abs(matrix.b) > 0.1 * matrix.a
+    style = f"{font} {size:.0f} {lightness:.1f}" if painted else SCANNED
+    baseline = upright.on_point(x.value, y.value)[1]
+    return _Look(size, baseline, bold, style, symbol_font(font), lightness, painted, slanted, order)
+
+
+def _is_seen(box: Box, look: _Look, fills: list[Shape], pictures: list[Box]) -> bool:
+    """Text that is not painted is read only on a picture, where it is a scan's own words."""
+    x, y = (box.left + box.right) / 2, (box.top + box.bottom) / 2
+    behind = 1.0
+    for shape in fills:
+        left, top, right, bottom = shape.box
+        if left <= x <= right and top <= y <= bottom:
+            if shape.order < look.order:
+                behind = shape.fill or 0 if shape.form != "stroke" else -1
+            elif (
+                shape.form == "rectangle" and bottom - top > 0.6 * look.size and right - left > 0.6 * (box[2] - box[0])
+            ):
+                return False
+    return (look.painted and abs(behind - look.lightness) > 0.04) or any(each.holds(box) for each in pictures)
+
+
+class Notes(NamedTuple):
+    words: list[Word]
+    named: list[tuple[str, Word]]
+    shapes: list[Shape]
+
+
+def notes_on(page: Any, form: Any, upright: PdfMatrix) -> Notes:
+    """Form fields, typed notes, ink and strike-outs. None of them is in the page's own text."""
+    notes = Notes([], [], [])
+    for number in range(pdfium.FPDFPage_GetAnnotCount(page)):
+        note = pdfium.FPDFPage_GetAnnot(page, number)
+        try:
+            if note and not pdfium.FPDFAnnot_GetFlags(note) & _HIDDEN:
+                _add(notes, note, form, upright)
+        finally:
+            pdfium.FPDFPage_CloseAnnot(note)
+    return notes
+
+
+def _add(notes: Notes, note: Any, form: Any, upright: PdfMatrix) -> None:
+    pdfium.FPDFAnnot_GetRect(note, rect := pdfium.FS_RECTF())
+    box, kind = box_in(upright, rect.left, rect.bottom, rect.right, rect.top), pdfium.FPDFAnnot_GetSubtype(note)
+    if kind == pdfium.FPDF_ANNOT_FREETEXT:
+        if text := _string(pdfium.FPDFAnnot_GetStringValue, note, b"Contents"):
+            notes.words.append(_entered(text, box))
+    elif kind == pdfium.FPDF_ANNOT_WIDGET and form and (value := _field_value(form, note)) is not None:
+        notes.words.append(word := _entered(value or BLANK, box))
+        if value and pdfium.FPDFAnnot_GetFormFieldType(form, note) != pdfium.FPDF_FORMFIELD_RADIOBUTTON:
+            tooltip = _string(pdfium.FPDFAnnot_GetFormFieldAlternateName, form, note)
+            name = _string(pdfium.FPDFAnnot_GetFormFieldName, form, note).rpartition(".")[2]
+            notes.named.extend((each.replace("_", " ").rstrip(": "), word) for each in {tooltip: 0, name: 0} if each)
+    elif kind == pdfium.FPDF_ANNOT_STRIKEOUT:
+        for each in list(_quadrilaterals(note, upright)) or [box]:
+            middle = (each.top + each.bottom) / 2
+            notes.shapes.append(Shape(each._replace(top=middle, bottom=middle), "line", True, None, 2, 0))
+    elif kind in (pdfium.FPDF_ANNOT_INK, pdfium.FPDF_ANNOT_LINE):
+        paths = range(pdfium.FPDFAnnot_GetInkListCount(note))
+        points = sum(pdfium.FPDFAnnot_GetInkListPath(note, path, None, 0) for path in paths)
+        notes.shapes.append(Shape(box, "stroke", True, None, max(2, points), 0))
+
+
+def _quadrilaterals(note: Any, upright: PdfMatrix) -> Iterator[Box]:
+    for number in range(pdfium.FPDFAnnot_CountAttachmentPoints(note)):
+        pdfium.FPDFAnnot_GetAttachmentPoints(note, number, corners := pdfium.FS_QUADPOINTSF())
+        xs, ys = ([getattr(corners, f"{axis}{n}") for n in range(1, 5)] for axis in "xy")
+        yield box_in(upright, min(xs), min(ys), max(xs), max(ys))
+
+
+def _entered(text: str, box: Box) -> Word:
+    """It stands on the first line of its box."""
+    middle = box.top + min((box.bottom - box.top) / 2, 12)
+    return Word(with_marks(text), box._replace(top=middle - 5, bottom=middle + 5), 10, False, "entered", True)
+
+
+def _field_value(form: Any, note: Any) -> str | None:
+    kind = pdfium.FPDFAnnot_GetFormFieldType(form, note)
+    if kind in (pdfium.FPDF_FORMFIELD_CHECKBOX, pdfium.FPDF_FORMFIELD_RADIOBUTTON):
+        state = _string(pdfium.FPDFAnnot_GetStringValue, note, b"AS")
+        return TICKED if (state != "Off" if state else pdfium.FPDFAnnot_IsChecked(form, note)) else UNTICKED
+    if kind == pdfium.FPDF_FORMFIELD_SIGNATURE:
+        return "digitally signed" if pdfium.FPDFAnnot_GetValueType(note, b"V") > pdfium.FPDF_OBJECT_NAME else ""
+    if kind in (pdfium.FPDF_FORMFIELD_COMBOBOX, pdfium.FPDF_FORMFIELD_LISTBOX):
+        # A choice may store a code, and show the words that its options pair with that.
+        options = range(pdfium.FPDFAnnot_GetOptionCount(form, note))
+        if chosen := [n for n in options if pdfium.FPDFAnnot_IsOptionSelected(form, note, n)]:
+            return _string(pdfium.FPDFAnnot_GetOptionLabel, form, note, chosen[0]) if len(chosen) == 1 else ""
+    elif kind != pdfium.FPDF_FORMFIELD_TEXTFIELD:
+        return None
+    return _string(pdfium.FPDFAnnot_GetFormFieldValue, form, note)
+
+
+def _string(getter: Any, *about: Any) -> str:
+    size = getter(*about, None, 0)
+    buffer = (ctypes.c_ushort * (size // 2 + 1))()
+    getter(*about, buffer, size)
+    return " ".join(bytes(buffer).decode("utf-16-le", "replace").replace("\0", "").split())

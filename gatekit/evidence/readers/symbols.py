@@ -1,0 +1,53 @@
+"""Ticks, boxes and raised digits, as fonts and typists write them."""
+
+from __future__ import annotations
+
+import re
+
+from gatekit.evidence.pages import CROSS, TICK, TICKED, UNTICKED
+
+
+def _marks(unticked: str, ticked: str, tick: str, cross: str) -> dict[int, str]:
+    meanings = ((unticked, UNTICKED), (ticked, TICKED), (tick, TICK), (cross, CROSS))
+    return {ord(character): mark for characters, mark in meanings for character in characters}
+
+
+_UNICODE = _marks("□▢◻◽❏❐❑❒⬜○◯⚪❍🔲", "☑⊠⌧✅❎🗹🗷◉⦿🔘", "✔🗸", "✘✕✖❌")
+# These fonts draw symbols at the codes of letters.
+_FONTS = {
+    "wingdings2": _marks("\xa3\x2a\x99\x9a", "\x51\x52\x53\x54\x9c\x9d\x9e", "\x50", "\x4f"),
+    "wingdings": _marks("\xa8\x6f\x70\x71\x72\xa1\x6d", "\xfe\xfd\x78\xa4", "\xfc", "\xfb"),
+    "zapfdingbats": _marks("mopqr", "", "34", "5678"),
+}
+_TYPED_BOX = re.compile(
+    rf"\[ ?([xX{TICK}{CROSS}]) ?\]|\( ?([xX{TICK}]) ?\)(?= ?\w|$)|\[[ _\xa0]{{1,3}}\]|\([ \xa0]{{1,3}}\)"
+)
+_RAISED = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
+
+
+def with_marks(text: str) -> str:
+    """With every way of writing a box or a tick as the mark for it."""
+    text = text if text.isascii() else text.translate(_UNICODE).replace("\ufe0f", "")
+    if "[" not in text and "(" not in text:
+        return text
+    return _TYPED_BOX.sub(lambda box: TICKED if box[1] or box[2] else UNTICKED, text)
+
+
+def symbol_font(name: str) -> dict[int, str] | None:
+    key = re.sub(r"[\W_]", "", name).lower()
+    return next((marks for font, marks in _FONTS.items() if font in key), None)
+
+
+def in_font(text: str, marks: dict[int, str] | None) -> str:
+    """Symbol fonts repeat their codes from U+F000. A symbol that is no box or tick is a bullet."""
+    if marks is None:
+        return text
+    codes = (ord(each) & 0xFF if 0xF000 <= ord(each) <= 0xF0FF else ord(each) for each in text)
+    return "".join(chr(code) if code <= 32 or code > 0xFF else marks.get(code, "•") for code in codes)
+
+
+def raised(text: str) -> str:
+    """Raised digits stay raised. A raised letter is a footnote mark, unless it ends an ordinal."""
+    if re.fullmatch(r"\s*(?:[a-z]|[ivx]{2,4}|[\[(]\w{1,2}[\])]|\d\d?\))\s*", text):
+        return "*"
+    return text.replace(",", "˒").translate(_RAISED) if re.fullmatch(r"[\d\s,+−-]+", text) else text
