@@ -248,6 +248,17 @@ def test_a_start_that_is_accepted_but_never_made_does_not_save_the_permission(co
     council.changes_on(anniversary, None, "approved", "lapsed")
 
 
+def test_a_start_that_is_recorded_during_a_suspension_saves_the_permission(council):
+    for kind, text in {"materials": MATERIALS, "flood_risk": FLOOD, "contamination": GROUND}.items():
+        council.satisfy(kind, text)
+    council.do("attempt_action", action_id="C1:commence")
+    council.move("suspended")
+    council.do("complete_action", action_id="C1:commence", note="The foundations were dug last week")
+    council.on(after(GRANTED, years=4))
+    council.move("approved")
+    assert council.status("time_limit") == "begun"
+
+
 # A generator connection
 
 

@@ -65,7 +65,11 @@ lifecycles:
         to: begun
         for: [time_limit]
         when: count(actions, case_id=case.id, kind='commence', status='completed') > 0
-      - {from: open, to: missed, for: [time_limit], when: clocks.commencement.overdue}
+      # Nothing clears while the case is suspended, so this must look for the start too.
+      - from: open
+        to: missed
+        for: [time_limit]
+        when: clocks.commencement.overdue and count(actions, case_id=case.id, kind='commence', status='completed') == 0
   case:
     transitions:
       - from: [approved, suspended]
@@ -104,6 +108,7 @@ conditions:
   time_limit:
     title: Building begins within three years
     description: Nobody decides, waives or extends it. Completing the action commence records that building has begun.
+    after: [commence]
   materials:
     title: "Before building: the external materials"
     decided_by: &officers [case_officer, planning_officer]

@@ -135,6 +135,7 @@ conditions:
   defects_period:
     title: The twelve months of liability for defects have ended
     description: Nobody decides, waives or extends it.
+    after: [connect_main]
   defects_inspection:
     title: The joint inspection is done, and any defects are put right
     after: [connect_main]

@@ -100,7 +100,8 @@ class Progress:
 
     def take_case_to(self, state: State, case_id: str, end: str) -> State | None:
         case = self.workflow.case
-        for path in paths_to(state.file(case_id).case["status"], [end], case.by_call, case.lifecycle.by_itself):
+        start = state.file(case_id).case["status"]
+        for path in paths_to(start, [end], case.by_call, case.lifecycle.by_itself, detours=True):
             reached: State | None = state
             for status, when in path:
                 reached = reached and (

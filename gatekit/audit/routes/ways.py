@@ -91,11 +91,12 @@ def wait_for(state: State, case_id: str, table: str, row_id: str, status: str, w
 
 
 def paths_to(
-    start: str, ends: Iterable[str], by_call: ByCall, by_itself: ByItself
+    start: str, ends: Iterable[str], by_call: ByCall, by_itself: ByItself, *, detours: bool = False
 ) -> Iterator[list[tuple[str, Expression | None]]]:
     """Ways from one status to each of `ends`: each status passed, with the `when` to wait for, if any.
 
-    First those that some role is entitled to take, and then any others.
+    First those that some role is entitled to take, and then any others. With `detours`, the shortest is followed by
+    those that arrive from another status, since a rule may forbid it.
     """
     timed = [(move.source, move.dest, move.when) for moves in by_itself.values() for move in moves if move.when]
     given = []
@@ -110,6 +111,11 @@ def paths_to(
                     paths[dest] = [*paths[here], (dest, when)]
                     queue.append(dest)
         for end in ends:
-            if end in paths and paths[end] not in given:
-                given.append(paths[end])
-                yield paths[end]
+            found = [paths[end]] if end in paths else []
+            for source, dest, when in (*called, *timed) if detours and end != start else ():
+                if dest == end and source in paths and all(status != end for status, _ in paths[source]):
+                    found.append([*paths[source], (end, when)])
+            for path in found:
+                if path not in given:
+                    given.append(path)
+                    yield path

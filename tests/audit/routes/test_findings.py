@@ -35,8 +35,6 @@ OPENED = ["open_case", "set_case", "add_document", "set_condition", "add_documen
 
 @pytest.mark.parametrize("path", sorted(WORKFLOWS.glob("*.yaml")), ids=lambda path: path.stem)
 def test_a_shipped_workflow_has_no_error_and_every_gate_with_roles_can_open(path):
-    if path.stem in ("condition-discharge", "g99-connection", "self-lay-site"):
-        pytest.xfail("The route audit does not yet follow clocks, units or a condition that clears itself.")
     workflow = shipped(path.stem)
     audit = audit_routes(workflow).audit
     assert all(route["gated"] for route in audit["routes"])
