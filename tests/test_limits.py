@@ -80,6 +80,7 @@ CONSTANTS = {
     "Unreadable rows listed": "audit.logs.limits FAULTS_LISTED",
     "Events that clear or reopen one gate in a case": "audit.logs.analysis.verdicts _MOST_ORDERED",
     "The search through tied events for one start": "audit.logs.limits SEARCH_STEPS",
+    "Orders of tied statuses": "audit.logs.limits ORDERS COURSES",
 }
 
 

@@ -62,7 +62,7 @@ def log(
             progress=progress,
         )
     if csv:
-        write_findings(csv, audit.findings)
+        write_findings(csv, audit.findings, with_units=bool(loaded.per))
     if as_json:
         print_json(audit.as_json())
     else:

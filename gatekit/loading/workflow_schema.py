@@ -266,12 +266,22 @@ class ActivitySpec(Part):
     starts: Words | None = None
     precision: Literal["day"] | None = None
     """Only the date of this activity is known."""
+    sets: dict[Name, Words] = {}
+    """The status that it gives `case`, or a kind of condition, as in {drainage: under_review}."""
+    extends: dict[Name, Words] = {}
+    """The clock of `case`, or of a kind of condition, that it extends to the date in the `due` column."""
+    drops: Words | None = None
+    """The list of units from which it removes the row's unit."""
 
 
 class ColumnsSpec(Part):
     case: Words | None = None
     activity: Words | None = None
     time: Words | None = None
+    fields: dict[Name, Words] = {}
+    """The heading for each case field: a link, a field that a clock reads, or a list, for the row's own unit."""
+    due: Words | None = None
+    """The heading of the date that an activity with `extends` agrees."""
 
 
 class LogSpec(Part):

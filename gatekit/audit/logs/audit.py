@@ -10,9 +10,10 @@ from pathlib import Path
 
 from gatekit.audit.logs.analysis import coverage
 from gatekit.audit.logs.analysis.cases import CaseAuditor
+from gatekit.audit.logs.analysis.details import Details
 from gatekit.audit.logs.analysis.history import History
 from gatekit.audit.logs.analysis.meanings import Meanings
-from gatekit.audit.logs.findings import LogAudit, LogFinding, Occurrence
+from gatekit.audit.logs.findings import LogAudit, LogFinding
 from gatekit.audit.logs.readers.formats import LogFile
 from gatekit.audit.logs.readers.rows import Remarks
 from gatekit.audit.logs.readers.stream import Progress, check_encoding, rereadable
@@ -36,35 +37,59 @@ def audit_log(
 ) -> LogAudit:
     """Finds the work in a log that started under a closed gate.
 
-    Raises `LoadError` unless every row was read and at least one start was judged.
+    Raises `LoadError` unless every row was read and at least one start was judged, or one clock ran.
     """
     if encoding is not None:
         check_encoding(encoding, "--encoding")
     meanings, remarks = Meanings(workflow), Remarks(path)
     calendar = replace(workflow.calendar, order=dates or workflow.calendar.order)
+    if replayed := _needs_replay(workflow):
+        # Imported only here, as it brings in the engine's core, which a plain audit has no time to load.
+        from gatekit.audit.logs.replay.gaps import check_columns
+        from gatekit.audit.logs.replay.judge import Replay
+
+        check_columns(workflow)
     with rereadable(path) as readable:
         file = LogFile(readable, workflow.spec.log.columns, sheet, encoding)
-        history = History(meanings, Times(calendar, partial(_time_column, file, path), remarks), remarks)
+        times = Times(calendar, partial(_time_column, file, path), remarks)
+        details = Details(workflow, times, remarks) if replayed else None
+        history = History(meanings, times, remarks, details)
         for batch in file.batches(remarks, partial(progress, "Reading")):
             history.add(batch)
     remarks.raise_faults()
 
     unmapped = coverage.unmapped(workflow, history)
-    if not any(activity.starts for activity in workflow.spec.log.activities.values()):
+    if not any(each.starts or (each.sets and workflow.clocks) for each in workflow.spec.log.activities.values()):
         advice = "Under 'log.activities', map the log's name for it, as in 'Crew on site: {starts: install}'."
         cause = "no activity starts an action, so there is nothing to audit"
         raise LoadError.of(workflow.path, cause, " ".join([advice, *_commonest(unmapped)]))
-    starts, findings = _judge(
-        history, CaseAuditor(history, meanings, file_order=file_order), partial(progress, "Judging")
-    )
+    auditor, judging = CaseAuditor(history, meanings, file_order=file_order), partial(progress, "Judging")
+    replay = Replay(workflow, history, details, auditor) if details else None
+    starts, found = replay.judge(_cases(history, judging)) if replay else _judge(history, auditor, judging)
+    findings = [found[start] for start in sorted(sorted(found), key=history.written.__getitem__)]
     warnings = [*coverage.warnings(workflow, history, unmapped), *coverage.perhaps_not_imposed(workflow, findings)]
+    warnings += replay.warnings() if replay else ()
     events = history.activities.total()
     if not events:
         raise LoadError.of(path, "the log has no events, so no start was audited", "Export it again.")
-    if not starts:
+    if not starts and not (replay and replay.has_run_a_clock):
         cause = f"no start of work occurs in {counted(events, 'event')}, so nothing was audited"
         raise LoadError.of(path, cause, " ".join([*warnings, *_commonest(unmapped)]))
-    return LogAudit(len(history.cases), events, starts, unmapped, findings, warnings, list(remarks.notes))
+    notes = [*remarks.notes, *(replay.notes() if replay else ())]
+    overdue = replay.overdue() if replay and workflow.clocks else None
+    return LogAudit(len(history.cases), events, starts, unmapped, findings, warnings, notes, overdue)
+
+
+def _needs_replay(workflow: Workflow) -> bool:
+    has_statuses = any(activity.sets for activity in workflow.spec.log.activities.values())
+    return bool(workflow.per or workflow.links or workflow.clocks or has_statuses)
+
+
+def _cases(history: History, progress: Progress) -> Iterator[str]:
+    for n, case in enumerate(history.cases):
+        if n % _CASES_BETWEEN_REPORTS == 0:
+            progress(n / len(history.cases))
+        yield case
 
 
 def _commonest(unmapped: dict[str, int]) -> Iterator[str]:
@@ -78,8 +103,8 @@ def _time_column(file: LogFile, name: Path) -> Iterator[tuple[int, str]]:
         yield from zip(batch.numbers, batch.began, strict=False)
 
 
-def _judge(history: History, judge: CaseAuditor, progress: Progress) -> tuple[int, list[LogFinding]]:
-    """How many starts there are, and the early ones in order of time."""
+def _judge(history: History, judge: CaseAuditor, progress: Progress) -> tuple[int, dict[int, LogFinding]]:
+    """How many starts there are, and the early ones by their events."""
     starts, found = 0, {}
     for n, (case, in_file) in enumerate(history.cases.items()):
         if n % _CASES_BETWEEN_REPORTS == 0:
@@ -88,14 +113,8 @@ def _judge(history: History, judge: CaseAuditor, progress: Progress) -> tuple[in
         starts += verdict.starts
         for early in verdict.early:
             start = events[early.start]
-            opener = None if early.opener is None else _occurrence(history, events[early.opener])
+            opener = None if early.opener is None else history.occurrence(events[early.opener])
             found[start] = LogFinding(
-                case, early.gate.action, early.blocked_by, early.definite, _occurrence(history, start), opener
+                case, early.gate.action, early.blocked_by, early.definite, history.occurrence(start), opener
             )
-    return starts, [found[start] for start in sorted(sorted(found), key=history.written.__getitem__)]
-
-
-def _occurrence(history: History, event: int) -> Occurrence:
-    return Occurrence(
-        history.moment(event), history.by_day(event), history.rows[event], history.meanings[event].activity
-    )
+    return starts, found

@@ -13,3 +13,6 @@ FAULTS_LISTED = 20
 
 # Events looked at in ordering the ties round one start.
 SEARCH_STEPS = 200_000
+# Orders tried for the tied statuses of one row, and the courses of one case that are followed at a time.
+ORDERS = 120
+COURSES = 128

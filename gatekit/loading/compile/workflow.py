@@ -16,6 +16,7 @@ from gatekit.loading.compile.conditions import (
 from gatekit.loading.compile.context import Context
 from gatekit.loading.compile.fields import compile_documents, compile_fields, compile_tables, is_free
 from gatekit.loading.compile.lifecycles import check_settles, compile_before_approval, compile_lifecycle, statuses_of
+from gatekit.loading.compile.log import check_log
 from gatekit.loading.compile.rules import compile_rule, compile_unenforced
 from gatekit.loading.compile.tools import compile_tool
 from gatekit.loading.schema import FORMAT_VERSION, check_version, validate
@@ -26,10 +27,8 @@ from gatekit.model.dates import Calendar
 from gatekit.model.dependencies import cycles
 from gatekit.model.expressions import Vocabulary
 from gatekit.model.lifecycles import STATUSES
-from gatekit.model.problems import quote
 from gatekit.model.requirements import Group
 from gatekit.model.tables import built_in_tables
-from gatekit.model.text import text_key
 from gatekit.model.values import Fields
 from gatekit.model.workflow import BUILT_IN_REASONS, BUILT_IN_RULES, Case, Workflow
 
@@ -99,7 +98,7 @@ def compile_workflow(source: Source, holidays: Holidays | None = None) -> Workfl
     )
     _check_cycles(top, workflow)
     _check_renames(top, spec)
-    _check_log(top / "log" / "activities", spec)
+    check_log(top / "log", workflow)
     source.raise_problems()
     return workflow
 
@@ -155,19 +154,3 @@ def _check_cycles(top: Place, workflow: Workflow) -> None:
         )
         cause = f"a cycle, in which each waits for the next: {' -> '.join(cycle)}"
         place.report(cause, "Remove one link from 'requires', 'after' or a check.")
-
-
-def _check_log(place: Place, spec: WorkflowSpec) -> None:
-    seen: dict[str, str] = {}
-    for name, activity in spec.log.activities.items():
-        here = place / name
-        if seen.setdefault(text_key(name), name) != name:
-            here.report(f"{quote(name)} is the same activity as {quote(seen[text_key(name)])}", "Merge them.")
-        (here / "clears").all_known("condition", activity.clears, spec.conditions)
-        (here / "reopens").all_known("condition", activity.reopens, spec.conditions)
-        if activity.starts:
-            (here / "starts").known("action", activity.starts, spec.actions)
-        elif not activity.clears and not activity.reopens:
-            here.report(f"the activity {quote(name)} does nothing", "Give it 'clears', 'reopens' or 'starts'.")
-        if both := [kind for kind in activity.clears if kind in activity.reopens]:
-            here.report(f"the activity both clears and reopens {both[0]!r}", "Keep one.")

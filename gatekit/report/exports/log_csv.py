@@ -28,18 +28,19 @@ def check_destination(path: Path, inputs: Iterable[Path]) -> None:
         raise _unwritable(path, error) from None
 
 
-def write_findings(path: Path, findings: Iterable[LogFinding]) -> None:
+def write_findings(path: Path, findings: Iterable[LogFinding], *, with_units: bool = False) -> None:
+    columns = (*COLUMNS, "unit") if with_units else COLUMNS
     try:
         # Without the byte order mark, Excel does not read UTF-8.
         with path.open("w", encoding="utf-8-sig", errors="backslashreplace", newline="") as file:
-            csv.writer(file).writerow(COLUMNS)
+            csv.writer(file).writerow(columns)
             writer = csv.writer(file, quoting=csv.QUOTE_ALL)
             for finding in findings:
                 values = finding.as_json()
                 for column, event in (("at", finding.start), ("cleared_at", finding.opener)):
                     if event and event.by_day:
                         values[column] = event.at.date()
-                writer.writerow(_cell(values[column]) for column in COLUMNS)
+                writer.writerow(_cell(values.get(column)) for column in columns)
     except OSError as error:
         raise _unwritable(path, error) from None
 

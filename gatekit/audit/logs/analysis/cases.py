@@ -17,19 +17,26 @@ class CaseAuditor:
     """Most cases repeat another's events in the same order, so each such pattern is judged once."""
 
     def __init__(self, history: History, meanings: Meanings, *, file_order: bool) -> None:
-        self._history, self._finishing, self._file_order = history, meanings.finishing, file_order
+        self._history, self._finishing, self.file_order = history, meanings.finishing, file_order
         self._has_phases, self._meaning_of = history.has_phases, history.meanings.__getitem__
         self._remembered = lru_cache(1 << 13)(verdict_on)
 
     def verdict(self, events: Sequence[int]) -> tuple[Sequence[int], Verdict]:
         """The events in order, and the verdict on them."""
         ranks = None
-        if self._file_order:
+        if self.file_order:
             events = sorted(events, key=self._history.written.__getitem__)
         elif not self._are_apart(events):
             events, ranks = self._sorted(events)
         meanings = self._paired(events) if self._has_phases else map(self._meaning_of, events)
         return events, (self._remembered if len(events) <= _LONGEST_REMEMBERED else verdict_on)(tuple(meanings), ranks)
+
+    def paired(self, events: Sequence[int]) -> Iterator[tuple[int, Meaning]]:
+        """Each event with its meaning, once phases are paired."""
+        if not self._has_phases:
+            return zip(events, map(self._meaning_of, events), strict=True)
+        events = sorted(events, key=self._history.written.__getitem__) if self.file_order else self._sorted(events)[0]
+        return zip(events, self._paired(events), strict=True)
 
     def _sorted(self, events: Sequence[int]) -> tuple[list[int], tuple[int, ...] | None]:
         """Sorts events by time, with the rank of each event's two ends, unless their order is known."""

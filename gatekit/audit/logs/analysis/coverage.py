@@ -10,6 +10,7 @@ from gatekit.audit.logs.analysis.history import History
 from gatekit.audit.logs.analysis.meanings import Phase, phase_of
 from gatekit.audit.logs.findings import LogFinding
 from gatekit.model.problems import counted, listed, nearest, quote
+from gatekit.model.requirements import Group
 from gatekit.model.text import text_key
 from gatekit.model.workflow import Workflow
 
@@ -34,7 +35,7 @@ def warnings(workflow: Workflow, history: History, others: dict[str, int]) -> It
 
 
 def perhaps_not_imposed(workflow: Workflow, findings: list[LogFinding]) -> Iterator[str]:
-    blockers = {kind for finding in findings for kind in finding.blocked_by}
+    blockers = {kind for finding in findings for kind in finding.kinds}
     for kind, condition in workflow.conditions.items():
         if condition.applies_if and kind in blockers:
             yield (
@@ -69,8 +70,15 @@ def _unmeetable(workflow: Workflow) -> Iterator[str]:
     activities = workflow.spec.log.activities.values()
     started = {activity.starts for activity in activities}
     meetable = started.union(*(activity.clears for activity in activities))
+    meetable |= {kind for each in activities for kind, status in each.sets.items() if status in workflow.cleared}
     for kind, action in workflow.actions.items():
         if kind not in started:
             yield f"No activity starts {kind!r}, so it was not audited."
-        elif missing := [repr(need) for need in dict.fromkeys(action.requires.kinds()) if need not in meetable]:
+        elif missing := [repr(need) for need in dict.fromkeys(_needed(action.requires)) if need not in meetable]:
             yield f"No activity is mapped to {listed(missing, 'or')}, which {kind!r} waits for."
+
+
+def _needed(requirement: Group) -> Iterator[str]:
+    yield from requirement.kinds()
+    for link in requirement.links():
+        yield from _needed(link.needs)

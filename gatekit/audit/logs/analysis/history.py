@@ -12,7 +12,9 @@ from itertools import compress, count
 from operator import attrgetter
 from typing import Any
 
+from gatekit.audit.logs.analysis.details import Details
 from gatekit.audit.logs.analysis.meanings import Meaning, Meanings, Phase, phase_of
+from gatekit.audit.logs.findings import Occurrence
 from gatekit.audit.logs.readers.rows import Batch, Remarks, Row, batched
 from gatekit.audit.logs.readers.times import Times
 from gatekit.model.problems import Fault, listed
@@ -21,7 +23,8 @@ from gatekit.model.problems import Fault, listed
 class History:
     """An event is an index into the arrays, in the order of the file. Instants are Unix seconds."""
 
-    def __init__(self, meanings: Meanings, times: Times, remarks: Remarks) -> None:
+    def __init__(self, meanings: Meanings, times: Times, remarks: Remarks, details: Details | None = None) -> None:
+        self._details = details
         self.activities: Counter[str] = Counter()
         self.transitions: Counter[tuple[str, str]] = Counter()
         self.meanings: list[Meaning] = []
@@ -44,6 +47,9 @@ class History:
     def moment(self, event: int) -> datetime:
         return datetime.fromtimestamp(self.written[event], self._zones[event])
 
+    def occurrence(self, event: int) -> Occurrence:
+        return Occurrence(self.moment(event), self.by_day(event), self.rows[event], self.meanings[event].activity)
+
     def instance(self, event: int) -> int:
         return self.instances[event] if event < len(self.instances) else 0
 
@@ -61,9 +67,11 @@ class History:
         moments: Sequence[date | None] | None = self._times.read_iso(batch.times)
         if moments is None or not all(batch.cases) or not all(batch.activities):
             moments = list(map(self._read, batch.numbers, batch.cases, batch.activities, batch.times))
+        meanings = self._meanings_in(batch)
+        if self._details:
+            self._details.add(batch, moments, meanings)
         if self._remarks.faults:
             return  # There will be no result, so the rest is only checked.
-        meanings = self._meanings_in(batch)
         first, events_of = len(self.meanings), list(map(self.cases.__getitem__, batch.cases))
         deque(map(array.append, compress(events_of, meanings), count(first)), maxlen=0)
         if any(batch.instances):

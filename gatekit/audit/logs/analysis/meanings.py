@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import lru_cache
+from typing import Protocol
 
 from gatekit.model.requirements import Standing, decide
 from gatekit.model.text import text_key
@@ -29,8 +30,20 @@ def phase_of(transition: str) -> Phase | None:
     return _PHASES.get(text_key(transition))
 
 
-class Gate:
-    """One action's gate, which the engine's own `decide` decides."""
+class Gate(Protocol):
+    """One action's gate, over a set of bits. It never closes because more of them are met."""
+
+    action: str
+    needs: int
+
+    @property
+    def blocked_by(self) -> Callable[[int], tuple[str, ...]]: ...
+
+    def bits_of(self, kinds: Iterable[str]) -> int: ...
+
+
+class KindsGate:
+    """The same gate for every case, with a bit for each kind. The engine's own `decide` decides it."""
 
     def __init__(self, workflow: Workflow, action: str, bits: dict[str, int]) -> None:
         self.action = action
@@ -65,7 +78,7 @@ class Meaning:
 class Meanings:
     def __init__(self, workflow: Workflow) -> None:
         bits = {kind: 1 << n for n, kind in enumerate(workflow.requirements)}
-        gates = {action: Gate(workflow, action, bits) for action in workflow.actions}
+        gates = {action: KindsGate(workflow, action, bits) for action in workflow.actions}
         self._known: dict[tuple[str, Phase | None], Meaning] = {}
         # For a `complete` whose work has been judged already, at its `start`.
         self.finishing: dict[str, Meaning] = {}

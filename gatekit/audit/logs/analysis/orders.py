@@ -71,15 +71,21 @@ def closed_then_open(gate: Gate, start: Span, others: Sequence[Span]) -> bool:
 def _bounds(gate: Gate, moment: Span, others: Sequence[Span]) -> tuple[int, int]:
     """What is met in some order, and what is met in every order."""
     at_most = at_least = 0
-    for bit in _bits(gate.needs):
-        clearing = [span for span in others if span.clears & bit]
-        if clearing:
-            reopening = [span for span in others if span.reopens & bit]
-            cleared, reopened = _floor(clearing, moment.earliest), _floor(reopening, moment.earliest)
-            if any(span.latest >= reopened for span in clearing):
-                at_most |= bit
-            if cleared > -math.inf and all(span.latest < cleared for span in reopening):
-                at_least |= bit
+    # By bit, in one pass: a gate that waits for every unit of a site has hundreds of both bits and events.
+    clearing_of: dict[int, list[Span]] = {}
+    reopening_of: dict[int, list[Span]] = {}
+    for span in others:
+        for bit in _bits(span.clears & gate.needs):
+            clearing_of.setdefault(bit, []).append(span)
+        for bit in _bits(span.reopens & gate.needs) if span.reopens else ():
+            reopening_of.setdefault(bit, []).append(span)
+    for bit, clearing in clearing_of.items():
+        reopening = reopening_of.get(bit, ())
+        cleared, reopened = _floor(clearing, moment.earliest), _floor(reopening, moment.earliest)
+        if any(span.latest >= reopened for span in clearing):
+            at_most |= bit
+        if cleared > -math.inf and all(span.latest < cleared for span in reopening):
+            at_least |= bit
     return at_most, at_least
 
 

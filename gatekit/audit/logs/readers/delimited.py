@@ -115,7 +115,8 @@ class _Body:
             return None
         if clocks:
             times = [f"{day} {clock}".rstrip() for day, clock in zip(times, clocks, strict=True)]
-        return Batch(numbers, cases, activities, times, transitions, began, instances)
+        columns = (map(str.strip, cells[place::stride]) for place in self._layout.further)
+        return Batch(numbers, cases, activities, times, transitions, began, instances, [*zip(*columns, strict=True)])
 
     def _aligned(self, numbers: list[int], records: list[list[str]]) -> Iterator[tuple[int, list[str]]]:
         for number, cells in zip(numbers, records, strict=True):

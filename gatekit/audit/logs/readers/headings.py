@@ -39,6 +39,8 @@ class Layout:
     instance: int | None = None
     clock: int | None = None
     """The time of day, where `time` holds only the date."""
+    further: tuple[int | None, ...] = ()
+    """Of `further_headings`."""
 
     @cached_property
     def places(self) -> tuple[int | None, ...]:
@@ -48,7 +50,12 @@ class Layout:
         case, activity, time, transition, began, instance, clock = [
             "" if place is None or place >= len(cells) else cells[place].strip() for place in self.places
         ]
-        return Row(number, case, activity, f"{time} {clock}" if time and clock else time, transition, began, instance)
+        further = self._further_of(cells) if self.further else ()
+        time = f"{time} {clock}" if time and clock else time
+        return Row(number, case, activity, time, transition, began, instance, further)
+
+    def _further_of(self, cells: Sequence[str]) -> list[str]:
+        return ["" if place is None or place >= len(cells) else cells[place].strip() for place in self.further]
 
     @cached_property
     def essentials(self) -> tuple[str, ...]:
@@ -72,7 +79,14 @@ class Layout:
         return f"Read the {listed(named)}."
 
 
-def layout_of(headings: Sequence[str], named: ColumnsSpec) -> Layout:
+def further_headings(named: ColumnsSpec) -> dict[str, str]:
+    """The headings of the case's fields and then of an agreed date, each by its key under `log.columns`."""
+    fields = {f"fields.{field}": heading for field, heading in named.fields.items()}
+    return fields | ({"due": named.due} if named.due else {})
+
+
+def layout_of(headings: Sequence[str], named: ColumnsSpec, *, sparse: bool = False) -> Layout:
+    """`sparse` is for a format in which a row leaves out the further columns that it has no value for."""
     headings = tuple(heading.strip() for heading in headings)
     found = {part: _place(headings, part, named) for part in _NEEDED}
     if missing := [part for part, place in found.items() if place is None]:
@@ -90,8 +104,13 @@ def layout_of(headings: Sequence[str], named: ColumnsSpec) -> Layout:
         # Beside this one, a plain "start date" is likelier to be the case's than the activity's.
         began = _first(headings, "start timestamp")
     instance = None if transition is None else _first(headings, _USUAL["instance"])
-    layout = Layout(headings, case, activity, time, transition, began, instance, clock)
-    for heading in (headings[place] for place in layout.places if place is not None):
+    further = []
+    for key, name in further_headings(named).items():
+        further.append(_headed(headings, name))
+        if further[-1] is None and not sparse:
+            raise _not_headed(headings, name, key)
+    layout = Layout(headings, case, activity, time, transition, began, instance, clock, tuple(further))
+    for heading in (headings[place] for place in (*layout.places, *further) if place is not None):
         if list(map(text_key, headings)).count(text_key(heading)) > 1:
             raise Fault(f"two columns are headed {quote(heading)}", "Rename or remove one.")
     return layout
@@ -122,8 +141,10 @@ def _key(heading: str) -> str:
 
 def _place(headings: Sequence[str], part: str, named: ColumnsSpec) -> int | None:
     name = getattr(named, part)
-    if name is None:
-        return _first(headings, _USUAL[part])
+    return _first(headings, _USUAL[part]) if name is None else _headed(headings, name)
+
+
+def _headed(headings: Sequence[str], name: str) -> int | None:
     return next((n for n, heading in enumerate(headings) if text_key(heading) == text_key(name)), None)
 
 
@@ -133,11 +154,16 @@ def _first(headings: Sequence[str], spellings: str) -> int | None:
     return next((keys.index(key) for key in wanted if key in keys), None)
 
 
+def _not_headed(headings: Sequence[str], name: str, key: str) -> Fault:
+    present = [heading[:60] for heading in headings if heading]
+    return Fault(f"no column is headed {quote(name)}, which log.columns.{key} names", suggest(name, present))
+
+
 def _missing(headings: Sequence[str], parts: list[str], named: ColumnsSpec) -> Fault:
     present = [heading[:60] for heading in headings if heading]
     for part in parts:
         if name := getattr(named, part):
-            return Fault(f"no column is headed {quote(name)}, which log.columns.{part} names", suggest(name, present))
+            return _not_headed(headings, name, part)
     example = ", ".join(f"{part}: HEADING" for part in parts)
     return Fault(
         f"no column for the {listed(parts, 'or')} among {', '.join(map(quote, present[:12])) or 'no headings'}",

@@ -17,7 +17,7 @@ _ONE_A_LINE = "Write one JSON object on each line."
 
 
 def read_json_lines(lines: Iterable[str], named: ColumnsSpec, remarks: Remarks) -> Iterator[Row]:
-    layout_for = lru_cache(1024)(partial(layout_of, named=named))
+    layout_for = lru_cache(1024)(partial(layout_of, named=named, sparse=True))
     first = None
     for number, line in enumerate(lines, 1):
         if not (line := line.lstrip("\ufeff").strip()):
@@ -31,7 +31,7 @@ def read_json_lines(lines: Iterable[str], named: ColumnsSpec, remarks: Remarks) 
                 # Otherwise a line that lacked its "timestamp" would quietly be dated by its "created_at".
                 raise Fault("the line lacks a key that the first event has", str(first))
             cells = [value if type(value) is str else "" for value in values]
-            for place in layout.places:
+            for place in layout.places + layout.further:
                 if place is not None and not cells[place] and values[place] not in (None, ""):
                     raise Fault(f"{quote(keys[place])} is neither text nor a number")
         except Fault as fault:

@@ -28,10 +28,12 @@ class Row(NamedTuple):
     """When the activity began, where a row has two times."""
     instance: str = ""
     """What a `start` and its `complete` have in common."""
+    further: Sequence[str] = ()
+    """The cells under `further_headings`."""
 
 
 class Batch(NamedTuple):
-    """Rows as columns. The last three are empty if the log lacks them."""
+    """Rows as columns. The last four are empty if the log lacks them."""
 
     numbers: Sequence[int]
     cases: Sequence[str]
@@ -40,6 +42,7 @@ class Batch(NamedTuple):
     transitions: Sequence[str] = ()
     began: Sequence[str] = ()
     instances: Sequence[str] = ()
+    further: Sequence[Sequence[str]] = ()
 
     def rows(self) -> Iterator[Row]:
         blank = [""] * len(self.numbers)

@@ -7,6 +7,7 @@ from typing import TextIO
 from xml.parsers import expat
 
 from gatekit.audit.logs import limits
+from gatekit.audit.logs.readers.headings import further_headings
 from gatekit.audit.logs.readers.rows import Remarks, Row
 from gatekit.audit.logs.readers.stream import BLOCK_BYTES
 from gatekit.loading.workflow_schema import ColumnsSpec
@@ -48,6 +49,7 @@ class _Reader:
         self.parser.EndElementHandler = self._close
         self.lines_above = 0
         self._named, self._remarks = named, remarks
+        self._further = [text_key(heading) for heading in further_headings(named).values()]
         self._keys: tuple[str, str, str] | None = None
         # For each open element, its attributes if it is a trace or an event.
         self._open_elements: list[Attributes | None] = []
@@ -105,7 +107,14 @@ class _Reader:
             event.get(time, "").strip(),
             event.get("lifecycle:transition", ""),
             instance=event.get("concept:instance", ""),
+            further=self._further_of(event) if self._further else (),
         )
+
+    def _further_of(self, event: Attributes) -> list[str]:
+        """An event's own attribute, or else its trace's."""
+        values = {text_key(name): value for key, value in self._trace.items() if key for name in (key, f"case:{key}")}
+        values |= {text_key(key): value for key, value in event.items() if key}
+        return [values.get(key, "").strip() for key in self._further]
 
     def _choose_keys(self, event: Attributes) -> tuple[str, str, str]:
         """Chooses the attribute for each column.
