@@ -20,6 +20,9 @@ from gatekit.loading.workflow_schema import ActivitySpec
 from gatekit.model.problems import Fault, quote
 from gatekit.model.workflow import Workflow
 
+# What exports write for nothing. Read as a unit or a link, it would be waited for in every case.
+_NO_VALUE = frozenset({"null", "\\n", "nan", "n/a", "-"})
+
 Units = tuple[tuple[str, str], ...]
 """Each list of units that a row names one of, with that unit."""
 
@@ -97,7 +100,7 @@ class Details:
     def _add(self, row: int, case: str, cells: Sequence[str], at: float, meaning: Meaning | None) -> None:
         units, event = {}, len(self.units)
         for field, text in zip(self._columns.fields, cells, strict=False):
-            if not text:
+            if not text or (text.lower() in _NO_VALUE and self._is_placeholder(field, text)):
                 continue
             self.filled.add(field)
             value = self._read(row, field, text)
@@ -110,6 +113,13 @@ class Details:
         if meaning:
             self.units.append(self._one_of_each.setdefault(named := tuple(units.items()), named))
             self._check(row, event, meaning, units, cells)
+
+    def _is_placeholder(self, field: str, text: str) -> bool:
+        declared = self._workflow.case.fields[field]
+        if text.lower() in map(str.lower, (declared.of or declared).one_of):
+            return False
+        self._remarks.note(f"Read {quote(text)} under {quote(self._columns.fields[field])} as blank.")
+        return True
 
     def _check(self, row: int, event: int, meaning: Meaning, units: Mapping[str, str], cells: Sequence[str]) -> None:
         for field in self._lists[meaning.activity]:

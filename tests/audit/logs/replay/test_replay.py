@@ -105,6 +105,14 @@ def test_an_action_waits_for_every_unit_that_any_row_shows(tmp_path):
     assert warned(run(tmp_path, APPROVED, rows[-1]), "shows none of these units")
 
 
+@pytest.mark.parametrize("nothing", ["NULL", "\\N", "n/a", "NaN", "-"])
+def test_an_exports_word_for_nothing_is_no_unit_and_no_link(tmp_path, nothing):
+    _, *rows = (line.split(",") for line in EXAMPLE.read_text().splitlines())
+    result = run(tmp_path, *(",".join(cell or nothing for cell in row) for row in rows))
+    assert result["findings"] == audit(tmp_path, EXAMPLE.read_text(), SITE)["findings"]
+    assert any("under 'Plot' as blank" in note for note in result["notes"])
+
+
 def test_a_reopening_with_no_unit_is_of_them_all(tmp_path):
     flow = site(**activity("Plumber struck off", {"reopens": "plumbing"}))
     rows = ("A,Plumbing passed,2026-01-06,1", "A,Plumber struck off,2026-01-07", "A,Plot connected,2026-01-08,1")
