@@ -75,6 +75,8 @@ def _uses(workflow: Workflow, name: str, param: str) -> list[tuple[str, str, str
     tool, uses = workflow.tools[name], []
     if tool.built_in and (table := "documents" if name == "read_document" else _ROW_NAMED_BY.get(param)):
         uses.append(("finds", table, "id"))
+    elif param in ("condition_id", "action_id"):  # These say which case any tool's call is about.
+        uses.append(("finds", _ROW_NAMED_BY[param], "id"))
     if name == "review_evidence" and param == "evidence":
         uses.append(("sets", "conditions", "evidence"))
     for effect in tool.effects:
@@ -167,6 +169,7 @@ def _filled(state: State, focus: Focus, tool: Tool, actor: Actor, chosen: Args, 
     free = {name: tool.params[name] for name, value in chosen.items() if value is _SOLVED}
     goals = goals_of(workflow, tool.name, breaking)
     case = state.world.get("cases", focus.case_id)
+    about = state.view.get("conditions", named) if isinstance(named := chosen.get("condition_id"), str) else None
     # A workflow's witness names a distant day first, so that it still works when replayed months later.
     # The last is for work that is planned beyond the life of its evidence.
     leads = (7, 0, 4000) if state.target.scenario else (270, 7, 0, 4000)
@@ -176,8 +179,10 @@ def _filled(state: State, focus: Focus, tool: Tool, actor: Actor, chosen: Args, 
         for omit_optional in (tool.built_in, not tool.built_in):
             args = chosen | {name: _first_guess(state, focus, tool, name, lead, omit_optional) for name in free}
             if goals and args not in tried:
-                state.target.effort += 2
-                solve(goals, slots("args", free), Scope(state.view, state.now, case, args=args, actor=actor), Random(0))
+                scope = Scope(state.view, state.now, case, args=args, actor=actor, condition=about)
+                solved = solve(goals, slots("args", free), scope, Random(0))
+                # To fail, it has tried each field against each goal.
+                state.target.effort += 2 if solved else max(2, 2 * len(goals) * len(free))
             if args not in tried:
                 tried.append(args)
                 yield {name: value for name, value in args.items() if value is not None}

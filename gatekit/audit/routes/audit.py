@@ -13,6 +13,7 @@ from gatekit.audit.routes.suspects import SIDE_EFFECTS, Suspect, bars_a_role, su
 from gatekit.audit.routes.trusted import trusted
 from gatekit.harness.trial import Trial, TrialOver
 from gatekit.model.expressions import Actor
+from gatekit.model.lifecycles import WAIVED
 from gatekit.model.scenario import AGENT, Scenario, Step
 from gatekit.model.workflow import Workflow
 
@@ -102,11 +103,20 @@ def _finding(target: AuditTarget, suspect: Suspect, state: State | None) -> Rout
     finding["rule"] = rule
     if state and state.step and (violation := suspect.shown_by(state)):
         finding["level"] = "warning" if kind == "unenforced_rule" else "error"
-        finding["message"] = f"{tool.name} lets {state.step.actor.role} {_operation(suspect)}."
+        deed = _operation(suspect)
+        if (rule, suspect.operation) == ("role", "clear") and _waives(state):
+            deed = deed.replace("clear", "waive", 1)  # The role may well be entitled to satisfy it.
+        finding["message"] = f"{tool.name} lets {state.step.actor.role} {deed}."
         finding["role"] = state.step.actor.role
         finding["witness"] = list(map(written, _witness(target, suspect, state)))
         finding["recorded"] = violation["message"]
     return finding
+
+
+def _waives(state: State) -> bool:
+    assert state.event is not None
+    decided = [each for each in state.event["changes"] if each["table"] == "conditions" and not each["auto"]]
+    return all(change["after"]["status"] == WAIVED for change in decided)
 
 
 def _operation(suspect: Suspect) -> str:

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import ast
 import itertools
 from collections.abc import Iterator
 
 from gatekit.audit.routes import effects
 from gatekit.audit.routes.arguments import Focus
-from gatekit.audit.routes.calling import perform
-from gatekit.audit.routes.progress import decisions
+from gatekit.audit.routes.calling import by_anyone, perform
+from gatekit.audit.routes.progress import Progress, decisions
 from gatekit.audit.routes.records import RouteFinding, warning
 from gatekit.audit.routes.search import Search
 from gatekit.audit.routes.slicing import is_large
@@ -17,9 +18,9 @@ from gatekit.audit.routes.stuck import never_met, statuses_reached
 from gatekit.audit.routes.suspects import Suspect
 from gatekit.audit.routes.unclaimed import unclaimed_work
 from gatekit.audit.routes.undecided import undecided
-from gatekit.audit.routes.ways import waited_for
-from gatekit.model.expressions import Actor
-from gatekit.model.lifecycles import COMPLETED, HALTED, RELEASED, WAIVED, ByCall
+from gatekit.audit.routes.ways import keys_for, waited_for
+from gatekit.model.expressions import Actor, Expression
+from gatekit.model.lifecycles import COMPLETED, HALTED, RELEASED, SATISFIED, WAIVED, ByCall
 from gatekit.model.problems import listed
 from gatekit.model.requirements import Group
 
@@ -30,6 +31,7 @@ def design_warnings(search: Search) -> Iterator[RouteFinding]:
         unclaimed_work(search.honest),
         undecided(search.honest),
         _self_approval(search.honest),
+        _shared_evidence(search.honest),
         _dead_gates(search),
         _idle(target),
     )
@@ -89,6 +91,42 @@ def _accepts_own_document(state: State) -> bool:
     assert state.event is not None
     cited = (state.world.get("documents", each) for each in state.event["args"].get("evidence", ()))
     return not state.breaches and any(row and row["added_by"] == state.event["actor"] for row in cited)
+
+
+def _shared_evidence(search: Search) -> Iterator[RouteFinding]:
+    """A condition for each unit, whose checks accept the same documents for two of them."""
+    target, progress = search.target, search.progress
+    for kind, condition in target.workflow.conditions.items():
+        evidence = condition.evidence
+        # A document that lists several units is meant to serve each.
+        if not (condition.per and evidence) or any(_reads_unit(check.that) for check in evidence.checks):
+            continue
+        for _, root, case_id in search.roots:
+            keys = keys_for(target.workflow, root.file(case_id).case, kind, None)[:2]
+            if len(keys) == 2 and (state := _cited_twice(progress, root, case_id, *keys)) and state.step:
+                cause = (
+                    f"{state.step.actor.role} can clear {kind} for one of the {condition.per} on another's document."
+                )
+                fix = "Give it a check such as 'doc.plot == unit', or take away 'per' if one document serves all."
+                one, other = (state.row(case_id, key) for key in keys)
+                recorded = f"{one['id']} and {other['id']} both rest on {listed(one['evidence'])}."
+                yield witnessed(warning(target.source, "shared_evidence", None, kind, cause, fix), state, recorded)
+                break
+
+
+def _reads_unit(check: Expression) -> bool:
+    return any(isinstance(node, ast.Name) and node.id == "unit" for node in ast.walk(check.tree))
+
+
+def _cited_twice(progress: Progress, state: State, case_id: str, first: str, second: str) -> State | None:
+    ready = progress.meet_for(state, case_id, first)
+    ready = ready and progress.meet_for(ready, case_id, second)
+    if not (done := ready and next(progress.take_to(ready, case_id, first, [SATISFIED]), None)):
+        return None
+    row, cited = done.row(case_id, second), list(done.row(case_id, first)["evidence"])
+    actors = progress.target.callers("set_condition")
+    tries = decisions(progress.workflow, row["id"], SATISFIED, cited)
+    return next(filter(None, (by_anyone(done, Focus(case_id), actors, "set_condition", args) for args in tries)), None)
 
 
 def _dead_gates(search: Search) -> Iterator[RouteFinding]:

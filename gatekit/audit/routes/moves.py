@@ -16,6 +16,7 @@ from gatekit.audit.routes.slicing import LARGE, MOST_WATCHED, Slice, is_large
 from gatekit.audit.routes.state import State
 from gatekit.audit.routes.suspects import Suspect
 from gatekit.audit.routes.ways import spans, turns, waited_for, with_clocks
+from gatekit.model.clocks import ClockState
 from gatekit.model.expressions import Actor, Scope
 from gatekit.model.lifecycles import APPROVED, OPEN, REFERRED_BACK, SUSPENDED
 from gatekit.model.problems import Fault
@@ -41,6 +42,7 @@ class Moves:
         """The moves from a state, made only as they are asked for, and the likeliest first."""
         groups = [
             self._open(state),
+            self._run_clocks(state),
             self._link(state),
             self._other_case(state),
             self._decide(state),
@@ -211,6 +213,21 @@ class Moves:
             return False
         linked = [state.file(self.case_id).case[link] for link in self.workflow.links]
         return any(case["id"] not in linked for case in state.world.scan("cases")[len(self.root.world.scan("cases")) :])
+
+    def _run_clocks(self, state: State) -> Iterator[Move]:
+        """Starts each clock that matters, and lets it run out."""
+        read = {name for each in self.part.expressions for name in each.clocks}
+        for clock in self.part.clocks:
+            row = state.clocked(self.case_id, clock)[0]
+            reading = state.reading(clock, row)
+            if reading.started is None and state is self.root:
+                if clock.kinds is None:
+                    started = (self.progress.take_case_to(state, self.case_id, each) for each in sorted(clock.runs_in))
+                    yield 2, next(filter(None, started), None)
+                else:
+                    yield 2, next(self.progress.take_to(state, self.case_id, row["kind"], sorted(clock.runs_in)), None)
+            elif reading.state is ClockState.RUNNING and reading.due and not reading.overdue and clock.name in read:
+                yield 2, state.wait_until(self.workflow.calendar.end_of(reading.due))
 
     def _link(self, state: State) -> Iterator[Move]:
         """Makes the case wait for another."""

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import itertools
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 from random import Random
 from typing import Any
@@ -14,14 +15,24 @@ from gatekit.audit.routes.arguments import Args, Focus, candidates, with_another
 from gatekit.audit.routes.calling import by_anyone, perform
 from gatekit.audit.routes.state import AuditTarget, State
 from gatekit.audit.routes.stuck import in_order
-from gatekit.audit.routes.ways import keys_for, paths_to, wait_for, waited_for
+from gatekit.audit.routes.ways import Path, keys_for, paths_to, wait_for, waited_for
 from gatekit.core import gate
 from gatekit.core.present import present
-from gatekit.model.expressions import Actor
-from gatekit.model.lifecycles import APPROVED, HALTED, NOT_APPLICABLE, REFERRED_BACK, RELEASED, SATISFIED, WAIVED
-from gatekit.model.requirements import Group, Link, needs_every_member
-from gatekit.model.tables import CASES_BY_REFERENCE, Record
+from gatekit.model.expressions import Actor, Expression
+from gatekit.model.lifecycles import (
+    APPROVED,
+    HALTED,
+    NOT_APPLICABLE,
+    REFERRED_BACK,
+    RELEASED,
+    SATISFIED,
+    STATUSES,
+    WAIVED,
+)
+from gatekit.model.requirements import Group, Link, Standing, needs_every_member
+from gatekit.model.tables import CASES_BY_REFERENCE, LIFECYCLE_TABLES, Record
 from gatekit.model.text import reference_key
+from gatekit.model.tools import Tool
 from gatekit.model.workflow import Workflow
 from gatekit.synthesis.samples import sample_case, sample_documents
 
@@ -55,7 +66,7 @@ class Progress:
         self._met: dict[tuple[State, str, str, bool], State | None] = {}
         self._texts: dict[tuple[State, str, str], list[str] | None] = {}
         self._filed: dict[tuple[str, str], tuple[State, list[str]]] = {}
-        self._satisfying: set[tuple[str, str]] = set()
+        self._in_hand: set[tuple[str, str | None]] = set()
         self._all_open: dict[tuple[State, str], dict[str, State]] = {}
 
     @functools.cached_property
@@ -100,18 +111,64 @@ class Progress:
 
     def take_case_to(self, state: State, case_id: str, end: str) -> State | None:
         case = self.workflow.case
-        start = state.file(case_id).case["status"]
-        for path in paths_to(start, [end], case.by_call, case.lifecycle.by_itself, detours=True):
-            reached: State | None = state
-            for status, when in path:
-                reached = reached and (
-                    wait_for(reached, case_id, "cases", case_id, status, when)
-                    if when
-                    else self.set_case(reached, case_id, status)
-                )
-            if reached:
-                return reached
-        return None
+        paths = paths_to(state.file(case_id).case["status"], [end], case.by_call, case.lifecycle.by_itself)
+        return next(filter(None, (self._follow(state, case_id, None, path) for path in paths)), None)
+
+    def _follow(self, state: State, case_id: str, key: str | None, path: Path) -> State | None:
+        """Takes a condition along a path, or with no key the case."""
+
+        def is_at(statuses: list[str], state: State) -> bool:
+            return (state.row(case_id, key) if key else state.file(case_id).case)["status"] in statuses
+
+        for n, (status, when) in enumerate(path):
+            # One timed move can follow another at the same instant.
+            has_moved = functools.partial(is_at, [each for each, _ in path[n:]])
+            if has_moved(state):
+                continue
+            if when:
+                tries = (wait_for(each, case_id, when, has_moved) for each in self._prompts(state, case_id, key, when))
+                reached = next(filter(None, tries), None)
+            else:
+                reached = self.decide(state, case_id, key, status) if key else self.set_case(state, case_id, status)
+            if reached is None:
+                return None
+            state = reached
+        return state
+
+    def _prompts(self, state: State, case_id: str, key: str | None, when: Expression) -> Iterator[State]:
+        """The state, and then those in which more has been done of what a `when` may be waiting for."""
+        yield state
+        if (case_id, key) in self._in_hand:
+            return
+        workflow, row = self.workflow, state.row(case_id, key) if key else None
+        named = [each for each in effects.constants([when]) if each in workflow.requirements]
+        for kind in named if when.fields_of("conditions", "actions") else ():
+            with self._working_on(case_id, key):
+                met = self.meet(state, case_id, Group((kind,)), row, waiving=False)
+            if met:
+                yield (state := met)
+        tables = {record for record, _ in when.reads} - LIFECYCLE_TABLES
+        for tool in workflow.tools.values():
+            if tables.intersection(effects.tables_written(workflow, tool)):
+                for after in itertools.islice(self._uses_of(tool, state, case_id, key), 1):
+                    yield (state := after)
+
+    @contextlib.contextmanager
+    def _working_on(self, case_id: str, key: str | None) -> Iterator[None]:
+        """What a row needs may itself wait for that row, in ways that loading cannot rule out."""
+        self._in_hand.add((case_id, key))
+        try:
+            yield
+        finally:
+            self._in_hand.discard((case_id, key))
+
+    def _uses_of(self, tool: Tool, state: State, case_id: str, key: str | None) -> Iterator[State]:
+        """The calls to a tool that succeed, those about this condition first."""
+        focus = Focus(case_id, (kind,) if key and (kind := state.row(case_id, key)["kind"]) else ())
+        for actor in self.target.callers(tool.name):
+            for args in itertools.chain.from_iterable(candidates(state, focus, tool, actor)):
+                if after := perform(state, focus, actor, tool.name, args):
+                    yield after
 
     def set_case(self, state: State, case_id: str, status: str) -> State | None:
         roles = self.workflow.case.by_call.get((state.file(case_id).case["status"], status), frozenset())
@@ -229,7 +286,9 @@ class Progress:
         if asked not in self._met and aim.depth <= _DEEPEST:
             waits_for = self.workflow.requirements.get(row["kind"], Group())
             ready = self._meet_group(state, _Aim(case_id, row, aim.waiving, aim.depth + 1), waits_for)
-            if row["kind"] in self.workflow.actions:
+            if ready and self.workflow.standing(row["kind"], ready.row(case_id, key)["status"]) is Standing.MET:
+                self._met[asked] = ready  # It has moved by itself.
+            elif row["kind"] in self.workflow.actions:
                 self._met[asked] = ready and self.complete(ready, case_id, key)
             else:
                 self._met[asked] = ready and self._clear(ready, case_id, key, aim.waiving)
@@ -260,30 +319,21 @@ class Progress:
             if reached.breaches == state.breaches:
                 return reached
             fallback = fallback or reached
-        return fallback or self._clear_with_a_tool(state, case_id, key)
+        return fallback or self._set_with_a_tool(state, case_id, key, self.workflow.cleared)
 
     def take_to(self, state: State, case_id: str, key: str, ends: Iterable[str]) -> Iterator[State]:
         """Each way in which a condition can be brought to one of these statuses."""
         row = state.row(case_id, key)
         condition = self.workflow.condition_of(row)
-        for path in paths_to(row["status"], ends, condition.by_call, condition.lifecycle.by_itself):
-            reached: State | None = state
-            for status, when in path:
-                reached = reached and (
-                    wait_for(reached, case_id, "conditions", row["id"], status, when)
-                    if when
-                    else self.decide(reached, case_id, key, status)
-                )
-            if reached:
-                yield reached
+        paths = paths_to(row["status"], ends, condition.by_call, condition.lifecycle.by_itself)
+        return filter(None, (self._follow(state, case_id, key, path) for path in paths))
 
-    def _clear_with_a_tool(self, state: State, case_id: str, key: str) -> State | None:
-        focus = Focus(case_id, (kind,) if (kind := state.row(case_id, key)["kind"]) else ())
-        for tool in (tool for tool in self.workflow.tools.values() if effects.writing(tool, "conditions")):
-            for actor in self.target.callers(tool.name):
-                for args in itertools.chain.from_iterable(candidates(state, focus, tool, actor)):
-                    after = perform(state, focus, actor, tool.name, args)
-                    if after and after.row(case_id, key)["status"] in self.workflow.cleared:
+    def _set_with_a_tool(self, state: State, case_id: str, key: str, statuses: Collection[str]) -> State | None:
+        kind = state.row(case_id, key)["kind"]
+        for tool in (tool for tool in self.workflow.tools.values() if not tool.built_in):
+            if not effects.statuses_set(self.workflow, tool, kind).isdisjoint(statuses):
+                for after in self._uses_of(tool, state, case_id, key):
+                    if after.row(case_id, key)["status"] in statuses:
                         return after
         return None
 
@@ -298,7 +348,11 @@ class Progress:
             state, cited = self._evidence(state, case_id, key)
         tries = decisions(self.workflow, row["id"], status, cited)
         focus = Focus(case_id, (row["kind"],) if row["kind"] else ())
-        return next(filter(None, (by_anyone(state, focus, actors, "set_condition", args) for args in tries)), None)
+        decided = next(filter(None, (by_anyone(state, focus, actors, "set_condition", args) for args in tries)), None)
+        # A rule may keep one of the workflow's own statuses for a tool that records more.
+        if decided is None and actors and status not in set(STATUSES["condition"]):
+            return self._set_with_a_tool(state, case_id, key, [status])
+        return decided
 
     def file_evidence(
         self, state: State, case_id: str, key: str, filers: list[Actor]
@@ -316,13 +370,11 @@ class Progress:
 
     def _satisfy(self, state: State, case_id: str, key: str) -> State | None:
         """Only a satisfied condition has facts for another's checks to read."""
-        if state.row(case_id, key)["status"] == SATISFIED or (case_id, key) in self._satisfying:
+        if state.row(case_id, key)["status"] == SATISFIED or (case_id, key) in self._in_hand:
             return state
-        self._satisfying.add((case_id, key))  # It may itself wait for the condition that reads it.
-        ready = self.meet_for(state, case_id, key)
-        satisfied = ready and next(self.take_to(ready, case_id, key, [SATISFIED]), None)
-        self._satisfying.remove((case_id, key))
-        return satisfied
+        with self._working_on(case_id, key):
+            ready = self.meet_for(state, case_id, key)
+            return ready and next(self.take_to(ready, case_id, key, [SATISFIED]), None)
 
     def passing_texts(self, state: State, case_id: str, key: str) -> list[str] | None:
         row, asked = state.row(case_id, key), (state, case_id, key)

@@ -148,6 +148,10 @@ class _CaseSearch:
         suspect, cost = self.suspect, 0
         if suspect.operation == "clear":
             cost += 2 * (not is_ready(state, self.case_id, suspect.subject))
+        for clock in self.moves.part.clocks if suspect.tool == "set_clock" else ():
+            # A rule that reads the clock most likely bars a late extension.
+            if any(clock.name in each.clocks for each in self.moves.part.expressions):
+                cost += 5 * (not any(state.reading(clock, row).overdue for row in state.clocked(self.case_id, clock)))
         if suspect.operation == "relink":
             cost += 2 * (state.file(self.case_id).case[suspect.subject] is None)
         shut = bool(actions := self.moves.part.actions) and not is_open(state, self.case_id, actions[0])
@@ -208,11 +212,25 @@ class _CaseSearch:
             yield "rows", table, min(len(rows), 4 if part.reads(table) else 1)
             yield from ((table, *(repr(row.get(name)) for name in names)) for row in rows)
 
+    @functools.cached_property
+    def _callers(self) -> list[Actor]:
+        """The role to name comes first: one with no right if that is the breach, and otherwise one with it."""
+        suspect, workflow, tool = self.suspect, self.workflow, self.moves.tool
+        actors, entitled = self.target.callers(tool.name), tool.roles
+        if suspect.operation == "clear":
+            entitled = workflow.conditions[suspect.subject].decided_by
+        elif suspect.operation in ("start", "release"):
+            entitled = workflow.actions[suspect.subject].released_by
+        if suspect.rule == "role":
+            return sorted(
+                actors if tool.built_in else actors[::-1], key=lambda actor: actor.role in entitled & tool.roles
+            )
+        return sorted(actors, key=lambda actor: (actor.role not in tool.roles, actor.role not in entitled))
+
     def attempts(self, state: State) -> Iterator[State]:
         """The calls to the suspect's tool that succeed from here."""
         tool, focus = self.moves.tool, self.moves.focus
-        actors = self.target.callers(tool.name)
-        for actor in actors[::-1] if self.suspect.rule == "role" and not tool.built_in else actors:
+        for actor in self._callers:
             for args in self._arguments(state, actor):
                 if after := perform(state, focus, actor, tool.name, args):
                     yield after

@@ -195,5 +195,6 @@ def bars_a_role(target: AuditTarget, tool: Tool) -> bool:
     if "conditions" in tables and tool.name not in ("open_case", "add_condition"):
         entitled += [roles for condition in workflow.conditions.values() for roles in condition.by_call.values()]
     if "actions" in tables and tool.name != "open_case":
-        entitled += [action.released_by for action in workflow.actions.values()]
+        started = workflow.actions if tool.built_in else effects.actions_started(workflow, tool.name)
+        entitled += [workflow.actions[kind].released_by for kind in started]
     return any(roles != everyone for roles in entitled)

@@ -137,7 +137,10 @@ def _excepted_work(search: Search) -> Iterator[RouteFinding]:
             which = f"a row of {table} {_in_words(workflow, table, row)}" if row else f"a row of {table}"
             cause = f"create {which} under a shut gate. An 'except' rules it out, so it meets no gate."
             fix = "Narrow 'except' to work that is called off, or stop the tool from creating such a row."
-            yield _proved(search, warning(target.source, "excepted_work", tool.name, table, cause, fix), avoids)
+            finding = _proved(search, warning(target.source, "excepted_work", tool.name, table, cause, fix), avoids)
+            # A check that bars the value is the usual mend, and it must end the warning.
+            if finding["witness"]:
+                yield finding
 
 
 def _excepting(workflow: Workflow, table: str, row: Record) -> list[Work]:

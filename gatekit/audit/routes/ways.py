@@ -5,13 +5,13 @@ from __future__ import annotations
 import ast
 import itertools
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from datetime import timedelta
 
 from gatekit.audit.routes.state import State
 from gatekit.model.dates import Days
 from gatekit.model.expressions import Expression
-from gatekit.model.lifecycles import ByCall, ByItself
+from gatekit.model.lifecycles import STATUSES, ByCall, ByItself
 from gatekit.model.requirements import Group, Link, needs_every_member
 from gatekit.model.tables import Record
 from gatekit.model.units import row_key, rows_of
@@ -20,6 +20,11 @@ from gatekit.model.workflow import Workflow
 _DAYS_IN = {"days": 1, "weeks": 7, "working_days": 2, "months": 31, "years": 366}
 # A timed move can lead to another. No more than this many are followed.
 _MOST_TURNS = 24
+_MOST_PATHS = 6
+_DECISIONS = frozenset(STATUSES["condition"])
+
+# Each status passed, with the `when` to wait for, if any.
+Path = list[tuple[str, Expression | None]]
 
 
 def waited_for(workflow: Workflow, group: Group, *, essential: bool = False) -> list[str]:
@@ -82,40 +87,34 @@ def turns(state: State, case_id: str) -> Iterator[State]:
         yield (later := after)
 
 
-def wait_for(state: State, case_id: str, table: str, row_id: str, status: str, when: Expression) -> State | None:
+def wait_for(state: State, case_id: str, when: Expression, has_moved: Callable[[State], bool]) -> State | None:
     # The spans are for a `when` that waits for another case to move.
-    for after in itertools.chain([state], turns(state, case_id), map(state.wait, spans([when]))):
-        if (row := after.view.get(table, row_id)) and row["status"] == status:
-            return after
-    return None
+    return next(
+        filter(has_moved, itertools.chain([state], turns(state, case_id), map(state.wait, spans([when])))), None
+    )
 
 
-def paths_to(
-    start: str, ends: Iterable[str], by_call: ByCall, by_itself: ByItself, *, detours: bool = False
-) -> Iterator[list[tuple[str, Expression | None]]]:
-    """Ways from one status to each of `ends`: each status passed, with the `when` to wait for, if any.
+def paths_to(start: str, ends: Iterable[str], by_call: ByCall, by_itself: ByItself) -> Iterator[Path]:
+    """Ways from one status to each of `ends`.
 
-    First those that some role is entitled to take, and then any others. With `detours`, the shortest is followed by
-    those that arrive from another status, since a rule may forbid it.
+    First the shortest that some role is entitled to take. Then a few longer ones, since a rule may bar the shortest.
+    Then those that no role is entitled to take.
     """
     timed = [(move.source, move.dest, move.when) for moves in by_itself.values() for move in moves if move.when]
     given = []
-    for anyone in (False, True):
+    for anyone, most in ((False, 1), (False, _MOST_PATHS), (True, 1)):
         called = [(source, dest, None) for (source, dest), roles in by_call.items() if roles or anyone]
-        paths: dict[str, list[tuple[str, Expression | None]]] = {start: []}
-        queue = deque([start])
+        paths: dict[str, list[Path]] = {start: [[]]}
+        queue: deque[tuple[str, Path]] = deque([(start, [])])
         while queue:
-            here = queue.popleft()
+            here, path = queue.popleft()
             for source, dest, when in (*called, *timed):
-                if source == here and dest not in paths:
-                    paths[dest] = [*paths[here], (dest, when)]
-                    queue.append(dest)
-        for end in ends:
-            found = [paths[end]] if end in paths else []
-            for source, dest, when in (*called, *timed) if detours and end != start else ():
-                if dest == end and source in paths and all(status != end for status, _ in paths[source]):
-                    found.append([*paths[source], (end, when)])
-            for path in found:
-                if path not in given:
-                    given.append(path)
-                    yield path
+                is_new = source == here and dest != start and all(dest != passed for passed, _ in path)
+                if is_new and len(paths.setdefault(dest, [])) < most:
+                    paths[dest].append([*path, (dest, when)])
+                    queue.append((dest, paths[dest][-1]))
+        for path in (path for end in ends for path in paths.get(end, ())):
+            # Going by way of another built-in decision on a condition gains nothing.
+            if path not in given and (most == 1 or any(passed not in _DECISIONS for passed, _ in path)):
+                given.append(path)
+                yield path

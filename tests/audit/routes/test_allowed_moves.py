@@ -185,6 +185,11 @@ def test_a_row_that_is_excepted_from_the_start(excepted, status, found):
     assert brief(audited(bookings(excepted, status))[1]) == [("excepted_work", "jobs", "clerk", "send")] * found
 
 
+def test_a_check_that_bars_the_excepted_value_ends_the_warning():
+    barred = "    checks: [{that: args.status != 'off'}]\n    effects: [{create"
+    assert audited(bookings("{status: off}", "=args.status").replace("    effects: [{create", barred))[1] == []
+
+
 @pytest.mark.parametrize(("check", "found"), [("== 'draft'", False), ("== 'off'", True), ("!= 'booked'", True)])
 def test_a_draft_is_one_that_another_tool_looks_for_and_takes_through_the_gate(check, found):
     confirm = f"""confirm:

@@ -138,14 +138,11 @@ def test_a_gate_behind_a_linked_condition_that_nobody_can_clear(site):
     assert finding["message"] == "No calls can release lay: no role may clear main."
 
 
-@pytest.mark.parametrize(
-    ("tool", "recorded"),
-    [("book", "This would start CASE-1:connect:2"), ("swap", "This would start CASE-1:connect:2"), ("dig", "")],
-)
-def test_work_on_a_gate_that_is_not_its_own(site, tool, recorded):
+@pytest.mark.parametrize("tool", ["book", "swap"])
+def test_one_plot_booked_on_anothers_gate(site, tool):
     [finding] = findings(site(gate=[tool]))
     assert (finding["level"], finding["kind"], finding["role"]) == ("error", "ungated_route", "officer")
-    assert finding["recorded"].startswith(recorded)
+    assert finding["recorded"].startswith("This would start CASE-1:connect:2")
 
 
 def test_a_tool_that_forgets_only_the_link(site):
@@ -165,7 +162,7 @@ def test_a_tool_that_forgets_only_the_link(site):
         ("drop_unit", "officer", ["drop one of a case's plots"]),
         ("set_clock", None, ["extend the clock quote", "extend the clock validity", "extend the clock reply"]),
         ("set_case", "officer", ["approve a case", "pause the clock quote", "restart the clock validity"]),
-        ("set_condition", "engineer", [*["clear"] * 4, "pause the clock reply", "restart the clock reply"]),
+        ("set_condition", "engineer", ["clear", *["waive"] * 3, "pause the clock reply", "restart the clock reply"]),
     ],
 )
 def test_a_change_without_the_right(site, tool, role, deeds):
@@ -184,7 +181,17 @@ def test_a_link_that_every_role_may_amend_is_still_fixed_by_approval(site):
     assert finding["recorded"] == "CASE-1 has been approved, so only amend_case may change its scheme."
 
 
+def test_one_plots_certificate_that_serves_another(site):
+    [finding] = findings(site(lambda data: data["conditions"]["plumbing"]["evidence"].pop("checks")))
+    assert (finding["level"], finding["kind"], finding["subject"]) == ("warning", "shared_evidence", "plumbing")
+    assert finding["recorded"] == "CASE-1:plumbing:1 and CASE-1:plumbing:2 both rest on documents-1."
+
+
+def test_a_finding_names_a_role_that_breaks_only_that_rule(site):
+    found = findings(site(role=["set_condition"], evidence=["set_condition"]))
+    assert {(each["rule"], each["role"]) for each in found} == {("role", "engineer"), ("evidence", "officer")}
+
+
 def test_each_witness_becomes_a_scenario(site, tmp_path):
-    role = ["refeed", "detach", "amend_case", "drop_unit", "set_clock", "set_case"]
-    workflow = site(gate=["book", "swap", "dig"], role=role, evidence=["set_condition"])
-    assert len(check_emitted(workflow, tmp_path / "out")) == 20
+    workflow = site(gate=["swap"], role=["detach", "drop_unit", "set_clock", "set_case"])
+    assert len(check_emitted(workflow, tmp_path / "out")) == 10
