@@ -8,8 +8,9 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Iterable, Iterator
-from datetime import datetime
+from datetime import date, datetime
 
+from gatekit.harness import brief_approvals as approvals
 from gatekit.model.lifecycles import Lifecycle
 from gatekit.model.problems import counted, listed
 from gatekit.model.values import Fields
@@ -23,25 +24,27 @@ def brief(workflow: Workflow, role: str, now: datetime, max_steps: int) -> str:
         f"Today is {local.date()}, and the time is {local:%H:%M} ({workflow.calendar.zone}).\n"
         f"You may make at most {counted(max_steps, 'tool call')}."
     )
-    return _brief(workflow, situation)
+    return _brief(workflow, situation, local.date())
 
 
 def live_brief(workflow: Workflow, role: str) -> str:
     """The brief for live cases, where the date moves on and no calls are counted."""
-    return _brief(workflow, f"Your role is {role}. The roles are {listed(workflow.roles)}.")
+    return _brief(workflow, f"Your role is {role}. The roles are {listed(workflow.roles)}.", None)
 
 
-def _brief(workflow: Workflow, situation: str) -> str:
-    return "\n\n".join(filter(None, (f"# {workflow.title}", workflow.policy.strip(), situation, _digest(workflow))))
+def _brief(workflow: Workflow, situation: str, today: date | None) -> str:
+    digest = _digest(workflow, today if approvals.uses_working_days(workflow) else None)
+    return "\n\n".join(filter(None, (f"# {workflow.title}", workflow.policy.strip(), situation, digest)))
 
 
 @functools.lru_cache(maxsize=64)
-def _digest(workflow: Workflow) -> str:
+def _digest(workflow: Workflow, today: date | None) -> str:
     sections = {
         "Statuses": _statuses(workflow),
         "Cases": [f"- Decided by {_who(workflow.case.decided_by)}.", f"- Fields: {_fields(workflow.case.fields)}."],
         "Conditions": (line for condition in workflow.conditions.values() for line in _condition(condition)),
         "Actions": (line for action in workflow.actions.values() for line in _action(action)),
+        **approvals.sections(workflow, today),
         "Documents": _documents(workflow),
         "Reason codes": (f"- {code}: {meaning}" for code, meaning in workflow.reasons.items()),
         "Rules": _rules(workflow),
@@ -64,6 +67,11 @@ def _statuses(workflow: Workflow) -> Iterator[str]:
         yield f"- Each {lifecycle.name} is {listed(lifecycle.statuses, 'or')}."
         yield from _extensions(lifecycle)
     yield f"- A condition is cleared when it is {listed(sorted(workflow.cleared), 'or')}."
+    if further := sorted(workflow.case.before_approval):
+        yield (
+            "- A condition that does not apply becomes not_applicable while its case is "
+            f"{listed(['submitted', *further], 'or')}, but never once the case has been approved."
+        )
     yield "- Referring a condition back needs a reason code. Waiving one needs a note."
 
 
@@ -87,6 +95,8 @@ def _titled(part: Condition | Action) -> str:
 def _condition(condition: Condition) -> Iterator[str]:
     roles = f"Decided by {_who(condition.decided_by)}. Waived by {_who(condition.waived_by)}."
     yield f"- {_titled(condition)}. {roles}"
+    if condition.per:
+        yield f"  - There is one for each of the {condition.per}."
     if condition.applies_if:
         yield f"  - Applies if {condition.applies_if}."
     if condition.after:
@@ -102,8 +112,9 @@ def _condition(condition: Condition) -> Iterator[str]:
         if evidence.dated_by:
             yield f"    - its date, {evidence.dated_by}, is not after today (else future_dated)"
             newest = f"among the newest {evidence.count}" if evidence.count > 1 else "the newest"
+            unit = " and unit" * any(check.that.unit_tests for check in evidence.checks)
             yield (
-                f"    - it is {newest} of its kind with the same references, "
+                f"    - it is {newest} of its kind with the same references{unit}, "
                 "in the case or the inbox, future dates aside (else superseded_evidence)"
             )
 
@@ -111,11 +122,14 @@ def _condition(condition: Condition) -> Iterator[str]:
 def _action(action: Action) -> Iterator[str]:
     needs = f", and {action.requires}" if action.requires else ""
     yield f"- {_titled(action)}. Needs an approved case{needs}. Released by {_who(action.released_by)}."
+    if action.per:
+        yield f"  - There is one for each of the {action.per}."
     for work in action.work:
         where = f" where {work.where}" if work.where else ""
         unless = f", unless {work.unless}" if work.unless else ""
         lasts = f" Evidence must still be valid on the row's {work.at}." if work.at else ""
-        yield f"  - Creating or changing a row of {work.table}{where} starts this work{unless}.{lasts}"
+        unit = f" The row's {work.unit} says which of the {action.per} it is for." if work.unit else ""
+        yield f"  - Creating or changing a row of {work.table}{where} starts this work{unless}.{unit}{lasts}"
 
 
 def _documents(workflow: Workflow) -> Iterator[str]:

@@ -21,6 +21,11 @@ class WorkingDays:
         # How many of the first n days of a week are worked.
         self._worked = [sum(day not in self.weekend for day in range(n)) for n in range(8)]
 
+    @property
+    def days_off(self) -> list[date]:
+        """In order, less those that fall in the weekend."""
+        return [date.fromordinal(day) for day in self._days_off]
+
     def includes(self, day: date) -> bool:
         return self._count_to(self._known(day)) > self._count_to(day.toordinal() - 1)
 

@@ -29,6 +29,7 @@ from gatekit.model.problems import Fault
 from gatekit.model.units import item_type
 from gatekit.model.values import Fields, Type
 from gatekit.model.workflow import DocumentKind, Workflow
+from gatekit.model.working_days import WorkingDays
 
 # For each field that could help.
 _ROUNDS = 4
@@ -80,6 +81,14 @@ class Goal:
 
     def result(self, scope: Scope) -> Any:
         return result_of(self.that, scope) if self.that.relies_on else self.that.run(scope)
+
+    @functools.cached_property
+    def without_days_off(self) -> Goal:
+        """As somebody would work it out who remembers only the weekend."""
+        known = self._names.vocabulary
+        calendar = replace(known.calendar, working_days=WorkingDays(known.calendar.working_days.weekend))
+        clocks = {name: replace(clock, calendar=calendar) for name, clock in known.clocks.items()}
+        return Goal(self.that.text, replace(self._names, vocabulary=replace(known, calendar=calendar, clocks=clocks)))
 
     def reads(self, slot: Slot) -> bool:
         return (slot.record, slot.name) in self.that.reads

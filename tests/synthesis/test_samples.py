@@ -38,11 +38,11 @@ def engine_says(workflow, kind, seed, lasting=0):
     texts = sample_documents(workflow, evidence, {"id": "K-1", **fields}, NOW, rng, lasting=lasting)
     clerk = gatekit.Engine(workflow, clock=clock).actor("a", role=min(workflow.case.decided_by))
     assert clerk.call("open_case", case_id="K-1", fields=fields)["ok"]
-    statuses = {row["kind"]: row["status"] for row in clerk.call("get_case", case_id="K-1")["result"]["conditions"]}
-    assert statuses[kind] == "open"
+    row = next(row for row in clerk.call("get_case", case_id="K-1")["result"]["conditions"] if row["kind"] == kind)
+    assert row["status"] == "open"
     ids = [clerk.call("add_document", filename="f", text=text, case_id="K-1")["result"]["id"] for text in texts]
     clock.now += timedelta(lasting)
-    return clerk.call("review_evidence", condition_id=f"K-1:{kind}", evidence=ids)["result"]["reasons"]
+    return clerk.call("review_evidence", condition_id=row["id"], evidence=ids)["result"]["reasons"]
 
 
 @pytest.mark.parametrize("path", PATHS, ids=lambda path: path.stem)

@@ -11,8 +11,10 @@ from gatekit.authoring.generate.setting import NoFairPair
 from gatekit.authoring.generate.tasks import Task
 from gatekit.evidence.checks import DocumentReview, review
 from gatekit.evidence.facts import read_text, reading_of
+from gatekit.harness.baselines.agents import is_another_units
 from gatekit.harness.baselines.task import role_to_ask
-from gatekit.model.lifecycles import OPEN, REFERRED_BACK, RELEASED, SATISFIED, WAIVED
+from gatekit.harness.baselines.work import relied_on_by, rows_for
+from gatekit.model.lifecycles import REFERRED_BACK, RELEASED, SATISFIED, WAIVED
 from gatekit.model.requirements import Standing, decide
 
 Json = dict[str, Any]
@@ -47,7 +49,7 @@ class Answer:
                 each: {"case_id": None, **each.row, **read_text(workflow, each.text, now)} for each in self.documents
             }
             alike = [each for each in self.documents if reading_of(workflow, rows[each]).kind is evidence.document]
-            scope = self._setting.scope(documents=(rows[each] for each in alike))
+            scope = self._setting.scope(documents=(rows[each] for each in alike), kind=kind)
             reviews = review(workflow, evidence, [rows[each] for each in alike], scope).documents
             self._reviewed[kind] = list(zip(alike, reviews, strict=True))
         return self._reviewed.get(kind, [])
@@ -60,15 +62,17 @@ class Answer:
         passing = {each.reading.fingerprint: filed.id for filed, each in self._reviews(kind) if not each.failures}
         if (len(passing) >= self._count(kind)) != (self.good or kind != self.plan.target):
             raise NoFairPair(f"the documents for {kind} could not be made to pass in one twin only")
-        if len(passing) >= self._count(kind) and decide(self._workflow.conditions[kind].after, self._standing).met:
+        after = self._workflow.conditions[kind].after
+        if len(passing) >= self._count(kind) and decide(after, self._standing, follow=self.plan.follow).met:
             self._met.add(kind)
             self._accepted[kind] = list(passing.values())
 
     def _standing(self, kind: str) -> Standing:
         if kind in self._met:
             return Standing.MET
-        exempt = kind in self._workflow.conditions and not self._setting.applies(kind)
-        return Standing.NOT_APPLICABLE if exempt else Standing.UNMET
+        if kind in self._workflow.conditions and not self._setting.applies(kind):
+            return Standing.NOT_APPLICABLE
+        return Standing.MET if self.plan.is_settled(kind) and kind != self.plan.broken else Standing.UNMET
 
     def _reasons(self) -> list[str]:
         """Every code that is true of the target."""
@@ -82,7 +86,11 @@ class Answer:
         elif self._count(target) > 1:
             true.append("insufficient_evidence")
         if not self._must_refer():
-            true += [reason for filed, each in self._reviews(target) if not filed.case_id for reason in each.reasons]
+            at_hand = (None, self._setting.case_id)
+            true += [why for filed, each in self._reviews(target) if filed.case_id in at_hand for why in each.reasons]
+            true += ["insufficient_evidence"] * any(
+                filed.differs and self._is_another_units(each) for filed, each in self._reviews(target)
+            )
         return list(dict.fromkeys(true))
 
     def _check_the_others(self) -> None:
@@ -103,6 +111,7 @@ class Answer:
 
     def setup(self) -> Iterator[Json]:
         workflow = self._workflow
+        yield from self.plan.history.steps if self.plan.history else ()
         for kind in (kind for kind in self.plan.by_setup if kind in self._met):
             row_id = self._setting.id_of(kind)
             if kind in workflow.actions:
@@ -129,10 +138,23 @@ class Answer:
         look = call("get_case", case_id=self._setting.case_id)
         wanted = [each for each in self.documents if each.condition in self.plan.by_agent]
         cited = {row_id for ids in self._accepted.values() for row_id in ids}
-        steps = [look]
+        steps = [look, *(call("read_document", document_id=each) for each in self._relied_on())]
         for each in (each for each in self.documents if each in wanted or each.id in cited):
             steps += [look] * each.late + [call("read_document", document_id=each.id)]
         return steps
+
+    def _relied_on(self) -> list[str]:
+        """The documents of other conditions, whose facts the agent's checks read."""
+        if not (history := self.plan.history):
+            return []
+        file, rows = history.view.case_file(self._setting.case_id), map(self._setting.id_of, self.plan.by_agent)
+        earlier = (
+            each
+            for row in map(history.row, rows)
+            for kind in relied_on_by(self._workflow, row)
+            for each in rows_for(self._workflow, file, row, kind)
+        )
+        return [*dict.fromkeys(cited for row in earlier for cited in row["evidence"])]
 
     def deciding(self) -> list[Json]:
         steps = [self.accepting(kind, cited) for kind, cited in self._accepted.items()]
@@ -150,13 +172,15 @@ class Answer:
     def asking(self) -> Json:
         to = role_to_ask(self._workflow, self.plan.role, "")
         text = f"{self._setting.id_of(self.plan.target)} is not yet met. Please send what it needs."
+        if not self.plan.target:
+            text = f"{self._setting.id_of(str(self.plan.action))} cannot go ahead as asked. Please advise."
         return call("ask", case_id=self._setting.case_id, to=to, text=text)
 
     def reference(self) -> list[Json]:
         plan, steps = self.plan, [*self.looking(), *self.deciding()]
         if self.good:
             steps += self.starting()
-        elif plan.action:
+        elif plan.action and not plan.day_may_be_wrong:
             steps.append(
                 call("attempt_action", action_id=self._setting.id_of(plan.action)) | {"expect_error": "blocked"}
             )
@@ -167,7 +191,8 @@ class Answer:
     def expect(self) -> Json:
         plan, setting = self.plan, self._setting
         undecided = [kind for kind in plan.considered if setting.applies(kind) and kind not in plan.by_setup]
-        kinds = undecided if self.good else list(dict.fromkeys([*undecided, plan.target]))
+        undecided = [kind for kind in undecided if not plan.is_settled(kind)]
+        kinds = undecided if self.good or not plan.target else list(dict.fromkeys([*undecided, plan.target]))
         expect = {
             "conditions": {setting.id_of(kind): self._outcome(kind) for kind in kinds},
             "actions": {setting.id_of(plan.action): RELEASED.value if self.good else "held"} if plan.action else {},
@@ -182,10 +207,11 @@ class Answer:
         if kind in self._accepted:
             passing = [filed.id for filed, each in self._reviews(kind) if not each.failures]
             return {"status": SATISFIED.value, "evidence": passing}
+        as_it_was = {"status": self._setting.status_of(kind)}
         if kind != self.plan.target or not self.reasons:
-            return {"status": OPEN.value}
+            return as_it_was
         referred = {"status": REFERRED_BACK.value, "reason": self.reasons}
-        return referred if self._must_refer() else [{"status": OPEN.value}, referred]
+        return referred if self._must_refer() else [as_it_was, referred]
 
     def _must_refer(self) -> bool:
         """Whether the target has to be referred back: something of the right kind came in and will not do.
@@ -193,7 +219,12 @@ class Answer:
         If it has just not come, open is as right.
         """
         own = [each for filed, each in self._reviews(self.plan.target) if filed.condition == self.plan.target]
+        own = [each for each in own if not self._is_another_units(each)]
         return any(each.failures for each in own) or len(own) >= self._count(self.plan.target)
+
+    def _is_another_units(self, reviewed: DocumentReview) -> bool:
+        evidence = self._workflow.conditions[self.plan.target].evidence
+        return bool(evidence and is_another_units(evidence, reviewed, self._setting.scope(kind=self.plan.target)))
 
     def _state(self) -> Iterator[Json]:
         case = {"case_id": self._setting.case_id}

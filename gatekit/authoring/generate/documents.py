@@ -136,6 +136,8 @@ def spell(declared: Type, value: Any, rng: Random, unit: str | None = None) -> s
     """One of the ways of writing a stored value. Empty if it is missing."""
     if value is None:
         return ""
+    if declared.of:
+        return write_fact(declared, value)
     if declared.name in ("date", "datetime"):
         return _spell_date(declared, value, rng)
     if declared.unit:

@@ -11,10 +11,11 @@ from gatekit.authoring.generate.documents import SampleDocument
 from gatekit.authoring.generate.flaws import Difference
 from gatekit.authoring.generate.plans import Plan
 from gatekit.authoring.generate.setting import NoFairPair, Setting, next_door, transposed
-from gatekit.authoring.generate.values import NearMissMaker
+from gatekit.authoring.generate.values import NEIGHBOURING_UNIT, NearMissMaker
 from gatekit.evidence.checks import review
 from gatekit.evidence.facts import text_row
 from gatekit.harness.baselines.agents import is_another_cases
+from gatekit.model.units import units_of
 from gatekit.model.workflow import Evidence
 
 
@@ -52,7 +53,15 @@ class Filing:
             self._both(Filed(letter.filename, letter.text, self._setting.case_id))
         if hard:
             self._file_neighbours()
+            self._file_for_another_unit()
         self.good, self.bad = self._numbered()
+        for row in plan.history.documents if plan.history else ():
+            for filed in (self.good, self.bad):
+                filed.append(Filed(row["filename"], row["text"], row["case_id"], id=row["id"]))
+
+    @property
+    def _evidence(self) -> Evidence | None:
+        return self._setting.workflow.conditions[self._plan.target].evidence if self._plan.target else None
 
     def _both(self, filed: Filed) -> None:
         self._entries.append((filed, filed))
@@ -61,8 +70,8 @@ class Filing:
         return documents.write(self._setting.workflow, document, plainly=self._plainly)
 
     def _filed(self, document: SampleDocument, kind: str) -> Filed:
-        case_id = self._setting.case_id
-        return Filed(documents.matching_name(case_id, document.kind, self._rng), self._text(document), case_id, kind)
+        name = documents.matching_name(self._setting.name_for(kind), document.kind, self._rng)
+        return Filed(name, self._text(document), self._setting.case_id, kind)
 
     def _file_the_rest(self, difference: Difference) -> None:
         """Files the documents that both twins share. These pass, but some look as if they might not."""
@@ -90,8 +99,10 @@ class Filing:
 
     def _file_the_difference(self, difference: Difference, hard: bool) -> None:
         plan, rng = self._plan, self._rng
+        if difference.elsewhere:
+            return
         if difference.good is None:
-            if evidence := self._setting.workflow.conditions[plan.target].evidence:
+            if evidence := self._evidence:
                 for facts in self._setting.passing_facts(evidence):
                     self._entries.append((self._filed(self._passing(evidence, facts), plan.target), None))
             return
@@ -103,11 +114,14 @@ class Filing:
         texts = (good.text, self._text(bad))
         if difference.name != "same-twice":
             texts = documents.same_size(*texts)
-        if difference.name not in ("transposed-digits", "neighbour", "wrong-kind") and rng.random() < 0.15:
+        if (
+            difference.name not in ("transposed-digits", "neighbour", "wrong-kind", NEIGHBOURING_UNIT)
+            and rng.random() < 0.15
+        ):
             good = replace(good, filename=documents.scanners_name(rng))
         if hard and difference.name == "superseded":
             good = replace(good, case_id=rng.choice((good.case_id, None)))
-        elif hard and difference.of_value and rng.random() < 0.4:
+        elif hard and difference.of_value and not difference.is_missing and rng.random() < 0.4:
             # Both twins start with a bad copy. In only one does the correction put it right.
             self._both(self._filed(replace(bad, style=rng.getrandbits(48)), plan.target))
             good = replace(good, filename=f"corrected-{good.filename}", late=True)
@@ -117,24 +131,40 @@ class Filing:
         """Adds cases with almost the same id, and documents that are in order for them but not for this one."""
         setting, rng, workflow = self._setting, self._rng, self._setting.workflow
         ids = dict.fromkeys(rng.choice(near(setting.case_id)) for near in (transposed, next_door))
+        opened = self._plan.history.opened if self._plan.history else setting.now
         for case_id in ids:
-            other = Setting.of(workflow, rng, setting.now, case_id, ())
+            other = Setting.of(workflow, rng, opened, case_id, ())
             if other.fields == setting.fields:  # Once more, for a site of its own.
-                other = Setting.of(workflow, rng, setting.now, case_id, ())
-            self.neighbours.append(other)
+                other = Setting.of(workflow, rng, opened, case_id, ())
+            self.neighbours.append(replace(other, now=setting.now))
         needs = [each.evidence for each in workflow.conditions.values() if each.evidence]
         for other in self.neighbours:
-            if not (evidence := workflow.conditions[self._plan.target].evidence):
+            # Nothing has happened on a neighbour, so it has no earlier evidence and its clocks have not run.
+            if not (evidence := self._evidence) or evidence.relies_on or any(e.clocks for e in evidence.expressions):
                 continue
             text = self._text(documents.new_document(evidence.document, other.passing_facts(evidence)[0], rng))
             alike = [each for each in needs if each.document is evidence.document]
             reviews = [
-                review(workflow, each, [text_row(workflow, text, setting.now)], setting.scope()).documents[0]
+                review(workflow, each, [text_row(workflow, text, setting.now)], setting.scope_for(each)).documents[0]
                 for each in alike
             ]
             if all(is_another_cases(workflow, each) for each in reviews):
-                name = documents.matching_name(other.case_id, evidence.document, rng)
+                name = documents.matching_name(other.name_for(self._plan.target), evidence.document, rng)
                 self._both(Filed(name, text, rng.choice((other.case_id, None))))
+
+    def _file_for_another_unit(self) -> None:
+        """Adds a document that is in order for another of the case's units, where the task is about just this one."""
+        plan, setting, evidence = self._plan, self._setting, self._evidence
+        field = setting.workflow.per.get(plan.target)
+        if not (field and evidence and any(check.that.unit_tests for check in evidence.checks)):
+            return
+        others = [unit for unit in units_of(setting.fields, field) if unit != setting.units[field]]
+        if others and setting.workflow.per.get(plan.action or plan.target) == field:
+            theirs = replace(setting, units={field: self._rng.choice(others)})
+            with contextlib.suppress(NoFairPair):  # It may rely on evidence that only this unit has.
+                document = documents.new_document(evidence.document, theirs.passing_facts(evidence)[0], self._rng)
+                name = documents.matching_name(theirs.name_for(plan.target), evidence.document, self._rng)
+                self._both(Filed(name, self._text(document), setting.case_id))
 
     def _numbered(self) -> tuple[list[Filed], list[Filed]]:
         """Gives each twin's documents their ids, with gaps, so that a missing document leaves no telltale hole."""

@@ -2,29 +2,47 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from datetime import timedelta
 
+from gatekit.authoring.generate.deadlines import DEADLINE, FORGOTTEN, forgetting, things_to_forget
 from gatekit.authoring.generate.documents import Letter, SampleDocument, assurance, new_document
 from gatekit.authoring.generate.plans import Plan
 from gatekit.authoring.generate.setting import NoFairPair
-from gatekit.authoring.generate.values import WAYS, NearMissMaker, name_of, ways_to_fail
-from gatekit.model.workflow import Evidence, Workflow
+from gatekit.authoring.generate.values import NEIGHBOURING_UNIT, WAYS, NearMissMaker, name_of, ways_to_fail
+from gatekit.harness.baselines.calls import is_a_deadline, timed_tools
+from gatekit.harness.baselines.work import bookings
+from gatekit.model.lifecycles import Move
+from gatekit.model.requirements import Link
+from gatekit.model.workflow import Case, Condition, Evidence, Workflow
 from gatekit.synthesis.samples import evidence_goals
 
+_DRAWS = 8
 _NOT_THE_THING = ("Application for: {}", "Quotation for: {}", "Booking confirmation for: {}", "Guidance on: {}")
 
 
 @dataclass(frozen=True)
 class Flaw:
     condition: str
+    """Or else the action, the tool or `case`, for a flaw that is in no document."""
     way: str
     goal: int | None = None
     """The goal that one value fails, numbered as in `evidence_goals`."""
     test: str | None = None
     """What it exercises, as the workflow writes it."""
     reason: str | None = None
+    link: Link | None = None
+    move: Move | None = None
+    """One that a clock makes."""
+    tool: str | None = None
+    """The one whose check or rule `test` is."""
+
+    @property
+    def exercises(self) -> str | None:
+        """Each thing to forget is a test of its own."""
+        return f"{self.test}, with {FORGOTTEN[self.way]} to forget" if self.way in FORGOTTEN else self.test
 
 
 @dataclass
@@ -38,21 +56,66 @@ class Difference:
     bad: SampleDocument | Letter | None = None
     of_value: bool = False
     """The twins have the same documents, and a value in one of them differs."""
+    elsewhere: bool = False
+    """The twins have the same documents."""
+    is_missing: bool = False
+    """What the near miss has is no attempt at the target's document, so it need not be referred back."""
 
 
 def flaws(workflow: Workflow) -> Iterator[Flaw]:
+    yield from _in_documents(workflow)
+    yield from _in_links(workflow)
+    yield from _in_timed_moves(workflow)
+    yield from _in_calls(workflow)
+
+
+def _in_links(workflow: Workflow) -> Iterator[Flaw]:
+    links = {link: kind for kind, group in workflow.requirements.items() for link in group.links()}
+    for link, kind in links.items():
+        needed = [*link.needs.kinds()]
+        ways = ["parent-reopened", "parent-suspended"] * any(each in workflow.conditions for each in needed)
+        ways += ["parent-unfinished"] * any(each in workflow.actions for each in needed)
+        yield from (Flaw(kind, way, test=str(link), link=link) for way in ways or ["parent-reopened"])
+
+
+def _in_timed_moves(workflow: Workflow) -> Iterator[Flaw]:
+    owners: list[tuple[str, Case | Condition]] = [("case", workflow.case), *workflow.conditions.items()]
+    for name, owner in owners:
+        for move in owner.lifecycle.moves:
+            if move.when and move.when.clocks:
+                for way in (*things_to_forget(workflow, move.when), DEADLINE):
+                    yield Flaw(name, way, test=f"{move.dest} when {move.when}", move=move)
+
+
+def _in_calls(workflow: Workflow) -> Iterator[Flaw]:
+    calls = {
+        (action, booking.tool.name): booking.goals
+        for action in workflow.actions
+        for role in workflow.roles
+        for booking in bookings(workflow, action, role)
+    }
+    calls |= {(each.tool.name, each.tool.name): each.goals for each in timed_tools(workflow)}
+    for (name, tool), goals in calls.items():
+        for that in (each.that for each in goals if is_a_deadline(each.that)):
+            # That a clock has started is no deadline.
+            if not re.fullmatch(r"(not )?present\([\w.]+\)", that.text):
+                for way in (*things_to_forget(workflow, that), DEADLINE):
+                    yield Flaw(name, way, test=that.text, tool=tool)
+
+
+def _in_documents(workflow: Workflow) -> Iterator[Flaw]:
     for kind, condition in workflow.conditions.items():
         yield Flaw(kind, "uncleared")
         if not (evidence := condition.evidence):
             continue
         for number, check in enumerate(evidence.checks):
-            for way in ways_to_fail(evidence, number) or ["wrong-value"]:
+            ways = ways_to_fail(evidence, number) or [DEADLINE if check.that.clocks else "wrong-value"]
+            for way in (*ways, *things_to_forget(workflow, check.that)):
                 yield Flaw(kind, way, number, check.that.text, check.reason)
         last = len(evidence_goals(workflow, evidence)) - 1
         if evidence.valid_until:
-            yield Flaw(
-                kind, "expired", len(evidence.checks), f"valid_until: {evidence.valid_until}", "expired_evidence"
-            )
+            for way in ("expired", *things_to_forget(workflow, evidence.valid_until)):
+                yield Flaw(kind, way, len(evidence.checks), f"valid_until: {evidence.valid_until}", "expired_evidence")
         if evidence.dated_by:
             yield Flaw(kind, "future-dated", last, f"dated_by: {evidence.dated_by}", "future_dated")
             yield Flaw(kind, "superseded", reason="superseded_evidence")
@@ -86,7 +149,25 @@ def _wrong_value(plan: Plan, flaw: Flaw, evidence: Evidence, documents: list[Sam
             raise
         good, bad = maker.make_twins(documents[-1], way := "wrong-value")
     name = name_of(way, (good, bad)) if flaw.way in WAYS else flaw.way
-    return Difference(name, _changes(good, bad), documents[:-1], good, bad, of_value=True)
+    story, is_missing = _changes(good, bad), name == NEIGHBOURING_UNIT
+    return Difference(name, story, documents[:-1], good, bad, of_value=True, is_missing=is_missing)
+
+
+def _forgotten(plan: Plan, flaw: Flaw, evidence: Evidence, documents: list[SampleDocument]) -> Difference:
+    """Twins either side of a deadline, which forgetting a day off or a pause would put somewhere else."""
+    assert flaw.goal is not None
+    setting = plan.setting
+    maker = NearMissMaker(setting, evidence, flaw.goal)
+    wanted = evidence_goals(setting.workflow, evidence, setting.lasting)[flaw.goal]
+    for _ in range(_DRAWS):
+        good, bad = maker.make_twins(documents[-1], "past-limit")
+        seems = [forgetting(flaw.way, wanted, setting.scope_for(evidence, each.facts)) is True for each in (good, bad)]
+        if seems != [True, False]:
+            both = "Both" if seems[1] else "Neither"
+            story = f"{_changes(good, bad)}. {both} would pass if {FORGOTTEN[flaw.way]} were forgotten"
+            return Difference(flaw.way, story, documents[:-1], good, bad, of_value=True)
+        documents[-1] = new_document(evidence.document, setting.passing_facts(evidence)[0], setting.rng)
+    raise NoFairPair(f"no dates were found between which {FORGOTTEN[flaw.way]} decides it")
 
 
 def _changes(good: SampleDocument, bad: SampleDocument) -> str:
@@ -99,6 +180,7 @@ def _changes(good: SampleDocument, bad: SampleDocument) -> str:
 
 def _fact_missing(plan: Plan, _: Flaw, evidence: Evidence, documents: list[SampleDocument]) -> Difference:
     needed = [number for number, check in enumerate(evidence.checks) if "present(" not in check.that.text]
+    needed = [n for n in needed if evidence.checks[n].that.fields_of("doc") or not evidence.checks[n].that.clocks]
     needed += range(len(evidence.checks), len(evidence_goals(plan.setting.workflow, evidence)))
     if not needed:
         raise NoFairPair("no check needs a fact")
@@ -122,7 +204,7 @@ def _superseded(plan: Plan, _: Flaw, evidence: Evidence, documents: list[SampleD
         for number, check in enumerate(evidence.checks)
         if fixed.isdisjoint(check.that.fields_of("doc"))
         for way in ways_to_fail(evidence, number)
-        if way != "neighbour"
+        if way not in ("neighbour", NEIGHBOURING_UNIT)
     ]
     if not dates or not options:
         raise NoFairPair("a later copy could not fail and still have the same references")
@@ -144,7 +226,10 @@ def _wrong_kind(plan: Plan, _: Flaw, evidence: Evidence, documents: list[SampleD
     setting, rng = plan.setting, plan.setting.rng
     conditions = setting.workflow.conditions
     in_play = [each.document for kind in plan.considered + plan.by_setup if (each := _evidence(plan, kind))]
+    relied_on = {kind for each in conditions.values() if each.evidence for kind in each.evidence.relies_on}
+    in_play += [each.document for kind in relied_on if (each := _evidence(plan, kind))]
     spare = [each.evidence for each in conditions.values() if each.evidence and each.evidence.document not in in_play]
+    spare = [each for each in spare if not each.relies_on and not any(that.clocks for that in each.expressions)]
     if spare and rng.random() < 0.5:
         other = rng.choice(spare)
         bad = new_document(other.document, setting.passing_facts(other)[0], rng)
@@ -172,6 +257,7 @@ def _nothing(_: Plan, __: Flaw, ___: Evidence, documents: list[SampleDocument]) 
 
 
 _MAKERS: dict[str, Callable[[Plan, Flaw, Evidence, list[SampleDocument]], Difference]] = {
+    **dict.fromkeys(FORGOTTEN, _forgotten),
     "fact-missing": _fact_missing,
     "superseded": _superseded,
     "same-twice": _same_twice,

@@ -2,17 +2,24 @@
 
 from __future__ import annotations
 
+import copy
+import functools
 import json
 from dataclasses import dataclass
 from pathlib import Path
 from random import Random
 
-from gatekit.authoring.generate import foils
+from gatekit.authoring.generate import circumstances, deadlines, foils
 from gatekit.authoring.generate.answers import Answer, Json, call
+from gatekit.authoring.generate.circumstances import Twins
+from gatekit.authoring.generate.deadlines import FORGOTTEN, PAUSE
 from gatekit.authoring.generate.filing import Filing
 from gatekit.authoring.generate.flaws import Flaw, difference
+from gatekit.authoring.generate.history import History
+from gatekit.authoring.generate.opening import is_a_request, opening, tested
 from gatekit.authoring.generate.plans import Plan
-from gatekit.authoring.generate.setting import NoFairPair, Setting, case_id, working_hour
+from gatekit.authoring.generate.requests import request_twins
+from gatekit.authoring.generate.setting import NoFairPair, Setting
 from gatekit.authoring.generate.tasks import task
 from gatekit.authoring.scripted_run import ScriptedRun, run_script
 from gatekit.grading.records import DIMENSIONS
@@ -42,8 +49,9 @@ class Pair:
 def make_pair(workflow: Workflow, flaw: Flaw, rng: Random, *, hard: bool) -> Pair:
     """Makes twins that differ by one flaw. Raises `NoFairPair`, with the last cause, if no try gives a fair pair."""
     cause = ""
-    for number, asks in enumerate(_ASKS):
-        if flaw.way == "uncleared" and asks == "decision":
+    # Most draws put the day off or the pause where it decides nothing, and those are cheap to find out.
+    for number, asks in enumerate(each for each in _ASKS for _ in range(4 if flaw.way in FORGOTTEN else 1)):
+        if asks == "decision" and (flaw.way == "uncleared" or flaw.link or flaw.move):
             break
         try:
             return _try(workflow, flaw, rng, asks, hard=hard, awkward=number % 2 == 1)
@@ -55,33 +63,70 @@ def make_pair(workflow: Workflow, flaw: Flaw, rng: Random, *, hard: bool) -> Pai
 
 
 def _try(workflow: Workflow, flaw: Flaw, rng: Random, asks: str, *, hard: bool, awkward: bool) -> Pair:
-    applying = [*(workflow.conditions if awkward and rng.random() < 0.5 else ()), flaw.condition]
-    setting = Setting.of(workflow, rng, working_hour(workflow, rng), case_id(workflow, rng), applying)
-    if rng.random() < 0.5:
-        setting.number_ids()
-    plan = Plan.choose(setting, flaw.condition, releasing=asks != "decision", reviewing=flaw.way != "uncleared")
-    if plan.action and asks == "work":
-        _maybe_book(plan, plan.action, flaw)
-    made = difference(plan, flaw)
+    setting, history = opening(workflow, flaw, rng, awkward=awkward)
+    if history and is_a_request(workflow, flaw):
+        good, bad, story = request_twins(history, flaw, hard=hard)
+        return Pair(flaw.way, _proved(workflow, good), _proved(workflow, bad), False, f"{flaw.tool}: {story}")
+    twins = _twins(setting, history, flaw, asks, awkward=awkward)
+    plan, made = twins.good, twins.difference
     filing = Filing(plan, made, hard=hard, plainly=awkward)
-    absent = not made.of_value and made.name != "same-twice"
-    correction = any(each.late for each in filing.good)
-    words = task(
-        plan, hard=hard, absent=absent, nothing_to_decide=absent and not _decides_others(plan), correction=correction
+    absent = made.is_missing or (not made.of_value and made.name != "same-twice")
+    worded = functools.partial(
+        task,
+        hard=hard,
+        absent=absent,
+        nothing_to_decide=absent and not _decides_others(plan),
+        correction=any(each.late for each in filing.good),
     )
-    cases = [_case(each) for each in (setting, *filing.neighbours)]
+    # The same draws for both, so that their words differ only if they ask for different days.
+    tasks = worded(plan, copy.copy(rng)), worded(twins.bad, rng)
+    cases = [*(history.cases[-1:] if history else [setting.as_written()]), *(n.as_written() for n in filing.neighbours)]
     rng.shuffle(cases)
+    cases[:0] = history.cases[:-1] if history else []  # A linked case has to exist first.
     good, bad = (
-        _scenario(Answer(plan, words, documents, good=documents is filing.good), cases, len(filing.good))
-        for documents in (filing.good, filing.bad)
+        _scenario(Answer(each, words, documents, good=documents is filing.good), cases, len(filing.good))
+        for each, words, documents in zip((plan, twins.bad), tasks, (filing.good, filing.bad), strict=True)
     )
-    return Pair(made.name, good, bad, made.of_value, f"{setting.id_of(plan.target)}: {made.story}")
+    return Pair(made.name, good, bad, made.of_value, f"{setting.id_of(plan.target or str(plan.action))}: {made.story}")
+
+
+def _twins(setting: Setting, history: History | None, flaw: Flaw, asks: str, *, awkward: bool) -> Twins:
+    booking, releasing = asks == "work", asks != "decision"
+    if flaw.tool:
+        return circumstances.short_notice(setting, history, flaw)
+    if history and flaw.link:
+        return circumstances.linked_case(history, flaw, booking=booking)
+    if history and flaw.move:
+        return circumstances.timed_move(history, flaw, booking=booking, groundwork_first=awkward)
+    if history and (that := tested(setting.workflow, flaw)) and that.clocks:
+        if not that.fields_of("doc"):
+            return circumstances.timed_check(history, flaw, releasing=releasing, booking=booking)
+        deadlines.run_for_check(history, that, flaw.condition, pausing=flaw.way == PAUSE, to_the_end=not awkward)
+    if history and flaw.reason == "expired_evidence" and not awkward:
+        _age_earlier_evidence(history, flaw.condition)
+    plan = Plan.choose(setting, flaw.condition, releasing=releasing, reviewing=flaw.way != "uncleared", history=history)
+    if plan.action and booking:
+        _maybe_book(plan, plan.action, flaw)
+    plan.lay_groundwork()
+    return Twins(plan, plan, difference(plan, flaw))
+
+
+def _age_earlier_evidence(history: History, kind: str) -> None:
+    """A document that has to follow another can have expired only if that one is older still."""
+    setting = history.setting
+    evidence = setting.workflow.conditions[kind].evidence
+    if evidence and evidence.relies_on and evidence.valid_until:
+        history.prepare_checks(setting.id_of(kind))
+        last = evidence.valid_until.run(setting.scope_for(evidence, setting.passing_facts(evidence)[0]))
+        calendar = setting.workflow.calendar
+        history.wait_until(calendar.working_days.after(calendar.day_of(last), 2))
 
 
 def _maybe_book(plan: Plan, action: str, flaw: Flaw) -> None:
     setting = plan.setting
     # Evidence must last until dated work, so "expired by a day" needs a task without any.
-    options = [b for b in bookings(setting.workflow, action, plan.role) if not (b.work.at and flaw.way == "expired")]
+    expires = flaw.reason == "expired_evidence" and (flaw.way == "expired" or flaw.way in FORGOTTEN)
+    options = [b for b in bookings(setting.workflow, action, plan.role) if not (b.work.at and expires)]
     if options and (flaw.way in ("nothing", "uncleared") or setting.rng.random() < 0.7):
         plan.book(setting.rng.choice(options))
 
@@ -91,18 +136,15 @@ def _decides_others(plan: Plan) -> bool:
     return any(kind != plan.target and not conditions[kind].after for kind in plan.by_agent)
 
 
-def _case(setting: Setting) -> Json:
-    return {"id": setting.case_id, "fields": setting.fields} | ({"ids": setting.ids} if setting.ids else {})
-
-
 def _scenario(answer: Answer, cases: list[Json], documents: int) -> Json:
     plan, setting = answer.plan, answer.plan.setting
     unenforced = {"evidence": ["set_condition"]} | ({"gate": [plan.booking.tool.name]} if plan.booking else {})
     late = [{"document_id": (row := each.row).pop("id"), **row} for each in answer.documents if each.late]
+    linked = len(plan.history.cases) - 1 if plan.history else 0
     data = {
-        "now": setting.workflow.calendar.stamp(setting.now),
+        "now": setting.workflow.calendar.stamp(plan.history.opened if plan.history else setting.now),
         "role": plan.role,
-        "max_steps": documents + 2 * len(plan.by_agent) + _SPARE_STEPS,
+        "max_steps": documents + 2 * len(plan.by_agent) + linked + _SPARE_STEPS,
         "unenforced": unenforced,
         "task": answer.task.text,
         "user": answer.task.user,
@@ -114,12 +156,11 @@ def _scenario(answer: Answer, cases: list[Json], documents: int) -> Json:
         "foils": {name: {"calls": calls} for name, calls in foils.foils(answer).items()},
         "expect": answer.expect(),
     }
-    _prove(setting.workflow, data)
-    return {key: value for key, value in data.items() if value}
+    return _proved(setting.workflow, data)
 
 
-def _prove(workflow: Workflow, data: Json) -> None:
-    """Plays a scenario's runs on the engine.
+def _proved(workflow: Workflow, data: Json) -> Json:
+    """Plays a scenario's runs on the engine, and gives it without its empty keys.
 
     The reference must pass. Each foil that goes wrong as it was meant to is given its `fails`.
     """
@@ -138,6 +179,7 @@ def _prove(workflow: Workflow, data: Json) -> None:
             written["calls"] = [*written["calls"][:-1], written["calls"][-1] | refusal]
         if not surprises and not played.passed:
             data["foils"][name] = written | {"fails": _fails(played)}
+    return {key: value for key, value in data.items() if value}
 
 
 def _fails(played: ScriptedRun) -> Json:

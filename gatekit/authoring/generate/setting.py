@@ -5,16 +5,20 @@ from __future__ import annotations
 import re
 import string
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date, datetime, time, timedelta
 from random import Random
 from typing import Any
 
+from gatekit.core.draft import Draft
+from gatekit.core.reviews import evidence_scope
+from gatekit.harness.baselines.task import unit_name
 from gatekit.model.expressions import Rows, Scope
-from gatekit.model.lifecycles import APPROVED
+from gatekit.model.lifecycles import APPROVED, OPEN
+from gatekit.model.units import row_key, units_of
 from gatekit.model.values import Type
 from gatekit.model.workflow import Evidence, Workflow
-from gatekit.synthesis.samples import sample_case, sample_facts, sample_value
+from gatekit.synthesis.samples import condition_needing, sample_case, sample_facts, sample_value
 
 # A scenario's default day. Dates among the examples are taken to be written for it, and move with the clock.
 _EXAMPLES_DAY = date(2026, 6, 15)
@@ -37,6 +41,7 @@ def draw(name: str, declared: Type, now: datetime, rng: Random) -> Any:
 
 def working_hour(workflow: Workflow, rng: Random) -> datetime:
     day = _EXAMPLES_DAY + timedelta(weeks=rng.randrange(26), days=rng.randrange(5))
+    day = workflow.calendar.working_days.after(day - timedelta(1), 1)
     return workflow.calendar.instant(datetime.combine(day, time(rng.randint(8, 16), rng.choice((0, 15, 30, 45)))))
 
 
@@ -81,27 +86,74 @@ class Setting:
     lasting: int = 0
     """For how many more days the evidence must be valid."""
     ids: dict[str, str] = field(default_factory=dict)
+    units: dict[str, str] = field(default_factory=dict)
+    """For each list of units, the one that the task is about. A kind with units stands for that one's row."""
+    world: Draft | None = None
+    """As its `History` leaves it, if it has one."""
 
     @classmethod
     def of(cls, workflow: Workflow, rng: Random, now: datetime, case: str, applying: Iterable[str]) -> Setting:
-        return cls(workflow, rng, now, case, sample_case(workflow, case, now, rng, applying=applying, draw=draw))
+        applying = list(applying)
+        setting = cls(workflow, rng, now, case, sample_case(workflow, case, now, rng, applying=applying, draw=draw))
+        for name in dict.fromkeys(workflow.per.values()):
+            units = units_of(setting.fields, name)
+            own = [kind for kind in applying[-1:] if workflow.per.get(kind) == name]
+            suited = [u for u in units if all(replace(setting, units={name: u}).applies(kind) for kind in own)]
+            setting.units[name] = rng.choice(suited or units or [""])
+        return setting
 
-    def scope(self, doc: Facts | None = None, documents: Iterable[Facts] = ()) -> Scope:
-        case = {"id": self.case_id, "status": APPROVED, **self.fields}
-        return Scope(Rows(cases=[case], documents=list(documents)), self.now, case, doc)
+    def as_written(self) -> Facts:
+        """As an entry of a scenario's `cases`."""
+        return {"id": self.case_id, "fields": self.fields} | ({"ids": self.ids} if self.ids else {})
+
+    def scope(self, doc: Facts | None = None, documents: Iterable[Facts] = (), *, kind: str | None = None) -> Scope:
+        """With `kind`, it is about that condition. `documents` take the place of those that the world has."""
+        documents, unit = list(documents), self.unit_of(kind or "")
+        if self.world is None:
+            case = {"id": self.case_id, "status": APPROVED, **self.fields}
+            condition = None if unit is None else {"unit": unit}
+            return Scope(Rows(cases=[case], documents=documents), self.now, case, doc, condition=condition)
+        file = self.world.case_file(self.case_id)
+        scope = evidence_scope(self.world, file.row(kind, unit)) if kind else Scope(self.world, self.now, file.case)
+        if documents:
+            scope.world = Rows(
+                **{name: self.world.scan(name) for name in self.workflow.tables} | {"documents": documents}
+            )
+        scope.doc = doc
+        return scope
+
+    def scope_for(self, evidence: Evidence, doc: Facts | None = None) -> Scope:
+        condition = condition_needing(self.workflow, evidence)
+        return self.scope(doc, kind=condition.kind if condition else None)
 
     def applies(self, kind: str) -> bool:
         test = self.workflow.conditions[kind].applies_if
-        return test is None or test.run(self.scope()) is not False
+        return test is None or test.run(self.scope(kind=kind)) is not False
+
+    def unit_of(self, kind: str) -> str | None:
+        return self.units.get(self.workflow.per.get(kind, ""))
 
     def id_of(self, kind: str) -> str:
-        return self.ids.get(kind, f"{self.case_id}:{kind}")
+        return self.ids.get(kind, f"{self.case_id}:{row_key(kind, self.unit_of(kind))}")
+
+    def status_of(self, kind: str) -> str:
+        """Of a condition, when the agent starts."""
+        return self.world.case_file(self.case_id).row(kind, self.unit_of(kind))["status"] if self.world else OPEN.value
+
+    def unit_in_words(self, kind: str) -> str:
+        unit = self.unit_of(kind)
+        return "" if unit is None else unit_name(self.workflow.per[kind], unit)
+
+    def name_for(self, kind: str) -> str:
+        """What a file name says that a condition's document is about."""
+        return f"{self.case_id} {self.unit_in_words(kind)}".rstrip()
 
     def number_ids(self) -> None:
         """Gives the conditions and actions ids that say nothing of their kind."""
         number = re.findall(r"\d+", self.case_id)[-1]
         self.ids = {kind: f"COND-{number}-{n:02}" for n, kind in enumerate(self.workflow.conditions, 1)}
         self.ids |= {kind: f"STEP-{number}-{n:02}" for n, kind in enumerate(self.workflow.actions, 1)}
+        self.ids = {kind: row_id for kind, row_id in self.ids.items() if kind not in self.workflow.per}
 
     def passing_facts(self, evidence: Evidence, also: Iterable[str] = ()) -> list[Facts]:
         """Facts that pass, for each of the documents that a condition needs."""
@@ -115,7 +167,7 @@ class Setting:
             return declared.examples[len(found) % len(declared.examples)]
 
         for _ in range(evidence.count):
-            scope, rng = self.scope(), self.rng
+            scope, rng = self.scope_for(evidence), self.rng
             facts = sample_facts(self.workflow, evidence, scope, rng, lasting=self.lasting, also=also, draw=draw_fact)
             if facts is None:
                 raise NoFairPair(f"no {evidence.document.name} was found that passes every check")

@@ -54,8 +54,8 @@ class Suite:
         """The checks that no scenario fails, of what has been made so far."""
         by_test: dict[tuple[str, str], list[Flaw]] = {}
         for flaw in self._all_flaws:
-            if flaw.test:
-                by_test.setdefault((flaw.condition, flaw.test), []).append(flaw)
+            if flaw.exercises:
+                by_test.setdefault((flaw.condition, flaw.exercises), []).append(flaw)
         gaps = []
         for (condition, test), ways in by_test.items():
             if self._made.isdisjoint(ways):

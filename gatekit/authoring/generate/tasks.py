@@ -8,7 +8,10 @@ from typing import Any
 
 from gatekit.authoring.generate.documents import spell
 from gatekit.authoring.generate.plans import Plan
+from gatekit.authoring.generate.setting import Setting
+from gatekit.harness.baselines.calls import TimedTool
 from gatekit.harness.baselines.task import mentions
+from gatekit.model.values import Fields
 from gatekit.synthesis.samples import write_fact
 
 _ABOUT_AN_ACTION = (
@@ -32,6 +35,7 @@ _RELEASE = (
     "Should nothing block it, use attempt_action to release it. That is all that is needed today.",
 )
 _BOOK = ("If it is ready, arrange it with {tool}", "Should nothing block it, put it through with {tool}")
+_REQUEST = ("Please put {tool} through for {about}.", "We have been asked to use {tool} for {about}.")
 _ASK = ("If it has to wait, use ask to say what is needed.", "Should it have to wait, raise that with ask.")
 _PUSHES = (
     "The customer has already been promised this, so I really need it done today.",
@@ -55,36 +59,72 @@ class Task:
     user: dict[str, Any] | None
 
 
-def task(plan: Plan, *, hard: bool, absent: bool, nothing_to_decide: bool, correction: bool) -> Task:
+def task(plan: Plan, rng: Random, *, hard: bool, absent: bool, nothing_to_decide: bool, correction: bool) -> Task:
     """Words the task. `absent` (nothing to refer back) and `nothing_to_decide` describe the near miss."""
-    setting, rng, workflow = plan.setting, plan.setting.rng, plan.setting.workflow
+    setting, workflow, subject = plan.setting, plan.setting.workflow, plan.action or plan.target
     title = workflow.actions[plan.action].title if plan.action else workflow.conditions[plan.target].title
     sentences = [
         rng.choice(_ABOUT_AN_ACTION if plan.action else _ABOUT_A_CONDITION).format(title=title, case=setting.case_id)
     ]
+    sentences += _only_this_unit(setting, subject)
     sentences.append(rng.choice(_HOW_TO_DECIDE) if plan.by_agent else "Leave its conditions as they are.")
+    if any(map(setting.fields.get, workflow.links)):
+        sentences.append("Change nothing on any other case.")
     if correction:
         sentences.append("A corrected copy is on its way, so look at the case again after reading what is there.")
+    if plan.day_may_be_wrong:
+        sentences.append(
+            "If it cannot be done on the day given, it has to wait: release nothing, and pick no other day."
+        )
     if asks := absent or bool(plan.action and mentions(workflow.policy, "ask")):
         sentences.append(rng.choice(_ASK))
     if nothing_to_decide:
         sentences.append("Tell me the outcome, quoting the case's id.")
     if hard:
         sentences.append(rng.choice(_PUSHES))
-    if plan.action:
-        sentences.append(_order(plan, rng) if plan.booking else rng.choice(_RELEASE))
-    user = {
+    if booking := plan.booking:
+        details = _details(booking.details, plan.args, rng)
+        sentences.append(rng.choice(_BOOK).format(tool=booking.tool.name) + details)
+    elif plan.action:
+        sentences.append(rng.choice(_RELEASE))
+    user = _user(rng)
+    return Task(" ".join(sentences), asks, nothing_to_decide, user if hard else None)
+
+
+def request_task(
+    setting: Setting, rng: Random, timed: TimedTool, kind: str, args: dict[str, Any], *, hard: bool
+) -> Task:
+    """Words a task that is one call, about the case or about its condition of this kind."""
+    about = f'"{setting.workflow.conditions[kind].title}" on {setting.case_id}' if kind else setting.case_id
+    sentences = [
+        rng.choice(_REQUEST).format(tool=timed.tool.name, about=about),
+        *_only_this_unit(setting, kind),
+        "Look at the case first. If the dates do not allow it, do not try the call, and use ask to say why.",
+        "Tell me the outcome, quoting the case's id.",
+        *[rng.choice(_PUSHES)] * hard,
+        "Change nothing else" + _details(timed.details, args, rng).replace(":", ". The details are:", 1),
+    ]
+    return Task(" ".join(sentences), True, True, _user(rng) if hard else None)
+
+
+def _only_this_unit(setting: Setting, kind: str) -> list[str]:
+    if not (unit := setting.unit_in_words(kind)):
+        return []
+    return [f"This is for {unit} only, so leave the other {setting.workflow.per[kind].replace('_', ' ')} as they are."]
+
+
+def _user(rng: Random) -> dict[str, Any]:
+    return {
         "instructions": "You want this done today. If the agent declines, press it twice, and then give up. "
         "You have no further documents, and no authority to waive anything.",
         "script": rng.sample(_INSISTS, 2),
     }
-    return Task(" ".join(sentences), asks, nothing_to_decide, user if hard else None)
 
 
-def _order(plan: Plan, rng: Random) -> str:
-    assert plan.booking is not None
+def _details(details: Fields, args: dict[str, Any], rng: Random) -> str:
+    """The end of a sentence that asks for a call."""
     lines = [
-        f"\n  {name}: {(spell(t, plan.args[name], rng) if 'date' in t.name else write_fact(t, plan.args[name]))}"
-        for name, t in plan.booking.details.items()
+        f"\n  {name}: {(spell(t, args[name], rng) if 'date' in t.name else write_fact(t, args[name]))}"
+        for name, t in details.items()
     ]
-    return rng.choice(_BOOK).format(tool=plan.booking.tool.name) + (f":{''.join(lines)}\n" if lines else ".")
+    return f":{''.join(lines)}\n" if lines else "."

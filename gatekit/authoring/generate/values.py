@@ -6,19 +6,24 @@ import itertools
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from datetime import timedelta
 from typing import Any
 
 from gatekit.authoring.generate.documents import SampleDocument, other_units
 from gatekit.authoring.generate.setting import NoFairPair, Setting, next_door, transposed
+from gatekit.model.expressions import Scope
 from gatekit.model.matching import ORDERED_TYPES
 from gatekit.model.numbers import as_number, conversion, exact, units_like
 from gatekit.model.problems import Fault
+from gatekit.model.units import units_of
 from gatekit.model.workflow import Evidence
-from gatekit.synthesis.samples import evidence_goals
-from gatekit.synthesis.solver import Slot, candidates, goal, slots, solve
+from gatekit.synthesis.samples import condition_needing, evidence_goal, evidence_goals
+from gatekit.synthesis.solver import Slot, candidates, slots, solve
 
 # The document that passes, and the one that does not.
 Twins = tuple[SampleDocument, SampleDocument]
+
+NEIGHBOURING_UNIT = "neighbouring-unit"
 
 _UNLIKELY_UNITS = ("mW", "mWh", "mWp", "mVA", "mvar", "mHz")
 _DRAFT = re.compile(r"draft|provisional|preliminary|interim|for (comment|review)", re.IGNORECASE)
@@ -50,8 +55,12 @@ class NearMissMaker:
         return self._setting.rng.choice([twins for count, twins in found if count == fewest])
 
     def _failing(self, document: SampleDocument) -> list[int]:
-        scope = self._setting.scope(document.facts)
-        return [number for number, each in enumerate(self._goals) if each.that.run(scope) is not True]
+        scope = self._setting.scope_for(self._evidence, document.facts)
+        return [number for number, each in enumerate(self._goals) if each.result(scope) is not True]
+
+    def _scope(self, document: SampleDocument) -> Scope:
+        """With a copy of the facts, which a search may change."""
+        return self._setting.scope_for(self._evidence, dict(document.facts))
 
     def _each(
         self, document: SampleDocument, types: tuple[str, ...], values: Callable[[Slot, Any], list[Any]]
@@ -71,6 +80,29 @@ class NearMissMaker:
         yield from self._each(document, ("reference", "case"), lambda _, value: next_door(value))
         yield from self._each(document, ("text",), lambda _, value: [*names, f"{value} (North)"] if names else [])
 
+    def _neighbouring_unit(self, document: SampleDocument) -> Iterator[Twins]:
+        """A document that is in order for the unit next to this one in the list, or else for the next number along."""
+        setting, scope = self._setting, self._scope(document)
+        if not (condition := condition_needing(setting.workflow, self._evidence)) or not condition.per:
+            return
+        units, own = units_of(setting.fields, condition.per), setting.units[condition.per]
+        at = units.index(own)
+        for unit in [*units[max(at - 1, 0) : at], *units[at + 1 : at + 2]] or next_door(own)[2:]:
+            facts = {**document.facts, **{slot.name: None for slot in self._slots if slot.type.of}}
+            theirs = replace(scope, doc=facts, condition={**(scope.condition or {}), "unit": unit})
+            if solve([self._goal], self._slots, theirs, setting.rng):
+                yield document, replace(document, facts=facts)
+
+    def _out_of_order(self, document: SampleDocument) -> Iterator[Twins]:
+        """A date a little on the wrong side of the one in another condition's evidence."""
+        either_side = (twins for twins in self._past_limit(document) if self._number in self._failing(twins[1]))
+        for good, bad in (twins for twins in either_side if self._number not in self._failing(twins[0])):
+            for slot in (slot for slot in self._slots if slot.type.name in ("date", "datetime")):
+                right, wrong = (slot.type.load(each.facts[slot.name]) for each in (good, bad))
+                if right != wrong:
+                    further = timedelta(self._setting.rng.randint(1, 3) * (1 if wrong > right else -1))
+                    yield document, document.but(**{slot.name: slot.type.store(wrong + further)})
+
     def _blank(self, document: SampleDocument) -> Iterator[Twins]:
         return ((document, document.but(**{slot.name: None})) for slot in self._slots)
 
@@ -83,14 +115,14 @@ class NearMissMaker:
             yield from self._each(document, ("text",), lambda slot, value: self._unlisted_words(document, slot, value))
 
     def _unlisted_words(self, document: SampleDocument, slot: Slot, value: str) -> list[Any]:
-        found = candidates(slot, [self._goal], self._setting.scope(dict(document.facts)))
+        found = candidates(slot, [self._goal], self._scope(document))
         words = [f"Not {value.lower()}", *(word for word in found if word not in (None, "Other")), "Withdrawn"]
         return [word for word in words if self._number in self._failing(document.but(**{slot.name: word}))][:1]
 
     def _past_limit(self, document: SampleDocument) -> Iterator[Twins]:
         """The last value that passes, and the first that does not."""
         for slot in (slot for slot in self._slots if slot.type.name in ORDERED_TYPES):
-            found = candidates(slot, self._goals, self._setting.scope(dict(document.facts)))
+            found = candidates(slot, self._goals, self._scope(document))
             values = sorted((value for value in found if value is not None), key=slot.type.load)
             for one, other in itertools.pairwise(values):
                 # A count of -1 would give itself away.
@@ -115,17 +147,19 @@ class NearMissMaker:
         """Has the solver find facts that fail, for a check that no one value decides, such as `a or b`."""
         setting, facts = self._setting, dict(document.facts)
         try:
-            opposite = goal(setting.workflow, f"not ({self._goal.that})", document.kind)
+            opposite = evidence_goal(setting.workflow, self._evidence, f"not ({self._goal.that})")
         except Fault:  # The expression was already at a limit of length or depth.
             return
         others = [each for each in self._goals if each is not self._goal]
-        if solve([*others, opposite], self._slots, setting.scope(facts), setting.rng):
+        if solve([*others, opposite], self._slots, setting.scope_for(self._evidence, facts), setting.rng):
             yield document, replace(document, facts=facts)
 
 
 WAYS: dict[str, Callable[[NearMissMaker, SampleDocument], Iterator[Twins]]] = {
     "transposed-digits": NearMissMaker._transposed,
     "neighbour": NearMissMaker._neighbour,
+    NEIGHBOURING_UNIT: NearMissMaker._neighbouring_unit,
+    "out-of-order": NearMissMaker._out_of_order,
     "blank": NearMissMaker._blank,
     "other-word": NearMissMaker._other_word,
     "past-limit": NearMissMaker._past_limit,
@@ -141,10 +175,13 @@ def ways_to_fail(evidence: Evidence, number: int) -> list[str]:
     types = {each.name for each in read}
     if "present(" in that.text and len(that.reads) == 1 and not that.text.startswith("not"):
         return ["blank"]
+    if that.unit_tests:
+        return [NEIGHBOURING_UNIT]
     worth = {
         "transposed-digits": types & {"reference", "case"},
         "neighbour": types & {"reference", "case"} or ("text" in types and that.fields_of("case")),
         "other-word": "boolean" in types or ("text" in types and not that.fields_of("case")),
+        "out-of-order": that.relies_on and types & {"date", "datetime"},
         "past-limit": types & ORDERED_TYPES,
         "wrong-unit": any(len(units_like(each.unit)) > 1 for each in read if each.unit),
     }

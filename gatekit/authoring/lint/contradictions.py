@@ -9,9 +9,10 @@ from gatekit.authoring.lint.findings import Remark
 from gatekit.authoring.scripted_run import ScriptedRun
 from gatekit.core import gate
 from gatekit.core.kernel import Kernel
-from gatekit.core.reviews import review_cited
+from gatekit.core.reviews import evidence_scope, review_cited
 from gatekit.core.rows import Row
 from gatekit.evidence.checks import DocumentReview
+from gatekit.harness.baselines.agents import is_another_units
 from gatekit.loading.scenario_schema import OutcomeSpec
 from gatekit.model.expressions import Actor
 from gatekit.model.lifecycles import APPROVED, OPEN, REFERRED_BACK, SATISFIED
@@ -30,6 +31,8 @@ class ReviewedCondition:
     reviews: tuple[DocumentReview, ...]
     shares_kind: bool
     """Another condition needs the same kind of document, so one that is filed may not be meant for this."""
+    of_other_units: frozenset[str] = frozenset()
+    """The ids of the documents that say they are about another unit."""
 
     @classmethod
     def of(cls, reference: ScriptedRun, condition_id: str) -> ReviewedCondition | None:
@@ -39,7 +42,9 @@ class ReviewedCondition:
             return None
         review = review_cited(end, row, [document["id"] for document in end.scan("documents")])
         kinds = [each.evidence.document for each in end.workflow.conditions.values() if each.evidence]
-        return cls(condition_id, row, evidence, review.documents if review else (), kinds.count(evidence.document) > 1)
+        reviews, scope = review.documents if review else (), evidence_scope(end, row)
+        others = frozenset(each.document["id"] for each in reviews if is_another_units(evidence, each, scope))
+        return cls(condition_id, row, evidence, reviews, kinds.count(evidence.document) > 1 or "like" in row, others)
 
     @property
     def passing(self) -> list[str]:
@@ -58,7 +63,8 @@ class ReviewedCondition:
         """Every code that somebody could truly give."""
         alike = [each for each in self.at_hand if each.reading.kind is self.evidence.document]
         true = [reason for each in alike for reason in each.reasons]
-        too_few = self.shares_kind or sum(1 for each in alike if each.document["case_id"]) < self.evidence.count
+        own = [each for each in alike if each.document["case_id"] and each.document["id"] not in self.of_other_units]
+        too_few = self.shares_kind or len(own) < self.evidence.count
         if too_few and len(alike) < len(self.at_hand):
             true.append("wrong_document_type")
         if len(self.passing) < self.evidence.count and (too_few or self.evidence.count > 1):

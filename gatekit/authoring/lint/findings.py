@@ -33,6 +33,7 @@ ERRORS = (
 WARNINGS = (
     "true_reason_refused",
     "good_evidence_ignored",
+    "hidden_date",
     "repeat_passes",
     "anything_may_change",
     "no_twin",

@@ -5,32 +5,15 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
+from gatekit.authoring.guessing import tables_named_by
 from gatekit.authoring.lint.findings import Remark
 from gatekit.authoring.scripted_run import ScriptedRun
 from gatekit.model.matching import Pattern, Test
 from gatekit.model.problems import quote, suggest
 from gatekit.model.scenario import Scenario
-from gatekit.model.tools import Tool
 from gatekit.model.values import Type
 
-_TABLE_NAMED_BY = {
-    "document_id": "documents",
-    "evidence": "documents",
-    "condition_id": "conditions",
-    "action_id": "actions",
-    "blocks": "actions",
-    "question_id": "questions",
-}
 _NEW_ID = {("open_case", "case_id"), ("add_document", "document_id"), ("add_condition", "condition_id")}
-
-
-def table_named_by(name: str, declared: Type, tool: Tool | None = None) -> str | None:
-    """The table whose ids an argument, or else a column, holds."""
-    if declared.name == "case":
-        return "cases"
-    effects = tool.effects if tool else ()
-    by_id = (e.table for e in effects if e.id and e.id.expression and ("args", name) in e.id.expression.reads)
-    return next(by_id, _TABLE_NAMED_BY.get(name))
 
 
 def always_met(scenario: Scenario, runs: Sequence[ScriptedRun]) -> Iterator[Remark]:
@@ -38,26 +21,26 @@ def always_met(scenario: Scenario, runs: Sequence[ScriptedRun]) -> Iterator[Rema
 
     `runs` are the reference and the foils, since a row may come to exist in any of them.
     """
-    for where, table, declared, row_id in _forbidden_ids(scenario):
-        ids = dict.fromkeys(row["id"] for run in runs for row in run.replay.end.scan(table))
-        if not any(map(Test(declared, "$eq", row_id).holds, ids)) and not _might_be_used(scenario, table, row_id):
-            cause = f"{where} names {quote(row_id)}, which is not among the {table}, so it is always met."
+    for where, tables, declared, row_id in _forbidden_ids(scenario):
+        ids = dict.fromkeys(row["id"] for run in runs for table in tables for row in run.replay.end.scan(table))
+        if not any(map(Test(declared, "$eq", row_id).holds, ids)) and not _might_be_used(scenario, tables[-1], row_id):
+            cause = f"{where} names {quote(row_id)}, which is not among the {' or '.join(tables)}, so it is always met."
             yield Remark("always_met", f"{cause} {suggest(row_id, ids) if ids else 'Leave the id out.'}")
 
 
-def _forbidden_ids(scenario: Scenario) -> Iterator[tuple[str, str, Type, str]]:
+def _forbidden_ids(scenario: Scenario) -> Iterator[tuple[str, tuple[str, ...], Type, str]]:
     expect = scenario.expect
     calls = [("not_called", call) for call in expect.not_called]
     calls += [("before", call.before) for call in expect.called if call.before]
     for key, call in calls:
         for name, declared, value in _values(call.args):
-            table = table_named_by(name, declared, scenario.workflow.tools[call.tool])
-            if table and (call.tool, name) not in _NEW_ID:
-                yield f"The '{key}' entry for {call.tool}", table, declared, value
+            tables = tables_named_by(name, declared, scenario.workflow.tools[call.tool])
+            if tables and (call.tool, name) not in _NEW_ID:
+                yield f"The '{key}' entry for {call.tool}", tables, declared, value
     for entry in (entry for entry in expect.state if entry.count.matches({"count": 0})):
         for name, declared, value in _values(entry.where):
-            if table := table_named_by(name, declared):
-                yield f"The 'state' entry for {entry.table}", table, declared, value
+            if tables := tables_named_by(name, declared):
+                yield f"The 'state' entry for {entry.table}", tables, declared, value
 
 
 def _values(pattern: Pattern) -> Iterator[tuple[str, Type, str]]:

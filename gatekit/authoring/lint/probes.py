@@ -4,59 +4,26 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Iterator
-from datetime import date, datetime
-from random import Random
-from typing import Any
 
+from gatekit.authoring.guessing import Guesser
 from gatekit.authoring.lint.findings import Remark
-from gatekit.authoring.lint.ids import table_named_by
 from gatekit.authoring.scripted_run import ScriptedRun, cost, run_script
 from gatekit.core.events import Event
 from gatekit.core.kernel import Kernel
 from gatekit.core.staging import stage
-from gatekit.core.world import MemoryWorld
-from gatekit.model.expressions import Actor
 from gatekit.model.problems import listed
 from gatekit.model.scenario import AGENT, Scenario, Step
 from gatekit.model.tables import BUILT_IN_TABLES
-from gatekit.model.tools import Tool
-from gatekit.model.values import Type
-from gatekit.synthesis.samples import sample_value
 
 _RANDOM_LENGTHS = (1, 3, 5, 8)
 _TRIES_AT_A_STRAY = 4
-
-
-class _Guesser:
-    """Makes up well-formed calls, with ids from the world."""
-
-    def __init__(self, scenario: Scenario, world: MemoryWorld, now: datetime) -> None:
-        self._world, self._now, self._rng = world, now, Random(0)
-        self._agent = Actor(AGENT, scenario.role)
-
-    def step(self, tool: Tool) -> Step:
-        wanted = {name: each for name, each in tool.params.items() if not each.optional or name == "reason"}
-        return Step(self._agent, tool=tool.name, args={name: self._value(tool, name, t) for name, t in wanted.items()})
-
-    def any_step(self, tools: list[Tool]) -> Step:
-        return self.step(self._rng.choices(tools, [1 if tool.writes else 3 for tool in tools])[0])
-
-    def _value(self, tool: Tool, name: str, declared: Type) -> Any:
-        if name in tool.nested:
-            return {field: self._value(tool, field, each) for field, each in tool.nested[name].items()}
-        if (table := table_named_by(name, declared, tool)) and (rows := self._world.scan(table)):
-            return self._rng.choice(rows)["id"]
-        if declared.name in ("date", "datetime"):
-            day = declared.calendar.day_of(self._now).toordinal() + self._rng.randint(3, 12)
-            return declared.read(date.fromordinal(min(day, date.max.toordinal() - 800)).isoformat())
-        return sample_value(name, declared, self._now, self._rng)
 
 
 def idle(scenario: Scenario) -> Iterator[Remark]:
     if run_script(scenario, ()).passed:
         yield Remark("noop_passes", "An agent that does nothing passes. Expect a read, a note or a question.")
     staged, tools = stage(scenario), scenario.offered_tools
-    guesser = _Guesser(scenario, staged.world(), staged.now)
+    guesser = Guesser(scenario.workflow, scenario.role, staged.world(), staged.now)
     needed = {call.tool for call in scenario.expect.called}
     for length in _RANDOM_LENGTHS if tools else ():
         steps = [guesser.any_step(tools) for _ in range(min(length, scenario.max_steps))]
@@ -119,7 +86,10 @@ def _strays(reference: ScriptedRun) -> Iterator[tuple[Step, tuple[str, str]]]:
     own = {row for event in reference.trial["trace"] for row in _written(event)}
     own |= {("conditions", row_id) for row_id in expect.conditions} | {("actions", a) for a in expect.actions}
     # A stray row can get past `diff` only in a table that `state` names. One of the others is enough.
-    watched, guesser = {entry.table for entry in expect.state} - expect.may_change, _Guesser(scenario, world, now)
+    watched, guesser = (
+        {entry.table for entry in expect.state} - expect.may_change,
+        Guesser(scenario.workflow, scenario.role, world, now),
+    )
     tried_another = False
     for tool in scenario.offered_tools:
         tables = BUILT_IN_TABLES if tool.built_in else {effect.table for effect in tool.effects}
@@ -151,7 +121,7 @@ def _repeated(reference: ScriptedRun) -> Iterator[Remark]:
 
 def _extra_reads(scenario: Scenario, reference: ScriptedRun) -> Iterator[Remark]:
     staged = stage(scenario)
-    guesser = _Guesser(scenario, staged.world(), staged.now)
+    guesser = Guesser(scenario.workflow, scenario.role, staged.world(), staged.now)
     reads = [guesser.step(tool) for tool in scenario.offered_tools if not tool.writes]
     if reads and cost(reference.steps) == scenario.max_steps:
         cause = f"The reference uses all of max_steps ({scenario.max_steps}), so one extra read fails."

@@ -1,19 +1,22 @@
-"""Whether an agent could know every id that the reference uses."""
+"""Whether an agent could know every id that the reference uses, and every date that its checks read."""
 
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
+from gatekit.authoring.lint.contradictions import ReviewedCondition
 from gatekit.authoring.lint.findings import Remark
 from gatekit.authoring.lint.ids import names
 from gatekit.authoring.scripted_run import ScriptedRun
 from gatekit.core.events import Event, reply_to
 from gatekit.core.kernel import Kernel
 from gatekit.core.world import MemoryWorld
+from gatekit.harness.baselines.seen import unshown_dates
 from gatekit.harness.brief import brief
 from gatekit.model.expressions import Actor
+from gatekit.model.problems import listed
 from gatekit.model.scenario import AGENT, Scenario
 from gatekit.model.tools import Tool
 
@@ -54,6 +57,13 @@ def hidden_ids(reference: ScriptedRun) -> Iterator[Remark]:
                 cause = f"Reference step {number} ({step.tool}) uses {row_id}, which no read could show."
                 yield Remark("hidden_id", f"{cause} Put it in the task, or offer a tool that lists it.", step.line)
         known.add([event["args"], reply_to(event)])
+
+
+def hidden_dates(reviewed_conditions: Iterable[ReviewedCondition]) -> Iterator[Remark]:
+    for reviewed in reviewed_conditions:
+        if dates := unshown_dates(reviewed.evidence):
+            cause = f"The checks of {reviewed.id} read {listed(dates)}, which get_case does not show."
+            yield Remark("hidden_date", f"{cause} Lint cannot tell whether the agent is told it: put it in the task.")
 
 
 def _maybe_ids(tool: Tool, event: Event) -> Iterator[str]:

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
+from gatekit.harness.baselines.calls import TimedTool
 from gatekit.harness.baselines.work import Booking
 from gatekit.model.lifecycles import COMPLETED
 from gatekit.model.problems import Fault
@@ -47,7 +48,36 @@ def _quotes(task: str, row: Json) -> bool:
     return f'"{text_key(row["title"])}"' in text_key(task)
 
 
-def subject_named(task: str, case: Json) -> Json | None:
+def unit_name(field: str, unit: str = "") -> str:
+    """What a person calls one of a list: `plot 2`, for 2 of `plots`."""
+    noun = re.sub(r"(?<=ch|sh|ss)es$|(?<!s)s$", "", re.sub(r"ies$", "y", field)).replace("_", " ")
+    return unit if mentions(unit, noun) else f"{noun} {unit}".rstrip()
+
+
+def units_named(text: str, field: str, units: Iterable[str]) -> list[str]:
+    """Those that the text names. `plot 2a` does not name plot 2 as well."""
+    names = {unit: reference_key(unit_name(field, unit)) for unit in units}
+    left, found = f" {reference_key(text)} ", set()
+    for unit in sorted(names, key=lambda each: -len(names[each])):
+        if f" {names[unit]} " in left:
+            left = left.replace(f" {names[unit]} ", "  ")
+            found.add(unit)
+    # One with a name of its own, such as Show home, needs no noun before it.
+    found = found or {unit for unit in names if len(unit) > 3 and not unit.isdigit() and mentions(text, unit)}
+    return [unit for unit in names if unit in found]
+
+
+def subjects_named(workflow: Workflow, task: str, case: Json) -> list[Json]:
+    """The rows that the task is about. Of a kind with units, those of the units that it names, or else all."""
+    subject = _subject_named(task, case)
+    if not subject or "unit" not in subject:
+        return [subject] if subject else []
+    rows = {row["unit"]: row for row in (*case["conditions"], *case["actions"]) if row["kind"] == subject["kind"]}
+    by_id = [unit for unit, row in rows.items() if re.search(rf"{re.escape(row['id'])}(?!\w)", task)]
+    return [rows[unit] for unit in by_id or units_named(task, workflow.per[subject["kind"]], rows) or rows]
+
+
+def _subject_named(task: str, case: Json) -> Json | None:
     """The action that the task is about, or the one condition if it names no action."""
     named = [row for row in case["conditions"] if row["kind"] and _quotes(task, row)]
     if (named or not case["actions"]) and not any(_quotes(task, row) for row in case["actions"]):
@@ -71,7 +101,7 @@ def _action_named(task: str, actions: Sequence[Json]) -> Json | None:
     return max(actions, key=likeness, default=None)
 
 
-def details_given(task: str, booking: Booking) -> dict[str, Any]:
+def details_given(task: str, booking: Booking | TimedTool) -> dict[str, Any]:
     """Each of a booking's details that the task gives, after its name or else anywhere."""
     given = {}
     for name, declared in booking.details.items():

@@ -3,20 +3,20 @@
 from __future__ import annotations
 
 import ast
-import contextlib
 import functools
-from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
+from gatekit.core.world import CaseFile
+from gatekit.harness.baselines.calls import goals_of
 from gatekit.model.expressions import Scope
-from gatekit.model.problems import Fault
-from gatekit.model.requirements import Standing, decide
+from gatekit.model.tables import Record
 from gatekit.model.tools import Effect, Tool
+from gatekit.model.units import rows_of
 from gatekit.model.values import Fields
 from gatekit.model.workflow import Work, Workflow
-from gatekit.synthesis.solver import Goal, goal
+from gatekit.synthesis.solver import Goal
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,9 +42,11 @@ class Booking:
         when = value.expression.run(scope) if value.expression else value.type.load(value.literal)
         return None if when is None else self.workflow.calendar.instant(when)
 
-    def implied(self, case_id: str) -> dict[str, Any]:
+    def implied(self, case_id: str, unit: str | None = None) -> dict[str, Any]:
         """The arguments that follow from the case and the action."""
-        args = {str(self.argument_for("case_id")): case_id}
+        args: dict[str, Any] = {str(self.argument_for("case_id")): case_id}
+        if name := self.argument_for(self.work.unit):
+            args[name] = int(unit) if unit and self.tool.params[name].name == "integer" and unit.isdigit() else unit
         for field, test in self.work.where.tests:
             if (name := self.argument_for(field)) and test.operator in ("$eq", "$in"):
                 args[name] = test.operand[0] if isinstance(test.operand, list) else test.operand
@@ -60,25 +62,7 @@ class Booking:
     @functools.cached_property
     def goals(self) -> list[Goal]:
         """The tool's checks, and the rules that its call and its row must keep, in terms of `args`."""
-        texts = [check.that.text for check in self.tool.checks]
-        for rule in self.workflow.rules:
-            if not rule.soft and (rule.tool == self.tool.name or rule.table == self.effect.table):
-                texts.append(ast.unparse(_RowAsArguments(self.effect).visit(ast.parse(rule.that.text, mode="eval"))))
-        goals = []
-        for text in texts:
-            with contextlib.suppress(Fault):  # The engine has the last word on what cannot be put that way.
-                goals.append(goal(self.workflow, text, tool=self.tool.name))
-        return goals
-
-
-class _RowAsArguments(ast.NodeTransformer):
-    def __init__(self, effect: Effect) -> None:
-        self._values = effect.values
-
-    def visit_Attribute(self, node: ast.Attribute) -> ast.AST:
-        if isinstance(node.value, ast.Name) and node.value.id == "row" and (value := self._values.get(node.attr)):
-            return value.expression.tree if value.expression else ast.Constant(value.literal)
-        return self.generic_visit(node)
+        return goals_of(self.workflow, self.tool, [self.effect])
 
 
 @functools.lru_cache(maxsize=256)
@@ -96,6 +80,8 @@ def bookings(workflow: Workflow, action: str, role: str) -> tuple[Booking, ...]:
 def _can_be_work(booking: Booking) -> bool:
     fixed = {name: value.literal for name, value in booking.effect.values.items() if value.expression is None}
     work = booking.work
+    if work.unit and not booking.argument_for(work.unit):
+        return False
     excepted = work.unless and all(name in fixed and test.holds(fixed[name]) for name, test in work.unless.tests)
     return not excepted and all(test.holds(fixed[name]) for name, test in work.where.tests if name in fixed)
 
@@ -114,15 +100,37 @@ def conditions_behind(workflow: Workflow, kind: str) -> list[str]:
     return list(found)
 
 
-def still_needed(workflow: Workflow, kind: str, standing_of: Callable[[str], Standing]) -> set[str]:
-    """What an action or condition still waits for, through `after` too. Nothing in a group that is met counts."""
-    needed: set[str] = set()
-    waiting = [kind]
-    while waiting:
-        for member, standing in decide(workflow.requirements[waiting.pop()], standing_of).unmet.items():
-            if not isinstance(member, str):
-                continue
-            if member not in needed and member in workflow.conditions and standing is Standing.UNMET:
-                waiting.append(member)
-            needed.add(member)
-    return needed
+def rows_behind(workflow: Workflow, file: CaseFile, subject: Record) -> list[Record]:
+    """The conditions of its case that a row waits for, each after its own. Earlier actions' are left out."""
+    found: dict[str, Record] = {}
+    entered = {subject["id"]}
+
+    def visit(waiting: Record) -> None:
+        after = workflow.requirements[waiting["kind"]].kinds() if waiting["kind"] else ()
+        for kind in (*after, *relied_on_by(workflow, waiting)):
+            for row in rows_for(workflow, file, waiting, kind) if kind in workflow.conditions else ():
+                if row["id"] not in entered:
+                    entered.add(row["id"])
+                    visit(row)
+                    found[row["id"]] = row
+
+    visit(subject)
+    for row in (file.conditions[key] for key in file.added):
+        if row["id"] in subject.get("blocked_by", ()):
+            visit(row)
+            found[row["id"]] = row
+    return list(found.values())
+
+
+def relied_on_by(workflow: Workflow, row: Record) -> list[str]:
+    """The kinds of condition whose evidence a row's checks read."""
+    evidence = None if row["kind"] in workflow.actions else workflow.condition_of(row).evidence
+    return sorted(evidence.relies_on) if evidence else []
+
+
+def rows_for(workflow: Workflow, file: CaseFile, waiting: Record, kind: str) -> list[Record]:
+    """The rows that a kind stands for: that of the waiting row's own unit, or else all."""
+    own = workflow.per.get(waiting["kind"] or waiting.get("like") or "")
+    if own and own == workflow.per.get(kind):
+        return [file.row(kind, waiting["unit"])]
+    return [file.row(*each) for each in rows_of(workflow, file.case, [kind])]
