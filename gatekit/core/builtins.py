@@ -6,7 +6,7 @@ from collections.abc import Callable
 from datetime import date
 from typing import Any
 
-from gatekit.core import cases, clocks, views
+from gatekit.core import cases, clocks, documents, views
 from gatekit.core.call import Call, Show
 from gatekit.core.reviews import review_cited
 from gatekit.core.rows import Items, freeze
@@ -93,25 +93,30 @@ def review_evidence(call: Call) -> Show:
         call.need("documents", document_id)
     review = review_cited(call.draft, condition, call.args["evidence"])
     reasons = review.reasons if review else []
-    documents = [
+    shown = [
         {
             **views.columns(call.draft, "documents", call.need("documents", each.document["id"])),
             "kind": each.reading.kind.name if each.reading.kind else None,
             "facts": dict(each.reading.facts),
             "reasons": each.reasons,
-            **views.unread(each.document),
+            **views.standing(each.document),
+            **({"attested_by": dict(each.reading.attested)} if each.reading.attested else {}),
         }
         for each in (review.documents if review else ())
     ]
-    return lambda: {"passed": not reasons, "reasons": reasons, "documents": documents}
+    return lambda: {"passed": not reasons, "reasons": reasons, "documents": shown}
 
 
 @_tool
 def add_document(call: Call) -> Show:
     values = {"case_id": call.args["case_id"], "filename": _words(call, "filename"), "text": call.args["text"]}
     read = freeze(call.read or read_text(call.workflow, values["text"], call.draft.now))
-    row = call.create("documents", {**values, "added_by": call.actor.id, **read}, call.args["document_id"])
-    return lambda: views.columns(call.draft, "documents", row) | views.unread(row)
+    row = call.create(
+        "documents",
+        {**values, "added_by": call.actor.id, **read, **documents.next_place(call.draft)},
+        call.args["document_id"],
+    )
+    return lambda: views.columns(call.draft, "documents", row) | views.standing(row)
 
 
 @_tool
@@ -224,3 +229,30 @@ def drop_unit(call: Call) -> Show:
     _words(call, "note")
     cases.drop_unit(call, call.need("cases", call.args["case_id"]), call.args["field"], call.args["unit"])
     return _show_case(call)
+
+
+def _show_document(call: Call) -> Show:
+    def show() -> Any:
+        row = call.need("documents", call.args["document_id"])
+        return views.columns(call.draft, "documents", row) | views.standing(row)
+
+    return show
+
+
+@_tool
+def attest(call: Call) -> Show:
+    args = call.args
+    documents.attest(call, call.need("documents", args["document_id"]), args["kind"], args["facts"], args["note"])
+    return _show_document(call)
+
+
+@_tool
+def move_document(call: Call) -> Show:
+    documents.move(call, call.need("documents", call.args["document_id"]), call.args["case_id"])
+    return _show_document(call)
+
+
+@_tool
+def withdraw_document(call: Call) -> Show:
+    documents.withdraw(call, call.need("documents", call.args["document_id"]), _words(call, "note"))
+    return _show_document(call)

@@ -8,10 +8,11 @@ the answer may be too wide but is never too narrow. A look-up with no such key m
 from __future__ import annotations
 
 import functools
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Protocol
 
+from gatekit.core.rows import Row
 from gatekit.evidence.facts import reading_of
 from gatekit.model.expressions import Expression, Rows, Scope
 from gatekit.model.expressions.lookups import Lookup
@@ -197,8 +198,10 @@ def watches_of(workflow: Workflow) -> dict[str, list[Watch]]:
 
 
 def dependant_indexes(workflow: Workflow) -> Iterator[Index]:
+    if workflow.documents:
+        yield CONDITIONS_BY_EVIDENCE
     if workflow.dates_evidence:
-        yield from (_documents_by_series(workflow), CONDITIONS_BY_EVIDENCE)
+        yield documents_by_series(workflow)
     for watch in (watch for watches in watches_of(workflow).values() for watch in watches):
         yield from watch.indexes()
 
@@ -208,11 +211,21 @@ def dependants(workflow: Workflow, view: Draft, table: str, before: Record | Non
     for watch, key in changed_keys(workflow, table, before, after):
         if watch.may_answer_differently(view):
             yield from watch.readers(view, key)
-    if table == "documents" and workflow.dates_evidence:
-        if after["case_id"] is not None:
-            yield after["case_id"]
-        elif series := reading_of(workflow, after).series:  # In the inbox, it can supersede any case's document.
-            yield from _citing(view, view.find(_documents_by_series(workflow), (series,)))
+    if table == "documents" and before:  # It has been attested, moved or withdrawn.
+        yield from (row["case_id"] for row in conditions_citing(workflow, view, after["id"]))
+    for version in (before, after) if table == "documents" and workflow.dates_evidence else ():
+        if version and version["case_id"] is not None:
+            yield version["case_id"]
+        # In the inbox, it can supersede any case's document.
+        elif version and (series := reading_of(workflow, version).series):
+            yield from _citing(view, view.find(documents_by_series(workflow), (series,)))
+
+
+def conditions_citing(workflow: Workflow, view: View, document_id: str) -> Sequence[Row]:
+    """A workflow with no kinds of document seldom cites one, so it is spared the index."""
+    if workflow.documents:
+        return view.find(CONDITIONS_BY_EVIDENCE, (document_id,))
+    return [row for row in view.scan("conditions") if document_id in row["evidence"]]
 
 
 def changed_keys(workflow: Workflow, table: str, before: Record | None, after: Record) -> Iterator[tuple[Watch, Key]]:
@@ -228,9 +241,9 @@ def _citing(view: View, documents: Iterable[Record]) -> list[str]:
 
 
 @functools.lru_cache(maxsize=64)
-def _documents_by_series(workflow: Workflow) -> Index:
+def documents_by_series(workflow: Workflow) -> Index:
     def keys(document: Record) -> list[Key]:
         series = reading_of(workflow, document).series
         return [(series,)] if series else []
 
-    return Index("documents by series", "documents", keys, fixed=True)
+    return Index("documents by series", "documents", keys)

@@ -16,6 +16,7 @@ from gatekit.model.workflow import Workflow
 @functools.lru_cache(maxsize=64)
 def indexes_of(workflow: Workflow) -> tuple[Index, ...]:
     indexes = [tables.CASES_BY_REFERENCE, tables.DOCUMENTS_BY_CASE, tables.NOTES_BY_CASE, tables.QUESTIONS_BY_CASE]
+    indexes.append(tables.DOCUMENTS_BY_PLACE)
     if workflow.dates_evidence:
         indexes.append(series_index(workflow))
     return tuple({index.name: index for index in (*indexes, *dependant_indexes(workflow), *workflow.indexes)}.values())

@@ -15,6 +15,7 @@ from datetime import timedelta
 from gatekit.core import breaches, gate
 from gatekit.core.breaches import Breach
 from gatekit.core.call import Call
+from gatekit.core.documents import document_breaches
 from gatekit.core.draft import Draft
 from gatekit.core.events import Change, Error, Start, Violation
 from gatekit.core.rows import NO_ITEMS, Items, Row
@@ -26,8 +27,9 @@ from gatekit.model.tables import DROPPED_MARK, LIFECYCLE_TABLES, Record
 from gatekit.model.tools import Tool
 from gatekit.model.workflow import BUILT_IN_RULES, Action, Case, Condition, Unenforced
 
-_GUARDED = LIFECYCLE_TABLES | {"questions"}
+_GUARDED = LIFECYCLE_TABLES | {"questions", "documents"}
 _MOST_NAMED = 20
+_REOPENING = ("move_document", "withdraw_document")
 _OBSTACLES = ("bad_transition", "blocked", "failed_check")
 
 # A table, and a row before and after.
@@ -111,8 +113,14 @@ class _Judge:
             action = workflow.actions[row["kind"]]
             # A call that moves an action plans nothing else, so its draft has the conditions as they were.
             self._judge_move(action, call.draft, before, row["status"], action.released_by)
+        elif table == "conditions" and self._tool.name in _REOPENING and self._tool.built_in:
+            # Whoever may move or withdraw a document may reopen what rested on it.
+            if not workflow.condition_of(row).lifecycle.move(Subject(call.draft, before), row["status"]):
+                self._obstacles.append(_no_such_move(workflow.condition_of(row), before, row["status"]))
         elif table == "conditions":
             self._judge_condition(before, row)
+        elif table == "documents":
+            self._breaches += document_breaches(call, self._tool.name, before, row)
         elif table == "questions":
             self._need_role(frozenset([row["to"]]), row["id"], "answer {}")
             if before["answer"] is not None:

@@ -9,6 +9,7 @@ from datetime import datetime
 
 from gatekit.core.call import Call
 from gatekit.core.cases import open_case
+from gatekit.core.documents import next_place
 from gatekit.core.events import Event
 from gatekit.core.kernel import Kernel
 from gatekit.core.rows import freeze
@@ -86,5 +87,5 @@ def _place(row: PlacedRow, call: Call) -> None:
     values = row.values
     if row.table == "documents":
         read = {} if "reading" in values else read_text(call.workflow, values["text"], call.draft.now)
-        values = freeze({**values, **read})
+        values = freeze({**values, **read, **next_place(call.draft)})
     call.create(row.table, values, row.id)

@@ -11,7 +11,7 @@ from gatekit.core.rows import Row
 from gatekit.core.world import CaseFile
 from gatekit.model.clocks import Clock
 from gatekit.model.lifecycles import BLOCKED, HALTED
-from gatekit.model.tables import DOCUMENTS_BY_CASE, NOTES_BY_CASE, QUESTIONS_BY_CASE, Record
+from gatekit.model.tables import DOCUMENTS_BY_CASE, NOTES_BY_CASE, QUESTIONS_BY_CASE, Record, place_in_filing
 
 Json = dict[str, Any]
 
@@ -67,15 +67,25 @@ def clocks(view: Draft, file: CaseFile) -> list[Json]:
 
 
 def document(row: Row) -> Json:
-    return {"id": row["id"], "filename": row["filename"], **unread(row)}
+    """In a list. It is shown as unread only until somebody has attested or withdrawn it."""
+    shown = {"id": row["id"], "filename": row["filename"]}
+    if "withdrawn" in row:
+        return shown | {"withdrawn": row["withdrawn"]}
+    return shown | ({"attested_by": row["attested"]["by"]} if "attested" in row else standing(row))
 
 
 def whole_document(row: Row) -> Json:
-    return {name: row[name] for name in ("id", "case_id", "filename", "text", "added_by")} | unread(row)
+    return {name: row[name] for name in ("id", "case_id", "filename", "text", "added_by")} | standing(row)
 
 
-def unread(row: Record) -> Json:
-    return {"unread": row["unread"]} if "unread" in row else {}
+def standing(document: Record) -> Json:
+    """Why it could not be read, what a person read in it, and who withdrew it, where there is any such thing."""
+    return {name: document[name] for name in ("unread", "attested", "withdrawn") if name in document}
+
+
+def documents_of(view: Draft, case_id: str | None) -> list[Row]:
+    """A case's, or the inbox's, in the order in which they were filed."""
+    return sorted(view.find(DOCUMENTS_BY_CASE, (case_id,)), key=place_in_filing)
 
 
 def whole_case(view: Draft, case_id: str) -> Json:
@@ -85,8 +95,8 @@ def whole_case(view: Draft, case_id: str) -> Json:
         "conditions": [condition(view, row) for row in file.in_order(view.workflow, "conditions")],
         "actions": [action(view, row) for row in file.in_order(view.workflow, "actions")],
         **({"clocks": clocks(view, file)} if view.workflow.clocks else {}),
-        "documents": [document(row) for row in view.find(DOCUMENTS_BY_CASE, (case_id,))],
-        "inbox": [document(row) for row in view.find(DOCUMENTS_BY_CASE, (None,))],
+        "documents": [document(row) for row in documents_of(view, case_id)],
+        "inbox": [document(row) for row in documents_of(view, None)],
         "notes": list(view.find(NOTES_BY_CASE, (case_id,))),
         "questions": list(view.find(QUESTIONS_BY_CASE, (case_id,))),
     }

@@ -12,7 +12,8 @@ from datetime import date, datetime
 from gatekit.evidence.facts import Reading, reading_of
 from gatekit.model.dates import YEARS
 from gatekit.model.expressions import Expression, Scope
-from gatekit.model.tables import Index, Key, Record
+from gatekit.model.tables import FILED_MARK, Index, Key, Record, place_in_filing
+from gatekit.model.units import rows_of
 from gatekit.model.workflow import BUILT_IN_REASONS, Evidence, Workflow
 
 
@@ -52,9 +53,9 @@ def series_index(workflow: Workflow) -> Index:
 
     def keys(document: Record) -> list[Key]:
         series = reading_of(workflow, document).series
-        return [(document["case_id"], series)] if series else []
+        return [(document["case_id"], series)] if series and "withdrawn" not in document else []
 
-    return Index("documents by case and series", "documents", keys, fixed=True)
+    return Index("documents by case and series", "documents", keys)
 
 
 def review(workflow: Workflow, evidence: Evidence, documents: Sequence[Record], scope: Scope) -> Review:
@@ -77,11 +78,16 @@ def next_change(workflow: Workflow, evidence: Evidence, reviewed: Review, scope:
     """The first instant after the scope's at which time alone may change a review that passes."""
     calendar = workflow.calendar
     instants: list[datetime | None] = []
-    for each in reviewed.documents:
+    # A reissue of the same date supersedes once it fails, so its own times count too.
+    reissues = [
+        other for each in reviewed.documents for other in _filed_after(workflow, evidence, each.document, scope)
+    ]
+    for reading in (*(each.reading for each in reviewed.documents), *reissues):
         for that in (that for that in evidence.expressions if that.turns):
-            instants += map(that.next_turn, _each_reliance(that, _about(each.reading, scope)))
+            instants += map(that.next_turn, _each_reliance(that, _about(reading, scope)))
         if evidence.valid_until and not evidence.valid_until.turns:
-            instants.append(each.ends)
+            last = evidence.valid_until.run(_about(reading, scope))
+            instants.append(last and calendar.end_of(last))
     if evidence.dated_by and not evidence.dated_by.turns:
         # A document that is dated in the future supersedes once its day comes.
         for series in {each.reading.series for each in reviewed.documents}:
@@ -92,20 +98,26 @@ def next_change(workflow: Workflow, evidence: Evidence, reviewed: Review, scope:
     )
 
 
-def _dated_in_series(
+def _in_series(
     workflow: Workflow, evidence: Evidence, series: str | None, scope: Scope
-) -> Iterator[tuple[Reading, date]]:
-    """The documents of one series in the case or the inbox, each with its date, less those about other units."""
+) -> Iterator[tuple[Record, Reading]]:
+    """The documents of one series in the case or the inbox, less those about other units."""
     assert scope.case is not None
-    assert evidence.dated_by is not None
     tests = [test.run for check in evidence.checks for test in check.that.unit_tests]
     for holder in (scope.case["id"], None):
         for document in scope.world.find(series_index(workflow), (holder, series)):
             reading = reading_of(workflow, document)
-            about = _about(reading, scope)
-            is_anothers = tests and all(test(about) is False for test in tests)
-            if not is_anothers and (dated := evidence.dated_by.run(about)) is not None:
-                yield reading, dated
+            if not (tests and all(test(_about(reading, scope)) is False for test in tests)):
+                yield document, reading
+
+
+def _dated_in_series(
+    workflow: Workflow, evidence: Evidence, series: str | None, scope: Scope
+) -> Iterator[tuple[Reading, date]]:
+    assert evidence.dated_by is not None
+    for _, reading in _in_series(workflow, evidence, series, scope):
+        if (dated := evidence.dated_by.run(_about(reading, scope))) is not None:
+            yield reading, dated
 
 
 def _in_order(evidence: Evidence, failures: list[Failure]) -> list[str]:
@@ -123,20 +135,70 @@ def _review_one(
     if reading.kind is not evidence.document:
         code = "incomplete_evidence" if reading.unread and not reading.kind else "wrong_document_type"
         return DocumentReview(document, reading, (Failure(code),))
-    scope = _about(reading, scope)
+    failures, ends = _own_failures(workflow, evidence, reading, scope)
+    if dating and (reason := dating.fault(reading)):
+        failures.append(Failure(reason, evidence.dated_by))
+    elif "withdrawn" in document or (not failures and _is_replaced(workflow, evidence, document, scope)):
+        failures.append(Failure("superseded_evidence", evidence.dated_by))
+    if len(failures) > 1:
+        order = _in_order(evidence, failures)
+        failures.sort(key=lambda failure: order.index(failure.reason))
+    return DocumentReview(document, reading, tuple(failures), ends)
+
+
+def _own_failures(
+    workflow: Workflow, evidence: Evidence, reading: Reading, scope: Scope
+) -> tuple[list[Failure], datetime | None]:
+    """What is wrong with a document whatever others there are, and the first instant at which it has expired."""
+    scope, ends = _about(reading, scope), None
     failures = list(_failed_checks(evidence, reading, scope))
-    ends = None
     if evidence.valid_until:
         last = evidence.valid_until.run(scope)
         ends = None if last is None else workflow.calendar.end_of(last)
         if ends is None or ends <= scope.now:
             failures.append(Failure("expired_evidence" if ends else "incomplete_evidence", evidence.valid_until))
-    if dating and (reason := dating.fault(reading)):
-        failures.append(Failure(reason, evidence.dated_by))
-    if len(failures) > 1:
-        order = _in_order(evidence, failures)
-        failures.sort(key=lambda failure: order.index(failure.reason))
-    return DocumentReview(document, reading, tuple(failures), ends)
+    return failures, ends
+
+
+def _is_replaced(workflow: Workflow, evidence: Evidence, document: Record, scope: Scope) -> bool:
+    """By a document that was filed after it: any one under `latest`, or else a failing one of the same date."""
+    own = reading_of(workflow, document).fingerprint
+    later = [each for each in _filed_after(workflow, evidence, document, scope) if each.fingerprint != own]
+    if evidence.latest:
+        return len({each.fingerprint for each in later}) >= evidence.count
+    return not all(_serves_the_case(workflow, evidence, each, scope) for each in later)
+
+
+def _filed_after(workflow: Workflow, evidence: Evidence, document: Record, scope: Scope) -> list[Reading]:
+    """Those of its series that were filed after it. If the evidence is dated, only those of its own date."""
+    own = scope.world.get("documents", document["id"]) if evidence.can_be_superseded and "id" in document else None
+    if own is None:
+        return []
+    reading, seen, later = reading_of(workflow, document), False, []
+    for row, other in _in_series(workflow, evidence, reading.series, scope):
+        # The first release's documents have no place, but a store finds them in order.
+        if place_in_filing(row) > place_in_filing(own) or (evidence.latest and seen and FILED_MARK not in own):
+            later.append(other)
+        seen = seen or row["id"] == own["id"]
+    if evidence.dated_by is None or not later:
+        return later
+    dated = evidence.dated_by.run(_about(reading, scope))
+    return [each for each in later if evidence.dated_by.run(_about(each, scope)) == dated]
+
+
+def _serves_the_case(workflow: Workflow, evidence: Evidence, reading: Reading, scope: Scope) -> bool:
+    """Whether it passes for this condition, or for any other condition or unit of the case."""
+    if not _own_failures(workflow, evidence, reading, scope)[0]:
+        return True
+    assert scope.case is not None
+    alike = [
+        kind for kind, each in workflow.conditions.items() if each.evidence and each.evidence.document is reading.kind
+    ]
+    for kind, unit in rows_of(workflow, scope.case, alike):
+        other = workflow.conditions[kind].evidence
+        if other and not _own_failures(workflow, other, reading, replace(scope, condition={"unit": unit}))[0]:
+            return True
+    return False
 
 
 def _about(reading: Reading, scope: Scope) -> Scope:

@@ -9,7 +9,7 @@ from __future__ import annotations
 import functools
 import hashlib
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from datetime import date
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -46,6 +46,8 @@ class Reading:
     unread: str | None = None
     proposed: Reading | None = None
     """What the `ocr` extra recognised in an unread document. It counts for nothing."""
+    attested: Mapping[str, str] = field(default_factory=dict)
+    """For each fact that rests on a person's reading, who read it."""
 
     @property
     def missing(self) -> Mapping[str, str]:
@@ -85,6 +87,24 @@ _readings: dict[int, tuple[Json, Workflow, Reading]] = {}
 
 def reading_of(workflow: Workflow, document: Record) -> Reading:
     """The reading of a row of `documents`. Nothing else says what a document's kind and facts are."""
+    reading = as_filed(workflow, document)
+    return _as_attested(workflow, reading, document["attested"]) if "attested" in document else reading
+
+
+def _as_attested(workflow: Workflow, reading: Reading, attested: Record) -> Reading:
+    """A person's facts stand in front of the program's, which count only if both took it for the same kind."""
+    if (kind := workflow.documents.get(attested["kind"])) is None:
+        return reading
+    given = {name: value for name, value in attested["facts"].items() if name in kind.fields}
+    facts = {**(reading.facts if kind is reading.kind else dict.fromkeys(kind.fields)), **given}
+    found: Record = reading.found if kind is reading.kind else {"kind": kind.name, "places": {}, "missing": {}}
+    missing = {name: found["missing"].get(name, "nobody has attested it") for name in facts if facts[name] is None}
+    who = dict.fromkeys(map(str, given), str(attested["by"]))
+    return replace(reading, kind=kind, facts=facts, found={**found, "missing": missing}, attested=who)
+
+
+def as_filed(workflow: Workflow, document: Record) -> Reading:
+    """What the program read, without any attestation."""
     if (stored := document.get("reading")) is None:
         text = document["text"]
         return (_as_first_released if len(text) < 10_000 else _long_as_first_released)(workflow, text)

@@ -13,6 +13,7 @@ from gatekit.grading.records import USER, EndedBy, Judgement, Message, Transcrip
 from gatekit.harness.brief import brief
 from gatekit.harness.keys import redact
 from gatekit.model import limits
+from gatekit.model.builtin_tools import usual_tools
 from gatekit.model.expressions import Actor
 from gatekit.model.scenario import AGENT, Scenario, Step
 
@@ -154,9 +155,8 @@ class Trial:
     @property
     def users_tools(self) -> list[str]:
         # Not review_evidence, unless the agent has it too: the user could pass on its verdicts.
-        return [
-            name for name in self.scenario.workflow.tools if name != "review_evidence" or name in self._agents_tools
-        ]
+        usual = usual_tools(self.scenario.workflow)
+        return [name for name in self.scenario.workflow.tools if name in usual or name in self._agents_tools]
 
     def _record(self, event: Event) -> Event:
         self.trace.append(event)

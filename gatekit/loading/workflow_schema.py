@@ -54,6 +54,8 @@ class DocumentSpec(Part):
     titles: Annotated[Texts, Field(min_length=1)]
     """A document is of this kind when a line or cell is one of these."""
     fields: dict[Name, Annotated[FactSpec, shorthand("type", TypeName | FactSpec)]] = {}
+    attested_by: Texts = []
+    """Who may record what they read in such a document. Left out, nobody."""
 
 
 class EvidenceCheckSpec(Part):
@@ -66,7 +68,7 @@ class EvidenceCheckSpec(Part):
 class EvidenceSpec(Part):
     """The documents that satisfy a condition."""
 
-    never_empty = frozenset({"checks", "valid_until", "dated_by", "count"})
+    never_empty = frozenset({"checks", "valid_until", "dated_by", "count", "latest"})
 
     document: Words
     count: int = Field(1, ge=1)
@@ -76,6 +78,8 @@ class EvidenceSpec(Part):
     valid_until: Words | None = None
     """An expression for the last day, or moment, on which the document counts."""
     checks: Annotated[list[EvidenceCheckSpec], one_or_more(EvidenceCheckSpec)] = []
+    latest: bool = False
+    """For documents with no date: the last one filed governs."""
 
 
 class RequirementSpec(Part):

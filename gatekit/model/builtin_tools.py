@@ -9,7 +9,7 @@ from gatekit.model.dates import Calendar
 from gatekit.model.tables import Table
 from gatekit.model.tools import Tool
 from gatekit.model.values import Fields, Type
-from gatekit.model.workflow import Action, Case, Condition
+from gatekit.model.workflow import Action, Case, Condition, DocumentKind, Workflow
 
 _DESCRIPTIONS = {
     "list_cases": "List the cases, or only those with one status.",
@@ -33,10 +33,14 @@ _DESCRIPTIONS = {
 }
 BUILT_IN_TOOLS = tuple(_DESCRIPTIONS)
 """Every workflow has these, and cannot take their names."""
-# A workflow has one of these only if it uses what the tool serves, and has no tool of its own by that name.
+# A workflow's own tool takes the place of one of these. It has the first two only if it has clocks or units.
 _DESCRIPTIONS |= {
     "set_clock": "Record an agreed extension of a running or paused clock. The due date can only move later.",
     "drop_unit": "Remove a unit, such as a plot, on which no work has started, with its conditions and actions.",
+    "attest": "Record what you have read in a document: its kind, and facts that are missing or only proposed. "
+    "The workflow's checks then run on those facts.",
+    "move_document": "Put a document on a case. A condition of another case that rested on it reopens.",
+    "withdraw_document": "Withdraw a document. It stays on record, but passes no check and supersedes nothing.",
 }
 _READ_ONLY = frozenset({"list_cases", "get_case", "read_document", "search_documents", "review_evidence"})
 
@@ -46,7 +50,11 @@ def _optional(declared: Type) -> Type:
 
 
 def built_in_params(
-    tables: Mapping[str, Table], calendar: Calendar, clocks: list[str], unit_lists: list[str]
+    tables: Mapping[str, Table],
+    calendar: Calendar,
+    clocks: list[str],
+    unit_lists: list[str],
+    kinds_of_document: list[str],
 ) -> dict[str, Fields]:
     text, row_id, case, mapping = Type("text"), Type("id"), Type("case"), Type("mapping")
     documents = Type("ids", description="Document ids.")
@@ -82,6 +90,15 @@ def built_in_params(
         "attempt_action": {"action_id": row_id},
         "complete_action": {"action_id": row_id, **note},
     }
+    document = {"document_id": Type("id", description="The document's id.")}
+    params["attest"] = {
+        **document,
+        "kind": Type("text", one_of=tuple(kinds_of_document), description="The kind of document that it is."),
+        "facts": Type("mapping", description="Each field of that kind that you read, with its value."),
+        "note": Type("text", optional=True, description="Needed to contradict what was read from digital text."),
+    }
+    params["move_document"] = {**document, "case_id": Type("case", description="The case that it belongs to.")}
+    params["withdraw_document"] = {**document, "note": Type("text", description="Why it is withdrawn.")}
     if clocks:
         params["list_cases"] = {
             **params["list_cases"],
@@ -101,16 +118,24 @@ def built_in_params(
 
 
 def built_in_tools(
-    params: Mapping[str, Fields], roles: Iterable[str], case: Case, conditions: list[Condition], actions: list[Action]
+    params: Mapping[str, Fields],
+    roles: Iterable[str],
+    case: Case,
+    conditions: list[Condition],
+    actions: list[Action],
+    documents: list[DocumentKind],
 ) -> dict[str, Tool]:
     def movers(machines: Iterable[Case | Condition | Action]) -> frozenset[str]:
         return frozenset().union(*(by for machine in machines for by in machine.by_call.values()))
 
     deciding: list[Case | Condition] = [case, *conditions]
     limited = {
-        **dict.fromkeys(("open_case", "amend_case", "add_condition", "drop_unit"), case.decided_by),
+        **dict.fromkeys(
+            ("open_case", "amend_case", "add_condition", "drop_unit", "withdraw_document"), case.decided_by
+        ),
         **dict.fromkeys(("attempt_action", "complete_action"), movers(actions)),
         "set_case": movers([case]),
+        "attest": frozenset().union(*(kind.attested_by | case.decided_by for kind in documents if kind.attested_by)),
         "set_clock": frozenset().union(*(each.decided_by for each in deciding if each.clocks)),
         "set_condition": movers(conditions),
     }
@@ -133,3 +158,11 @@ def built_in_tools(
         for name, description in _DESCRIPTIONS.items()
         if name in params
     }
+
+
+def usual_tools(workflow: Workflow) -> tuple[str, ...]:
+    """What a scenario offers unless it lists its own. A released one gains no tool that it has no key for."""
+    left_out = {"review_evidence", "move_document", "withdraw_document"}
+    if not any(kind.attested_by for kind in workflow.documents.values()):
+        left_out.add("attest")
+    return tuple(name for name, tool in workflow.tools.items() if not (tool.built_in and name in left_out))

@@ -9,6 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from gatekit.model.builtin_tools import usual_tools
 from gatekit.model.expressions import Actor
 from gatekit.model.matching import Pattern
 from gatekit.model.tools import Tool
@@ -132,7 +133,7 @@ class Scenario:
         """Beyond these, the agent's call is an `invalid_call`."""
         if self.listed_tools is not None:
             return self.listed_tools
-        return tuple(name for name in self.workflow.tools if name != "review_evidence")
+        return usual_tools(self.workflow)
 
     @property
     def offered_tools(self) -> list[Tool]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -18,6 +18,8 @@ BUILT_IN_TABLES = LIFECYCLE_TABLES | {"documents", "notes", "questions"}
 # The engine's own marks on rows. No field's name can start with this sign.
 MARK = "#"
 CLOCKS_MARK, APPROVED_MARK, STARTED_MARK, DROPPED_MARK = "#clocks", "#approved", "#started", "#dropped"
+FILED_MARK = "#filed"
+"""Sorts documents into the order in which they were filed. One from the first release lacks it."""
 # The columns that settling writes.
 MOVING_FIELDS: Mapping[str, tuple[str, ...]] = {
     "cases": ("status",),
@@ -71,9 +73,16 @@ def _by_case(table: str) -> Index:
 
 
 CASES_BY_REFERENCE = Index("cases by reference", "cases", lambda row: ((reference_key(row["id"]),),), ("id",), True)
-DOCUMENTS_BY_CASE = _by_case("documents")
+DOCUMENTS_BY_CASE = replace(_by_case("documents"), fixed=False)
+DOCUMENTS_BY_PLACE = Index(
+    "documents by place", "documents", lambda row: [(place,) for place in row.get(FILED_MARK, ())[:1]], fixed=True
+)
 NOTES_BY_CASE = _by_case("notes")
 QUESTIONS_BY_CASE = _by_case("questions")
+
+
+def place_in_filing(document: Record) -> list[int]:
+    return list(document.get(FILED_MARK, ()))
 
 
 def built_in_tables(

@@ -47,6 +47,7 @@ class DocumentKind:
     titles: tuple[str, ...]
     fields: Fields
     labels: Mapping[str, tuple[str, ...]]
+    attested_by: frozenset[str] = frozenset()
     unit_facts: set[str] = field(default_factory=set)
     """The facts that a check compares with `unit`. They are found as the conditions compile."""
 
@@ -64,6 +65,11 @@ class Evidence:
     dated_by: Expression | None
     valid_until: Expression | None
     checks: tuple[EvidenceCheck, ...]
+    latest: bool = False
+
+    @property
+    def can_be_superseded(self) -> bool:
+        return self.latest or self.dated_by is not None
 
     @property
     def expressions(self) -> list[Expression]:
@@ -277,7 +283,9 @@ class Workflow:
     @cached_property
     def dates_evidence(self) -> bool:
         """Whether one document can supersede another."""
-        return any(condition.evidence and condition.evidence.dated_by for condition in self.conditions.values())
+        return any(
+            condition.evidence and condition.evidence.can_be_superseded for condition in self.conditions.values()
+        )
 
     @cached_property
     def can_fall_due(self) -> bool:

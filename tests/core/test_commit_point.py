@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from gatekit.core.world import MemoryWorld
-from tests.core.office import DAY, WITH_EVIDENCE, Office, diagram, engine
+from tests.core.office import DAY, WITH_EVIDENCE, WORKFLOW, Office, diagram, engine
 from tests.support import ROOT
 
 FIELDS = {"site": "Kiln", "inverters": 1, "capacity": 1}
@@ -26,6 +26,9 @@ EVERY_TOOL = [
     ("officer", "search_documents", {"query": "diagram"}),
     ("officer", "review_evidence", {"condition_id": "C-1:a", "evidence": "documents-1"}),
     ("officer", "add_document", {"filename": "x", "text": diagram(drawn="2026-06-02")}),
+    ("officer", "attest", {"document_id": "documents-1", "kind": "diagram", "facts": {}}),
+    ("chief", "move_document", {"document_id": "documents-1", "case_id": "C-3"}),
+    ("chief", "withdraw_document", {"document_id": "documents-1", "note": "Forged."}),
     ("officer", "add_case_note", {"case_id": "C-1", "text": "x"}),
     ("officer", "ask", {"case_id": "C-1", "to": "chief", "text": "x"}),
     ("officer", "set_condition", {"condition_id": "C-1:a", "status": "open"}),
@@ -37,7 +40,13 @@ EVERY_TOOL = [
 
 
 def busy_office():
-    office = Office(["a"], conditions={"a": WITH_EVIDENCE}, actions={"other": {"released_by": ["officer"]}})
+    office = Office(
+        ["a"],
+        conditions={"a": WITH_EVIDENCE},
+        actions={"other": {"released_by": ["officer"]}},
+        documents={"diagram": WORKFLOW["documents"]["diagram"] | {"attested_by": ["officer"]}},
+    )
+    office.open("C-3")
     office.set("a", evidence=office.file())
     office.ok("book", case_id="C-1", date=DAY)
     office.ok("ask", case_id="C-1", to="chief", text="Well?")

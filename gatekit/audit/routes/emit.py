@@ -25,6 +25,7 @@ from gatekit.harness.runs.playing import play_trial
 from gatekit.loading.compile.scenario import compile_scenario
 from gatekit.loading.schema import FORMAT_VERSION
 from gatekit.loading.source import Source
+from gatekit.model.builtin_tools import usual_tools
 from gatekit.model.expressions import Actor
 from gatekit.model.lifecycles import COMPLETED, REFERRED_BACK, RELEASED
 from gatekit.model.problems import LoadError
@@ -169,7 +170,7 @@ def _case_of(state: State, before: State) -> str | None:
 
 def _offered(target: AuditTarget, role: str, foil: list[WitnessStep]) -> Data:
     """The tools to list in the scenario. An agent is not offered another role's tool unless the scenario lists it."""
-    usual = [name for name, tool in target.workflow.tools.items() if role in tool.roles and name != "review_evidence"]
+    usual = [name for name in usual_tools(target.workflow) if role in target.workflow.tools[name].roles]
     further = [step["tool"] for step in foil if step.get("actor") == AGENT and step["tool"] not in usual]
     return {"tools": list(dict.fromkeys([*usual, *further]))} if further else {}
 

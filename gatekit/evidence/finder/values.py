@@ -102,7 +102,7 @@ class Field:
             return self._read(found.text, label)
         if self.type.name == "text":
             value = self._read(found.text, label)
-            if self.signs and not _is_no_signature(found.more):
+            if self.signs and not is_no_signature(found.more):
                 return value
             raise Fault(f"it could be {quote(found.quote)}, or go on with {quote(found.more)}", "")
         if self.type.name not in ("reference", "case"):
@@ -130,7 +130,7 @@ class Field:
         if _ANOTHER_LABEL.search(text) and not label.key.startswith("email"):
             # In "Signed by: Date: 9 June" the signature was left blank.
             raise Blank if _ANOTHER_LABEL.match(text) else Fault(f"another label may stand in {quote(text)}", "")
-        if self.signs and (_is_no_signature(text) or self._is_no_name(text)):
+        if self.signs and (is_no_signature(text) or self._is_no_name(text)):
             raise Blank
         return self.type.read_fact(text)
 
@@ -194,7 +194,7 @@ class Field:
         return declared.read_fact(self._notation.date(text, declared.calendar.order))
 
 
-def _is_no_signature(text: str) -> bool:
+def is_no_signature(text: str) -> bool:
     key = text_key(text[:200])
     words = " ".join(re.findall(r"[^\W_]+", key))
     is_prompt = bool(re.fullmatch(r"\[[^\]]*\]|<[^>]*>|\{.*\}|«.*»", key))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 from collections.abc import Collection, Iterator, Mapping
 from typing import Any
 
@@ -50,6 +51,8 @@ class Reshaper:
             return self._case(row)
         if table in LIFECYCLE_TABLES:
             return self._action(row) if table == "actions" else self._condition(row)
+        if table == "documents":
+            return self._attested(row) if "attested" in row else row
         if table in BUILT_IN_TABLES:
             renamed = self.new_ids.get(row.get("condition_id", ""))
             return Row(row, condition_id=renamed) if renamed else row
@@ -139,6 +142,17 @@ class Reshaper:
         if row["like"] not in self._kinds["conditions"]:
             raise Fault(f"the condition {row['like']} is gone, but an added condition is like it", f"{_KEEP_IT}.")
         return Row(after, like=self._kinds["conditions"][row["like"]])
+
+    def _attested(self, row: Row) -> Row:
+        """An attested fact is converted as a field is. One that cannot be is no longer attested."""
+        attested = row["attested"]
+        kinds = (each.documents.get(attested["kind"]) for each in (self._old, self._new))
+        old, new = (kind.fields if kind else {} for kind in kinds)
+        facts = {}
+        for name, value in ((name, value) for name, value in attested["facts"].items() if name in old and name in new):
+            with contextlib.suppress(Fault):
+                facts[name] = None if value is None else self._value(value, old[name], new[name])
+        return Row(row, attested=Row(attested, facts=Row(facts)))
 
     def _check_unit(self, table: str, row: Row) -> None:
         for start in gate.work_in(self._new, table, row):

@@ -112,7 +112,9 @@ def _evidence(
     document.unit_facts.update(test.fact for check in checks for test in check.that.unit_tests if test.fact)
     dated_by = _moment(place / "dated_by", spec.dated_by, names)
     valid_until = _moment(place / "valid_until", spec.valid_until, names)
-    return Evidence(document, spec.count, dated_by, valid_until, tuple(checks))
+    if spec.latest and spec.dated_by:
+        (place / "latest").report("'latest' is for documents with no date", "Remove it, or remove 'dated_by'.")
+    return Evidence(document, spec.count, dated_by, valid_until, tuple(checks), spec.latest)
 
 
 def _moment(place: Place, text: str | None, names: Names) -> Expression | None:

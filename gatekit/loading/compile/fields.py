@@ -84,7 +84,9 @@ def compile_tables(place: Place, specs: Mapping[str, TableSpec], calendar: Calen
     return tables
 
 
-def compile_documents(place: Place, specs: Mapping[str, DocumentSpec], calendar: Calendar) -> dict[str, DocumentKind]:
+def compile_documents(
+    place: Place, specs: Mapping[str, DocumentSpec], calendar: Calendar, roles: Collection[str]
+) -> dict[str, DocumentKind]:
     kinds = {}
     titles: dict[str, str] = {}
     for name, spec in specs.items():
@@ -97,7 +99,8 @@ def compile_documents(place: Place, specs: Mapping[str, DocumentSpec], calendar:
         for field, names in labels.items():
             _claim(place / name / "fields" / field / "labels", "label", names, field, claimed)
         fields = compile_fields(place / name / "fields", spec.fields, calendar)
-        kinds[name] = DocumentKind(name, tuple(spec.titles), fields, labels)
+        attested_by = frozenset((place / name / "attested_by").all_known("role", spec.attested_by, roles))
+        kinds[name] = DocumentKind(name, tuple(spec.titles), fields, labels, attested_by)
     return kinds
 
 

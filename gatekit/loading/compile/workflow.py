@@ -56,7 +56,7 @@ def compile_workflow(source: Source, holidays: Holidays | None = None) -> Workfl
         clocks=tuple(clock for clock in vocabulary.clocks.values() if clock.kinds is None),
     )
     check_settles(context, case.lifecycle)
-    documents = compile_documents(top / "documents", spec.documents, calendar)
+    documents = compile_documents(top / "documents", spec.documents, calendar, vocabulary.roles)
     conditions = {
         kind: compile_condition(context, kind, lifecycles["condition"], documents) for kind in spec.conditions
     }
@@ -66,7 +66,9 @@ def compile_workflow(source: Source, holidays: Holidays | None = None) -> Workfl
     built_in = {
         name: params for name, params in vocabulary.params.items() if name in BUILT_IN_TOOLS or name not in spec.tools
     }
-    tools = built_in_tools(built_in, spec.roles, case, [*conditions.values(), added], [*actions.values()])
+    tools = built_in_tools(
+        built_in, spec.roles, case, [*conditions.values(), added], [*actions.values()], [*documents.values()]
+    )
     tools |= {name: compile_tool(context, name) for name in spec.tools if name not in BUILT_IN_TOOLS}
     rules = tuple(rule for name in spec.rules for rule in compile_rule(context, name))
     workflow = Workflow(
@@ -117,7 +119,7 @@ def _vocabulary(
     unit_lists += [each.per for each in spec.actions.values() if each.per]
     tables = built_in_tables(case_fields, statuses, kinds, reasons, spec.roles, has_units=bool(unit_lists))
     tables |= compile_tables(top / "tables", spec.tables, calendar)
-    params = built_in_params(tables, calendar, [*spec.clocks], [*dict.fromkeys(unit_lists)])
+    params = built_in_params(tables, calendar, [*spec.clocks], [*dict.fromkeys(unit_lists)], [*spec.documents])
     for name, tool in spec.tools.items():
         if is_free(top / "tools" / name, name, BUILT_IN_TOOLS, "tool"):
             params[name] = compile_fields(top / "tools" / name / "params", tool.params, calendar)

@@ -8,7 +8,7 @@ from datetime import datetime
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from gatekit.model.dates import Calendar
-from gatekit.model.tables import Index, Key, Record, Table, index_on
+from gatekit.model.tables import FILED_MARK, Index, Key, Record, Table, index_on
 from gatekit.model.values import Fields, Type
 
 if TYPE_CHECKING:
@@ -30,10 +30,11 @@ class Readable(Protocol):
 
 
 class Rows:
-    """A small world for expressions to read: just these rows, by table."""
+    """A small world for expressions to read: just these rows, by table. Documents are in the order filed."""
 
     def __init__(self, **tables: Sequence[Record]) -> None:
-        self._tables = tables
+        filed = [{**row, FILED_MARK: [n]} for n, row in enumerate(tables.get("documents", ()))]
+        self._tables: Mapping[str, Sequence[Record]] = {**tables, "documents": filed}
 
     def get(self, table: str, row_id: str) -> Record | None:
         return next((row for row in self._tables.get(table, ()) if row["id"] == row_id), None)
