@@ -7,7 +7,7 @@ from typer.testing import CliRunner
 
 from gatekit import LoadError
 from gatekit.cli.check import app
-from tests.evidence.made import FACTS, TEXT, mail, pdf
+from tests.evidence.made import FACTS, PAIRS, TEXT, TITLE, mail, pdf
 from tests.support import WORKFLOWS, cli, data_of
 
 SAFETY = [WORKFLOWS / "new-connection.yaml", "site_safety", "--case", "CONN-0912", "--now", "2026-06-15"]
@@ -139,3 +139,37 @@ def test_a_check_that_reads_other_rows_is_not_guessed_at(save):
     workflow["conditions"]["site_safety"]["evidence"]["checks"][0]["that"] = "count(crew_bookings) == 0"
     with pytest.raises(LoadError, match="read crew_bookings, which only a live case has"):
         check(save("w.json", json.dumps(workflow)), *SAFETY[1:], save("a", TEXT))
+
+
+def test_read_lists_every_label_and_value(save, tmp_path):
+    (listed,) = json.loads(cli("read", save("a.pdf", pdf()), "--json", cwd=tmp_path).stdout)["documents"]
+    assert [(each["label"], each["value"]) for each in listed["pairs"]] == PAIRS
+    assert listed["headings"] == [TITLE]
+    assert "Connection ref" in cli("read", "a.pdf", cwd=tmp_path).stdout
+
+
+def test_a_picture_passes_no_check_and_says_why(save):
+    status, answer = check(*SAFETY, save("a.png", b"\x89PNG"), "--json")
+    assert (status, answer["reasons"]) == (1, ["incomplete_evidence"])
+    assert "a picture or a scan" in answer["documents"][0]["unread"]
+
+
+def test_a_condition_with_units_needs_one(save):
+    save(
+        "w.yaml",
+        b"""
+gatekit: 1
+workflow: plots
+roles: [clerk]
+case: {fields: {plots: {type: list, of: reference}}}
+reasons: {wrong_plot: It is for another plot.}
+documents: {note: {titles: [Note], fields: {plot: reference}}}
+conditions:
+  done: {per: plots, decided_by: [clerk],
+    evidence: {document: note, checks: [{that: doc.plot == unit, reason: wrong_plot}]}}
+""",
+    )
+    words = ("w.yaml", "done", save("a.txt", b"Note\nPlot: 7"))
+    assert [check(*words, "--unit", unit)[0] for unit in "78"] == [0, 1]
+    with pytest.raises(LoadError, match="Add: --unit NAME"):
+        check(*words)

@@ -5,6 +5,7 @@ from datetime import date
 from email.message import EmailMessage
 
 import docx
+import openpyxl
 import pytest
 from reportlab.pdfgen.canvas import Canvas
 
@@ -85,3 +86,12 @@ def mail(body="Please find it attached.", subtype="plain", subject="Harrow Lane"
         else:
             message.add_attachment(data, "application", "octet-stream", filename=name)
     return message
+
+
+def workbook(change=lambda sheet: None):
+    book = openpyxl.Workbook()
+    for row in [(TITLE,), *PAIRS]:
+        book.active.append(row)
+    change(book.active)
+    book.save(out := io.BytesIO())
+    return out.getvalue()

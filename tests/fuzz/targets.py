@@ -7,7 +7,9 @@ import gzip
 import io
 import json
 import tempfile
+import zipfile
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -26,9 +28,12 @@ from gatekit.model.dates import read_wait
 from gatekit.model.expressions import Actor, Scope, Vocabulary, compile_expression
 from gatekit.model.problems import Fault
 from gatekit.model.values import Type
+from gatekit.synthesis.forms_docx import write_docx
+from gatekit.synthesis.forms_pdf import write_pdf
 from tests.audit.logs import kit
 from tests.core.office import DAY, Office, written
-from tests.evidence.made import TODAY
+from tests.evidence.known_forms import known_form
+from tests.evidence.made import TODAY, workbook
 from tests.support import NOW, SCENARIOS, WORKFLOWS, data_of, shipped
 
 CONNECTION = shipped("new-connection")
@@ -123,6 +128,23 @@ class _NoRows:
         return bool(self.count(index, key))
 
 
+def _form(seed):
+    return replace(known_form(seed)[0], title="Site safety certificate")
+
+
+def _unpacked_docx(form):
+    return _stored(write_docx(form))
+
+
+def _stored(data):
+    """Only the parts that are read, and not compressed, so that a change is likely to land in one."""
+    with zipfile.ZipFile(io.BytesIO(data)) as source, zipfile.ZipFile(out := io.BytesIO(), "w") as copy:
+        for name in source.namelist():
+            if not name.startswith(("word/styles", "word/theme", "docProps/thumb")):
+                copy.writestr(name, source.read(name))
+    return out.getvalue()
+
+
 def facts(data):
     for document in documents_in("file", data):
         stored = read_document(CONNECTION, document, TODAY)
@@ -205,6 +227,10 @@ TARGETS = {
             "called('book', case_id=case.id, date=today) and actor.role == 'officer'",
             "doc.text in doc.ids and [doc.text, 'a'] != doc.ids and doc.power > '600 kW'",
         ),
+    ),
+    "forms": Target(
+        facts,
+        [write(_form(seed)) for seed in range(3) for write in (write_pdf, _unpacked_docx)] + [_stored(workbook())],
     ),
     "facts": Target(
         facts,

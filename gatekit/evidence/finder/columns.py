@@ -74,6 +74,11 @@ class Column:
             return False
         if not any(each.text for each in row):
             return True
+        if last and gap < -1 and not heading.whole and not any(each.whole for each in row):
+            # Values of different heights stand about the middle of one row.
+            last.lines.extend(mine)
+            last.row.extend(row)
+            return True
         if last and mine and not mine[0].whole and (mine[0].cell == last.row[0].cell or not heading.whole):
             is_alone = len(row) == 1 and len(last.row) > 1
             if last.lines and gap < 0.7 * mine[0].height and (is_alone or mine[0].text[:1].islower()):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import statistics
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
@@ -150,8 +151,10 @@ def pairs_in(pages: Sequence[Page]) -> Iterator[tuple[str, Found]]:
     """Every label that has something by it, with no workflow to say which words are labels."""
     for page in pages:
         layout, taken = Layout(page, Labels(())), set[tuple[int, str]]()
+        usual = statistics.median([each.height for each in layout.items if each.text] or [0])
         for item in sorted(layout.items, key=lambda each: (each.line, each.box.left))[:MOST_MENTIONS]:
-            if _may_be_a_label(item) and (item.line, item.text) not in taken:
+            is_heading = item.height > 1.3 * usual and not item.is_label
+            if _may_be_a_label(item) and not is_heading and (item.line, item.text) not in taken:
                 for found in locate(layout, item, ANYTHING):
                     if not found.doubt or item.is_label:
                         taken.add((found.line, found.text))

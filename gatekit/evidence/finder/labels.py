@@ -137,7 +137,7 @@ def reads_as_label(text: str) -> bool:
     if ":" in text and _PAIR.match(text):
         return True
     head, rest = split_pair(text)
-    if len(head) > 80:
+    if len(head) > 80 or (rest is None and head[:1].islower() and head[1:2] not in (".", ")")):
         return False
     key = text_key(head)
     if rest is not None and ":" not in text:

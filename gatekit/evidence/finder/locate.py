@@ -69,7 +69,7 @@ def _beside(layout: Layout, label: Item, after: list[Item], wanted: Wanted) -> F
         if is_plain:
             return Found.at(layout, [value], more=" ".join(each.text for each in lines[1:]))
     if (
-        label.rest is None
+        (label.rest is None or layout.page.number)
         and not label.whole
         and (below := layout.below(label, 0.5))
         and below.text[:1].islower()
@@ -77,7 +77,7 @@ def _beside(layout: Layout, label: Item, after: list[Item], wanted: Wanted) -> F
         and below.box.right < value.box.left
         and not layout.after(below)
     ):
-        return Found.at(layout, [value], doubt=f"the label goes on with {quote(below.text)}")
+        return Found.at(layout, [value], doubt=f"the label or its value goes on with {quote(below.text)}")
     found = Found.at(layout, [value]) if value.whole or value.entered else with_its_lines(layout, label, value, value)
     return _with_neighbour(found._replace(text=found.text.removeprefix(":").strip()), value, rest, wanted)
 
@@ -198,6 +198,8 @@ def _under(layout: Layout, label: Item, column: Column, wanted: Wanted, later_pa
     if not first.lines:
         return [Found.at(layout, [label], "")._replace(in_column=len(column.entries) > 1)] if is_table else []
     value = first.lines[0]
+    if label.whole and layout.has_captions_in_cells and not value.is_value and value.style == label.style:
+        return []  # Its own cell is blank, and the next has another caption.
     if (value.is_box or (len(first.lines) > 1 and any(each.is_box for each in first.lines))) and (
         len(column.entries) == 1 or not is_table
     ):
@@ -243,6 +245,8 @@ def _is_own(layout: Layout, label: Item, value: Item, wanted: Wanted) -> bool:
         return False
     if value.entered or wanted.fits(value.text):
         return True
+    if layout.page.number is None and value.box.top - label.box.bottom > label.height:
+        return False  # An empty line is where the value would be.
     above = layout.above(label, 0.8)
     if above and _ONLY_RULED.fullmatch(above.text) and label.rest is None:
         return False  # It is the caption of the line above it.
@@ -266,13 +270,16 @@ def _is_own(layout: Layout, label: Item, value: Item, wanted: Wanted) -> bool:
 def _stacked(layout: Layout, label: Item, lines: list[Item], wanted: Wanted) -> Found:
     """The lines under a lone label, as far as they look alike and keep close."""
     kept = [lines[0]]
+    # Where the value is in the label's own paragraph, it ends with that paragraph.
+    in_paragraph = layout.page.number is None and lines[0].box.top == label.box.bottom
+    reach = 0 if in_paragraph else 0.7
     for line in lines[1:]:
-        if lines[0].entered or line.style != lines[0].style or line.box.top - kept[-1].box.bottom > 0.7 * line.height:
+        if lines[0].entered or line.style != lines[0].style or line.box.top - kept[-1].box.bottom > reach * line.height:
             break
         kept.append(line)
     if len(kept) > 1 and wanted.fits(kept[0].text) and wanted.fits(kept[1].text):
         return Found.at(layout, kept, doubt=f"it could be {quote(kept[0].text)} or {quote(kept[1].text)}")
-    is_bounded = label.style != lines[0].style or label.cell is not None
+    is_bounded = in_paragraph or label.cell is not None or (label.style != lines[0].style and bool(layout.page.number))
     if len(kept) == 1 or (is_bounded and not wanted.fits(kept[0].text)) or kept[1].text[:1].islower():
         return _with_neighbour(
             Found.at(layout, kept), kept[0], layout.after(kept[0]) if not layout.after(label) else [], wanted

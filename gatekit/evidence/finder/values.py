@@ -34,6 +34,8 @@ _NO_SIGNATURE = re.compile(
     r"|withheld)\b.*"
 )
 _ALTERNATIVES = re.compile(r"\s*(?:/(?!a\b)|\bor\b|\\|_+)\s*", re.IGNORECASE)
+_OPTIONS = re.compile(r"(?:[A-Z][A-Za-z -]{1,40}\*? / )+[A-Z][A-Za-z -]{1,40}\*?")
+_UNKNOWN_SYMBOL = re.compile("[\ufffd\ue003-\uf8ff\x00-\x08\x0e-\x1f\ud800-\udfff]")
 _ANOTHER_LABEL = re.compile(r"(?:^| )[A-Z][^\W\d_]*(?: [^\W\d_]+){0,3}:(?: |$)")
 _TIME_FIRST = re.compile(r"(\d\d?:\d\d(?: ?[ap]m)?),? (?:on )?(.+)", re.IGNORECASE)
 _NUMBERS = ("integer", "number", "quantity")
@@ -120,7 +122,7 @@ class Field:
             text
         ) not in map(text_key, self.type.one_of):
             raise Blank
-        if "\ufffd" in text:
+        if _UNKNOWN_SYMBOL.search(text):
             raise Fault("some of its characters cannot be read", "")
         if self.type.name in _NUMBERS:
             return self._number(text, label)
@@ -159,6 +161,7 @@ class Field:
     def _undeleted(self, text: str) -> str:
         """What is left of "delete as appropriate", which must be one option."""
         offers = STRUCK in text or (len(text) > 12 and bool(HINT.search(text)))
+        offers |= not self.signs and bool(_OPTIONS.fullmatch(text))
         if offers:
             text = HINT.sub("", text)
         parts = [each for part in _ALTERNATIVES.split(text[:2_000]) if (each := part.strip(f"*{STRUCK} "))]
@@ -170,7 +173,7 @@ class Field:
             text
         ) not in self._options:
             raise Fault(f"no one option of {quote(text.replace(STRUCK, ''))} is chosen", "")
-        if not offers:
+        if STRUCK not in text:
             return text
         return " ".join(re.sub(rf"(?:\s*(?:/|\bor\b))?\s*{STRUCK}[\s*{STRUCK}]*(?:(?:/|or\b)\s*)?", " ", text).split())
 

@@ -29,6 +29,8 @@ class Line(NamedTuple):
     """For each character, if any is."""
     number: int = 0
     """In a text file. Other formats' lines are numbered as they are written out."""
+    after_break: bool = False
+    """It is in the same paragraph as the line before, and is set closer to it."""
 
 
 class TableCell(NamedTuple):
@@ -53,7 +55,7 @@ def lines_of(runs: Iterable[Run]) -> Iterator[Line]:
     text, start = "".join(text for text, _ in joined), 0
     bold = [each for piece, each in joined for _ in piece] if any(each for _, each in joined) else []
     for line in text.split("\n"):
-        yield Line(line, bold[start : start + len(line)])
+        yield Line(line, bold[start : start + len(line)], after_break=start > 0)
         start += len(line) + 1
 
 
@@ -109,6 +111,7 @@ class _Setter:
             if not line.text.strip("-=+ ") and len(line.text.strip()) > 2:
                 continue  # It underlines the headings above it.
             start = column = 0
+            y -= (_PITCH - _HEIGHT) * (line.after_break and y > room.top)
             for piece in line.text.split("\t"):
                 for offset, text, bold in _phrases(piece, line.bold[start : start + len(piece)]):
                     left = room.left + column * _TAB + offset * _LETTER

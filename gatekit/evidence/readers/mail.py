@@ -129,7 +129,7 @@ def _body(part: Any) -> list[Block]:
     if part.get_content_type() in _REPORTS:
         # Quoted, since their dates and subjects are another email's.
         return text_blocks("\n".join(f"> {line}" for line in text.strip().splitlines()))
-    if part.get_content_subtype() == "html":
+    if part.get_content_subtype() == "html" or (part.get_filename() or "").endswith(".htm"):
         return html_blocks(text)
     if str(part.get_param("format")).lower() == "flowed":
         text = unfolded(text, delete_space=str(part.get_param("delsp")).lower() == "yes")

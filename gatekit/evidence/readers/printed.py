@@ -51,17 +51,25 @@ def _area(box: Box) -> float:
 
 def _lines(words: list[Word]) -> Iterator[list[Word]]:
     lines: list[tuple[Word, list[Word]]] = []
-    for word in sorted(words, key=lambda each: each.box.top + each.box.bottom):
+    # A raised mark stays with the word that it follows, however the lines of other columns fall.
+    groups: list[list[Word]] = []
+    for word in words:
+        if groups and _is_raised(word, groups[-1][0]) and abs(word.box.left - groups[-1][-1].box.right) < word.size / 2:
+            groups[-1].append(word)
+        else:
+            groups.append([word])
+    for group in sorted(groups, key=lambda each: each[0].box.top + each[0].box.bottom):
+        word = group[0]
         if lines:
             largest, line = lines[-1]
             shared = min(largest.box.bottom, word.box.bottom) - max(largest.box.top, word.box.top)
             small, large = sorted((largest.size, word.size))
             if shared > (0.35 if 0.5 * large < small < 0.85 * large else 0.55) * small:
-                line.append(word)
+                line += group
                 # A title is no guide to the lines of small print beside it.
                 lines[-1] = (word if largest.size < word.size < 2 * largest.size else largest, line)
                 continue
-        lines.append((word, [word]))
+        lines.append((word, group))
     return (sorted(line, key=lambda each: each.box.left) for _, line in lines)
 
 
@@ -113,7 +121,11 @@ def _phrase(words: list[Word], cell: int | None, number: int) -> Phrase:
 
 def _is_raised(word: Word, base: Word) -> bool:
     lift = (base.box.bottom - 0.2 * base.size) - (word.box.bottom - 0.2 * word.size)
-    if lift <= (0.15 if word.size < 0.9 * base.size else 0.25) * base.size or word.size > base.size:
+    if (
+        lift <= (0.15 if word.size < 0.9 * base.size else 0.25) * base.size
+        or lift > 0.75 * base.size
+        or word.size > base.size
+    ):
         return False
     is_near = max(word.box.left - base.box.right, base.box.left - word.box.right) < 1.5 * base.size
     return is_near and word.style not in (SCANNED, "drawn") and len(word.text) < 6 and base.style != "drawn"

@@ -55,5 +55,5 @@ def _page(image: Any, size: tuple[float, float], number: int, written: list[str]
     phrases = []
     for box, text in sorted(lines, key=lambda each: each[0].top):
         written.append(text)
-        phrases.append(Phrase(with_marks(text.strip()), box, len(written), style=SCANNED))
+        phrases.append(Phrase(with_marks(text.strip(" |")), box, len(written), style=SCANNED))
     return Page([each for each in phrases if each.text], [], number, size)

@@ -13,6 +13,8 @@ def _marks(unticked: str, ticked: str, tick: str, cross: str) -> dict[int, str]:
 
 
 _UNICODE = _marks("□▢◻◽❏❐❑❒⬜○◯⚪❍🔲", "☑⊠⌧✅❎🗹🗷◉⦿🔘", "✔🗸", "✘✕✖❌")
+# Wingdings' own codes, which a PDF keeps when another font stands in for it.
+_UNICODE |= _marks("\uf0a8\uf06f\uf071", "\uf0fe\uf0fd\uf078", "\uf0fc", "\uf0fb")
 # These fonts draw symbols at the codes of letters.
 _FONTS = {
     "wingdings2": _marks("\xa3\x2a\x99\x9a", "\x51\x52\x53\x54\x9c\x9d\x9e", "\x50", "\x4f"),
