@@ -33,6 +33,11 @@ _NO_SIGNATURE = re.compile(
     r"|.*\b(?:unsigned|not (?:yet |been )*signed|sign here|pending|awaiting|awaited|to follow|refused|declined"
     r"|withheld)\b.*"
 )
+# Who is to sign, or the next blank's caption.
+_ROLE = re.compile(
+    r"(?:\w+ ){0,2}(?:inspector|engineer|officer|manager|director|applicant|holder|owner|contractor|installer"
+    r"|supervisor|person|representative|signatory|signature|stamp|seal|number|date|name)"
+)
 _ALTERNATIVES = re.compile(r"\s*(?:/(?!a\b)|\bor\b|\\|_+)\s*", re.IGNORECASE)
 _OPTIONS = re.compile(r"(?:[A-Z][A-Za-z -]{1,40}\*? / )+[A-Z][A-Za-z -]{1,40}\*?")
 _UNKNOWN_SYMBOL = re.compile("[\ufffd\ue003-\uf8ff\x00-\x08\x0e-\x1f\ud800-\udfff]")
@@ -62,6 +67,7 @@ class Field:
         self.type = declared.of or declared
         self.signs = is_about_signing(name, self.type, labels)
         self._may_be_a_date = self.type.name == "text" and bool(_WHEN.search(" ".join([name, *labels])))
+        self._may_be_a_role = re.search(r"role|position|title|capacity", " ".join([name, *labels]), re.IGNORECASE)
         self._notation = notation
         self._options = frozenset(
             text_key(each) for each in (*self.type.one_of, *self.type.examples) if isinstance(each, str)
@@ -138,7 +144,12 @@ class Field:
 
     def _is_no_name(self, text: str) -> bool:
         """A caption, a heading or a date."""
-        if re.fullmatch(r"\([^()]*\)", text) or (reads_as_label(text) and ":" not in text):
+        is_role = not self._may_be_a_role and "," not in text and _ROLE.fullmatch(text_key(text).replace("'s", ""))
+        if (
+            (is_role and not re.search(r" [A-Z].* [A-Z]", text))
+            or re.fullmatch(r"\([^()]*\)", text)
+            or (reads_as_label(text) and ":" not in text)
+        ):
             return True
         return not self._may_be_a_date and (self._is_date(text) or not any(map(str.isalpha, text)))
 

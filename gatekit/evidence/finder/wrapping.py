@@ -5,11 +5,13 @@ from __future__ import annotations
 import re
 
 from gatekit.evidence.finder.found import Found
-from gatekit.evidence.finder.labels import HINT, RULED
+from gatekit.evidence.finder.labels import HINT, OUTCOMES, RULED
 from gatekit.evidence.finder.layout import Item, Layout
+from gatekit.model.text import text_key
 
 _MOST_LINES = 30
 _UNFINISHED = re.compile(r"(?:[,&/]|\w-| (?:and|or|of|to|the|for|with|but|not|if|subject))$")
+_QUALIFIES = re.compile(r"(?:subject to|but|if|once|unless|except|provided|pending|only|and|with)\b")
 _NOT_WORDS = re.compile(rf"{RULED}.*|\W*|[*⁰¹²³⁴⁵⁶⁷⁸⁹†].*|https?://.*|www\..*")
 
 
@@ -52,8 +54,12 @@ def _goes_on(layout: Layout, label: Item, value: Item, last: Item, below: Item) 
         return False if is_lower and is_close else None
     if not is_indented and layout.after(below) and not layout.after(last):
         return None  # It is a label with no colon.
-    if is_close and (is_lower or _UNFINISHED.search(last.text)):
+    if is_close and (_UNFINISHED.search(last.text) or _QUALIFIES.match(below.text)):
         return True
+    if is_close and is_lower:
+        return is_indented or layout.page.number is not None
+    if is_close and not is_indented and text_key(below.text) in OUTCOMES:
+        return False
     if is_indented and below.box.left < value.box.right:
         further = layout.below(below, 1.3)
         if further and not _is_free(layout, label, further) and further.box.top - below.box.bottom < gap - 1.5:

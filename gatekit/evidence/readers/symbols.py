@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from gatekit.evidence.pages import CROSS, TICK, TICKED, UNTICKED
+from gatekit.evidence.pages import CROSS, STRUCK, TICK, TICKED, UNTICKED
 
 
 def _marks(unticked: str, ticked: str, tick: str, cross: str) -> dict[int, str]:
@@ -24,12 +24,18 @@ _FONTS = {
 _TYPED_BOX = re.compile(
     rf"\[ ?([xX{TICK}{CROSS}]) ?\]|\( ?([xX{TICK}]) ?\)(?= ?\w|$)|\[[ _\xa0]{{1,3}}\]|\([ \xa0]{{1,3}}\)"
 )
+_TICKED_LINE = re.compile(rf"(?<!_)_{{1,9}}[xX{TICK}]_+(?!\w)")
+_TYPED_STRIKE = re.compile(r"~~[^~]{1,200}~~|(?:.\u0336)+")
 _RAISED = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
 
 
 def with_marks(text: str) -> str:
     """With every way of writing a box or a tick as the mark for it."""
     text = text if text.isascii() else text.translate(_UNICODE).replace("\ufe0f", "")
+    if "~~" in text or "\u0336" in text:
+        text = _TYPED_STRIKE.sub(STRUCK, text)
+    if "_" in text and _TICKED_LINE.search(text):
+        text = re.sub("_{2,}", UNTICKED, _TICKED_LINE.sub(TICKED, text))
     if "[" not in text and "(" not in text:
         return text
     return _TYPED_BOX.sub(lambda box: TICKED if box[1] or box[2] else UNTICKED, text)
