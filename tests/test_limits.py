@@ -69,6 +69,7 @@ CONSTANTS = {
     "Waiting for a cluster": "harness.runs.cluster SECONDS_TO_CONNECT SECONDS_WITHOUT_WORKERS",
     "Distinct trials shown in full in a report": "report.html.archive MOST_DETAILED",
     "Effort for one suspect": "audit.routes.search EFFORT LEAST_EFFORT",
+    "Calls by roles that do not decide a timed move": "audit.routes.undecided _MOST_CALLS EFFORT",
     "A scenario's cases to search from": "audit.routes.search _MOST_CASES",
     "Conditions and actions behind a gate": "audit.routes.slicing LARGE",
     "An inventory of tools": "audit.routes.inventory JSON_BYTES model.limits YAML_BYTES",

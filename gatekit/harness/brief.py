@@ -117,6 +117,10 @@ def _condition(condition: Condition) -> Iterator[str]:
                 f"    - it is {newest} of its kind with the same references{unit}, "
                 "in the case or the inbox, future dates aside (else superseded_evidence)"
             )
+        if evidence.latest:
+            yield "    - no other of its kind with the same references was filed after it (else superseded_evidence)"
+        if attesters := evidence.document.attested_by:
+            yield f"  - Its facts may be attested by {_who(attesters)}. The same checks then apply."
 
 
 def _action(action: Action) -> Iterator[str]:

@@ -74,7 +74,7 @@ def _reasons(workflow: Workflow) -> list[str]:
         "incomplete_evidence": any(evidence.expressions for evidence in evidences),
         "expired_evidence": any(evidence.valid_until for evidence in evidences),
         "future_dated": dated,
-        "superseded_evidence": dated,
+        "superseded_evidence": any(evidence.can_be_superseded for evidence in evidences),
         "insufficient_evidence": any(evidence.count > 1 for evidence in evidences),
     }
     return [code for code in workflow.reasons if code not in BUILT_IN_REASONS or possible[code]]
