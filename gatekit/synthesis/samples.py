@@ -252,6 +252,8 @@ def _first_facts(evidence: Evidence, scope: Scope, rng: Random, draw: Draw) -> d
         if scope.case and name not in ("id", "status") and scope.case.get(name) is not None:
             with contextlib.suppress(ValueError):
                 facts[name] = declared.read(scope.case[name])
+        if declared.of:  # It is written on one line, which is read as one item.
+            facts[name] = facts[name][:1]
     return facts
 
 

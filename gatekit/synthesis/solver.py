@@ -196,7 +196,10 @@ def _lists(slot: Slot, item: Type, parts: Sequence[Expression], scopes: Sequence
     for value in (*named, *item.one_of):
         others = [each for each in held if item.key(each) != item.key(value)]
         found += [[value], others, [*others, value]]
-    return [list(each) for each in dict.fromkeys(map(tuple, found)) if each]
+    # A sample document gives a fact on one line, which is read as one item.
+    return [
+        list(each) for each in dict.fromkeys(map(tuple, found)) if each and (slot.record != "doc" or len(each) == 1)
+    ]
 
 
 def as_stored(part: Expression, declared: Type, scope: Scope) -> list[Any]:
