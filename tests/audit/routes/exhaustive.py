@@ -13,13 +13,13 @@ from random import Random
 from gatekit.core.kernel import Kernel
 from gatekit.core.world import MemoryWorld, call_keys
 from gatekit.model.expressions import Actor
-from gatekit.model.tables import BUILT_IN_TABLES
+from gatekit.model.tables import BUILT_IN_TABLES, CLOCKS_MARK
 from gatekit.synthesis.samples import sample_case, sample_documents
 from tests.support import NOW
 
 ANY = "*"
 # These add rows that nothing else in the alphabet reads, so the search tries them and goes no further.
-DEAD_ENDS = {"open_case", "add_condition", "answer"}
+DEAD_ENDS = {"open_case", "add_condition", "answer", "set_clock"}
 
 
 def switches(workflow):
@@ -157,7 +157,9 @@ class Exhaustive:
         referred = [row for row in file.conditions.values() if row["status"] == "referred_back" and row["evidence"]]
         conditions += [row["rejected"][-1]["role"] for row in referred]
         rows = [(*row.values(),) for table in self.own_tables for row in world.scan(table)]
-        return (*file.case.values(), *conditions, *(row["status"] for row in world.scan("actions")), *rows, called)
+        # A clock's list of pauses can grow for ever, and time stands still here.
+        case = [value for name, value in file.case.items() if name != CLOCKS_MARK]
+        return (*case, *conditions, *(row["status"] for row in world.scan("actions")), *rows, called)
 
     def _start(self):
         workflow, world = self.workflow, MemoryWorld(self.workflow)
@@ -215,6 +217,10 @@ class Exhaustive:
             yield {"case_id": "C", "fields": self.fields}
         elif name == "add_condition":
             yield {"case_id": "A", "condition_id": "X", "title": "x", "blocks": [f"A:{min(workflow.actions)}"]}
+        elif name == "set_clock":
+            for clock in workflow.clocks.values():
+                for subject in [f"A:{kind}" for kind in clock.kinds] if clock.kinds else ["A"]:
+                    yield {"subject_id": subject, "clock": clock.name, "due": "2040-01-01", "note": "n"}
         elif name == "answer":
             yield {"question_id": "questions-1", "text": "Yes"}
         elif name == "get_case":

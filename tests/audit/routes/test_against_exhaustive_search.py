@@ -7,12 +7,14 @@ import pytest
 from gatekit.audit.routes.audit import audit_routes
 from gatekit.core.world import MemoryWorld
 from tests.audit.routes.exhaustive import ANY, Exhaustive, breaches_in, switches
-from tests.audit.routes.made_up import random_workflow
+from tests.audit.routes.made_up import random_workflow, workflow_with
 from tests.audit.routes.replaying import replay
 from tests.support import WORKFLOWS, shipped, workflow_from
 
 QUICK_SEEDS = (1, 3, 4)
 QUICK = ("new-connection", "permit-receipt", "travel-permit")
+# The exhaustive search has no units, links or waits, and these gates need them.
+BEYOND_IT = ("condition-discharge", "g99-connection", "self-lay-site")
 BOUNDS = {
     "planning-permission": {"large": True},
     "phased-generator": {
@@ -50,6 +52,7 @@ def compare(workflow, **bounds):
     [
         pytest.param(path.stem, marks=[] if path.stem in QUICK else [pytest.mark.soak])
         for path in sorted(WORKFLOWS.glob("*.yaml"))
+        if path.stem not in BEYOND_IT
     ],
 )
 def test_a_shipped_workflow(name):
@@ -63,3 +66,14 @@ def test_a_shipped_workflow(name):
 )
 def test_a_random_workflow(seed):
     assert compare(workflow_from(random_workflow(seed)))
+
+
+def test_a_workflow_with_clocks():
+    clocks = {
+        "validity": {"of": "case", "runs_in": ["approved"], "paused_in": ["suspended"], "allow": "years(3)"},
+        "reply": {"of": ["c0"], "runs_in": ["open"], "allow": "working_days(10)"},
+    }
+    conditions = {"c0": {"decided_by": ["clerk"]}, "c1": {"decided_by": ["chief"]}}
+    assert ("role", "set_clock", ANY) in compare(
+        workflow_from(workflow_with("book", conditions=conditions, clocks=clocks))
+    )
