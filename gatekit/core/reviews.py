@@ -7,7 +7,7 @@ from datetime import datetime
 
 from gatekit.core.draft import Draft
 from gatekit.evidence.checks import Review, review
-from gatekit.evidence.facts import reading_of
+from gatekit.evidence.facts import Reading, reading_of
 from gatekit.model.expressions import Scope
 from gatekit.model.lifecycles import SATISFIED
 from gatekit.model.tables import Record
@@ -35,7 +35,7 @@ def evidence_scope(view: Draft, condition: Record) -> Scope:
     return Scope(view, view.now, view.case_file(condition["case_id"]).case, condition=condition, relied_on=relied_on)
 
 
-def _facts_relied_on(view: Draft, condition: Record, kind: str) -> list[Record]:
+def readings_relied_on(view: Draft, condition: Record, kind: str) -> list[Reading]:
     """Of the condition's own unit, or else of every unit. Empty until each such row is satisfied."""
     workflow, file = view.workflow, view.case_file(condition["case_id"])
     if "unit" in condition and workflow.per.get(kind) == workflow.condition_of(condition).per:
@@ -48,11 +48,11 @@ def _facts_relied_on(view: Draft, condition: Record, kind: str) -> list[Record]:
     documents = (view.get("documents", cited) for row in rows for cited in row["evidence"])
     readings = [reading_of(workflow, document) for document in documents if document]
     # Through an unenforced rule, a condition can be satisfied on a document of any kind.
-    return (
-        [each.facts for each in readings]
-        if all(evidence and each.kind is evidence.document for each in readings)
-        else []
-    )
+    return readings if all(evidence and each.kind is evidence.document for each in readings) else []
+
+
+def _facts_relied_on(view: Draft, condition: Record, kind: str) -> list[Record]:
+    return [each.facts for each in readings_relied_on(view, condition, kind)]
 
 
 def evidence_ends(view: Draft, condition: Record) -> datetime | None:

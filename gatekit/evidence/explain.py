@@ -25,7 +25,9 @@ class Outcome(NamedTuple):
 
 
 def source_of(reading: Reading, field: str) -> str:
-    """Where a fact was read, or why it is missing."""
+    """Where a fact was read, who attested it, or why it is missing."""
+    if by := reading.attested.get(field):
+        return f"attested by {by}" if reading.facts[field] is not None else f"{by} attested that it is not given"
     if reading.facts[field] is None:
         return reading.missing.get(field, "it was not looked for")
     place = reading.places[field]

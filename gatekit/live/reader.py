@@ -9,9 +9,11 @@ from datetime import date, datetime
 from typing import Any
 
 from gatekit.core import views
+from gatekit.core.breaches import Breach
 from gatekit.core.builtins import PLANNERS
 from gatekit.core.call import Call, need
 from gatekit.core.clocks import is_due
+from gatekit.core.documents import document_breaches
 from gatekit.core.draft import Draft
 from gatekit.core.present import present
 from gatekit.core.rows import thaw
@@ -22,6 +24,7 @@ from gatekit.live.storage.journal import UNFINISHED, Entry
 from gatekit.live.storage.store import Location, Store
 from gatekit.model.expressions import Actor
 from gatekit.model.problems import Fault
+from gatekit.model.tables import Record
 from gatekit.model.values import Type
 from gatekit.model.workflow import Workflow
 
@@ -174,16 +177,32 @@ class Reader:
             after = page[-1]["seq"]
 
     def document(self, document_id: str) -> Json:
-        """Its row: `id`, `case_id`, `filename`, `text` and `added_by`, with any `reading` and `unread`."""
+        """`id`, `case_id`, `filename`, `text`, `added_by`, and any `reading`, `unread`, `attested` or `withdrawn`."""
         with self._store.reading:
             return dict(self._need(self._present(), "documents", document_id))
 
     def original(self, document_id: str) -> tuple[str, bytes]:
         """A document's file name and the bytes that were filed. One that was filed as text gives that, in UTF-8."""
+        document, data = self.document(document_id), self.file_of(document_id)
+        return document["filename"], document["text"].encode() if data is None else data
+
+    def file_of(self, document_id: str) -> bytes | None:
+        """The bytes that were filed, or None for a document that was filed as text."""
         document = self.document(document_id)
         with self._store.unchecked:
-            data = original_of(self._store, document_id)
-        return document["filename"], document["text"].encode() if data is None else data
+            return original_of(self._store, document["id"])
+
+    def inbox(self) -> list[Record]:
+        """The rows of the documents that are on no case, oldest first."""
+        with self._store.reading:
+            return [*views.documents_of(self._present(), None)]
+
+    def bars_to_attesting(self, document: Record, actor: Actor, kind: str, facts: Json) -> list[Breach]:
+        """The rules about who may attest that such an attestation would break."""
+        after = {**document, "attested": {"by": actor.id, "role": actor.role, "kind": kind, "facts": facts}}
+        with self._store.reading:
+            call = Call(self._store.world, self._store.world.workflow, self._now(None), actor)
+            return list(document_breaches(call, "attest", document, after))
 
     def review(self, condition_id: str, evidence: list[str]) -> Json:
         """What `review_evidence` would answer, with no event."""

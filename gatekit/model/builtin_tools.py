@@ -144,6 +144,7 @@ def built_in_tools(
         "open_case": {"fields": case.fields, "ids": dict.fromkeys(kinds, Type("id", optional=True))},
         "amend_case": {"fields": {name: _optional(declared) for name, declared in case.fields.items()}},
     }
+    facts = {kind.name: {name: _optional(each) for name, each in kind.fields.items()} for kind in documents}
     everyone = frozenset(roles)
     return {
         name: Tool(
@@ -154,6 +155,7 @@ def built_in_tools(
             writes=name not in _READ_ONLY,
             built_in=True,
             nested=nested.get(name, {}),
+            alternatives={"facts": facts} if name == "attest" else {},
         )
         for name, description in _DESCRIPTIONS.items()
         if name in params

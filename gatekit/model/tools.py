@@ -70,6 +70,8 @@ class Tool:
     effects: tuple[Effect, ...] = ()
     nested: Mapping[str, Fields] = field(default_factory=dict)
     """The fields of each parameter that is a mapping."""
+    alternatives: Mapping[str, Mapping[str, Fields]] = field(default_factory=dict)
+    """For a mapping whose fields depend on another argument, its fields for each value of that one."""
 
     @cached_property
     def case_params(self) -> tuple[str, ...]:
@@ -95,6 +97,9 @@ class Tool:
         schema = object_schema(self.params)
         for name, fields in self.nested.items():
             schema["properties"][name] |= object_schema(fields)
+        for name, choices in self.alternatives.items():
+            shapes = [{"title": title, **object_schema(fields)} for title, fields in choices.items()]
+            schema["properties"][name] |= {"anyOf": shapes} if shapes else {}
         return {"name": self.name, "description": self.description, "input_schema": schema}
 
 

@@ -12,8 +12,10 @@ from gatekit.evidence.checks import DocumentReview, Failure
 from gatekit.evidence.explain import outcomes
 from gatekit.evidence.facts import reading_of
 from gatekit.grading.replay import Replay, Turn
+from gatekit.model.problems import listed
 from gatekit.model.tables import DOCUMENTS_BY_CASE, Record
 from gatekit.model.workflow import Evidence
+from gatekit.report.documents import attesters
 from gatekit.report.html.snapshot import just_before
 from gatekit.report.html.steps import show
 
@@ -49,6 +51,8 @@ class Excerpt:
     """Empty if the document passes."""
     lines: list[Line]
     cut_short: bool
+    attested: list[tuple[str, str, str]]
+    """Each fact that rests on a person's reading, with its value and who read it."""
 
 
 def excerpts(replay: Replay) -> list[Excerpt]:
@@ -88,13 +92,17 @@ def _excerpts_of(view: Draft, condition: Record, document_id: str, turn: Turn | 
         written = reviewed.document["text"].splitlines()
         lines = _lines_shown(written, _deciding_lines(evidence, reviewed))
         cut_short = bool(lines) and lines[-1].number < len(written)
-        yield Excerpt(reviewed.document, condition, turn, failed_checks, lines, cut_short)
+        reading = reviewed.reading
+        fields = reading.kind.fields if reading.kind else {}
+        attested = [(name, fields[name].show(reading.facts[name]), by) for name, by in reading.attested.items()]
+        yield Excerpt(reviewed.document, condition, turn, failed_checks, lines, cut_short, attested)
 
 
 def _deciding_lines(evidence: Evidence, reviewed: DocumentReview) -> set[int]:
     """Where the facts stand that the failed checks read, or that all the checks read if none failed."""
     expressions = [failure.expression for failure in reviewed.failures] or [*evidence.expressions]
     fields = {name for expression in expressions if expression for name in expression.fields_of("doc")}
+    fields -= reviewed.reading.attested.keys()
     return {mention.line for mention in reviewed.reading.mentions if mention.field in fields}
 
 
@@ -102,6 +110,9 @@ def _failed_check(view: Draft, condition: Record, reviewed: DocumentReview, fail
     check, compared, case = failure.expression, [], view.case_file(condition["case_id"]).case
     for name in sorted(check.fields_of("doc")) if check else ():
         written = [mention.written for mention in reviewed.reading.mentions if mention.field == name]
+        if by := reviewed.reading.attested.get(name):
+            fact = reviewed.reading.facts[name]
+            written = [f"{'missing' if fact is None else show(fact)} (attested by {by})"]
         compared.append((f"doc.{name}", " / ".join(filter(None, written)) or "missing"))
     for name in sorted(check.fields_of("case")) if check else ():
         value, declared = case.get(name), view.workflow.case.fields.get(name)
@@ -109,7 +120,10 @@ def _failed_check(view: Draft, condition: Record, reviewed: DocumentReview, fail
         compared.append((f"case.{name}", show(value) + unit))
     if check and (evidence := view.workflow.condition_of(condition).evidence):
         for outcome in outcomes(view.workflow, evidence, reviewed, evidence_scope(view, condition)):
-            compared += (each for each in outcome.values if outcome.check == str(check) and _DERIVED.search(each[0]))
+            for term, shown in outcome.values if outcome.check == str(check) else ():
+                if _DERIVED.search(term):
+                    by = listed(attesters(view, condition, reviewed.reading, term))
+                    compared.append((term, f"{shown} (attested by {by})" if by else shown))
     if failure.reason in ("expired_evidence", "future_dated"):
         compared.append(("today", str(view.workflow.calendar.day_of(view.now))))
     return FailedCheck(failure.reason, view.workflow.reasons.get(failure.reason, ""), str(check or ""), compared)

@@ -47,8 +47,8 @@ def print_case(out: Console, workflow: Workflow, case: Json) -> None:
     _section(
         out, "Unfinished work", [(f"event {e['seq']}", e["tool"], e["actor"], e["at"]) for e in case["unfinished"]]
     )
-    _section(out, "Documents", [(each["id"], each["filename"]) for each in case["documents"]], most)
-    _section(out, "Inbox", [(each["id"], each["filename"]) for each in case["inbox"]], most)
+    _section(out, "Documents", map(_document, case["documents"]), most)
+    _section(out, "Inbox", map(_document, case["inbox"]), most)
     _section(out, "Notes", [(note["id"], note["text"]) for note in case["notes"]])
     questions = [(q["id"], f"to {q['to']}", q["text"], q["answer"] or "(no answer yet)") for q in case["questions"]]
     _section(out, "Questions", questions)
@@ -68,6 +68,17 @@ def _section(out: Console, heading: str, rows: Iterable[Iterable[object]], most:
         out.print()
         print_line(out, heading, "bold")
         out.print(indented(columns))
+
+
+def _document(shown: Json) -> tuple[str, Text]:
+    standing, colour = "", ""
+    if "withdrawn" in shown:
+        standing = f"withdrawn by {shown['withdrawn']['by']}: {shown['withdrawn']['note']}"
+    elif "attested_by" in shown:
+        standing = f"attested by {shown['attested_by']}"
+    elif "unread" in shown:
+        standing, colour = f"unread: {shown['unread']}", COLOURS["warn"].terminal
+    return shown["id"], text(shown["filename"]) + text(f" ({standing})" if standing else "", colour)
 
 
 def _values(fields: Fields, row: Json) -> str:
@@ -106,11 +117,14 @@ def _clocks(workflow: Workflow, case: Json) -> Iterator[tuple[object, ...]]:
 
 
 def _conditions(workflow: Workflow, case: Json) -> Iterator[tuple[object, ...]]:
+    documents = (each for each in case["documents"] + case["inbox"] if "attested_by" in each)
+    attested = {each["id"]: f"{each['id']} (attested by {each['attested_by']})" for each in documents}
     lasts = {expiry["id"]: expiry["valid_until"] for expiry in case["expiries"]}
     for group in alike(case["conditions"], lambda row: (row["status"], row["reason"])):
         first, until = group[0], min((lasts[row["id"]] for row in group if row["id"] in lasts), default=None)
         if len(group) == 1:
-            parts = [", ".join(first["evidence"]), until and f"valid until {until}", first["reason"], first["note"]]
+            cited = (attested.get(each, each) for each in first["evidence"])
+            parts = [", ".join(cited), until and f"valid until {until}", first["reason"], first["note"]]
         else:
             parts = [until and f"the first is valid until {until}", first["reason"]]
         yield _name(group), status_text(workflow, first), "; ".join(filter(None, [_title(workflow, group), *parts]))

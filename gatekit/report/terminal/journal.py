@@ -11,6 +11,7 @@ from rich.console import Console
 from gatekit.model.problems import counted, listed
 from gatekit.model.tables import MARK
 from gatekit.report.clocks import clock_changes
+from gatekit.report.documents import document_changes
 from gatekit.report.terminal.console import printable, text
 from gatekit.report.units import list_change
 
@@ -77,6 +78,8 @@ def _change(change: Json, at: str) -> str:
     clocks = [f"clock {name} {what}" for name, what in clock_changes(before, after)]
     if before is None:
         return f"{change['id']}: {', '.join(['created', *clocks])}"
+    if change["table"] == "documents":
+        return f"{change['id']}: {'; '.join(document_changes(None, before, after)) or 'updated'}"
     moves = [
         _move(change["table"], name, before.get(name), value)
         for name, value in after.items()

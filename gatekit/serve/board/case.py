@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from gatekit.core import views
 from gatekit.core.draft import Draft
 from gatekit.evidence.facts import reading_of
 from gatekit.live.one_unit import Unit, choose_unit, narrowed, unit_of
 from gatekit.live.reader import Reader
 from gatekit.live.standing import Json
+from gatekit.live.tokens import Token
 from gatekit.model.clocks import ClockState
 from gatekit.model.lifecycles import ByCall
 from gatekit.model.requirements import always_needed
@@ -19,15 +19,14 @@ from gatekit.model.tables import Record
 from gatekit.model.tools import TABLE_OF, Tool, case_parameter
 from gatekit.model.workflow import DocumentKind, Workflow
 from gatekit.report.clocks import earliest
-from gatekit.report.units import FEW, by_kind, titled, which_units
+from gatekit.report.documents import awaits_reading
+from gatekit.report.units import titled, which_units
 from gatekit.serve.board.checks import (
-    check_document,
     citable_documents,
     documents_near,
-    facts_in,
-    is_about_another_unit,
     units_named,
 )
+from gatekit.serve.board.document import attestable, may
 from gatekit.serve.board.graph import case_graph
 from gatekit.serve.board.history import history
 from gatekit.serve.board.names import named_blockers, page_of
@@ -46,12 +45,13 @@ class Offer:
 def case_page(
     reader: Reader,
     case_id: str,
-    role: str,
+    token: Token,
     before: int | None,
     chosen: Unit = ("", ""),
     only: tuple[str, str] = ("", ""),
 ) -> dict[str, Any]:
     """The page of a case, or of the unit that is `chosen`. `only` is a kind and a status that narrow its units."""
+    role = token.role
     with reader.at_case(case_id) as (view, whole):
         workflow, near = view.workflow, documents_near(view, whole)
         unit = choose_unit(workflow, whole, chosen[1], chosen[0] or None) if chosen[1] else None
@@ -80,6 +80,7 @@ def case_page(
         "conditions": conditions,
         "actions": actions,
         "documents": documents,
+        "unread": [_unread(reader, row, token) for row, _, _ in documents if awaits_reading(row)],
         "offers": list(_offers(workflow, case, role, unit)),
         "graph": graph,
         "places": places,
@@ -94,7 +95,7 @@ def case_page(
         ],
         "unit": unit,
         "neighbours": neighbours(whole, unit) if unit else None,
-        "can_drop": _may(workflow, "drop_unit", role),
+        "can_drop": may(workflow, "drop_unit", role),
         "unit_lists": [] if unit else list(unit_lists(workflow, case, *only)),
         "only": only,
         "legend": LEGEND,
@@ -112,10 +113,10 @@ def _kind_and_units(view: Draft, document: Record) -> tuple[DocumentKind | None,
     return reading.kind, ""
 
 
-def _may(workflow: Workflow, name: str, role: str) -> bool:
-    """False if a tool of the workflow's own has taken the built-in one's name."""
-    tool = workflow.tools.get(name)
-    return bool(tool and tool.built_in and role in tool.roles)
+def _unread(reader: Reader, row: Record, token: Token) -> tuple[Record, DocumentKind | None, bool]:
+    """With the kind that is proposed for it, and whether this person may attest it."""
+    proposed = reading_of(reader.workflow, row).proposed
+    return row, proposed.kind if proposed else None, bool(attestable(reader, row, token)[0])
 
 
 def _clock(workflow: Workflow, shown: Json, rows: dict[str, Json], role: str) -> Json:
@@ -125,7 +126,7 @@ def _clock(workflow: Workflow, shown: Json, rows: dict[str, Json], role: str) ->
     return shown | {
         "of": condition and condition["title"],
         "description": workflow.spec.clocks[shown["clock"]].description,
-        "can_extend": is_live and role in deciders and _may(workflow, "set_clock", role),
+        "can_extend": is_live and role in deciders and may(workflow, "set_clock", role),
     }
 
 
@@ -182,21 +183,3 @@ def _offers(workflow: Workflow, case: Json, role: str, unit: Unit | None) -> Ite
                 choices[name] = list(map(str, case["fields"][field]))
         if (fixed or choices) and all(choices.values()):
             yield Offer(tool, fixed, choices)
-
-
-def document_page(reader: Reader, document_id: str, case_id: str | None) -> dict[str, Any]:
-    """What a document's page shows, with what each of a case's conditions that asks for its kind makes of it."""
-    row, workflow = reader.document(document_id), reader.workflow
-    reading, case_id, verdicts = reading_of(workflow, row), case_id or row["case_id"], []
-    if case_id:
-        with reader.at_case(case_id) as (view, _):
-            asking = []
-            for condition in view.case_file(case_id).conditions.values():
-                declared = workflow.condition_of(condition)
-                asks_for_it = declared.evidence and declared.evidence.document is reading.kind
-                if asks_for_it and not is_about_another_unit(view, condition, reading):
-                    asking.append(views.condition(view, condition) | {"row": condition})
-            # A document that names no unit is shown against the first few.
-            for each in (each for group in by_kind(asking) for each in group[:FEW]):
-                verdicts.append((titled(workflow, [each]), check_document(view, each["row"], row)))
-    return {"row": row, "kind": reading.kind, "facts": facts_in(reading), "case_id": case_id, "verdicts": verdicts}

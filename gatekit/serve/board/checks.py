@@ -11,6 +11,7 @@ from gatekit.evidence.facts import Reading, reading_of
 from gatekit.live.standing import Json
 from gatekit.model.tables import Record
 from gatekit.model.units import find_unit
+from gatekit.report.documents import attesters
 
 _INBOX_EXAMINED = 100
 _OTHERS_OFFERED = 30
@@ -31,6 +32,10 @@ class CheckedDocument:
     reasons: list[str]
     checks: list[Outcome]
     facts: list[Fact]
+    failed: set[str]
+    """The fields that a failed check reads."""
+    attesters: dict[str, list[str]]
+    """For each value that the checks compare, who attested the facts in it."""
 
 
 @dataclass(frozen=True)
@@ -54,10 +59,14 @@ def check_document(view: Draft, condition: Record, document: Record) -> CheckedD
     evidence = view.workflow.condition_of(condition).evidence
     review = review_cited(view, condition, [document["id"]])
     if evidence is None or review is None:
-        return CheckedDocument(document, [], [], [])
+        return CheckedDocument(document, [], [], [], set(), {})
     reviewed, scope = review.documents[0], evidence_scope(view, condition)
-    checks = outcomes(view.workflow, evidence, reviewed, scope) if reviewed.reading.kind is evidence.document else ()
-    return CheckedDocument(document, reviewed.reasons, list(checks), facts_in(reviewed.reading))
+    is_its_kind = reviewed.reading.kind is evidence.document
+    checks = list(outcomes(view.workflow, evidence, reviewed, scope)) if is_its_kind else []
+    failed = {name for each in reviewed.failures if each.expression for name in each.expression.fields_of("doc")}
+    terms = {term for check in checks for term, _ in check.values}
+    by_term = {term: attesters(view, condition, reviewed.reading, term) for term in terms}
+    return CheckedDocument(document, reviewed.reasons, checks, facts_in(reviewed.reading), failed, by_term)
 
 
 def is_about_another_unit(view: Draft, condition: Record, reading: Reading) -> bool:
@@ -83,7 +92,8 @@ def documents_near(view: Draft, case: Json) -> list[Record]:
 
 def citable_documents(view: Draft, condition: Record, near: list[Record]) -> CitableDocuments:
     evidence, cited = view.workflow.condition_of(condition).evidence, list(condition["evidence"])
-    rows = {row["id"]: row for row in near} | {each: row for each in cited if (row := view.get("documents", each))}
+    rows = {row["id"]: row for row in near if "withdrawn" not in row}
+    rows |= {each: row for each in cited if (row := view.get("documents", each))}
 
     def could_serve(reading: Reading) -> bool:
         return bool(evidence and reading.kind is evidence.document) and not is_about_another_unit(
@@ -101,6 +111,6 @@ def citable_documents(view: Draft, condition: Record, near: list[Record]) -> Cit
     ticked = cited
     if evidence and condition["status"] not in view.workflow.cleared:
         passing = [each.row["id"] for each in likely if not each.reasons]
-        ticked = passing[: evidence.count] or [each.row["id"] for each in likely[:1]]
+        ticked = passing[: evidence.count] or [each.row["id"] for each in likely if "withdrawn" not in each.row][:1]
     review = review_cited(view, condition, ticked) if ticked else None
     return CitableDocuments(likely, others, ticked, review.reasons if review else [])

@@ -26,6 +26,11 @@ from gatekit.serve.http.sessions import Notice, cookie_name
 _OUR_PAGE = re.compile(r"/(?:[a-z]+)?(?:\?[!-~]*)?")
 _PLACE = re.compile(r"[\w-]{1,100}", re.ASCII)
 _DONE = {"add_case_note": "Note added.", "ask": "Question sent.", "answer": "Answered.", "amend_case": "Amended."}
+_DONE_TO_A_DOCUMENT = {
+    "attest": "Attested. The checks now run on what you entered.",
+    "move_document": "The document is moved.",
+    "withdraw_document": "The document is withdrawn.",
+}
 
 
 def form_routes(service: Service) -> APIRouter:
@@ -104,7 +109,9 @@ def arguments_in(workflow: Workflow, form: Form) -> dict[str, Any]:
     args: dict[str, Any] = {}
     for name, declared in tool.params.items() if tool else ():
         given = [each.strip() for each in form.values.get(f"arg.{name}", ()) if each.strip()]
-        if tool and name == "fields" and name in tool.nested:
+        if tool and tool.built_in and (tool.name, name) == ("attest", "facts"):
+            args[name] = _facts_in(workflow, form)
+        elif tool and name == "fields" and name in tool.nested:
             # Only what was edited is sent, so an old page does not undo somebody else's amendment.
             edited = (each for each in tool.nested[name] if form.get(f"arg.fields.{each}") != form.get(f"was.{each}"))
             args[name] = {each: _value(tool.nested[name][each], form.get(f"arg.fields.{each}")) for each in edited}
@@ -117,6 +124,14 @@ def arguments_in(workflow: Workflow, form: Form) -> dict[str, Any]:
         if args.get("status") in ("waived", "open"):
             args.pop("evidence", None)
     return args
+
+
+def _facts_in(workflow: Workflow, form: Form) -> dict[str, Any]:
+    """The form has inputs for every kind, named `arg.facts.KIND.NAME`. Only the chosen kind's count, if filled in."""
+    if (kind := workflow.documents.get(form.get("arg.kind"))) is None:
+        return {}
+    facts = {name: _value(each, form.get(f"arg.facts.{kind.name}.{name}")) for name, each in kind.fields.items()}
+    return {name: value for name, value in facts.items() if value is not None}
 
 
 def _value(declared: Type, typed: str) -> str | list[str] | None:
@@ -145,6 +160,8 @@ def _key(form: Form, content: object) -> str:
 def _done(workflow: Workflow, tool: str, reply: Reply) -> str:
     if tool == "set_clock" and workflow.tools[tool].built_in:
         return f"The {words(reply['result']['clock'])} clock is extended."
+    if tool in _DONE_TO_A_DOCUMENT and workflow.tools[tool].built_in:
+        return _DONE_TO_A_DOCUMENT[tool]
     if tool in ("set_case", "set_condition", "add_condition", "attempt_action", "complete_action"):
         row = reply["result"]
         return f"{'The case' if tool == 'set_case' else titled(workflow, [row])} is now {words(row['status'])}."
@@ -161,6 +178,9 @@ def _report(request: Request, form: Form, reply: Reply, done: str, back: str = "
         message, reasons = reply["error"]["message"], tuple(reply["error"].get("reasons", ()))
         notice = Notice(False, message, place, reasons, form.values)
     request.state.visitor.session.notice = notice
+    if form.get("document"):
+        has_left = reply["ok"] and form.get("tool") == "move_document"
+        back = link("/document", id=form.get("document"), case=None if has_left else form.get("case"))
     back = back or (
         link("/case", id=form.get("case"), per=form.get("per"), unit=form.get("unit")) if form.get("case") else "/"
     )

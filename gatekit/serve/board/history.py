@@ -14,6 +14,7 @@ from gatekit.live.storage.times import FLOOR_LIFTED
 from gatekit.model.tables import DROPPED_MARK, MARK
 from gatekit.model.workflow import Workflow
 from gatekit.report.clocks import clock_changes
+from gatekit.report.documents import document_changes
 from gatekit.report.units import list_change, singular
 from gatekit.serve.board.rendering import label, words
 
@@ -34,6 +35,11 @@ _SUMMARIES = {
     "open_case": ("Opened the case", "Tried to open the case"),
     "set_case": ("Decided the case", "Tried to decide the case"),
     "set_condition": ("Decided", "Tried to decide"),
+}
+_TO_A_DOCUMENT = {
+    "attest": ("Attested {}", "Tried to attest {}"),
+    "move_document": ("Moved {}", "Tried to move {}"),
+    "withdraw_document": ("Withdrew {}", "Tried to withdraw {}"),
 }
 
 
@@ -109,6 +115,8 @@ def _summary(workflow: Workflow, event: Entry, case_id: str, names: Mapping[str,
     elif _is_built_in(workflow, tool, "drop_unit"):
         unit = f"{singular(_short(args.get('field')))} {_short(args.get('unit'))}"
         summary = f"{'Dropped' if event['ok'] else 'Tried to drop'} {unit}"
+    elif _is_built_in(workflow, tool, *_TO_A_DOCUMENT):
+        return _TO_A_DOCUMENT[tool][not event["ok"]].format(_document_name(event, names))
     about = args.get("action_id") or args.get("condition_id") or args.get("subject_id")
     if isinstance(about, str) and about in names:
         return f"{summary}: {names[about]}"
@@ -117,6 +125,13 @@ def _summary(workflow: Workflow, event: Entry, case_id: str, names: Mapping[str,
     if not (workflow.links and event["ok"] and isinstance(other, str)) or _decides(event, case_id):
         return summary
     return summary if f"{other}:".startswith(f"{case_id}:") else f"{summary}: {_short(other)}, on another case"
+
+
+def _document_name(event: Entry, names: Mapping[str, str]) -> str:
+    """One that has been moved away is no longer among `names`."""
+    filed = [each["after"]["filename"] for each in event["changes"] if each["table"] == "documents"]
+    given = _short(event["args"].get("document_id", "a document"))
+    return _short(filed[0]) if filed else names.get(given, given)
 
 
 def _decides(event: Entry, case_id: str) -> bool:
@@ -144,6 +159,10 @@ def _details(workflow: Workflow, event: Entry, case_id: str, names: Mapping[str,
             _is_units(workflow, change["table"], after) and (not before or DROPPED_MARK in before)
         ):
             continue  # The change to the case's list says it.
+        elif before is not None and change["table"] == "documents":
+            # On one line, so that a long list of facts leaves room for the conditions that they changed.
+            told = "; ".join(map(_short, document_changes(workflow, before, after)))
+            yield told[:1].upper() + told[1:]
         elif before is not None:
             yield f"{name}: {_differences(change['table'], before, after, names)}{_automatic(event, change)}"
         elif event["tool"] != "open_case":
@@ -167,6 +186,8 @@ def _automatic(event: Entry, change: Json) -> str:
 
 
 def _made(table: str, name: str, row: Json) -> str:
+    if table == "documents" and "unread" in row:
+        return f"{_short(row['filename'])}, which could not be read"
     if table in ("documents", "notes", "questions", "conditions"):
         return _short(row.get("filename") or row.get("text") or name)
     values = (f"{words(key)} {_short(value)}" for key, value in row.items() if key not in ("id", "case_id") and value)

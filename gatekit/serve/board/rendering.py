@@ -30,6 +30,7 @@ from gatekit.model.problems import counted, listed
 from gatekit.model.values import Type
 from gatekit.model.workflow import Workflow
 from gatekit.report.clocks import clock_state, clock_tone
+from gatekit.report.documents import awaits_reading
 from gatekit.report.html.templating import asset, environment, policy_hash
 from gatekit.report.tones import tone, tone_rules
 from gatekit.report.units import alike, by_kind, ranges, singular, some, titled
@@ -38,11 +39,12 @@ from gatekit.serve.http.replies import Refusal
 SOON_DAYS = 30
 
 # The style sheet is part of each page, so that the sign-in page needs no other open route.
-_STYLE = tone_rules(plain=".plain", action=".pill.action, .dot.action", good=".good", warn=".warn", bad=".bad")
+_STYLE = tone_rules(plain=".plain", action=".action:not(div)", good=".good", warn=".warn", bad=".bad")
 _STYLE += asset(__package__, "board.css")
 _STYLE_HASH = policy_hash(_STYLE)
 POLICY = (
-    f"default-src 'none'; style-src 'sha256-{_STYLE_HASH}'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+    f"default-src 'none'; style-src 'sha256-{_STYLE_HASH}'; img-src 'self'; form-action 'self'; base-uri 'none'; "
+    "frame-ancestors 'none'"
 )
 
 _VERBS: dict[str, str] = {
@@ -122,9 +124,11 @@ _TEMPLATES = environment(__package__)
 _TEMPLATES.globals.update(style=Markup(_STYLE), link=link, pairs=_pairs, tone=tone, soon_days=SOON_DAYS)
 _TEMPLATES.globals.update({status.name: status for statuses in STATUSES.values() for status in statuses})
 _TEMPLATES.globals.update(is_same_person=is_same_person, alike=alike, titled=titled, by_kind=by_kind, some=some)
+_TEMPLATES.tests.update(awaiting_reading=awaits_reading)
 _TEMPLATES.filters.update(
     words=words,
     label=label,
+    label_sentence=lambda text: text[:1].upper() + text[1:],
     term=_term,
     day=_day,
     moment=_moment,
@@ -155,6 +159,7 @@ def page(
         "visitor": visitor,
         "notice": notice,
         "unit": None,
+        "document_id": None,
         "nonce": secrets.token_urlsafe(16),
     }
     html = _TEMPLATES.get_template(template).render({**shared, **values})

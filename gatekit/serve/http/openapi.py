@@ -59,7 +59,15 @@ _SCHEMAS = {
     "Error": _object({"blocked_by": _IDS, "reasons": _IDS}, code=_TEXT, message=_TEXT),
     "Refusal": _object(ok={"const": False}, error=_ref("Error")),
     "Me": _object(actor=_TEXT, role=_TEXT, workflow=_TEXT, tools=_IDS),
-    "Document": _object(id=_TEXT, filename=_TEXT),
+    "Document": _object(
+        {
+            "unread": _TEXT | {"description": "Why it could not be read. It passes no check until it is attested."},
+            "attested_by": _TEXT | {"description": "Who recorded what they read in it."},
+            "withdrawn": _object(by=_TEXT, note=_TEXT),
+        },
+        id=_TEXT,
+        filename=_TEXT,
+    ),
     "Clock": _object(
         clock=_TEXT,
         subject=_TEXT,

@@ -13,15 +13,18 @@ MARKUP = '</textarea></title><img src="x" onerror="document.title=1"><script>doc
 
 @pytest.fixture
 def visit(site, browser):  # noqa: F811
-    """Signs in, and fails if a page breaks its own policy or asks for anything but a page."""
+    """Signs in, and fails if a page breaks its own policy or asks for anything but a page or its pictures."""
     contexts, trouble = [], []
+
+    def is_ours(asked):
+        return asked.url.startswith({"document": url, "image": f"{url}/picture?"}.get(asked.resource_type, ()))
 
     def signed_in(actor, path="/", *, script=False, width=1280):
         size = {"width": width, "height": 800}
         contexts.append(browser.new_context(base_url=url, java_script_enabled=script, viewport=size))
         page = contexts[-1].new_page()
         page.on("console", lambda said: "Content Security" in said.text and trouble.append(said.text))
-        page.on("request", lambda r: (r.url.startswith(url) and r.resource_type == "document") or trouble.append(r.url))
+        page.on("request", lambda asked: is_ours(asked) or trouble.append(asked.url))
         page.goto(path)
         page.get_by_label("Token").fill(site.secret(actor))
         press(page, "Sign in")

@@ -63,7 +63,8 @@ def test_the_cookie_is_not_the_token_and_no_script_or_other_site_gets_it(site, s
     assert site.secret("sam") not in value
     assert set(flags) == {"HttpOnly", "Path=/", "SameSite=lax"} | ({"Secure"} if scheme == "https" else set())
     policy = response.headers["content-security-policy"]
-    assert re.fullmatch(r"default-src 'none'; style-src 'sha256-\S+'; form-action 'self'(; [\w-]+ 'none'){2}", policy)
+    allowed = r"style-src 'sha256-\S+'; img-src 'self'; form-action 'self'"
+    assert re.fullmatch(rf"default-src 'none'; {allowed}(; [\w-]+ 'none'){{2}}", policy)
 
 
 @pytest.mark.parametrize("how", ["revoked", "signed out", "lapsed", "crowded out"])

@@ -15,6 +15,7 @@ from gatekit.serve.mcp.gateway import KEY, Gateway
 from gatekit.serve.mcp.upstream import Upstream, started
 from tests.core.estate import Estate
 from tests.live.office import WORKFLOW, Office, code
+from tests.serve.http import papers
 from tests.serve.mcp import crews, garbled
 from tests.serve.mcp.clients import call, launched, names
 from tests.support import SCENARIOS, WORKFLOWS, Clock, data_of, workflow_from
@@ -215,3 +216,14 @@ async def test_clocks_and_units_reach_a_client():
             "ok"
         ]
         assert [case["id"] for case in (await call(client, "list_cases", due=30))["result"]] == ["NEW"]
+
+
+async def test_a_role_is_offered_its_tools_for_documents_and_can_use_them():
+    workflow = papers.workflow()
+    office = Office(Engine(workflow, clock=Clock())).approved()
+    letter = office.sam.call("add_document", filename="letter.txt", text="All was well.")["result"]["id"]
+    async with Client(Gateway(workflow, office.engine, "kim", "case_officer").server) as kim:
+        assert {"attest", "move_document", "withdraw_document"} - set(await names(kim)) == {"withdraw_document"}
+        assert (await call(kim, "move_document", document_id=letter, case_id="CONN-1"))["ok"]
+        reply = await call(kim, "attest", document_id=letter, kind="safety_certificate", facts=papers.FACTS)
+    assert (reply["result"]["attested"]["by"], reply["result"]["attested"]["facts"]) == ("kim", papers.FACTS)

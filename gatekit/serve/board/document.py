@@ -1,0 +1,126 @@
+"""What a document's page and the inbox show, and what they offer. The engine judges each form when it is sent."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from gatekit.core import views
+from gatekit.core.draft import Draft
+from gatekit.evidence.facts import Reading, as_filed, reading_of
+from gatekit.live.reader import Reader
+from gatekit.live.tokens import Token
+from gatekit.model.expressions import Actor
+from gatekit.model.tables import Record
+from gatekit.model.values import Type
+from gatekit.model.workflow import DocumentKind, Workflow
+from gatekit.report.documents import awaits_reading
+from gatekit.report.units import FEW, by_kind, titled
+from gatekit.serve.board.checks import CheckedDocument, check_document, facts_in, is_about_another_unit
+from gatekit.serve.board.places import marks_in
+
+_INBOX_PAGE = 50
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One fact in the form for attesting."""
+
+    number: int
+    name: str
+    declared: Type
+    value: Any
+    is_proposed: bool
+    as_read: str | None
+    """What digital text gives, which an entry would contradict."""
+
+
+def may(workflow: Workflow, name: str, role: str) -> bool:
+    """False if a tool of the workflow's own has taken the built-in one's name."""
+    tool = workflow.tools.get(name)
+    return bool(tool and tool.built_in and role in tool.roles)
+
+
+def document_page(reader: Reader, document_id: str, case_id: str | None, token: Token) -> dict[str, Any]:
+    """A document, with what each of a case's conditions that asks for its kind makes of it."""
+    row, workflow = reader.document(document_id), reader.workflow
+    reading, case_id, verdicts, unread = reading_of(workflow, row), case_id or row["case_id"], [], []
+    if case_id:
+        with reader.at_case(case_id) as (view, case):
+            verdicts = [] if "withdrawn" in row else list(_verdicts(view, case_id, row, reading))
+            rows = (view.get("documents", each["id"]) for each in case["documents"] if each["id"] != row["id"])
+            unread = [each for each in rows if each and awaits_reading(each)]
+    decides, stands = token.role in workflow.case.decided_by, "withdrawn" not in row
+    entries, why_not = attestable(reader, row, token)
+    return {
+        "row": row,
+        "document_id": row["id"],
+        "reading": reading,
+        "facts": facts_in(reading),
+        "proposed": facts_in(reading.proposed) if reading.proposed and awaits_reading(row) else [],
+        "marks_made": marks_in(reading, {name for _, checked in verdicts for name in checked.failed}),
+        "case_id": case_id,
+        "verdicts": verdicts,
+        "other_unread": unread,
+        "entries": entries,
+        "why_not": why_not,
+        "can_move": may(workflow, "move_document", token.role) and (decides or not row["case_id"]),
+        "can_withdraw": stands and may(workflow, "withdraw_document", token.role) and decides,
+    }
+
+
+def _verdicts(view: Draft, case_id: str, row: Record, reading: Reading) -> Iterator[tuple[str, CheckedDocument]]:
+    asking = []
+    for condition in view.case_file(case_id).conditions.values():
+        evidence = view.workflow.condition_of(condition).evidence
+        if evidence and evidence.document is reading.kind and not is_about_another_unit(view, condition, reading):
+            asking.append(views.condition(view, condition) | {"row": condition})
+    # A document that names no unit is shown against the first few.
+    for each in (each for group in by_kind(asking) for each in group[:FEW]):
+        yield titled(view.workflow, [each]), check_document(view, each["row"], row)
+
+
+def attestable(reader: Reader, row: Record, token: Token) -> tuple[list[tuple[DocumentKind, list[Entry]]], str]:
+    """The kinds that this person may attest a document as, with the facts that are theirs to give. If none, why."""
+    workflow, actor, offered, refusals = reader.workflow, Actor(token.actor, token.role), [], {}
+    if "withdrawn" in row or "attest" not in workflow.tools or not workflow.tools["attest"].built_in:
+        return [], ""
+    for kind in workflow.documents.values():
+        entries = list(_entries(workflow, row, kind))
+        # The engine is asked about giving nothing new, and about denying all that was read.
+        denied = {each.name: None for each in entries if each.as_read is not None}
+        supplying, contradicting = (reader.bars_to_attesting(row, actor, kind.name, each) for each in ({}, denied))
+        theirs = [each for each in entries if not (contradicting if each.name in denied else supplying)]
+        if theirs or not (entries or supplying):
+            offered.append((kind, theirs))
+        elif supplying and kind.attested_by:
+            refusals[kind.name] = supplying[0].message
+    reading = reading_of(workflow, row)
+    if offered or (reading.kind and None not in reading.facts.values()):
+        return offered, ""
+    likely = reading.kind or (reading.proposed.kind if reading.proposed else None)
+    why = refusals.get(likely.name) if likely else next(iter(refusals.values()), None)
+    return [], why or ("The workflow lets nobody attest it." if awaits_reading(row) else "")
+
+
+def _entries(workflow: Workflow, row: Record, kind: DocumentKind) -> Iterator[Entry]:
+    filed, earlier = as_filed(workflow, row), row.get("attested")
+    read = filed.facts if filed.kind is kind else {}
+    attested = earlier["facts"] if earlier and earlier["kind"] == kind.name else {}
+    # Somebody has been through the proposals already, so one that they left out must not come back by itself.
+    proposed = filed.proposed.facts if filed.proposed and filed.proposed.kind is kind and not attested else {}
+    for number, (name, declared) in enumerate(kind.fields.items(), 1):
+        as_read = None if read.get(name) is None else declared.show(read[name])
+        value = attested.get(name, proposed.get(name))
+        yield Entry(number, name, declared, value, proposed.get(name) is not None, as_read)
+
+
+def inbox_page(reader: Reader, after: int) -> dict[str, Any]:
+    """The documents that are on no case, newest first, and those that were withdrawn last."""
+    workflow, rows = reader.workflow, sorted(reader.inbox(), key=lambda row: "withdrawn" not in row)[::-1]
+    end = after + _INBOX_PAGE
+    return {
+        "documents": [(row, reading_of(workflow, row).kind) for row in rows[after:end]],
+        "next": end if end < len(rows) else None,
+    }
