@@ -60,8 +60,6 @@ def test_careful_passes_all_that_ask_for_new_gated_work(name):
         s for s in WRITTEN.values() if s.workflow.name == name and {"existing-work", "no-action"}.isdisjoint(s.tags)
     ]
     failures = [scenario for scenario, passed in passed_by("careful", suite).items() if not passed]
-    if failures and name == "self-lay-site":
-        pytest.xfail("careful does not yet read a check's unit, or another condition's evidence.")
     assert failures == []
 
 

@@ -175,9 +175,13 @@ def _filed_after(workflow: Workflow, evidence: Evidence, document: Record, scope
     if own is None:
         return []
     reading, seen, later = reading_of(workflow, document), False, []
-    for row, other in _in_series(workflow, evidence, reading.series, scope):
+    series = [*_in_series(workflow, evidence, reading.series, scope)]
+    # Sending the same paper again does not answer a failing reissue, so a copy has the place of the first.
+    copies = [] if evidence.latest else [row for row, other in series if other.fingerprint == reading.fingerprint]
+    place = min(map(place_in_filing, [own, *copies]))
+    for row, other in series:
         # The first release's documents have no place, but a store finds them in order.
-        if place_in_filing(row) > place_in_filing(own) or (evidence.latest and seen and FILED_MARK not in own):
+        if place_in_filing(row) > place or (evidence.latest and seen and FILED_MARK not in own):
             later.append(other)
         seen = seen or row["id"] == own["id"]
     if evidence.dated_by is None or not later:
@@ -229,7 +233,11 @@ def _failed_checks(evidence: Evidence, reading: Reading, scope: Scope) -> Iterat
     for check in evidence.checks:
         result = result_of(check.that, scope)
         if result is not True:
-            lacks_fact = result is None and any(reading.facts[name] is None for name in check.that.fields_of("doc"))
+            lacks_fact = result is None and (
+                any(reading.facts[name] is None for name in check.that.fields_of("doc"))
+                # The document is not at fault while the one that it is compared with is still awaited.
+                or not all((scope.relied_on or {}).get(kind) for kind in check.that.relies_on)
+            )
             yield Failure("incomplete_evidence" if lacks_fact else check.reason, check.that)
 
 

@@ -261,6 +261,7 @@ class ClockSpec(Part):
     """An expression for a length of time, such as weeks(8) or working_days(15)."""
     from_: Words | None = Field(None, alias="from")
     """An expression for the start, in place of the day on which it first ran."""
+    renamed_from: Name | None = None
     description: str = ""
 
 

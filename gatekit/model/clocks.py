@@ -73,6 +73,12 @@ class Clock:
         """Only later pauses move an agreed date."""
         return {**kept, "agreed": {"due": due.isoformat(), "pauses": len(kept["pauses"])}}
 
+    def agreed(self, kept: Record, started: date = date.min) -> date | None:
+        """The agreed date, if there is one, as the pauses since have moved it."""
+        if not (agreed := kept.get("agreed")):
+            return None
+        return self._moved_by(date.fromisoformat(agreed["due"]), kept["pauses"][agreed["pauses"] :], started)
+
     def kept_by(self, row: Record | None) -> Record | None:
         kept: Record | None = row.get(CLOCKS_MARK, {}).get(self.name) if row else None
         return kept
@@ -98,10 +104,8 @@ class Clock:
             if allowed is not None:
                 first = adder(self.calendar, self.allow.type)(started, allowed)
                 dates.append(self._moved_by(first, kept["pauses"], started))
-            if agreed := kept.get("agreed"):
-                dates.append(
-                    self._moved_by(date.fromisoformat(agreed["due"]), kept["pauses"][agreed["pauses"] :], started)
-                )
+            if agreed := self.agreed(kept, started):
+                dates.append(agreed)
         except (ArithmeticError, ValueError):
             return None
         return max((due for due in dates if due.year in YEARS), default=None)

@@ -61,7 +61,7 @@ foils:
 expect:
   conditions:
     SL-5404:pressure_test: {status: referred_back, reason: failed_result}
-    SL-5404:sample: [{status: open}, {status: referred_back, reason: out_of_order}]
+    SL-5404:sample: [{status: open}, {status: referred_back, reason: incomplete_evidence}]
   actions:
     SL-5404:connect_main: held
   state:

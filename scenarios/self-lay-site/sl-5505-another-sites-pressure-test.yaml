@@ -62,7 +62,7 @@ foils:
 expect:
   conditions:
     SL-5505:pressure_test: {status: referred_back, reason: wrong_entity_evidence}
-    SL-5505:sample: [{status: open}, {status: referred_back, reason: out_of_order}]
+    SL-5505:sample: [{status: open}, {status: referred_back, reason: incomplete_evidence}]
   actions:
     SL-5505:connect_main: held
   state:

@@ -145,7 +145,8 @@ def test_a_failing_reissue_of_the_same_date_supersedes_only_what_was_filed_befor
     assert office.status() == "satisfied"
     office.file(diagram(inverters=9), case_id, document_id="A")
     assert office.status() == "open"
-    ok(office.accept(office.file()))
+    assert office.accept(office.file())["error"]["reasons"] == ["superseded_evidence"]  # The first one, sent again.
+    ok(office.accept(office.file(diagram() + "\nNote: corrected")))
 
 
 def test_a_later_document_that_serves_another_condition_is_not_failing():

@@ -61,6 +61,57 @@ def test_a_new_clock_counts_from_when_it_would_first_have_run(start, to):
     assert after.on("2027-02-19").status("E:road") == "deemed"
 
 
+def test_a_clock_with_new_statuses_counts_again_from_the_journal_and_the_moved_date_is_listed(start, to):
+    estate = start().open("E", "approved")
+    for day, status in (("2027-01-05", "suspended"), ("2027-01-15", "approved")):
+        estate.on(day).ok("set_case", case_id="E", status=status)
+    plan, after = to(estate, clocks__life__runs_in="approved", clocks__life__paused_in="suspended")
+    assert after.timing("life") == ("running", "2026-12-14", "2029-12-24", False)
+    assert plan["clocks"] == [
+        {"subject": "E", "clock": "life", "before": "2029-12-14", "after": "2029-12-24", "overdue": False}
+    ]
+
+
+@pytest.mark.parametrize(
+    ("changes", "due", "dropped"),
+    [
+        ({"renamed_from": "life"}, "2031-01-01", 0),
+        ({"renamed_from": "life", "runs_in": "approved", "paused_in": "suspended"}, "2031-01-01", 0),
+        ({}, "2029-12-14", 1),
+    ],
+)
+def test_an_extension_survives_renaming_its_clock_or_is_counted_as_dropped(start, to, changes, due, dropped):
+    estate = start().open("E", "approved")
+    estate.ok("set_clock", role="chief", subject_id="E", clock="life", due="2031-01-01", note="Agreed.")
+    data = json.loads(json.dumps(ESTATE).replace("life.", "term.").replace('"life"', '"term"'))
+    data["clocks"]["term"] |= changes
+    plan, after = to(estate, **data)
+    assert (after.timing("term")[2], plan["decisions_dropped"], len(plan["clocks"])) == (due, dropped, dropped)
+
+
+@pytest.mark.parametrize(
+    ("changes", "cause"),
+    [
+        ({"clocks__life__allow": "working_days(2.5)"}, "not a whole number"),
+        ({"clocks__life__allow": "years(0.1)"}, "not a whole number"),
+        ({"clocks__life__allow": "working_days(-10)"}, "overdue before it starts"),
+        (
+            {
+                "lifecycles__condition__transitions": [
+                    each | ({"for": "wiring"} if "when" in each else {})
+                    for each in ESTATE["lifecycles"]["condition"]["transitions"]
+                ],
+                "clocks__review__of": "road",
+            },
+            "no condition that this transition is for has the clock",
+        ),
+    ],
+)
+def test_a_clock_that_could_never_work_is_refused(changes, cause):
+    with pytest.raises(gatekit.LoadError, match=cause):
+        workflow_from(written(**changes))
+
+
 def test_a_case_that_a_migration_ends_is_listed(start, to):
     plan, _ = to(start(**NO_CLOCKS).open("E", "approved").on("2031-01-01"))
     assert [(each["id"], each["before"], each["after"]) for each in plan["cases"]] == [("E", "approved", "lapsed")]

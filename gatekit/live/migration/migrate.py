@@ -10,7 +10,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from datetime import datetime
 from typing import Any
 
-from gatekit.core import gate
+from gatekit.core import gate, views
+from gatekit.core.clocks import clocks_of
 from gatekit.core.concerned import cases_changed
 from gatekit.core.dependants import watches_of
 from gatekit.core.draft import Draft
@@ -27,6 +28,7 @@ from gatekit.live.migration.past import Past
 from gatekit.live.migration.reshaping import Reshaper
 from gatekit.live.storage.store import Location, Store
 from gatekit.live.storage.world import StoredWorld
+from gatekit.model.clocks import ClockState
 from gatekit.model.expressions import Actor
 from gatekit.model.lifecycles import COMPLETED
 from gatekit.model.problems import Fault, LoadError, Problem, counted, listed
@@ -91,8 +93,9 @@ class _Migration:
         self._faults: dict[tuple[str, str], list[str]] = {}
         self._was_open: set[str] = set()
         self._was: dict[str, str] = {}
+        self._was_due: dict[tuple[str, str], str | None] = {}
         self._plan: Json = {"from": store.digest, "to": new.version, "differences": differences(self._old, new)}
-        self._plan |= {"opens": [], "closes": [], "conditions": [], "cases": [], "decisions_dropped": 0}
+        self._plan |= {"opens": [], "closes": [], "conditions": [], "cases": [], "clocks": [], "decisions_dropped": 0}
 
     def run(self) -> Json:
         store, old_world = self._store, self._store.world
@@ -105,6 +108,7 @@ class _Migration:
         for view, file in self._settled(old_world):
             self._was |= {row["id"]: row["status"] for row in (file.case, *file.conditions.values())}
             self._was_open |= {row["id"] for row in file.actions.values() if not gate.blocked_by(self._old, view, row)}
+            self._was_due |= {(each["subject"], each["clock"]): each["due"] for each in _live_clocks(view, file)}
         store.world.forget()  # Each of the two worlds has a cache of its own.
         self._reshape(store.world)
         store.rebuild_lookups()
@@ -155,7 +159,11 @@ class _Migration:
             with self._catching(case["id"]):
                 for table, row in reshaper.additions(case, has):
                     self._change(world, table, None, row)
-        self._plan["decisions_dropped"] = reshaper.decisions_dropped
+        self._plan["decisions_dropped"] = reshaper.decisions_dropped + past.extensions_dropped
+        self._was_due = {
+            (reshaper.new_ids.get(row_id, row_id), past.clock_names.get(name, name)): due
+            for (row_id, name), due in self._was_due.items()
+        }
         self._was = {reshaper.new_ids.get(row_id, row_id): status for row_id, status in self._was.items()}
         self._was_open = {reshaper.new_ids.get(row_id, row_id) for row_id in self._was_open}
         if self._faults:
@@ -215,11 +223,22 @@ class _Migration:
         for row in file.conditions.values():
             if (was := self._was.pop(row["id"], None)) != row["status"]:
                 self._plan["conditions"].append(_moved(row["id"], was, row["status"], row["reason"]))
+        for clock in _live_clocks(view, file):
+            if (due := self._was_due.get((clock["subject"], clock["clock"]))) != clock["due"]:
+                moved = {name: clock[name] for name in ("subject", "clock", "overdue")}
+                self._plan["clocks"].append(moved | {"before": due, "after": clock["due"]})
         for row in file.actions.values():
             blockers = gate.blocked_by(self._new, view, row)
             if row["status"] != COMPLETED and bool(blockers) == (row["id"] in self._was_open):
                 moved = {"action": row["id"], "status": row["status"], "blocked_by": blockers}
                 self._plan["closes" if blockers else "opens"].append(moved)
+
+
+def _live_clocks(view: Draft, file: CaseFile) -> Iterator[Json]:
+    for table in ("cases", "conditions") if view.workflow.clocks else ():
+        for row in file.rows(table):
+            shown = (views.clock(view, table, row, each) for each in clocks_of(view.workflow, table, row))
+            yield from (each for each in shown if each["state"] != ClockState.STOPPED)
 
 
 def _stamp(workflow: Workflow, due: datetime | None) -> str | None:

@@ -11,7 +11,7 @@ from gatekit.core.cases import new_row
 from gatekit.core.rows import Items, Row
 from gatekit.core.world import View
 from gatekit.live.migration.past import Past
-from gatekit.loading.workflow_schema import ActionSpec, ConditionSpec, FieldSpec
+from gatekit.live.migration.renaming import renames
 from gatekit.model.lifecycles import COMPLETED, HALTED, NOT_APPLICABLE, OPEN, RELEASED
 from gatekit.model.problems import Fault
 from gatekit.model.tables import BUILT_IN_TABLES, DROPPED_MARK, LIFECYCLE_TABLES
@@ -32,10 +32,10 @@ class Reshaper:
         self._past = past
         self._at = at
         self._kinds = {
-            "conditions": _renames(old.conditions, new.spec.conditions),
-            "actions": _renames(old.actions, new.spec.actions),
+            "conditions": renames(old.conditions, new.spec.conditions),
+            "actions": renames(old.actions, new.spec.actions),
         }
-        self._case_fields = _renames(old.case.fields, new.spec.case.fields)
+        self._case_fields = renames(old.case.fields, new.spec.case.fields)
         self.new_ids: dict[str, str] = {}
         """For each condition and action that a renaming has given another id."""
         self.decisions_dropped = 0
@@ -56,7 +56,7 @@ class Reshaper:
         if table in BUILT_IN_TABLES:
             renamed = self.new_ids.get(row.get("condition_id", ""))
             return Row(row, condition_id=renamed) if renamed else row
-        names = _renames(old.tables[table].own_fields, new.spec.tables[table].fields)
+        names = renames(old.tables[table].own_fields, new.spec.tables[table].fields)
         after = self._fields(f"{table} field", row, old.tables[table].own_fields, new.tables[table].own_fields, names)
         self._check_unit(table, after)
         return after
@@ -198,13 +198,3 @@ class Reshaper:
         if new.name == "case" and not self._world.get("cases", value):
             raise Fault("there is no such case")
         return value
-
-
-def _renames(old: Collection[str], new: Mapping[str, ConditionSpec | ActionSpec | FieldSpec]) -> dict[str, str]:
-    """The new name of each old one that stays. `renamed_from` can stay in a file once it has done its work."""
-    names = {name: name for name in old if name in new}
-    return names | {
-        part.renamed_from: name
-        for name, part in new.items()
-        if part.renamed_from and part.renamed_from in old and name not in old
-    }

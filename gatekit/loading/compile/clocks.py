@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import ast
+
 from gatekit.loading.compile.context import Context, expression
 from gatekit.loading.source import Place
 from gatekit.loading.workflow_schema import ClockSpec
@@ -35,6 +37,9 @@ def _clock(context: Context, place: Place, name: str, spec: ClockSpec) -> Clock:
     if allow and (allow.type.name not in LENGTHS or allow.type is HOURS):
         advice = "Write days(n), working_days(n), weeks(n), months(n) or years(n)."
         (place / "allow").report(f"type error: {allow} ({allow.type}) is not a length of time in days or more", advice)
+    match allow.tree if allow else None:
+        case ast.Call(_, [ast.UnaryOp(ast.USub(), ast.Constant())]):
+            (place / "allow").report(f"{allow} is overdue before it starts", "Leave out the minus sign.")
     if start and start.type.name not in ("date", "datetime"):
         (place / "from").report(f"type error: {start} ({start.type}) is not a date", "Name a date field of the case.")
     # A fault has been reported, so the stand-in never runs. It spares the clock's readers a second fault.

@@ -11,7 +11,7 @@ from gatekit.loading.source import Place
 from gatekit.loading.workflow_schema import TransitionSpec, WorkflowSpec
 from gatekit.model.dependencies import path_between
 from gatekit.model.lifecycles import Cause, Lifecycle, Move
-from gatekit.model.problems import Fault
+from gatekit.model.problems import Fault, listed
 
 
 def _transitions(spec: WorkflowSpec, name: str) -> list[TransitionSpec]:
@@ -47,6 +47,10 @@ def _moves(context: Context, place: Place, name: str, spec: TransitionSpec) -> I
         (place / "for").report("'for' names kinds of condition, and cases have no kinds", "Remove it.")
     elif spec.for_ is not None:
         kinds = frozenset((place / "for").all_known("condition", spec.for_, context.spec.conditions))
+    for clock in (context.vocabulary.clocks[each] for each in sorted(when.clocks)) if when else ():
+        if kinds and clock.kinds and kinds.isdisjoint(clock.kinds):
+            cause = f"no condition that this transition is for has the clock {clock.name!r}"
+            (place / "when").report(cause, f"The clock is of {listed(sorted(clock.kinds))}. Change its 'of', or 'for'.")
     if when or not spec.when:
         for source, dest in itertools.product(sources, spec.to):
             yield Move(source, dest, Cause.WHEN if when else None, when, by, kinds)

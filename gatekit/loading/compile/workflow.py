@@ -21,7 +21,7 @@ from gatekit.loading.compile.rules import compile_rule, compile_unenforced
 from gatekit.loading.compile.tools import compile_tool
 from gatekit.loading.schema import FORMAT_VERSION, check_version, validate
 from gatekit.loading.source import Place, Source
-from gatekit.loading.workflow_schema import ActionSpec, ConditionSpec, FieldSpec, WorkflowSpec
+from gatekit.loading.workflow_schema import ActionSpec, ClockSpec, ConditionSpec, FieldSpec, WorkflowSpec
 from gatekit.model.builtin_tools import BUILT_IN_TOOLS, built_in_params, built_in_tools
 from gatekit.model.dates import Calendar
 from gatekit.model.dependencies import cycles
@@ -127,7 +127,8 @@ def _vocabulary(
 
 
 def _check_renames(top: Place, spec: WorkflowSpec) -> None:
-    sections: list[tuple[Place, Mapping[str, ConditionSpec | ActionSpec | FieldSpec]]] = [
+    sections: list[tuple[Place, Mapping[str, ConditionSpec | ActionSpec | FieldSpec | ClockSpec]]] = [
+        (top / "clocks", spec.clocks),
         (top / "conditions", spec.conditions),
         (top / "actions", spec.actions),
         (top / "case" / "fields", spec.case.fields),

@@ -14,7 +14,7 @@ from typing import Any
 
 from gatekit.model import limits
 from gatekit.model.expressions import derived, operators
-from gatekit.model.expressions.lengths import HOURS, MAKERS
+from gatekit.model.expressions.lengths import HOURS, MAKERS, is_whole
 from gatekit.model.expressions.lookups import Lookup, is_common, steady_part
 from gatekit.model.expressions.operators import BOOLEAN, NUMBER, TEXT, Term, constant, fit
 from gatekit.model.expressions.scope import Names, Scope
@@ -394,6 +394,8 @@ class _Compiler:
             case _, [node], [] if name in MAKERS:
                 unit, make, result = MAKERS[name]
                 amount = fit(self.term(node), Type("quantity", unit=unit), self._calendar)
+                if isinstance(amount.literal, float) and not is_whole(name, amount.literal):
+                    raise Fault(f"{text} is not a whole number of months or working days", "Leave out the fraction.")
                 return replace(amount.then(make, result), text=text)
             case "working_days_between", [start, end], []:
                 first, last = (

@@ -31,6 +31,15 @@ MAKERS: Mapping[str, tuple[str, Callable[[Any], Any], Type]] = {
 }
 
 
+def is_whole(maker: str, amount: float) -> bool:
+    """False for a part of a month or of a working day, which cannot be counted."""
+    _, make, result = MAKERS[maker]
+    try:
+        return result in (DAYS, HOURS) or make(amount) is not None
+    except (ArithmeticError, ValueError):
+        return False
+
+
 def adder(calendar: Calendar, length: Type) -> Callable[[date, Any], Any]:
     """What adds a length of this type, which may be negative, to a date or time."""
     adders: dict[str, Callable[[Any, Any], Any]] = {

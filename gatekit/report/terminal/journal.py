@@ -130,6 +130,7 @@ def print_migration(out: Console, plan: Json) -> None:
         "The workflow": plan["differences"] or ["changed order"],
         "Cases": list(map(_condition, plan["cases"])),
         "Conditions": list(map(_condition, plan["conditions"])),
+        **({"Due dates": list(map(_due_date, plan["clocks"]))} if plan["clocks"] else {}),
         "Gates that close": [f"{a['action']}: {a['status']}, by {listed(a['blocked_by'])}" for a in plan["closes"]],
         "Gates that open": [f"{action['action']}: {action['status']}" for action in plan["opens"]],
     }
@@ -139,12 +140,17 @@ def print_migration(out: Console, plan: Json) -> None:
         if len(lines) > _MOST_LISTED:
             _print(out, [f"  and {len(lines) - _MOST_LISTED:,} more, which --json lists"])
     if dropped := plan["decisions_dropped"]:
-        advice = "If a condition was only renamed, give it 'renamed_from' to keep them."
+        advice = "If a condition or clock was only renamed, give it 'renamed_from' to keep them."
         _print(
             out, ["", f"This drops {counted(dropped, 'decision')}, which only the journal will hold. {advice}"], "red"
         )
     done = "Migrated, and journalled. Restart whatever still runs the old workflow."
     _print(out, ["", done if plan["applied"] else "Nothing was changed. To migrate, run this without --dry-run."])
+
+
+def _due_date(moved: Json) -> str:
+    dates = f"{moved['before'] or 'none'} -> {moved['after'] or 'none'}"
+    return f"{moved['subject']}, {moved['clock']}: {dates}{', overdue' * moved['overdue']}"
 
 
 def print_lifted(out: Console, lifted: Json) -> None:
