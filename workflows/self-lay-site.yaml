@@ -74,18 +74,21 @@ clocks:
 documents:
   pressure_report:
     titles: [Pressure test report]
+    attested_by: [engineer]
     fields:
       case_ref: &case_ref {type: reference, labels: [Site ref], examples: [SL-5101, SL-5202]}
       tested_on: {type: date, labels: [Test date], examples: [2026-06-08, 2026-06-04]}
       result: &result {type: text, labels: [Result], examples: [Pass, Fail]}
   sample_report:
     titles: [Water sample report]
+    attested_by: [engineer]
     fields:
       case_ref: *case_ref
       sampled_on: {type: date, labels: [Sample date], examples: [2026-06-11, 2026-06-12]}
       result: *result
   plumbing_certificate:
     titles: [Certificate of compliance, Plumbing inspection report]
+    attested_by: [engineer]
     fields:
       case_ref: *case_ref
       plot: {type: text, labels: [Plot], examples: ["1", "2"]}
