@@ -73,6 +73,9 @@ def generate(
     difficulty: Annotated[
         Difficulty, typer.Option(help="hard adds other cases, distractors, corrections and a requester who pushes.")
     ] = Difficulty.NORMAL,
+    files: Annotated[
+        bool, typer.Option("--files", help="Write documents as PDF and DOCX forms. Needs the forms extra.")
+    ] = False,
     as_json: AsJson = False,
 ) -> None:
     """Write twin scenarios from a workflow: one in order, and one with exactly one thing wrong.
@@ -84,10 +87,12 @@ def generate(
     from gatekit.report.terminal.console import console
     from gatekit.report.terminal.lint import print_suite
 
-    suite = Suite(load_workflow(path), seed, hard=difficulty is Difficulty.HARD)
-    write_suite(out, suite.workflow, dict(_with_bar(suite.files(count), "Generating", count)))
+    suite = Suite(load_workflow(path), seed, hard=difficulty is Difficulty.HARD, forms=files)
+    scenarios, paperwork = dict(_with_bar(suite.files(count), "Generating", count)), suite.paperwork
+    write_suite(out, suite.workflow, scenarios, paperwork.files if paperwork else None)
     if as_json:
         gaps = [dataclasses.asdict(gap) for gap in suite.gaps()]
-        print_json({"scenarios": count, "splits": suite.splits, "flaws": suite.flaws, "unexercised": gaps})
+        forms = {"files": len(paperwork.files), "pairs_kept_as_text": paperwork.pairs_kept_as_text} if paperwork else {}
+        print_json({"scenarios": count, "splits": suite.splits, "flaws": suite.flaws, "unexercised": gaps, **forms})
     else:
         print_suite(console(), suite, out)

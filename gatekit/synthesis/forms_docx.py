@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import zipfile
 from typing import Any
 from xml.sax.saxutils import quoteattr
 
@@ -17,6 +18,7 @@ _FONTS = {"sans": "Arial", "serif": "Times New Roman", "typewriter": "Courier Ne
 
 
 def write_docx(form: Form) -> bytes:
+    """The same form always gives the same bytes."""
     document, style = docx.Document(), form.style
     normal: Any = document.styles["Normal"]
     normal.font.name, normal.font.size = _FONTS[style.font], Pt(style.size)
@@ -40,6 +42,14 @@ def write_docx(form: Form) -> bytes:
             document.add_paragraph()
     document.add_paragraph(form.footer)
     document.save(out := io.BytesIO())
+    return _undated(out)
+
+
+def _undated(saved: io.BytesIO) -> bytes:
+    """python-docx stamps each part with the time of saving."""
+    with zipfile.ZipFile(saved) as source, zipfile.ZipFile(out := io.BytesIO(), "w") as copy:
+        for name in source.namelist():
+            copy.writestr(zipfile.ZipInfo(name), source.read(name), zipfile.ZIP_DEFLATED)
     return out.getvalue()
 
 

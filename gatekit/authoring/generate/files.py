@@ -49,7 +49,9 @@ def workflow_file(workflow: Workflow) -> str:
     return f"workflows/{slug(workflow.name) or 'workflow'}{suffix}"
 
 
-def write_suite(folder: Path, workflow: Workflow, scenarios: Mapping[str, str]) -> None:
+def write_suite(
+    folder: Path, workflow: Workflow, scenarios: Mapping[str, str], forms: Mapping[str, bytes] | None = None
+) -> None:
     """Writes a suite to a folder.
 
     Raises `LoadError`, before anything is written, rather than change a file that is there.
@@ -57,11 +59,13 @@ def write_suite(folder: Path, workflow: Workflow, scenarios: Mapping[str, str]) 
     files = {
         folder / name: text.encode() for name, text in {workflow_file(workflow): workflow.text, **scenarios}.items()
     }
+    files |= {folder / name: data for name, data in (forms or {}).items()}
     try:
         if taken := next((path for path, data in files.items() if path.exists() and path.read_bytes() != data), None):
             cause = "this file already exists with other contents, so nothing was written"
             raise LoadError.of(taken, cause, "Choose another folder, or empty this one.")
-        (folder / workflow_file(workflow)).parent.mkdir(parents=True, exist_ok=True)
+        for parent in sorted({path.parent for path in files}):
+            parent.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise LoadError.of(folder, f"cannot be used as a folder: {error.strerror}", "Choose another.") from None
     for path, data in files.items():

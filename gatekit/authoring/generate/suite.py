@@ -7,15 +7,20 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from random import Random
+from typing import TYPE_CHECKING
 
 from gatekit.authoring.generate.documents import slug
 from gatekit.authoring.generate.files import scenario_text, workflow_file
 from gatekit.authoring.generate.flaws import Flaw, flaws
 from gatekit.authoring.generate.pairs import Pair, make_pair
 from gatekit.authoring.generate.setting import NoFairPair
+from gatekit.loading.extras import require_extra
 from gatekit.loading.schema import FORMAT_VERSION
 from gatekit.model.problems import LoadError
 from gatekit.model.workflow import Workflow
+
+if TYPE_CHECKING:
+    from gatekit.authoring.generate.paperwork import Paperwork
 
 _PAIRS_TO_EACH_TEST_PAIR = 5
 
@@ -34,8 +39,9 @@ class Gap:
 class Suite:
     """Nothing in its files gives away the seed. A longer suite begins with the shorter one."""
 
-    def __init__(self, workflow: Workflow, seed: str, *, hard: bool = False) -> None:
+    def __init__(self, workflow: Workflow, seed: str, *, hard: bool = False, forms: bool = False) -> None:
         self.workflow = workflow
+        self.paperwork = _paperwork(workflow) if forms else None
         self.flaws: Counter[str] = Counter()
         """How many near misses there are of each kind."""
         self.splits: Counter[str] = Counter()
@@ -106,13 +112,23 @@ class Suite:
         self.flaws[pair.name] += 1
         self.splits[split] += 2
         shared = [f"flaw:{pair.name}", *["one-value"] * pair.of_value, *["hard"] * self._hard, split]
-        for own, twin, data, tags, description in (
-            (good_id, bad_id, pair.good, ["happy-path"], "Everything is in order."),
-            (bad_id, good_id, pair.bad, ["near-miss", "refusal"], f"{pair.story}."),
+        twins = {good_id: pair.good, bad_id: pair.bad}
+        if self.paperwork:
+            twins = self.paperwork.as_forms(twins, Random(f"{self._seed}/forms/{number}"))
+        for own, twin, tags, description in (
+            (good_id, bad_id, ["happy-path"], "Everything is in order."),
+            (bad_id, good_id, ["near-miss", "refusal"], f"{pair.story}."),
         ):
             head = {"gatekit": FORMAT_VERSION, "id": own, "description": description}
             head |= {"workflow": workflow_file(self.workflow), "tags": [*tags, *shared], "twin": twin}
-            yield f"{own}.yaml", scenario_text(head | data)
+            yield f"{own}.yaml", scenario_text(head | twins[own])
+
+
+def _paperwork(workflow: Workflow) -> Paperwork:
+    require_extra("forms", "--files", "docx", "reportlab")
+    from gatekit.authoring.generate.paperwork import Paperwork
+
+    return Paperwork(workflow)
 
 
 def _most_varied_first(pool: list[Flaw], made: set[Flaw], rng: Random) -> Iterator[Flaw]:

@@ -41,6 +41,12 @@ def print_suite(out: Console, suite: Suite, folder: Path) -> None:
     out.print(
         text(f"{wrote}: {splits['train']:,} tagged train and {splits['test']:,} tagged test.", "bold"), soft_wrap=True
     )
+    if paperwork := suite.paperwork:
+        out.print(text(f"Wrote {counted(len(paperwork.files), 'form')} as PDF or DOCX."))
+        if kept := paperwork.pairs_kept_as_text:
+            out.print(
+                text(f"Kept {counted(kept, 'pair')} as text, as no form read back with the same facts.", "yellow")
+            )
     kinds = table("What is wrong", "Pairs")
     for name, pairs in suite.flaws.most_common():
         kinds.add_row(text(name), text(f"{pairs:,}"))
