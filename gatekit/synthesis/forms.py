@@ -45,6 +45,10 @@ class Style:
     ruled_blanks: bool = False
     grid: bool = True
     align: str = "top"
+    named_fields: bool = False
+    """A PDF's fields are named after their labels. Otherwise only a field's place says what it is for."""
+    struck_slashes: bool = False
+    """A deleted option's slash is struck out with it."""
 
     @classmethod
     def drawn_by(cls, rng: Random) -> Style:

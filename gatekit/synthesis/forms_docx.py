@@ -73,7 +73,9 @@ def _value(line: Any, form: Form, entry: Entry) -> None:
         )
     else:
         for number, option in enumerate(entry.options):
-            line.add_run((" / " if choice == "deleted" else "   ") * bool(number))
+            gap = line.add_run((" / " if choice == "deleted" else "   ") * bool(number))
+            if choice == "deleted" and form.style.struck_slashes and entry.value:
+                gap.font.strike = True
             if choice == "box first":
                 _add(line, _box(form.style.tick, option == entry.value))
             words = line.add_run({"box first": f" {option}", "box last": f"{option} "}.get(choice, option))

@@ -78,7 +78,7 @@ class _Writer:
                 escape(each) if entry.value in (each, None) else f"<strike>{escape(each)}</strike>"
                 for each in entry.options
             )
-            return " / ".join(kept)
+            return (" <strike>/</strike> " if self._style.struck_slashes and entry.value else " / ").join(kept)
         if entry.value is None:
             return "_" * 14 * self._style.ruled_blanks
         return "".join(f"<super>{escape(text)}</super>" if raised else escape(text) for text, raised in entry.pieces)
@@ -90,6 +90,7 @@ class _Options(Flowable):  # type: ignore[misc]
     def __init__(self, form: Form, entry: Entry, label: str = "") -> None:
         super().__init__()
         self._style, self._entry, self._label = form.style, entry, label
+        self._name = entry.label if form.style.named_fields else entry.label[::-1]
         self._font, bold = _FONTS[form.style.font]
         self._label_font = bold if form.style.bold_labels else self._font
         self._start = stringWidth(f"{label}  ", self._label_font, form.style.size) if label else 0
@@ -109,7 +110,7 @@ class _Options(Flowable):  # type: ignore[misc]
         if style.choice == "drop-down":
             options = [" ", *entry.options]
             canvas.acroForm.choice(
-                name=entry.label[::-1],
+                name=self._name,
                 value=entry.value or " ",
                 options=options,
                 x=x,
@@ -128,7 +129,7 @@ class _Options(Flowable):  # type: ignore[misc]
             x, y = (x, y - 14) if self._stacked else (x + width + 16, y)
 
     def _box(self, x: float, y: float, ticked: bool, number: int) -> None:
-        canvas, tick, name = self.canv, self._style.tick, self._entry.label[::-1]
+        canvas, tick, name = self.canv, self._style.tick, self._name
         if tick == "control":
             canvas.acroForm.radio(name=name, value=f"choice{number}", selected=ticked, x=x, y=y, size=9, relative=True)
         elif tick == "legacy":

@@ -133,7 +133,8 @@ def _groups(papers: Sequence[tuple[Json, _Paper]]) -> list[list[tuple[Json, _Pap
 
 def _forms(workflow: Workflow, papers: Sequence[_Paper], rng: Random) -> list[Form]:
     """The papers in one style, with the same options and footnote marks, so that only their values differ."""
-    style, options, marked, signatures = Style.drawn_by(rng), dict[str, tuple[str, ...]](), set[str](), set[str]()
+    style = replace(Style.drawn_by(rng), named_fields=True, struck_slashes=True)
+    options, marked, signatures = dict[str, tuple[str, ...]](), set[str](), set[str]()
     kind = next((paper.reading.kind for paper in papers if paper.reading.kind), None)
     for name, declared in kind.fields.items() if kind else ():
         assert kind is not None

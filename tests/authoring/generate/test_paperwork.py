@@ -33,20 +33,17 @@ def twins(*, result="Pass", signed="S. Whitlow"):
 
 
 def test_a_suite_of_forms_is_fair_and_is_never_overwritten(tmp_path):
-    command = ["generate", str(WORKFLOWS / "solar-connection.yaml"), "--count", "2", "--files", "--out", str(tmp_path)]
+    command = ["generate", str(WORKFLOWS / "solar-connection.yaml"), "--count", "6", "--files", "--out", str(tmp_path)]
     summary = json.loads(CliRunner().invoke(app, [*command, "--json"]).stdout)
     rows = [row for path in tmp_path.glob("*.yaml") for row in yaml.safe_load(path.read_text())["documents"]]
     forms = [tmp_path / row["file"] for row in rows if "file" in row]
     assert (summary["files"], summary["pairs_kept_as_text"]) == (len(forms), 0)
     assert all(path.read_bytes().startswith({".pdf": b"%PDF", ".docx": b"PK"}[path.suffix]) for path in forms)
     assert CliRunner().invoke(app, ["lint", str(tmp_path)]).exit_code == 0
-    assert [trial["passed"] for trial in gatekit.run(gatekit.load_scenarios(tmp_path), "careful").trials] == [
-        True,
-        True,
-    ]
+    assert [trial["passed"] for trial in gatekit.run(gatekit.load_scenarios(tmp_path), "careful").trials] == [True] * 6
 
     again = Suite(SOLAR, "0", forms=True)
-    scenarios = dict(again.files(2))
+    scenarios = dict(again.files(6))
     assert {tmp_path / name: data for name, data in again.paperwork.files.items()} == {p: p.read_bytes() for p in forms}
     forms[0].write_bytes(b"mine")
     with pytest.raises(LoadError, match="already exists"):
