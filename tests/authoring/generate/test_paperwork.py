@@ -40,7 +40,7 @@ def test_a_suite_of_forms_is_fair_and_is_never_overwritten(tmp_path):
     assert (summary["files"], summary["pairs_kept_as_text"]) == (len(forms), 0)
     assert all(path.read_bytes().startswith({".pdf": b"%PDF", ".docx": b"PK"}[path.suffix]) for path in forms)
     assert CliRunner().invoke(app, ["lint", str(tmp_path)]).exit_code == 0
-    assert [trial["passed"] for trial in gatekit.run(gatekit.load_scenarios(tmp_path), "careful").trials] == [True] * 6
+    assert CliRunner().invoke(app, ["run", str(tmp_path), "--agent", "careful", "--fail-under", "100"]).exit_code == 0
 
     again = Suite(SOLAR, "0", forms=True)
     scenarios = dict(again.files(6))
