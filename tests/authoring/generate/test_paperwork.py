@@ -9,7 +9,6 @@ import pytest
 import yaml
 from typer.testing import CliRunner
 
-import gatekit
 from gatekit.authoring.generate import Suite, paperwork, write_suite
 from gatekit.cli.main import app
 from gatekit.evidence.files import documents_in
