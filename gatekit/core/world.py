@@ -33,18 +33,17 @@ class CaseFile:
     def put(self, table: str, row: Row) -> None:
         if table == "cases":
             self.case = row
-            return
-        rows = self.conditions if table == "conditions" else self.actions
-        if (kind := row["kind"]) and "unit" not in row:
-            rows[kind] = row
-        elif kind is None:
-            if (key := f"+{row['id']}") not in rows:
+        elif "unit" not in row and row["kind"]:
+            (self.conditions if table == "conditions" else self.actions)[row["kind"]] = row
+        elif row["kind"] is None:
+            if (key := f"+{row['id']}") not in self.conditions:
                 self.added += (key,)
-            rows[key] = row
-        elif DROPPED_MARK in row:
-            rows.pop(row_key(kind, row["unit"]), None)
+            self.conditions[key] = row
         else:
-            rows[row_key(kind, row["unit"])] = row
+            rows = self.conditions if table == "conditions" else self.actions
+            rows[key := row_key(row["kind"], row["unit"])] = row
+            if DROPPED_MARK in row:
+                del rows[key]
 
     def row(self, kind: str, unit: str | None = None) -> Row:
         """A condition or action of one of the workflow's kinds."""

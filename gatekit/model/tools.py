@@ -72,11 +72,12 @@ class Tool:
     """The fields of each parameter that is a mapping."""
     alternatives: Mapping[str, Mapping[str, Fields]] = field(default_factory=dict)
     """For a mapping whose fields depend on another argument, its fields for each value of that one."""
+    case_params: tuple[str, ...] = field(init=False)
+    """The parameters that must name a case."""
 
-    @cached_property
-    def case_params(self) -> tuple[str, ...]:
-        """The parameters that must name a case."""
-        return tuple(name for name, declared in self.params.items() if declared.name == "case")
+    def __post_init__(self) -> None:
+        names = tuple(name for name, declared in self.params.items() if declared.name == "case")
+        object.__setattr__(self, "case_params", names)
 
     @cached_property
     def row_params(self) -> tuple[tuple[str, str], ...]:

@@ -101,7 +101,7 @@ def test_a_check_on_another_conditions_evidence_runs_again_when_that_changes():
         "status": "satisfied",
         "evidence": estate.file("Certificate", plot="1", on="2026-12-10"),
     }
-    assert estate.error("set_condition", **certificate)["reasons"] == ["early"]
+    assert estate.error("set_condition", **certificate)["reasons"] == ["incomplete_evidence"]
     estate.test_main()
     estate.ok("set_condition", **certificate)
     estate.set("E:main", evidence=[estate.file("Test", on=day) for day in ("2026-12-02", "2026-12-11")])

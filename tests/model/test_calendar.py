@@ -62,7 +62,7 @@ def test_months_agree_with_dateutil():
         ("now + months(4) == '2027-04-14 09:00'", "2026-12-15", True),
         ("args.d + working_days(5 if args.d > today else 1) == '2026-12-22'", "2026-12-15", True),
         ("max(args.d, today) == today and min(3, 4) == 3", "2026-01-01", True),
-        ("args.d + months(1.5) > today", "2027-01-01", None),
+        ("args.d + months(3 / 2) > today", "2027-01-01", None),
         ("args.d + working_days(1) > today", "2101-01-01", None),
     ],
 )
