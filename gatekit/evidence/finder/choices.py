@@ -51,7 +51,7 @@ def choice_from(
         return Found.at(layout, items, doubt="it is not clear which box goes with which words")
     pairs = list(zip(groups[: found.end(1) if found[1] else None : 2], groups[1::2], strict=False))
     options = [(box[0], words) for box, words in (pair if found[1] else pair[::-1] for pair in pairs)]
-    chosen = [(box, words) for box, words in options if _is_ticked(box)]
+    chosen = [(box, words) for box, words in options if is_ticked(box)]
     if not chosen:
         return Found.at(layout, items, "", doubt="no option is chosen")
     if len(chosen) > 1:
@@ -67,14 +67,14 @@ def _is_box(item: Item) -> bool:
     return item.is_box or item.text in ("X", "x")
 
 
-def _is_ticked(box: Item) -> bool:
+def is_ticked(box: Item) -> bool:
     return box.text in (TICKED, TICK, CROSS, "X", "x")
 
 
 def _yes_or_blank(layout: Layout, box: Item) -> Found:
     # An empty box is a blank. Any word for it would count as a signature being present.
     doubt = "a cross can mean yes or no" if box.text == CROSS else ""
-    return Found.at(layout, [box], "Yes" if _is_ticked(box) else "", doubt=doubt)
+    return Found.at(layout, [box], "Yes" if is_ticked(box) else "", doubt=doubt)
 
 
 def _up_to_a_label(line: list[Item]) -> list[Item]:
@@ -126,7 +126,7 @@ def _grouped(items: list[Item]) -> list[list[Item]]:
 
 def _under_headings(layout: Layout, items: list[Item], boxes: list[Item], wanted: Wanted) -> Found:
     """Boxes with no captions. The options may head their columns."""
-    chosen = [each for each in boxes if _is_ticked(each)]
+    chosen = [each for each in boxes if is_ticked(each)]
     if len(chosen) != 1:
         return Found.at(layout, boxes, "", doubt="several boxes are ticked" if chosen else "")
     heading: Item | None = chosen[0]

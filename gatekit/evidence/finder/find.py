@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import functools
+import itertools
 import statistics
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from gatekit.evidence.finder.found import ANYTHING, Found
+from gatekit.evidence.finder.found import ANYTHING, Found, are_opposed
 from gatekit.evidence.finder.labels import Label, Labels, key_of
 from gatekit.evidence.finder.layout import Item, Layout
 from gatekit.evidence.finder.locate import locate
 from gatekit.evidence.finder.notation import Notation
+from gatekit.evidence.finder.repeats import names_a_retest, repeated_label
 from gatekit.evidence.finder.titles import find_title
 from gatekit.evidence.finder.values import Blank, Field
 from gatekit.evidence.pages import TICKED, UNTICKED, Page
@@ -86,7 +88,9 @@ def _mentions(layouts: list[Layout], labels: Labels, fields: dict[str, Field]) -
                 looked_at[field.name] = count = looked_at.get(field.name, 0) + 1
                 if count <= MOST_MENTIONS and len(given) <= 10 * MOST_MENTIONS:
                     located = locate(layout, item, field.wanted(item.label), layouts[number + 1 :])
-                    given += (_read(field, each, item.label) for each in located)
+                    given += (
+                        _read(field, one, item.label) for each in located for one in field.items(each, item.label)
+                    )
                 elif not given or given[-1].why != _TOO_OFTEN:
                     given.append(_Mention(Found.at(layout, [item]), None, _TOO_OFTEN))
     for layout in layouts if not all(mentions.get(field.name) for field in fields.values()) else ():
@@ -97,8 +101,44 @@ def _mentions(layouts: list[Layout], labels: Labels, fields: dict[str, Field]) -
                 and field.name not in printed
                 and (is_sure or (field.type.name in ("date", "quantity") and field.wanted(label).fits(found.text)))
             ):
-                mentions.setdefault(field.name, []).append(_read(field, found, label))
+                mentions.setdefault(field.name, []).extend(
+                    _read(field, one, label) for one in field.items(found, label)
+                )
+    for layout in layouts:
+        for field, contrary in itertools.islice(_contradictions(layout, labels, fields, mentions), MOST_MENTIONS):
+            mentions[field.name].append(contrary)
     return mentions
+
+
+def _contradictions(
+    layout: Layout, labels: Labels, fields: dict[str, Field], mentions: dict[str, list[_Mention]]
+) -> Iterator[tuple[Field, _Mention]]:
+    """`Result (retest): Fail` contradicts `Result: Pass`. `Capacity (export)` is another thing than `Capacity`."""
+    for item in itertools.islice(filter(names_a_retest, layout.items), _MENTIONS_KEPT):
+        for found, field in itertools.product(locate(layout, item, ANYTHING), fields.values()):
+            if (given := mentions.get(field.name)) and are_opposed(given[0].found.text, found.text):
+                yield field, _against(item, found, given[0])
+    repeats = ((item, repeat) for item in layout.items if (repeat := repeated_label(item, labels)))
+    for item, (label, is_again) in itertools.islice(repeats, MOST_MENTIONS):
+        field = fields.get(label.key)
+        if field is None or field.signs or (item.label and field.answers_to(label)):
+            continue
+        if not (given := mentions.get(field.name)) or given[-1].why:
+            continue
+        label = label._replace(aside="") if item.label else label
+        wanted, known = field.wanted(label), {field.type.key(each.value) for each in given}
+        for found in (one for each in locate(layout, item, wanted) for one in field.items(each, label)):
+            other = _read(field, found, label)
+            is_same = not other.why and field.type.key(other.value) in known
+            if is_same or not found.text or other.why.startswith(Blank().cause):
+                continue
+            if is_again or wanted.contradicts(given[0].found.text, found.text):
+                yield field, _against(item, found, given[0])
+
+
+def _against(label: Item, found: Found, earlier: _Mention) -> _Mention:
+    why = f"{quote(label.head.strip())} gives {quote(found.quote)}, against {quote(earlier.found.quote)}"
+    return _Mention(found, None, why)
 
 
 _TOO_OFTEN = f"its label is given more than the limit of {MOST_MENTIONS:,} times"

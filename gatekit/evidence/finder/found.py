@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import re
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
@@ -12,6 +13,8 @@ from gatekit.evidence.pages import Box, shown
 from gatekit.model.text import text_key
 
 QUOTE_CHARACTERS = 200
+_GOOD = re.compile(r"\b(?:pass(?:ed)?|satisfactory|approved|accepted|acceptable|compliant|safe|granted|ok)\b")
+_BAD = re.compile(rf"\b(?:fail(?:s|ed|ure|ing)?|rejected|refused)\b|\b(?:not |non-?|un)(?:{_GOOD.pattern[2:]})")
 
 
 class Found(NamedTuple):
@@ -46,11 +49,24 @@ class Wanted(NamedTuple):
     is_unit: Callable[[str], bool]
     options: frozenset[str] = frozenset()
     is_list: bool = False
+    signs: bool = False
 
     def are_alternatives(self, one: str, other: str) -> bool:
         a, b = sorted((text_key(each).strip("*.,_ ") for each in (one, other)), key=len)
         known = all(each in OUTCOMES or each in self.options for each in (a, b))
         return bool(a) and a != b and (known or any(b == no + a for no in ("un", "not ", "non-", "non ", "in", "dis")))
+
+    def contradicts(self, value: str, words: str) -> bool:
+        """Whether the words hold another outcome, as `Fail on retest` does for `Pass`."""
+        return self.are_alternatives(value, words) or are_opposed(value, words)
+
+
+def are_opposed(value: str, words: str) -> bool:
+    """Whether the value is a pass and the words tell of a failure, or the other way about."""
+    value, words = text_key(value[:200]), text_key(words[:200])
+    if _GOOD.fullmatch(value):
+        return bool(_BAD.search(words))
+    return bool(_BAD.fullmatch(value) and _GOOD.search(words) and not _BAD.search(words))
 
 
 ANYTHING = Wanted(lambda _: False, lambda _: False)

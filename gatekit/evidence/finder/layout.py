@@ -55,6 +55,8 @@ class Layout:
         self._labels = labels
         self.items = list(self._items())
         self._rows: dict[int, list[Item]] = {}
+        self.top_rows: dict[Item, list[Item]] = {}
+        """For an item in a table, the row that may head it, so that a long table is searched once."""
         self._index()
         if self._join_wrapped_labels():
             self._index()

@@ -10,7 +10,9 @@ from gatekit.evidence.finder.choices import choice_from, ticked_before
 from gatekit.evidence.finder.columns import Column
 from gatekit.evidence.finder.found import ANYTHING, Found, Wanted
 from gatekit.evidence.finder.labels import HINT, RULED
-from gatekit.evidence.finder.layout import Item, Layout
+from gatekit.evidence.finder.layout import Item, Layout, overlap
+from gatekit.evidence.finder.repeats import is_a_retest
+from gatekit.evidence.finder.rows import in_its_column, is_a_limit, stacked_in_rows
 from gatekit.evidence.finder.wrapping import with_its_lines
 from gatekit.evidence.pages import PICTURE, STRUCK
 from gatekit.model.problems import quote
@@ -18,6 +20,8 @@ from gatekit.model.problems import quote
 _FILLER = re.compile(r"[:=]|[(\[][^()\[\]]*(?:print|capitals|dd\W|mm\W)[^()\[\]]*[)\]]", re.IGNORECASE)
 _ONLY_RULED = re.compile(rf"{RULED}(?: {RULED})*")
 _NEIGHBOURS = 3
+# After a number: a multiplier or a sum.
+_MORE_OF_A_NUMBER = re.compile(r"\(?(?:[x×*+±] ?\d|\d+ ?(?:[x×]|off|no\.?|units?)\)?$|(?:each|per)\b)", re.IGNORECASE)
 
 
 def locate(layout: Layout, label: Item, wanted: Wanted, later_pages: Iterable[Layout] = ()) -> list[Found]:
@@ -58,10 +62,14 @@ def _inline(layout: Layout, label: Item, after: list[Item], wanted: Wanted) -> F
 
 
 def _beside(layout: Layout, label: Item, after: list[Item], wanted: Wanted) -> Found:
-    if found := choice_from(layout, label, after, wanted):
+    if found := stacked_in_rows(layout, label, after, wanted):
         return found
-    value, *rest = after
-    if any(each.box.left < value.box.right - 1 and each.cell != value.cell for each in rest[:1]):
+    if isinstance(cells := in_its_column(layout, label, after, wanted), Found):
+        return cells
+    if found := choice_from(layout, label, cells, wanted):
+        return found
+    value, *rest = cells
+    if any(overlap(each.box, value.box) > 1 and each.cell != value.cell for each in rest[:1]):
         return Found.at(layout, [value], doubt=f"{quote(rest[0].text)} stands beside the label too")
     if label.whole and value.cell is not None and not value.whole:
         lines = [each for each in after if each.cell == value.cell]
@@ -94,9 +102,12 @@ def _with_neighbour(found: Found, holder: Item, after: list[Item], wanted: Wante
         return _with_neighbour(
             found._replace(text=f"{found.text} {other}"), following[0], after[after.index(following[0]) + 1 :], wanted
         )
-    if wanted.are_alternatives(found.text, other) or (
-        wanted.fits(found.text) and wanted.fits(other) and other != found.text
-    ):
+    if found.text[:1].isdigit() and _MORE_OF_A_NUMBER.match(other):
+        return found._replace(doubt=f"{quote(found.quote)} goes on with {quote(other)}")
+    contraries = (each for each in following if wanted.contradicts(found.text, each.text) or is_a_retest(each.text))
+    if not wanted.signs and (contrary := next(contraries, None)):
+        return found._replace(doubt=f"it could be {quote(found.quote)} or {quote(contrary.text)}")
+    if wanted.is_list or (wanted.fits(found.text) and wanted.fits(other) and other != found.text):
         return found._replace(doubt=f"it could be {quote(found.quote)} or {quote(other)}")
     is_near = "page" in found.place and following[0].box.left - holder.box.right < 1.1 * holder.height
     if (other[:1].islower() or (is_near and not holder.entered)) and not following[0].whole:
@@ -223,6 +234,8 @@ def _under(layout: Layout, label: Item, column: Column, wanted: Wanted, later_pa
         if not column.go_on(page):
             break
         found_all += _entries(page, label, column, len(found_all))
+    if not wanted.is_list and all(is_a_limit(each.row[0]) and each.row[0] not in each.lines for each in column.entries):
+        return [found_all[0]._replace(doubt=f"it is given only as {quote(first.row[0].text)}")]
     if column.is_cut and wanted.is_list:
         found_all[-1] = found_all[-1]._replace(doubt="the column may go on after a break")
     return [each._replace(in_column=len(found_all) > 1) for each in found_all]

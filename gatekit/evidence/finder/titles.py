@@ -17,10 +17,16 @@ _BEFORE = re.compile(
     rf"(?:#{{1,4}}|(?:form|part|section|schedule|appendix|annex)(?: no\.?)? (?:(?:[a-z]{{1,4}} )?{_CODE}"
     rf"|[a-z]{{1,4}})|{_NUMBERED}|{_CODE})(?: ?[-:] ?| )"
 )
+_REISSUE = (
+    r"(?:corrected|correction|amended|amendment|revised|re-?issued?|replacement|updated|superseding)"
+    r"(?: (?:copy|version|issue|edition))?"
+)
+_REISSUED = re.compile(rf"[(\[]?{_REISSUE}(?:(?:,| and| &) {_REISSUE})?[)\]]?(?: ?[-:] ?| )")
+_WHEN = r"(?: (?:on )?\d\d?(?:st|nd|rd|th)? [a-z]{3,9} \d{4})?"
 _DETAIL = (
     rf"(?:(?:rev(?:ision)?|issue|version|ver|v|edition|amendment|form|part)\.? ?(?:no\.? ?)?(?:{_CODE}|[a-z]{{1,2}})"
     rf"|(?:(?:no|number|nr|ref)\.?:? ?|# ?)?"
-    rf"(?:[a-z]{{1,4}}(?= \d{{3}})(?<!for)(?<!of)(?<!in)(?<!by)(?<!due) )?{_CODE}|re-?issued?|revised|amended)"
+    rf"(?:[a-z]{{1,4}}(?= \d{{3}})(?<!for)(?<!of)(?<!in)(?<!by)(?<!due) )?{_CODE}|{_REISSUE}{_WHEN})"
 )
 _AFTER = re.compile(rf"(?: ?[-,/] ?| )(?:{_DETAIL})$| ?[(\[]{_DETAIL}(?:,? {_DETAIL})?[)\]]$")
 _MENTION = re.compile(r"(?:subject|re|fwd?|encl?s?|enclos\w+|attach\w+|see also)[.:]*")
@@ -62,7 +68,9 @@ def _bare(text: str) -> Iterator[str]:
     yield key_of(text)
     whole = text_key(text.strip(FOOTNOTE_MARKS + "= "))
     before = _BEFORE.match(whole)
-    for key in (whole, whole[before.end() :]) if before else (whole,):
+    keys = [whole, whole[before.end() :]] if before else [whole]
+    keys += [key[reissued.end() :] for key in keys if (reissued := _REISSUED.match(key))]
+    for key in keys:
         for _ in range(3):
             yield key_of(key)
             if not (ends := [found.start() for at in range(len(key)) if (found := _AFTER.match(key, at))]):

@@ -12,6 +12,8 @@ from typing import Any
 
 from gatekit.evidence.finder.found import Found, Wanted
 from gatekit.evidence.finder.labels import FOOTNOTE_MARKS, HINT, RULED, Label, reads_as_label
+from gatekit.evidence.finder.lists import items_of
+from gatekit.evidence.finder.names import is_a_name
 from gatekit.evidence.finder.notation import Notation
 from gatekit.evidence.pages import HANDWRITING, PICTURE, STRUCK
 from gatekit.model.numbers import conversion
@@ -29,7 +31,8 @@ _PLACEHOLDER = re.compile(
 _NO_SIGNATURE = re.compile(
     r"x+|no|n|none|nil|na|n a|false|null|blank|void|draft|unknown|nobody|no one|tb[acd]|outstanding|missing|absent"
     r"|(?:(?:no|insert|enter|type|your|print|full|authori[sz]ed) )*(?:signature|signatory|name)(?: here| required)?"
-    r"|(?:for and )?on behalf of .*|(?:not|to be|yet to|will|no signature|signature (?:not|to|required|missing)) ?\b.*"
+    r"|(?:for and )?on behalf of .*|(?:not|to be|yet to|will (?:be|sign|follow|send|not)|no signature"
+    r"|signature (?:not|to|required|missing)) ?\b.*"
     r"|.*\b(?:unsigned|not (?:yet |been )*signed|sign here|pending|awaiting|awaited|to follow|refused|declined"
     r"|withheld)\b.*"
 )
@@ -82,7 +85,13 @@ class Field:
         )
 
     def wanted(self, label: Label) -> Wanted:
-        return Wanted(functools.partial(self._fits, label), self._is_unit, self._options, self.is_list)
+        return Wanted(functools.partial(self._fits, label), self._is_unit, self._options, self.is_list, self.signs)
+
+    def items(self, found: Found, label: Label) -> list[Found]:
+        """Each value that is written there. Only a list has several."""
+        if not self.is_list:
+            return [found]
+        return items_of(found, functools.partial(self._fits, label), is_text=self.type.name == "text")
 
     def _is_unit(self, text: str) -> bool:
         return bool(self.type.unit and 0 < len(text) < 20 and conversion(text, self.type.unit))
@@ -143,7 +152,7 @@ class Field:
         return self.type.read_fact(text)
 
     def _is_no_name(self, text: str) -> bool:
-        """A caption, a heading or a date."""
+        """A caption, a heading, a date or a remark."""
         is_role = not self._may_be_a_role and "," not in text and _ROLE.fullmatch(text_key(text).replace("'s", ""))
         if (
             (is_role and not re.search(r" [A-Z].* [A-Z]", text))
@@ -151,7 +160,12 @@ class Field:
             or (reads_as_label(text) and ":" not in text)
         ):
             return True
-        return not self._may_be_a_date and (self._is_date(text) or not any(map(str.isalpha, text)))
+        if self._may_be_a_date and any(map(str.isdigit, text)):
+            return False
+        if self._is_date(text) or not any(map(str.isalpha, text)):
+            return True
+        is_other_text = not self.type.signs and (self._may_be_a_role or text_key(text) in self._options)
+        return not is_other_text and not is_a_name(text)
 
     def _off_its_line(self, text: str, label: Label) -> str:
         """Without the ruled line that it is written on. What follows a line that is empty is something else."""
