@@ -138,7 +138,10 @@ def _top_row(layout: Layout, label: Item) -> list[Item]:
             above, breaks = _over_an_empty_row(layout, item), breaks + 1
         if above is None or above.box.top >= item.box.top or above.whole != label.whole:
             break
-        if breaks and label not in top and len(top) > 2 and _may_be_headings(top):
+        is_after_a_gap = (
+            breaks or not any(e.text for e in layout.row(above)) or item.box.top - above.box.bottom > item.height
+        )
+        if is_after_a_gap and label not in top and len(top) > 2 and _may_be_headings(top):
             break  # The table has headings of its own.
         if breaks and label.whole and all(abs(above.box.right - each.box.right) > 1 for each in row):
             break  # It is another table, with other columns.
