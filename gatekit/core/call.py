@@ -89,7 +89,9 @@ class Call:
         if status == WAIVED and not (note and note.strip()):
             raise Fault("waiving needs a note", "Say why the condition is waived.")
         after = {**row, "status": status, "reason": reason, "note": note}
-        if set(cited) != set(row["evidence"]):  # The same documents in another order are no change.
+        if cited != row["evidence"] and set(cited) != set(
+            row["evidence"]
+        ):  # The same documents in another order are no change.
             after["evidence"] = Items(cited)
         after["since"] = self._since(row, status)
         if decides:

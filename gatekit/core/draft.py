@@ -107,11 +107,11 @@ class Draft:
 
     def case_file(self, case_id: str) -> CaseFile:
         """Kept up to date as the draft is written."""
-        if case_id not in self._case_files:
+        if (file := self._case_files.get(case_id)) is None:
             file = self.base.case_file(case_id)
             # A world hands out a copy, but a draft hands out its own.
-            self._case_files[case_id] = file.copy() if isinstance(self.base, Draft) else file
-        return self._case_files[case_id]
+            file = self._case_files[case_id] = file.copy() if isinstance(self.base, Draft) else file
+        return file
 
     def get(self, table: str, row_id: str) -> Row | None:
         return self._rows.get((table, row_id)) or self.base.get(table, row_id)

@@ -46,15 +46,12 @@ class Verdict:
     """What follows if it does: the release that new work implies, and the mark `unwarranted`."""
 
 
-_NO_OBJECTION = Verdict(None, NO_ITEMS, NO_ITEMS, NO_ITEMS)
+NO_OBJECTION = Verdict(None, NO_ITEMS, NO_ITEMS, NO_ITEMS)
 
 
-def judge(call: Call, tool: Tool, unenforced: Unenforced) -> Verdict:
+class Judge:
     """Changes nothing, not even the call's draft."""
-    return _Judge(call, tool, unenforced).verdict()
 
-
-class _Judge:
     __slots__ = ("_breaches", "_call", "_cleared", "_obstacles", "_releases", "_tool", "_unenforced")
 
     def __init__(self, call: Call, tool: Tool, unenforced: Unenforced) -> None:
@@ -86,7 +83,7 @@ class _Judge:
                 self._obstacles.append({"code": "failed_check", "message": check.message})
         obstacle = _first(self._obstacles) if self._obstacles else None
         if not self._breaches:
-            return Verdict(obstacle, NO_ITEMS, starts, self._releases) if obstacle or starts else _NO_OBJECTION
+            return Verdict(obstacle, NO_ITEMS, starts, self._releases) if obstacle or starts else NO_OBJECTION
         ranks = call.workflow.rule_names
         self._breaches = sorted(dict.fromkeys(self._breaches), key=lambda breach: ranks.index(breach.rule))
         violations: list[Violation] = [

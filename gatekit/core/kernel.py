@@ -19,7 +19,7 @@ from gatekit.core.concerned import cases_changed, cases_touched
 from gatekit.core.due import changed_due
 from gatekit.core.effects import plan_effects
 from gatekit.core.events import Error, Event, time_of
-from gatekit.core.judge import judge
+from gatekit.core.judge import NO_OBJECTION, Judge
 from gatekit.core.pending import PendingWorld
 from gatekit.core.real_work import judge_real_work
 from gatekit.core.rows import NO_ITEMS
@@ -59,7 +59,7 @@ class Kernel:
         workflow, world, asked_at = self.workflow, self.world, now
         names = workflow.tools if only is None else only
         name = tool if type(tool) is str and tool in names else as_name(tool)
-        copied, fault = snapshot(args)
+        copied, fault = snapshot(args, workflow.tools[name].params if name in names else ())
         if name not in names:
             event = _event(world.seq + 1, workflow.calendar.stamp(now), actor, name, copied)
             event["error"] = _invalid(fault or Fault.unknown("tool", name, names))
@@ -120,16 +120,17 @@ class Kernel:
             if call.args[param] is not None:
                 call.need("cases", call.args[param])
         show = PLANNERS[tool.name](call) if tool.built_in else plan_effects(call, tool)
-        verdict = judge(call, tool, self._unenforced)
+        verdict = Judge(call, tool, self._unenforced).verdict()
         if bound:
             verdict = judge_real_work(call, tool, verdict)
-        event["violations"] = verdict.violations
-        if verdict.error:
-            event["error"] = verdict.error
-            return
-        event["starts"] = verdict.starts
-        for change in verdict.implied:
-            call.draft.plan(*change)
+        if verdict is not NO_OBJECTION:
+            event["violations"] = verdict.violations
+            if verdict.error:
+                event["error"] = verdict.error
+                return
+            event["starts"] = verdict.starts
+            for change in verdict.implied:
+                call.draft.plan(*change)
         _keep(event, call, show)
 
     def _commit_write(self, event: Event, call: Call, cases: dict[str, None]) -> Event:

@@ -46,6 +46,8 @@ def settle_changes(draft: Draft, changes: Collection[Change]) -> None:
             cases.setdefault(change["after"]["case_id"], NO_FIELDS)
         elif table == "documents" and not workflow.moves_unprompted:
             cases = dict.fromkeys(dependants(workflow, draft, table, before, change["after"]), NO_FIELDS) | cases
+    if not cases and not workflow.moves_unprompted:
+        return
     narrowed = narrow(workflow, changes) if workflow.per else None
     for change in changes if workflow.moves_unprompted else ():
         for case_id in dependants(workflow, draft, change["table"], change["before"], change["after"]):

@@ -17,6 +17,8 @@ from enum import StrEnum
 from functools import cached_property
 from typing import Protocol
 
+from transitions import Event
+
 from gatekit.model.expressions import Expression
 from gatekit.model.machine import RowMachine
 
@@ -205,9 +207,13 @@ class Lifecycle:
             machine.add_transition(trigger, str(move.source), str(move.dest), conditions=[*guards])
         return machine
 
+    @cached_property
+    def _setting(self) -> Mapping[str, Event]:
+        return {name.removeprefix("set "): event for name, event in self.machine.events.items() if name != "settle"}
+
     def move(self, row: Subject, dest: str) -> bool:
         """Makes the move that a call asks for. Some move must lead there. False if this row cannot make it."""
-        return self.machine.events["set " + dest].trigger(row)
+        return self._setting[dest].trigger(row)
 
     def settle(self, row: Subject) -> bool:
         """Makes the first move whose cause holds, if any does."""

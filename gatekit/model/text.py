@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import re
 import unicodedata
 
@@ -24,6 +25,7 @@ def text_key(text: str) -> str:
     return " ".join(plain(text).casefold().split())
 
 
+@functools.lru_cache(maxsize=64)  # One call asks about the same id several times.
 def reference_key(text: str) -> str:
     """Its runs of letters and of digits. Where they break matters: 2018/852 is not 201/8852."""
     return " ".join(_RUNS.findall(plain(text).casefold()))

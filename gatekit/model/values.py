@@ -101,10 +101,9 @@ def read_fields(fields: Fields, given: Mapping[str, Any], what: str, *, whole: b
             values[name] = None if value is None else _READERS[declared.name](declared, value)
         except Fault as fault:
             raise Fault(f"{name}: {fault.cause}", fault.suggestion) from None
-    if None in values.values():
-        for name, value in values.items():
-            if value is None and not fields[name].optional:
-                raise Fault(f"the {what} {name!r} is missing", "Give it a value.")
+    for name, value in values.items():
+        if value is None and not fields[name].optional:
+            raise Fault(f"the {what} {name!r} is missing", "Give it a value.")
     return values
 
 
