@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import math
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from datetime import date
 from decimal import Decimal
 from typing import Any
@@ -19,13 +19,13 @@ _CONTAINERS = (dict, list, tuple, Mapping)
 _NUMBERS = (int, float, Decimal)
 
 
-def snapshot(args: object, names: Container[str] = ()) -> tuple[dict[str, Any], Fault | None]:
+def snapshot(args: object) -> tuple[dict[str, Any], Fault | None]:
     """A copy that an event can always hold, and what is wrong with the original, if anything."""
     if type(args) is dict and len(args) < limits.ARGUMENT_VALUES:
-        # Most arguments have one of the expected `names`, and are short ASCII text, which needs no closer look.
+        # Most arguments are ASCII text within the limits, which needs no closer look.
         copied, copier = args.copy(), None
         for name, value in args.items():
-            if type(name) is not str or name not in names:
+            if type(name) is not str or not name.isascii() or len(name) > limits.ID_CHARACTERS:
                 break
             if type(value) is not str or not value.isascii() or len(value) > limits.TEXT_CHARACTERS:
                 copier = copier or _Copier(len(args))

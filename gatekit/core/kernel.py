@@ -59,7 +59,7 @@ class Kernel:
         workflow, world, asked_at = self.workflow, self.world, now
         names = workflow.tools if only is None else only
         name = tool if type(tool) is str and tool in names else as_name(tool)
-        copied, fault = snapshot(args, workflow.tools[name].params if name in names else ())
+        copied, fault = snapshot(args)
         if name not in names:
             event = _event(world.seq + 1, workflow.calendar.stamp(now), actor, name, copied)
             event["error"] = _invalid(fault or Fault.unknown("tool", name, names))
