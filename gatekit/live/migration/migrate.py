@@ -11,7 +11,6 @@ from datetime import datetime
 from typing import Any
 
 from gatekit.core import gate, views
-from gatekit.core.clocks import clocks_of
 from gatekit.core.concerned import cases_changed
 from gatekit.core.dependants import watches_of
 from gatekit.core.draft import Draft
@@ -234,11 +233,9 @@ class _Migration:
                 self._plan["closes" if blockers else "opens"].append(moved)
 
 
-def _live_clocks(view: Draft, file: CaseFile) -> Iterator[Json]:
-    for table in ("cases", "conditions") if view.workflow.clocks else ():
-        for row in file.rows(table):
-            shown = (views.clock(view, table, row, each) for each in clocks_of(view.workflow, table, row))
-            yield from (each for each in shown if each["state"] != ClockState.STOPPED)
+def _live_clocks(view: Draft, file: CaseFile) -> list[Json]:
+    shown = views.clocks(view, file) if view.workflow.clocks else ()
+    return [each for each in shown if each["state"] != ClockState.STOPPED]
 
 
 def _stamp(workflow: Workflow, due: datetime | None) -> str | None:
