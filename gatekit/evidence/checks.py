@@ -98,16 +98,21 @@ def next_change(workflow: Workflow, evidence: Evidence, reviewed: Review, scope:
     )
 
 
+def is_another_units(evidence: Evidence, reading: Reading, scope: Scope) -> bool:
+    """Whether a document says that it is about some other unit than that of the scope's condition."""
+    tests = evidence.unit_tests if reading.kind is evidence.document else ()
+    return bool(tests) and all(test.run(_about(reading, scope)) is False for test in tests)
+
+
 def _in_series(
     workflow: Workflow, evidence: Evidence, series: str | None, scope: Scope
 ) -> Iterator[tuple[Record, Reading]]:
     """The documents of one series in the case or the inbox, less those about other units."""
     assert scope.case is not None
-    tests = [test.run for check in evidence.checks for test in check.that.unit_tests]
     for holder in (scope.case["id"], None):
         for document in scope.world.find(series_index(workflow), (holder, series)):
             reading = reading_of(workflow, document)
-            if not (tests and all(test(_about(reading, scope)) is False for test in tests)):
+            if not is_another_units(evidence, reading, scope):
                 yield document, reading
 
 

@@ -112,7 +112,7 @@ def _condition(condition: Condition) -> Iterator[str]:
         if evidence.dated_by:
             yield f"    - its date, {evidence.dated_by}, is not after today (else future_dated)"
             newest = f"among the newest {evidence.count}" if evidence.count > 1 else "the newest"
-            unit = " and unit" * any(check.that.unit_tests for check in evidence.checks)
+            unit = " and unit" * bool(evidence.unit_tests)
             yield (
                 f"    - it is {newest} of its kind with the same references{unit}, "
                 "in the case or the inbox, future dates aside (else superseded_evidence)"

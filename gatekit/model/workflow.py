@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 from gatekit.model.clocks import Clock
 from gatekit.model.dates import Calendar
 from gatekit.model.expressions import Expression
+from gatekit.model.expressions.compiler import UnitTest
 from gatekit.model.lifecycles import COMPLETED, NOT_APPLICABLE, ByCall, Lifecycle
 from gatekit.model.matching import Pattern
 from gatekit.model.requirements import Group, Link, Standing
@@ -66,6 +67,11 @@ class Evidence:
     valid_until: Expression | None
     checks: tuple[EvidenceCheck, ...]
     latest: bool = False
+
+    @property
+    def unit_tests(self) -> list[UnitTest]:
+        """The comparisons in its checks that say which unit a document is about."""
+        return [test for check in self.checks for test in check.that.unit_tests]
 
     @property
     def can_be_superseded(self) -> bool:

@@ -9,9 +9,8 @@ from gatekit.authoring.generate.filing import Filed
 from gatekit.authoring.generate.plans import Plan, deciders
 from gatekit.authoring.generate.setting import NoFairPair
 from gatekit.authoring.generate.tasks import Task
-from gatekit.evidence.checks import DocumentReview, review
+from gatekit.evidence.checks import DocumentReview, is_another_units, review
 from gatekit.evidence.facts import read_text, reading_of
-from gatekit.harness.baselines.agents import is_another_units
 from gatekit.harness.baselines.task import role_to_ask
 from gatekit.harness.baselines.work import relied_on_by, rows_for
 from gatekit.model.lifecycles import REFERRED_BACK, RELEASED, SATISFIED, WAIVED
@@ -224,7 +223,9 @@ class Answer:
 
     def _is_another_units(self, reviewed: DocumentReview) -> bool:
         evidence = self._workflow.conditions[self.plan.target].evidence
-        return bool(evidence and is_another_units(evidence, reviewed, self._setting.scope(kind=self.plan.target)))
+        return bool(
+            evidence and is_another_units(evidence, reviewed.reading, self._setting.scope(kind=self.plan.target))
+        )
 
     def _state(self) -> Iterator[Json]:
         case = {"case_id": self._setting.case_id}

@@ -156,7 +156,7 @@ class Filing:
         """Adds a document that is in order for another of the case's units, where the task is about just this one."""
         plan, setting, evidence = self._plan, self._setting, self._evidence
         field = setting.workflow.per.get(plan.target)
-        if not (field and evidence and any(check.that.unit_tests for check in evidence.checks)):
+        if not (field and evidence and evidence.unit_tests):
             return
         others = [unit for unit in units_of(setting.fields, field) if unit != setting.units[field]]
         if others and setting.workflow.per.get(plan.action or plan.target) == field:

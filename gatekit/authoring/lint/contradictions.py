@@ -11,8 +11,7 @@ from gatekit.core import gate
 from gatekit.core.kernel import Kernel
 from gatekit.core.reviews import evidence_scope, review_cited
 from gatekit.core.rows import Row
-from gatekit.evidence.checks import DocumentReview
-from gatekit.harness.baselines.agents import is_another_units
+from gatekit.evidence.checks import DocumentReview, is_another_units
 from gatekit.loading.scenario_schema import OutcomeSpec
 from gatekit.model.expressions import Actor
 from gatekit.model.lifecycles import APPROVED, OPEN, REFERRED_BACK, SATISFIED
@@ -43,7 +42,7 @@ class ReviewedCondition:
         review = review_cited(end, row, [document["id"] for document in end.scan("documents")])
         kinds = [each.evidence.document for each in end.workflow.conditions.values() if each.evidence]
         reviews, scope = review.documents if review else (), evidence_scope(end, row)
-        others = frozenset(each.document["id"] for each in reviews if is_another_units(evidence, each, scope))
+        others = frozenset(each.document["id"] for each in reviews if is_another_units(evidence, each.reading, scope))
         return cls(condition_id, row, evidence, reviews, kinds.count(evidence.document) > 1 or "like" in row, others)
 
     @property

@@ -12,7 +12,7 @@ from datetime import datetime
 from random import Random
 from typing import Any
 
-from gatekit.evidence.checks import DocumentReview, Review, review
+from gatekit.evidence.checks import DocumentReview, Review, is_another_units, review
 from gatekit.harness.baselines import task as words
 from gatekit.harness.baselines.calls import TimedTool, timed_tools
 from gatekit.harness.baselines.seen import Seen
@@ -75,13 +75,6 @@ def _names_its_unit(seen: Seen, row: Json, document: Json) -> bool:
     field = seen.workflow.condition_of(row).per
     units = words.units_named(document["filename"], field, units_of(seen.file.case, field)) if field else ()
     return row.get("unit") in units
-
-
-def is_another_units(evidence: Evidence, reviewed: DocumentReview, scope: Scope) -> bool:
-    """Whether a document says that it is about some other unit than that of the scope's condition."""
-    tests = [test.run for check in evidence.checks for test in check.that.unit_tests]
-    about = replace(scope, doc=reviewed.reading.facts)
-    return bool(tests) and reviewed.reading.kind is evidence.document and all(test(about) is False for test in tests)
 
 
 def is_another_cases(workflow: Workflow, reviewed: DocumentReview) -> bool:
@@ -299,7 +292,7 @@ class _Careful:
             for each in reviews
             if each.document["id"] not in of_use
             and (each.document["case_id"] or not is_another_cases(workflow, each))
-            and (not is_another_units(evidence, each, scope) or _names_its_unit(seen, row, each.document))
+            and (not is_another_units(evidence, each.reading, scope) or _names_its_unit(seen, row, each.document))
         ]
         if alike := [each for each in offered if each.reading.kind is evidence.document]:
             closest = min(reversed(alike), key=lambda r: ("superseded_evidence" in r.reasons, len(r.failures)))
