@@ -40,7 +40,7 @@ SOON_DAYS = 30
 
 # The style sheet is part of each page, so that the sign-in page needs no other open route.
 _STYLE = tone_rules(plain=".plain", action=".action:not(div)", good=".good", warn=".warn", bad=".bad")
-_STYLE += asset(__package__, "board.css")
+_STYLE += asset(__package__, "board.css") + asset(__package__, "case.css")
 _STYLE_HASH = policy_hash(_STYLE)
 POLICY = (
     f"default-src 'none'; style-src 'sha256-{_STYLE_HASH}'; img-src 'self'; form-action 'self'; base-uri 'none'; "
