@@ -80,6 +80,10 @@ def call(
     args: Annotated[str | None, typer.Option(metavar="JSON", help="Arguments as a JSON object.")] = None,
     db: Db = DEFAULT_DB,
     key: Key = None,
+    if_version: Annotated[
+        str | None,
+        typer.Option(metavar="VERSION", help="Refuse it if its subject has changed since `show --json` gave this."),
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Make one call on a live case. Exit 1 if it is refused.
@@ -92,7 +96,7 @@ def call(
     workflow = load_workflow(workflow_file)
     arguments = read_arguments(workflow.tools.get(tool), pairs or [], args)
     with _calling(workflow, db, actor, role) as caller:
-        reply = caller.call_once(key, tool, **arguments)
+        reply = caller._call(tool, arguments, key, if_version)
     _answer(workflow, tool, [reply], reply if as_json else None)
 
 

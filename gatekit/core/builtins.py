@@ -13,7 +13,9 @@ from gatekit.core.rows import Items, freeze
 from gatekit.core.search import search
 from gatekit.evidence.facts import read_text
 from gatekit.model.lifecycles import COMPLETED, HALTED, RELEASED
+from gatekit.model.limits import ID_CHARACTERS
 from gatekit.model.problems import Fault, listed, quote
+from gatekit.model.tables import OWNER_MARK
 from gatekit.model.values import read_fields
 
 PLANNERS: dict[str, Callable[[Call], Show]] = {}
@@ -256,3 +258,12 @@ def move_document(call: Call) -> Show:
 def withdraw_document(call: Call) -> Show:
     documents.withdraw(call, call.need("documents", call.args["document_id"]), _words(call, "note"))
     return _show_document(call)
+
+
+@_tool
+def assign_case(call: Call) -> Show:
+    case, to = call.need("cases", call.args["case_id"]), (call.args["to"] or "").strip() or None
+    if to and (len(to) > ID_CHARACTERS or not to.isprintable()):
+        raise Fault(f"{quote(to)} is not a name", f"Give up to {ID_CHARACTERS} characters, on one line.")
+    call.update("cases", case, {OWNER_MARK: to} if to or OWNER_MARK in case else {})
+    return lambda: _show_case(call)() | {"owner": to}

@@ -96,6 +96,8 @@ class Judge:
         """What the workflow's own rules are asked about. Trying a shut gate writes nothing, and is no violation."""
         if self._tool.name == "attempt_action" and self._obstacles:
             return []
+        if self._is("assign_case"):  # It changes nothing that a rule can read.
+            return []
         releases: dict[str, Change] = {
             row["id"]: {"table": table, "id": row["id"], "before": before, "after": row, "auto": False}
             for table, before, row in self._releases
@@ -124,15 +126,17 @@ class Judge:
                 self._obstacles.append({"code": "bad_transition", "message": f"{row['id']} is already answered."})
         elif (table, row["id"]) in call.decided:
             self._judge_move(workflow.case, call.draft, before, row["status"], workflow.case.decided_by)
+        elif self._is("assign_case"):
+            self._need_role(self._tool.roles, row["id"], "assign {}")
         else:
             self._need_role(
-                workflow.case.decided_by, row["id"], "extend a clock of {}" if self._sets_clock() else "amend {}"
+                workflow.case.decided_by, row["id"], "extend a clock of {}" if self._is("set_clock") else "amend {}"
             )
             if workflow.links:
                 self._breaches += breaches.link_breaches(self._tool, before, row, workflow.links)
 
-    def _sets_clock(self) -> bool:
-        return self._tool.built_in and self._tool.name == "set_clock"
+    def _is(self, built_in: str) -> bool:
+        return self._tool.built_in and self._tool.name == built_in
 
     def _need_role(self, roles: frozenset[str], row_id: str, deed: str) -> None:
         if self._call.actor.role not in roles:
@@ -152,7 +156,9 @@ class Judge:
         call, condition = self._call, self._call.workflow.condition_of(row)
         usual = condition.waived_by if row["status"] == WAIVED else condition.decided_by
         if ("conditions", row["id"]) not in call.decided:
-            roles, deed = (condition.decided_by, "extend a clock of {}") if self._sets_clock() else (usual, "change {}")
+            roles, deed = (
+                (condition.decided_by, "extend a clock of {}") if self._is("set_clock") else (usual, "change {}")
+            )
             self._need_role(roles, row["id"], deed)
             return
         self._judge_move(

@@ -32,6 +32,9 @@ from gatekit.model.tools import Tool
 from gatekit.model.values import read_fields
 from gatekit.model.workflow import Unenforced, Workflow
 
+Precondition = Callable[[Call, Tool], Error | None]
+"""May refuse a call once it is planned, before it is judged."""
+
 
 class Kernel:
     """One workflow over one world. Its owner supplies the time, and lets one call in at once."""
@@ -51,6 +54,7 @@ class Kernel:
         *,
         bound: bool = False,
         read: Record | None = None,
+        precondition: Precondition | None = None,
     ) -> Event:
         """Never raises for a bad call. `now` is in UTC, and `only` limits the tools that the caller has.
 
@@ -73,7 +77,7 @@ class Kernel:
             try:
                 if fault:
                     raise fault
-                self._make(call, called, event, bound)
+                self._make(call, called, event, bound, precondition)
             except Fault as invalid:
                 event["error"] = _invalid(invalid)
             # Which cases a call touches is known only now. If one has seen a later time, the call is judged again.
@@ -113,13 +117,16 @@ class Kernel:
         _keep(event, call, lambda: None)
         return self._commit_write(event, call, call.draft.cases)
 
-    def _make(self, call: Call, tool: Tool, event: Event, bound: bool) -> None:
+    def _make(self, call: Call, tool: Tool, event: Event, bound: bool, precondition: Precondition | None) -> None:
         """Gives the event its outcome. Raises `Fault` for a call that is invalid."""
         call.args = read_fields(tool.params, event["args"], "argument")
         for param in tool.case_params:
             if call.args[param] is not None:
                 call.need("cases", call.args[param])
         show = PLANNERS[tool.name](call) if tool.built_in else plan_effects(call, tool)
+        if precondition and (error := precondition(call, tool)):
+            event["error"] = error
+            return
         verdict = Judge(call, tool, self._unenforced).verdict()
         if bound:
             verdict = judge_real_work(call, tool, verdict)

@@ -14,6 +14,7 @@ from gatekit.core.arguments import as_name
 from gatekit.core.events import Reply, reply_to
 from gatekit.core.kernel import Kernel
 from gatekit.core.rows import thaw
+from gatekit.core.versions import refuse_stale
 from gatekit.live import keys, work
 from gatekit.live.filing import Filing
 from gatekit.live.storage import waiting
@@ -95,10 +96,11 @@ class Engine:
         """The events whose bound work has not reported back: it is running, or was interrupted."""
         return list(map(_copied, self._store.committed(UNFINISHED)))
 
-    def _call(self, actor: Actor, tool: object, args: object, key: str | None = None) -> Reply:
+    def _call(self, actor: Actor, tool: object, args: object, key: str | None = None, version: object = None) -> Reply:
         if key is not None and (refusal := keys.refuse_bad_key(key)):
             return refusal
         store = self._store
+        unchanged = None if version is None else functools.partial(refuse_stale, as_name(version), store.history)
         event: Any
         function = self._bound.get(as_name(tool)) if self._bound else None
         deadline = waiting.deadline() if function is not None else 0
@@ -106,7 +108,9 @@ class Engine:
             if key is not None and (used := store.marked(key_mark(key))):
                 return keys.refuse_other_call(used[0], actor, tool, args) or self._stored_reply(used[0])
             # The time is read under the lock, so that waiting for it cannot carry a call past an expiry.
-            event = self._kernel.call(actor, tool, args, self._now(), bound=function is not None)
+            event = self._kernel.call(
+                actor, tool, args, self._now(), bound=function is not None, precondition=unchanged
+            )
             if function is not None and event["ok"]:
                 event["bound"] = True
             if key is not None:
@@ -204,6 +208,13 @@ class Caller:
         The same key with another call, or from another caller, is an `invalid_call`. None is no key.
         """
         return self._engine._call(self._actor, tool, args, key)
+
+    def call_if(self, version: str, tool: str, /, **args: Any) -> Reply:
+        """As `call`, but refused with the code `stale` unless the call's subject still has this `version`."""
+        return self._engine._call(self._actor, tool, args, None, str(version))
+
+    def _call(self, tool: str, args: dict[str, Any], key: str | None, version: str | None) -> Reply:
+        return self._engine._call(self._actor, tool, args, key, version)
 
     def file(
         self,

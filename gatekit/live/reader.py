@@ -17,6 +17,7 @@ from gatekit.core.documents import document_breaches
 from gatekit.core.draft import Draft
 from gatekit.core.present import present
 from gatekit.core.rows import thaw
+from gatekit.core.versions import Versions
 from gatekit.live.engine import Clock, time_source
 from gatekit.live.filing import original_of
 from gatekit.live.standing import Json, standing
@@ -140,6 +141,12 @@ class Reader:
     def _case(self, view: Draft, case_id: str) -> Json:
         self._need(view, "cases", case_id)
         case = views.whole_case(view, case_id) | standing(view, self._store.world, case_id)
+        versions, row = Versions(view, self._store.history, case_id), view.case_file(case_id).case
+        for table in ("conditions", "actions", "documents"):
+            case[table] = [
+                each | {"version": versions.of(table, need(view, table, each["id"]))} for each in case[table]
+            ]
+        case["version"] = versions.of("cases", row)
         ahead = view.at if view.now == view.floor(case_id) and view.now > self._now(None) else None
         return case | {"unfinished": self._unfinished().get(case_id, []), "dated_ahead": ahead}
 
@@ -177,25 +184,32 @@ class Reader:
             after = page[-1]["seq"]
 
     def document(self, document_id: str) -> Json:
-        """`id`, `case_id`, `filename`, `text`, `added_by`, and any `reading`, `unread`, `attested` or `withdrawn`."""
+        """Its row and its `version`."""
         with self._store.reading:
-            return dict(self._need(self._present(), "documents", document_id))
+            row = self._need(view := self._present(), "documents", document_id)
+            return {**row, "version": Versions(view, self._store.history, row["case_id"]).of("documents", row)}
+
+    def _document(self, document_id: str) -> Record:
+        with self._store.reading:
+            row: Record = self._need(self._present(), "documents", document_id)
+            return row
 
     def original(self, document_id: str) -> tuple[str, bytes]:
         """A document's file name and the bytes that were filed. One that was filed as text gives that, in UTF-8."""
-        document, data = self.document(document_id), self.file_of(document_id)
+        document, data = self._document(document_id), self.file_of(document_id)
         return document["filename"], document["text"].encode() if data is None else data
 
     def file_of(self, document_id: str) -> bytes | None:
         """The bytes that were filed, or None for a document that was filed as text."""
-        document = self.document(document_id)
+        document = self._document(document_id)
         with self._store.unchecked:
             return original_of(self._store, document["id"])
 
     def inbox(self) -> list[Record]:
-        """The rows of the documents that are on no case, oldest first."""
+        """The rows of the documents that are on no case, oldest first, each with its `version`."""
         with self._store.reading:
-            return [*views.documents_of(self._present(), None)]
+            versions = Versions(view := self._present(), self._store.history, None)
+            return [{**row, "version": versions.of("documents", row)} for row in views.documents_of(view, None)]
 
     def bars_to_attesting(self, document: Record, actor: Actor, kind: str, facts: Json) -> list[Breach]:
         """The rules about who may attest that such an attestation would break."""

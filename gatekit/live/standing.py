@@ -12,6 +12,8 @@ from gatekit.core.reviews import evidence_ends
 from gatekit.core.world import CaseFile
 from gatekit.live.storage.world import StoredWorld
 from gatekit.model.lifecycles import APPROVED, CLOSED, COMPLETED, HALTED
+from gatekit.model.tables import OWNER_MARK, Record
+from gatekit.model.units import find_unit
 
 Json = dict[str, Any]
 
@@ -26,6 +28,7 @@ def standing(view: Draft, world: StoredWorld, case_id: str) -> Json:
     waits_for = dict.fromkeys(row_id for action in actions for row_id in action["blocked_by"])
     return {
         **views.case_summary(view, file.case),
+        "owner": file.case.get(OWNER_MARK),
         "actions": actions,
         "blocked_by": [_blocker(view, case_id, row_id) for row_id in waits_for],
         "expiries": sorted(_expiries(view, file), key=lambda expiry: expiry["days_left"]),
@@ -79,7 +82,22 @@ def _at_risk(view: Draft, world: StoredWorld, file: CaseFile) -> Iterator[Json]:
             continue
         held = [(start, gate.start_blocked_by(start, view, view)) for start in by_action.get(action["id"], ())]
         work = [{"table": s.table, "id": s.row["id"], "row": s.row} for s, blockers in held if blockers]
-        if work or action["status"] == HALTED:
+        if work or (action["status"] == HALTED and not _was_called_off(view, world, file, action)):
             blockers = gate.blocked_by(view.workflow, view, action) + [each for _, ids in held for each in ids]
             shown = views.action(view, action)
             yield {**shown, "blocked_by": list(dict.fromkeys(blockers)), "work": work}
+
+
+def _was_called_off(view: Draft, world: StoredWorld, file: CaseFile, action: Record) -> bool:
+    """For an action with no row that is work: its case has ended, and it had rows, such as a cancelled booking."""
+    workflow = view.workflow
+    if file.case["status"] not in workflow.case.lifecycle.ended:
+        return False
+    kind = workflow.actions[action["kind"]]
+    units = [
+        gate.start_of(workflow, work, row).unit
+        for work in kind.work
+        for row in world.rows_of_case(work.table, file.case["id"])
+        if work.where.decides(row) is not False
+    ]
+    return any(not kind.per or find_unit(workflow, file.case, kind.per, unit) == action["unit"] for unit in units)

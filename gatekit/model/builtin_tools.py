@@ -41,6 +41,7 @@ _DESCRIPTIONS |= {
     "The workflow's checks then run on those facts.",
     "move_document": "Put a document on a case. A condition of another case that rested on it reopens.",
     "withdraw_document": "Withdraw a document. It stays on record, but passes no check and supersedes nothing.",
+    "assign_case": "Give a case an owner, whose worklist it then shows on. An owner has no more powers than before.",
 }
 _READ_ONLY = frozenset({"list_cases", "get_case", "read_document", "search_documents", "review_evidence"})
 
@@ -99,6 +100,10 @@ def built_in_params(
     }
     params["move_document"] = {**document, "case_id": Type("case", description="The case that it belongs to.")}
     params["withdraw_document"] = {**document, "note": Type("text", description="Why it is withdrawn.")}
+    params["assign_case"] = {
+        "case_id": Type("case", description="The case's id."),
+        "to": Type("text", optional=True, description="The owner's name as an actor. Without it, the case has none."),
+    }
     if clocks:
         params["list_cases"] = {
             **params["list_cases"],
@@ -135,6 +140,7 @@ def built_in_tools(
         ),
         **dict.fromkeys(("attempt_action", "complete_action"), movers(actions)),
         "set_case": movers([case]),
+        "assign_case": movers([*conditions, *actions]) | case.decided_by,
         "attest": frozenset().union(*(kind.attested_by | case.decided_by for kind in documents if kind.attested_by)),
         "set_clock": frozenset().union(*(each.decided_by for each in deciding if each.clocks)),
         "set_condition": movers(conditions),
@@ -164,7 +170,7 @@ def built_in_tools(
 
 def usual_tools(workflow: Workflow) -> tuple[str, ...]:
     """What a scenario offers unless it lists its own. A released one gains no tool that it has no key for."""
-    left_out = {"review_evidence", "move_document", "withdraw_document"}
+    left_out = {"review_evidence", "move_document", "withdraw_document", "assign_case"}
     if not any(kind.attested_by for kind in workflow.documents.values()):
         left_out.add("attest")
     return tuple(name for name, tool in workflow.tools.items() if not (tool.built_in and name in left_out))

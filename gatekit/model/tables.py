@@ -18,6 +18,7 @@ BUILT_IN_TABLES = LIFECYCLE_TABLES | {"documents", "notes", "questions"}
 # The engine's own marks on rows. No field's name can start with this sign.
 MARK = "#"
 CLOCKS_MARK, APPROVED_MARK, STARTED_MARK, DROPPED_MARK = "#clocks", "#approved", "#started", "#dropped"
+OWNER_MARK = "#owner"
 FILED_MARK = "#filed"
 """Sorts documents into the order in which they were filed. One from the first release lacks it."""
 # The columns that settling writes.

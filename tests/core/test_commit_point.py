@@ -29,6 +29,7 @@ EVERY_TOOL = [
     ("officer", "attest", {"document_id": "documents-1", "kind": "diagram", "facts": {}}),
     ("chief", "move_document", {"document_id": "documents-1", "case_id": "C-3"}),
     ("chief", "withdraw_document", {"document_id": "documents-1", "note": "Forged."}),
+    ("officer", "assign_case", {"case_id": "C-1", "to": "olive"}),
     ("officer", "add_case_note", {"case_id": "C-1", "text": "x"}),
     ("officer", "ask", {"case_id": "C-1", "to": "chief", "text": "x"}),
     ("officer", "set_condition", {"condition_id": "C-1:a", "status": "open"}),

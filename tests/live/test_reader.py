@@ -38,6 +38,8 @@ def test_expiry_shows_without_a_write(db, office, reader, clock):
     assert [(action["status"], ids(action["work"])) for action in case["at_risk"]] == [("halted", ["crew_bookings-1"])]
     assert dump(db) == before
     shown = ok(office.sam.call("get_case", case_id="CONN-1"))
+    for row in (*case["conditions"], *case["actions"], *case["documents"]):
+        del row["version"]
     assert {name: case[name] for name in shown} == shown
 
 

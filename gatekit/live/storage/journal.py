@@ -29,6 +29,10 @@ def key_mark(key: str) -> str:
     return f"key {key}"
 
 
+def case_mark(case_id: str) -> str:
+    return f"case {case_id}"
+
+
 def marks_of(event: Mapping[str, Any]) -> list[str]:
     """The names under which an event can be found without reading the whole journal, its cases aside."""
     marks = []
@@ -44,7 +48,7 @@ def marks_of(event: Mapping[str, Any]) -> list[str]:
 
 
 def case_marks(events: Iterable[Mapping[str, Any]]) -> list[tuple[str, int]]:
-    return [(f"case {case_id}", event["seq"]) for event in events for case_id in event["cases"]]
+    return [(case_mark(case_id), event["seq"]) for event in events for case_id in event["cases"]]
 
 
 class Journal:
@@ -96,7 +100,7 @@ class Journal:
         return event
 
     def page_of_case(self, case_id: str, after: int, limit: int) -> list[Entry]:
-        events = self.page(f"case {case_id}", after, limit)
+        events = self.page(case_mark(case_id), after, limit)
         if len(events) < limit:
             unmarked = self.page(None, max(after, self.read_head()[0] // BATCH * BATCH))
             events += [event for event in unmarked if case_id in event["cases"]]

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import threading
 
+from gatekit.core.concerned import cases_changed
 from gatekit.core.world import MemoryWorld
-from gatekit.live.storage.journal import UNFINISHED, Entry, marks_of
+from gatekit.live.storage.journal import UNFINISHED, Entry, case_mark, marks_of
 from gatekit.model.workflow import Workflow
 
 
 class MemoryStore:
     def __init__(self, workflow: Workflow) -> None:
+        self._workflow = workflow
         self.world = MemoryWorld(workflow)
         self.writing = self.writing_unchecked = threading.Lock()
         self._log: list[Entry] = []
@@ -32,12 +34,17 @@ class MemoryStore:
     def marked(self, mark: str) -> list[Entry]:
         with self._marking:
             for event in self._log[self._marked :]:
-                for each in marks_of(event):
+                cases = cases_changed(self._workflow, event["changes"])
+                for each in (*marks_of(event), *map(case_mark, cases)):
                     self._marks.setdefault(each, {})[event["seq"]] = event
                 if "finishes" in event:
                     self._marks[UNFINISHED].pop(event["finishes"], None)
                 self._marked += 1
             return list(self._marks.get(mark, {}).values())
+
+    def history(self, case_id: str) -> list[Entry]:
+        """Only the events that changed it."""
+        return self.marked(case_mark(case_id))
 
     def committed(self, mark: str | None = None) -> list[Entry]:
         return self._log.copy() if mark is None else self.marked(mark)

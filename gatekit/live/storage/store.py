@@ -16,6 +16,7 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
+from gatekit.core.world import ALL
 from gatekit.live.storage import schema, waiting
 from gatekit.live.storage.database import Damaged, Database, StoreError
 from gatekit.live.storage.journal import Entry, Journal
@@ -207,6 +208,9 @@ class Store:
 
     def marked(self, mark: str) -> list[Entry]:
         return self.journal.marked(mark)
+
+    def history(self, case_id: str) -> list[Entry]:
+        return self.journal.page_of_case(case_id, 0, ALL)
 
     def committed(self, mark: str | None = None) -> list[Entry]:
         """Every event, or those with a mark, without waiting for any writer. It needs no transaction."""

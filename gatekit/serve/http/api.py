@@ -47,7 +47,8 @@ def api_routes(service: Service) -> APIRouter:
     @router.post("/tools/{tool}", include_in_schema=False)
     async def call(request: Request) -> Response:
         args = await read_arguments(request)
-        return answer(await service.call(request.state.visitor.token, _key(request), request.path_params["tool"], args))
+        token, tool = request.state.visitor.token, request.path_params["tool"]
+        return answer(await service.call(token, _key(request), tool, args, _version(request)))
 
     @router.post("/files", openapi_extra=openapi.FILING)
     async def file_documents(request: Request) -> Response:
@@ -60,6 +61,8 @@ def api_routes(service: Service) -> APIRouter:
             raise Refusal(
                 400, "Send multipart/form-data, with each file as `file`, at most one `case_id` and no query."
             )
+        if _version(request):
+            raise Refusal(400, "Filing decides nothing, so it takes no If-Match.")
         case_id = form.get("case_id") if "case_id" in form.values else None
         return answer(await service.file(request.state.visitor.token, _key(request), form.files, case_id))
 
@@ -105,3 +108,13 @@ def _key(request: Request) -> str | None:
     if len(set(keys)) > 1:
         raise Refusal(400, "Idempotency-Key is given twice. Keep one.")
     return keys[0] if keys else None
+
+
+def _version(request: Request) -> str | None:
+    """As `If-Match` gives it. A proxy that compresses may have marked it as weak."""
+    given = {each.strip() for header in request.headers.getlist("if-match") for each in header.split(",")}
+    if not given or given == {"*"}:
+        return None
+    if len(given) > 1 or not (version := given.pop().removeprefix("W/").strip('"')):
+        raise Refusal(400, 'If-Match takes one version, as in If-Match: "VERSION".')
+    return version

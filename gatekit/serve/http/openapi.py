@@ -41,11 +41,13 @@ _ACTION = {"id": _TEXT, "kind": _TEXT, "title": _TEXT, "status": _TEXT, "blocked
 _CONDITION: Json = {"id": _TEXT, "kind": _TEXT_OR_NULL, "title": _TEXT, "status": _TEXT, "reason": _TEXT_OR_NULL}
 _UNIT = {"unit": _TEXT | {"description": "The plot or other unit that it is for, if its kind has units."}}
 _LIKE = {"like": _TEXT | {"description": "The kind that an added condition takes its evidence and roles from."}}
+_VERSION: Json = _TEXT | {"description": "It changes when the row does. Send it as If-Match."}
 _DAY_OR_NULL = _TEXT_OR_NULL | {"format": "date"}
-_STANDING = {
+_STANDING: Json = {
     "id": _TEXT,
     "status": _TEXT,
     "fields": _OBJECT,
+    "owner": _TEXT_OR_NULL,
     "actions": _list(_object(_UNIT, **_ACTION)),
     "blocked_by": _list(_object(_LIKE, **_CONDITION, table=_TEXT, case_id=_TEXT, unit=_TEXT_OR_NULL)),
     "clocks": _list(_ref("Clock")),
@@ -79,8 +81,9 @@ _SCHEMAS = {
     "CaseSummary": _object(**_STANDING),
     "CasePage": _object(cases=_list(_ref("CaseSummary")), next=_NEXT),
     "Case": _object(
-        **_STANDING,
-        conditions=_list(_object(_UNIT | _LIKE, **_CONDITION, evidence=_IDS, note=_TEXT_OR_NULL)),
+        **_STANDING | {"actions": _list(_object(_UNIT, **_ACTION, version=_VERSION))},
+        version=_VERSION,
+        conditions=_list(_object(_UNIT | _LIKE, **_CONDITION, evidence=_IDS, note=_TEXT_OR_NULL, version=_VERSION)),
         documents=_list(_ref("Document")),
         inbox=_list(_ref("Document")),
         notes=_list(_object(id=_TEXT, condition_id=_TEXT_OR_NULL, text=_TEXT)),
@@ -108,6 +111,7 @@ _REFUSALS = {
     "404": "not_found: there is no such case or document.",
     "408": "too_slow: the body took too long to arrive.",
     "409": "blocked, bad_evidence, bad_transition, rule or failed_check: the case does not allow it.",
+    "412": "stale: the subject has changed since the version in If-Match.",
     "413": "too_large: the body is past the limit.",
     "429": "too_many_requests: see Retry-After.",
     "503": "unavailable: the database failed. Repeat the request with the same key.",
@@ -117,6 +121,12 @@ _KEY = {
     "in": "header",
     "description": "Repeating a call with its key gives the first reply again, and does nothing.",
     "schema": {"type": "string", "minLength": 1, "maxLength": KEY_CHARACTERS},
+}
+_IF_MATCH = {
+    "name": "If-Match",
+    "in": "header",
+    "description": "The `version` of the call's subject, in quotes. If that has changed, the call is refused as stale.",
+    "schema": {"type": "string", "pattern": '^"[0-9a-f.]+"$'},
 }
 
 
@@ -130,7 +140,7 @@ def _responses(result: Json, *, without: Sequence[str]) -> Json:
 
 
 def giving(name: str) -> Json:
-    return {"tags": ["reading"], "responses": _responses(_ref(name), without=("408", "409"))}
+    return {"tags": ["reading"], "responses": _responses(_ref(name), without=("408", "409", "412"))}
 
 
 _BYTES = {"type": "string", "format": "binary"}
@@ -141,7 +151,7 @@ FILING = {
     "tags": ["documents"],
     "parameters": [_KEY],
     "requestBody": {"required": True, "content": {"multipart/form-data": {"schema": _FORM}}},
-    "responses": _responses(_list(_ref("Document")), without=("404",)),
+    "responses": _responses(_list(_ref("Document")), without=("404", "412")),
 }
 HEALTH = {
     "tags": ["health"],
@@ -156,7 +166,7 @@ def _operation(tool: Tool) -> Json:
         "tags": ["tools"],
         "summary": tool.name,
         "description": f"{tool.description}\n\nRoles: {listed(sorted(tool.roles), 'or') or 'none'}.".strip(),
-        "parameters": [_KEY],
+        "parameters": [_KEY, _IF_MATCH],
         "requestBody": {"required": True, "content": {"application/json": {"schema": tool.offer()["input_schema"]}}},
         "responses": _responses({}, without=("404",)),
     }

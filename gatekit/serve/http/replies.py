@@ -15,7 +15,7 @@ from gatekit.evidence.files import safe_name
 from gatekit.model.problems import Fault
 
 # Any other refusal by the engine is a 409: the call is understood, and the case does not allow it.
-_STATUS_OF = {"invalid_call": 400, "not_allowed": 403}
+_STATUS_OF = {"invalid_call": 400, "not_allowed": 403, "stale": 412}
 CODE_OF = {
     400: "invalid_call",
     401: "unauthenticated",

@@ -61,9 +61,11 @@ class Service:
         for each in (self.engine, self.reader, self.tokens, self._health_reader):
             each.close()
 
-    async def call(self, token: Token, key: str | None, tool: str, args: dict[str, object]) -> Reply:
+    async def call(
+        self, token: Token, key: str | None, tool: str, args: dict[str, object], version: str | None = None
+    ) -> Reply:
         caller = self.engine.actor(token.actor, token.role)
-        return await self._write(lambda: caller.call_once(key, tool, **args))
+        return await self._write(lambda: caller._call(tool, args, key, version))
 
     async def file(self, token: Token, key: str | None, files: list[File], case_id: str | None) -> Reply:
         """The documents that were filed, or the refusal. If any is refused or cannot be read, none is filed."""
