@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from gatekit.evidence import first_release
 from gatekit.evidence.finder.find import find
+from gatekit.evidence.pages import CELL_BREAK
 from gatekit.evidence.readers.flow import from_text
 from gatekit.model.tables import Record
 from gatekit.model.text import reference_key, text_key
@@ -134,7 +135,10 @@ _as_first_released, _long_as_first_released = (
 
 
 def _fingerprint(text: str) -> str:
-    return hashlib.sha256(text_key(text).encode(errors="replace")).hexdigest()
+    """Bars and breaks between cells are spacing too, so a table is the same however it was written out."""
+    return hashlib.sha256(
+        text_key(text.replace(CELL_BREAK, " ").replace("|", " ")).encode(errors="replace")
+    ).hexdigest()
 
 
 def read_text(workflow: Workflow, text: str, today: date) -> Json:

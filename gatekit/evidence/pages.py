@@ -6,6 +6,7 @@ What is not a letter is written into the text as one of the marks below, so that
 
 from __future__ import annotations
 
+import re
 from typing import Any, NamedTuple
 
 TICKED, UNTICKED = "☒", "☐"
@@ -16,8 +17,11 @@ STRUCK = "\ue000"
 HANDWRITING = "\ue001"
 PICTURE = "\ue002"
 BLANK = "____"
+CELL_BREAK = "<br>"
+"""In a document's text, between the lines of one cell of a row, as in Markdown."""
 
-_SHOWN = str.maketrans({STRUCK: "", HANDWRITING: "[handwriting]", PICTURE: ""})
+_STRUCK_WORDS = re.compile(f"{STRUCK}(?: *{STRUCK})+")
+_SHOWN = str.maketrans({STRUCK: "~~struck out~~", HANDWRITING: "[handwriting]", PICTURE: ""})
 
 
 class Box(NamedTuple):
@@ -97,4 +101,4 @@ class Content(NamedTuple):
 
 
 def shown(text: str) -> str:
-    return text if text.isascii() else text.translate(_SHOWN)
+    return text if text.isascii() else _STRUCK_WORDS.sub(STRUCK, text).translate(_SHOWN)

@@ -12,7 +12,7 @@ from gatekit.evidence.files import documents_in
 from gatekit.synthesis.forms import Entry, Form, Style
 from gatekit.synthesis.forms_docx import write_docx
 from gatekit.synthesis.forms_pdf import write_pdf
-from tests.evidence.made import reading
+from tests.evidence.made import read, reading
 from tests.support import workflow_from
 
 WORKFLOW = workflow_from("""
@@ -86,12 +86,13 @@ WRITERS = {
 }
 
 
-def score(writer, seeds):
+def score(writer, seeds, from_text=False):
     """Counts of the facts that are `right`, `missing` and rightly `blank`, and each one that is wrong."""
     forms, answers = zip(*map(known_form, seeds), strict=True)
     counts, wrong = Counter(), []
     for seed, data, answer in zip(seeds, WRITERS[writer](forms), answers, strict=True):
-        facts = reading(documents_in("form", data)[0], WORKFLOW).facts
+        (document,) = documents_in("form", data)
+        facts = (read(WORKFLOW, document.text) if from_text else reading(document, WORKFLOW)).facts
         for field, right in answer.items():
             if facts.get(field) in (right, None):
                 counts["blank" if right is None else "right" if facts.get(field) == right else "missing"] += 1
@@ -102,4 +103,9 @@ def score(writer, seeds):
 
 if __name__ == "__main__":
     for name in WRITERS:
-        print(name, *score(name, range(10_000, 10_000 + int(sys.argv[1]))))
+        for from_text in (False, True):
+            print(
+                name,
+                "text" if from_text else "pages",
+                *score(name, range(10_000, 10_000 + int(sys.argv[1])), from_text),
+            )

@@ -24,3 +24,10 @@ def test_a_fact_is_right_or_missing(writer, count):
     counts, wrong = score(writer, range(count))
     assert wrong == []
     assert counts["right"] > 3 * counts["missing"]
+
+
+@pytest.mark.parametrize(("writer", "count"), [("reportlab", 130), ("python-docx", 30)])
+def test_the_text_that_an_agent_is_shown_gives_the_same_facts_or_none(writer, count):
+    counts, wrong = score(writer, range(count), from_text=True)
+    assert wrong == []
+    assert counts["right"] > 15 * counts["missing"]

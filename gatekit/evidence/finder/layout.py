@@ -64,6 +64,7 @@ class Layout:
     def _index(self) -> None:
         self._bands: dict[int, list[Item]] = {}
         self._rows = {}
+        self._order = {id(item): number for number, item in enumerate(self.items)}
         for item in self.items:
             for band in _bands(item.box.top, item.box.bottom):
                 if len(held := self._bands.setdefault(band, [])) < _MOST_IN_A_BAND:
@@ -152,11 +153,14 @@ class Layout:
     def row(self, item: Item) -> list[Item]:
         """What is level with it, itself included, from the left. A cell that holds several items keeps its own."""
         if (row := self._rows.get(id(item))) is None:
-            level = [each for each in self.between(item.box.top, item.box.bottom) if _are_level(each.box, item.box)]
+            level = self.level_with(item)
             if item.cell is not None and not item.whole and not self._is_one_line(item, level):
                 level = [each for each in level if each.cell == item.cell]
             row = self._rows[id(item)] = sorted({*level, item}, key=self._reading_order)
         return row
+
+    def level_with(self, item: Item) -> list[Item]:
+        return [each for each in self.between(item.box.top, item.box.bottom) if _are_level(each.box, item.box)]
 
     def _is_one_line(self, item: Item, level: list[Item]) -> bool:
         return len(self._in_cells[item.cell]) == sum(each.cell == item.cell for each in level)
@@ -168,10 +172,10 @@ class Layout:
             found.setdefault(item.cell, []).append(item)
         return found
 
-    def _reading_order(self, item: Item) -> tuple[float, int, float]:
+    def _reading_order(self, item: Item) -> tuple[float, int]:
         if item.cell is None:
-            return item.box.left, 0, 0
-        return self.page.cells[item.cell].box.left, item.line, item.box.left
+            return item.box.left, 0
+        return self.page.cells[item.cell].box.left, self._order[id(item)]
 
     def after(self, item: Item) -> list[Item]:
         row = self.row(item)

@@ -73,12 +73,11 @@ def _beside(layout: Layout, label: Item, after: list[Item], wanted: Wanted) -> F
         return Found.at(layout, [value], doubt=f"{quote(rest[0].text)} stands beside the label too")
     if label.whole and value.cell is not None and not value.whole:
         lines = [each for each in after if each.cell == value.cell]
-        is_plain = not any(each.is_label for each in lines) and lines[0].line != lines[-1].line
+        is_plain = not any(each.is_label for each in lines) and lines[-1].box.top > value.box.top + value.height / 2
         if is_plain:
             return Found.at(layout, [value], more=" ".join(each.text for each in lines[1:]))
     if (
-        (label.rest is None or layout.page.number)
-        and not label.whole
+        not label.whole
         and (below := layout.below(label, 0.5))
         and below.text[:1].islower()
         and label.text[:1].isupper()

@@ -221,7 +221,7 @@ def _unlabelled(layout: Layout, label: Item, own: list[Item], direction: int) ->
     step, row = layout.below if direction > 0 else layout.above, own
     while len(rows) < _MOST_OPTIONS and (item := next(filter(None, map(step, row[:4])), None)):
         level = layout.row(item)
-        if item in own or any(each.text and each.box.left < label.box.right - 1 for each in level):
+        if item in own or any(each.text and each.box.left < label.box.right - 1 for each in layout.level_with(item)):
             break
         row = [each for each in level if each.box.left > label.box.right - 1]
         row = list(itertools.takewhile(lambda each: not each.is_label, row))

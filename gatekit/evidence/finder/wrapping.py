@@ -75,7 +75,7 @@ def _goes_on(layout: Layout, label: Item, value: Item, last: Item, below: Item) 
 
 def _line_above(layout: Layout, label: Item, first: Item) -> Item | None:
     """Where a label stands at the middle or foot of its value."""
-    above = layout.above(first, 0.6) if layout.page.number else None
+    above = layout.above(first, 0.6)
     if above is None or above.style != first.style or abs(above.box.left - first.box.left) > 2:
         return None
     if not _is_free(layout, label, above):

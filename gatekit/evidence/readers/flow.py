@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
+import bisect
 import itertools
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from gatekit.evidence.pages import Box, Cell, Content, Page, Phrase, shown
+from gatekit.evidence.pages import CELL_BREAK, Box, Cell, Content, Page, Phrase, shown
 from gatekit.evidence.readers.symbols import with_marks
 
 _LETTER, _HEIGHT, _PITCH = 5, 10, 12
 _TAB, _WIDTH = 5_000, 1e9
 # Far enough that nothing above it is taken to head what is below.
 _APART = 4 * _PITCH
+_MOST_SKIPPED = 20
 _PHRASE = re.compile(r"\S+(?:[^\S\t]\S+)*")
 _TABLE_RULE = re.compile(r"[\s|:+]*[-=]{3}[-=\s|:+]*")
 
@@ -75,8 +77,8 @@ class _Setter:
         self._written = written
         self._phrases: list[Phrase] = []
         self._cells: list[Cell] = []
-        self._goes_on = False
-        """The next line of text is written after the last, because it starts the next cell of a row."""
+        self._joint: str | None = None
+        """Inside a row that is written as one line, what the next line of text follows."""
 
     def page(self, blocks: Sequence[Block]) -> Page:
         self._blocks(blocks, Box(0, 0, _WIDTH, 0), None, "")
@@ -123,33 +125,51 @@ class _Setter:
         return y
 
     def _write(self, text: str) -> int:
-        if self._goes_on:
-            self._written[-1] += shown(text)
-        else:
+        if self._joint is None:
             self._written.append(shown(text))
-        self._goes_on = False
+        else:
+            self._written[-1] += self._joint + shown(text)
+            self._joint = CELL_BREAK
         return len(self._written)
 
     def _table(self, table: Table, room: Box) -> float:
         count = max((each.column + each.columns for row in table.rows for each in row), default=1)
         width, y = (room.right - room.left) / count, room.top
         ending: dict[int, list[int]] = {}
+        starts = sorted({each.column for row in table.rows for each in row})
+        if self._written and "|" in self._written[-1] and self._joint is None:
+            self._write("")
         for number, row in enumerate(table.rows):
-            bottom, is_text = y + _PITCH, any(isinstance(b, Line) and b.number for each in row for b in each.blocks)
+            bottom, bars = y + _PITCH, _bars(row, starts)
+            self._written += [""] * bool(bars)
             for position, each in enumerate(row):
-                if not is_text:
-                    self._write(" | " if position else "")
-                    self._goes_on = True
+                if bars:
+                    self._written[-1], self._joint = self._written[-1] + bars[position], ""
                 left = room.left + each.column * width
                 box = Box(left, y, left + each.columns * width, y)
                 ending.setdefault(min(number + each.rows, len(table.rows)) - 1, []).append(index := len(self._cells))
                 self._cells.append(Cell(box, each.name))
                 bottom = max(bottom, self._blocks(each.blocks, box, index, "s" * each.shaded))
-                self._goes_on = not is_text
-            self._goes_on, y = False, bottom
+            if bars:
+                self._written[-1] += bars[-1]
+            self._joint, y = None if bars else self._joint, bottom
             for index in ending.pop(number, ()):
                 self._cells[index] = Cell(self._cells[index].box._replace(bottom=y), self._cells[index].name)
         return y
+
+
+def _bars(row: Sequence[TableCell], starts: list[int]) -> list[str]:
+    """What is written before each cell and after the last. Nothing if the row only arranges a page, or is text."""
+    blocks = [block for each in row for block in each.blocks]
+    if not row or any(isinstance(block, Table) or block.number or "|" in block.text for block in blocks):
+        return []
+    if sum(bool(each.blocks) for each in row) == 1 and len(blocks) > 2:
+        return []
+    # A column in which the row has no cell keeps its bar.
+    ends = [0, *(bisect.bisect_left(starts, each.column + each.columns) for each in row)]
+    begins = [*(bisect.bisect_left(starts, each.column) for each in row), len(starts)]
+    skipped = [min(begin - end, _MOST_SKIPPED) for begin, end in zip(begins, ends, strict=True)]
+    return [" | " * (count + (0 < n < len(row))) for n, count in enumerate(skipped)]
 
 
 def _form(block: Block) -> str:
@@ -172,7 +192,8 @@ def _barred_tables(lines: list[Line]) -> Iterator[Table]:
 def _barred_cells(line: Line) -> list[TableCell]:
     cells, start = [], 0
     for column, text in enumerate(line.text.split("|")):
-        cells.append(TableCell([Line(text, line.bold[start : start + len(text)], line.number)], column))
+        bold = () if CELL_BREAK in text else line.bold[start : start + len(text)]
+        cells.append(TableCell([Line(each, bold, line.number) for each in text.split(CELL_BREAK)], column))
         start += len(text) + 1
     return cells
 

@@ -104,6 +104,7 @@ def _page(page: Any, number: int, written: list[str], steps: int) -> tuple[Page,
     words, cells = interpret(words + notes.words, drawing.shapes + notes.shapes, pictures)
     phrases = phrases_of(words, cells, written)
     named = []
+    written += [""] * bool(notes.named)
     for name, word in notes.named:
         written.append(f"{name}: {shown(word.text)}")
         named.append((name, Phrase(word.text, word.box, len(written), entered=True)))

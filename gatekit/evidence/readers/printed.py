@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from gatekit.evidence.pages import BLANK, PICTURE, Box, Cell, Phrase, shown
+from gatekit.evidence.pages import BLANK, PICTURE, Box, Cell, Phrase
 from gatekit.evidence.readers.symbols import raised, with_marks
+from gatekit.evidence.transcript import transcribe
 
 SCANNED = "scanned"
 """The style of words that were recognised in a picture, whose sizes and spaces are only estimates."""
@@ -37,12 +38,8 @@ def phrases_of(words: list[Word], cells: list[Cell], written: list[str]) -> list
         near = bands.get(int((word.box.top + word.box.bottom) / 2 // _BAND), ())
         return next((number for number in near if cells[number].box.holds(word.box)), None)
 
-    phrases = []
-    for line in map(_tidied, _lines(words)):
-        found = list(_join(line, [*map(cell_of, line)], len(written) + 1))
-        written.append("    ".join(filter(None, (shown(each.text).strip() for each in found))))
-        phrases += found
-    return phrases
+    lines = [[*_join(line, [*map(cell_of, line)], 0)] for line in map(_tidied, _lines(words))]
+    return transcribe(lines, cells, written)
 
 
 def _area(box: Box) -> float:
