@@ -84,7 +84,7 @@ def next_change(workflow: Workflow, evidence: Evidence, reviewed: Review, scope:
     ]
     for reading in (*(each.reading for each in reviewed.documents), *reissues):
         for that in (that for that in evidence.expressions if that.turns):
-            instants += map(that.next_turn, _each_reliance(that, _about(reading, scope)))
+            instants += map(that.next_turn, each_reliance(that, _about(reading, scope)))
         if evidence.valid_until and not evidence.valid_until.turns:
             last = evidence.valid_until.run(_about(reading, scope))
             instants.append(last and calendar.end_of(last))
@@ -216,7 +216,7 @@ def _about(reading: Reading, scope: Scope) -> Scope:
     )
 
 
-def _each_reliance(that: Expression, scope: Scope) -> Iterable[Scope]:
+def each_reliance(that: Expression, scope: Scope) -> Iterable[Scope]:
     """A scope for each choice of the documents on which the conditions that it reads are satisfied."""
     if not that.relies_on or not scope.relied_on:
         return (scope,)
@@ -230,7 +230,7 @@ def _each_reliance(that: Expression, scope: Scope) -> Iterable[Scope]:
 
 def result_of(that: Expression, scope: Scope) -> bool | None:
     """Of a check. One that reads another condition's evidence must hold against each of its documents."""
-    results = {that.run(each) for each in _each_reliance(that, scope)}
+    results = {that.run(each) for each in each_reliance(that, scope)}
     return False if False in results else None if None in results else True
 
 

@@ -12,6 +12,7 @@ from gatekit.evidence.checks import DocumentReview
 from gatekit.evidence.facts import Reading
 from gatekit.evidence.finder.find import describe
 from gatekit.model.expressions import Expression, Scope, Vocabulary, compile_expression
+from gatekit.model.expressions.scope import Names
 from gatekit.model.problems import quote
 from gatekit.model.workflow import Evidence, Workflow
 
@@ -34,22 +35,28 @@ def source_of(reading: Reading, field: str) -> str:
     return f"{describe(place)}: {quote(place['quote'])}"
 
 
-def outcomes(workflow: Workflow, evidence: Evidence, reviewed: DocumentReview, scope: Scope) -> Iterator[Outcome]:
-    """For a document of the right kind: the declared checks, and then those on its dates."""
-    scope = replace(scope, doc=reviewed.reading.facts)
+def names_in_checks(workflow: Workflow, evidence: Evidence, kind: str) -> Names:
+    """To compile a part of one of the checks of a kind of condition."""
     vocabulary = Vocabulary(workflow.calendar, workflow.roles, workflow.tables, {}, clocks=dict(workflow.clocks))
-    asking = {kind: each.evidence for kind, each in workflow.conditions.items() if each.evidence}
-    kind = (scope.condition or {}).get("like") or next((k for k, each in asking.items() if each is evidence), "")
-    names = vocabulary.names(
+    return vocabulary.names(
         case=True,
         doc=evidence.document.fields,
         condition=True,
         unit=workflow.case.fields[workflow.per[kind]].of if kind in workflow.per else None,
-        evidence={kind: each.document.fields for kind, each in asking.items()},
+        evidence={kind: each.evidence.document.fields for kind, each in workflow.conditions.items() if each.evidence},
     )
 
+
+def outcomes(workflow: Workflow, evidence: Evidence, reviewed: DocumentReview, scope: Scope) -> Iterator[Outcome]:
+    """For a document of the right kind: the declared checks, and then those on its dates."""
+    scope = replace(scope, doc=reviewed.reading.facts)
+    kinds = (kind for kind, each in workflow.conditions.items() if each.evidence is evidence)
+    names = names_in_checks(workflow, evidence, (scope.condition or {}).get("like") or next(kinds, ""))
+
     def outcome(check: str, expression: Expression, terms: list[str]) -> Outcome:
-        values = [(term, _shown(workflow, compile_expression(term, names), scope)) for term in dict.fromkeys(terms)]
+        values = [
+            (term, shown_value(workflow, compile_expression(term, names), scope)) for term in dict.fromkeys(terms)
+        ]
         return Outcome(check, values, next((f.reason for f in reviewed.failures if f.expression is expression), None))
 
     for check in evidence.checks:
@@ -71,11 +78,16 @@ def _terms(node: ast.expr) -> Iterator[str]:
             yield from _terms(inner)
         case ast.Name("today" | "now"):
             yield ast.unparse(node)
-        case _ if any(getattr(part, "id", "") in _NAMES for part in ast.walk(node)):
+        case _ if reads_anything(node):
             yield ast.unparse(node)
 
 
-def _shown(workflow: Workflow, term: Expression, scope: Scope) -> str:
+def reads_anything(node: ast.expr) -> bool:
+    """False for a value that a check spells out itself."""
+    return any(getattr(part, "id", "") in _NAMES for part in ast.walk(node))
+
+
+def shown_value(workflow: Workflow, term: Expression, scope: Scope) -> str:
     match value := term.run(scope):
         case datetime():
             return workflow.calendar.stamp(value.replace(microsecond=0))

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import secrets
 from collections.abc import Iterable, Mapping
-from datetime import date, datetime
+from datetime import date
 from typing import Any
 from urllib.parse import quote, urlencode
 
@@ -27,13 +27,13 @@ from gatekit.model.lifecycles import (
 )
 from gatekit.model.people import is_same_person
 from gatekit.model.problems import counted, listed
-from gatekit.model.values import Type
 from gatekit.model.workflow import Workflow
 from gatekit.report.clocks import clock_state, clock_tone
 from gatekit.report.documents import awaits_reading
 from gatekit.report.html.templating import asset, environment, policy_hash
 from gatekit.report.tones import tone, tone_rules
-from gatekit.report.units import alike, by_kind, ranges, singular, some, titled
+from gatekit.report.units import alike, by_kind, singular, some, titled
+from gatekit.report.values import day_text, moment_text, value_text
 from gatekit.serve.http.replies import Refusal
 
 SOON_DAYS = 30
@@ -75,25 +75,6 @@ def link(path: str, **query: object) -> str:
     return f"{path}?{urlencode(given, quote_via=quote, safe='/')}" if given else path
 
 
-def _day(stamp: str) -> str:
-    day = date.fromisoformat(stamp[:10])
-    return f"{day.day} {day:%b} {day.year}"
-
-
-def _moment(stamp: str) -> str:
-    return f"{_day(stamp)}, {datetime.fromisoformat(stamp):%H:%M}"
-
-
-def _shown(value: Any, declared: Type) -> str:
-    if value is None:
-        return "–"
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    if declared.of:
-        return ranges(_shown(each, declared.of) for each in value) or "–"
-    return {"date": _day, "datetime": _moment}.get(declared.name, declared.show)(value)
-
-
 def _time_left(due: str, today: date) -> str:
     days = (date.fromisoformat(due) - today).days
     return f"{counted(abs(days), 'day')} {'left' if days > 0 else 'late'}" if days else "today"
@@ -130,9 +111,9 @@ _TEMPLATES.filters.update(
     label=label,
     label_sentence=lambda text: text[:1].upper() + text[1:],
     term=_term,
-    day=_day,
-    moment=_moment,
-    shown=_shown,
+    day=day_text,
+    moment=moment_text,
+    shown=value_text,
     typed=_typed,
     time_left=_time_left,
     singular=singular,

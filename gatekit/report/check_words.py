@@ -1,0 +1,153 @@
+"""What a condition's checks say of a document, in plain sentences with the values compared.
+
+The board and letters share these words. The verdicts are the gate's own: none is reached here.
+"""
+
+from __future__ import annotations
+
+import ast
+import functools
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from datetime import date, datetime
+from typing import NamedTuple
+
+from gatekit.core.draft import Draft
+from gatekit.core.reviews import evidence_scope, review_cited
+from gatekit.evidence.checks import DocumentReview, each_reliance
+from gatekit.evidence.explain import names_in_checks, reads_anything, shown_value
+from gatekit.model.expressions import Expression, Scope, compile_expression
+from gatekit.model.problems import counted
+from gatekit.model.tables import Record
+from gatekit.model.workflow import Evidence, Workflow
+from gatekit.report.expression_words import Value, Wording, sentence, simplified
+from gatekit.report.units import singular
+from gatekit.report.values import day_text, moment_text
+
+_MISSING = "missing"
+
+
+class WordedCheck(NamedTuple):
+    sentence: str
+    reason: str | None
+    """None if it passes."""
+    expression: Expression | None = None
+
+
+def failed_checks(view: Draft, condition: Record, cited: Sequence[str] | None = None) -> list[WordedCheck]:
+    """Each check that these documents fail, or by default those that the condition cites.
+
+    Where there are several documents, a sentence starts with its file's name.
+    """
+    review = review_cited(view, condition, condition["evidence"] if cited is None else cited)
+    evidence = view.workflow.condition_of(condition).evidence
+    if review is None or evidence is None:
+        return []
+    failed = [
+        check._replace(sentence=f"{each.document['filename']}: " * (len(review.documents) > 1) + check.sentence)
+        for each in review.documents
+        for check in worded_checks(view, condition, each)
+        if check.reason
+    ]
+    if "insufficient_evidence" in review.reasons:
+        needed = "a document" if evidence.count == 1 else counted(evidence.count, "different document")
+        failed.append(
+            WordedCheck(f"It needs {needed} titled “{evidence.document.titles[0]}”.", "insufficient_evidence")
+        )
+    return failed
+
+
+def worded_checks(view: Draft, condition: Record, reviewed: DocumentReview) -> list[WordedCheck]:
+    """Every check on one document, passed or failed: those that are declared, and then those on its dates."""
+    workflow, reading = view.workflow, reviewed.reading
+    if (evidence := workflow.condition_of(condition).evidence) is None:
+        return []
+    if reading.kind is not evidence.document:
+        wanted = f"“{evidence.document.titles[0]}”"
+        found = f"It is titled “{reading.kind.titles[0]}”, not {wanted}." if reading.kind else None
+        unknown = "It could not be read." if reading.unread else f"It is not titled {wanted}."
+        return [WordedCheck(found or unknown, reviewed.reasons[0])]
+    scope, kind = replace(evidence_scope(view, condition), doc=reading.facts), condition["kind"] or condition["like"]
+    reasons = {id(failure.expression): failure.reason for failure in reviewed.failures}
+    worded = []
+    for that in (check.that for check in evidence.checks):
+        # Against several documents of another condition, the one that it fails is the one to show.
+        about = next((each for each in each_reliance(that, scope) if that.run(each) is not True), scope)
+        said = _Findings(workflow, kind, about).of(simplified(that.tree))
+        worded.append(WordedCheck(" ".join(map(sentence, said)), reasons.get(id(that)), that))
+    findings = _Findings(workflow, kind, scope)
+    if last := evidence.valid_until:
+        worded.append(WordedCheck(findings.validity(last, reasons.get(id(last))), reasons.get(id(last)), last))
+    reason, dated = reasons.get(id(evidence.dated_by)), evidence.dated_by
+    if "withdrawn" in reviewed.document and reason == "superseded_evidence":
+        worded.append(WordedCheck("It has been withdrawn.", reason))
+    elif evidence.can_be_superseded and (dated or reason or not reviewed.failures):
+        worded.append(WordedCheck(findings.dating(dated, reason), reason, dated))
+    return worded
+
+
+@functools.lru_cache(maxsize=4096)
+def _compiled(workflow: Workflow, kind: str, text: str) -> Expression:
+    evidence = workflow.conditions[kind].evidence
+    assert isinstance(evidence, Evidence)
+    return compile_expression(text, names_in_checks(workflow, evidence, kind))
+
+
+class _Findings:
+    """What one document gives, beside what is asked of it."""
+
+    def __init__(self, workflow: Workflow, kind: str, scope: Scope) -> None:
+        self._workflow, self._kind, self._scope = workflow, kind, scope
+        evidence, unit = workflow.conditions[kind].evidence, singular(workflow.per.get(kind, "unit"))
+        self._wording = Wording(workflow, evidence.document if evidence else None, unit, self._value)
+
+    def _term(self, node: ast.expr) -> Expression:
+        return _compiled(self._workflow, self._kind, ast.unparse(node))
+
+    def _value(self, node: ast.expr) -> Value | None:
+        return self._shown(self._term(node)) if reads_anything(node) else None
+
+    def _shown(self, term: Expression) -> Value:
+        value, shown = term.run(self._scope), shown_value(self._workflow, term, self._scope)
+        if isinstance(value, date):
+            return (moment_text if isinstance(value, datetime) else day_text)(shown), True
+        if isinstance(value, bool):
+            return "yes" if value else "no", False
+        return (_MISSING if value is None else shown), term.type.name in ("date", "datetime")
+
+    def _holds(self, node: ast.expr) -> bool:
+        return self._term(node).run(self._scope) is True
+
+    def of(self, node: ast.expr) -> Iterator[str]:
+        """For a `simplified` test. Of one that fails, only the parts that fail."""
+        wording, holds = self._wording, self._holds(node)
+        match node:
+            case ast.BoolOp(op, parts) if holds or isinstance(op, ast.And):
+                yield from (said for part in parts if self._holds(part) == holds for said in self.of(part))
+            case ast.Call(ast.Name("present"), [inner]) if value := self._value(inner):
+                yield f"{wording.name(inner)} is {f'given: {value[0]}' if holds else _MISSING}"
+            case ast.Compare(left, [op], [right]) if value := self._value(left):
+                found, wanted = f"{wording.name(left)} is {value[0]}", wording.wanted(node)
+                if not holds:
+                    yield f"{found}, but must be {wanted}"
+                elif isinstance(op, ast.Eq):
+                    yield f"{found}, as required" if not reads_anything(right) else f"{found}, which matches {wanted}"
+                else:
+                    yield f"{found}, which is {wanted}"
+            case _:
+                yield f"{wording.test(node, 'is')}, as required" if holds else wording.test(node)
+
+    def validity(self, last: Expression, reason: str | None) -> str:
+        source = self._wording.name(last.tree)
+        if last.run(self._scope) is None:
+            return f"How long it is valid is not known: that needs {source}."
+        return f"It {'was valid only' if reason else 'is valid'} until {self._shown(last)[0]} ({source})."
+
+    def dating(self, dated: Expression | None, reason: str | None) -> str:
+        replaced = "a later document replaces it" if reason else "no later document replaces it"
+        if dated is None:
+            return sentence(replaced)
+        if dated.run(self._scope) is None:
+            return f"Its date is not known: that needs {self._wording.name(dated.tree)}."
+        day = self._shown(dated)[0]
+        return f"It is dated {day}, {'which is after today' if reason == 'future_dated' else f'and {replaced}'}."
