@@ -2,13 +2,14 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
+AXE := $(VENV)/axe/node_modules/axe-core/axe.min.js
 
 .PHONY: demo test soak lint format bench constraints
 
 demo: $(VENV)/core.done
 	@$(BIN)/gatekit demo
 
-test: $(VENV)/dev.done
+test: $(VENV)/dev.done $(AXE)
 	@$(BIN)/python -m compileall -q gatekit
 	$(BIN)/pytest -q -n auto
 
@@ -43,6 +44,10 @@ $(VENV)/core.done: pyproject.toml constraints.txt | $(BIN)/python
 $(VENV)/dev.done: pyproject.toml constraints.txt | $(BIN)/python
 	$(INSTALL) --editable '.[dev]'
 	@touch $@ $(VENV)/core.done
+
+# Without npm, the accessibility checks skip.
+$(AXE): | $(BIN)/python
+	-npm install --silent --prefix $(VENV)/axe --no-save --no-package-lock --ignore-scripts --no-audit axe-core@4.14.1
 
 # The peers are kept apart from the product: they are only ever timed.
 .venv-peers/peers.done: benchmarks/peers.txt

@@ -26,6 +26,7 @@ def page_routes(service: Service) -> APIRouter:
     pictures = Pictures(reader)
 
     @router.get("/")
+    @router.get("/cases")
     def cases(request: Request, view: str = "all", waits_for: str = "", q: str = "", after: Position = 0) -> Response:
         with faults_as(400):
             if view not in VIEWS:

@@ -58,6 +58,11 @@ _VERBS: dict[str, str] = {
     SUSPENDED: "Suspend",
     CLOSED: "Close",
 }
+# Each part of the board, with its first page and then the others that are in it.
+_SECTIONS = {
+    "Cases": ("/cases", "/case", "/new"),
+    "Inbox": ("/inbox",),
+}
 _HEADINGS = {403: "Not allowed", 404: "Not found", 413: "Too large", 429: "Too many requests", 503: "Not available"}
 
 
@@ -124,6 +129,14 @@ _TEMPLATES.filters.update(
 )
 
 
+def _sections(path: str) -> list[tuple[str, str, str]]:
+    """The link, name and `aria-current` of each."""
+    return [
+        (first, name, "page" if path == first else "true" if path in others else "")
+        for name, (first, *others) in _SECTIONS.items()
+    ]
+
+
 def page(
     request: Request,
     workflow: Workflow,
@@ -139,6 +152,7 @@ def page(
         "workflow": workflow,
         "visitor": visitor,
         "notice": notice,
+        "sections": _sections(request.scope["path"]),
         "unit": None,
         "document_id": None,
         "nonce": secrets.token_urlsafe(16),
