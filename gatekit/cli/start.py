@@ -4,6 +4,9 @@ from __future__ import annotations
 
 import json
 import shlex
+import signal
+import tempfile
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Annotated
 
@@ -42,6 +45,10 @@ def library() -> Path:
 @app.command()
 def demo(
     report: Annotated[Path, typer.Option(help="Where to write the HTML report.")] = Path("gatekit-demo.html"),
+    board: Annotated[bool, typer.Option("--board", help="Instead, start the case board on invented cases.")] = False,
+    port: Annotated[
+        int | None, typer.Option(min=0, max=65535, help="The board's port. Without it, any free one.")
+    ] = None,
 ) -> None:
     """Show what gatekit is for, offline.
 
@@ -49,6 +56,15 @@ def demo(
 
     Example: gatekit demo
     """
+    if board:
+        _demo_board(port or 0)
+    elif port is not None:
+        raise LoadError.of("--port", "only the board has a port", "Add --board.")
+    else:
+        _demo_runs(report)
+
+
+def _demo_runs(report: Path) -> None:
     from gatekit.audit.routes.audit import audit_routes
     from gatekit.harness.loading import load_scenarios
     from gatekit.harness.runs.runner import run
@@ -82,6 +98,35 @@ def demo(
     out.print(
         text(f"All four runs, as a page to hand over: {report}\nTo write a workflow of your own: gatekit init DIR")
     )
+
+
+def _demo_board(port: int) -> None:
+    from gatekit.loading.extras import require_extra
+
+    require_extra("serve", "gatekit demo --board", "fastapi", "PIL", "python_multipart", "uvicorn")
+    from gatekit.cli.serve import DEFAULT_RATE
+    from gatekit.loading.paths import load_workflow
+    from gatekit.serve.demo import caseload
+    from gatekit.serve.demo.sign_in import link_routes
+    from gatekit.serve.http.app import listen, make_app, make_server, run
+    from gatekit.serve.http.service import Service
+
+    workflow = load_workflow(library() / "workflows" / f"{caseload.WORKFLOW}.yaml")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that the folder goes, however early it comes.
+    with (
+        listen("127.0.0.1", port, "gatekit demo", "--port") as listener,
+        tempfile.TemporaryDirectory(prefix="gatekit-demo-") as folder,
+    ):
+        db = Path(folder, "demo.db")
+        print(f"Making {caseload.CASES} invented cases of the {workflow.name} workflow...", flush=True)
+        caseload.seed(workflow, db, datetime.now(UTC), caseload.CASES)
+        with Service(workflow, db, rate=DEFAULT_RATE) as service:
+            server = make_server(make_app(service, link_routes(service)), [])
+            address = f"http://127.0.0.1:{listener.getsockname()[1]}/sign-in?demo="
+            for actor, role in caseload.VISITORS.items():
+                print(f"\nSign in as {actor}, the {role}:\n{address}{service.tokens.add(actor, role)[1]}")
+            print("\nCtrl-C stops the board and deletes its cases.", flush=True)
+            run(server, listener)
 
 
 @app.command()

@@ -21,7 +21,7 @@ from gatekit.serve.http import limits
 from gatekit.serve.http.bodies import Form, read_form
 from gatekit.serve.http.replies import Refusal, faults_as
 from gatekit.serve.http.service import Service
-from gatekit.serve.http.sessions import Notice, cookie_name
+from gatekit.serve.http.sessions import Notice, cookie_name, signed_in
 
 _OUR_PAGE = re.compile(r"/(?:[a-z]+)?(?:\?[!-~]*)?")
 _PLACE = re.compile(r"[\w-]{1,100}", re.ASCII)
@@ -49,10 +49,7 @@ def form_routes(service: Service) -> APIRouter:
         except Refusal as refusal:
             values = {"message": str(refusal), "next": onward}
             return page(request, workflow, "sign_in.html", values, refusal.status, refusal.headers)
-        response = RedirectResponse(onward, 303)
-        is_secure = request.scope["scheme"] == "https"
-        response.set_cookie(cookie_name(request), session.id, secure=is_secure, httponly=True, samesite="lax")
-        return response
+        return signed_in(request, session, onward)
 
     @router.post("/sign-out")
     async def sign_out(request: Request) -> Response:

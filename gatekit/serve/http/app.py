@@ -7,7 +7,7 @@ import socket
 from typing import Any
 
 import uvicorn
-from fastapi import FastAPI, Request, Response
+from fastapi import APIRouter, FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
@@ -23,12 +23,15 @@ from gatekit.serve.http.service import Service
 _SECONDS_TO_FINISH = 35
 
 
-def make_app(service: Service) -> FastAPI:
+def make_app(service: Service, *first: APIRouter) -> FastAPI:
+    """The routes of `first` take the place of the usual ones at the same address."""
     # FastAPI's own documentation pages load scripts from the network.
     app = FastAPI(openapi_url=None, redirect_slashes=False, generate_unique_id_function=lambda route: route.name)
     app.add_middleware(Guard, service=service)
     app.add_exception_handler(HTTPException, _refuse)
     app.add_exception_handler(RequestValidationError, _refuse)
+    for router in first:
+        app.include_router(router, include_in_schema=False)
     app.include_router(api_routes(service))
     app.include_router(page_routes(service), include_in_schema=False)
     app.include_router(form_routes(service), include_in_schema=False)
@@ -64,15 +67,15 @@ def _in_plain_words(error: dict[str, Any]) -> str:
     return f"{error['loc'][-1]}: {causes.get(error['type'], error['msg'])}."
 
 
-def listen(host: str, port: int) -> socket.socket:
+def listen(host: str, port: int, command: str = "gatekit serve", options: str = "--host or --port") -> socket.socket:
     if not host.strip():
         raise LoadError.of("--host", "the address is blank", "Give one, such as 127.0.0.1.")
     try:
         listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except (OSError, TypeError, ValueError) as error:
         cause = str(getattr(error, "strerror", None) or error).partition(" (while")[0]
-        advice = "Choose another --host or --port. Port 0 takes any free one."
-        raise LoadError.of("gatekit serve", f"cannot listen on {host}:{port}: {cause}", advice) from None
+        advice = f"Choose another {options}. Port 0 takes any free one."
+        raise LoadError.of(command, f"cannot listen on {host}:{port}: {cause}", advice) from None
     # asyncio sets this only on sockets that it made. Without it, each reply waits 40 ms for an acknowledgement.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from starlette.requests import Request
+from starlette.responses import RedirectResponse, Response
 
 from gatekit.serve.http import limits
 
@@ -56,6 +57,14 @@ class Sessions:
 
     def end(self, session: Session) -> None:
         self._open.pop(session.id, None)
+
+
+def signed_in(request: Request, session: Session, onward: str) -> Response:
+    """Gives the browser its session, and sends it on to a page."""
+    response = RedirectResponse(onward, 303)
+    is_secure = request.scope["scheme"] == "https"
+    response.set_cookie(cookie_name(request), session.id, secure=is_secure, httponly=True, samesite="lax")
+    return response
 
 
 def cookie_name(request: Request) -> str:

@@ -1,0 +1,1 @@
+"""The board on an invented caseload, for `gatekit demo --board`."""
