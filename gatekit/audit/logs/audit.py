@@ -15,9 +15,9 @@ from gatekit.audit.logs.analysis.history import History
 from gatekit.audit.logs.analysis.meanings import Meanings
 from gatekit.audit.logs.findings import LogAudit, LogFinding
 from gatekit.audit.logs.readers.formats import LogFile
-from gatekit.audit.logs.readers.rows import Remarks
-from gatekit.audit.logs.readers.stream import Progress, check_encoding, rereadable
-from gatekit.audit.logs.readers.times import Times
+from gatekit.loading.sheets.remarks import Remarks
+from gatekit.loading.sheets.stream import Progress, check_encoding, rereadable
+from gatekit.loading.sheets.times import Times
 from gatekit.model.problems import LoadError, counted, listed, quote
 from gatekit.model.workflow import Workflow
 

@@ -7,8 +7,9 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from gatekit.audit.logs.analysis.history import History
-from gatekit.audit.logs.analysis.meanings import Meaning, Meanings, Phase
+from gatekit.audit.logs.analysis.meanings import Meaning, Meanings
 from gatekit.audit.logs.analysis.verdicts import Verdict, verdict_on
+from gatekit.audit.logs.readers.phases import Phase
 
 _LONGEST_REMEMBERED = 40
 

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from itertools import islice
 
 from gatekit.audit.logs.analysis.history import History
-from gatekit.audit.logs.analysis.meanings import Phase, phase_of
 from gatekit.audit.logs.findings import LogFinding
+from gatekit.audit.logs.readers.phases import Phase, phase_of
 from gatekit.model.problems import counted, listed, nearest, quote
 from gatekit.model.requirements import Group
 from gatekit.model.text import text_key

@@ -13,9 +13,11 @@ from itertools import groupby
 from operator import itemgetter
 from typing import Any
 
-from gatekit.audit.logs.analysis.meanings import Meaning, Phase
-from gatekit.audit.logs.readers.rows import Batch, Remarks
-from gatekit.audit.logs.readers.times import Times
+from gatekit.audit.logs.analysis.meanings import Meaning
+from gatekit.audit.logs.readers.phases import Phase
+from gatekit.audit.logs.readers.rows import Batch
+from gatekit.loading.sheets.remarks import Remarks
+from gatekit.loading.sheets.times import Times
 from gatekit.loading.workflow_schema import ActivitySpec
 from gatekit.model.problems import Fault, quote
 from gatekit.model.workflow import Workflow

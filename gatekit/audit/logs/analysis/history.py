@@ -13,10 +13,12 @@ from operator import attrgetter
 from typing import Any
 
 from gatekit.audit.logs.analysis.details import Details
-from gatekit.audit.logs.analysis.meanings import Meaning, Meanings, Phase, phase_of
+from gatekit.audit.logs.analysis.meanings import Meaning, Meanings
 from gatekit.audit.logs.findings import Occurrence
-from gatekit.audit.logs.readers.rows import Batch, Remarks, Row, batched
-from gatekit.audit.logs.readers.times import Times
+from gatekit.audit.logs.readers.phases import Phase, phase_of
+from gatekit.audit.logs.readers.rows import Batch, Row, batched
+from gatekit.loading.sheets.remarks import Remarks
+from gatekit.loading.sheets.times import Times
 from gatekit.model.problems import Fault, listed
 
 

@@ -4,30 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from enum import Enum, auto
 from functools import lru_cache
 from typing import Protocol
 
+from gatekit.audit.logs.readers.phases import Phase, phase_of
 from gatekit.model.requirements import Standing, decide
 from gatekit.model.text import text_key
 from gatekit.model.workflow import Workflow
-
-
-class Phase(Enum):
-    START = auto()
-    COMPLETE = auto()
-    ABORT = auto()
-
-
-_PHASES = {
-    **dict.fromkeys(("start", "started"), Phase.START),
-    **dict.fromkeys(("complete", "completed", ""), Phase.COMPLETE),
-    **dict.fromkeys(("ate_abort", "pi_abort"), Phase.ABORT),
-}
-
-
-def phase_of(transition: str) -> Phase | None:
-    return _PHASES.get(text_key(transition))
 
 
 class Gate(Protocol):

@@ -5,47 +5,33 @@ from __future__ import annotations
 import csv
 import io
 from collections.abc import Iterator, Sequence
-from itertools import chain, islice
+from functools import partial
+from itertools import chain
 from typing import TextIO
 
-from gatekit.audit.logs import limits
 from gatekit.audit.logs.readers.headings import Layout, likeliest
-from gatekit.audit.logs.readers.rows import Batch, Remarks, batched
+from gatekit.audit.logs.readers.rows import Batch, batched, lifecycle_of
 from gatekit.audit.logs.readers.tables import check_title, looks_like_event, read_headings, rows_under
+from gatekit.loading.sheets.delimited import UNCLOSED, cells_in, read_top
+from gatekit.loading.sheets.remarks import Remarks
 from gatekit.loading.workflow_schema import ColumnsSpec
 
 _BLOCK_CHARACTERS = 1 << 15
-_SEPARATORS = ",;\t|"
-_UNCLOSED = "Close the quotation mark, or remove it."
 
 
 def read_delimited(text: TextIO, named: ColumnsSpec, remarks: Remarks) -> Iterator[Batch]:
-    csv.field_size_limit(max(csv.field_size_limit(), limits.LINE_BYTES))
-    top = [line.lstrip("\ufeff") for line in islice(text, limits.LINES_ABOVE_HEADINGS + 1)]
-    above, separator = _find_headings(top, named)
+    top, above, separator = read_top(text, partial(likeliest, named=named))
     reader = csv.reader(top[above:], delimiter=separator, skipinitialspace=True)
     try:
         layout = read_headings(above + 1, next(reader), named, remarks)
     except csv.Error as error:
-        raise remarks.fatal(f"the headings cannot be read ({error})", _UNCLOSED, above + 1) from None
-    check_title(enumerate((_cells(line, separator) for line in top[:above]), 1), layout, remarks)
+        raise remarks.fatal(f"the headings cannot be read ({error})", UNCLOSED, above + 1) from None
+    check_title(enumerate((cells_in(line, separator) for line in top[:above]), 1), layout, remarks)
     body = _Body(text, separator, layout, remarks, above + reader.line_num + 1)
     block = "".join(top[above + reader.line_num :]) or text.readline()
     while block:
         yield from body.batches(block)
         block = text.read(_BLOCK_CHARACTERS) + text.readline()
-
-
-def _find_headings(top: list[str], named: ColumnsSpec) -> tuple[int, str]:
-    """How many lines are above them, and their separator."""
-    declared = top[0].strip('"\n')
-    separators = declared[4] if declared.lower().startswith("sep=") and len(declared) == 5 else _SEPARATORS
-    best = likeliest((_cells(line, separator) for line in top for separator in separators), named)
-    return best // len(separators), separators[best % len(separators)]
-
-
-def _cells(line: str, separator: str) -> list[str]:
-    return next(csv.reader([line[:100_000]], delimiter=separator, skipinitialspace=True), [])
 
 
 class _Body:
@@ -92,7 +78,7 @@ class _Body:
                 if reader.line_num >= lines:
                     break
         except csv.Error as error:
-            raise self._remarks.fatal(f"the row cannot be read ({error})", _UNCLOSED, self._line) from None
+            raise self._remarks.fatal(f"the row cannot be read ({error})", UNCLOSED, self._line) from None
         return numbers, records
 
     def _check_quotes(self, number: int, cells: list[str]) -> None:
@@ -103,18 +89,20 @@ class _Body:
         inside = (line for cell in cells for line in cell.split("\n")[1:])
         row = self._layout.row(number, cells)
         merged = any("\n" in cell and self._separator in cell for cell in (row.case, row.activity))
-        if merged or any(looks_like_event(_cells(line, self._separator), self._layout) for line in inside):
-            self._remarks.fault(number, "a quoted cell runs on into the rows below", _UNCLOSED)
+        if merged or any(looks_like_event(cells_in(line, self._separator), self._layout) for line in inside):
+            self._remarks.fault(number, "a quoted cell runs on into the rows below", UNCLOSED)
 
     def _whole(self, numbers: Sequence[int], cells: list[str], stride: int) -> Batch | None:
         """A block's rows as one batch, or None if any row may be blank, or may repeat the headings."""
-        cases, activities, times, transitions, began, instances, clocks = (
+        cases, activities, times, transitions, began, instances, clocks, states = (
             [] if place is None else list(map(str.strip, cells[place::stride])) for place in self._layout.places
         )
         if not all(times) or not max(times)[0].isdigit():
             return None
         if clocks:
             times = [f"{day} {clock}".rstrip() for day, clock in zip(times, clocks, strict=True)]
+        if states:
+            transitions = [*map(lifecycle_of, transitions or [""] * len(states), states)]
         columns = (map(str.strip, cells[place::stride]) for place in self._layout.further)
         return Batch(numbers, cases, activities, times, transitions, began, instances, [*zip(*columns, strict=True)])
 

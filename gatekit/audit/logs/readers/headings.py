@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from gatekit.audit.logs.readers.rows import Row
+from gatekit.audit.logs.readers.rows import Row, lifecycle_of
 from gatekit.loading.workflow_schema import ColumnsSpec
 from gatekit.model.problems import Fault, listed, quote, suggest
 from gatekit.model.text import text_key
@@ -21,6 +21,7 @@ _USUAL = {
     "time": "time:timestamp, timestamp, event timestamp, event time, date time, occurred at, "
     f"{_ENDED}, time, event date, date, at, when, ts, created at, {_BEGAN}",
     "transition": "lifecycle:transition, lifecycle",
+    "state": "lifecycle:state",
     "instance": "concept:instance, activity instance, activity instance id",
 }
 _NEEDED = ("case", "activity", "time")
@@ -39,20 +40,21 @@ class Layout:
     instance: int | None = None
     clock: int | None = None
     """The time of day, where `time` holds only the date."""
+    state: int | None = None
     further: tuple[int | None, ...] = ()
     """Of `further_headings`."""
 
     @cached_property
     def places(self) -> tuple[int | None, ...]:
-        return self.case, self.activity, self.time, self.transition, self.began, self.instance, self.clock
+        return self.case, self.activity, self.time, self.transition, self.began, self.instance, self.clock, self.state
 
     def row(self, number: int, cells: Sequence[str]) -> Row:
-        case, activity, time, transition, began, instance, clock = [
+        case, activity, time, transition, began, instance, clock, state = [
             "" if place is None or place >= len(cells) else cells[place].strip() for place in self.places
         ]
         further = self._further_of(cells) if self.further else ()
         time = f"{time} {clock}" if time and clock else time
-        return Row(number, case, activity, time, transition, began, instance, further)
+        return Row(number, case, activity, time, lifecycle_of(transition, state), began, instance, further)
 
     def _further_of(self, cells: Sequence[str]) -> list[str]:
         return ["" if place is None or place >= len(cells) else cells[place].strip() for place in self.further]
@@ -70,7 +72,7 @@ class Layout:
         )
 
     def __str__(self) -> str:
-        parts = ("case", "activity", "time", "lifecycle", "start of work", "instance", "time of day")
+        parts = ("case", "activity", "time", "lifecycle", "start of work", "instance", "time of day", "lifecycle state")
         named = (
             f"{part} from {quote(self.headings[place])}"
             for part, place in zip(parts, self.places, strict=True)
@@ -103,13 +105,14 @@ def layout_of(headings: Sequence[str], named: ColumnsSpec, *, sparse: bool = Fal
     elif not named.time and time == _first(headings, "time:timestamp"):
         # Beside this one, a plain "start date" is likelier to be the case's than the activity's.
         began = _first(headings, "start timestamp")
-    instance = None if transition is None else _first(headings, _USUAL["instance"])
+    state = _first(headings, _USUAL["state"])
+    instance = None if transition is None and state is None else _first(headings, _USUAL["instance"])
     further = []
     for key, name in further_headings(named).items():
         further.append(_headed(headings, name))
         if further[-1] is None and not sparse:
             raise _not_headed(headings, name, key)
-    layout = Layout(headings, case, activity, time, transition, began, instance, clock, tuple(further))
+    layout = Layout(headings, case, activity, time, transition, began, instance, clock, state, tuple(further))
     for heading in (headings[place] for place in (*layout.places, *further) if place is not None):
         if list(map(text_key, headings)).count(text_key(heading)) > 1:
             raise Fault(f"two columns are headed {quote(heading)}", "Rename or remove one.")

@@ -7,7 +7,8 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache, partial
 
 from gatekit.audit.logs.readers.headings import layout_of
-from gatekit.audit.logs.readers.rows import Remarks, Row
+from gatekit.audit.logs.readers.rows import Row
+from gatekit.loading.sheets.remarks import Remarks
 from gatekit.loading.workflow_schema import ColumnsSpec
 from gatekit.model.problems import Fault, quote
 

@@ -6,13 +6,10 @@ Rows travel in batches, column by column, so that most of the work on them happe
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
 from itertools import islice
-from pathlib import Path
 from typing import NamedTuple
 
-from gatekit.audit.logs import limits
-from gatekit.model.problems import LoadError, Problem
+from gatekit.audit.logs.readers.phases import Phase, phase_of
 
 BATCH_ROWS = 500
 
@@ -49,35 +46,12 @@ class Batch(NamedTuple):
         return map(Row, *(column or blank for column in self))
 
 
+def lifecycle_of(transition: str, state: str) -> str:
+    """A state stands in for a missing transition. Beside one, it counts only if the work failed or was cancelled."""
+    return state if not transition or (state and phase_of(state) is Phase.ABORT) else transition
+
+
 def batched(rows: Iterable[Row]) -> Iterator[Batch]:
     remaining = iter(rows)
     while some := list(islice(remaining, BATCH_ROWS)):
         yield Batch(*zip(*some, strict=True))
-
-
-@dataclass
-class Remarks:
-    """What there is to say about a file: rows that cannot be read, and choices made in reading the rest."""
-
-    file: Path
-    faults: list[Problem] = field(default_factory=list)
-    notes: dict[str, None] = field(default_factory=dict)
-
-    def note(self, words: str) -> None:
-        self.notes[words] = None
-
-    def fault(self, row: int, cause: str, suggestion: str = "") -> None:
-        if len(self.faults) == limits.FAULTS_LISTED:
-            raise self.fatal(f"more than {limits.FAULTS_LISTED} rows cannot be read", "Mend these, and run it again.")
-        self.faults.append(Problem(str(self.file), row, cause, suggestion))
-
-    def fatal(self, cause: str, suggestion: str = "", row: int | None = None) -> LoadError:
-        """An error that ends the reading, after the faults found so far."""
-        return LoadError([*self._in_order(), Problem(str(self.file), row, cause, suggestion)])
-
-    def raise_faults(self) -> None:
-        if self.faults:
-            raise LoadError(self._in_order())
-
-    def _in_order(self) -> list[Problem]:
-        return sorted(self.faults, key=lambda fault: fault.line or 0)

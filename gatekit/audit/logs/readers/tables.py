@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 
 from gatekit.audit.logs.readers.headings import Layout, layout_of
-from gatekit.audit.logs.readers.rows import Remarks, Row
+from gatekit.audit.logs.readers.rows import Row
+from gatekit.loading.sheets.remarks import Remarks
 from gatekit.loading.workflow_schema import ColumnsSpec
 from gatekit.model.problems import Fault
 

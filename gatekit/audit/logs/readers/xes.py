@@ -8,8 +8,9 @@ from xml.parsers import expat
 
 from gatekit.audit.logs import limits
 from gatekit.audit.logs.readers.headings import further_headings
-from gatekit.audit.logs.readers.rows import Remarks, Row
-from gatekit.audit.logs.readers.stream import BLOCK_BYTES
+from gatekit.audit.logs.readers.rows import Row, lifecycle_of
+from gatekit.loading.sheets.remarks import Remarks
+from gatekit.loading.sheets.stream import BLOCK_BYTES
 from gatekit.loading.workflow_schema import ColumnsSpec
 from gatekit.model.problems import quote
 from gatekit.model.text import text_key
@@ -105,7 +106,7 @@ class _Reader:
             (event.get(case) or self._trace.get(case.removeprefix("case:"), "")).strip(),
             event.get(activity, "").strip(),
             event.get(time, "").strip(),
-            event.get("lifecycle:transition", ""),
+            lifecycle_of(event.get("lifecycle:transition", ""), event.get("lifecycle:state", "")),
             instance=event.get("concept:instance", ""),
             further=self._further_of(event) if self._further else (),
         )

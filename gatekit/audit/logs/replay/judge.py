@@ -11,9 +11,10 @@ from itertools import pairwise
 from gatekit.audit.logs.analysis.cases import CaseAuditor
 from gatekit.audit.logs.analysis.details import Details
 from gatekit.audit.logs.analysis.history import History
-from gatekit.audit.logs.analysis.meanings import Meaning, Phase
+from gatekit.audit.logs.analysis.meanings import Meaning
 from gatekit.audit.logs.analysis.verdicts import verdict_on
 from gatekit.audit.logs.findings import LogFinding, OverdueClock
+from gatekit.audit.logs.readers.phases import Phase
 from gatekit.audit.logs.replay.gaps import Gap, Gaps
 from gatekit.audit.logs.replay.gates import RANKS, CaseGate, Links, links_of
 from gatekit.audit.logs.replay.plan import Plan

@@ -9,8 +9,9 @@ from typing import NamedTuple
 from gatekit.audit.logs.analysis.cases import CaseAuditor
 from gatekit.audit.logs.analysis.details import Details, Units
 from gatekit.audit.logs.analysis.history import History
-from gatekit.audit.logs.analysis.meanings import Meaning, Phase
+from gatekit.audit.logs.analysis.meanings import Meaning
 from gatekit.audit.logs.findings import Occurrence
+from gatekit.audit.logs.readers.phases import Phase
 from gatekit.model.lifecycles import BLOCKED, COMPLETED, OPEN, SATISFIED
 from gatekit.model.units import row_key
 from gatekit.model.workflow import Workflow

@@ -12,7 +12,7 @@ import openpyxl
 import pytest
 
 from gatekit import LoadError
-from gatekit.audit.logs import limits
+from gatekit.loading.sheets import limits
 from tests.audit.logs.kit import HEADINGS, audit, picked, refusal, workflow
 
 NAMES = ["Case ID", "Activity", "Timestamp"]

@@ -1,4 +1,4 @@
-"""A log's bytes and text, unpacked and decoded as they are read, within the limits."""
+"""A file's bytes and text, unpacked and decoded as they are read, within the limits."""
 
 from __future__ import annotations
 
@@ -14,8 +14,10 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
-from gatekit.audit.logs import limits
-from gatekit.loading.files import unopenable
+from gatekit.loading.extras import require_extra
+from gatekit.loading.files import marked_encoding, unopenable
+from gatekit.loading.sheets import limits
+from gatekit.loading.sheets.remarks import Remarks
 from gatekit.model.problems import Fault, LoadError
 
 # Told the fraction of the work that is done.
@@ -23,6 +25,9 @@ Progress = Callable[[float], None]
 
 BLOCK_BYTES = 1 << 16
 _GZIP_MARK = b"\x1f\x8b"
+_ZIP_MARK = b"PK\x03\x04"
+_OLD_OFFICE_MARK = b"\xd0\xcf\x11\xe0"
+_NOT_TEXT = "the file is not text in a known encoding", "Export it as UTF-8 CSV, or name its encoding with --encoding."
 _OR_WINDOWS_1252 = "gatekit.or-windows-1252"
 
 
@@ -44,7 +49,7 @@ def rereadable(path: Path) -> Iterator[Path]:
         except (OSError, ValueError) as error:
             raise unopenable(path, error) from None
         if not file.seekable():
-            path = Path(stack.enter_context(tempfile.TemporaryDirectory()), "log")
+            path = Path(stack.enter_context(tempfile.TemporaryDirectory()), "rows")
             with path.open("wb") as copy:
                 shutil.copyfileobj(file, copy)
         yield path
@@ -82,7 +87,7 @@ class Unpacked(io.RawIOBase):
             check_unpacked(self._file.tell(), self._given, limits.UNPACKED_GZIP_BYTES, advice)
         self._unbroken = 0 if any(mark in data for mark in self._breaks) else self._unbroken + len(data)
         if self._breaks and self._unbroken > limits.LINE_BYTES:
-            raise Fault(f"a line or tag is longer than the limit of {limits.LINE_BYTES:,} bytes", "Is this a log?")
+            raise Fault(f"a line or tag is longer than the limit of {limits.LINE_BYTES:,} bytes", "Check the file.")
         if self._progress:
             self._progress(self._file.tell() / self._size)
         buffer[: len(data)] = data
@@ -91,6 +96,37 @@ class Unpacked(io.RawIOBase):
     def close(self) -> None:
         self._file.close()
         super().close()
+
+
+@contextmanager
+def reported(remarks: Remarks) -> Iterator[None]:
+    """Turns what stops the reading of a file into a `LoadError`."""
+    try:
+        yield
+    except UnicodeError:
+        raise remarks.fatal(*_NOT_TEXT) from None
+    except Fault as fault:
+        raise remarks.fatal(fault.cause, fault.suggestion) from None
+
+
+def opening_text(path: Path, encoding: str | None, sheet: str | None, name: object) -> tuple[str, str | None] | None:
+    """How a file of text begins, and its encoding if that is known. None for a workbook."""
+    with Unpacked(path) as content:
+        start = content.read(BLOCK_BYTES) or b""
+    if start.startswith(_OLD_OFFICE_MARK):
+        raise Fault("this is an old XLS workbook, or one with a password", "Save it as plain XLSX or CSV.")
+    if start.startswith(_ZIP_MARK):
+        require_extra("xlsx", str(name), "openpyxl", "defusedxml")
+        return None
+    encoding = marked_encoding(start) or encoding
+    opening = start.decode(encoding or "utf-8", "replace").lstrip("\ufeff \t\r\n")
+    if not opening and len(start) < BLOCK_BYTES:
+        raise Fault("the file is empty", "Export it again.")
+    if "\0" in opening:
+        raise Fault("the file is not text, or has NUL characters in it", "Export it as UTF-8 CSV, without them.")
+    if sheet is not None:
+        raise Fault("--sheet is for XLSX workbooks, and this is not one", "Leave it out.")
+    return opening, encoding
 
 
 def text_of(content: Unpacked, encoding: str | None) -> io.TextIOWrapper:

@@ -1,4 +1,4 @@
-"""The time column: what `Calendar` reads, and what only machines and spreadsheets write.
+"""Dates and times in cells: what `Calendar` reads, and what only machines and spreadsheets write.
 
 A value becomes a `datetime` in its own offset, or else in the workflow's zone. One with no time becomes a `date`.
 """
@@ -11,7 +11,7 @@ from datetime import UTC, date, datetime, time, timedelta
 from functools import lru_cache
 from itertools import repeat
 
-from gatekit.audit.logs.readers.rows import Remarks
+from gatekit.loading.sheets.remarks import Remarks
 from gatekit.model.dates import Calendar
 from gatekit.model.problems import Fault, quote
 from gatekit.model.text import text_key

@@ -1,0 +1,1 @@
+"""Files of rows as spreadsheets and other systems save them. The log audit and the import both read through these."""
