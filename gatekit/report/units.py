@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable
 from typing import Any
@@ -10,44 +9,18 @@ from typing import Any
 from gatekit.model.problems import listed
 from gatekit.model.values import Type
 from gatekit.model.workflow import Workflow
+from gatekit.wording.values import MOST_NAMED, ranges, singular
 
 Json = dict[str, Any]
 
 FEW = 5
 """Up to this many rows of a kind are shown one by one."""
-_MOST_NAMED = 12
-_NUMBERED = re.compile(r"(\D*)([0-9]{1,9})")
-
-
-def singular(field: str) -> str:
-    """What one of a list is called: `plots` gives `plot`. A name that is no regular plural stays as it is."""
-    name = field.replace("_", " ")
-    return re.sub(r"(?:(?<=ss)|(?<=x)|(?<=ch)|(?<=sh))es$|(?<=[^siu])s$", "", re.sub(r"(?<=\w\w)ies$", "y", name))
 
 
 def some(names: Iterable[str]) -> str:
     """The first few, and how many are left out."""
     every = list(names)
-    return listed(every if len(every) <= _MOST_NAMED else [*every[:_MOST_NAMED], f"{len(every) - _MOST_NAMED:,} more"])
-
-
-def ranges(units: Iterable[object]) -> str:
-    """As in `1 to 40, 42, B1 to B9`. A long list ends with how many it leaves out."""
-    runs: list[list[str]] = []
-    for unit in map(str, units):
-        if runs and _follows(runs[-1][-1], unit):
-            runs[-1].append(unit)
-        else:
-            runs.append([unit])
-    parts = [part for run in runs for part in ([run] if len(run) > 3 else [[unit] for unit in run])]
-    named = ", ".join(part[0] if len(part) == 1 else f"{part[0]} to {part[-1]}" for part in parts[:_MOST_NAMED])
-    left_out = sum(map(len, parts[_MOST_NAMED:]))
-    return f"{named} and {left_out:,} more" if left_out else named
-
-
-def _follows(earlier: str, later: str) -> bool:
-    one, two = _NUMBERED.fullmatch(earlier), _NUMBERED.fullmatch(later)
-    return bool(one and two and one[1] == two[1] and int(one[2]) + 1 == int(two[2]))
+    return listed(every if len(every) <= MOST_NAMED else [*every[:MOST_NAMED], f"{len(every) - MOST_NAMED:,} more"])
 
 
 def field_text(workflow: Workflow, name: str, declared: Type, value: Any) -> str:

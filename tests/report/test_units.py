@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from gatekit.report.units import ranges, singular
+from gatekit.wording.values import ranges, singular
 
 
 def test_ranges_name_exactly_the_units_given():

@@ -11,7 +11,7 @@ from gatekit.model.problems import listed
 from gatekit.model.requirements import Group, Link
 from gatekit.model.workflow import Action, Workflow
 from gatekit.report.tones import Tone, tone
-from gatekit.report.units import singular
+from gatekit.wording.values import singular
 
 Shape = Literal["box", "round", "gate", "tool"]
 

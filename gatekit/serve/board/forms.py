@@ -15,13 +15,14 @@ from gatekit.model.problems import listed
 from gatekit.model.units import find_unit
 from gatekit.model.values import Type
 from gatekit.model.workflow import Workflow
-from gatekit.report.units import singular, titled
+from gatekit.report.units import titled
 from gatekit.serve.board.rendering import label, link, page, words
 from gatekit.serve.http import limits
 from gatekit.serve.http.bodies import Form, read_form
 from gatekit.serve.http.replies import Refusal, faults_as
 from gatekit.serve.http.service import Service
 from gatekit.serve.http.sessions import Notice, cookie_name, signed_in
+from gatekit.wording.values import singular
 
 _OUR_PAGE = re.compile(r"/(?:[a-z]+)?(?:\?[!-~]*)?")
 _PLACE = re.compile(r"[\w-]{1,100}", re.ASCII)

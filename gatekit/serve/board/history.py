@@ -15,8 +15,9 @@ from gatekit.model.tables import DROPPED_MARK, MARK
 from gatekit.model.workflow import Workflow
 from gatekit.report.clocks import clock_changes
 from gatekit.report.documents import document_changes
-from gatekit.report.units import list_change, singular
+from gatekit.report.units import list_change
 from gatekit.serve.board.rendering import label, words
+from gatekit.wording.values import singular
 
 _PAGE = 30
 _MOST_DETAILS = 8

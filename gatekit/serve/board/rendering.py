@@ -32,9 +32,9 @@ from gatekit.report.clocks import clock_state, clock_tone
 from gatekit.report.documents import awaits_reading
 from gatekit.report.html.templating import asset, environment, policy_hash
 from gatekit.report.tones import tone, tone_rules
-from gatekit.report.units import alike, by_kind, singular, some, titled
-from gatekit.report.values import day_text, moment_text, value_text
+from gatekit.report.units import alike, by_kind, some, titled
 from gatekit.serve.http.replies import Refusal
+from gatekit.wording.values import day_text, moment_text, singular, value_text
 
 SOON_DAYS = 30
 

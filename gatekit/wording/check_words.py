@@ -20,9 +20,8 @@ from gatekit.model.expressions import Expression, Scope, compile_expression
 from gatekit.model.problems import counted
 from gatekit.model.tables import Record
 from gatekit.model.workflow import Evidence, Workflow
-from gatekit.report.expression_words import Value, Wording, sentence, simplified
-from gatekit.report.units import singular
-from gatekit.report.values import day_text, moment_text
+from gatekit.wording.expression_words import Value, Wording, sentence, simplified
+from gatekit.wording.values import day_text, moment_text, singular
 
 _MISSING = "missing"
 

@@ -6,8 +6,8 @@ import pytest
 import gatekit
 from gatekit.core.reviews import review_cited
 from gatekit.live.reader import Reader
-from gatekit.report.check_words import failed_checks, worded_checks
 from gatekit.synthesis.samples import sample_case, sample_documents
+from gatekit.wording.check_words import failed_checks, worded_checks
 from tests.live.office import WORKFLOW, Office, certificate, ok
 from tests.support import NOW, WORKFLOWS, Clock, data_of, shipped, workflow_from
 

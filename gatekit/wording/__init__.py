@@ -1,0 +1,1 @@
+"""Values, expressions and checks in plain words, for pages and letters alike."""
