@@ -22,7 +22,7 @@ from gatekit.evidence.facts import read_document
 from gatekit.evidence.pages import Attachment, Content, Page
 from gatekit.evidence.readers import PastLimit, Scan, Unopenable
 from gatekit.evidence.readers.flow import from_text
-from gatekit.evidence.readers.text import declared_text
+from gatekit.evidence.readers.text import declared_text, own_charset
 from gatekit.loading.files import read_bytes
 from gatekit.model import limits
 from gatekit.model.problems import Fault, LoadError
@@ -44,8 +44,21 @@ _PICTURE = re.compile(
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|RIFF....WEBP|....ftyp(?:hei|mif|avif)|BM....\0\0\0\0", re.DOTALL
 )
 _MIME_HEADERS = re.compile(rb"(?:(?:[\w-]+:|[ \t])[^\n]*\n)*MIME-Version:", re.IGNORECASE)
-_HTML = re.compile(r"\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html)\b", re.IGNORECASE)
-_CHARSET = re.compile(rb"""<meta[^>]{1,200}charset=["']?([\w-]+)""", re.IGNORECASE)
+_HTML = re.compile(
+    r"\s*(?:(?:<\?xml[^>]*>|<!--(?>.*?-->))\s*)*<(?:!doctype html|html|head|body|meta|style|table|div|h1|p)[\s>]",
+    re.IGNORECASE | re.DOTALL,
+)
+_NOT_READ = {
+    re.compile(rb"\{\\rtf"): ("the file is in Rich Text Format", "Save it as DOCX or PDF."),
+    re.compile(rb"(?s).{,200}<\?mso-application"): (
+        "the file is in an XML format of Office",
+        "Save it as DOCX or XLSX.",
+    ),
+    re.compile(rb"\x78\x9f\x3e\x22"): (
+        "the file is Outlook's winmail.dat, which wraps a message and its attachments",
+        "Open it in Outlook and save what is in it, or ask for it to be sent again as HTML.",
+    ),
+}
 _CONTROL_CODES = re.compile(r"[\x00-\x08\x0e-\x1f\x7f\ud800-\udfff]")
 _CLAIMS = {"pdf": "a PDF", "docx": "a Word document", "xlsx": "a workbook"}
 
@@ -131,21 +144,25 @@ class _Opener:
 
     def unpack(self, file: Attachment, depth: int) -> Iterator[Document]:
         name, suffix = safe_name(file.name), Path(file.name).suffix[1:].lower()
+        attachments: Sequence[Attachment] = ()
         try:
             if time.monotonic() > self._deadline:
                 raise Fault(f"the email took longer than the limit of {FILE_SECONDS} seconds", "File this by itself.")
             content = file.content or _content(file, suffix)
             if content.attachments and depth == EMAIL_DEPTH:
                 raise Fault(f"emails are nested deeper than the limit of {EMAIL_DEPTH}", "File this one by itself.")
+            attachments = content.attachments
+            if content.unread:
+                raise Fault(*content.unread)
             text = _checked(content.text)
         except Fault as fault:
             if isinstance(fault, PastLimit) and not depth:
                 raise
             pages = self._recognised(file.data, suffix) if isinstance(fault, Scan) else ()
             yield Document(name, "", file.data, pages, fault.with_traceback(None))
-            return
-        yield Document(name, text, file.data, content.pages)
-        for attachment in content.attachments:
+        else:
+            yield Document(name, text, file.data, content.pages)
+        for attachment in attachments:
             yield from self.unpack(attachment, depth + 1)
 
     def _recognised(self, data: bytes, suffix: str) -> Sequence[Page]:
@@ -169,8 +186,8 @@ def _content(file: Attachment, suffix: str) -> Content:
         content = _read("archive:read_archive", data)
     elif data.startswith(b"\xd0\xcf\x11\xe0"):
         content = _read("outlook:read_compound_file", data)
-    elif data.startswith(b"{\\rtf"):
-        raise Fault("the file is in Rich Text Format", "Save it as DOCX or PDF.")
+    elif known := next((words for start, words in _NOT_READ.items() if start.match(data)), None):
+        raise Fault(*known)
     elif _PICTURE.match(data):
         raise Scan("the file is a picture or a scan, with no text", "Ask for the original, or have a person read it.")
     elif suffix in _CLAIMS:
@@ -181,12 +198,10 @@ def _content(file: Attachment, suffix: str) -> Content:
 
 
 def _from_text(file: Attachment, suffix: str) -> Content:
-    text = declared_text(file.data, file.charset)
-    if suffix not in ("html", "htm") and not _HTML.match(text):
+    is_html = suffix in ("html", "htm", "xhtml") or bool(_HTML.match(file.data[:2_000].decode("latin-1")))
+    text = declared_text(file.data, file.charset or (own_charset(file.data) if is_html else None))
+    if not is_html and not _HTML.match(text[:2_000]):
         return from_text(_checked(text))
-    declared = _CHARSET.search(file.data[:2_000])
-    if declared and not file.charset and not declared[1].lower().startswith(b"utf") and text.encode() != file.data:
-        text = declared_text(file.data, declared[1].decode())
     content: Content = _read("markup:read_html", text)
     return content
 

@@ -98,6 +98,8 @@ class Content(NamedTuple):
     """For people, agents and search. No fact is taken from it."""
     pages: list[Page]
     attachments: tuple[Attachment, ...] = ()
+    unread: tuple[str, str] | None = None
+    """The cause and what to do, for an email whose attachments were found but whose body cannot be read."""
 
 
 def shown(text: str) -> str:

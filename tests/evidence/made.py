@@ -1,6 +1,7 @@
 """Files as real tools make them."""
 
 import io
+import zipfile
 from datetime import date
 from email.message import EmailMessage
 
@@ -73,6 +74,13 @@ def pdf(draw=write_lines, **options):
 def word(write):
     write(document := docx.Document())
     document.save(out := io.BytesIO())
+    return out.getvalue()
+
+
+def repacked(data, change=lambda part: part, added=()):
+    with zipfile.ZipFile(io.BytesIO(data)) as source, zipfile.ZipFile(out := io.BytesIO(), "w") as copy:
+        for name, part in ({name: change(source.read(name)) for name in source.namelist()} | dict(added)).items():
+            copy.writestr(name, part)
     return out.getvalue()
 
 

@@ -47,7 +47,7 @@ def test_what_a_file_holds_decides_how_it_is_read():
         ("a.txt", b"\xef\xbb\xbf\n", "has no text"),
         ("a.pdf", b"<html>Sign in to download</html>", "is damaged, or is not a PDF"),
         ("a.docx", b"junk", "is damaged, or is not a Word document"),
-        ("a.eml", b"junk", "is damaged"),
+        ("a.eml", b"junk", "is not an email"),
         ("a.pdf", b"\x89PNG\r\n", "a picture or a scan"),
         ("a.docx", b"\xd0\xcf\x11\xe0" + "EncryptedPackage".encode("utf-16-le"), "encrypted"),
         ("a.msg", b"\xd0\xcf\x11\xe0", "old Office format"),
@@ -143,7 +143,7 @@ def test_in_a_layout_table_the_line_after_a_blank_label_is_not_its_value():
 
 def test_the_version_that_a_mail_program_shows_is_read_and_its_logo_is_passed_over():
     message = mail(TEXT)
-    message.add_alternative(html("<td>"), subtype="html")
+    message.add_alternative(html("<td>") + "<img src=cid:logo>", subtype="html")
     message.get_payload()[1].add_related(b"\x89PNG", "image", "png", cid="<logo>")
     assert facts_in(message.as_bytes()) == UNSIGNED
 

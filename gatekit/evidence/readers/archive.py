@@ -21,5 +21,5 @@ def read_archive(data: bytes) -> Content:
     if tag.endswith("}workbook"):
         from gatekit.evidence.readers.workbook import read_workbook
 
-        return read_workbook(package)
+        return read_workbook(package, main)
     raise Fault("the file is a ZIP archive or an Office file, but not a DOCX or XLSX", "Send a DOCX, XLSX or PDF.")

@@ -5,41 +5,43 @@ from __future__ import annotations
 import re
 from typing import Any, NamedTuple
 
-from lxml import etree
+from selectolax.lexbor import LexborHTMLParser
 
 from gatekit.evidence.pages import BLANK, PICTURE, STRUCK, TICKED, UNTICKED, Content
 from gatekit.evidence.readers import PastLimit, parsing
 from gatekit.evidence.readers.flow import Block, Line, Run, Table, TableCell, lines_of, set_out
-from gatekit.evidence.readers.symbols import in_font, raised, symbol_font
+from gatekit.evidence.readers.markup_styles import Style, Styles
+from gatekit.evidence.readers.symbols import raised, typed_in
 from gatekit.model.problems import Fault
 
 HTML_CHARACTERS = 2_000_000
 _MOST_SPANNED = 1_000
 
-# Each of these also ends a paragraph that has no end tag.
-_BLOCKS = re.compile(
-    r"h[1-6r]|p|div|li|[oud]l|d[dt]|pre|table|caption|blockquote|section|article|header|footer|address|aside|main|nav"
-    r"|form|fieldset|legend|figure|figcaption|details|summary|center|tr"
-)
-_UNSEEN = {"script", "style", "title", "template", "datalist", "button"}
 _BOLD = re.compile(r"b|strong|th|h[1-6]|dt|legend")
-_HIDING = re.compile(
-    r"display:none|visibility:(?:hidden|collapse)|mso-hide:all|(?<![\w-])opacity:0(?:\.0*)?(?![\d.])"
-    r"|(?<![\w-])(?:max-)?height:0(?![\d.]).*overflow:hidden"
-)
-_RULE = re.compile(r"([^{}]{1,500})\{([^{}]*)\}")
-_SIMPLE_SELECTOR = re.compile(r"\w*(?:[.#][\w-]+)?")
+_ZERO = re.compile(r"(?:0+\.?0*|\.0+)[a-z%]*")
+_FAR_OFF = re.compile(r"-\d{3,}.*")
+_WHITE = ("white", "#fff", "#ffffff", "rgb(255,255,255)")
+_OWN_LINE = ("block", "list-item", "flex", "grid", "table", "table-row", "flow-root")
 
 
 class _Look(NamedTuple):
     bold: bool = False
     struck: bool = False
     raised: bool = False
-    preformatted: bool = False
+    spacing: str = ""
     tiny: bool = False
-    white: bool = False
+    invisible: bool = False
+    ink: str = ""
     on_colour: bool = False
     font: str = ""
+    in_a_row: bool = False
+    """Its children stand side by side."""
+
+    @property
+    def is_seen(self) -> bool:
+        return not (
+            self.tiny or self.invisible or self.ink == "transparent" or (self.ink in _WHITE and not self.on_colour)
+        )
 
 
 def read_html(html: str) -> Content:
@@ -50,28 +52,51 @@ def html_blocks(html: str) -> list[Block]:
     if len(html) > HTML_CHARACTERS:
         raise PastLimit(f"the HTML is longer than the limit of {HTML_CHARACTERS:,} characters", "Print it to a PDF.")
     with parsing("HTML"):
-        parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, no_network=True)
-        # A browser shows what follows these end tags, and the parser would drop it.
-        root = etree.fromstring(re.sub(r"(?i)</(?:body|html)\s*>", "", html).encode(errors="replace") or b" ", parser)
-        if any(error.level_name == "FATAL" for error in parser.error_log):
-            raise Fault("the HTML is nested too deeply to be read whole", "Print it to a PDF.")
-        return [] if root is None else _Flow(_style_rules(root)).of(root, _Look())
+        # The parser runs no scripts, so it would take the insides of `noscript` for part of the page.
+        html = re.sub(r"(?i)<(/?)noscript\b", r"<\1noembed", html)
+        page = LexborHTMLParser(html.encode(errors="replace").decode())
+        try:
+            return _Flow(Styles(page)).of(page.root, _Look())
+        except RecursionError:
+            raise Fault("the HTML is nested too deeply to be read whole", "Print it to a PDF.") from None
 
 
-def _style_rules(root: Any) -> dict[str, str]:
-    """The declarations for each selector that is a tag, a class or an id. Rules for some screens only are left out."""
-    sheet = "".join(each.text or "" for each in root.iter("style"))
-    sheet = re.sub(r"(?s)/\*.*?(?:\*/|$)|<!--|-->|@media[^{]*\{(?:[^{}]*\{[^{}]*\})*", "", sheet)
-    rules: dict[str, str] = {}
-    for rule in filter(None, (_RULE.fullmatch(each + "}") for each in sheet.split("}"))):
-        for selector in filter(_SIMPLE_SELECTOR.fullmatch, map(str.strip, rule[1].split(","))):
-            rules[selector] = f"{rules.get(selector, '')};{rule[2]}"[-2_000:]
-    return rules
+def _is_hidden(style: Style) -> bool:
+    if style.get("display") == "none" or style.get("mso-hide") == "all" or _ZERO.fullmatch(style.get("opacity", "")):
+        return True
+    sizes = (style.get(name, "") for name in ("height", "max-height", "width", "max-width"))
+    if style.get("overflow") == "hidden" and any(each == "1px" or _ZERO.fullmatch(each) for each in sizes):
+        return True
+    is_placed = style.get("position") in ("absolute", "fixed")
+    return is_placed and any(_FAR_OFF.fullmatch(style.get(name, "")) for name in ("left", "top"))
+
+
+def _look(tag: str, given: dict[str, str | None], style: Style, outer: _Look) -> _Look:
+    size, visibility = style.get("font-size"), style.get("visibility", "inherit")
+    ink, fill = (
+        style.get("color") or (given.get("color") or "").lower(),
+        style.get("background") or given.get("bgcolor"),
+    )
+    is_plain = (fill or "").lower() in ("", "none", "transparent", "inherit", "initial")
+    return _Look(
+        outer.bold or bool(_BOLD.fullmatch(tag) or re.match(r"bold|[6-9]00", style.get("font-weight", ""))),
+        outer.struck
+        or "line-through" in style.get("text-decoration", "line-through" * (tag in ("s", "strike", "del"))),
+        outer.raised or tag == "sup" or style.get("vertical-align") == "super",
+        style.get("white-space", "pre" if tag in ("pre", "xmp", "listing", "plaintext") else outer.spacing),
+        bool(_ZERO.fullmatch(size)) if size else outer.tiny,
+        outer.invisible if visibility == "inherit" else visibility in ("hidden", "collapse"),
+        ink if ink not in ("", "inherit") else outer.ink,
+        "background-image" in style or (outer.on_colour if is_plain else (fill or "").lower() not in _WHITE),
+        style.get("font-family") or given.get("face") or outer.font,
+        style.get("display") == "table-row"
+        or (style.get("display") in ("flex", "inline-flex") and "column" not in style.get("flex-direction", "")),
+    )
 
 
 class _Flow:
-    def __init__(self, rules: dict[str, str]) -> None:
-        self._rules = rules
+    def __init__(self, styles: Styles) -> None:
+        self._styles = styles
         self._blocks: list[Block] = []
         self._runs: list[Run] = []
 
@@ -80,58 +105,50 @@ class _Flow:
         self._end_line()
         return self._blocks
 
-    def _style(self, element: Any) -> str:
-        names = ["", *(f".{name}" for name in element.get("class", "").split()), f"#{element.get('id')}"]
-        declared = [self._rules.get(tag + name, "") for name in names for tag in ("", element.tag)]
-        return "".join(";".join([*declared, element.get("style", "")]).lower().split())
-
-    def _look(self, element: Any, outer: _Look) -> _Look | None:
-        """None if it is not shown."""
-        tag, style = element.tag, self._style(element)
-        if tag in _UNSEEN or element.get("hidden") is not None or _HIDING.search(style[:4_000]):
-            return None
-        font = re.search(r"font-family:([^;]*)", style)
-        size, colour = re.search(r"font-size:([\d.]+)", style), re.search(r"(?<![\w-])color:([^;!]*)", style)
-        ink = colour[1] if colour else element.get("color", "").lower()
-        return _Look(
-            outer.bold or bool(_BOLD.fullmatch(tag) or re.search(r"font-weight:(?:bold|[6-9]00)", style)),
-            outer.struck or tag in ("s", "strike", "del") or "line-through" in style,
-            outer.raised or tag == "sup" or "vertical-align:super" in style,
-            outer.preformatted or tag == "pre" or "white-space:pre" in style,
-            not size[1].strip("0.") if size else outer.tiny,
-            ink in ("white", "#fff", "#ffffff", "transparent", "rgb(255,255,255)") if ink else outer.white,
-            outer.on_colour or "background" in style or element.get("bgcolor") is not None,
-            font[1] if font else element.get("face", outer.font),
-        )
+    def _shown(self, parent: Any, outer: _Look, *tags: str) -> list[tuple[Any, _Look]]:
+        styled = ((child, self._styles.of(child)) for child in parent.iter() if child.tag in tags)
+        return [
+            (each, _look(each.tag, each.attributes, style, outer)) for each, style in styled if not _is_hidden(style)
+        ]
 
     def _inside(self, element: Any, look: _Look) -> None:
-        self._text(element.text, look)
-        child = next(iter(element), None)
-        while child is not None:  # Closing a paragraph gives it new siblings.
-            self._element(child, look)
-            self._text(child.tail, look)
-            child = child.getnext()
+        is_folded = element.tag == "details" and "open" not in element.attributes
+        self._generated(element, "before", look)
+        for child in element.iter(include_text=True):
+            if child.is_element_node:
+                self._element(child, look)
+            elif child.is_text_node and not is_folded:
+                self._text(child.text_content, look)
+        self._generated(element, "after", look)
+
+    def _generated(self, element: Any, part: str, look: _Look) -> None:
+        if (style := self._styles.of(element, part)) and not _is_hidden(style):
+            self._text(style.get("content"), _look("", {}, style, look))
 
     def _element(self, element: Any, outer: _Look) -> None:
-        if not isinstance(tag := element.tag, str):
+        tag, style, given = element.tag, self._styles.of(element), element.attributes
+        look, display = _look(tag, given, style, outer), style.get("display")
+        if (given.get("type") or "").lower() in ("checkbox", "radio") and outer.is_seen:
+            # A page that draws its own boxes hides the real ones, which still hold the choice.
+            self._runs.append(Run(f" {TICKED if 'checked' in given else UNTICKED} "))
+        elif _is_hidden(style):
             return
-        if tag == "p":
-            _close_paragraph(element)
-        if (look := self._look(element, outer)) is None:
-            return
-        if tag == "br":
+        elif tag == "br":
             self._end_line(even_empty=True)
         elif tag in ("input", "select", "textarea", "img"):
-            self._runs.append(Run(_control(element)))
+            self._runs.append(Run("" if look.invisible else _control(element)))
         elif tag == "table":
-            self._end_line()
             self._table(element, look)
-        elif tag == "dd" and getattr(element.getprevious(), "tag", "") == "dt":
+        elif tag == "dd" and getattr(_previous(element), "tag", "") == "dt":
             self._runs.append(Run("\t"))
             self._inside(element, look)
-            self._runs.append(Run("" if "".join(element.itertext()).strip() else BLANK))
+            self._runs.append(Run("" if element.text().strip() else BLANK))
             self._end_line()
-        elif _BLOCKS.fullmatch(tag):
+        elif outer.in_a_row or display in ("table-cell", "inline-block"):
+            self._runs.append(Run("  " * bool(self._runs)))
+            self._inside(element, look)
+            self._runs.append(Run("  "))
+        elif display in _OWN_LINE:
             self._end_line()
             self._inside(element, look)
             if tag != "dt":
@@ -140,15 +157,14 @@ class _Flow:
             self._inside(element, look)
 
     def _text(self, text: str | None, look: _Look) -> None:
-        if not text or look.tiny or (look.white and not look.on_colour):
+        if not text or not look.is_seen:
             return
-        if not look.preformatted:
-            text = re.sub(r"[ \t\r\n\f]+", " ", text)
+        if look.spacing not in ("pre", "pre-wrap", "break-spaces"):
+            text = re.sub(r"[ \t\r\f]+" if look.spacing == "pre-line" else r"[ \t\r\n\f]+", " ", text)
             text = text.lstrip(" ") if not self._runs or self._runs[-1].text.endswith((" ", "\t")) else text
         if look.struck and text.strip():
             text = STRUCK
-        if text:
-            text = in_font(text, symbol_font(look.font)) if look.font else text
+        if text := typed_in(text.replace("\xad", ""), look.font):
             self._runs.append(Run(raised(text) if look.raised else text, look.bold))
 
     def _end_line(self, *, even_empty: bool = False) -> None:
@@ -159,59 +175,50 @@ class _Flow:
         self._runs = []
 
     def _table(self, table: Any, look: _Look) -> None:
+        self._end_line()
+        for caption, inner in self._shown(table, look, "caption"):
+            self._blocks += _Flow(self._styles).of(caption, inner)
+        groups = [each for tag in ("thead", "tbody", "tfoot") for each in self._shown(table, look, tag)]
+        self._blocks.append(Table([row for group in groups for row in self._rows(*group)]))
+
+    def _rows(self, group: Any, look: _Look) -> list[list[TableCell]]:
         rows: list[list[TableCell]] = []
         taken_until: dict[int, int] = {}
-        for row, row_look in self._rows(table, look):
+        for row, row_look in (shown := self._shown(group, look, "tr")):
+            left, column = len(shown) - len(rows), 0
             rows.append(cells := [])
-            column = 0
-            for element in row.iterchildren("td", "th"):
+            for element, inner in self._shown(row, row_look, "td", "th"):
                 while taken_until.get(column, 0) >= len(rows):
                     column += 1
-                columns, down = _span(element, "colspan"), _span(element, "rowspan")
-                inner = self._look(element, row_look)
-                cells.append(TableCell(_Flow(self._rules).of(element, inner) if inner else [], column, columns, down))
+                columns, down = _span(element, "colspan") or 1, min(_span(element, "rowspan") or left, left)
+                cells.append(TableCell(_Flow(self._styles).of(element, inner), column, columns, down))
                 if down > 1:
                     taken_until |= dict.fromkeys(range(column, column + columns), len(rows) + down - 1)
                 column += columns
-        self._end_line()
-        self._blocks.append(Table(rows))
-
-    def _rows(self, parent: Any, outer: _Look) -> list[tuple[Any, _Look]]:
-        """Whatever else is in a table is shown above it."""
-        rows = []
-        for child in parent.iterchildren("*"):
-            if child.tag != "tr" and child.find(".//tr") is None:
-                self._element(child, outer)
-            elif look := self._look(child, outer):
-                rows += [(child, look)] if child.tag == "tr" else self._rows(child, look)
         return rows
 
 
-def _close_paragraph(paragraph: Any) -> None:
-    """Moves out what follows the first block in a paragraph. The parser knows only the older blocks."""
-    if (first := next((each for each in paragraph if _BLOCKS.fullmatch(str(each.tag))), None)) is not None:
-        parent, moved = paragraph.getparent(), [first, *first.itersiblings()]
-        moved[-1].tail, paragraph.tail = (moved[-1].tail or "") + (paragraph.tail or ""), None
-        at = parent.index(paragraph) + 1
-        parent[at:at] = moved
+def _previous(element: Any) -> Any:
+    while (element := element.prev) is not None and not element.is_element_node:
+        pass
+    return element
 
 
 def _span(cell: Any, name: str) -> int:
-    digits = re.match(r"\s*([0-9]{1,6})", cell.get(name, ""))
-    return max(1, min(int(digits[1]), _MOST_SPANNED)) if digits else 1
+    digits = re.match(r"\s*([0-9]{1,6})", cell.attributes.get(name) or "")
+    return min(int(digits[1]), _MOST_SPANNED) if digits else 1
 
 
 def _control(element: Any) -> str:
-    kind = element.get("type", "text").lower()
     if element.tag == "img":
         return PICTURE
-    if kind in ("checkbox", "radio"):
-        return f" {UNTICKED if element.get('checked') is None else TICKED} "
-    if kind in ("hidden", "submit", "button", "reset", "password", "image", "file"):
+    kind = (element.attributes.get("type") or "").lower()
+    if kind in ("hidden", "submit", "button", "reset", "password", "image", "file", "checkbox", "radio"):
         return ""
-    value = element.get("value", "") if element.tag == "input" else element.text or ""
+    value = element.attributes.get("value") or "" if element.tag == "input" else element.text()
     if element.tag == "select":
-        # A browser shows the first option when none is selected, but nobody chose it.
-        chosen = [each for each in element.iter("option") if each.get("selected") is not None]
-        value = chosen[0].text or "" if len(chosen) == 1 else ""
+        # A browser shows the first option when none is selected, but nobody chose it. Nor is a prompt a choice.
+        chosen = element.css("option[selected]")
+        given = chosen[0].attributes if len(chosen) == 1 else {"disabled": None}
+        value = "" if "disabled" in given or not given.get("value", "?") else given.get("label") or chosen[0].text()
     return f"  {' '.join(value.split()) or BLANK}  "

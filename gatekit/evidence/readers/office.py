@@ -42,20 +42,28 @@ class Package:
         for name, member in members.items():
             if member.flag_bits & 1:
                 raise locked("file")
-            if name.lower().endswith((".xml", ".rels")):
+            if name.lower().endswith((".xml", ".rels", ".vml")):
                 with archive.open(member) as file:
                     part = file.read(left + 1)
                 if (left := left - len(part)) < 0:
                     raise PastLimit(f"the file unpacks to more than the limit of {UNPACKED_BYTES:,} bytes", "Split it.")
                 self.parts[name] = _STRICT.sub(rb"http://schemas.openxmlformats.org/\1/2006/", part)
 
-    def xml(self, name: str | None) -> Any:
+    def xml(self, name: str | None, *, recover: bool = False) -> Any:
         """A part's root, or None if there is no such part. Names ignore case."""
         if name is None or name.lower() not in self._names:
             return None
-        parser = etree.XMLParser(resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True)
+        parser = etree.XMLParser(
+            resolve_entities=False,
+            no_network=True,
+            remove_comments=True,
+            remove_pis=True,
+            huge_tree=True,
+            recover=recover,
+        )
+        part = self.parts[self._names[name.lower()]]
         try:
-            return etree.fromstring(self.parts[self._names[name.lower()]], parser)
+            return etree.fromstring(part.replace(b"<br>", b"<br/> ") if recover else part, parser)
         except etree.XMLSyntaxError:
             raise damaged("file", f"{name[:60]} is not whole XML") from None
 
@@ -64,6 +72,8 @@ class Package:
         folder, file = posixpath.split(name)
         links, found = self.xml(posixpath.join(folder, "_rels", f"{file}.rels")), {}
         for link in () if links is None else links.iterchildren("{*}Relationship"):
-            target = posixpath.normpath(posixpath.join("/", folder, unquote(link.get("Target", "")))).lstrip("/")
+            target = posixpath.normpath(
+                posixpath.join("/", folder, unquote(link.get("Target", "")).replace("\\", "/"))
+            ).lstrip("/")
             found[link.get("Id", "")] = found[link.get("Type", "").rpartition("/")[2]] = target
         return found

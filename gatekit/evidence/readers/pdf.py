@@ -15,15 +15,18 @@ import pypdfium2.raw as pdfium
 from gatekit.evidence.pages import Box, Content, Page, Phrase, shown
 from gatekit.evidence.readers import PastLimit, Scan, damaged, locked, parsing
 from gatekit.evidence.readers.pdf_drawing import drawing_of
+from gatekit.evidence.readers.pdf_layers import switched_off
 from gatekit.evidence.readers.pdf_marks import drawn_word, interpret
 from gatekit.evidence.readers.pdf_pictured_boxes import pictured_boxes
 from gatekit.evidence.readers.pdf_words import notes_on, reading_turn, words_on
 from gatekit.evidence.readers.printed import phrases_of
+from gatekit.model.problems import Fault
 
 PDF_PAGES = 200
 PDF_STREAM_BYTES = 5_000_000
 PDF_UNPACKED_BYTES = 20_000_000
 
+_LAYERS = b"/OCProperties"
 _STREAM = re.compile(rb"stream\r?\n")
 _CONTENTS = re.compile(rb"/Contents\s+(\d+)\s+\d+\s+R")
 _OBJECT = re.compile(rb"(?<!\d)0*(\d{1,9})\s+\d{1,5}\s+obj")
@@ -53,21 +56,25 @@ def read_pdf(data: bytes) -> Content:
         # What is left can be an earlier revision, which would read as if it were whole.
         raise damaged("PDF", "it is cut short")
     with opened(data) as document:
-        if pdfium.FPDF_GetSecurityHandlerRevision(document) < 0:
-            _check_streams(data)
+        if document.get_formtype() == pdfium.FORMTYPE_XFA_FULL:
+            raise Fault("the PDF is an XFA form, which only Adobe's programs show", "Print it to a new PDF from one.")
+        is_encrypted = pdfium.FPDF_GetSecurityHandlerRevision(document) >= 0
+        may_have_layers = _LAYERS in data or (is_encrypted and b"/ObjStm" in data)
+        for stream in () if is_encrypted else _checked_streams(data):
+            may_have_layers |= _LAYERS in stream
         written: list[str] = []
         pages, steps = [], 0
         for number in range(1, len(document) + 1):
             written += [""] * (number > 1)
             with contextlib.closing(document[number - 1]) as page:
-                read, steps = _page(page, number, written, steps)
+                read, steps = _page(page, number, written, steps, switched_off(page) if may_have_layers else set())
             pages.append(read)
     if not any(character.isalnum() for page in pages for each in page.phrases for character in each.text):
         raise Scan("the PDF has no text: it is probably a scan", "Ask for the original, or have a person read it.")
     return Content("\n".join(written), pages)
 
 
-def _check_streams(data: bytes) -> None:
+def _checked_streams(data: bytes) -> Iterator[bytes]:
     """PDFium shows as much of a spoilt page as it can, and would drop the rest without a word."""
     if b"/ObjStm" not in data and not set(_CONTENTS.findall(data)) <= set(_OBJECT.findall(data)):
         raise damaged("PDF", "a page's content is lost")
@@ -82,21 +89,22 @@ def _check_streams(data: bytes) -> None:
         try:
             body = base64.a85decode(body.strip(), adobe=True) if packed[1] else body
             # Without the header and the checksum, which some writers get wrong.
-            size = len(zlib.decompressobj(-zlib.MAX_WBITS).decompress(body[2:], PDF_STREAM_BYTES + 1))
+            size = len(body := zlib.decompressobj(-zlib.MAX_WBITS).decompress(body[2:], PDF_STREAM_BYTES + 1))
         except (zlib.error, ValueError):
             raise damaged("PDF", "part of a page cannot be unpacked") from None
         if size > PDF_STREAM_BYTES or (left := left - size) < 0:
             most = PDF_STREAM_BYTES if size > PDF_STREAM_BYTES else PDF_UNPACKED_BYTES
             raise PastLimit(f"the PDF unpacks to more than the limit of {most:,} bytes", "Print it to a new PDF.")
+        yield body
 
 
-def _page(page: Any, number: int, written: list[str], steps: int) -> tuple[Page, int]:
+def _page(page: Any, number: int, written: list[str], steps: int, off: set[int]) -> tuple[Page, int]:
     text_page = page.get_textpage()
     turn = reading_turn(text_page.raw)
     upright, size = _upright(page, turn)
-    drawing = drawing_of(page.raw, upright, steps)
-    words, slanted = words_on(text_page.raw, upright, drawing, Box(0, 0, *size))
-    notes = notes_on(page.raw, page.formenv and page.formenv.raw, upright)
+    drawing = drawing_of(page.raw, upright, steps, Box(0, 0, *size), off)
+    words, slanted = words_on(text_page.raw, upright, drawing)
+    notes = notes_on(page.raw, page.formenv and page.formenv.raw, upright, Box(0, 0, *size))
     to_shown = page.get_rotation() // 90 - turn
     boxes = pictured_boxes(page, drawing.pictures, lambda box: box.turned(to_shown, *size))
     words += (drawn_word(mark, box) for box, mark in boxes.items())
@@ -104,10 +112,12 @@ def _page(page: Any, number: int, written: list[str], steps: int) -> tuple[Page,
     words, cells = interpret(words + notes.words, drawing.shapes + notes.shapes, pictures)
     phrases = phrases_of(words, cells, written)
     named = []
-    written += [""] * bool(notes.named)
+    lines = {each.box: each.line for each in phrases if each.entered}
     for name, word in notes.named:
-        written.append(f"{name}: {shown(word.text)}")
-        named.append((name, Phrase(word.text, word.box, len(written), entered=True)))
+        line = lines.get(word.box, len(written))
+        if written and written[line - 1] == shown(word.text):  # No label is printed beside it.
+            written[line - 1] = f"{name}: {written[line - 1]}"
+        named.append((name, Phrase(word.text, word.box, line, entered=True)))
     if slanted or not any(shown(each.text).strip() for each in phrases):
         written.append(slanted or f"[Page {number} has no text. It may be a scan.]")
     return Page(phrases, cells, number, size, to_shown, tuple(named)), drawing.steps

@@ -13,7 +13,7 @@ import pypdfium2.raw as pdfium
 from pypdfium2 import PdfMatrix
 
 from gatekit.evidence.pages import BLANK, CROSS, TICK, TICKED, UNTICKED, Box
-from gatekit.evidence.readers.pdf_drawing import Drawing, Shape, address, box_in, colour
+from gatekit.evidence.readers.pdf_drawing import Drawing, Shape, address, box_in, colour, meet
 from gatekit.evidence.readers.printed import SCANNED, Word
 from gatekit.evidence.readers.symbols import in_font, symbol_font, with_marks
 
@@ -36,6 +36,8 @@ class _Look(NamedTuple):
     painted: bool
     slanted: bool
     order: int
+    window: Box | None
+    """Where it can be seen, if anywhere."""
 
 
 def reading_turn(text_page: Any) -> int:
@@ -49,16 +51,23 @@ def reading_turn(text_page: Any) -> int:
     return max(turns, key=turns.__getitem__, default=0)
 
 
-def words_on(text_page: Any, upright: PdfMatrix, drawing: Drawing, page: Box) -> tuple[list[Word], str]:
+def words_on(text_page: Any, upright: PdfMatrix, drawing: Drawing) -> tuple[list[Word], str]:
     """The upright words, and the text that is at another angle, such as a watermark."""
     words, slanted = [], []
     fills = [shape for shape in drawing.shapes if shape.fill is not None and shape.form != "line"][-2_000:]
     for text, box, look, spaced in _runs(text_page, upright, drawing):
+        if look.window is None:
+            continue
         if look.slanted:
             slanted.append(text)
-        elif page.holds(box) and look.size >= _SMALLEST and _is_seen(box, look, fills, drawing.pictures):
+        elif _is_within(box, look.window) and look.size >= _SMALLEST and _is_seen(box, look, fills, drawing.pictures):
             words.append(Word(text, box, look.size, look.bold, look.style, False, spaced))
     return words, " ".join(slanted)
+
+
+def _is_within(box: Box, window: Box) -> bool:
+    """A word that is cut off at its end is still read."""
+    return window.top <= (box.top + box.bottom) / 2 <= window.bottom and meet(box, window)
 
 
 def _runs(text_page: Any, upright: PdfMatrix, drawing: Drawing) -> Iterator[tuple[str, Box, _Look, bool]]:
@@ -82,7 +91,9 @@ def _runs(text_page: Any, upright: PdfMatrix, drawing: Drawing) -> Iterator[tupl
             text = ""
             continue
         if (new := looks.get(owner)) is None:
-            new = looks[owner] = _look(text_page, index, upright, drawing.order.get(owner, 0))
+            new = looks[owner] = _look(
+                text_page, index, upright, drawing.order.get(owner, 0), drawing.windows.get(owner)
+            )
         # PDFium gives 2 for a hyphen that ends a line.
         character = "-" if code in (2, 0xFFFE) else chr(code) if 32 < code < 0x110000 else "\ufffd"
         if code > 127 or new.symbols:
@@ -107,7 +118,7 @@ def _runs(text_page: Any, upright: PdfMatrix, drawing: Drawing) -> Iterator[tupl
         yield run()
 
 
-def _look(text_page: Any, index: int, upright: PdfMatrix, order: int) -> _Look:
+def _look(text_page: Any, index: int, upright: PdfMatrix, order: int, window: Box | None) -> _Look:
     pdfium.FPDFText_GetMatrix(text_page, index, raw := pdfium.FS_MATRIX())
     matrix = PdfMatrix.from_raw(raw).multiply(upright)
     size = abs(pdfium.FPDFText_GetFontSize(text_page, index) * matrix.d)
@@ -125,7 +136,7 @@ def _look(text_page: Any, index: int, upright: PdfMatrix, order: int) -> _Look:
     slanted = abs(matrix.b) > 0.1 * matrix.a
     style = f"{font} {size:.0f} {lightness:.1f}" if painted else SCANNED
     baseline = upright.on_point(x.value, y.value)[1]
-    return _Look(size, baseline, bold, style, symbol_font(font), lightness, painted, slanted, order)
+    return _Look(size, baseline, bold, style, symbol_font(font), lightness, painted, slanted, order, window)
 
 
 def _is_seen(box: Box, look: _Look, fills: list[Shape], pictures: list[Box]) -> bool:
@@ -150,23 +161,27 @@ class Notes(NamedTuple):
     shapes: list[Shape]
 
 
-def notes_on(page: Any, form: Any, upright: PdfMatrix) -> Notes:
+def notes_on(page: Any, form: Any, upright: PdfMatrix, shown: Box) -> Notes:
     """Form fields, typed notes, ink and strike-outs. None of them is in the page's own text."""
     notes = Notes([], [], [])
     for number in range(pdfium.FPDFPage_GetAnnotCount(page)):
         note = pdfium.FPDFPage_GetAnnot(page, number)
         try:
             if note and not pdfium.FPDFAnnot_GetFlags(note) & _HIDDEN:
-                _add(notes, note, form, upright)
+                _add(notes, note, form, upright, shown)
         finally:
             pdfium.FPDFPage_CloseAnnot(note)
     return notes
 
 
-def _add(notes: Notes, note: Any, form: Any, upright: PdfMatrix) -> None:
+def _add(notes: Notes, note: Any, form: Any, upright: PdfMatrix, shown: Box) -> None:
     pdfium.FPDFAnnot_GetRect(note, rect := pdfium.FS_RECTF())
     box, kind = box_in(upright, rect.left, rect.bottom, rect.right, rect.top), pdfium.FPDFAnnot_GetSubtype(note)
-    if kind == pdfium.FPDF_ANNOT_FREETEXT:
+    if not meet(box, shown):
+        return
+    if kind in (pdfium.FPDF_ANNOT_FREETEXT, pdfium.FPDF_ANNOT_WIDGET) and pdfium.FPDFAnnot_HasKey(note, b"OC"):
+        notes.words.append(_entered("\ufffd", box))  # It is on a layer, which may be on or off.
+    elif kind == pdfium.FPDF_ANNOT_FREETEXT:
         if text := _string(pdfium.FPDFAnnot_GetStringValue, note, b"Contents"):
             notes.words.append(_entered(text, box))
     elif kind == pdfium.FPDF_ANNOT_WIDGET and form and (value := _field_value(form, note)) is not None:

@@ -21,6 +21,11 @@ _FONTS = {
     "wingdings": _marks("\xa8\x6f\x70\x71\x72\xa1\x6d", "\xfe\xfd\x78\xa4", "\xfc", "\xfb"),
     "zapfdingbats": _marks("mopqr", "", "34", "5678"),
 }
+# The font called Symbol draws Greek and mathematics there, so that `mg` is shown as micrograms.
+_SYMBOL = str.maketrans(
+    "abcdefghijklmnopqrstuvwxyzDFGLPQSW\xa3\xb3\xb4\xb8\xb9\xbb\xb7\xd6\xa5\xae\xa2\xb2",
+    "αβχδεφγηιϕκλµνοπθρστυϖωξψζΔΦΓΛΠΘΣΩ≤≥×÷≠≈•√∞→′″",
+)
 _TYPED_BOX = re.compile(
     rf"\[ ?([xX{TICK}{CROSS}]) ?\]|\( ?([xX{TICK}]) ?\)(?= ?\w|$)|\[[ _\xa0]{{1,3}}\]|\([ \xa0]{{1,3}}\)"
 )
@@ -50,8 +55,18 @@ def in_font(text: str, marks: dict[int, str] | None) -> str:
     """Symbol fonts repeat their codes from U+F000. A symbol that is no box or tick is a bullet."""
     if marks is None:
         return text
-    codes = (ord(each) & 0xFF if 0xF000 <= ord(each) <= 0xF0FF else ord(each) for each in text)
-    return "".join(chr(code) if code <= 32 or code > 0xFF else marks.get(code, "•") for code in codes)
+    return "".join(chr(code) if code <= 32 or code > 0xFF else marks.get(code, "•") for code in _codes(text))
+
+
+def typed_in(text: str, font: str) -> str:
+    """What a font shows for the letters that were typed."""
+    if font.partition(",")[0].strip("'\" ").lower() == "symbol":
+        return "".join(map(chr, _codes(text))).translate(_SYMBOL)
+    return in_font(text, symbol_font(font)) if font else text
+
+
+def _codes(text: str) -> list[int]:
+    return [ord(each) & 0xFF if 0xF000 <= ord(each) <= 0xF0FF else ord(each) for each in text]
 
 
 def raised(text: str) -> str:

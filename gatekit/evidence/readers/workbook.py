@@ -6,36 +6,36 @@ import io
 import re
 import warnings
 import zipfile
-from datetime import date, datetime, time
-from decimal import Decimal
 from typing import Any
 
 import openpyxl
 from openpyxl.cell.rich_text import CellRichText
 from openpyxl.utils import range_boundaries
+from openpyxl.utils.escape import unescape
 
-from gatekit.evidence.pages import STRUCK, Content
+from gatekit.evidence.pages import BLANK, STRUCK, Content
 from gatekit.evidence.readers import PastLimit, parsing
 from gatekit.evidence.readers.flow import Run, Table, TableCell, lines_of, set_out
+from gatekit.evidence.readers.number_formats import formatted
 from gatekit.evidence.readers.office import Package
-from gatekit.evidence.readers.symbols import in_font, raised, symbol_font
+from gatekit.evidence.readers.symbols import raised, typed_in
+from gatekit.evidence.readers.workbook_controls import Control, controls_of
 
 SHEETS = 200
 CELLS = 100_000
 
 _CELL = re.compile(rb"<(?:\w+:)?c[\s>][^<]*?(?<!/)>|<(?:\w+:)?c>")
 _MERGE = re.compile(rb"""<(?:\w+:)?mergeCell\s+ref=["']([A-Z]+\d+:[A-Z]+\d+)""")
-# In a number format: quoted text, an escaped character, a currency, something that is not shown, or one character.
-_FORMAT_PIECE = re.compile(r'"([^"]*)"|\\(.)|\[\$([^-\]]*)[^\]]*\]|\[[^\]]*\]|[_*].|General|([$£€%])|.', re.IGNORECASE)
 
 
-def read_workbook(package: Package) -> Content:
+def read_workbook(package: Package, name: str) -> Content:
     with parsing("workbook"), warnings.catch_warnings():
         warnings.simplefilter("ignore")  # About what openpyxl would lose in saving it.
         book = openpyxl.load_workbook(_cells_only(package), data_only=True, rich_text=True, keep_links=False)
         if len(book.worksheets) > SHEETS:
             raise PastLimit(f"the workbook has more than the limit of {SHEETS} sheets", "Split it.")
-        return set_out([_table(sheet)] for sheet in book.worksheets if sheet.sheet_state == "visible")
+        sheets = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
+        return set_out([_table(sheet, controls_of(package, name, sheet))] for sheet in sheets)
 
 
 def _cells_only(package: Package) -> io.BytesIO:
@@ -57,28 +57,39 @@ def _cells_only(package: Package) -> io.BytesIO:
     return copy
 
 
-def _table(sheet: Any) -> Table:
+def _table(sheet: Any, controls: list[Control]) -> Table:
     merges = {(each.min_row, each.min_col): each for each in sheet.merged_cells.ranges}
-    hidden_columns = [(each.min, each.max) for each in sheet.column_dimensions.values() if each.hidden]
-    hidden_rows = {number for number, each in sheet.row_dimensions.items() if each.hidden}
+    hidden_columns = [
+        (each.min, each.max) for each in sheet.column_dimensions.values() if each.hidden or not each.width
+    ]
+    hidden_rows = {number for number, each in sheet.row_dimensions.items() if each.hidden or each.height == 0}
+    over: dict[tuple[int, int], list[Control]] = {}
+    for control in controls:
+        cell = sheet.cell(control.row, control.column)
+        merge = next((each for each in merges.values() if cell.coordinate in each), None)
+        if merge:
+            control = control._replace(across=(control.column - merge.min_col + control.across) / merge.size["columns"])
+        over.setdefault((merge.min_row, merge.min_col) if merge else control[:2], []).append(control)
     rows: dict[int, list[TableCell]] = {}
     # Any public way to walk a sheet makes a cell for every place up to the last.
     for (row, column), cell in sorted(sheet._cells.items()):
-        if row in hidden_rows or any(first <= column <= last for first, last in hidden_columns):
+        merge = merges.get((row, column))
+        columns, down = (merge.size["columns"], merge.size["rows"]) if merge else (1, 1)
+        shown = [each for each in range(row, row + down) if each not in hidden_rows]
+        if not shown or all(any(a <= each <= b for a, b in hidden_columns) for each in range(column, column + columns)):
             continue
-        runs, merge = _runs(cell), merges.get((row, column))
+        runs = _with_controls(cell, over[row, column]) if (row, column) in over else _runs(cell)
         is_boxed = cell.border.bottom is not None and cell.border.bottom.style and type(cell).__name__ != "MergedCell"
         if merge or is_boxed or any(run.text.strip() for run in runs):
-            columns, down = (merge.size["columns"], merge.size["rows"]) if merge else (1, 1)
             name = f"{sheet.title}!{cell.coordinate}"
-            rows.setdefault(row, []).append(
-                TableCell(list(lines_of(runs)), column, columns, down, _is_shaded(cell), name)
+            rows.setdefault(shown[0], []).append(
+                TableCell(list(lines_of(runs)), column, columns, len(shown), _is_shaded(cell), name)
             )
     # An empty row parts what is above from what is below. One says as much as many.
     kept = {*rows, *(row + 1 for row in rows)} | {
         each for m in merges.values() for each in range(m.min_row, m.max_row + 1)
     }
-    return Table([rows.get(row, []) for row in sorted(kept - hidden_rows)])
+    return Table([sorted(rows.get(row, []), key=lambda each: each.column) for row in sorted(kept - hidden_rows)])
 
 
 def _is_shaded(cell: Any) -> bool:
@@ -93,44 +104,29 @@ def _is_white(colour: Any) -> bool:
     return colour.value in {"rgb": ("FFFFFFFF", "00FFFFFF"), "theme": (0,), "indexed": (1, 9)}.get(colour.type, ())
 
 
+def _with_controls(cell: Any, controls: list[Control]) -> list[Run]:
+    """A control may lie over the cell in which it keeps its state, as a truth value or the number of a choice."""
+    own = _runs(cell) if cell.data_type == "s" else []
+    is_label = "".join(run.text for run in own).rstrip().endswith((":", "?"))
+    before = [each for each in controls if each.across < 0.5 and not is_label and each.text != BLANK]
+    after = [each for each in controls if each not in before]
+    return [*(Run(f"{each.text}  ") for each in before), *own, *(Run(f"  {each.text}") for each in after)]
+
+
 def _runs(cell: Any) -> list[Run]:
-    if cell.value is None or cell.data_type == "e" or cell.number_format == ";;;":
+    if cell.value is None or not (whole := formatted(cell.value, cell.number_format)):
         return []
+    if cell.data_type == "e":
+        return [Run(BLANK)]
     runs = []
-    for piece in cell.value if isinstance(cell.value, CellRichText) else [cell.value]:
+    for piece in cell.value if isinstance(cell.value, CellRichText) else [whole]:
         font = getattr(piece, "font", cell.font)
-        text = _written(getattr(piece, "text", piece), cell.number_format)
-        text = in_font(text, symbol_font(getattr(font, "rFont", None) or getattr(font, "name", None) or ""))
+        # Spaces line words up inside a cell, but do not part them.
+        text = re.sub(r"(?<=\w\.) {2,}", " ", unescape(str(piece)).replace("\r", ""))
+        text = typed_in(text, getattr(font, "rFont", None) or getattr(font, "name", None) or "")
         if font.strike:
             text = STRUCK
         elif _is_white(font.color) and not _is_shaded(cell):
             text = ""
         runs.append(Run(raised(text) if font.vertAlign == "superscript" else text, bool(font.b)))
     return runs
-
-
-def _written(value: object, number_format: str) -> str:
-    if isinstance(value, bool):
-        return "Yes" if value else "No"
-    if isinstance(value, datetime):
-        return value.date().isoformat() if value.time() == time() else value.isoformat(" ", "seconds")
-    if isinstance(value, date | time):
-        return value.isoformat()
-    if isinstance(value, int | float):
-        return _number(Decimal(f"{value:.15g}"), number_format.split(";")[0])
-    # Spaces line words up inside a cell, but do not part them.
-    return re.sub(r"(?<=\w\.) {2,}", " ", str(value).replace("_x000D_", ""))
-
-
-def _number(amount: Decimal, number_format: str) -> str:
-    """With all its digits, however few the format shows."""
-    before, after, digits = "", "", ""
-    for piece in _FORMAT_PIECE.finditer(number_format):
-        if piece[0] in "0#?.," or piece[0].lower() == "general":
-            digits += piece[0]
-        elif words := next(filter(None, piece.groups()), " " * (piece[0] == " ")):
-            before, after = (before, after + words) if digits else (before + words, after)
-            amount *= 100 if piece[4] == "%" else 1
-    amount /= 1000 ** (len(digits) - len(digits.rstrip(",")))
-    written = f"{amount.normalize():f}"
-    return f"{before}{written.zfill(len(digits)) if set(digits) == {'0'} else written}{after}".strip()

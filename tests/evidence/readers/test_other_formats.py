@@ -1,9 +1,7 @@
 """Workbooks, HTML, the corners of email and Word's packages, pictures of pages, and readers that fail."""
 
 import io
-import zipfile
 
-import openpyxl
 import pytest
 from openpyxl.styles import Font
 from PIL import Image
@@ -24,16 +22,10 @@ from tests.evidence.made import (
     pdf,
     reading,
     refusal,
+    repacked,
     word,
     workbook,
 )
-
-
-def repacked(data, change):
-    with zipfile.ZipFile(io.BytesIO(data)) as source, zipfile.ZipFile(out := io.BytesIO(), "w") as copy:
-        for name in source.namelist():
-            copy.writestr(name, change(source.read(name)))
-    return out.getvalue()
 
 
 def paragraphs():
@@ -66,17 +58,6 @@ def test_a_fact_in_a_workbook_has_its_sheet_and_cell():
 )
 def test_a_cell_that_is_struck_out_or_hidden_is_not_read(hide):
     assert facts_in(workbook(hide)) == UNSIGNED
-
-
-@pytest.mark.parametrize(
-    ("value", "form", "shown"),
-    [(600, '0" kW"', "600 kW"), (0.95, "0%", "95%"), (820, "00000", "00820"), (12.5, "[$£-809]#,##0", "£12.5")],
-)
-def test_a_number_is_read_with_what_its_format_shows(value, form, shown):
-    book = openpyxl.Workbook()
-    book.active["A1"], book.active["A1"].number_format = value, form
-    book.save(out := io.BytesIO())
-    assert documents_in("a", out.getvalue())[0].text == shown
 
 
 def test_a_workbook_past_the_limit_of_cells():

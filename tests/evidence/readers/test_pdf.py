@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from pypdf import PdfWriter
 from pypdf.annotations import FreeText
+from pypdf.generic import ArrayObject, BooleanObject, DictionaryObject, NameObject, RectangleObject, TextStringObject
 from reportlab.pdfbase.pdfmetrics import stringWidth
 from reportlab.platypus import Paragraph, SimpleDocTemplate, Table
 
@@ -208,3 +209,90 @@ def test_a_form_that_draws_itself_is_unread():
         canvas.doForm("loop")
 
     assert "no text" in unread(pdf(draw))
+
+
+def signed(draw):
+    def whole(canvas):
+        write_lines(canvas, [*LINES[:4], "Signed by:"])
+        draw(canvas)
+
+    return pdf(whole)
+
+
+def name(canvas):
+    canvas.drawString(130, 380, "Zoë Okafor")
+
+
+def name_in_a_form(canvas):
+    canvas.beginForm("name")
+    name(canvas)
+    canvas.endForm()
+    canvas.doForm("name")
+
+
+def pdf_dictionary(**entries):
+    return DictionaryObject({NameObject(f"/{key}"): value for key, value in entries.items()})
+
+
+@pytest.mark.parametrize(("state", "facts"), [("ON", FACTS), ("OFF", UNSIGNED)])
+@pytest.mark.parametrize("way", ["marked", "marked form", "form"])
+def test_a_layer_is_read_only_if_it_is_on(way, state, facts):
+    def draw(canvas):
+        canvas.addLiteral("/OC /L BDC" if "marked" in way else "")
+        (name_in_a_form if "form" in way else name)(canvas)
+        canvas.addLiteral("EMC" if "marked" in way else "")
+
+    def add_layer(writer):
+        layer = writer._add_object(pdf_dictionary(Type=NameObject("/OCG"), Name=TextStringObject("Signature")))
+        layers, resources = ArrayObject([layer]), writer.pages[0]["/Resources"]
+        writer.root_object.update(
+            pdf_dictionary(OCProperties=pdf_dictionary(OCGs=layers, D=pdf_dictionary(**{state: layers})))
+        )
+        resources.update(pdf_dictionary(Properties=pdf_dictionary(L=layer)))
+        if way == "form":
+            resources["/XObject"]["/FormXob.name"].update(pdf_dictionary(OC=layer))
+
+    assert facts_in(edited(signed(draw), add_layer)) == facts
+
+
+@pytest.mark.parametrize(("bottom", "facts"), [(370, FACTS), (300, UNSIGNED)])
+@pytest.mark.parametrize("write", [name, name_in_a_form])
+def test_what_is_clipped_away_is_not_read(write, bottom, facts):
+    def draw(canvas):
+        (window := canvas.beginPath()).rect(100, bottom, 200, 30)
+        canvas.clipPath(window, stroke=0)
+        write(canvas)
+
+    assert facts_in(signed(draw)) == facts
+
+
+@pytest.mark.parametrize("turn", [0, 90])
+@pytest.mark.parametrize(
+    "write", [name, lambda canvas: canvas.acroForm.textfield("Zoë Okafor", x=130, y=374, height=20)]
+)
+def test_what_is_cropped_off_is_not_read(write, turn):
+    def crop(right):
+        def edit(writer):
+            writer.pages[0].rotate(turn).cropbox = RectangleObject([40, 200, right, 700])
+
+        return documents_in("a", edited(signed(write), edit))[0].text
+
+    assert "Okafor" in crop(400)
+    assert "Okafor" not in crop(120)
+
+
+def test_a_drop_down_gives_the_words_that_it_shows_and_only_once():
+    def draw(canvas):
+        options = [("Zoë Okafor", "1"), ("R. Patel", "2")]
+        canvas.acroForm.choice("1", name="by", tooltip="Who", options=options, x=130, y=374, height=20)
+
+    assert facts_in(signed(draw)) == FACTS
+    assert documents_in("a", signed(draw))[0].text.count("Okafor") == 1
+
+
+def test_a_form_that_only_adobe_shows_is_named():
+    def edit(writer):
+        form = pdf_dictionary(Fields=ArrayObject(), XFA=ArrayObject())
+        writer.root_object.update(pdf_dictionary(AcroForm=form, NeedsRendering=BooleanObject(True)))
+
+    assert "XFA form" in unread(edited(pdf(), edit))
