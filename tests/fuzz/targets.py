@@ -8,10 +8,13 @@ import io
 import json
 import tempfile
 import zipfile
+import zlib
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
+
+from compressed_rtf import compress
 
 import gatekit
 from gatekit.audit.logs.audit import audit_log
@@ -32,8 +35,9 @@ from gatekit.synthesis.forms_docx import write_docx
 from gatekit.synthesis.forms_pdf import write_pdf
 from tests.audit.logs import kit
 from tests.core.office import DAY, Office, written
+from tests.evidence import made_outlook as outlook
 from tests.evidence.known_forms import known_form
-from tests.evidence.made import TODAY, workbook
+from tests.evidence.made import TEXT, TODAY, repacked, workbook
 from tests.support import NOW, SCENARIOS, WORKFLOWS, data_of, shipped
 
 CONNECTION = shipped("new-connection")
@@ -152,6 +156,26 @@ def facts(data):
         json.dumps([stored, reading.series], ensure_ascii=False, allow_nan=False).encode()
 
 
+def _inside(wrap, *seeds):
+    """Changes land inside the file's container, which stays whole so that they reach the reader behind it."""
+    return Target(lambda data: facts(wrap(data)), list(seeds))
+
+
+def _part(whole, name):
+    with zipfile.ZipFile(io.BytesIO(whole)) as archive:
+        return _inside(lambda data: repacked(whole, added={name: data}), archive.read(name))
+
+
+def _message(streams):
+    """Each line is a stream of one message, so the lines' number and order choose what is spoilt."""
+    subject, html, rich, name, table = [*streams.split(b"\n"), *[b""] * 5][:5]
+    body = {outlook.HTML: html} if zlib.crc32(streams) % 2 else {outlook.RTF: compress(rich, compressed=False)}
+    inner = outlook.message({outlook.BODY: outlook.Narrow(subject)} | body, header=24)
+    inner["__properties_version1.0"] += table
+    attached = ({outlook.FILE_NAME: outlook.Narrow(name), outlook.DATA: html}, {outlook.DATA: inner})
+    return outlook.compound_file(outlook.message({outlook.SUBJECT: outlook.Narrow(subject)} | body, *attached))
+
+
 def values(data):
     """Whatever is read can be stored, and reads back as itself."""
     text = data.decode(errors="replace")
@@ -200,7 +224,19 @@ def _encoded(*texts):
 
 _SCENARIOS = sorted(SCENARIOS.glob("conn-0912-*.yaml"))
 _DOCUMENTS = [document["text"] for document in data_of(SCENARIOS / "conn-0912-both-met.yaml")["documents"]]
+_WITH_CONTROLS = (Path(__file__).parents[1] / "evidence/readers/tick-boxes-by-libreoffice.xlsx").read_bytes()
+_STREAMS = (
+    b"Harrow Lane\n<style>.a>b{display:none}</style><p class=a>Site safety certificate<table><td>Result<td>Pass\n"
+    rb"{\rtf1\ansi\ansicpg1252\fromhtml1 {\*\htmltag64 <p>}\htmlrtf a\htmlrtf0 \uc1 Zo\u235? \'e9\par}"
+    b"\na.html\n\3\0\xfd\x3f\6\0\0\0\xe3\4\0\0\0\0\0\0"
+)
 TARGETS = {
+    "outlook": Target(facts, [_message(_STREAMS), outlook.compound_file(outlook.message({outlook.BODY: TEXT}))]),
+    "outlook-streams": _inside(_message, _STREAMS, _STREAMS.replace(rb"\fromhtml1", b"")),
+    "word-body": _part(_unpacked_docx(_form(0)), "word/document.xml"),
+    "sheet": _part(_WITH_CONTROLS, "xl/worksheets/sheet1.xml"),
+    "sheet-styles": _part(_WITH_CONTROLS, "xl/styles.xml"),
+    "sheet-controls": _part(_WITH_CONTROLS, "xl/drawings/vmlDrawing1.vml"),
     "workflow": Target(
         workflow, [*(path.read_bytes() for path in sorted(WORKFLOWS.glob("*.yaml"))), json.dumps(written()).encode()]
     ),

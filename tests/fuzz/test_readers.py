@@ -22,3 +22,9 @@ def test_changed_input_is_read_or_clearly_refused(name):
     target = TARGETS[name]
     tried = itertools.islice(inputs(target, seed=0), 1_000 if name in ("workflow", "scenario") else 5_000)
     assert {wrong: data for data in tried if (wrong := failure(target, data))} == {}
+
+
+@pytest.mark.parametrize("name", ["outlook", "outlook-streams"])
+def test_a_changed_outlook_message_is_read_or_unread(name):
+    tried = itertools.islice(inputs(TARGETS[name], seed=0), 100)
+    assert {wrong: data for data in tried if (wrong := failure(TARGETS[name], data))} == {}

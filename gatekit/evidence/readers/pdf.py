@@ -19,7 +19,7 @@ from gatekit.evidence.readers.pdf_layers import switched_off
 from gatekit.evidence.readers.pdf_marks import drawn_word, interpret
 from gatekit.evidence.readers.pdf_pictured_boxes import pictured_boxes
 from gatekit.evidence.readers.pdf_words import notes_on, reading_turn, words_on
-from gatekit.evidence.readers.printed import phrases_of
+from gatekit.evidence.readers.printed import Word, phrases_of
 from gatekit.model.problems import Fault
 
 PDF_PAGES = 200
@@ -111,16 +111,22 @@ def _page(page: Any, number: int, written: list[str], steps: int, off: set[int])
     pictures = [each for each in drawing.pictures if each not in boxes]
     words, cells = interpret(words + notes.words, drawing.shapes + notes.shapes, pictures)
     phrases = phrases_of(words, cells, written)
-    named = []
-    lines = {each.box: each.line for each in phrases if each.entered}
-    for name, word in notes.named:
-        line = lines.get(word.box, len(written))
-        if written and written[line - 1] == shown(word.text):  # No label is printed beside it.
-            written[line - 1] = f"{name}: {written[line - 1]}"
-        named.append((name, Phrase(word.text, word.box, line, entered=True)))
+    named = _named(notes.named, phrases, written)
     if slanted or not any(shown(each.text).strip() for each in phrases):
         written.append(slanted or f"[Page {number} has no text. It may be a scan.]")
     return Page(phrases, cells, number, size, to_shown, tuple(named)), drawing.steps
+
+
+def _named(fields: list[tuple[str, Word]], phrases: list[Phrase], written: list[str]) -> list[tuple[str, Phrase]]:
+    """A field's own name is added to the text only where nothing is printed beside its value or over it."""
+    printed = {each.line for each in phrases if not each.entered}
+    lines = {each.box: each.line for each in phrases if each.entered and printed & {each.line, each.line - 1}}
+    written += [""] * any(word.box not in lines for _, word in fields)
+    for name, word in fields:
+        if word.box not in lines:
+            written.append(f"{name}: {shown(word.text)}")
+            lines[word.box] = len(written)
+    return [(name, Phrase(word.text, word.box, lines[word.box], entered=True)) for name, word in fields]
 
 
 def _upright(page: Any, turn: int) -> tuple[pypdfium2.PdfMatrix, tuple[float, float]]:

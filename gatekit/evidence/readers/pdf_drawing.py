@@ -132,7 +132,9 @@ def _shapes(path: Any, matrix: PdfMatrix, order: int) -> Iterator[Shape]:
     if not outlined and fill is None:
         return
     parts = list(_subpaths(path, matrix))
-    boxes = [Box(min(xs), min(ys), max(xs), max(ys)) for xs, ys in (zip(*points, strict=True) for points, _, _ in parts)]
+    boxes = [
+        Box(min(xs), min(ys), max(xs), max(ys)) for xs, ys in (zip(*points, strict=True) for points, _, _ in parts)
+    ]
     for (points, curved, straight), box in zip(parts, boxes, strict=True):
         # An outline can be drawn by filling the space between two shapes.
         is_ring = len(parts) == 2 and fill is not None and boxes[0].holds(boxes[1]) and boxes[1].holds(boxes[0])
@@ -142,7 +144,11 @@ def _shapes(path: Any, matrix: PdfMatrix, order: int) -> Iterator[Shape]:
         closed = len(points) > 3 and abs(points[0][0] - points[-1][0]) + abs(points[0][1] - points[-1][1]) < 1
         if curved and _is_rounded_rectangle(points, straight, box):
             left, top, right, bottom = box
-            points, square, closed = [(left, top), (right, top), (right, bottom), (left, bottom), (left, top)], True, True
+            points, square, closed = (
+                [(left, top), (right, top), (right, bottom), (left, bottom), (left, top)],
+                True,
+                True,
+            )
         if min(box.right - box.left, box.bottom - box.top) <= _THIN:
             if outlined or (fill or 0) < 0.97:
                 yield Shape(box, "line", outlined, fill, len(points), order)
@@ -151,11 +157,18 @@ def _shapes(path: Any, matrix: PdfMatrix, order: int) -> Iterator[Shape]:
                 edge = Box(min(a[0], b[0]), min(a[1], b[1]), max(a[0], b[0]), max(a[1], b[1]))
                 yield Shape(edge, "line", True, None, 2, order)
         else:
-            form = "rectangle" if square else "round" if curved and closed and 12 <= len(points) <= 26 else "stroke"
+            form = "rectangle" if square else "round" if curved and closed and _is_round(points, box) else "stroke"
             if is_ring and form != "stroke":
                 yield Shape(boxes[0].joined(boxes[1]), form, True, None, len(points), order)
             else:
                 yield Shape(box, form, outlined, fill, len(points), order)
+
+
+def _is_round(points: list[Point], box: Box) -> bool:
+    """A circle is usually four curves. Chromium draws one as dozens."""
+    across, down = (box.right - box.left) / 2, (box.bottom - box.top) / 2
+    radii = (math.hypot((x - box.left) / across - 1, (y - box.top) / down - 1) for x, y in points)
+    return 12 <= len(points) <= 26 or (len(points) > 26 and all(0.95 < each < 1.1 for each in radii))
 
 
 def _is_rounded_rectangle(points: list[Point], straight: list[tuple[Point, Point]], box: Box) -> bool:

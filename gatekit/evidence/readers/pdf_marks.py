@@ -136,6 +136,7 @@ def _tick_boxes(
         alike = any(abs(_width(each.box) - _width(shape.box)) < 1 for each in outlines)
         if is_solid and alike and _is_box_sized(shape.box) and not any(w.box.holds(shape.box) for w in found):
             found.append(drawn_word(TICKED, shape.box))
+            used |= {id(each) for each in small if shape.box.holds(each.box)}
     return [each for each in words if id(each) not in used] + found, used
 
 

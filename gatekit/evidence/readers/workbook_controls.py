@@ -66,7 +66,9 @@ def _states(boxes: list[Any], properties: dict[str, Any]) -> dict[Any, str]:
         return {box: _STATES.get(box.findtext(".//{*}Checked", "0").strip(), "Mixed") for box in boxes}
     if len(own) != len(boxes):
         raise Fault(_UNPLACED, _ADVICE)
-    keys = [box.get("{urn:schemas-microsoft-com:office:office}spid", box.get("id", "")).rpartition("_s")[2] for box in boxes]
+    keys = [
+        box.get("{urn:schemas-microsoft-com:office:office}spid", box.get("id", "")).rpartition("_s")[2] for box in boxes
+    ]
     paired = zip(boxes, keys if set(keys) == set(own) else own, strict=True)
     return {box: own[key].get("checked", "Unchecked") for box, key in paired}
 

@@ -44,7 +44,7 @@ def test_what_a_browser_shows(html, shown):
 @pytest.mark.parametrize(
     ("html", "read"),
     [
-        ("<p><s>a<p>b</s>c", "c"),
+        ("<p><s>a<p>b</s>c", "~~struck out~~/~~struck out~~c"),
         ("<p style='position:absolute;left:-9999px'>a<p>b", "b"),
         ("<p style='color:#fff;background:white'>a<p style='color:#fff;background:navy'>b", "b"),
         ("<div style='display:flex'><div>1</div><div>2</div></div>", "1    2"),

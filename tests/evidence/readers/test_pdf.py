@@ -82,6 +82,12 @@ def test_a_page_printed_by_chromium_with_cells_one_space_apart_and_a_superscript
     assert facts_in((Path(__file__).parent / "printed-by-chromium.pdf").read_bytes()) == FACTS
 
 
+def test_the_rounded_fields_of_a_web_form_are_neither_handwriting_nor_strike_outs():
+    data = Path(__file__).with_name("web-form-by-chromium.pdf").read_bytes()
+    assert facts_in(data) == UNSIGNED | {"result": "Poor"}
+    assert "Earthing: ☐ Yes ☒ No" in " ".join(documents_in("a", data)[0].text.split())
+
+
 def test_a_watermark_across_a_blank_is_no_signature():
     def draw(canvas):
         write_lines(canvas, [*LINES[:4], "Signed by:"])

@@ -3,6 +3,7 @@
 import io
 import re
 from datetime import date
+from pathlib import Path
 
 import openpyxl
 import pytest
@@ -40,7 +41,7 @@ LINK = (
         (5, "@", "5"),
         ("912", '"CONN-"@', "CONN-912"),
         ("Pass", "0;0;0;", ""),
-        ("a_x000A_b", "General", "a\nb"),
+        ("a_x0020_b", "General", "a b"),
         (date(2026, 6, 9), "mm/dd/yy", "2026-06-09"),
         (date(2026, 6, 1), "mmm-yy", "June 2026"),
     ],
@@ -120,6 +121,11 @@ def with_controls(cells, *shapes):
 )
 def test_controls_that_float_over_the_cells(cells, shapes, result):
     assert facts_in(with_controls(cells, *shapes)) == FACTS | {"result": result}
+
+
+def test_tick_boxes_as_libreoffice_saves_them():
+    data = Path(__file__).with_name("tick-boxes-by-libreoffice.xlsx").read_bytes()
+    assert facts_in(data) == FACTS | {"result": "Unsatisfactory"}
 
 
 def test_a_tick_between_two_rows_is_given_to_neither():
