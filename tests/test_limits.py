@@ -44,7 +44,6 @@ CONSTANTS = {
     "HTML": "evidence.readers.markup HTML_CHARACTERS",
     "A call's wait for its turn, in all": "live.storage.waiting WAIT_SECONDS",
     "Silence from PostgreSQL during a statement": "live.storage.postgres SILENT_SECONDS",
-    "Cases examined for one page of a filtered list": "live.reader CASES_EXAMINED",
     "Problems that `verify` lists": "live.verify MOST_PROBLEMS",
     "A request's body": "serve.http.limits BODY_BYTES",
     "An upload": "serve.http.limits UPLOAD_BYTES",

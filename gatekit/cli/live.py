@@ -49,6 +49,7 @@ def _reading(db: str) -> Iterator[Reader]:
     from gatekit.live.reader import Reader
 
     with contextlib.closing(Reader(db)) as reader:
+        reader.caseload.on_long_update = lambda: complain("Indexing the cases. The next look will be quick.")
         try:
             yield reader
         except Fault as fault:
@@ -193,6 +194,8 @@ def cases(
         int | None,
         typer.Option(metavar="DAYS", min=0, help="Only those with a clock due within this time, or overdue."),
     ] = None,
+    owner: Annotated[str | None, typer.Option(metavar="NAME", help="Only those that this actor owns.")] = None,
+    search: Annotated[str, typer.Option(metavar="TEXT", help="Part of an id, a field or a document's text.")] = "",
     limit: Annotated[
         int | None,
         typer.Option(min=1, max=10**9, help=f"At most this many. A table stops at {_CASES_IN_A_TABLE} without it."),
@@ -207,14 +210,44 @@ def cases(
     from gatekit.report.terminal.live import print_cases
 
     with _reading(db) as reader:
+        dates = {"expiring": expiring, "overdue": overdue, "due": due}
         found = reader.every_case(
-            status=status, blocked_by=blocked_by, expiring=expiring, at_risk=at_risk, overdue=overdue, due=due
+            status=status, blocked_by=blocked_by, at_risk=at_risk, owner=owner, search=search, **dates
         )
         if as_json:
             print_json(list(itertools.islice(found, limit)))
         else:
             listed = list(itertools.islice(found, limit or _CASES_IN_A_TABLE))
             print_cases(console(), reader.workflow, listed, more=next(found, None) is not None)
+
+
+@app.command()
+def worklist(
+    actor: Annotated[str, typer.Option("--actor", metavar="NAME", help="Whose list it is.")],
+    role: Role,
+    db: Db = DEFAULT_DB,
+    mine: Annotated[bool, typer.Option("--mine", help="Only the cases that this actor owns.")] = False,
+    kind: Annotated[str | None, typer.Option(help="Only items of this kind, such as decide or at_risk.")] = None,
+    after: Annotated[str, typer.Option(metavar="NEXT", help="Go on from the page that gave this.")] = "",
+    limit: Annotated[int, typer.Option(min=1, max=10**9, help="How many items a page has.")] = 50,
+    as_json: AsJson = False,
+) -> None:
+    """List what waits for a role, most urgent first.
+
+    Example: gatekit worklist --actor dana --role planning_officer --mine
+    """
+    from gatekit.report.terminal.console import console
+    from gatekit.report.terminal.worklist import print_worklist
+
+    need_name(actor)
+    with _reading(db) as reader:
+        owner = actor if mine else None
+        items, onward = reader.caseload.worklist(role, owner=owner, kind=kind, after=after, limit=limit)
+        if as_json:
+            print_json({"items": [item.as_json() for item in items], "next": onward})
+        else:
+            total = sum(n for each, n in reader.caseload.work_counts(role, owner).items() if kind in (None, each))
+            print_worklist(console(), reader.workflow, items, reader.today, total, onward)
 
 
 @app.command()

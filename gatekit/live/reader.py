@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import functools
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from datetime import date, datetime
 from typing import Any
 
@@ -12,25 +12,22 @@ from gatekit.core import views
 from gatekit.core.breaches import Breach
 from gatekit.core.builtins import PLANNERS
 from gatekit.core.call import Call, need
-from gatekit.core.clocks import is_due
 from gatekit.core.documents import document_breaches
 from gatekit.core.draft import Draft
 from gatekit.core.present import present
 from gatekit.core.rows import thaw
 from gatekit.core.versions import Versions
+from gatekit.live.caseload.queries import Caseload, Filters
 from gatekit.live.engine import Clock, time_source
 from gatekit.live.filing import original_of
-from gatekit.live.standing import Json, standing
+from gatekit.live.standing import Json, standing, unfinished_by_case
 from gatekit.live.storage.journal import UNFINISHED, Entry
 from gatekit.live.storage.store import Location, Store
 from gatekit.model.expressions import Actor
-from gatekit.model.problems import Fault
 from gatekit.model.tables import Record
 from gatekit.model.values import Type
 from gatekit.model.workflow import Workflow
 
-CASES_EXAMINED = 2_000
-"""For one page, so that a filter that few cases meet cannot make a request slow."""
 _EVENTS_AT_ONCE = 200
 
 
@@ -44,8 +41,10 @@ class Reader:
     def __init__(self, db: Location, workflow: Workflow | None = None, *, clock: Clock | None = None) -> None:
         self._store = Store(db, workflow)
         self._clock = clock
+        self.caseload = Caseload(self._store, lambda: self.now)
 
     def close(self) -> None:
+        self.caseload.close()
         self._store.close()
 
     @property
@@ -56,6 +55,11 @@ class Reader:
     def workflow(self) -> Workflow:
         with self._store.reading:
             return self._store.world.workflow
+
+    @property
+    def now(self) -> datetime:
+        with self._store.reading:
+            return self._now(None)
 
     @property
     def today(self) -> date:
@@ -76,46 +80,18 @@ class Reader:
         return need(view, table, Type("id").read(row_id))
 
     def cases(
-        self,
-        *,
-        after: int = 0,
-        limit: int = 50,
-        status: str | None = None,
-        blocked: bool = False,
-        blocked_by: str | None = None,
-        expiring: int | None = None,
-        at_risk: bool = False,
-        overdue: bool = False,
-        due: int | None = None,
+        self, *, after: int = 0, limit: int = 50, blocked: bool = False, blocked_by: str | None = None, **filters: Any
     ) -> tuple[list[Json], int | None]:
-        """The oldest cases that meet every filter, and the `after` of the next page, or None at the end.
+        """The oldest cases that meet all the `Filters`, and the `after` of the next page or None at the end."""
+        wanted = Filters("blocked" if blocked else "all", waits_for=blocked_by, **filters)
+        ids, position = self.caseload.find_oldest(wanted, after=after, limit=limit)
+        return self.summaries(ids), position
 
-        `blocked_by` is a kind of condition or action, and `expiring` and `due` are numbers of days. A page may be
-        short, or even empty, and still have a next.
-        """
-        found: list[Json] = []
+    def summaries(self, ids: Iterable[str]) -> list[Json]:
+        """Where each of these cases stands."""
         with self._store.reading:
-            view, world, unfinished = self._present(), self._store.world, self._unfinished()
-            if status is not None:
-                status = world.workflow.tables["cases"].fields["status"].read(status)
-            if blocked_by is not None and blocked_by not in world.workflow.requirements:
-                raise Fault.unknown("condition or action", blocked_by, world.workflow.requirements)
-            for examined, (position, row) in enumerate(world.walk("cases", after)):
-                if len(found) >= limit or examined >= CASES_EXAMINED:
-                    return found, after
-                after = position
-                file = view.case_file(row["id"])
-                if status not in (None, file.case["status"]) or not is_due(view, file, overdue=overdue, within=due):
-                    continue
-                case = standing(view, world, row["id"]) | {"unfinished": unfinished.get(row["id"], [])}
-                if (
-                    (not blocked or case["blocked_by"])
-                    and (blocked_by is None or any(each["kind"] == blocked_by for each in case["blocked_by"]))
-                    and (expiring is None or any(each["days_left"] <= expiring for each in case["expiries"]))
-                    and (not at_risk or case["at_risk"] or case["unfinished"])
-                ):
-                    found.append(thaw(case))
-        return found, None
+            view, world, unfinished = self._present(), self._store.world, unfinished_by_case(self._store)
+            return [thaw(standing(view, world, each) | {"unfinished": unfinished.get(each, [])}) for each in ids]
 
     def every_case(self, **filters: Any) -> Iterator[Json]:
         after: int | None = 0
@@ -148,15 +124,7 @@ class Reader:
             ]
         case["version"] = versions.of("cases", row)
         ahead = view.at if view.now == view.floor(case_id) and view.now > self._now(None) else None
-        return case | {"unfinished": self._unfinished().get(case_id, []), "dated_ahead": ahead}
-
-    def _unfinished(self) -> dict[str, list[Json]]:
-        by_case: dict[str, list[Json]] = {}
-        for event in self._store.marked(UNFINISHED):
-            for case_id in event["cases"]:
-                brief = {name: event[name] for name in ("seq", "at", "actor", "tool", "args")}
-                by_case.setdefault(case_id, []).append(brief)
-        return by_case
+        return case | {"unfinished": unfinished_by_case(self._store).get(case_id, []), "dated_ahead": ahead}
 
     def history(self, case_id: str | None = None, *, after: int = 0, unfinished: bool = False) -> Iterator[Entry]:
         """Events, oldest first. One with bound work says what came of it in `work`: done, failed or unfinished."""

@@ -10,6 +10,8 @@ from gatekit.core import gate, views
 from gatekit.core.draft import Draft
 from gatekit.core.reviews import evidence_ends
 from gatekit.core.world import CaseFile
+from gatekit.live.storage.journal import UNFINISHED
+from gatekit.live.storage.store import Store
 from gatekit.live.storage.world import StoredWorld
 from gatekit.model.lifecycles import APPROVED, CLOSED, COMPLETED, HALTED
 from gatekit.model.tables import OWNER_MARK, Record
@@ -101,3 +103,13 @@ def _was_called_off(view: Draft, world: StoredWorld, file: CaseFile, action: Rec
         if work.where.decides(row) is not False
     ]
     return any(not kind.per or find_unit(workflow, file.case, kind.per, unit) == action["unit"] for unit in units)
+
+
+def unfinished_by_case(store: Store) -> dict[str, list[Json]]:
+    """The events whose bound work has not reported back, in brief."""
+    by_case: dict[str, list[Json]] = {}
+    for event in store.marked(UNFINISHED):
+        for case_id in event["cases"]:
+            brief = {name: event[name] for name in ("seq", "at", "actor", "tool", "args")}
+            by_case.setdefault(case_id, []).append(brief)
+    return by_case

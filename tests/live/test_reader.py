@@ -55,7 +55,7 @@ def test_a_booking_is_at_risk_once_its_evidence_will_not_last_until_its_date(off
     assert reader.case("CONN-1")["at_risk"] == []
 
 
-def test_cases_are_filtered_and_paged(office, reader, monkeypatch):
+def test_cases_are_filtered_and_paged(office, reader):
     office.approved("A-1").ready("B-1", inspected="2025-07-01").ready("C-1")
     ok(office.dana.call("open_case", case_id="D-1", fields=FIELDS))
     page, after = reader.cases(limit=3)
@@ -64,8 +64,6 @@ def test_cases_are_filtered_and_paged(office, reader, monkeypatch):
         ["D-1"],
         None,
     )
-    monkeypatch.setattr(reading, "CASES_EXAMINED", 1)
-    assert reader.cases(status="submitted")[0] == []
     assert ids(reader.every_case(status="submitted")) == ["D-1"]
     assert ids(reader.every_case(blocked=True)) == ids(reader.every_case(blocked_by="easement")) == ["A-1", "D-1"]
     assert (ids(reader.every_case(expiring=16)), ids(reader.every_case(expiring=15))) == (["B-1"], [])

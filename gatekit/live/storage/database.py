@@ -13,6 +13,7 @@ from typing import Any
 from gatekit.live.storage import waiting
 
 Values = Sequence[Any]
+_MOST_VALUES = 500
 
 
 def _json_writer() -> Callable[[object], str]:
@@ -43,6 +44,10 @@ class Damaged(StoreError):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Damaged, self._parts
+
+
+class ReadOnly(StoreError):
+    """This user may not write there."""
 
 
 class Database(ABC):
@@ -95,6 +100,11 @@ class Database(ABC):
         rows = self.all(sql, values)
         return rows[0][0] if rows else None
 
+    def among(self, sql: str, values: Values, items: Values) -> list[Any]:
+        """The rows of a query that ends with `IN ({})`, for any number of items."""
+        parts = (items[start : start + _MOST_VALUES] for start in range(0, len(items), _MOST_VALUES))
+        return [row for part in parts for row in self.all(sql.format(",".join("?" * len(part))), [*values, *part])]
+
     def from_json(self, text: Any, needs: frozenset[str]) -> Any:
         try:
             value = json.loads(text)
@@ -131,6 +141,18 @@ class Database(ABC):
     @abstractmethod
     def prepare(self) -> None:
         """Get a database that is empty, or is gatekit's, ready for writing. Call it outside any transaction."""
+
+    @abstractmethod
+    def for_index(self) -> Database:
+        """A connection for what can be built again. It has a write lock of its own, and does not wait for the disk."""
+
+    @abstractmethod
+    def create_text_table(self, name: str) -> None:
+        """With a `rowid`, and `words` that `LIKE '%...%'` finds by index wherever the database can do that."""
+
+    @abstractmethod
+    def tune(self, *tables: str) -> None:
+        """Call it after many rows have been written."""
 
     @abstractmethod
     def _is_damage(self, error: Exception) -> bool:

@@ -67,6 +67,9 @@ class Journal:
         last = self._database.all("SELECT seq, hash FROM gatekit_events ORDER BY seq DESC LIMIT 1")
         return last[0] if last else (0, GENESIS)
 
+    def hash_of(self, seq: int) -> str | None:
+        return self._database.one("SELECT hash FROM gatekit_events WHERE seq = ?", (seq,)) if seq else GENESIS
+
     def append(self, event: Entry) -> None:
         run, seq, text = self._database.run, event["seq"], to_json(event)
         self.head = (seq, link(self.head[1], text))

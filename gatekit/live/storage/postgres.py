@@ -14,7 +14,7 @@ from psycopg.abc import PQGen
 from psycopg.conninfo import conninfo_to_dict
 
 from gatekit.live.storage import waiting
-from gatekit.live.storage.database import Database, StoreError, Values
+from gatekit.live.storage.database import Database, ReadOnly, StoreError, Values
 from gatekit.model.problems import LoadError
 
 SILENT_SECONDS = 30
@@ -24,13 +24,17 @@ _SECONDS_TO_ANSWER = 5
 
 _CONNECTION = {"connect_timeout": "10", "application_name": "gatekit", "keepalives_idle": "30"}
 _SESSION = "SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'"
+# The index's queries are written to use its indexes, and a plan made for one search does not suit another.
+_INDEX_SESSION = (
+    "SET synchronous_commit = off; SET enable_seqscan = off; SET plan_cache_mode = force_custom_plan; SET jit = off"
+)
 # Each statement after the lock sees all that the last writer committed, whatever the server's default isolation.
 # A writer that hangs is cut off, so that it cannot hold every other server up.
 _BEGIN_WRITING = f"""
     BEGIN ISOLATION LEVEL READ COMMITTED;
     SET LOCAL idle_in_transaction_session_timeout = '{2 * waiting.WAIT_SECONDS}s';
     SET LOCAL lock_timeout = {{milliseconds}};
-    SELECT pg_advisory_xact_lock({int.from_bytes(b"gate")}, {int.from_bytes(b"kit")})
+    SELECT pg_advisory_xact_lock({int.from_bytes(b"gate")}, {{lock}})
 """
 _BEGIN_READING = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SET LOCAL lock_timeout = {milliseconds}"
 _DAMAGE = (errors.UndefinedTable, errors.UndefinedColumn, errors.UniqueViolation, errors.DataCorrupted)
@@ -74,8 +78,10 @@ def _unless_silent(exchange: PQGen[_T], seconds: float) -> PQGen[_T]:
 class Postgres(Database):
     errors = psycopg.Error
 
-    def __init__(self, url: str) -> None:
+    def __init__(self, url: str, *, durable: bool = True) -> None:
         super().__init__()
+        self._url, self._session = url, _SESSION if durable else _INDEX_SESSION
+        self._lock = int.from_bytes(b"kit" if durable else b"idx")
         self._settings: dict[str, Any] = {**_CONNECTION, **_parse(url), "client_encoding": "utf8"}
         user, host, port, dbname = (self._settings.get(part, "") for part in ("user", "host", "port", "dbname"))
         self.name = f"postgresql://{user and f'{user}@'}{host}{port and f':{port}'}/{dbname}"
@@ -87,7 +93,7 @@ class Postgres(Database):
     def _connect(self) -> None:
         connection = _Connection.connect(autocommit=True, **self._settings)
         try:
-            connection.execute(_SESSION)
+            connection.execute(self._session, prepare=False)
         except psycopg.Error:
             connection.close()
             raise
@@ -112,7 +118,9 @@ class Postgres(Database):
         self._connection.patience = seconds + _SECONDS_TO_ANSWER
         try:
             # To the server, 0 means for ever.
-            self._cursor.execute(statement.format(milliseconds=max(1, round(seconds * 1000))), prepare=False)
+            self._cursor.execute(
+                statement.format(milliseconds=max(1, round(seconds * 1000)), lock=self._lock), prepare=False
+            )
         finally:
             self._connection.patience = None
 
@@ -126,6 +134,8 @@ class Postgres(Database):
             raise StoreError(f"{str(self.failure(error)).rstrip('.')}. {advice}") from None
 
     def failure(self, error: Exception) -> Exception:
+        if isinstance(error, errors.InsufficientPrivilege | errors.ReadOnlySqlTransaction):
+            return ReadOnly(str(super().failure(error)))
         return self.busy() if isinstance(error, errors.LockNotAvailable) else super().failure(error)
 
     def _is_damage(self, error: Exception) -> bool:
@@ -161,6 +171,25 @@ class Postgres(Database):
 
     def prepare(self) -> None:
         pass  # The server's administrator has made the database.
+
+    def for_index(self) -> Database:
+        return Postgres(self._url, durable=False)
+
+    def create_text_table(self, name: str) -> None:
+        self.run(f"CREATE TABLE {name} (rowid BIGINT PRIMARY KEY, words TEXT NOT NULL)")
+        self.run("SAVEPOINT trigrams")
+        try:
+            self.run("CREATE EXTENSION IF NOT EXISTS pg_trgm")
+            where = self.one("SELECT extnamespace::regnamespace::text FROM pg_extension WHERE extname = 'pg_trgm'")
+            # Every search reads the whole list of pending entries, so it is kept short.
+            self.run(
+                f"CREATE INDEX ON {name} USING gin (words {where}.gin_trgm_ops) WITH (gin_pending_list_limit = 256)"
+            )
+        except psycopg.Error:  # The extension is not installed, or not this user's to use. Searches scan.
+            self.run("ROLLBACK TO SAVEPOINT trigrams")
+
+    def tune(self, *tables: str) -> None:
+        self.run(f"ANALYZE {', '.join(tables)}")
 
 
 def _parse(url: str) -> dict[str, Any]:

@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import Any
 
 from gatekit.live.storage import waiting
-from gatekit.live.storage.database import Database, StoreError, Values
+from gatekit.live.storage.database import Database, ReadOnly, StoreError, Values
 from gatekit.loading.files import unopenable
 from gatekit.model.problems import LoadError
 
@@ -28,9 +28,9 @@ _SECONDS_BETWEEN_MEASURES = 0.02
 class Sqlite(Database):
     errors = sqlite3.Error
 
-    def __init__(self, path: str, *, create: bool) -> None:
+    def __init__(self, path: str, *, create: bool, durable: bool = True) -> None:
         super().__init__()
-        self.name = path
+        self.name, self._durable = path, durable
         self.types = {"serial": "INTEGER PRIMARY KEY", "bytes": "BLOB", "text": "TEXT", "compact": "WITHOUT ROWID"}
         # Absolute, so that connecting again finds the same file whatever the working folder has become.
         self._path = Path(os.path.abspath(path))
@@ -49,7 +49,7 @@ class Sqlite(Database):
         uri, wait = f"{self._path.as_uri()}?mode={self._mode}", waiting.seconds_until(waiting.deadline())
         connection = sqlite3.connect(uri, timeout=wait, isolation_level=None, check_same_thread=False, uri=True)
         try:
-            connection.execute("PRAGMA synchronous = FULL")
+            connection.execute(f"PRAGMA synchronous = {'FULL' if self._durable else 'NORMAL'}")
             connection.execute("PRAGMA fullfsync = ON")  # On macOS, a plain fsync stops at the drive's cache.
             connection.execute("PRAGMA wal_autocheckpoint = 0")
             # A log that is begun again is cut back to this, so its size says when it has outgrown it.
@@ -141,6 +141,20 @@ class Sqlite(Database):
                     raise self.failure(error) from None
                 time.sleep(0.01)
 
+    def for_index(self) -> Database:
+        return _IndexFile(os.path.realpath(self._path))
+
+    def create_text_table(self, name: str) -> None:
+        try:
+            self.run(f"CREATE VIRTUAL TABLE {name} USING fts5(words, tokenize=trigram, detail=none, columnsize=0)")
+        except sqlite3.OperationalError as error:
+            if "no such" not in str(error):  # Before 3.34, or built without FTS5, it has to scan.
+                raise
+            self.run(f"CREATE TABLE {name} (words TEXT NOT NULL)")
+
+    def tune(self, *tables: str) -> None:
+        pass  # Without statistics, it plans these queries as they are written.
+
     def failure(self, error: Exception) -> Exception:
         match _code(error):
             case sqlite3.SQLITE_NOTADB:
@@ -148,12 +162,34 @@ class Sqlite(Database):
             case sqlite3.SQLITE_BUSY:
                 return self.busy()
             case sqlite3.SQLITE_READONLY | sqlite3.SQLITE_CANTOPEN:
-                return StoreError(f"{self.name}: {error}. The file and its folder must both be writable.")
+                return ReadOnly(f"{self.name}: {error}. The file and its folder must both be writable.")
         return super().failure(error)
 
     def _is_damage(self, error: Exception) -> bool:
         signs = ("no such table", "no such column", "Could not decode")
         return _code(error) in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_CONSTRAINT) or str(error).startswith(signs)
+
+
+class _IndexFile(Sqlite):
+    """Beside a database. It holds words from the documents, so nobody may read it who cannot read that."""
+
+    def __init__(self, database: str) -> None:
+        super().__init__(f"{database}-index", create=True, durable=False)
+        self._database = database
+
+    def _connect(self) -> None:
+        with contextlib.suppress(OSError):  # It exists, or SQLite will say what is wrong.
+            like = os.stat(self._database)
+            os.close(os.open(self._path, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
+            os.chmod(self._path, like.st_mode & 0o666)
+            if hasattr(os, "chown"):  # Or one look by an administrator would shut the server out.
+                os.chown(self._path, like.st_uid, like.st_gid)
+        super()._connect()
+
+    def failure(self, error: Exception) -> Exception:
+        if _code(error) == sqlite3.SQLITE_NOTADB or self._is_damage(error):
+            return StoreError(f"{self.name}: {error}. Delete this file, and it will be built again.")
+        return super().failure(error)
 
 
 def _code(error: Exception) -> int:

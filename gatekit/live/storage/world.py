@@ -142,6 +142,11 @@ class StoredWorld:
             for after, body in page:
                 yield after, self._row(table, body)
 
+    def positions(self, table: str, ids: Sequence[str]) -> dict[str, int]:
+        """As `walk` gives them. No two rows share one, whatever their tables."""
+        found = self._database.among("SELECT id, tbl, n FROM gatekit_rows WHERE id IN ({})", [], ids)
+        return {row_id: n for row_id, name, n in found if name == table}
+
     def rows_of_case(self, table: str, case_id: str) -> list[Row]:
         query = "SELECT n, body FROM gatekit_rows WHERE case_id = ? AND tbl = ?"
         return [self._row(table, body) for _, body in sorted(self._database.all(query, (case_id, table)))]

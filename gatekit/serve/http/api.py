@@ -9,7 +9,8 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Request, Response
 from pydantic import BaseModel, ConfigDict, Field
 
-from gatekit.model.limits import LARGEST_NUMBER
+from gatekit.live.caseload.work import Kind
+from gatekit.model.limits import ID_CHARACTERS, LARGEST_NUMBER
 from gatekit.model.problems import Fault
 from gatekit.serve.http import limits, openapi
 from gatekit.serve.http.bodies import read_arguments, read_form
@@ -34,6 +35,17 @@ class _Cases(_Page):
     at_risk: bool = Field(False, description="Work is at risk, or unfinished.")
     overdue: bool = Field(False, description="A clock that is not stopped is overdue.")
     due: int | None = Field(None, ge=0, le=100_000, description="Such a clock is due within so many days, or overdue.")
+    owner: str | None = Field(None, max_length=ID_CHARACTERS)
+    search: str = Field("", max_length=ID_CHARACTERS, description="Part of an id, a field or a document's text.")
+
+
+class _Work(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    after: str = Field("", description="The `next` of the page before.")
+    limit: int = Field(50, ge=1, le=limits.PAGE)
+    mine: bool = Field(False, description="Only the cases that the token's actor owns.")
+    kind: Kind | None = None
 
 
 class _Events(_Page):
@@ -75,10 +87,19 @@ def api_routes(service: Service) -> APIRouter:
 
     @router.get("/cases", openapi_extra=openapi.giving("CasePage"))
     def cases(wanted: Annotated[_Cases, Query()]) -> Response:
-        """Cases, oldest first, with what blocks each. A page may be short, or empty, and still have a next."""
+        """Cases, oldest first, with what blocks each."""
         with faults_as(400):
             page, after = reader.cases(**wanted.model_dump())
         return found({"cases": page, "next": after})
+
+    @router.get("/worklist", openapi_extra=openapi.giving("Worklist"))
+    def worklist(request: Request, wanted: Annotated[_Work, Query()]) -> Response:
+        """What the token's role can act on, most urgent first."""
+        token = request.state.visitor.token
+        with faults_as(400):
+            owner = token.actor if wanted.mine else None
+            items, after = reader.caseload.worklist(token.role, owner=owner, **wanted.model_dump(exclude={"mine"}))
+        return found({"items": [item.as_json() for item in items], "next": after})
 
     @router.get("/case", openapi_extra=openapi.giving("Case"))
     def case(id: Id) -> Response:

@@ -8,6 +8,7 @@ from typing import Any
 from fastapi.openapi.utils import get_openapi
 from starlette.routing import BaseRoute
 
+from gatekit.live.caseload.work import Kind
 from gatekit.live.keys import KEY_CHARACTERS
 from gatekit.live.storage.schema import RELEASE
 from gatekit.model.clocks import ClockState
@@ -78,6 +79,14 @@ _SCHEMAS = {
         due=_DAY_OR_NULL,
         overdue=_TRUTH,
     ),
+    "Item": _object(
+        kind=_TEXT | {"enum": [kind.value for kind in Kind]},
+        case_id=_TEXT_OR_NULL,
+        subject=_TEXT,
+        since=_TEXT,
+        due=_DAY_OR_NULL,
+    ),
+    "Worklist": _object(items=_list(_ref("Item")), next=_NEXT | _TEXT_OR_NULL),
     "CaseSummary": _object(**_STANDING),
     "CasePage": _object(cases=_list(_ref("CaseSummary")), next=_NEXT),
     "Case": _object(

@@ -1,0 +1,1 @@
+"""Worklists, lists of cases, counts and search, from an index, so that none costs more as the caseload grows."""

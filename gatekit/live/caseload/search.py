@@ -1,0 +1,88 @@
+"""The text in which a case is searched for, and the references by which a document names one."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+
+from gatekit.evidence.facts import reading_of
+from gatekit.model.limits import ID_CHARACTERS
+from gatekit.model.tables import Record
+from gatekit.model.text import reference_key
+from gatekit.model.workflow import Workflow
+
+_ACCENTS = re.compile(r"[\u0300-\u036f]")
+_LEADING_ZEROS = re.compile(r"\b0+(?=\d)")
+_BETWEEN_WORDS = re.compile(r"""[\s:;,()\[\]<>"'|=]+""")
+_WORDS_IN_A_REFERENCE = 4
+_DIGITS_OF_A_BARE_NUMBER = 6
+
+
+def searchable(text: str) -> str:
+    """Its runs of letters and of digits, without case or accents. So it holds nothing that SQL's LIKE treats apart."""
+    return reference_key(text if text.isascii() else _ACCENTS.sub("", unicodedata.normalize("NFKD", text)))
+
+
+def loose_key(reference: str) -> str:
+    """The same however it is punctuated, and with or without its leading zeros."""
+    return _LEADING_ZEROS.sub("", searchable(reference)).replace(" ", "")
+
+
+def words_of(typed: str) -> list[str]:
+    """As they are found at the start of a word. A number stays with the word before it, as in CONN 12."""
+    words: list[str] = []
+    for word in filter(None, map(searchable, typed.split())):
+        if words and word[0].isdigit():
+            words[-1] += f" {word}"
+        else:
+            words.append(f" {word}")
+    return words
+
+
+def _references(workflow: Workflow, case: Record) -> list[str]:
+    fields = workflow.case.fields.items()
+    return [case["id"], *(case[name] for name, type_ in fields if type_.name == "reference" and case.get(name))]
+
+
+def references_of(workflow: Workflow, case: Record) -> set[str]:
+    """The keys of its id, and of its fields of the type `reference`."""
+    return {key[:ID_CHARACTERS] for each in _references(workflow, case) if (key := reference_key(each))}
+
+
+def search_text(workflow: Workflow, case: Record, documents: Iterable[Record]) -> str:
+    """A line for each value, so that a phrase never runs from one into the next."""
+    lines: list[str] = []
+    for spaced in map(searchable, _references(workflow, case)):
+        lines += (spaced, _LEADING_ZEROS.sub("", spaced), searchable(spaced.replace(" ", "")))
+    fields = workflow.case.fields.items()
+    lines += (searchable(type_.show(case[name])) for name, type_ in fields if case.get(name) is not None)
+    lines += (searchable(text) for document in documents for text in (document["filename"], document["text"]))
+    return "".join(f" {line}\n" for line in dict.fromkeys(lines))
+
+
+def references_in(workflow: Workflow, document: Record) -> list[str]:
+    """The keys of all that may be a case's reference in a document: its facts first, then its name and text."""
+    reading = reading_of(workflow, document)
+    found = [
+        reference_key(each.facts[name])
+        for each in (reading, reading.proposed)
+        if each and each.kind
+        for name, type_ in each.kind.fields.items()
+        if type_.name in ("reference", "case") and each.facts[name]
+    ]
+    name = document["filename"].rpartition(".")[0] or document["filename"]
+    lines = [name, name.replace("_", " "), *document["text"].splitlines()]
+    found += (key for line in dict.fromkeys(lines) for key in _runs_of_words(line))
+    return [key for key in dict.fromkeys(found) if key and len(key) <= ID_CHARACTERS]
+
+
+def _runs_of_words(line: str) -> Iterator[str]:
+    """Whole words only, so that CONN-1 is not in CONN-12 or CONN-1/2. A short number alone could be anything."""
+    words = [reference_key(word) for word in _BETWEEN_WORDS.split(line)] if any(map(str.isdigit, line)) else []
+    words = [word for word in words if word]
+    for start in range(len(words)):
+        for end in range(start + 1, min(len(words), start + _WORDS_IN_A_REFERENCE) + 1):
+            key = " ".join(words[start:end])
+            if any(map(str.isdigit, key)) and not (key.isdigit() and len(key) < _DIGITS_OF_A_BARE_NUMBER):
+                yield key

@@ -1,0 +1,204 @@
+"""What waits for somebody on one case, who can act on it, and how urgent it is."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import timedelta
+from enum import StrEnum
+from functools import cached_property
+
+from gatekit.core import gate, views
+from gatekit.core.draft import Draft
+from gatekit.core.reviews import evidence_scope
+from gatekit.evidence.checks import is_another_units
+from gatekit.evidence.facts import Reading, reading_of
+from gatekit.live.caseload.milestones import Milestones
+from gatekit.live.standing import Json, standing
+from gatekit.live.storage.times import as_column
+from gatekit.live.storage.world import StoredWorld
+from gatekit.model.clocks import ClockState
+from gatekit.model.dates import read_stamp
+from gatekit.model.lifecycles import COMPLETED, EXPIRED, NOT_APPLICABLE, READY, WITHDRAWN
+from gatekit.model.tables import Record
+from gatekit.model.workflow import Workflow
+
+SOON = timedelta(days=30)
+"""How long before its last day evidence is expiring, or a clock is due."""
+
+
+class Kind(StrEnum):
+    AT_RISK = "at_risk"
+    OVERDUE = "overdue"
+    EXPIRED = "expired"
+    EXPIRING = "expiring"
+    APPROVE = "approve"
+    DECIDE = "decide"
+    READ = "read"
+    ANSWER = "answer"
+    RELEASE = "release"
+    INBOX = "inbox"
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    kind: Kind
+    case_id: str | None
+    subject: str
+    since: str
+    due: str | None
+    """The last day to act on, or for work at risk, the day of the work."""
+    title: str
+    """A condition's or action's title, a document's name, a question's text, a clock's name or a tool's."""
+    unit: str | None = None
+    owner: str | None = None
+
+    def as_json(self) -> Json:
+        return {name: getattr(self, name) for name in ("case_id", "subject", "since", "due")} | {
+            "kind": self.kind.value
+        }
+
+    @property
+    def rank(self) -> str:
+        """Work at risk comes first, then what is past its date, then what has a date, and then the oldest."""
+        band = 0 if self.kind is Kind.AT_RISK else 1 if self.kind in (Kind.OVERDUE, Kind.EXPIRED) else 2
+        return f"{band} {self.due or 'none'} {as_column(read_stamp(self.since))} {self.subject} {self.kind}"
+
+
+# An item, with the roles that can act on it.
+Task = tuple[Item, frozenset[str]]
+_TITLE_CHARACTERS = 200
+
+
+def inbox_task(workflow: Workflow, document: Record, milestones: Milestones) -> Task:
+    since = milestones.since_of("documents", document)
+    assert since
+    title = document["filename"][:_TITLE_CHARACTERS]
+    return Item(Kind.INBOX, None, document["id"], since, None, title), frozenset(workflow.roles)
+
+
+class CaseWork:
+    """`unfinished` has the case's events whose bound work has not reported back."""
+
+    def __init__(
+        self, view: Draft, world: StoredWorld, case_id: str, milestones: Milestones, unfinished: list[Json]
+    ) -> None:
+        self.view, self.workflow, self.milestones = view, view.workflow, milestones
+        self.file = view.case_file(case_id)
+        self.standing = standing(view, world, case_id)
+        self.documents = world.rows_of_case("documents", case_id)
+        self.has_ended = self.file.case["status"] in view.workflow.case.lifecycle.ended
+        self.today = view.workflow.calendar.day_of(view.now)
+        self._world, self._unfinished = world, unfinished
+
+    @cached_property
+    def tasks(self) -> list[Task]:
+        """An ended case has none, unless work still stands on it."""
+        sources = [self._overdue, self._evidence, self._approval, self._decisions, self._unread, self._questions]
+        return [
+            task
+            for source in [self._at_risk, *([] if self.has_ended else [*sources, self._ready])]
+            for task in source()
+        ]
+
+    @cached_property
+    def live_clocks(self) -> list[Json]:
+        """Those with a date to meet, soonest first."""
+        live = (each for each in self.standing["clocks"] if each["state"] != ClockState.STOPPED and each["due"])
+        return sorted(live, key=lambda each: each["due"])
+
+    def is_soon(self, day: str) -> bool:
+        return day <= (self.today + SOON).isoformat()
+
+    def _item(self, kind: Kind, row: Record, since: str | None, due: str | None, title: str) -> Item:
+        case = self.file.case
+        title, owner = title[:_TITLE_CHARACTERS], self.standing["owner"]
+        return Item(kind, case["id"], row["id"], since or case["since"], due, title, row.get("unit"), owner)
+
+    @cached_property
+    def _due(self) -> dict[str, str]:
+        """By the row whose clock it is."""
+        return {each["subject"]: each["due"] for each in reversed(self.live_clocks)}
+
+    def _start_of(self, day: str, offset: timedelta) -> str:
+        calendar = self.workflow.calendar
+        return calendar.stamp(calendar.instant(self.today.fromisoformat(day) + offset))
+
+    def _at_risk(self) -> Iterator[Task]:
+        workflow = self.workflow
+        for action in self.standing["at_risk"]:
+            kind = workflow.actions[action["kind"]]
+            starts = (start for each in action["work"] for start in gate.work_in(workflow, each["table"], each["row"]))
+            day = min((workflow.calendar.day_of(start.on).isoformat() for start in starts if start.on), default=None)
+            tables = {work.table for work in kind.work}
+            tools = (tool for tool in workflow.tools.values() if tool.writes)
+            roles = kind.released_by.union(*(t.roles for t in tools if any(e.table in tables for e in t.effects)))
+            yield self._item(Kind.AT_RISK, action, self.milestones.since_of("actions", action), day, kind.title), roles
+        for event in self._unfinished[:1]:
+            tool = workflow.tools.get(event["tool"])
+            roles = tool.roles if tool else workflow.case.decided_by
+            yield self._item(Kind.AT_RISK, self.file.case, event["at"], None, event["tool"]), roles
+
+    def _overdue(self) -> Iterator[Task]:
+        for subject, clock in {each["subject"]: each for each in reversed(self.live_clocks) if each["overdue"]}.items():
+            row = self.view.get("conditions", subject)
+            roles = (self.workflow.condition_of(row) if row else self.workflow.case).decided_by
+            since = self._start_of(clock["due"], timedelta(days=1))
+            yield self._item(Kind.OVERDUE, row or self.file.case, since, clock["due"], clock["clock"]), roles
+
+    def _evidence(self) -> Iterator[Task]:
+        workflow, actions = self.workflow, self.file.actions.values()
+        for expiry in (each for each in self.standing["expiries"] if self.is_soon(each["valid_until"])):
+            row, day = self.view.get("conditions", expiry["id"]), expiry["valid_until"]
+            assert row is not None
+            since = max(self._start_of(day, -SOON), row["since"], key=read_stamp)
+            yield self._item(Kind.EXPIRING, row, since, day, expiry["title"]), workflow.condition_of(row).decided_by
+        if actions and all(action["status"] == COMPLETED for action in actions):
+            return
+        for row in (row for row in self.file.conditions.values() if row["status"] == EXPIRED):
+            day = workflow.calendar.day_of(read_stamp(row["since"]) - timedelta.resolution).isoformat()
+            item = self._item(Kind.EXPIRED, row, row["since"], day, views.condition(self.view, row)["title"])
+            yield item, workflow.condition_of(row).decided_by
+
+    def _approval(self) -> Iterator[Task]:
+        case, kind = self.file.case, self.workflow.case
+        if case["status"] not in kind.lifecycle.after_approval:
+            moves = (
+                by for (source, dest), by in kind.by_call.items() if source == case["status"] and dest != WITHDRAWN
+            )
+            item = self._item(Kind.APPROVE, case, case["since"], self._due.get(case["id"]), self.workflow.title)
+            yield item, frozenset().union(*moves)
+
+    def _decisions(self) -> Iterator[Task]:
+        arrived, by_kind = self.milestones.arrived, dict[str, list[tuple[Record, Reading]]]()
+        for document in sorted(self.documents, key=lambda row: arrived.get(row["id"], 0)):
+            if "withdrawn" not in document and (reading := reading_of(self.workflow, document)).kind:
+                by_kind.setdefault(reading.kind.name, []).append((document, reading))
+        for row in self.file.conditions.values() if by_kind else ():
+            condition, decided = self.workflow.condition_of(row), self.milestones.decided.get(row["id"], 0)
+            if (evidence := condition.evidence) is None or row["status"] == NOT_APPLICABLE:
+                continue
+            new = [each for each in by_kind.get(evidence.document.name, ()) if arrived.get(each[0]["id"], 0) > decided]
+            scope = evidence_scope(self.view, row) if new else None
+            first = next((doc for doc, read in new if scope and not is_another_units(evidence, read, scope)), None)
+            if first:
+                since, title = self.milestones.since_of("documents", first), views.condition(self.view, row)["title"]
+                yield self._item(Kind.DECIDE, row, since, self._due.get(row["id"]), title), condition.decided_by
+
+    def _unread(self) -> Iterator[Task]:
+        workflow = self.workflow
+        for row in (row for row in self.documents if "unread" in views.document(row)):
+            roles = workflow.case.decided_by.union(*(kind.attested_by for kind in workflow.documents.values()))
+            yield self._item(Kind.READ, row, self.milestones.since_of("documents", row), None, row["filename"]), roles
+
+    def _questions(self) -> Iterator[Task]:
+        for row in self._world.rows_of_case("questions", self.file.case["id"]):
+            if row["answer"] is None:
+                item = self._item(Kind.ANSWER, row, self.milestones.since_of("questions", row), None, row["text"])
+                yield item, frozenset([row["to"]])
+
+    def _ready(self) -> Iterator[Task]:
+        for row in (row for row in self.file.actions.values() if row["status"] == READY):
+            kind = self.workflow.actions[row["kind"]]
+            item = self._item(Kind.RELEASE, row, self.milestones.since_of("actions", row), None, kind.title)
+            yield item, kind.released_by
