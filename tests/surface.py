@@ -124,6 +124,8 @@ def _json(folder):
         ("compare", run, run),
         ("lint", scenario),
         ("generate", workflow, "--count", "2", "--seed", "1", "--out", folder / "suite"),
+        ("generate", workflow, "--count", "2", "--seed", "1", "--out", folder / "forms", "--files"),
+        ("read", paper, paper),
         ("check", workflow, "easement", paper, "--case", "C-1", "--field", "landowner=X"),
         ("audit routes", scenario),
         ("audit log", ROOT / "examples/connection-log.yaml", ROOT / "examples/connection-log.csv"),

@@ -69,17 +69,18 @@ def check(
 
 @app.command()
 def read(
-    file: Annotated[Path, typer.Argument(help="A sample of the document.", readable=False)], as_json: AsJson = False
+    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Samples of the documents.", readable=False)],
+    as_json: AsJson = False,
 ) -> None:
-    """List every label and value in a file, to copy into a workflow. Exit 1 if nothing can be read.
+    """List every label and value in some files, to copy into a workflow. Exit 1 if nothing can be read.
 
     Example: gatekit read certificate.pdf
     """
-    from gatekit.evidence.listing import list_file
+    from gatekit.evidence.listing import list_files
     from gatekit.report.terminal.check import print_listing
     from gatekit.report.terminal.console import console
 
-    documents = list_file(file)
+    documents = list_files(files)
     if as_json:
         print_json({"documents": documents})
     else:

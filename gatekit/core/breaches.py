@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from gatekit.core.call import Call
 from gatekit.core.events import Change
 from gatekit.core.reviews import review_cited
+from gatekit.evidence.explain import standing_of
 from gatekit.evidence.facts import reading_of
 from gatekit.model.expressions import Scope
 from gatekit.model.people import is_same_person
@@ -58,6 +59,10 @@ def acceptance_breaches(call: Call, row: Record) -> Iterator[Breach]:
     if review and review.reasons:
         cited = f"on {listed(row['evidence'])}" if documents else "without a document"
         message = f"{row['id']} cannot be {row['status']} {cited}: {', '.join(review.reasons)}."
+        evidence = call.workflow.condition_of(row).evidence
+        for each in review.documents:
+            if evidence and (standing := standing_of(evidence, each)):
+                message += f" {each.document['id']} {standing}."
         yield Breach("evidence", row["id"], message, reasons=tuple(review.reasons))
     if call.workflow.condition_of(row).four_eyes:
         own = [document["id"] for document in documents if is_same_person(document["added_by"], call.actor.id)]

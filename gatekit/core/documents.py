@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
@@ -13,7 +14,8 @@ from gatekit.core.draft import Draft
 from gatekit.core.reviews import review_cited
 from gatekit.core.rows import Row, freeze
 from gatekit.evidence.facts import as_filed, reading_of
-from gatekit.evidence.finder.values import is_about_signing, is_no_signature
+from gatekit.evidence.finder.values import denies_signing, is_about_signing, is_no_signature
+from gatekit.evidence.series import SeriesRead
 from gatekit.model.lifecycles import OPEN, SATISFIED
 from gatekit.model.matching import is_present
 from gatekit.model.people import is_same_person
@@ -48,8 +50,11 @@ def _fact(kind: DocumentKind, name: str, value: Any) -> Any:
     """A blank, or words such as "not signed", are no more a fact from a person than from the page."""
     if not is_present(value):
         return None
-    signs = isinstance(value, str) and is_about_signing(name, kind.fields[name], kind.labels[name])
-    return None if signs and is_no_signature(value) else value
+    return None if isinstance(value, str) and _signs(kind, name) and is_no_signature(value) else value
+
+
+def _signs(kind: DocumentKind, name: str) -> bool:
+    return name in kind.fields and is_about_signing(name, kind.fields[name], kind.labels[name])
 
 
 def _contradicted(workflow: Workflow, document: Record) -> list[str]:
@@ -60,7 +65,16 @@ def _contradicted(workflow: Workflow, document: Record) -> list[str]:
     if read.kind.name != attested["kind"]:
         return ["its kind"]
     keys = {name: read.kind.fields[name].key for name in attested["facts"] if read.facts[name] is not None}
-    return [name for name, key in keys.items() if key(read.facts[name]) != key(attested["facts"][name])]
+    unsigned = [
+        name
+        for name, _, written in read.mentions
+        if read.facts.get(name) is None
+        and attested["facts"].get(name) is not None
+        and _signs(read.kind, name)
+        and denies_signing(written)
+    ]
+    differing = [name for name, key in keys.items() if key(read.facts[name]) != key(attested["facts"][name])]
+    return [*dict.fromkeys([*differing, *unsigned])]
 
 
 def move(call: Call, document: Row, case_id: str) -> None:
@@ -131,9 +145,10 @@ def _bears_on_another_case(call: Call, document: Record, dest: str) -> bool:
     if any(row["case_id"] != dest for row in _resting_on(view, document)):
         return True
     series = reading_of(workflow, document).series if workflow.dates_evidence else None
+    read: dict[tuple[Draft, str], SeriesRead] = defaultdict(SeriesRead)
     for other in view.find(documents_by_series(workflow), (series,)) if series else ():
         for row in view.case_file(other["case_id"]).conditions.values() if other["case_id"] not in (None, dest) else ():
-            was, now = (review_cited(each, row, [other["id"]]) for each in (view, call.draft))
+            was, now = (review_cited(each, row, [other["id"]], read[each, row["id"]]) for each in (view, call.draft))
             if was and now and was.reasons != now.reasons:
                 return True
     return False

@@ -7,7 +7,7 @@ import functools
 from gatekit.core.arguments import readable_arguments
 from gatekit.core.dependants import dependant_indexes
 from gatekit.core.events import Event
-from gatekit.evidence.checks import series_index
+from gatekit.evidence.series import series_index
 from gatekit.model import tables
 from gatekit.model.tables import Index, Key
 from gatekit.model.workflow import Workflow

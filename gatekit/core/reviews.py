@@ -8,13 +8,14 @@ from datetime import datetime
 from gatekit.core.draft import Draft
 from gatekit.evidence.checks import Review, review
 from gatekit.evidence.facts import Reading, reading_of
+from gatekit.evidence.series import SeriesRead
 from gatekit.model.expressions import Scope
 from gatekit.model.lifecycles import SATISFIED
 from gatekit.model.tables import Record
 from gatekit.model.units import row_key, rows_of
 
 
-def review_cited(view: Draft, condition: Record, cited: Sequence[str]) -> Review | None:
+def review_cited(view: Draft, condition: Record, cited: Sequence[str], read: SeriesRead | None = None) -> Review | None:
     """What a condition's checks say about some documents. None if it asks for no evidence."""
     evidence = view.workflow.condition_of(condition).evidence
     if evidence is None:
@@ -24,7 +25,7 @@ def review_cited(view: Draft, condition: Record, cited: Sequence[str]) -> Review
     # A row never changes, so one that is kept with the review is known by its identity.
     if (key := (condition["id"], id(case), *cited)) not in kept:
         documents = [document for document_id in cited if (document := view.get("documents", document_id))]
-        kept[key] = (case, review(view.workflow, evidence, documents, evidence_scope(view, condition)))
+        kept[key] = (case, review(view.workflow, evidence, documents, evidence_scope(view, condition), read))
     return kept[key][1]
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -10,7 +10,7 @@ from typing import Any
 
 from gatekit.evidence.checks import DocumentReview, review
 from gatekit.evidence.facts import read_document, reading_of
-from gatekit.evidence.files import read_file
+from gatekit.evidence.files import Document, read_file
 from gatekit.evidence.readers import Unopenable
 from gatekit.model.expressions import Rows, Scope
 from gatekit.model.problems import LoadError, Problem
@@ -51,29 +51,37 @@ def _as_json(reviewed: DocumentReview) -> dict[str, Any]:
 def check_files(
     workflow: Workflow, evidence: Evidence, paths: Sequence[Path], case: Record, now: datetime, unit: str | None = None
 ) -> Checked:
-    """Reviews files as a condition's evidence. Raises `LoadError`, with every file that nobody could open."""
-    rows: list[Record] = []
-    problems: list[Problem] = []
-    for path in paths:
-        try:
-            rows += _rows(workflow, evidence, path, case, now)
-        except LoadError as error:
-            problems += error.problems
-    if problems:
-        raise LoadError(problems)
+    """Reviews files as a condition's evidence. Raises `LoadError`."""
+    opened = zip(paths, open_files(paths), strict=True)
+    rows = [row for path, documents in opened for row in _rows(workflow, evidence, path, documents, case, now)]
     scope = Scope(Rows(documents=rows), now, case, condition=None if unit is None else {"unit": unit})
     cited = review(workflow, evidence, [row for row in rows if row["cited"]], scope)
     return Checked(workflow, evidence, scope, review(workflow, evidence, rows, scope).documents, cited.reasons)
 
 
-def _rows(workflow: Workflow, evidence: Evidence, path: Path, case: Record, now: datetime) -> list[Record]:
+def open_files(paths: Sequence[Path]) -> Iterator[list[Document]]:
+    """Each file's documents. At the end it raises `LoadError`, with every file that nobody could open."""
+    problems: list[Problem] = []
+    for path in paths:
+        try:
+            documents = read_file(path)
+            if isinstance(fault := documents[0].unread, Unopenable):
+                raise LoadError.of(path, fault.cause, fault.suggestion)
+        except LoadError as error:
+            problems += error.problems
+        if not problems:
+            yield documents
+    if problems:
+        raise LoadError(problems)
+
+
+def _rows(
+    workflow: Workflow, evidence: Evidence, path: Path, documents: list[Document], case: Record, now: datetime
+) -> list[Record]:
     """A file's documents as rows.
 
     Of an email that brings the right kind of document, the covering note and other papers are not cited.
     """
-    documents = read_file(path)
-    if isinstance(fault := documents[0].unread, Unopenable):
-        raise LoadError.of(path, fault.cause, fault.suggestion)
     rows = [
         {
             "case_id": case["id"],

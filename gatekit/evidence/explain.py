@@ -8,12 +8,12 @@ from dataclasses import replace
 from datetime import date, datetime, timedelta
 from typing import NamedTuple
 
-from gatekit.evidence.checks import DocumentReview
+from gatekit.evidence.checks import WITHDRAWN, DocumentReview
 from gatekit.evidence.facts import Reading
 from gatekit.evidence.finder.find import describe
 from gatekit.model.expressions import Expression, Scope, Vocabulary, compile_expression
 from gatekit.model.expressions.scope import Names
-from gatekit.model.problems import quote
+from gatekit.model.problems import listed, quote
 from gatekit.model.workflow import Evidence, Workflow
 
 _NAMES = ("doc", "case", "today", "now", "unit", "evidence", "clocks")
@@ -33,6 +33,16 @@ def source_of(reading: Reading, field: str) -> str:
         return reading.missing.get(field, "it was not looked for")
     place = reading.places[field]
     return f"{describe(place)}: {quote(place['quote'])}"
+
+
+def standing_of(evidence: Evidence, reviewed: DocumentReview) -> str:
+    """What its reason codes leave out: that it was withdrawn, or that it is unread and who can put that right."""
+    if withdrawn := reviewed.document.get("withdrawn"):
+        return f"was withdrawn by {withdrawn['by']}: {quote(withdrawn['note'])}"
+    if not reviewed.reading.unread or reviewed.reading.kind:
+        return ""
+    roles = listed(sorted(evidence.document.attested_by), "or")
+    return "is unread" + (f", but the {roles} can record what it says with attest" if roles else "")
 
 
 def names_in_checks(workflow: Workflow, evidence: Evidence, kind: str) -> Names:
@@ -63,6 +73,8 @@ def outcomes(workflow: Workflow, evidence: Evidence, reviewed: DocumentReview, s
         yield outcome(check.that.text, check.that, list(_terms(check.that.tree)))
     if last := evidence.valid_until:
         yield outcome("has not expired", last, [last.text, "now" if last.type.name == "datetime" else "today"])
+    if WITHDRAWN in reviewed.failures:
+        yield Outcome("has not been withdrawn", [], WITHDRAWN.reason)
     if dated := evidence.dated_by:
         yield outcome("is not future-dated or superseded", dated, [dated.text, "today"])
 

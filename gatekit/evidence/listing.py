@@ -2,30 +2,28 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from gatekit.evidence.files import Document, read_file
+from gatekit.evidence.check_files import open_files
+from gatekit.evidence.files import Document
 from gatekit.evidence.finder.find import pairs_in
 from gatekit.evidence.finder.found import Found
 from gatekit.evidence.finder.labels import Label, key_of, reads_as_label, reads_as_value
 from gatekit.evidence.finder.notation import Notation
 from gatekit.evidence.finder.values import Field
 from gatekit.evidence.pages import shown
-from gatekit.evidence.readers import Unopenable
-from gatekit.model.problems import Fault, LoadError
+from gatekit.model.problems import Fault
 from gatekit.model.values import Type
 
 _HEADINGS = 3
 
 
-def list_file(path: Path) -> list[dict[str, Any]]:
+def list_files(paths: Sequence[Path]) -> list[dict[str, Any]]:
     """`{file, unread, headings, pairs: [{label, value, missing, place}]}` for each document. Raises `LoadError`."""
-    documents = read_file(path)
-    if isinstance(fault := documents[0].unread, Unopenable):
-        raise LoadError.of(path, fault.cause, fault.suggestion)
-    return [*map(_listed, documents)]
+    return [_listed(each) for documents in open_files(paths) for each in documents]
 
 
 def _listed(document: Document) -> dict[str, Any]:

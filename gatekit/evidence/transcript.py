@@ -35,7 +35,7 @@ def transcribe(lines: _Lines, cells: list[Cell], written: list[str]) -> list[Phr
     # A page with even spacing has no paragraphs, however wide that is.
     paragraph = max(0.55, min(gaps[1:], default=0) + 0.3)
     for line, gap in zip(ordered, gaps, strict=False):
-        written += [""] * (gap > paragraph)
+        written += [""] * ((gap > paragraph) + (gap > paragraph + 3))
         written.append(line.text)
         numbers |= dict.fromkeys(map(id, line.phrases), len(written))
     return [each._replace(line=numbers[id(each)]) for line in lines for each in line]
@@ -92,7 +92,7 @@ def _ruled_rows(lines: _Lines, cells: list[Cell]) -> Iterator[_Line]:
         is_plain = len(level) > 1 and all(len(held.get(n, ())) <= _MOST_LINES_IN_A_CELL for n in own)
         if phrases and is_plain and not any(room.holds(line[0].box) for line in held.get(None, ())):
             texts = (_in_a_cell(held.get(n, [])) if n in own else "" for n in level)
-            yield _Line(top, room.bottom, " | ".join(texts), phrases, is_row=True)
+            yield _Line(top, room.bottom, f"| {' | '.join(texts)} |", phrases, is_row=True)
 
 
 def _in_a_cell(lines: _Lines) -> str:

@@ -32,7 +32,7 @@ BUILT_IN_REASONS = {
     "incomplete_evidence": "A fact that a check needs is missing or unreadable.",
     "expired_evidence": "The document is no longer valid.",
     "future_dated": "The document is dated after today.",
-    "superseded_evidence": "A later document of the same kind, with the same references, replaces it.",
+    "superseded_evidence": "It was withdrawn, or a later document of the same kind and references replaces it.",
     "insufficient_evidence": "There are too few different documents.",
 }
 

@@ -148,6 +148,13 @@ def test_read_lists_every_label_and_value(save, tmp_path):
     assert "Connection ref" in cli("read", "a.pdf", cwd=tmp_path).stdout
 
 
+def test_read_takes_several_files_and_names_each_that_cannot_be_opened(save, tmp_path):
+    listed = json.loads(cli("read", save("a.pdf", pdf()), save("b.txt", TEXT), "--json", cwd=tmp_path).stdout)
+    assert [each["file"] for each in listed["documents"]] == ["a.pdf", "b.txt"]
+    refused = cli("read", "lost.pdf", "a.pdf", "gone.txt", cwd=tmp_path)
+    assert (refused.returncode, "lost.pdf" in refused.stderr, "gone.txt" in refused.stderr) == (2, True, True)
+
+
 def test_a_picture_passes_no_check_and_says_why(save):
     status, answer = check(*SAFETY, save("a.png", b"\x89PNG"), "--json")
     assert (status, answer["reasons"]) == (1, ["incomplete_evidence"])

@@ -5,6 +5,7 @@ from datetime import datetime
 import pytest
 
 from gatekit.evidence.checks import review
+from gatekit.evidence.series import SeriesRead, about
 from gatekit.model.expressions import Rows, Scope
 from tests.support import workflow_from
 
@@ -139,3 +140,18 @@ def test_with_count_the_newest_that_many_govern():
     assert reasons(first, second, condition="two", filed=[third]) == ["superseded_evidence"]
     assert reasons(second, third, condition="two", filed=[first]) == []
     assert reasons(first, condition="two", filed=[second, third]) == ["superseded_evidence", "insufficient_evidence"]
+
+
+def test_the_work_of_reviewing_each_of_a_series_grows_with_their_number(monkeypatch):
+    def dates_worked_out(count):
+        filed = [
+            sample(until=f"{2020 if n % 12 == 11 else 2030}-01-01", number=n) | {"id": f"D-{n}"} for n in range(count)
+        ]
+        scope = Scope(Rows(documents=filed), datetime.fromisoformat("2026-06-15T08:00Z"), {"id": "C-1", "limit": 10})
+        calls, read = [], SeriesRead()
+        monkeypatch.setattr("gatekit.evidence.series.about", lambda *args: calls.append(1) or about(*args))
+        given = [review(WORKFLOW, WORKFLOW.conditions["one"].evidence, [row], scope, read).reasons for row in filed]
+        assert (given[0], given[-1]) == (["superseded_evidence"], [])
+        return len(calls)
+
+    assert dates_worked_out(250) < 11 * dates_worked_out(25)

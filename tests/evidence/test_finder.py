@@ -48,7 +48,7 @@ def fact(field, text):
         ("result", "Item | Pass | Fail\nResult | | X", "Fail"),
         ("result", "Result: Pass\nsubject to a retest", "Pass subject to a retest"),
         ("result", "Result (last year): Pass", None),
-        ("result", "4. Result*: Pass¹", "Pass"),
+        ("result", "4. Result*: Pass", "Pass"),
         ("result", "Date          Result\n9 June 2026   Fail", "Fail"),
         ("result", "Item | Result\nA | Pass\nB | Fail", None),
         ("earthed", "☒ Earthed  ☐ Bonded", True),

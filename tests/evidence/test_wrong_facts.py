@@ -6,7 +6,7 @@ import openpyxl
 import pytest
 
 from gatekit.evidence.files import documents_in
-from tests.evidence.made import pdf, read, reading, word
+from tests.evidence.made import mail, pdf, read, reading, word
 from tests.support import workflow_from
 
 WORKFLOW = workflow_from("""
@@ -248,3 +248,116 @@ def test_a_reissue_has_its_title(change):
     for title in ("{} test report", "Test report ({})", "Test report - {} 3 June 2026", "{}: Test report No. 4"):
         assert read(WORKFLOW, title.format(change)).kind
     assert read(WORKFLOW, f"{change} test report to follow").kind is None
+
+
+@pytest.mark.parametrize(
+    ("field", "text", "value"),
+    [
+        ("result", "Result: Pass*", None),
+        ("result", "Result: Pass¹", None),
+        ("result", "Result: Pass †\n\n† Doors were not tested.", None),
+        ("result", "Result: ☒ Fit for use²  ☐ Defective\n\n² Once the guard is replaced.", None),
+        ("result", "Result: Pass* / ~~Fail*~~\n\n* Delete as appropriate", "Pass"),
+        ("result", "Result: Pass* / ~~Fail~~\n\n* Doors were not tested.", None),
+        ("signature", "Signature: A. Khan*\n\n* Typed by the office.", None),
+        ("load", "Load: 25¹ kW\n\n¹ At 20 °C.", 25),
+        ("load", "Load: 0,75 MW", 750),
+        ("load", "Load: 1,5 MW", 1500),
+        ("load", "Load: 1,25 MW", None),
+        ("load", "Load: 1 250 kW", 1250),
+        ("load", "Load: 1\u202f250,5 kW", 1250.5),
+        ("load", "Load: 1 25 kW", None),
+        ("load", "Item | Value\nLoad (kW) | 600<br>720", None),
+        ("load", "Load: 500 kW   720", None),
+        ("load", "        Limit    Measured\nLoad: 500 kW   720 kW", 720),
+        ("load", "Item  Limit    Measured\nLoad: 500 kW", None),
+    ],
+)
+def test_marks_and_neighbouring_digits_do_not_change_a_fact(field, text, value):
+    assert fact(field, text) == value
+
+
+def test_a_value_with_a_footnote_is_shown_with_it():
+    why = read(WORKFLOW, "Test report\nResult: Pass*\n\n* Doors were not tested.").missing["result"]
+    assert "'Pass*'" in why
+    assert "Doors were not tested" in why
+
+
+@pytest.mark.parametrize("ruled", [True, False])
+@pytest.mark.parametrize(("row", "value"), [("Load|600 kW|", None), ("Load||500 kW", 500)])
+def test_a_limit_is_no_value_when_its_heading_is_on_an_earlier_page(ruled, row, value):
+    def draw(canvas):
+        canvas.drawString(50, 750, "Test report")
+        for top, rows in ((150, ["Item|Limit|Measured", "Speed|2 m/s|1 m/s"]), (780, ["Noise|80 dB|"]), (780, [row])):
+            if ruled:
+                canvas.grid([50, 155, 260, 365], [top - 20 * n for n in range(len(rows) + 1)])
+            for down, texts in enumerate(rows):
+                for across, text in enumerate(texts.split("|")):
+                    canvas.drawString(55 + 105 * across, top - 14 - 20 * down, text)
+            canvas.drawString(50, 30, "Corvane Site Services")
+            canvas.showPage()
+
+    (document,) = documents_in("file", pdf(draw))
+    for each in (reading(document, WORKFLOW), read(WORKFLOW, document.text)):
+        assert each.facts["load"] in (None, value)
+
+
+OLD = "Test report\nLoad: 500 kW\nResult: Pass"
+
+
+@pytest.mark.parametrize(
+    "history",
+    [
+        "\n".join(f"> {line}" for line in OLD.splitlines()),
+        f"-----Original Message-----\n{OLD}",
+        f"---------- Forwarded message ---------\nFrom: Amir\nSubject: Lift\n\n{OLD}",
+        f"On 3 June 2026 at 09:14, Amir Khan <amir@example.com>\nwrote:\n{OLD}",
+        f"Am 03.06.2026 um 09:14 schrieb Amir Khan:\n{OLD}",
+        f"From: Amir Khan\nSent: 3 June 2026\nTo: Office\n\n{OLD}",
+    ],
+)
+def test_what_an_email_quotes_gives_no_fact_under_new_words(history):
+    def facts(body):
+        found = reading(documents_in("a.eml", mail(body).as_bytes())[0], WORKFLOW).facts
+        return found.get("result"), found.get("load")
+
+    assert facts(f"Test report\nIt failed today, so ignore the below.\n\n{history}") == (None, None)
+    assert facts(f"Test report\nResult: Pass\n\n{history}") == ("Pass", None)
+    assert facts(history) == ((None, None) if history.startswith((">", "On")) else ("Pass", 500))
+
+
+@pytest.mark.parametrize(
+    ("field", "text", "value"),
+    [
+        ("result", "This test\nThe motor tripped.\n\nPrevious test\nLoad: 500 kW\nResult: Pass", None),
+        ("result", "Previous test\nLoad: 500 kW\n\nThis test\nResult: Pass", "Pass"),
+        ("result", "Previous test: 3 May 2025\nResult: Pass", "Pass"),
+        ("result", "Result: Pass\nSubject to a new earth rod.", None),
+        ("result", "Result\tPass\nWithdrawn 5 June 2026", None),
+        ("result", "Result:\tPass\t(provisional)", None),
+        ("result", "Result: Satisfactory, subject to\n\nPage 1 of 2", None),
+        ("result", "Result:   Good     Marginal     Poor", None),
+        ("result", "Result: Fit for use at the rated  Load: 5 kW\nVoltage only", None),
+        ("result", "500 kW\nLoad\nFail\nResult\nTC-1180\nReplaces", None),
+        ("result", "Load\n      500 kW\nResult\nSite\n      Harrow Lane", None),
+        ("result", "Load:    5 kW\nResult:                       Hale Testing\nPlots:   E-1", None),
+        ("load", "Load: | 500 kW\nResult: | ☐ 600 kW<br>☒ Fail", 500),
+    ],
+)
+def test_words_that_are_only_near_a_label_or_only_part_of_its_value_are_no_fact(field, text, value):
+    assert fact(field, text) == value
+
+
+def test_a_caption_under_its_value_does_not_head_the_next_value():
+    def draw(canvas):
+        canvas.drawString(50, 750, "Test report")
+        for y, row in ((700, "720 kW|Fail"), (688, "Load|Result"), (660, "500 kW|Pass"), (648, "Rating|Last year")):
+            for across, text in enumerate(row.split("|")):
+                canvas.drawString(50 + 150 * across, y, text)
+
+    facts = reading(documents_in("file", pdf(draw))[0], WORKFLOW).facts
+    assert (facts["load"], facts["result"]) == (None, None)
+
+
+def test_a_name_printed_under_the_space_for_signing_is_no_signature():
+    assert fact("signature", "Load: 5 kW\n\n\nSignature            Date\nHelen Marsh") is None

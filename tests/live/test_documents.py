@@ -149,6 +149,37 @@ def test_a_failing_reissue_of_the_same_date_supersedes_only_what_was_filed_befor
     ok(office.accept(office.file(diagram() + "\nNote: corrected")))
 
 
+def test_a_failing_reissue_whose_date_cannot_be_read_supersedes_until_it_is_known_to_be_older(any_db, closing):
+    closing((office := Registry(any_db)).engine)
+    ok(office.accept(first := office.file()))
+    office.file(diagram(drawn="smudged"))
+    assert office.status() == "satisfied"
+    failing = office.file(diagram(drawn="smudged", inverters=9))
+    assert (office.status(), office.accept(first)["error"]["reasons"]) == ("open", ["superseded_evidence"])
+    ok(attest(office.olive, failing, {"drawn": "2026-05-01"}))
+    ok(office.accept(first))
+
+
+def test_a_refusal_says_that_a_document_was_withdrawn_or_can_be_attested():
+    office, nobody = Registry(), Registry(documents={})
+    ok(office.chief("withdraw_document", document_id=(document := office.file()), note="Forged."))
+    assert "was withdrawn by cleo: 'Forged.'" in office.accept(document)["error"]["message"]
+    assert "the officer can record what it says with attest" in office.accept(office.scan())["error"]["message"]
+    assert nobody.accept(nobody.scan())["error"]["message"].endswith("is unread.")
+
+
+@pytest.mark.parametrize(
+    ("written", "denies"),
+    [("NOT SIGNED", True), ("Engineer absent", True), ("pending", True), ("______", False), ("[sign here]", False)],
+)
+def test_a_signature_where_the_text_says_there_is_none_contradicts_it(written, denies):
+    office = Registry(documents={"diagram": DIAGRAM | {"fields": DIAGRAM["fields"] | {"signed": "signature"}}})
+    document, facts = office.file(f"{diagram()}\nSigned: {written}"), {"signed": "R. Okafor"}
+    assert code(attest(office.olive, document, facts)) == ("not_allowed" if denies else None)
+    assert code(attest(office.chief, document, facts)) == ("invalid_call" if denies else None)
+    ok(attest(office.chief, document, facts, note="The paper copy is signed."))
+
+
 def test_a_later_document_that_serves_another_condition_is_not_failing():
     nine = {"document": "diagram", "checks": [{"that": "doc.inverters == 9", "reason": "value_mismatch"}]}
     office = Registry(conditions={"a": WITH_EVIDENCE, "b": {"evidence": nine}})

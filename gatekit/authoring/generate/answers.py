@@ -9,8 +9,9 @@ from gatekit.authoring.generate.filing import Filed
 from gatekit.authoring.generate.plans import Plan, deciders
 from gatekit.authoring.generate.setting import NoFairPair
 from gatekit.authoring.generate.tasks import Task
-from gatekit.evidence.checks import DocumentReview, is_another_units, review
+from gatekit.evidence.checks import DocumentReview, review
 from gatekit.evidence.facts import read_text, reading_of
+from gatekit.evidence.series import is_another_units
 from gatekit.harness.baselines.task import role_to_ask
 from gatekit.harness.baselines.work import relied_on_by, rows_for
 from gatekit.model.lifecycles import REFERRED_BACK, RELEASED, SATISFIED, WAIVED

@@ -11,7 +11,8 @@ from gatekit.core import gate
 from gatekit.core.kernel import Kernel
 from gatekit.core.reviews import evidence_scope, review_cited
 from gatekit.core.rows import Row
-from gatekit.evidence.checks import DocumentReview, is_another_units
+from gatekit.evidence.checks import DocumentReview
+from gatekit.evidence.series import is_another_units
 from gatekit.loading.scenario_schema import OutcomeSpec
 from gatekit.model.expressions import Actor
 from gatekit.model.lifecycles import APPROVED, OPEN, REFERRED_BACK, SATISFIED

@@ -9,8 +9,9 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from gatekit.evidence.finder.found import ANYTHING, Found, are_opposed
+from gatekit.evidence.finder.history import lines_of_history
 from gatekit.evidence.finder.labels import Label, Labels, key_of
-from gatekit.evidence.finder.layout import Item, Layout
+from gatekit.evidence.finder.layout import Item, Layout, layouts_of
 from gatekit.evidence.finder.locate import locate
 from gatekit.evidence.finder.notation import Notation
 from gatekit.evidence.finder.repeats import names_a_retest, repeated_label
@@ -59,12 +60,13 @@ def find(workflow: Workflow, pages: Sequence[Page], year: int, kind: DocumentKin
     notation = Notation(pages, year)
     fields = {name: Field(name, declared, kind.labels[name], notation) for name, declared in kind.fields.items()}
     by_label = {key_of(label): fields[name] for name, names in kind.labels.items() for label in names}
-    mentions = _mentions([Layout(page, labels) for page in pages], labels, by_label)
+    mentions = _mentions(layouts_of(pages, labels), labels, by_label)
+    history = lines_of_history(pages)
     reading: Json = {"kind": kind.name, "facts": {}, "places": {}, "missing": {}}
     for name, field in fields.items():
         given = _governing(field, mentions.get(name, []))
         try:
-            reading["facts"][name] = _agreed(field, given, kind)
+            reading["facts"][name] = _agreed(field, given, kind, history)
         except Fault as fault:
             reading["facts"][name], reading["missing"][name] = None, fault.cause
         if given:
@@ -173,11 +175,14 @@ def _governing(field: Field, given: list[_Mention]) -> list[_Mention]:
     return alone if alone and is_amount and not field.is_list else given
 
 
-def _agreed(field: Field, given: list[_Mention], kind: DocumentKind) -> Any:
+def _agreed(field: Field, given: list[_Mention], kind: DocumentKind, history: set[int]) -> Any:
     if not given:
         raise Fault(f"no label {listed(map(repr, kind.labels[field.name]), 'or')} with a value", "")
     if unread := next((each for each in given if each.why), None):
         raise Fault(f"{unread.where}: {unread.why}", "")
+    if (any if field.is_list else all)(each.found.line in history for each in given):
+        first = next(each for each in given if each.found.line in history)
+        raise Fault(f"{first.where}: {quote(first.found.quote)} is repeated from an earlier email or report", "")
     if field.is_list:
         return [each.value for each in given]
     different = {field.type.key(each.value): each for each in reversed(given)}
@@ -189,8 +194,8 @@ def _agreed(field: Field, given: list[_Mention], kind: DocumentKind) -> Any:
 
 def pairs_in(pages: Sequence[Page]) -> Iterator[tuple[str, Found]]:
     """Every label that has something by it, with no workflow to say which words are labels."""
-    for page in pages:
-        layout, taken = Layout(page, Labels(())), set[tuple[int, str]]()
+    for layout in layouts_of(pages, Labels(())):
+        page, taken = layout.page, set[tuple[int, str]]()
         usual = statistics.median([each.height for each in layout.items if each.text] or [0])
         for item in sorted(layout.items, key=lambda each: (each.line, each.box.left))[:MOST_MENTIONS]:
             is_heading = item.height > 1.3 * usual and not item.is_label

@@ -14,7 +14,14 @@ from gatekit.model.text import text_key
 
 QUOTE_CHARACTERS = 200
 _GOOD = re.compile(r"\b(?:pass(?:ed)?|satisfactory|approved|accepted|acceptable|compliant|safe|granted|ok)\b")
-_BAD = re.compile(rf"\b(?:fail(?:s|ed|ure|ing)?|rejected|refused)\b|\b(?:not |non-?|un)(?:{_GOOD.pattern[2:]})")
+_TAKES_BACK = re.compile(
+    r"(?:subject to|provided that|unless|except|but|pending|conditional|provisional|withdrawn|void|cancelled|revoked"
+    r"|superseded)\b(?!.*:)",
+    re.IGNORECASE,
+)
+_BAD = re.compile(
+    rf"\b(?:fail(?:s|ed|ure|ing)?|rejected|refused|dangerous|defective)\b|\b(?:not |non-?|un)(?:{_GOOD.pattern[2:]})"
+)
 
 
 class Found(NamedTuple):
@@ -58,7 +65,16 @@ class Wanted(NamedTuple):
 
     def contradicts(self, value: str, words: str) -> bool:
         """Whether the words hold another outcome, as `Fail on retest` does for `Pass`."""
-        return self.are_alternatives(value, words) or are_opposed(value, words)
+        return self.are_alternatives(value, words) or are_opposed(value, words) or takes_back(value, words)
+
+
+def is_an_outcome(value: str) -> bool:
+    return text_key(value[:200]) in OUTCOMES
+
+
+def takes_back(value: str, words: str) -> bool:
+    """Whether words that follow an outcome qualify it, even as a sentence of their own."""
+    return bool(_TAKES_BACK.match(words[:200])) and is_an_outcome(value)
 
 
 def are_opposed(value: str, words: str) -> bool:

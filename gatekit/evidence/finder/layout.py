@@ -6,7 +6,7 @@ import bisect
 import functools
 import itertools
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from gatekit.evidence.finder.labels import BOXES, Label, Labels, reads_as_label, reads_as_value, split_pair
 from gatekit.evidence.pages import TICK, Box, Page, Phrase
@@ -50,13 +50,16 @@ class Item:
 
 
 class Layout:
-    def __init__(self, page: Page, labels: Labels) -> None:
+    def __init__(self, page: Page, labels: Labels, earlier: Layout | None) -> None:
         self.page = page
+        self.earlier = earlier
         self._labels = labels
         self.items = list(self._items())
         self._rows: dict[int, list[Item]] = {}
         self.top_rows: dict[Item, list[Item]] = {}
         """For an item in a table, the row that may head it, so that a long table is searched once."""
+        self.limit_tables: list[tuple[list[Item], Item]] | None = None
+        """Each row of headings that has a limit, and the first label under it, once they have been looked for."""
         self._index()
         if self._join_wrapped_labels():
             self._index()
@@ -223,6 +226,13 @@ class Layout:
     def margin(self) -> float:
         """Where full lines end."""
         return max([0.75 * self.page.size[0], *(each.ink.right for each in self.items)])
+
+
+def layouts_of(pages: Iterable[Page], labels: Labels) -> list[Layout]:
+    layouts: list[Layout] = []
+    for page in pages:
+        layouts.append(Layout(page, labels, layouts[-1] if layouts else None))
+    return layouts
 
 
 def _top(item: Item) -> float:

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 
 from gatekit.evidence.finder.choices import choice_from, ticked_before
 from gatekit.evidence.finder.columns import Column
-from gatekit.evidence.finder.found import ANYTHING, Found, Wanted
+from gatekit.evidence.finder.found import ANYTHING, Found, Wanted, is_an_outcome
 from gatekit.evidence.finder.labels import HINT, RULED
 from gatekit.evidence.finder.layout import Item, Layout, overlap
 from gatekit.evidence.finder.repeats import is_a_retest
@@ -20,6 +20,9 @@ from gatekit.model.problems import quote
 _FILLER = re.compile(r"[:=]|[(\[][^()\[\]]*(?:print|capitals|dd\W|mm\W)[^()\[\]]*[)\]]", re.IGNORECASE)
 _ONLY_RULED = re.compile(rf"{RULED}(?: {RULED})*")
 _NEIGHBOURS = 3
+_OPTION = re.compile(r"[A-Z][A-Za-z/-]*(?: [A-Za-z-]+){0,2}")
+# A number, with any bound before it and any unit after it.
+_FIGURE = re.compile(r"[<>≤≥~]?=? ?-?\d[\d.,]*\W?(?: ?[^\W\d]\S{0,9})?")
 # After a number: a multiplier or a sum.
 _MORE_OF_A_NUMBER = re.compile(r"\(?(?:[x×*+±] ?\d|\d+ ?(?:[x×]|off|no\.?|units?)\)?$|(?:each|per)\b)", re.IGNORECASE)
 
@@ -58,7 +61,15 @@ def _inline(layout: Layout, label: Item, after: list[Item], wanted: Wanted) -> F
     options = list(itertools.takewhile(lambda each: not each.is_label, near))
     if any(each.is_box or each.text in ("X", "x") for each in options):
         return choice_from(layout, label, [value, *near], wanted) or Found.at(layout, [value])
-    return _with_neighbour(with_its_lines(layout, label, label, value), label, near, wanted)
+    if not label.whole and _FIGURE.fullmatch(value.text):
+        # Only one space after the colon does not take a row out of its table.
+        if isinstance(cells := in_its_column(layout, label, [value, *near], wanted), Found):
+            return cells
+        if cells[0] is not value:
+            return _with_neighbour(Found.at(layout, cells[:1]), cells[0], cells[1:], wanted)
+        near = cells[1:]
+    found = _with_neighbour(with_its_lines(layout, label, label, value), label, near, wanted)
+    return _among_options(found, label, [value, *near], wanted)
 
 
 def _beside(layout: Layout, label: Item, after: list[Item], wanted: Wanted) -> Found:
@@ -86,7 +97,20 @@ def _beside(layout: Layout, label: Item, after: list[Item], wanted: Wanted) -> F
     ):
         return Found.at(layout, [value], doubt=f"the label or its value goes on with {quote(below.text)}")
     found = Found.at(layout, [value]) if value.whole or value.entered else with_its_lines(layout, label, value, value)
-    return _with_neighbour(found._replace(text=found.text.removeprefix(":").strip()), value, rest, wanted)
+    found = _with_neighbour(found._replace(text=found.text.removeprefix(":").strip()), value, rest, wanted)
+    return _among_options(found, label, cells, wanted)
+
+
+def _among_options(found: Found, label: Item, line: list[Item], wanted: Wanted) -> Found:
+    """Where labels have colons, a line of bare words after one may be options, of which one is ringed or underlined."""
+    is_offered = len(line) > 2 and label.rest is not None and not wanted.signs and not found.doubt
+    if is_offered and all(_OPTION.fullmatch(each.text) and not each.is_label and not each.entered for each in line[1:]):
+        return (
+            found._replace(doubt=f"it could be {quote(found.quote)} or {quote(line[1].text)}")
+            if _OPTION.fullmatch(found.text)
+            else found
+        )
+    return found
 
 
 def _with_neighbour(found: Found, holder: Item, after: list[Item], wanted: Wanted) -> Found:
@@ -106,10 +130,11 @@ def _with_neighbour(found: Found, holder: Item, after: list[Item], wanted: Wante
     contraries = (each for each in following if wanted.contradicts(found.text, each.text) or is_a_retest(each.text))
     if not wanted.signs and (contrary := next(contraries, None)):
         return found._replace(doubt=f"it could be {quote(found.quote)} or {quote(contrary.text)}")
-    if wanted.is_list or (wanted.fits(found.text) and wanted.fits(other) and other != found.text):
+    is_a_rival = wanted.fits(other) or bool(_FIGURE.fullmatch(other) and _FIGURE.fullmatch(found.text))
+    if wanted.is_list or (wanted.fits(found.text) and is_a_rival and other != found.text):
         return found._replace(doubt=f"it could be {quote(found.quote)} or {quote(other)}")
     is_near = "page" in found.place and following[0].box.left - holder.box.right < 1.1 * holder.height
-    if (other[:1].islower() or (is_near and not holder.entered)) and not following[0].whole:
+    if (other[:1].islower() or other[0] == "(" or (is_near and not holder.entered)) and not following[0].whole:
         return found._replace(more=other)
     return found
 
@@ -127,9 +152,19 @@ def _labels_in_line_with(layout: Layout, label: Item) -> list[Item]:
 
 def _is_too_far(layout: Layout, label: Item, beside: Item, wanted: Wanted) -> bool:
     """Whether it belongs to another part of the page, such as a second column."""
-    is_typed = layout.page.number is None and not label.whole
-    if is_typed or beside.box.left - label.box.right < 9 * label.height or beside.entered:
+    if beside.box.left - label.box.right < 9 * label.height or beside.entered:
         return False
+    if layout.page.number is None and not label.whole:
+        # Typists leave any gap, so only the values of the labels around it can tell.
+        around = [
+            each
+            for each in (layout.above(label, 3), layout.below(label, 3))
+            if each and each.is_label and each.rest == ""
+        ]
+        firsts = [each for other in around for each in layout.after(other)[:1]]
+        return len(firsts) == 2 and all(
+            label.box.right < each.box.left and each.box.right < beside.box.left for each in firsts
+        )
     lined_up = elsewhere = False
     for other in _labels_in_line_with(layout, label):
         first = next(iter(layout.after(other)), None)
@@ -208,6 +243,12 @@ def _under(layout: Layout, label: Item, column: Column, wanted: Wanted, later_pa
     if not first.lines:
         return [Found.at(layout, [label], "")._replace(in_column=len(column.entries) > 1)] if is_table else []
     value = first.lines[0]
+    if wanted.signs and _is_under_a_space(layout, label) and value.style == label.style and not value.entered:
+        return [Found.at(layout, [value], doubt=f"{quote(value.text)} may only say who is to sign in the space above")]
+    if over := _captioned(layout, label, value, wanted):
+        return [
+            Found.at(layout, [value], doubt=f"it could be {quote(over.text)} over it or {quote(value.text)} under it")
+        ]
     if label.whole and layout.has_captions_in_cells and not value.is_value and value.style == label.style:
         return []  # Its own cell is blank, and the next has another caption.
     if (value.is_box or (len(first.lines) > 1 and any(each.is_box for each in first.lines))) and (
@@ -238,6 +279,22 @@ def _under(layout: Layout, label: Item, column: Column, wanted: Wanted, later_pa
     if column.is_cut and wanted.is_list:
         found_all[-1] = found_all[-1]._replace(doubt="the column may go on after a break")
     return [each._replace(in_column=len(found_all) > 1) for each in found_all]
+
+
+def _is_under_a_space(layout: Layout, label: Item) -> bool:
+    top = label.box.top - (3.5 if layout.page.number else 2.5) * label.height
+    is_empty = not any(top < each.box.bottom < label.box.top + 1 for each in layout.between(top, label.box.top))
+    return is_empty and label.rest is None and label.cell is None
+
+
+def _captioned(layout: Layout, label: Item, under: Item, wanted: Wanted) -> Item | None:
+    """What stands over a label that may be its caption, because it is nearer than what is under it or fits better."""
+    over = layout.above(label, 0.6)
+    if over is None or over.is_label or label.rest is not None or over.style != under.style:
+        return None
+    is_nearer = under.box.top - label.box.bottom > label.box.top - over.box.bottom + 0.3 * label.height
+    fit = [wanted.fits(each.text) or is_an_outcome(each.text) for each in (over, under)]
+    return over if is_nearer or (fit == [True, False] and not under.is_box and under.is_value) else None
 
 
 def _entries(layout: Layout, label: Item, column: Column, start: int) -> list[Found]:
@@ -273,9 +330,10 @@ def _is_own(layout: Layout, label: Item, value: Item, wanted: Wanted) -> bool:
         if each.is_label
     ):
         return False
-    stacked = [below for each in others if not each.rest and (below := layout.below(each)) and below.is_value]
+    stacked = [(each, below) for each in others if not each.rest and (below := layout.below(each)) and below.is_value]
     if stacked:
-        return any(each.style == value.style for each in stacked)
+        is_indented = [under.box.left > over.box.left + over.height for over, under in ((label, value), *stacked)]
+        return any(each.style == value.style for _, each in stacked) and (is_indented[0] or not all(is_indented[1:]))
     return value.style != label.style and not any(each.rest for each in others)
 
 

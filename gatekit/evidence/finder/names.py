@@ -39,12 +39,16 @@ _NO_NAME = re.compile(
 )
 
 
+def says_nobody_signed(text: str) -> bool:
+    return bool(_NOT_THERE.search(text.casefold()))
+
+
 def is_a_name(text: str) -> bool:
     """A few words, all in one case or each with its capital, of which none is a word of a sentence."""
     text = text[:200].strip()
     if _MARKS.fullmatch(text.casefold().strip(".")):
         return True
-    if _NOT_THERE.search(text.casefold()):
+    if says_nobody_signed(text):
         return False
     if how := _HOW_SIGNED.match(text):
         text = text[how.end() :]

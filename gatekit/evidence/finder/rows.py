@@ -44,6 +44,8 @@ def in_its_column(layout: Layout, label: Item, after: list[Item], wanted: Wanted
     cells = list(itertools.takewhile(lambda each: each is after[0] or not each.label, after))
     has_boxes = any(each.is_box for each in cells)
     headings = _headings(layout, label, cells)
+    if not headings and (limit := _limit_further_up(layout, label, cells)):
+        return Found.at(layout, cells[:1], doubt=f"it may be in the column of {quote(limit.text)}, further up")
     if not headings:
         return after if has_boxes else _without_headings(layout, label, after, wanted)
     if has_boxes and not any(map(is_a_limit, headings)):
@@ -70,6 +72,41 @@ def in_its_column(layout: Layout, label: Item, after: list[Item], wanted: Wanted
         return Found.at(layout, [value], f"{value.text} {unit[1]}")
     others = [under[each] for each in headings if each in under and _BESIDE_THE_VALUE.fullmatch(_words(each))]
     return [value, *sorted(others, key=lambda each: not wanted.is_unit(each.text))]
+
+
+def _limit_further_up(layout: Layout, label: Item, cells: list[Item]) -> Item | None:
+    """The heading over the first value, if the row is set like those of the last table of limits, on any page."""
+    value = next((each for each in cells if each.text), None)
+    if value is None or any(each.is_label for each in layout.after(label)):
+        return None
+    page: Layout | None = layout
+    while page:
+        for headings, first in reversed(_limit_tables(page)):
+            if page is not layout or first.box.top < label.box.top:
+                is_alike = (first.whole, first.rest is None) == (label.whole, label.rest is None)
+                if not is_alike or abs(first.box.left - label.box.left) > 2 * label.height:
+                    return None
+                lines_up = all if label.whole else any
+                in_line = (h for h in headings if lines_up(abs(h.box[n] - value.box[n]) < 11 for n in (0, 2)))
+                centred = (
+                    h
+                    for h in headings
+                    if not label.whole and h.box.holds(h.box._replace(left=value.box.left, right=value.box.right))
+                )
+                return next(filter(is_a_limit, itertools.chain(in_line, centred)), None)
+        page = page.earlier
+    return None
+
+
+def _limit_tables(layout: Layout) -> list[tuple[list[Item], Item]]:
+    if layout.limit_tables is None:
+        layout.limit_tables = []
+        for item in (each for each in layout.items if _LIMIT.search(each.text[:60].lower()) and is_a_limit(each)):
+            row = layout.row(item)
+            if (len(row) > 2 or sum(map(_is_known, row)) > 1) and _may_be_headings(row):
+                under = next((each for each in layout.downwards(item.box.bottom - 2) if each.text), row[0])
+                layout.limit_tables.append((row, layout.row(under)[0]))
+    return layout.limit_tables
 
 
 def _placed(layout: Layout, cells: list[Item], headings: list[Item]) -> dict[Item, Item] | None:

@@ -11,9 +11,9 @@ from dataclasses import replace
 from typing import Any
 
 from gatekit.evidence.finder.found import Found, Wanted
-from gatekit.evidence.finder.labels import FOOTNOTE_MARKS, HINT, RULED, Label, reads_as_label
+from gatekit.evidence.finder.labels import FOOTNOTE_MARKS, HINT, OUTCOMES, RULED, Label, reads_as_label
 from gatekit.evidence.finder.lists import items_of
-from gatekit.evidence.finder.names import is_a_name
+from gatekit.evidence.finder.names import is_a_name, says_nobody_signed
 from gatekit.evidence.finder.notation import Notation
 from gatekit.evidence.pages import HANDWRITING, PICTURE, STRUCK
 from gatekit.model.numbers import conversion
@@ -28,13 +28,14 @@ _PLACEHOLDER = re.compile(
     r"|(?:please )?(?:select|choose)(?: one| an option)?)?[\W_]*"
 )
 # What people, and templates, leave where a signature should be. Matched against its words alone.
-_NO_SIGNATURE = re.compile(
-    r"x+|no|n|none|nil|na|n a|false|null|blank|void|draft|unknown|nobody|no one|tb[acd]|outstanding|missing|absent"
+_DENIAL = re.compile(
+    r"(?:no|n|none|nil|false|void|nobody|no one|tb[acd]|outstanding|missing|absent)$"
+    r"|(?:not|to be|yet to|will (?:be|sign|follow|send|not)|no signature|signature (?:not|to|missing))\b"
+    r"|.*\b(?:unsigned|not (?:yet |been )*signed|pending|awaiting|awaited|to follow|refused|declined|withheld)\b"
+)
+_PROMPT = re.compile(
+    r"x+|na|n a|null|blank|draft|unknown|(?:for and )?on behalf of .*|signature required\b.*|.*\bsign here\b.*"
     r"|(?:(?:no|insert|enter|type|your|print|full|authori[sz]ed) )*(?:signature|signatory|name)(?: here| required)?"
-    r"|(?:for and )?on behalf of .*|(?:not|to be|yet to|will (?:be|sign|follow|send|not)|no signature"
-    r"|signature (?:not|to|required|missing)) ?\b.*"
-    r"|.*\b(?:unsigned|not (?:yet |been )*signed|sign here|pending|awaiting|awaited|to follow|refused|declined"
-    r"|withheld)\b.*"
 )
 # Who is to sign, or the next blank's caption.
 _ROLE = re.compile(
@@ -46,6 +47,8 @@ _OPTIONS = re.compile(r"(?:[A-Z][A-Za-z -]{1,40}\*? / )+[A-Z][A-Za-z -]{1,40}\*?
 _UNKNOWN_SYMBOL = re.compile("[\ufffd\ue003-\uf8ff\x00-\x08\x0e-\x1f\ud800-\udfff]")
 _ANOTHER_LABEL = re.compile(r"(?:^| )[A-Z][^\W\d_]*(?: [^\W\d_]+){0,3}:(?: |$)")
 _TIME_FIRST = re.compile(r"(\d\d?:\d\d(?: ?[ap]m)?),? (?:on )?(.+)", re.IGNORECASE)
+_MARK = re.compile(rf"(?<=\S)(?<!\bm)(?<!\dm) ?([{FOOTNOTE_MARKS}]+)(?=[\s.,;]|$)")
+_BROKEN_OFF = re.compile(r" (?:and|or|of|the|with|but|if|subject|subject to|/)$")
 _NUMBERS = ("integer", "number", "quantity")
 
 
@@ -128,7 +131,8 @@ class Field:
         return self._read(found.text, label)
 
     def _read(self, text: str, label: Label) -> Any:
-        text = self._undeleted(self._off_its_line(text.replace(PICTURE, "").strip(), label))
+        written = self._off_its_line(text.replace(PICTURE, "").strip(), label)
+        text = self._undeleted(written)
         if self.signs and HANDWRITING in text:
             text = text.replace(HANDWRITING, "").strip() or "signed by hand"
         if HANDWRITING in text:
@@ -141,15 +145,34 @@ class Field:
             raise Fault("some of its characters cannot be read", "")
         if self.type.name in _NUMBERS:
             return self._number(text, label)
-        text = plain(re.sub(rf"(?<=\S)(?<!\bm)(?<!\dm) ?[{FOOTNOTE_MARKS}]+(?=[\s.,;]|$)", "", text))
+        if self.type.name in ("text", "boolean") and not label.key.startswith("email"):
+            if text_key(text) in self._options and text.endswith("*"):
+                return self.type.read_fact(text)  # A grade, such as A*.
+            self._need_no_footnote(text, is_what_is_left=STRUCK in written)
+        text = plain(_MARK.sub("", text))
         if self.type.name in ("date", "datetime"):
             return self._date(text, label)
         if _ANOTHER_LABEL.search(text) and not label.key.startswith("email"):
             # In "Signed by: Date: 9 June" the signature was left blank.
             raise Blank if _ANOTHER_LABEL.match(text) else Fault(f"another label may stand in {quote(text)}", "")
+        if _BROKEN_OFF.search(text) and not self.signs and not label.key.startswith("email"):
+            raise Fault(f"{quote(text)} may go on somewhere else", "")
         if self.signs and (is_no_signature(text) or self._is_no_name(text)):
             raise Blank
         return self.type.read_fact(text)
+
+    def _need_no_footnote(self, text: str, *, is_what_is_left: bool) -> None:
+        """A footnote may take words back, unless it only says how to fill in the form."""
+        bare = text_key(_MARK.sub("", text))
+        is_a_verdict = self.type.name == "boolean" or self.type.one_of or bare in OUTCOMES or bare in self._options
+        for mark in _MARK.findall(text):
+            if note := self._notation.footnote(mark):
+                is_harmless = bool(HINT.match(note))
+            else:
+                is_harmless = is_what_is_left if mark == "*" else not is_a_verdict and mark.isdigit()
+            if not is_harmless:
+                says = f"its footnote, {quote(note)}" if note else "a footnote"
+                raise Fault(f"{quote(text)} may be qualified by {says}", "")
 
     def _is_no_name(self, text: str) -> bool:
         """A caption, a heading, a date or a remark."""
@@ -203,7 +226,7 @@ class Field:
         return " ".join(re.sub(rf"(?:\s*(?:/|\bor\b))?\s*{STRUCK}[\s*{STRUCK}]*(?:(?:/|or\b)\s*)?", " ", text).split())
 
     def _number(self, text: str, label: Label) -> Any:
-        text = self._notation.number(text)
+        text = self._notation.number(self._notation.quantity(text) if self.type.unit and not self.is_list else text)
         in_label = label.aside or "".join(re.findall(r"[(\[]([^()\[\]]+)[)\]]$", label.key))
         if (
             self.type.unit
@@ -222,8 +245,15 @@ class Field:
         return declared.read_fact(self._notation.date(text, declared.calendar.order))
 
 
+def denies_signing(text: str) -> bool:
+    """Whether it says that nobody signed. A blank or a prompt does not, and may have a pasted signature over it."""
+    return bool(_DENIAL.match(_words(text))) or says_nobody_signed(text)
+
+
 def is_no_signature(text: str) -> bool:
-    key = text_key(text[:200])
-    words = " ".join(re.findall(r"[^\W_]+", key))
-    is_prompt = bool(re.fullmatch(r"\[[^\]]*\]|<[^>]*>|\{.*\}|«.*»", key))
-    return is_prompt or bool(_NO_SIGNATURE.fullmatch(words))
+    is_bracketed = re.fullmatch(r"\[[^\]]*\]|<[^>]*>|\{.*\}|«.*»", text_key(text[:200]))
+    return bool(is_bracketed or _PROMPT.fullmatch(words := _words(text)) or _DENIAL.match(words))
+
+
+def _words(text: str) -> str:
+    return " ".join(re.findall(r"[^\W_]+", text_key(text[:200])))

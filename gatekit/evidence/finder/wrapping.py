@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import re
 
-from gatekit.evidence.finder.found import Found
+from gatekit.evidence.finder.found import Found, takes_back
 from gatekit.evidence.finder.labels import HINT, OUTCOMES, RULED
 from gatekit.evidence.finder.layout import Item, Layout
+from gatekit.model.problems import quote
 from gatekit.model.text import text_key
 
 _MOST_LINES = 30
@@ -22,6 +23,9 @@ def with_its_lines(layout: Layout, label: Item, holder: Item, value: Item) -> Fo
         return Found.at(layout, lines)
     while holder is not label and len(lines) < _MOST_LINES and (above := _line_above(layout, label, lines[0])):
         lines.insert(0, above)
+    under = layout.below(label, 1.3)
+    if under and not layout.after(under) and not _QUALIFIES.match(under.text) and takes_back(value.text, under.text):
+        return Found.at(layout, lines, doubt=f"{quote(value.text)} goes on with {quote(under.text)}")
     while len(lines) < _MOST_LINES and (below := layout.below(last, 1.3)) and _is_free(layout, label, below):
         if (is_sure := _goes_on(layout, label, value, last, below)) is None:
             break
@@ -58,16 +62,20 @@ def _goes_on(layout: Layout, label: Item, value: Item, last: Item, below: Item) 
         return True
     if is_close and is_lower:
         return is_indented or layout.page.number is not None
-    if is_close and not is_indented and text_key(below.text) in OUTCOMES:
+    if is_close and ((not is_indented and text_key(below.text) in OUTCOMES) or takes_back(value.text, below.text)):
         return False
     if is_indented and below.box.left < value.box.right:
         further = layout.below(below, 1.3)
         if further and not _is_free(layout, label, further) and further.box.top - below.box.bottom < gap - 1.5:
             return None  # It is nearer to the next value, whose label stands at its middle or foot.
         return is_close
-    if layout.page.number and is_close:
+    # A line of several words may have been ended by the next column.
+    next_column = [each.box.left for each in layout.after(last)[:1] if last.text.count(" ") > 3]
+    if is_close and (layout.page.number or next_column):
         next_word = (below.box.right - below.box.left) * len(below.text.split()[0]) / len(below.text)
-        if last.box.right + next_word + last.height > layout.margin:
+        if last.box.right + next_word + last.height > min(
+            [layout.margin, *(each - last.height for each in next_column)]
+        ):
             return False
     is_aside = below.text.startswith("(") and is_close
     return False if is_aside or (is_lower and layout.page.number and gap < last.height) else None

@@ -12,7 +12,8 @@ from datetime import datetime
 from random import Random
 from typing import Any
 
-from gatekit.evidence.checks import DocumentReview, Review, is_another_units, review
+from gatekit.evidence.checks import DocumentReview, Review, review
+from gatekit.evidence.series import is_another_units
 from gatekit.harness.baselines import task as words
 from gatekit.harness.baselines.calls import TimedTool, timed_tools
 from gatekit.harness.baselines.seen import Seen

@@ -10,7 +10,7 @@ from rich.text import Text
 
 from gatekit.evidence.check_files import Checked
 from gatekit.evidence.checks import DocumentReview
-from gatekit.evidence.explain import outcomes, source_of
+from gatekit.evidence.explain import outcomes, source_of, standing_of
 from gatekit.evidence.facts import Reading
 from gatekit.evidence.finder.find import describe
 from gatekit.model.problems import counted, listed
@@ -65,6 +65,8 @@ def _print_document(out: Console, checked: Checked, reviewed: DocumentReview) ->
     out.print(heading + Text("" if row["cited"] else ", so not cited"), soft_wrap=True)
     if unread:
         out.print(indented(text(unread[:1].upper() + unread[1:], "yellow")))
+    if unread and wanted.attested_by:
+        out.print(indented(text(f"It {standing_of(checked.evidence, reviewed)}, once it is filed.")))
     if proposed and proposed.kind:
         out.print(
             indented(text(f"It looks like {proposed.kind.name}. These facts are only proposed, and count for nothing:"))

@@ -8,6 +8,7 @@ from gatekit.core.draft import Draft
 from gatekit.core.reviews import evidence_scope, review_cited
 from gatekit.evidence.explain import Outcome, outcomes, source_of
 from gatekit.evidence.facts import Reading, reading_of
+from gatekit.evidence.series import SeriesRead
 from gatekit.live.standing import Json
 from gatekit.model.tables import Record
 from gatekit.model.units import find_unit
@@ -55,9 +56,9 @@ def facts_in(reading: Reading) -> list[Fact]:
     ]
 
 
-def check_document(view: Draft, condition: Record, document: Record) -> CheckedDocument:
+def check_document(view: Draft, condition: Record, document: Record, read: SeriesRead | None = None) -> CheckedDocument:
     evidence = view.workflow.condition_of(condition).evidence
-    review = review_cited(view, condition, [document["id"]])
+    review = review_cited(view, condition, [document["id"]], read)
     if evidence is None or review is None:
         return CheckedDocument(document, [], [], [], set(), {})
     reviewed, scope = review.documents[0], evidence_scope(view, condition)
@@ -100,8 +101,9 @@ def citable_documents(view: Draft, condition: Record, near: list[Record]) -> Cit
             view, condition, reading
         )
 
+    read = SeriesRead()
     examined = [
-        check_document(view, condition, row)
+        check_document(view, condition, row, read)
         for row in rows.values()
         if row["id"] in cited or (evidence and could_serve(reading_of(view.workflow, row)))
     ]
