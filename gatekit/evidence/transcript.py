@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import heapq
 import itertools
+import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from gatekit.evidence.pages import CELL_BREAK, Box, Cell, Phrase, shown
 
 _LETTER = 6
+# Past so many characters, columns are set as close as they can be, lest spaces take a long PDF past the limit of text.
+_ROOMY_PAGE = 4_000
 _MOST_LINES_IN_A_CELL = 8
 _MOST_CELLS = 2_000
 
@@ -30,7 +33,10 @@ def transcribe(lines: _Lines, cells: list[Cell], written: list[str]) -> list[Phr
     in_rows = {id(each) for row in rows for each in row.phrases}
     loose = [kept for line in lines if (kept := [each for each in line if id(each) not in in_rows])]
     numbers: dict[int, int] = {}
-    ordered = [*heapq.merge(_in_columns(loose), rows, key=lambda each: each.top)]
+    spaced = [*_in_columns(loose, _LETTER)]
+    if sum(len(each.text) for each in spaced) > _ROOMY_PAGE:
+        spaced = [*_in_columns(loose, math.inf)]
+    ordered = [*heapq.merge(spaced, rows, key=lambda each: each.top)]
     gaps = [0, *itertools.starmap(_gap, itertools.pairwise(ordered))]
     # A page with even spacing has no paragraphs, however wide that is.
     paragraph = max(0.55, min(gaps[1:], default=0) + 0.3)
@@ -51,7 +57,7 @@ def _words(phrase: Phrase) -> str:
     return shown(phrase.text).strip()
 
 
-def _in_columns(lines: _Lines) -> Iterator[_Line]:
+def _in_columns(lines: _Lines, letter: float) -> Iterator[_Line]:
     """What starts level starts in one column, and what is clear to the right of a phrase stays so."""
     phrases = sorted((each for line in lines for each in line if _words(each)), key=lambda each: each.box.left)
     columns: dict[int, int] = {}
@@ -61,7 +67,7 @@ def _in_columns(lines: _Lines) -> Iterator[_Line]:
     for phrase in phrases:
         if phrase.box.left > edge + 2:
             edge = phrase.box.left
-            column = max(column, min(round((edge - margin) / _LETTER), 200))
+            column = max(column, min(round((edge - margin) / letter), 200))
             while ends and ends[0][0] <= edge:
                 column = max(column, heapq.heappop(ends)[1] + 2)
         columns[id(phrase)] = column

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from gatekit.core.draft import Draft
 from gatekit.core.reviews import evidence_scope, review_cited
-from gatekit.evidence.checks import DocumentReview, each_reliance
+from gatekit.evidence.checks import WITHDRAWN, DocumentReview, each_reliance
 from gatekit.evidence.explain import names_in_checks, reads_anything, shown_value
 from gatekit.model.expressions import Expression, Scope, compile_expression
 from gatekit.model.problems import counted
@@ -78,8 +78,8 @@ def worded_checks(view: Draft, condition: Record, reviewed: DocumentReview) -> l
     if last := evidence.valid_until:
         worded.append(WordedCheck(findings.validity(last, reasons.get(id(last))), reasons.get(id(last)), last))
     reason, dated = reasons.get(id(evidence.dated_by)), evidence.dated_by
-    if "withdrawn" in reviewed.document and reason == "superseded_evidence":
-        worded.append(WordedCheck("It has been withdrawn.", reason))
+    if WITHDRAWN in reviewed.failures:
+        worded.append(WordedCheck("It has been withdrawn.", WITHDRAWN.reason))
     elif evidence.can_be_superseded and (dated or reason or not reviewed.failures):
         worded.append(WordedCheck(findings.dating(dated, reason), reason, dated))
     return worded

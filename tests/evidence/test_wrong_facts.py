@@ -341,6 +341,7 @@ def test_what_an_email_quotes_gives_no_fact_under_new_words(history):
         ("result", "500 kW\nLoad\nFail\nResult\nTC-1180\nReplaces", None),
         ("result", "Load\n      500 kW\nResult\nSite\n      Harrow Lane", None),
         ("result", "Load:    5 kW\nResult:                       Hale Testing\nPlots:   E-1", None),
+        ("result", "| Load<br>5 kW | Result<br>☐ Good<br>☒ Poor |", "Poor"),
         ("load", "Load: | 500 kW\nResult: | ☐ 600 kW<br>☒ Fail", 500),
     ],
 )

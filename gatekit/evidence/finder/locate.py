@@ -257,11 +257,8 @@ def _under(layout: Layout, label: Item, column: Column, wanted: Wanted, later_pa
         options = first.lines if label.whole else [value, *layout.after(value)]
         options = first.lines if is_table else options
         return [found] if (found := choice_from(layout, label, options, wanted)) else []
-    if (
-        not is_table
-        and not label.whole
-        and (found := choice_from(layout, label, [value, *layout.after(value)], wanted))
-    ):
+    line = [*(each for each in layout.before(value)[:1] if each.is_box), value, *layout.after(value)]
+    if not is_table and not label.whole and (found := choice_from(layout, label, line, wanted)):
         return [found]
     if not (is_table or _is_own(layout, label, value, wanted)) or (
         label.bold and value.style == label.style and not value.is_value and not wanted.fits(value.text)

@@ -192,8 +192,9 @@ def _barred_tables(lines: list[Line]) -> Iterator[Table]:
 def _barred_cells(line: Line) -> list[TableCell]:
     cells, start = [], 0
     for column, text in enumerate(line.text.split("|")):
-        bold = () if CELL_BREAK in text else line.bold[start : start + len(text)]
-        cells.append(TableCell([Line(each, bold, line.number) for each in text.split(CELL_BREAK)], column))
+        lines = [Line(each.strip(), (), line.number) for each in text.split(CELL_BREAK)]
+        whole = Line(text, line.bold[start : start + len(text)], line.number)
+        cells.append(TableCell(lines if len(lines) > 1 else [whole], column))
         start += len(text) + 1
     return cells
 
