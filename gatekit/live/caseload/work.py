@@ -11,8 +11,8 @@ from functools import cached_property
 from gatekit.core import gate, views
 from gatekit.core.draft import Draft
 from gatekit.core.reviews import evidence_scope
-from gatekit.evidence.checks import is_another_units
 from gatekit.evidence.facts import Reading, reading_of
+from gatekit.evidence.series import is_another_units
 from gatekit.live.caseload.milestones import Milestones
 from gatekit.live.standing import Json, standing
 from gatekit.live.storage.times import as_column
