@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Callable
 from datetime import date
 from typing import Any
@@ -9,7 +10,7 @@ from typing import Any
 from gatekit.core import cases, clocks, documents, views
 from gatekit.core.call import Call, Show
 from gatekit.core.reviews import review_cited
-from gatekit.core.rows import Items, freeze
+from gatekit.core.rows import Items, Row, freeze
 from gatekit.core.search import search
 from gatekit.evidence.facts import read_text
 from gatekit.model.lifecycles import COMPLETED, HALTED, RELEASED
@@ -60,15 +61,20 @@ def _show_action(call: Call) -> Show:
 
 @_tool
 def list_cases(call: Call) -> Show:
-    status = call.args["status"]
-    rows = call.draft.scan("cases")
+    view, status, limit = call.draft, call.args["status"], call.args["limit"]
     overdue, days = bool(call.args.get("overdue")), call.args.get("due")
     if days is not None and days < 0:
         raise Fault(f"due: {days} is not a number of days", "Give 0 or more.")
-    if overdue or days is not None:
-        files = (call.draft.case_file(case["id"]) for case in rows)
-        rows = [file.case for file in files if clocks.is_due(call.draft, file, overdue=overdue, within=days)]
-    return lambda: [views.case_summary(call.draft, case) for case in rows if status in (None, case["status"])]
+    if limit is not None and limit < 1:
+        raise Fault(f"limit: {limit} would list nothing", "Give 1 or more.")
+
+    def is_wanted(case: Row) -> bool:
+        if status not in (None, case["status"]):
+            return False
+        return (not overdue and days is None) or clocks.is_due(view, view.case_file(case["id"]), overdue, days)
+
+    rows = filter(is_wanted, view.cases_after(call.args["after"]))
+    return lambda: [views.case_summary(view, case) for case in itertools.islice(rows, limit)]
 
 
 @_tool

@@ -24,10 +24,8 @@ def read_clock(view: Draft, table: str, row: Record, clock: Clock) -> ClockReadi
     return clock.read(Scope(view, view.now, case, condition=None if table == "cases" else row))
 
 
-def is_due(view: Draft, file: CaseFile, *, overdue: bool, within: int | None) -> bool:
+def is_due(view: Draft, file: CaseFile, overdue: bool, within: int | None) -> bool:
     """Whether a case meets both filters, by its clocks that are not stopped. `within` is a number of days."""
-    if not overdue and within is None:
-        return True
     rows = [("cases", file.case), *(("conditions", row) for row in file.conditions.values())]
     readings = (read_clock(view, *row, clock) for row in rows for clock in clocks_of(view.workflow, *row))
     live, today = (

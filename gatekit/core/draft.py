@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Collection, Hashable, Sequence
+from collections.abc import Collection, Hashable, Iterator, Sequence
 from datetime import datetime
 
 from gatekit.core.events import Change
@@ -147,6 +147,14 @@ class Draft:
 
     def scan(self, table: str) -> Sequence[Row]:
         return list(({row["id"]: row for row in self.base.scan(table)} | self._written(table)).values())
+
+    def cases_after(self, case_id: str | None) -> Iterator[Row]:
+        """Without any that this draft opens."""
+        return (self.latest("cases", row) for row in self.base.cases_after(case_id))
+
+    def latest(self, table: str, row: Row) -> Row:
+        """A row of the base, as this draft has it."""
+        return self._rows.get((table, row["id"]), row)
 
     def has_called(self, index: Index, actor: str, key: Key) -> bool:
         return self.base.has_called(index, actor, key)

@@ -7,7 +7,7 @@ another do that together, on one queue. So a call costs nothing for the cases th
 from __future__ import annotations
 
 import heapq
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 
 from gatekit.core.dependants import watches_of
@@ -65,6 +65,15 @@ class Present(Draft):
         if table in LIFECYCLE_TABLES:
             self._catch_up(self._all_due())
         return self._past.scan(table)
+
+    def cases_after(self, case_id: str | None) -> Iterator[Row]:
+        cases = self._world.cases_after(case_id)
+        # Asking which are due is one query, where asking about each is one for every case.
+        due = None if self.workflow.moves_when_noticed else set(self._world.due_by(self.now))
+        for row in cases:
+            if due is None or row["id"] in due or (due and self._watches):
+                self._catch_up([row["id"]])
+            yield self._past.latest("cases", row)
 
     def _catch_up_for(self, index: Index, key: Key) -> None:
         if index.table not in LIFECYCLE_TABLES:

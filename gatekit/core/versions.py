@@ -67,8 +67,8 @@ class Versions:
 
     def of(self, table: str, row: Record) -> str:
         own, documents = self._steps(table, row)
-        # A look under a wrong clock counts a move that never happened, so what the row holds is part of it too.
-        held = {name: value for name, value in row.items() if table != "documents" or name not in ("text", "reading")}
+        # A look under a wrong clock counts a move that never happened, and an inbox document has no history.
+        held = [row.get(name) for name in ("status", "since", "attested", "withdrawn")]
         return f"{len(own)}.{len(documents)}.{_tag(table, row)}{_digest(held)[:8]}"
 
     def since(self, version: str, table: str, row: Record) -> list[str]:
@@ -85,7 +85,8 @@ def _digest(value: object) -> str:
 
 
 def _tag(table: str, row: Record) -> str:
-    return _digest([table, row["id"]])[:4]
+    """Tells one row's versions from another's. A document's number would show how many others there are."""
+    return _digest([table, row["filename" if table == "documents" else "id"]])[:4]
 
 
 def refuse_stale(version: str, history: History, call: Call, tool: Tool) -> Error | None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import bisect
 import copy
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Protocol
@@ -80,6 +80,9 @@ class View(Protocol):
     def holds(self, tables: Collection[str], row_id: str) -> bool:
         """Whether any of these tables has a row with this id."""
 
+    def cases_after(self, case_id: str | None) -> Iterator[Row]:
+        """Those that were opened after a case that exists, or all, oldest first. Each is read when it is asked for."""
+
     def case_file(self, case_id: str) -> CaseFile:
         """Of a case that exists."""
 
@@ -144,6 +147,12 @@ class MemoryWorld:
 
     def scan(self, table: str) -> Sequence[Row]:
         return list(self._rows[table].values())
+
+    def cases_after(self, case_id: str | None) -> Iterator[Row]:
+        ids = iter(self._rows["cases"])
+        if case_id is not None:
+            next(each for each in ids if each == case_id)
+        return (self._rows["cases"][each] for each in ids)
 
     def has_called(self, index: Index, actor: str, key: Key) -> bool:
         return (index.name, actor, key) in self._calls

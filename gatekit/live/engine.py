@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import os
 import time
@@ -11,14 +12,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from gatekit.core.arguments import as_name
-from gatekit.core.events import Reply, reply_to
-from gatekit.core.kernel import Kernel
+from gatekit.core.events import Event, Reply, reply_to
+from gatekit.core.kernel import Kernel, Precondition
+from gatekit.core.pending import PendingWorld
 from gatekit.core.rows import thaw
 from gatekit.core.versions import refuse_stale
 from gatekit.live import keys, work
 from gatekit.live.filing import Filing
 from gatekit.live.storage import waiting
-from gatekit.live.storage.journal import STORAGE_FIELDS, UNFINISHED, Entry, key_mark
+from gatekit.live.storage.database import StoreError
+from gatekit.live.storage.journal import STORAGE_FIELDS, UNFINISHED, Entry, key_mark, without_large_result
 from gatekit.live.storage.memory import MemoryStore
 from gatekit.loading.files import read_bytes
 from gatekit.loading.source import Source
@@ -31,6 +34,9 @@ if TYPE_CHECKING:
     from gatekit.live.storage.store import Store
 
 Clock = Callable[[], datetime]
+
+_WIDE_READS = frozenset({"list_cases", "search_documents"})
+_BULK_EVENTS = 2_000
 
 
 class Engine:
@@ -66,12 +72,24 @@ class Engine:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *_: object) -> None:
-        self.close()
+    def __exit__(self, kind: object, *_: object) -> None:
+        (self.close if kind is None else self._store.close)()
 
     def close(self) -> None:
         """Let go of the database. A later call connects again."""
-        self._store.close()
+        try:
+            if not isinstance(self._store, MemoryStore) and self._store.appended >= _BULK_EVENTS:
+                self._index_cases(self._store)
+        finally:
+            self._store.close()
+
+    def _index_cases(self, store: Store) -> None:
+        """After bulk work, so that the next officer to look does not wait for it. They will, if this fails."""
+        from gatekit.live.caseload.queries import Caseload
+
+        store.appended = 0
+        with contextlib.suppress(StoreError, LoadError), contextlib.closing(Caseload(store, self._now)) as caseload:
+            caseload.update()
 
     def actor(self, name: str, role: str) -> Caller:
         """Somebody who makes calls. Each event records the name and the role."""
@@ -104,21 +122,36 @@ class Engine:
         event: Any
         function = self._bound.get(as_name(tool)) if self._bound else None
         deadline = waiting.deadline() if function is not None else 0
+        read = self._read_widely(actor, tool, args, unchanged) if type(tool) is str and tool in _WIDE_READS else None
         with store.writing:
             if key is not None and (used := store.marked(key_mark(key))):
                 return keys.refuse_other_call(used[0], actor, tool, args) or self._stored_reply(used[0])
-            # The time is read under the lock, so that waiting for it cannot carry a call past an expiry.
-            event = self._kernel.call(
-                actor, tool, args, self._now(), bound=function is not None, precondition=unchanged
-            )
+            if read is None:
+                # The time is read under the lock, so that waiting for it cannot carry a call past an expiry.
+                event = self._kernel.call(
+                    actor, tool, args, self._now(), bound=function is not None, precondition=unchanged
+                )
+            else:
+                event = read | {"seq": store.world.seq + 1, "at": self._workflow.calendar.stamp(self._now())}
+                store.world.commit(event)
             if function is not None and event["ok"]:
                 event["bound"] = True
             if key is not None:
                 event["key"] = key
-            store.append(event)
+            # A key promises the same reply again, so it keeps even a large one.
+            is_read = "result" in event and not self._workflow.tools[event["tool"]].writes and key is None
+            store.append(without_large_result(event) if is_read else event)
         if function is None or not event["ok"]:
             return reply_to(event)
         return self._do_work(function, actor, [event], deadline)[0]
+
+    def _read_widely(self, actor: Actor, tool: str, args: object, unchanged: Precondition | None) -> Event | None:
+        """The event of a call that reads every case or document, judged without the lock and not yet journalled."""
+        if isinstance(self._store, MemoryStore) or unchanged:
+            return None
+        with self._store.snapshot() as world:
+            now = self._now()
+            return Kernel(self._workflow, PendingWorld(world, self._workflow, now)).call(actor, tool, args, now)
 
     def _file(self, actor: Actor, filing: Filing, key: str | None) -> list[Reply]:
         if refusal := keys.refuse_bad_key(key):

@@ -62,7 +62,11 @@ def built_in_params(
     case_status, condition = tables["cases"].fields["status"], tables["conditions"].fields
     note, about = {"note": _optional(text)}, {"condition_id": _optional(row_id)}
     params: dict[str, Fields] = {
-        "list_cases": {"status": _optional(case_status)},
+        "list_cases": {
+            "status": _optional(case_status),
+            "limit": Type("integer", optional=True, description="At most this many."),
+            "after": Type("case", optional=True, description="The last case of the page before."),
+        },
         "get_case": {"case_id": case},
         "read_document": {"document_id": row_id},
         "search_documents": {"query": text},

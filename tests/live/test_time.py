@@ -186,7 +186,9 @@ def test_a_database_gives_what_memory_does_whoever_looks(db, seed, how):
     assert {row_id: json.loads(body) for row_id, body in sql(db, "SELECT id, body FROM gatekit_rows")} == rows
     assert verify(db)["problems"] == []
     reader = Reader(db, clock=lambda: START + timedelta(DAYS + 30))
-    assert all(reader.case(each)["conditions"] == ends[each]["result"]["conditions"] for each in CASES)
+    for each in CASES:
+        shown = [{name: row[name] for name in row if name != "version"} for row in reader.case(each)["conditions"]]
+        assert shown == ends[each]["result"]["conditions"]
     reader.close()
 
 

@@ -1,4 +1,4 @@
-"""Moves a database to a changed workflow, in one transaction. A dry run is the same work, rolled back.
+"""Moves a database to a changed workflow, in one transaction. A dry run is the same work, on a copy.
 
 settle the clock under the old workflow -> reshape the rows -> rebuild the look-ups -> settle under the new one
 """
@@ -25,6 +25,7 @@ from gatekit.live.engine import Clock, refuse_unenforced, time_source
 from gatekit.live.filing import original_of
 from gatekit.live.migration.past import Past
 from gatekit.live.migration.reshaping import Reshaper
+from gatekit.live.migration.trial_copy import trial_copy
 from gatekit.live.storage.store import Location, Store
 from gatekit.live.storage.world import StoredWorld
 from gatekit.model.clocks import ClockState
@@ -51,7 +52,8 @@ class _Undo(Exception):
 def migrate(db: Location, workflow: Workflow, actor: Actor, *, dry_run: bool, clock: Clock | None = None) -> Json:
     """What changes, and which gates open or close. Raises `LoadError`, and changes nothing, if data would be lost."""
     refuse_unenforced(workflow)
-    with contextlib.closing(Store(db)) as store, contextlib.suppress(_Undo), store.writing:
+    opened = trial_copy(db) if dry_run else contextlib.closing(Store(db))
+    with opened as store, contextlib.suppress(_Undo), store.writing:
         now = time_source(workflow, clock)()
         plan = _Migration(store, workflow, actor, now).run()
         plan["applied"] = not dry_run and plan["from"] != plan["to"]

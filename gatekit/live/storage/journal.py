@@ -16,6 +16,7 @@ GENESIS = "0" * 64
 UNFINISHED = "unfinished"
 BATCH = 32
 """Events are marked with their cases this many at a time, which spares most calls a page of writing."""
+RESULT_BYTES = 10_000
 _PAGE = 500
 _IN_EVERY_EVENT = frozenset({"at", "actor", "role", "tool", "args", "ok", "changes", "workflow", "cases"})
 _MARK = "INSERT INTO gatekit_marks VALUES (?, ?)"
@@ -23,6 +24,14 @@ _MARK = "INSERT INTO gatekit_marks VALUES (?, ?)"
 
 def link(previous: str, text: str) -> str:
     return hashlib.sha256((previous + text).encode()).hexdigest()
+
+
+def without_large_result(event: Entry) -> Entry:
+    """For a call that only read. What it was shown follows from the events before it, so a fingerprint will do."""
+    data = to_json(event["result"]).encode(errors="replace")
+    if len(data) <= RESULT_BYTES:
+        return event
+    return event | {"result": None, "result_left_out": {"bytes": len(data), "sha256": hashlib.sha256(data).hexdigest()}}
 
 
 def key_mark(key: str) -> str:

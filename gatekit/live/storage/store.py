@@ -12,6 +12,7 @@ from __future__ import annotations
 import contextlib
 import os
 import re
+from collections.abc import Iterator
 from datetime import date
 from pathlib import Path
 from typing import Any
@@ -65,6 +66,8 @@ class Store:
         self.journal = Journal(self.database)
         self.digest = ""
         """The `version` of the workflow that the database keeps."""
+        self.appended = 0
+        """How many events this store has journalled."""
         self._wanted = workflow
         self._is_current = False
         main = SharedConnection(self.database, on_failure=self._distrust_cache)
@@ -138,14 +141,17 @@ class Store:
         if not isinstance(head[1], str):
             raise Damaged(self.database.name, "the last event's hash is not text")
         digest = schema.read_meta(self.database)["workflow"]
+        self._need_workflow(digest)
         if digest != self.digest:
-            if self._wanted:
-                cause = "the database has been migrated to another version of the workflow"
-                raise StoreError(f"{self.database.name}: {cause}. Start again with that version.")
             self.digest, self.world = digest, StoredWorld(self.database, self.kept(digest))
         self.world.forget()
         self.journal.move_to(head)
         self.world.seq, self._is_current = head[0], True
+
+    def _need_workflow(self, digest: str) -> None:
+        if self._wanted and digest != self.digest:
+            cause = "the database has been migrated to another version of the workflow"
+            raise StoreError(f"{self.database.name}: {cause}. Start again with that version.")
 
     def kept(self, digest: str) -> Workflow:
         found = self.database.all("SELECT filename, source FROM gatekit_workflows WHERE digest = ?", (digest,))
@@ -193,6 +199,7 @@ class Store:
     def append(self, event: Entry) -> None:
         """Journal an event whose rows are already written."""
         event["workflow"] = self.digest
+        self.appended += 1
         self.journal.append(event)
         self.world.seq = event["seq"]
 
@@ -211,6 +218,13 @@ class Store:
 
     def history(self, case_id: str) -> list[Entry]:
         return self.journal.page_of_case(case_id, 0, ALL)
+
+    @contextlib.contextmanager
+    def snapshot(self) -> Iterator[StoredWorld]:
+        """The rows at one moment, to read at length without holding up a writer. It needs no transaction."""
+        with self.looking as database:
+            self._need_workflow(schema.read_meta(database)["workflow"])
+            yield StoredWorld(database, self.world.workflow)
 
     def committed(self, mark: str | None = None) -> list[Entry]:
         """Every event, or those with a mark, without waiting for any writer. It needs no transaction."""

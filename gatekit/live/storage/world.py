@@ -142,6 +142,9 @@ class StoredWorld:
             for after, body in page:
                 yield after, self._row(table, body)
 
+    def cases_after(self, case_id: str | None) -> Iterator[Row]:
+        return (row for _, row in self.walk("cases", self.positions("cases", [case_id])[case_id] if case_id else 0))
+
     def positions(self, table: str, ids: Sequence[str]) -> dict[str, int]:
         """As `walk` gives them. No two rows share one, whatever their tables."""
         found = self._database.among("SELECT id, tbl, n FROM gatekit_rows WHERE id IN ({})", [], ids)
