@@ -43,7 +43,8 @@ _CUT_SHORT = (email.errors.CloseBoundaryNotFoundDefect, email.errors.MultipartIn
 class _Policy(email.policy.EmailPolicy):
     def header_fetch_parse(self, name: str, value: str) -> Any:
         """Parses a header, within a limit of length. The time to parse a header grows with the square of its length."""
-        return super().header_fetch_parse(name, value[:HEADER_CHARACTERS])
+        # With a space after it, Python would not know `base64` for an encoding.
+        return super().header_fetch_parse(name, value[:HEADER_CHARACTERS].strip())
 
 
 def _headers() -> Any:

@@ -91,5 +91,10 @@ def test_an_attached_email_that_was_encoded_again():
     assert facts_of(documents(multipart("mixed", part))[1]) == FACTS
 
 
+def test_spaces_at_the_ends_of_lines():
+    data = mail(a=pdf()).as_bytes().replace(b"\n", b" \n").replace(b"\n \n", b"\n\n")
+    assert facts_of(documents_in("a.eml", data)[1]) == FACTS
+
+
 def test_one_piece_of_an_email_is_not_taken_for_the_whole():
     assert "one piece" in unread(f"Content-Type: message/partial; id=a; number=1\n\nTo: a\n\n{TEXT}".encode(), "a.eml")
