@@ -133,7 +133,7 @@ def _json(folder):
         ("call", workflow, "book_crew", "case_id=C-1", "date=2999-01-01", *who),
         ("file", workflow, paper, "--case", "C-1", *who),
         ("call", workflow, "set_condition", "condition_id=C-1:easement", "status=satisfied", *who),
-        *((name, *db) for name in ("cases", "journal", "verify")),
+        *((name, *db) for name in ("cases", "journal", "verify", "tick")),
         ("show", "C-1", *db),
         ("migrate", workflow, "--dry-run", *db),
     ]
@@ -143,7 +143,7 @@ def _json(folder):
 
 
 def _formats():
-    for name in ("workflow", "scenario"):
+    for name in ("workflow", "scenario", "settings"):
         schema = json_schema(name)
         for part, definition in {"top level": schema, **schema["$defs"]}.items():
             for key in definition.get("properties", ()):

@@ -11,7 +11,7 @@ from typing import Annotated
 import typer
 
 from gatekit.cli.output import AsJson, complain, print_file, print_json
-from gatekit.model.problems import LoadError, counted
+from gatekit.model.problems import LoadError, counted, listed
 
 app = typer.Typer()
 
@@ -26,6 +26,7 @@ class Schema(StrEnum):
     workflow = "workflow"
     scenario = "scenario"
     trace = "trace"
+    settings = "settings"
 
 
 @app.command()
@@ -42,7 +43,7 @@ def validate(
 
     try:
         loaded = load(paths)
-        if not loaded.workflows and not loaded.scenarios:
+        if not (loaded.workflows or loaded.scenarios or loaded.settings):
             advice = "Each is a .yaml file that starts with 'gatekit: 1'."
             raise LoadError.of(", ".join(map(str, paths)), "no workflow or scenario found", advice)
     except LoadError as error:
@@ -56,7 +57,8 @@ def validate(
         return
     for problem in warnings:
         complain(dataclasses.replace(problem, cause=f"warning: {problem.cause}"))
-    files = f"{counted(len(loaded.workflows), 'workflow')} and {counted(len(loaded.scenarios), 'scenario')}"
+    kinds = [counted(len(loaded.workflows), "workflow"), counted(len(loaded.scenarios), "scenario")]
+    files = listed(kinds + [counted(len(loaded.settings), "settings file")] * bool(loaded.settings))
     print(f"Valid: {files}, with {counted(len(warnings), 'warning')}." if warnings else f"Valid: {files}.")
 
 

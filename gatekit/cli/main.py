@@ -12,11 +12,13 @@ from typing import Annotated
 import typer
 
 import gatekit
-from gatekit.cli import audit, authoring, check, database, files, live, mcp, play, run, serve, start
+from gatekit.cli import audit, authoring, check, database, files, live, mcp, notices, play, run, serve, start
 from gatekit.cli.output import Exit, complain
 from gatekit.model.problems import LoadError
 
-_GROUPS = [module.app for module in (start, files, check, authoring, run, play, audit, live, database, serve, mcp)]
+_GROUPS = [
+    module.app for module in (start, files, check, authoring, run, play, audit, live, database, notices, serve, mcp)
+]
 
 
 def _print_version(wanted: bool) -> None:

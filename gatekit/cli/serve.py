@@ -10,6 +10,7 @@ from typing import Annotated
 import typer
 
 from gatekit.cli.live import DEFAULT_DB, ActorName, Db, Role, WorkflowFile
+from gatekit.cli.notices import SettingsFile
 from gatekit.cli.output import AsJson, complain, print_json
 from gatekit.model.problems import Fault, LoadError, quote
 
@@ -31,21 +32,26 @@ def serve(
         list[str] | None,
         typer.Option(metavar="ADDRESS", help="A reverse proxy whose X-Forwarded headers are believed. Repeat it."),
     ] = None,
+    settings: SettingsFile = None,
 ) -> None:
     """Serve the HTTP API and the case board. Every request needs a token from `gatekit token make`.
+
+    It also does what `gatekit tick` does, every second.
 
     Example: gatekit serve workflow.yaml --db gatekit.db
     """
     from gatekit.loading.extras import require_extra
 
     require_extra("serve", "gatekit serve", "fastapi", "python_multipart", "uvicorn")
+    from gatekit.live.notices.ticker import Ticker
     from gatekit.loading.paths import load_workflow
+    from gatekit.report.terminal.notices import new_destination
     from gatekit.serve.http.app import listen, make_app, make_server, run
     from gatekit.serve.http.service import Service
 
     workflow = load_workflow(workflow_file)
     proxies = [_network(address) for address in proxy or ()]
-    with listen(host, port) as listener, Service(workflow, db, rate=rate) as service:
+    with listen(host, port) as listener, Service(workflow, db, rate=rate) as service, Ticker(db, settings) as ticker:
         server = make_server(make_app(service), proxies)
         address, port = listener.getsockname()[:2]
         complain(f"Serving {workflow.name} at http://{f'[{address}]' if ':' in address else address}:{port}/")
@@ -53,7 +59,10 @@ def serve(
             complain("Other machines can reach this, and tokens travel unencrypted. Put a TLS proxy in front of it.")
         if all(each.revoked for each in service.tokens.all()):
             complain("Nobody can get in yet. With the same --db, run: gatekit token make --actor NAME --role ROLE")
-        run(server, listener)
+        for name in ticker.new_destinations:
+            complain(new_destination(name))
+        with ticker.running():
+            run(server, listener)
 
 
 def _network(address: str) -> str:

@@ -22,6 +22,7 @@ from gatekit.model.workflow import Workflow
 class Loaded:
     workflows: list[Workflow] = field(default_factory=list)
     scenarios: list[Scenario] = field(default_factory=list)
+    settings: list[Path] = field(default_factory=list)
 
 
 def load_scenarios(*paths: StrPath | Iterable[StrPath]) -> list[Scenario]:
@@ -56,6 +57,11 @@ def load(paths: Iterable[StrPath], *, workflows: bool = True, staged: bool = Tru
             kind = kind_of(source) or (("workflow" if workflows else "scenario") if named else None)
             if kind == "workflow" and workflows:
                 loaded.workflows.append(cache.load(path, source))
+            elif kind == "settings" and workflows:
+                from gatekit.loading.settings import check_settings
+
+                check_settings(source)
+                loaded.settings.append(path)
             elif kind == "scenario":
                 loaded.scenarios.append(scenario := compile_scenario(source, cache.load, scenario_documents))
                 if (first := first_with_id.setdefault(scenario.id, scenario)) is not scenario:

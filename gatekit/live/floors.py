@@ -18,7 +18,7 @@ from gatekit.core.settling import settle, settle_changes
 from gatekit.core.subject import NO_FIELDS
 from gatekit.live.engine import Clock, time_source
 from gatekit.live.storage.store import Location, Store
-from gatekit.live.storage.times import FLOOR_LIFTED, Times
+from gatekit.live.storage.times import FLOOR_LIFTED, TIME_PASSED, Times
 from gatekit.live.storage.world import StoredWorld
 from gatekit.model.clocks import no_later_than
 from gatekit.model.dates import read_stamp
@@ -107,7 +107,7 @@ class _History:
         self._amended: dict[str, set[str]] = {}
         is_wrong = False
         for event in store.journal.events():
-            if event["tool"] == FLOOR_LIFTED and event["result"]["all"]:
+            if event["tool"] == FLOOR_LIFTED and event["ok"] and event["result"]["all"]:
                 self._moves, self._disturbed, self._amended, is_wrong = {}, set(), {}, False
             elif is_wrong := is_wrong or (time_of(event) > now and bool(event["changes"])):
                 for change in event["changes"]:
@@ -115,7 +115,7 @@ class _History:
 
     def _note(self, world: StoredWorld, event: Json, change: Json) -> None:
         table, before, after = change["table"], change["before"], change["after"]
-        by_time = "due" in change and read_stamp(change["due"]) < time_of(event)
+        by_time = "due" in change and (read_stamp(change["due"]) < time_of(event) or event["tool"] == TIME_PASSED)
         if after and table in self._workflow.tables and not by_time:
             for watch, key in changed_keys(self._workflow, table, before, after):
                 self._disturbed.update(watch.readers(world, key))

@@ -186,6 +186,13 @@ class Reader:
             call = Call(self._store.world, self._store.world.workflow, self._now(None), actor)
             return list(document_breaches(call, "attest", document, after))
 
+    def referral_letter(self, condition_id: str) -> str:
+        """For the last time that a condition was referred back, as it was sent."""
+        from gatekit.live.notices.content import Composer  # Jinja is slow to import.
+
+        with self._store.reading:
+            return Composer(self._store).referral_letter(self._need(self._present(), "conditions", condition_id))
+
     def review(self, condition_id: str, evidence: list[str]) -> Json:
         """What `review_evidence` would answer, with no event."""
         with self._store.reading:

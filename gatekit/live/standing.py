@@ -32,14 +32,14 @@ def standing(view: Draft, world: StoredWorld, case_id: str) -> Json:
         **views.case_summary(view, file.case),
         "owner": file.case.get(OWNER_MARK),
         "actions": actions,
-        "blocked_by": [_blocker(view, case_id, row_id) for row_id in waits_for],
+        "blocked_by": [blocker(view, case_id, row_id) for row_id in waits_for],
         "expiries": sorted(_expiries(view, file), key=lambda expiry: expiry["days_left"]),
         "clocks": views.clocks(view, file),
         "at_risk": list(_at_risk(view, world, file)),
     }
 
 
-def _blocker(view: Draft, case_id: str, row_id: str) -> Json:
+def blocker(view: Draft, case_id: str, row_id: str) -> Json:
     """It may be a linked case's."""
     for table, show in (("conditions", views.condition), ("actions", views.action)):
         if row := view.get(table, row_id):

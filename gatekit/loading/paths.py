@@ -9,6 +9,7 @@ from pathlib import Path
 from gatekit.loading.compile.workflow import compile_workflow
 from gatekit.loading.scenario_schema import CallListSpec, ScenarioSpec, StepSpec
 from gatekit.loading.schema import validate
+from gatekit.loading.settings_schema import Settings
 from gatekit.loading.source import Source
 from gatekit.loading.workflow_schema import WorkflowSpec
 from gatekit.loading.yaml_reader import Map, Seq
@@ -20,6 +21,7 @@ StrPath = str | os.PathLike[str]
 _SUFFIXES = (".yaml", ".yml")
 _ONLY_IN_SCENARIOS = ScenarioSpec.model_fields.keys() - WorkflowSpec.model_fields.keys()
 _ONLY_IN_WORKFLOWS = WorkflowSpec.model_fields.keys() - ScenarioSpec.model_fields.keys()
+_ONLY_IN_SETTINGS = Settings.model_fields.keys() - WorkflowSpec.model_fields.keys()
 
 
 def load_workflow(path: StrPath) -> Workflow:
@@ -27,14 +29,18 @@ def load_workflow(path: StrPath) -> Workflow:
     source = Source.read(Path(path))
     if kind_of(source) == "scenario":
         raise LoadError.of(path, "this is a scenario, and a workflow is needed", "Give the file that it names.")
+    if kind_of(source) == "settings":
+        raise LoadError.of(path, "this is a settings file, and a workflow is needed", "Give it with --settings.")
     return compile_workflow(source)
 
 
 def kind_of(source: Source) -> str | None:
-    """`workflow`, `scenario`, or None for somebody else's YAML. Tolerant, as the file may be broken."""
+    """`workflow`, `scenario`, `settings`, or None for somebody else's YAML. Tolerant, as the file may be broken."""
     data = source.data
     if not isinstance(data, Map):
         return None
+    if "gatekit" in data and "workflow" not in data and data.keys() & _ONLY_IN_SETTINGS:
+        return "settings"
     names_a_file = str(data.get("workflow")).lower().endswith((*_SUFFIXES, ".json"))
     as_scenario = len(data.keys() & _ONLY_IN_SCENARIOS) + 2 * names_a_file
     as_workflow = len(data.keys() & _ONLY_IN_WORKFLOWS)

@@ -199,6 +199,8 @@ def _explain(detail: ErrorDetails) -> tuple[str, str]:
         return f"{subject} cannot be {_shape(given)}", suggest(str(given), choices)
     if kind == "greater_than_equal":
         return f"{subject} cannot be {given}", f"The least is {context['ge']}."
+    if kind == "less_than_equal":
+        return f"{subject} cannot be {given}", f"The most is {context['le']}."
     if kind in _WANTED:
         wanted, suggestion = _WANTED[kind]
         return f"{subject} should be {wanted}, but is {_shape(given)}", suggestion

@@ -12,6 +12,7 @@ TypeName = Literal[
     "text", "reference", "case", "integer", "number", "boolean", "quantity", "date", "datetime", "list", "signature"
 ]
 ItemName = Literal["text", "reference", "integer", "number", "boolean", "quantity", "date", "datetime"]
+NoticeName = Literal["referral", "question", "release", "halt", "expiring", "overdue"]
 
 
 class FieldSpec(Part):
@@ -296,6 +297,13 @@ class LogSpec(Part):
     columns: ColumnsSpec = Field(default_factory=ColumnsSpec)
 
 
+class LetterSpec(Part):
+    """Templates for one kind of notice. Whichever is left out is the built-in one."""
+
+    subject: str = ""
+    body: str = ""
+
+
 class WorkflowSpec(Part):
     """A gatekit workflow: conditions, the actions that they gate, and the tools that can start work."""
 
@@ -327,3 +335,5 @@ class WorkflowSpec(Part):
     log: LogSpec = Field(default_factory=LogSpec)
     calendar: CalendarSpec = Field(default_factory=CalendarSpec)
     clocks: dict[Name, ClockSpec] = {}
+    letters: dict[NoticeName, Annotated[LetterSpec, shorthand("body", str | LetterSpec)]] = {}
+    """The wording of notices, such as a referral."""

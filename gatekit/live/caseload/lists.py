@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import date, datetime, timedelta
 
+from gatekit.live.caseload.reminders import reminder_turns, reminders_due
 from gatekit.live.caseload.search import loose_key, references_of
 from gatekit.live.caseload.work import SOON, CaseWork, Kind, Task
 from gatekit.live.standing import NO_LINK, Json
@@ -76,6 +77,9 @@ def listing_of(work: CaseWork, position: int) -> Listing:
     listing.counts.update(named("deadline", each["clock"], _outcome(each)) for each in case["clocks"] if each["due"])
     for key, times in work.milestones.referrals.items():
         listing.counts[named("referred", *json.loads(key))] += times
+    for number, reminder in enumerate(reminders_due(work)):
+        listing.add(named("reminders"), f"{rank} {number:09}", to_json(reminder), counted=False)
+    listing.turns += reminder_turns(work)
     if not work.has_ended:
         _add_waits(listing, work, rank)
         _add_dates(listing, work, rank)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from gatekit.live.storage.database import to_json
+from gatekit.live.storage.times import REMINDERS
 from gatekit.model.lifecycles import OPEN, REFERRED_BACK
 from gatekit.model.tables import Record
 from gatekit.model.workflow import Workflow
@@ -28,6 +29,11 @@ class Milestones:
     referrals: dict[str, int] = field(default_factory=dict)
     """How often, by the JSON of a kind and a reason."""
 
+    reminded: dict[str, dict[str, str]] = field(default_factory=dict)
+    """For each row, when a reminder was journalled, by `deadline_key`."""
+    imported: str | None = None
+    """When, if the case came by an import."""
+
     def since_of(self, table: str, row: Record) -> str | None:
         return self.since.get(_name(table, row["id"])) or row.get("since")
 
@@ -48,6 +54,12 @@ class Milestones:
                 self.since[_name(table, after["id"])] = at
         if event["tool"] == "set_condition" and event["ok"]:  # The same decision again changes no row.
             self.decided[event["result"]["id"]] = event["seq"]
+        elif event["tool"] in REMINDERS and event["ok"]:
+            self.reminded.setdefault(event["args"]["subject_id"], {})[deadline_key(event["tool"], event["args"])] = (
+                event["at"]
+            )
+        elif (case_id := case_imported(workflow, event)) and any(each["id"] == case_id for each in changes):
+            self.imported = event["at"]
 
     def _add_condition(self, workflow: Workflow, event: Mapping[str, Any], change: Mapping[str, Any]) -> None:
         before, after = change["before"], change["after"]
@@ -65,8 +77,21 @@ class Milestones:
     def _rename(self, table: str, old: str, new: str) -> None:
         if old in self.decided:
             self.decided[new] = self.decided.pop(old)
+        if old in self.reminded:
+            self.reminded[new] = self.reminded.pop(old)
         if _name(table, old) in self.since:
             self.since[_name(table, new)] = self.since.pop(_name(table, old))
+
+
+def deadline_key(tool: str, args: Mapping[str, Any]) -> str:
+    """Of a reminder, among those of its row."""
+    return f"{tool} {args.get('clock', '')} {args['due']}"
+
+
+def case_imported(workflow: Workflow, event: Mapping[str, Any]) -> str | None:
+    """The case that an event brought in, if it is an import. A workflow may have a tool of its own by that name."""
+    is_import = event["tool"] in ("import", "case:import") and event["tool"] not in workflow.tools and event["ok"]
+    return event["args"].get("case_id") if is_import else None
 
 
 def _name(table: str, row_id: str) -> str:

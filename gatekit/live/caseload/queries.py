@@ -12,6 +12,7 @@ from datetime import date, datetime, timedelta
 from typing import Any, NamedTuple
 
 from gatekit.live.caseload.lists import ADDED, APPROVAL, LINKED, VIEWS, named, oldest_first, work_list
+from gatekit.live.caseload.reminders import Reminder
 from gatekit.live.caseload.search import loose_key, references_in, searchable, words_of
 from gatekit.live.caseload.tables import TEXT_TABLE, IndexTables
 from gatekit.live.caseload.updating import Updater
@@ -194,6 +195,12 @@ class Caseload:
             if days is not None:
                 last = self._today() + timedelta(min(days, (date.max - self._today()).days))
                 yield _on_list(named("next", name), f"{last}~")
+
+    def reminders_due(self, limit: int) -> list[Reminder]:
+        """Those that are not yet in the journal, a case's together."""
+        query = "SELECT detail FROM gatekit_index_lists WHERE list = ? ORDER BY rank LIMIT ?"
+        with self._index() as index:
+            return [tuple(json.loads(detail)) for (detail,) in index.all(query, (named("reminders"), limit))]
 
     def counts(self) -> Counts:
         with self._index() as index:

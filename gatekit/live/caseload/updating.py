@@ -26,7 +26,7 @@ from gatekit.live.storage import schema
 from gatekit.live.storage.database import to_json
 from gatekit.live.storage.journal import GENESIS
 from gatekit.live.storage.store import Store
-from gatekit.live.storage.times import as_column
+from gatekit.live.storage.times import REMINDERS, as_column
 from gatekit.model.dates import read_stamp
 from gatekit.model.workflow import Workflow
 
@@ -175,6 +175,7 @@ def _by_holder(workflow: Workflow, event: Mapping[str, Any]) -> dict[Holder, Cha
     changes_no_row = (
         "bound" in event or "finishes" in event or (event.get("tool"), event.get("ok")) == ("set_condition", True)
     )
+    changes_no_row |= event.get("tool") in REMINDERS
     for case_id in (*event.get("next_due", ()), *(event["cases"] if changes_no_row else ())):
         holders.setdefault(("cases", case_id), [])
     return holders

@@ -42,7 +42,7 @@ CHANGES_IN_AN_EVENT = DUE_TIMES_IN_AN_EVENT = 1_000
 
 _PARTS = {"conditions": "condition", "actions": "action", "documents": "document", "tables": "table"}
 _PARTS |= {"tools": "tool", "rules": "rule", "reasons": "reason", "lifecycles": "lifecycle", "fields": "case field"}
-_PARTS |= {"clocks": "clock"}
+_PARTS |= {"clocks": "clock", "letters": "letter"}
 
 
 class _Undo(Exception):

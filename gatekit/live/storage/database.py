@@ -57,7 +57,7 @@ class Database(ABC):
     """For messages. It never holds a password."""
     errors: type[Exception]
     types: dict[str, str]
-    """How this database spells the parts of the schema that differ."""
+    """How this database spells the parts of the schema that differ, and its own time in `seconds` since 1970."""
 
     def __init__(self) -> None:
         self._is_connected = False

@@ -88,6 +88,7 @@ class Postgres(Database):
         serial = "BIGINT GENERATED ALWAYS AS IDENTITY PRIMARY KEY"
         # Byte order, so that an index does not depend on the server's version of its locale.
         self.types = {"serial": serial, "bytes": "BYTEA", "text": 'TEXT COLLATE "C"', "compact": ""}
+        self.types["seconds"] = "floor(extract(epoch FROM clock_timestamp()))"
         self._streams = itertools.count()
 
     def _connect(self) -> None:

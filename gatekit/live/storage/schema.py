@@ -39,6 +39,18 @@ _TIMES = (
     "ALTER TABLE gatekit_rows ADD COLUMN due {text}",
     "CREATE INDEX gatekit_rows_by_due ON gatekit_rows (due) WHERE due IS NOT NULL",
 )
+# Nor has it any for these, which are made when a destination is first named. `live/notices/outbox.py` explains them.
+_OUTBOX = (
+    "CREATE TABLE gatekit_destinations (name {text} PRIMARY KEY, seq BIGINT NOT NULL)",
+    "CREATE TABLE gatekit_notices (id {text} PRIMARY KEY, destination {text} NOT NULL, case_id {text} NOT NULL,"
+    " seq BIGINT NOT NULL, place BIGINT NOT NULL, kind TEXT NOT NULL, subject TEXT NOT NULL, addressee TEXT NOT NULL,"
+    " attempts BIGINT NOT NULL DEFAULT 0, error TEXT, next_try BIGINT, lease TEXT, given_up BIGINT,"
+    " payload TEXT NOT NULL)",
+    "CREATE INDEX gatekit_notices_in_order ON gatekit_notices (destination, case_id, seq, place)"
+    " WHERE given_up IS NULL",
+    "CREATE UNIQUE INDEX gatekit_notices_first ON gatekit_notices (destination, case_id) WHERE next_try IS NOT NULL",
+    "CREATE INDEX gatekit_notices_due ON gatekit_notices (destination, next_try, seq) WHERE next_try IS NOT NULL",
+)
 TABLES = frozenset(statement.split()[2] for statement in _STATEMENTS if statement.startswith("CREATE TABLE"))
 
 
@@ -69,6 +81,15 @@ def _add_times(database: Database) -> None:
     for statement in _TIMES:
         database.run(statement.format(**database.types))
     write_meta(database, "times", "in gatekit_rows")
+
+
+def has_outbox(database: Database) -> bool:
+    return "gatekit_notices" in database.tables()
+
+
+def add_outbox(database: Database) -> None:
+    for statement in () if has_outbox(database) else _OUTBOX:
+        database.run(statement.format(**database.types))
 
 
 def read_meta(database: Database) -> dict[str, str]:

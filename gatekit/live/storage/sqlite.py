@@ -32,6 +32,7 @@ class Sqlite(Database):
         super().__init__()
         self.name, self._durable = path, durable
         self.types = {"serial": "INTEGER PRIMARY KEY", "bytes": "BLOB", "text": "TEXT", "compact": "WITHOUT ROWID"}
+        self.types["seconds"] = "CAST(strftime('%s', 'now') AS INTEGER)"
         # Absolute, so that connecting again finds the same file whatever the working folder has become.
         self._path = Path(os.path.abspath(path))
         self._log = f"{os.path.realpath(path)}-wal"

@@ -10,11 +10,15 @@ from gatekit.core.dependants import Watch, changed_keys
 from gatekit.core.events import time_of
 from gatekit.core.world import View
 from gatekit.model.dates import read_stamp
+from gatekit.model.notices import NoticeKind
 from gatekit.model.tables import Key
 from gatekit.model.workflow import Workflow
 
 FLOOR_LIFTED = "floor:lifted"
-"""The `tool` of such an event. No workflow's tool can have this name."""
+TIME_PASSED = "time:passed"
+EXPIRING_REMINDER, OVERDUE_REMINDER = "reminder:expiring", "reminder:overdue"
+"""Each is the `tool` of an event that no call made. No workflow's tool can have such a name."""
+REMINDERS = {EXPIRING_REMINDER: NoticeKind.EXPIRING, OVERDUE_REMINDER: NoticeKind.OVERDUE}
 
 
 class Times(NamedTuple):
@@ -60,7 +64,7 @@ class TimesFromJournal:
                     self._keys_written |= dict.fromkeys(keys, at)
 
     def _is_write(self, event: Mapping[str, Any]) -> bool:
-        if event["changes"] or event["tool"] in ("migrate", FLOOR_LIFTED):
+        if event["changes"] or (event["ok"] and event["tool"] in ("migrate", FLOOR_LIFTED, TIME_PASSED)):
             return True
         if (digest := event["workflow"]) not in self._workflows:
             self._workflows[digest] = self._kept(digest)

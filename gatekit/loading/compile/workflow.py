@@ -15,6 +15,7 @@ from gatekit.loading.compile.conditions import (
 )
 from gatekit.loading.compile.context import Context
 from gatekit.loading.compile.fields import compile_documents, compile_fields, compile_tables, is_free
+from gatekit.loading.compile.letters import check_letters
 from gatekit.loading.compile.lifecycles import check_settles, compile_before_approval, compile_lifecycle, statuses_of
 from gatekit.loading.compile.log import check_log
 from gatekit.loading.compile.rules import compile_rule, compile_unenforced
@@ -101,6 +102,7 @@ def compile_workflow(source: Source, holidays: Holidays | None = None) -> Workfl
     _check_cycles(top, workflow)
     _check_renames(top, spec)
     check_log(top / "log", workflow)
+    check_letters(top / "letters", workflow)
     source.raise_problems()
     return workflow
 

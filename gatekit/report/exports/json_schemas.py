@@ -13,9 +13,15 @@ from pydantic import BaseModel, TypeAdapter
 from gatekit.core.events import Event
 from gatekit.loading.scenario_schema import ScenarioSpec
 from gatekit.loading.schema import FORMAT_VERSION
+from gatekit.loading.settings_schema import Settings
 from gatekit.loading.workflow_schema import WorkflowSpec
 
-_MODELS: dict[str, Any] = {"workflow": WorkflowSpec, "scenario": ScenarioSpec, "trace": list[Event]}
+_MODELS: dict[str, Any] = {
+    "workflow": WorkflowSpec,
+    "scenario": ScenarioSpec,
+    "trace": list[Event],
+    "settings": Settings,
+}
 
 
 def json_schema(name: str) -> dict[str, Any]:

@@ -10,14 +10,14 @@ from dataclasses import dataclass
 from gatekit.live.reader import Reader
 from gatekit.live.standing import Json
 from gatekit.live.storage.journal import Entry
-from gatekit.live.storage.times import FLOOR_LIFTED
+from gatekit.live.storage.times import EXPIRING_REMINDER, FLOOR_LIFTED, OVERDUE_REMINDER, REMINDERS, TIME_PASSED
 from gatekit.model.tables import DROPPED_MARK, MARK
 from gatekit.model.workflow import Workflow
 from gatekit.report.clocks import clock_changes
 from gatekit.report.documents import document_changes
 from gatekit.report.units import list_change
 from gatekit.serve.board.rendering import label, words
-from gatekit.wording.values import singular
+from gatekit.wording.values import day_text, singular
 
 _PAGE = 30
 _MOST_DETAILS = 8
@@ -33,6 +33,9 @@ _SUMMARIES = {
     "attempt_action": ("Released", "Tried to release"),
     "complete_action": ("Completed", "Tried to complete"),
     FLOOR_LIFTED: ("Brought the case back from a wrong date", ""),
+    TIME_PASSED: ("Time passed", ""),
+    EXPIRING_REMINDER: ("Evidence is expiring", ""),
+    OVERDUE_REMINDER: ("A clock is overdue", ""),
     "open_case": ("Opened the case", "Tried to open the case"),
     "set_case": ("Decided the case", "Tried to decide the case"),
     "set_condition": ("Decided", "Tried to decide"),
@@ -98,7 +101,8 @@ def _few(details: list[str]) -> list[str]:
 
 def _only_looked(workflow: Workflow, event: Entry) -> bool:
     tool = workflow.tools.get(event["tool"])
-    return bool(tool and not tool.writes and event["ok"] and not event["changes"])
+    is_look = not tool.writes if tool else event["tool"] == TIME_PASSED
+    return bool(is_look and event["ok"] and not event["changes"])
 
 
 def _failure(event: Entry) -> str:
@@ -123,7 +127,11 @@ def _summary(workflow: Workflow, event: Entry, case_id: str, names: Mapping[str,
         return f"{summary}: {names[about]}"
     # A call on another case is here because it moved this one.
     other = about or args.get("case_id")
-    if not (workflow.links and event["ok"] and isinstance(other, str)) or _decides(event, case_id):
+    if (
+        tool == TIME_PASSED
+        or not (workflow.links and event["ok"] and isinstance(other, str))
+        or _decides(event, case_id)
+    ):
         return summary
     return summary if f"{other}:".startswith(f"{case_id}:") else f"{summary}: {_short(other)}, on another case"
 
@@ -172,6 +180,8 @@ def _details(workflow: Workflow, event: Entry, case_id: str, names: Mapping[str,
     has_own_note |= _is_built_in(workflow, event["tool"], "set_clock", "drop_unit")
     if event["ok"] and has_own_note and event["args"].get("note"):
         yield f"Note: {_short(event['args']['note'])}"
+    if event["tool"] in REMINDERS and event["ok"]:
+        yield f"Its last day: {day_text(event['args']['due'])}"
     if event.get("work") in ("failed", "unfinished"):
         yield f"Its work is recorded as {event['work']}."
 

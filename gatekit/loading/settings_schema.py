@@ -1,0 +1,73 @@
+"""The shape of a deployment's settings file. Its docstrings are the editor's help text."""
+
+from __future__ import annotations
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from gatekit.loading.schema import Name, Part, Texts, Words, one_or_more
+from gatekit.loading.workflow_schema import NoticeName
+
+
+class SmtpSpec(Part):
+    """The server that email is handed to."""
+
+    never_empty = frozenset({"user", "password_env"})
+
+    host: Words
+    port: int | None = Field(None, ge=1, le=65535)
+    """By default 587 for starttls, 465 for tls and 25 for none."""
+    security: Literal["starttls", "tls", "none"] = "starttls"
+    from_: Words = Field(alias="from")
+    """The sender, such as Connections <connections@example.org>."""
+    user: Words | None = None
+    password_env: Words | None = None
+    """The name of the environment variable that holds the password."""
+
+
+class DestinationSpec(Part):
+    """One of webhook, email and email_of."""
+
+    webhook: Words | None = None
+    """The URL to post to."""
+    secret_env: Words | None = None
+    """The name of the environment variable that holds the webhook's signing secret."""
+    email: Words | None = None
+    """One address. With email_of, it takes whatever has no address in the book."""
+    email_of: Words | None = None
+    """`owner`, or a field as `case.NAME`. Its value is looked up in the address book."""
+    after: int | None = Field(None, ge=0)
+    """For a new destination, the number of the event to start after. By default, the journal's last."""
+
+
+class RouteSpec(Part):
+    """Which notices go where."""
+
+    never_empty = frozenset({"roles", "kinds"})
+
+    send: Annotated[list[NoticeName], one_or_more(NoticeName)] = Field(min_length=1)
+    to: Annotated[Texts, Field(min_length=1)]
+    """Destinations."""
+    roles: Annotated[Texts, Field(min_length=1)] | None = None
+    """Only what is asked of these roles, or is theirs to decide or release."""
+    kinds: Annotated[Texts, Field(min_length=1)] | None = None
+    """Only what is about these kinds of condition or action, or these clocks."""
+
+
+class NoticesSpec(Part):
+    """Who is told what."""
+
+    smtp: SmtpSpec | None = None
+    address_book: dict[str, Words] = {}
+    """An email address for each owner, or each value of a field, that `email_of` may meet."""
+    destinations: dict[Name, DestinationSpec] = {}
+    routes: list[RouteSpec] = []
+
+
+class Settings(Part):
+    """A gatekit deployment's settings. Secrets are not in it: it names the environment variables that hold them."""
+
+    gatekit: int
+    """The format version."""
+    notices: NoticesSpec = Field(default_factory=NoticesSpec)
