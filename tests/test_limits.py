@@ -54,6 +54,8 @@ CONSTANTS = {
     "Sends in a row that a destination does not answer": "live.notices.limits UNANSWERED_IN_A_ROW",
     "A request's body": "serve.http.limits BODY_BYTES",
     "An upload": "serve.http.limits UPLOAD_BYTES",
+    "A form that is kept while an officer signs in again": "serve.http.limits KEPT_FORM_BYTES",
+    "Documents that a condition shows with their checks": "serve.board.checks _CHECKED",
     "The sign-in form": "serve.http.limits SIGN_IN_BYTES",
     "A form": "serve.http.limits FILES_AT_ONCE FORM_FIELDS",
     "Time for a body to arrive": "serve.http.limits BODY_SECONDS",

@@ -14,6 +14,8 @@ from gatekit.core.builtins import PLANNERS
 from gatekit.core.call import Call, need
 from gatekit.core.documents import document_breaches
 from gatekit.core.draft import Draft
+from gatekit.core.events import Error
+from gatekit.core.judge import Judge
 from gatekit.core.present import present
 from gatekit.core.rows import thaw
 from gatekit.core.versions import Versions
@@ -24,8 +26,9 @@ from gatekit.live.standing import Json, standing, unfinished_by_case
 from gatekit.live.storage.journal import UNFINISHED, Entry
 from gatekit.live.storage.store import Location, Store
 from gatekit.model.expressions import Actor
+from gatekit.model.problems import Fault
 from gatekit.model.tables import Record
-from gatekit.model.values import Type
+from gatekit.model.values import Type, read_fields
 from gatekit.model.workflow import Workflow
 
 _EVENTS_AT_ONCE = 200
@@ -192,6 +195,20 @@ class Reader:
 
         with self._store.reading:
             return Composer(self._store).referral_letter(self._need(self._present(), "conditions", condition_id))
+
+    def refusal(self, actor: Actor, name: str, args: Json) -> Error | None:
+        """How a call of a built-in tool would be refused now, or None if it would be kept. It leaves no event."""
+        with self._store.reading:
+            world, tool = self._store.world, self._store.world.workflow.tools[name]
+            rows = ((table, world.get(table, str(args.get(param)))) for param, table in tool.row_params)
+            case_id = next((world.workflow.case_of(table, row) for table, row in rows if row), None)
+            call = Call(world, world.workflow, self._now(case_id), actor)
+            try:
+                call.args = read_fields(tool.params, args, "argument")
+                PLANNERS[name](call)
+            except Fault as fault:
+                return {"code": "invalid_call", "message": str(fault)}
+            return Judge(call, tool, frozenset()).verdict().error
 
     def review(self, condition_id: str, evidence: list[str]) -> Json:
         """What `review_evidence` would answer, with no event."""

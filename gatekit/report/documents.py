@@ -28,7 +28,7 @@ def attesters(view: Draft, condition: Record, reading: Reading, term: str) -> li
     return [*dict.fromkeys(actors)]
 
 
-def document_changes(workflow: Workflow | None, before: Record, after: Record) -> Iterator[str]:
+def document_changes(workflow: Workflow | None, before: Record, after: Record, *, notes: bool = True) -> Iterator[str]:
     """With a workflow, kinds and facts are as an officer knows them. Without, they are as they are stored."""
     if before["case_id"] != after["case_id"]:
         yield f"moved from {before['case_id'] or 'the inbox'} to {after['case_id'] or 'the inbox'}"
@@ -40,6 +40,6 @@ def document_changes(workflow: Workflow | None, before: Record, after: Record) -
             declared = kind.fields.get(name) if kind else None
             shown = f"{name.replace('_', ' ')}: {declared.show(value)}" if declared else f"{name}: {value}"
             yield shown[:_LONGEST_VALUE] + "..." * (len(shown) > _LONGEST_VALUE)
-        yield from [f"note: {attested['note']}"] if attested.get("note") else ()
+        yield from [f"note: {attested['note']}"] if notes and attested.get("note") else ()
     if "withdrawn" in after and "withdrawn" not in before:
-        yield f"withdrawn by {after['withdrawn']['by']}: {after['withdrawn']['note']}"
+        yield f"withdrawn by {after['withdrawn']['by']}" + f": {after['withdrawn']['note']}" * notes

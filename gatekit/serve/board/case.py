@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Any
 
 from gatekit.core.draft import Draft
@@ -13,33 +12,25 @@ from gatekit.live.reader import Reader
 from gatekit.live.standing import Json
 from gatekit.live.tokens import Token
 from gatekit.model.clocks import ClockState
-from gatekit.model.lifecycles import ByCall
+from gatekit.model.expressions import Actor
+from gatekit.model.lifecycles import COMPLETED
 from gatekit.model.requirements import always_needed
 from gatekit.model.tables import Record
-from gatekit.model.tools import TABLE_OF, Tool, case_parameter
 from gatekit.model.workflow import DocumentKind, Workflow
 from gatekit.report.clocks import earliest
 from gatekit.report.documents import awaits_reading
-from gatekit.report.units import titled, which_units
-from gatekit.serve.board.checks import (
-    citable_documents,
-    documents_near,
-    units_named,
-)
+from gatekit.report.units import which_units
+from gatekit.serve.board.checks import citable_documents, documents_near, units_named
+from gatekit.serve.board.decisions import awaited, decisions_on, moves_of
 from gatekit.serve.board.document import attestable, may
 from gatekit.serve.board.graph import case_graph
-from gatekit.serve.board.history import history
-from gatekit.serve.board.names import named_blockers, page_of
-from gatekit.serve.board.units import LEGEND, neighbours, unit_lists, unit_parameters
-
-
-@dataclass(frozen=True)
-class Offer:
-    """A form for one of the workflow's own tools."""
-
-    tool: Tool
-    fixed: dict[str, str]
-    choices: dict[str, list[str]]
+from gatekit.serve.board.history import History
+from gatekit.serve.board.names import Names, named_blockers, page_of
+from gatekit.serve.board.offers import offers
+from gatekit.serve.board.own_rows import out_of_work, row_values
+from gatekit.serve.board.refusals import refusal_text
+from gatekit.serve.board.steps import next_steps
+from gatekit.serve.board.units import LEGEND, neighbours, unit_lists
 
 
 def case_page(
@@ -57,42 +48,56 @@ def case_page(
         unit = choose_unit(workflow, whole, chosen[1], chosen[0] or None) if chosen[1] else None
         case = narrowed(workflow, whole, unit) if unit else whole
         here = [each for each in case["conditions"] if unit_of(workflow, each) == unit]
-        conditions = [_condition(view, case, each, near, role) for each in here]
+        conditions = [_condition(view, whole, each, near) for each in here]
         graph, today = case_graph(view, case_id, unit), workflow.calendar.day_of(view.now)
         documents = [(row, *_kind_and_units(view, row)) for row in near if row["case_id"]]
-    actions = [_action(workflow, each, role) for each in case["actions"] if unit_of(workflow, each) == unit]
+        arrived = [] if unit else list(_arrived_for_units(view, whole, near))
+        since, unjournalled = view.case_file(case_id).case["since"], list(view.settled)
+    names, has_ended = Names(workflow, whole), case["status"] in workflow.case.lifecycle.ended
+    for condition in conditions:
+        _add_decisions(reader, Actor(token.actor, role), names, condition, has_ended=has_ended)
+    actions = [_action(workflow, case, each, role) for each in case["actions"] if unit_of(workflow, each) == unit]
     places = {each["id"]: f"condition-{n}" for n, each in enumerate(conditions)}
-    places |= {each["id"]: f"action-{n}" for n, each in enumerate(actions)} | ({} if unit else {case_id: "decide"})
+    places |= {each["id"]: f"action-{n}" for n, each in enumerate(actions)}
     rows = {each["id"]: each for each in whole["conditions"] + whole["actions"]}
     blockers = {each["id"]: each for each in whole["blocked_by"]}
+    places |= {} if unit else {case_id: "decide"}
     for action in actions:
         action["waits_for"] = named_blockers(
             workflow, case_id, [blockers[each] for each in action["blocked_by"]], places
         )
-    names = {row["id"]: row["filename"] for row in near} | {key: titled(workflow, [row]) for key, row in rows.items()}
     about = {*places, *(row["id"] for each in case["rows"].values() for row in each)} if unit else None
-    history_items, has_earlier = history(reader, workflow, case, names, before, about)
+    history = History(names, case_id, reader.history(case_id), unjournalled, about)
+    history_items, earlier = history.page(before)
     own_clocks = [each for each in case["clocks"] if each["subject"] in places]
-    return {
+    page = {
         "case": case,
-        "case_moves": _moves(workflow.case.by_call, case["status"], role),
+        "since": since,
+        "has_ended": has_ended,
+        "case_moves": moves_of(workflow.case.by_call, case["status"], role),
         "ended": workflow.case.lifecycle.ended,
-        "conditions": conditions,
+        "can_assign": may(workflow, "assign_case", role) and (not has_ended or bool(case["at_risk"])),
+        "conditions": sorted(conditions, key=_need),
         "actions": actions,
         "documents": documents,
-        "unread": [_unread(reader, row, token) for row, _, _ in documents if awaits_reading(row)],
-        "offers": list(_offers(workflow, case, role, unit)),
+        "verdicts": _verdicts(conditions, places),
+        "unread": [_unread(reader, row, token) for row, _, _ in documents if awaits_reading(row) and not has_ended],
+        "own_rows": {table: [_own_row(names, table, row) for row in each] for table, each in case["rows"].items()},
+        "offers": list(offers(names, case, role, unit)),
         "graph": graph,
         "places": places,
         "names": names,
         "history_items": history_items,
-        "has_earlier": has_earlier,
+        "earlier": earlier,
+        "written": history.written,
         "today": today,
-        "clocks": [_clock(workflow, each, rows, role) for each in own_clocks],
+        "clocks": [_clock(workflow, each, rows.get(each["subject"], whole), role, has_ended) for each in own_clocks],
         "unit_clocks": [
-            (clock, count, names[clock["subject"]], page_of(case_id, unit_of(workflow, rows[clock["subject"]])))
+            (clock, count, names.of(clock["subject"]), page_of(case_id, unit_of(workflow, rows[clock["subject"]])))
             for clock, count in earliest(each for each in case["clocks"] if each["subject"] not in places)
+            if not has_ended
         ],
+        "arrived": [(each, page_of(case_id, unit_of(workflow, each))) for each in arrived],
         "unit": unit,
         "neighbours": neighbours(whole, unit) if unit else None,
         "can_drop": may(workflow, "drop_unit", role),
@@ -102,6 +107,7 @@ def case_page(
         "page_of": page_of,
         "new_condition_id": _new_condition_id(whole),
     }
+    return page | {"steps": [] if has_ended else next_steps(workflow, page, role)}
 
 
 def _kind_and_units(view: Draft, document: Record) -> tuple[DocumentKind | None, str]:
@@ -113,18 +119,34 @@ def _kind_and_units(view: Draft, document: Record) -> tuple[DocumentKind | None,
     return reading.kind, ""
 
 
+def _arrived_for_units(view: Draft, case: Json, near: list[Record]) -> Iterator[Json]:
+    """The units' conditions that are not cleared, and whose newest document has not been decided on."""
+    workflow, newest = view.workflow, {}
+    asking = [(each, each.per, each.evidence) for each in workflow.conditions.values() if each.per and each.evidence]
+    for row in (row for row in reversed(near) if row["case_id"] and "withdrawn" not in row):
+        reading = reading_of(workflow, row)
+        for declared, field, evidence in asking:
+            for unit in units_named(view, case["id"], field, reading) if evidence.document is reading.kind else ():
+                newest[declared.kind, unit] = row["id"]
+    for each in case["conditions"]:
+        document_id = newest.get((each["kind"], each.get("unit")))
+        if document_id and each["status"] not in workflow.cleared and document_id not in each["evidence"]:
+            yield each
+
+
 def _unread(reader: Reader, row: Record, token: Token) -> tuple[Record, DocumentKind | None, bool]:
     """With the kind that is proposed for it, and whether this person may attest it."""
     proposed = reading_of(reader.workflow, row).proposed
     return row, proposed.kind if proposed else None, bool(attestable(reader, row, token)[0])
 
 
-def _clock(workflow: Workflow, shown: Json, rows: dict[str, Json], role: str) -> Json:
-    condition = rows[shown["subject"]] if workflow.clocks[shown["clock"]].kinds else None
+def _clock(workflow: Workflow, shown: Json, subject: Json, role: str, has_ended: bool) -> Json:
+    condition = subject if workflow.clocks[shown["clock"]].kinds else None
     deciders = (workflow.condition_of(condition) if condition else workflow.case).decided_by
-    is_live = shown["state"] != ClockState.STOPPED and shown["due"]
+    is_live = bool(shown["state"] != ClockState.STOPPED and shown["due"]) and not has_ended
     return shown | {
         "of": condition and condition["title"],
+        "version": subject["version"],
         "description": workflow.spec.clocks[shown["clock"]].description,
         "can_extend": is_live and role in deciders and may(workflow, "set_clock", role),
     }
@@ -134,52 +156,65 @@ def _new_condition_id(case: Json) -> str:
     return f"{case['id']}:condition-{sum('unit' not in each or not each['kind'] for each in case['conditions']) + 1}"
 
 
-def _condition(view: Draft, case: Json, shown: Json, near: list[Any], role: str) -> Json:
+def _condition(view: Draft, case: Json, shown: Json, near: list[Record]) -> Json:
     row = view.get("conditions", shown["id"])
     assert row is not None
-    declared = view.workflow.condition_of(row)
+    citable, is_cleared = citable_documents(view, row, near), row["status"] in view.workflow.cleared
+    is_required = any(row["kind"] in each.kinds() for each in view.workflow.requirements.values())
     return shown | {
-        "declared": declared,
-        "citable": citable_documents(view, row, near),
-        "moves": _moves(declared.by_call, row["status"], role),
+        "declared": view.workflow.condition_of(row),
+        "citable": citable,
+        "is_cleared": is_cleared,
+        # A route that was not taken holds nothing up.
+        "is_needed": not is_required or not _is_passed_by(view, case, row),
+        "awaited": awaited(shown, citable, is_cleared=is_cleared),
         "expiry": next((each for each in case["expiries"] if each["id"] == row["id"]), None),
     }
 
 
-def _action(workflow: Workflow, shown: Json, role: str) -> Json:
+def _is_passed_by(view: Draft, case: Json, condition: Record) -> bool:
+    """Whether no action waits for it, and no condition is to be cleared after it."""
+    comes_first = any(condition["kind"] in each.after.kinds() for each in view.workflow.conditions.values())
+    return not comes_first and all(each["id"] != condition["id"] for each in case["blocked_by"])
+
+
+def _add_decisions(reader: Reader, actor: Actor, names: Names, condition: Json, *, has_ended: bool) -> None:
+    decisions = [] if has_ended else decisions_on(reader, actor, condition, condition["citable"])
+    condition["decisions"] = decisions
+    condition["refusals"] = {
+        each.status: refusal_text(
+            names, "set_condition", {"condition_id": condition["id"], "evidence": each.ticked}, each.refusal, actor.id
+        )
+        for each in decisions
+        if each.refusal
+    }
+
+
+def _need(condition: Json) -> tuple[bool, bool]:
+    """Those that can be decided now come first, and those that are cleared last."""
+    return condition["is_cleared"], not any(each.is_due for each in condition["decisions"])
+
+
+def _verdicts(conditions: list[Json], places: dict[str, str]) -> dict[str, list[tuple[str, str, bool]]]:
+    """For each document that was checked: the title and place of each condition, and whether it passes."""
+    verdicts: dict[str, list[tuple[str, str, bool]]] = {}
+    for each in conditions:
+        for document_id, passes in each["citable"].verdicts.items():
+            verdicts.setdefault(document_id, []).append((each["title"], places[each["id"]], passes))
+    return verdicts
+
+
+def _own_row(names: Names, table: str, row: Json) -> tuple[str, str, str]:
+    values = row_values(names.workflow, table, row, names.titles)
+    return names.of(row["id"]), values, out_of_work(names.workflow, table, row)
+
+
+def _action(workflow: Workflow, case: Json, shown: Json, role: str) -> Json:
     declared = workflow.actions[shown["kind"]]
     needed = set(always_needed(declared.requires))
     alternatives = {kind for kind in declared.requires.kinds() if kind not in needed}
-    return shown | {"moves": _moves(declared.by_call, shown["status"], role), "alternatives": alternatives}
-
-
-def _moves(by_call: ByCall, status: str, role: str) -> list[str]:
-    return [dest for (source, dest), roles in by_call.items() if source == status and role in roles]
-
-
-def _offers(workflow: Workflow, case: Json, role: str, unit: Unit | None) -> Iterator[Offer]:
-    """The tools that write, and that name this case or one of its rows. On a unit's page, those about the unit."""
-    rows = case["rows"] | {"conditions": case["conditions"], "actions": case["actions"]}
-    for tool in workflow.tools.values():
-        if tool.built_in or not tool.writes or role not in tool.roles:
-            continue
-        tables = {name: TABLE_OF[name] for name in ("condition_id", "action_id") if name in tool.params}
-        tables.update(tool.effect_ids)
-        about = case_parameter(tool.params)
-        fixed = {name: case["id"] for name, table in tables.items() if table == "cases"}
-        fixed |= {about: case["id"]} if about and about not in tables else {}
-        choices = {
-            name: [row["id"] for row in rows[table]]
-            for name, table in tables.items()
-            if name not in fixed and table in rows and "case_id" in workflow.tables[table].fields
-        }
-        lists = unit_parameters(workflow, tool) if fixed or choices else {}
-        if unit and not choices and unit[0] not in lists.values():
-            continue
-        for name, field in lists.items():
-            if unit and unit[0] == field and not choices:
-                fixed[name] = unit[1]
-            else:
-                choices[name] = list(map(str, case["fields"][field]))
-        if (fixed or choices) and all(choices.values()):
-            yield Offer(tool, fixed, choices)
+    moves = moves_of(declared.by_call, shown["status"], role)
+    is_at_risk = any(each["id"] == shown["id"] for each in case["at_risk"])
+    if case["status"] in workflow.case.lifecycle.ended:
+        moves = [each for each in moves if each == COMPLETED and is_at_risk]
+    return shown | {"moves": moves, "alternatives": alternatives, "is_at_risk": is_at_risk}

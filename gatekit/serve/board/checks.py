@@ -5,17 +5,19 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from gatekit.core.draft import Draft
-from gatekit.core.reviews import evidence_scope, review_cited
-from gatekit.evidence.explain import Outcome, outcomes, source_of
+from gatekit.core.reviews import review_cited
+from gatekit.evidence.explain import source_of
 from gatekit.evidence.facts import Reading, reading_of
 from gatekit.evidence.series import SeriesRead
 from gatekit.live.standing import Json
 from gatekit.model.tables import Record
 from gatekit.model.units import find_unit
 from gatekit.report.documents import attesters
+from gatekit.wording.check_words import WordedCheck, worded_checks
 
 _INBOX_EXAMINED = 100
 _OTHERS_OFFERED = 30
+_CHECKED = 6
 
 
 @dataclass(frozen=True)
@@ -31,22 +33,30 @@ class CheckedDocument:
 
     row: Record
     reasons: list[str]
-    checks: list[Outcome]
+    checks: list[tuple[WordedCheck, list[str]]]
+    """Each with who attested the facts that it compares."""
     facts: list[Fact]
     failed: set[str]
     """The fields that a failed check reads."""
-    attesters: dict[str, list[str]]
-    """For each value that the checks compare, who attested the facts in it."""
+
+    @property
+    def failures(self) -> list[WordedCheck]:
+        return [check for check, _ in self.checks if check.reason]
 
 
 @dataclass(frozen=True)
 class CitableDocuments:
+    needs_evidence: bool
     likely: list[CheckedDocument]
-    """Those that are cited, the case's own of the right kind, and any in the inbox that passes."""
+    """Newest first: those that are cited, those that pass, and the case's newest of the right kind."""
     others: list[Record]
-    ticked: list[str]
-    reasons: list[str]
-    """What the checks say of the ticked ones together."""
+    verdicts: dict[str, bool]
+    """Whether each document of the right kind passes."""
+    passing: list[str]
+    """As many as the condition needs, if so many pass."""
+    are_enough: bool
+    failing: CheckedDocument | None
+    """The one that a referral would be about."""
 
 
 def facts_in(reading: Reading) -> list[Fact]:
@@ -57,17 +67,15 @@ def facts_in(reading: Reading) -> list[Fact]:
 
 
 def check_document(view: Draft, condition: Record, document: Record, read: SeriesRead | None = None) -> CheckedDocument:
-    evidence = view.workflow.condition_of(condition).evidence
-    review = review_cited(view, condition, [document["id"]], read)
-    if evidence is None or review is None:
-        return CheckedDocument(document, [], [], [], set(), {})
-    reviewed, scope = review.documents[0], evidence_scope(view, condition)
-    is_its_kind = reviewed.reading.kind is evidence.document
-    checks = list(outcomes(view.workflow, evidence, reviewed, scope)) if is_its_kind else []
-    failed = {name for each in reviewed.failures if each.expression for name in each.expression.fields_of("doc")}
-    terms = {term for check in checks for term, _ in check.values}
-    by_term = {term: attesters(view, condition, reviewed.reading, term) for term in terms}
-    return CheckedDocument(document, reviewed.reasons, checks, facts_in(reviewed.reading), failed, by_term)
+    if (reviewed := review_cited(view, condition, [document["id"]], read)) is None:
+        return CheckedDocument(document, [], [], [], set())
+    (own,) = reviewed.documents
+    failed = {name for each in own.failures if each.expression for name in each.expression.fields_of("doc")}
+    checks = [
+        (check, attesters(view, condition, own.reading, check.expression.text) if check.expression else [])
+        for check in worded_checks(view, condition, own)
+    ]
+    return CheckedDocument(document, own.reasons, checks, facts_in(own.reading), failed)
 
 
 def is_about_another_unit(view: Draft, condition: Record, reading: Reading) -> bool:
@@ -92,27 +100,40 @@ def documents_near(view: Draft, case: Json) -> list[Record]:
 
 
 def citable_documents(view: Draft, condition: Record, near: list[Record]) -> CitableDocuments:
-    evidence, cited = view.workflow.condition_of(condition).evidence, list(condition["evidence"])
+    """Every document of the right kind is reviewed, but only a few have their checks put in words."""
+    workflow, cited, read = view.workflow, list(condition["evidence"]), SeriesRead()
+    evidence = workflow.condition_of(condition).evidence
     rows = {row["id"]: row for row in near if "withdrawn" not in row}
+    reviews = {
+        row_id: review.documents[0]
+        for row_id, row in rows.items()
+        if evidence
+        and (reading := reading_of(workflow, row)).kind is evidence.document
+        and not is_about_another_unit(view, condition, reading)
+        and (review := review_cited(view, condition, [row_id], read))
+    }
+    different: dict[str, str] = {}
+    for row_id in (row_id for row_id, each in reviews.items() if not each.failures):
+        different.setdefault(reviews[row_id].reading.fingerprint, row_id)
+    passing = [*different.values()][: evidence.count if evidence else 0]
+    own = [row_id for row_id in reviews if rows[row_id]["case_id"]]
+    # One that has merely been replaced is not what the applicant must put right.
+    failing = sorted(
+        (row_id for row_id in reviews if reviews[row_id].failures and (rows[row_id]["case_id"] or row_id in cited)),
+        key=lambda row_id: reviews[row_id].reasons == ["superseded_evidence"],
+    )[:1]
     rows |= {each: row for each in cited if (row := view.get("documents", each))}
-
-    def could_serve(reading: Reading) -> bool:
-        return bool(evidence and reading.kind is evidence.document) and not is_about_another_unit(
-            view, condition, reading
-        )
-
-    read = SeriesRead()
-    examined = [
-        check_document(view, condition, row, read)
-        for row in rows.values()
-        if row["id"] in cited or (evidence and could_serve(reading_of(view.workflow, row)))
-    ]
-    likely = [each for each in examined if each.row["id"] in cited or each.row["case_id"] or not each.reasons]
-    shown = {each.row["id"] for each in likely}
-    others = [row for row in rows.values() if row["id"] not in shown][:_OTHERS_OFFERED]
-    ticked = cited
-    if evidence and condition["status"] not in view.workflow.cleared:
-        passing = [each.row["id"] for each in likely if not each.reasons]
-        ticked = passing[: evidence.count] or [each.row["id"] for each in likely if "withdrawn" not in each.row][:1]
-    review = review_cited(view, condition, ticked) if ticked else None
-    return CitableDocuments(likely, others, ticked, review.reasons if review else [])
+    shown = {*cited, *passing, *failing, *own[:_CHECKED]}
+    checked = {row_id: check_document(view, condition, row, read) for row_id, row in rows.items() if row_id in shown}
+    rest = [row_id for row_id in rows if row_id not in shown]
+    others = dict.fromkeys([*(row_id for row_id in own if row_id not in shown), *rest[:_OTHERS_OFFERED]])
+    together = review_cited(view, condition, passing, read) if passing else None
+    return CitableDocuments(
+        needs_evidence=evidence is not None,
+        likely=[*checked.values()],
+        others=[rows[row_id] for row_id in others],
+        verdicts={row_id: not each.failures for row_id, each in reviews.items()},
+        passing=passing,
+        are_enough=together is not None and not together.reasons,
+        failing=checked[failing[0]] if failing else None,
+    )

@@ -46,11 +46,13 @@ def document_page(reader: Reader, document_id: str, case_id: str | None, token: 
     """A document, with what each of a case's conditions that asks for its kind makes of it."""
     row, workflow = reader.document(document_id), reader.workflow
     reading, case_id, verdicts, unread = reading_of(workflow, row), case_id or row["case_id"], [], []
+    ended_as = None
     if case_id:
         with reader.at_case(case_id) as (view, case):
+            ended_as = case["status"] if case["status"] in workflow.case.lifecycle.ended else None
             verdicts = [] if "withdrawn" in row else list(_verdicts(view, case_id, row, reading))
-            rows = (view.get("documents", each["id"]) for each in case["documents"] if each["id"] != row["id"])
-            unread = [each for each in rows if each and awaits_reading(each)]
+            others = (each for each in case["documents"] if each["id"] != row["id"])
+            unread = [] if ended_as else [each for each in others if "unread" in each]
     decides, stands = token.role in workflow.case.decided_by, "withdrawn" not in row
     entries, why_not = attestable(reader, row, token)
     return {
@@ -61,6 +63,7 @@ def document_page(reader: Reader, document_id: str, case_id: str | None, token: 
         "proposed": facts_in(reading.proposed) if reading.proposed and awaits_reading(row) else [],
         "marks_made": marks_in(reading, {name for _, checked in verdicts for name in checked.failed}),
         "case_id": case_id,
+        "ended_as": ended_as,
         "verdicts": verdicts,
         "other_unread": unread,
         "entries": entries,

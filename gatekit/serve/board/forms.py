@@ -4,34 +4,31 @@ import hashlib
 import hmac
 import json
 import re
+from collections.abc import Iterable
 from typing import Any
 
 import anyio
 from fastapi import APIRouter, Request, Response
 from starlette.responses import RedirectResponse
 
-from gatekit.core.events import Reply
+from gatekit.model.expressions import Actor
 from gatekit.model.problems import listed
 from gatekit.model.units import find_unit
 from gatekit.model.values import Type
 from gatekit.model.workflow import Workflow
-from gatekit.report.units import titled
-from gatekit.serve.board.rendering import label, link, page, words
+from gatekit.serve.board.confirmations import confirmation
+from gatekit.serve.board.kept import unpacked
+from gatekit.serve.board.refusals import explain
+from gatekit.serve.board.rendering import link, page
 from gatekit.serve.http import limits
 from gatekit.serve.http.bodies import Form, read_form
 from gatekit.serve.http.replies import Refusal, faults_as
 from gatekit.serve.http.service import Service
-from gatekit.serve.http.sessions import Notice, cookie_name, signed_in
-from gatekit.wording.values import singular
+from gatekit.serve.http.sessions import Notice, Session, cookie_name, signed_in
 
 _OUR_PAGE = re.compile(r"/(?:[a-z]+)?(?:\?[!-~]*)?")
 _PLACE = re.compile(r"[\w-]{1,100}", re.ASCII)
-_DONE = {"add_case_note": "Note added.", "ask": "Question sent.", "answer": "Answered.", "amend_case": "Amended."}
-_DONE_TO_A_DOCUMENT = {
-    "attest": "Attested. The checks now run on what you entered.",
-    "move_document": "The document is moved.",
-    "withdraw_document": "The document is withdrawn.",
-}
+_SEND_AGAIN = "Your session had ended, so nothing was done. What you typed is kept: check it, and send it again."
 
 
 def form_routes(service: Service) -> APIRouter:
@@ -39,7 +36,7 @@ def form_routes(service: Service) -> APIRouter:
 
     @router.get("/sign-in")
     async def sign_in_page(request: Request) -> Response:
-        return page(request, workflow, "sign_in.html", {"message": "", "next": "/"})
+        return page(request, workflow, "sign_in.html", {"message": "", "next": "/", "kept": None})
 
     @router.post("/sign-in")
     async def sign_in(request: Request) -> Response:
@@ -48,8 +45,12 @@ def form_routes(service: Service) -> APIRouter:
         try:
             session = await service.authenticator.sign_in(request, form.get("token"))
         except Refusal as refusal:
-            values = {"message": str(refusal), "next": onward}
+            values = {"message": str(refusal), "next": onward, "kept": form.get("kept") or None}
             return page(request, workflow, "sign_in.html", values, refusal.status, refusal.headers)
+        if kept := unpacked(form.get("kept")):
+            token = await anyio.to_thread.run_sync(service.tokens.get, session.token_id)
+            if token and token.actor == kept.get("actor"):
+                onward = _leave_notice(session, kept, _not_done(kept, _SEND_AGAIN))
         return signed_in(request, session, onward)
 
     @router.post("/sign-out")
@@ -62,21 +63,24 @@ def form_routes(service: Service) -> APIRouter:
 
     @router.post("/act")
     async def act(request: Request) -> Response:
-        form = await _own_form(request)
-        tool = form.get("tool")
-        args = arguments_in(workflow, form)
+        form, token = await read_form(request), request.state.visitor.token
+        if not _is_own(request, form) and form.get("actor") == token.actor:  # They have signed in again since.
+            return _report(request, form, _not_done(form, _SEND_AGAIN))
+        _need_own(request, form)
+        tool, args = form.get("tool"), arguments_in(workflow, form)
         if tool == "amend_case":
             await anyio.to_thread.run_sync(_add_units, service, form, args)
-        reply = await service.call(request.state.visitor.token, _key(form, [tool, args]), tool, args)
-        if tool == "open_case":
-            back = link("/case", id=reply["result"]["id"]) if reply["ok"] else "/new"
-            return _report(request, form, reply, "Case opened.", back)
+        key, case_id = _key(form, [tool, args]), form.get("case")
+        reply = await service.call(token, key, tool, args, version=_version(form, args))
         if not reply["ok"]:
-            return _report(request, form, reply, "")
-        if tool == "drop_unit" and workflow.tools[tool].built_in:  # Its page has gone.
-            done = f"{label(singular(args['field']))} {args['unit']} is dropped."
-            return _report(request, form, reply, done, link("/case", id=args["case_id"]))
-        return _report(request, form, reply, _done(workflow, tool, reply))
+            return await refused(request, form, tool, args, reply["error"])
+        done = await anyio.to_thread.run_sync(confirmation, service.reader, case_id, key, tool, args, reply["result"])
+        back = ""
+        if workflow.tools[tool].built_in and tool in ("open_case", "drop_unit"):
+            back = link("/case", id=reply["result"]["id"])
+        elif tool == "move_document" and form.get("document"):
+            back = link("/document", id=form.get("document"))
+        return _report(request, form, Notice(True, done), back)
 
     @router.post("/upload")
     async def upload(request: Request) -> Response:
@@ -87,18 +91,42 @@ def form_routes(service: Service) -> APIRouter:
                 raise Refusal(400, "Choose a file first.")
             reply = await service.file(request.state.visitor.token, key, form.files, form.get("case"))
         except Refusal as refusal:
-            reply = {"ok": False, "error": {"message": str(refusal)}}
-        return _report(request, form, reply, f"Filed {listed(each['filename'] for each in reply.get('result', ()))}.")
+            return _report(request, form, _not_done(form, str(refusal)))
+        if not reply["ok"]:
+            return await refused(request, form, "add_document", {}, reply["error"])
+        return _report(request, form, Notice(True, f"Filed {listed(each['filename'] for each in reply['result'])}."))
+
+    async def refused(request: Request, form: Form, tool: str, args: dict[str, Any], error: dict[str, Any]) -> Response:
+        actor = Actor(request.state.visitor.token.actor, request.state.visitor.token.role)
+        told = await anyio.to_thread.run_sync(explain, service.reader, actor, form.get("case"), tool, args, error)
+        if error["code"] == "stale":  # The next page shows the present state, and sends its version.
+            form = Form({name: each for name, each in form.values.items() if not name.startswith("version")}, [])
+        return _report(request, form, _not_done(form, *told))
 
     return router
 
 
 async def _own_form(request: Request, *, files: int = 0) -> Form:
-    """Only a page of this session knows its secret."""
     form = await read_form(request, files=files)
-    if not hmac.compare_digest(form.get("csrf").encode(errors="replace"), request.state.visitor.session.csrf.encode()):
-        raise Refusal(403, "That form is not from this session, so nothing was done. Load its page again.")
+    _need_own(request, form)
     return form
+
+
+def _is_own(request: Request, form: Form) -> bool:
+    """Only a page of this session knows its secret."""
+    return hmac.compare_digest(form.get("csrf").encode(errors="replace"), request.state.visitor.session.csrf.encode())
+
+
+def _need_own(request: Request, form: Form) -> None:
+    if not _is_own(request, form):
+        raise Refusal(403, "That form is not from this session, so nothing was done. Load its page again.")
+
+
+def _version(form: Form, args: dict[str, Any]) -> str | None:
+    """Of the call's subject. Where that is chosen from a list, `versions` has a line for each choice."""
+    of_choices = {line.partition(" ")[2]: line.partition(" ")[0] for line in form.get("versions").split("\n") if line}
+    chosen = (of_choices[each] for each in args.values() if isinstance(each, str) and each in of_choices)
+    return next(chosen, form.get("version") or None)
 
 
 def arguments_in(workflow: Workflow, form: Form) -> dict[str, Any]:
@@ -115,12 +143,6 @@ def arguments_in(workflow: Workflow, form: Form) -> dict[str, Any]:
             args[name] = {each: _value(tool.nested[name][each], form.get(f"arg.fields.{each}")) for each in edited}
         elif given:
             args[name] = given if declared.name == "ids" else _value(declared, given[0])
-    if form.get("tool") == "set_condition":
-        # One form has a button for each decision, and its inputs are filled in for accepting or referring back.
-        if args.get("status") in (*workflow.cleared, "open"):
-            args.pop("reason", None)
-        if args.get("status") in ("waived", "open"):
-            args.pop("evidence", None)
     return args
 
 
@@ -155,31 +177,22 @@ def _key(form: Form, content: object) -> str:
     )
 
 
-def _done(workflow: Workflow, tool: str, reply: Reply) -> str:
-    if tool == "set_clock" and workflow.tools[tool].built_in:
-        return f"The {words(reply['result']['clock'])} clock is extended."
-    if tool in _DONE_TO_A_DOCUMENT and workflow.tools[tool].built_in:
-        return _DONE_TO_A_DOCUMENT[tool]
-    if tool in ("set_case", "set_condition", "add_condition", "attempt_action", "complete_action"):
-        row = reply["result"]
-        return f"{'The case' if tool == 'set_case' else titled(workflow, [row])} is now {words(row['status'])}."
-    return _DONE.get(tool, f"{label(tool)}: done.")
-
-
-def _report(request: Request, form: Form, reply: Reply, done: str, back: str = "") -> Response:
-    """By way of a redirect, so that reloading the page repeats nothing."""
+def _not_done(form: Form, message: str, details: Iterable[str] = ()) -> Notice:
     place = form.get("place") if _PLACE.fullmatch(form.get("place")) else ""
-    if reply["ok"]:
-        # What it changed may be anywhere on the page, so the page opens at its top.
-        place, notice = "", Notice(True, done)
-    else:
-        message, reasons = reply["error"]["message"], tuple(reply["error"].get("reasons", ()))
-        notice = Notice(False, message, place, reasons, form.values)
-    request.state.visitor.session.notice = notice
+    return Notice(False, message, place, tuple(details), form.values)
+
+
+def _report(request: Request, form: Form, notice: Notice, back: str = "") -> Response:
+    """By way of a redirect, so that reloading the page repeats nothing."""
+    own_page = _leave_notice(request.state.visitor.session, form, notice)
+    return RedirectResponse(back or own_page, 303)
+
+
+def _leave_notice(session: Session, form: Form, notice: Notice) -> str:
+    """Gives the address of the form's page, which opens at its top, where the notice is."""
+    session.notice = notice
     if form.get("document"):
-        has_left = reply["ok"] and form.get("tool") == "move_document"
-        back = link("/document", id=form.get("document"), case=None if has_left else form.get("case"))
-    back = back or (
-        link("/case", id=form.get("case"), per=form.get("per"), unit=form.get("unit")) if form.get("case") else "/"
-    )
-    return RedirectResponse(f"{back}#{place}" if place else back, 303)
+        return link("/document", id=form.get("document"), case=form.get("case"))
+    if form.get("case"):
+        return link("/case", id=form.get("case"), per=form.get("per"), unit=form.get("unit"))
+    return "/new" if form.get("tool") == "open_case" else "/"

@@ -16,9 +16,11 @@ from starlette.responses import Response
 from gatekit.model.lifecycles import (
     APPROVED,
     CLOSED,
+    COMPLETED,
     OPEN,
     REFERRED_BACK,
     REFUSED,
+    RELEASED,
     SATISFIED,
     STATUSES,
     SUSPENDED,
@@ -57,6 +59,8 @@ _VERBS: dict[str, str] = {
     WITHDRAWN: "Withdraw",
     SUSPENDED: "Suspend",
     CLOSED: "Close",
+    RELEASED: "Release",
+    COMPLETED: "Complete",
 }
 # Each part of the board, with its first page and then the others that are in it.
 _SECTIONS = {
@@ -72,6 +76,12 @@ def words(name: str) -> str:
 
 def label(name: str) -> str:
     return name[:1].upper() + words(name[1:])
+
+
+def deed(status: str) -> str:
+    """Moving a row to a status, as in `refer it back`."""
+    verb, _, rest = _VERBS.get(status, f"Mark {words(status)}").lower().partition(" ")
+    return f"{verb} it {rest}".strip()
 
 
 def link(path: str, **query: object) -> str:
@@ -97,15 +107,6 @@ def _pairs(values: Iterable[str], labelled: bool = False) -> list[tuple[str, str
     return [(value, label(value) if labelled else value) for value in values]
 
 
-def _term(term: str) -> str:
-    """`doc.signed_by` as a person would say it. Anything longer stays as the workflow has it."""
-    owner, _, name = term.partition(".")
-    if owner == "evidence" and all(map(str.isidentifier, parts := name.split("."))) and len(parts) == 2:
-        return f"{words(parts[0])}’s {words(parts[1])}"
-    whose = {"doc": "document", "case": "case"}.get(owner)
-    return f"{whose}’s {words(name)}" if whose and name.isidentifier() else term
-
-
 _TEMPLATES = environment(__package__)
 _TEMPLATES.globals.update(style=Markup(_STYLE), link=link, pairs=_pairs, tone=tone, soon_days=SOON_DAYS)
 _TEMPLATES.globals.update({status.name: status for statuses in STATUSES.values() for status in statuses})
@@ -115,7 +116,6 @@ _TEMPLATES.filters.update(
     words=words,
     label=label,
     label_sentence=lambda text: text[:1].upper() + text[1:],
-    term=_term,
     day=day_text,
     moment=moment_text,
     shown=value_text,
@@ -157,18 +157,22 @@ def page(
         "document_id": None,
         "nonce": secrets.token_urlsafe(16),
     }
-    html = _TEMPLATES.get_template(template).render({**shared, **values})
+    html = _TEMPLATES.get_template(template).render({**shared, **values, "form_is_gone": False})
+    if notice and notice.place and f'name="place" value="{notice.place}"' not in html:
+        # The case has moved on and no longer offers that form, so the notice must show what was typed in it.
+        html = _TEMPLATES.get_template(template).render({**shared, **values, "form_is_gone": True})
     return Response(html.encode(errors="replace"), status, headers, "text/html")
 
 
-def refusal_page(request: Request, workflow: Workflow, refusal: Refusal) -> Response:
+def refusal_page(request: Request, workflow: Workflow, refusal: Refusal, kept: str | None = None) -> Response:
     """The page for a refusal.
 
-    Somebody who is not signed in gets the form for that, and afterwards the page that they asked for.
+    Somebody who is not signed in gets the form for that, and afterwards the page that they asked for. `kept` is
+    the form that they sent, packed, or empty if it could not be kept.
     """
     values = {"message": str(refusal), "heading": _HEADINGS.get(refusal.status, "That did not work")}
     if refusal.status != 401:
         return page(request, workflow, "refusal.html", values, refusal.status, refusal.headers)
     asked = f"{quote(request.scope['path'])}?{request.scope['query_string'].decode('latin-1')}".rstrip("?")
     values["next"] = asked if request.method == "GET" else "/"
-    return page(request, workflow, "sign_in.html", values, 401, refusal.headers)
+    return page(request, workflow, "sign_in.html", {**values, "kept": kept}, 401, refusal.headers)

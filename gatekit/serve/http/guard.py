@@ -1,16 +1,19 @@
 """What every request passes through, before any route is chosen.
 
 A path is shut unless it is listed as open, so a route that is added later needs a token without its
-author doing anything. No body is read until its sender is known.
+author doing anything. No body is read until its sender is known, but for a small form of the board, which is only
+handed back in the sign-in page.
 """
 
 from __future__ import annotations
 
+import contextlib
 import os
 import sys
 from urllib.parse import urlsplit
 
 from starlette.datastructures import MutableHeaders
+from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -19,9 +22,10 @@ from gatekit.live.storage import waiting
 from gatekit.live.storage.database import StoreError
 from gatekit.model.problems import LoadError
 from gatekit.report.terminal.console import printable
+from gatekit.serve.board.kept import packed
 from gatekit.serve.board.rendering import POLICY, refusal_page
 from gatekit.serve.http import limits
-from gatekit.serve.http.bodies import bounded
+from gatekit.serve.http.bodies import bounded, read_form
 from gatekit.serve.http.replies import Refusal
 from gatekit.serve.http.service import Service
 
@@ -64,12 +68,22 @@ class Guard:
         except ClientDisconnect:
             pass
         except Exception as error:
-            await self._refusing(request, _as_refusal(request, error))(request.scope, receive, send)
+            response = await self._refusing(request, receive, _as_refusal(request, error))
+            await response(request.scope, receive, send)
 
-    def _refusing(self, request: Request, refusal: Refusal) -> Response:
+    async def _refusing(self, request: Request, receive: Receive, refusal: Refusal) -> Response:
         if not _is_page(request.scope["path"]):
             return refusal.as_json()
-        return refusal_page(request, self._service.workflow, refusal)
+        has_lost_form = refusal.status == 401 and (request.method, request.scope["path"]) == ("POST", "/act")
+        kept = await _kept_form(request, receive) if has_lost_form else None
+        return refusal_page(request, self._service.workflow, refusal, kept)
+
+
+async def _kept_form(request: Request, receive: Receive) -> str:
+    """Empty if it is too long, or no form."""
+    with contextlib.suppress(Refusal, HTTPException, ClientDisconnect):
+        return packed(await read_form(Request(request.scope, bounded(request, receive, limits.KEPT_FORM_BYTES))))
+    return ""
 
 
 def _is_api(path: str) -> bool:

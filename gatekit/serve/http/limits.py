@@ -5,7 +5,9 @@ from gatekit.evidence.files import FILE_BYTES
 BODY_BYTES = 8_000_000
 # A file, and the rest of its form.
 UPLOAD_BYTES = FILE_BYTES + 100_000
-SIGN_IN_BYTES = 10_000
+KEPT_FORM_BYTES = 200_000
+# A token, and a kept form in base64.
+SIGN_IN_BYTES = 300_000
 BODY_SECONDS = 120
 FILES_AT_ONCE = 20
 FORM_FIELDS = 1_000

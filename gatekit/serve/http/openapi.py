@@ -67,6 +67,7 @@ _SCHEMAS = {
             "unread": _TEXT | {"description": "Why it could not be read. It passes no check until it is attested."},
             "attested_by": _TEXT | {"description": "Who recorded what they read in it."},
             "withdrawn": _object(by=_TEXT, note=_TEXT),
+            "version": _TEXT,
         },
         id=_TEXT,
         filename=_TEXT,

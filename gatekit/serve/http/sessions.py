@@ -20,7 +20,7 @@ class Notice:
     ok: bool
     message: str
     place: str = ""
-    reasons: tuple[str, ...] = ()
+    details: tuple[str, ...] = ()
     typed: dict[str, list[str]] = field(default_factory=dict)
     """A refused form's values, so that nobody has to type them again."""
 

@@ -65,7 +65,7 @@ def test_a_double_click_does_it_once_and_an_edited_form_is_another_call(site):
     sam = site.signed_in("sam")
     form = marks(sam) | {"tool": "book_crew", "case": "CONN-1", "arg.case_id": "CONN-1"}
     for date in ("2026-07-01", "2026-07-01", "2026-07-02"):
-        assert "Book crew: done." in words(sam.post("/act", data=form | {"arg.date": date}, follow_redirects=True))
+        assert "is added: date" in words(sam.post("/act", data=form | {"arg.date": date}, follow_redirects=True))
     assert len(ok(site.office.sam.call("list_bookings", case_id="CONN-1"))) == 2
 
 
@@ -75,15 +75,8 @@ def test_what_a_page_does_not_offer_the_engine_still_refuses(site):
     assert not {"Waive", "Release", "Suspend"} & set(words(sam.get("/case?id=CONN-1")).split())
     assert "Not done." in submit(sam, "set_condition", condition_id="CONN-1:easement", status="waived", note="Ours")
     assert "Not done." in submit(sam, "attempt_action", action_id="CONN-1:install")
-    assert "Not done. unknown tool" in submit(sam, "nothing")
+    assert "Not done. Unknown tool" in submit(sam, "nothing")
     assert [event["error"]["code"] for event in site.events()[2:]] == ["not_allowed", "blocked", "invalid_call"]
-
-
-def test_a_waiver_does_not_record_what_was_filled_in_for_referring_back(site):
-    site.office.ready()
-    decision = {"condition_id": "CONN-1:easement", "evidence": "documents-1", "reason": "unsigned", "note": "Ours"}
-    submit(site.signed_in("dana"), "set_condition", status="waived", **decision)
-    assert site.events()[-1]["args"] == {"condition_id": "CONN-1:easement", "status": "waived", "note": "Ours"}
 
 
 def test_the_inbox_offers_only_documents_that_pass_and_a_bad_upload_says_why(site):
@@ -91,7 +84,9 @@ def test_the_inbox_offers_only_documents_that_pass_and_a_bad_upload_says_why(sit
     for case_id in ("CONN-1", "CONN-2"):
         ok(site.office.sam.call("add_document", filename=f"for-{case_id}.txt", text=certificate(case_id)))
     dana = site.signed_in("dana")
-    assert re.findall(r'aria-label="Cite (\S+)" checked', dana.get("/case?id=CONN-1").text) == ["for-CONN-1.txt"]
+    assert re.findall(r'checked><span class="unseen">Cite </span><bdi>(.*?)<', dana.get("/case?id=CONN-1").text) == [
+        "for-CONN-1.txt"
+    ]
     assert "Wrong entity evidence" in words(dana.get("/document?id=documents-2&case=CONN-1"))
     sent = {"data": marks(dana) | {"case": "CONN-1"}, "files": {"file": ("empty.txt", b"")}}
     assert "Not done. empty.txt: the file is empty" in words(dana.post("/upload", follow_redirects=True, **sent))

@@ -61,22 +61,23 @@ def test_two_officers_take_a_case_from_opening_to_release(site, visit):
     safety, easement = dana.locator("#condition-0"), dana.locator("#condition-1")
 
     upload(sam, "first.txt", certificate("PA/201/8852").encode())
-    assert "PA/201/8852" in sam.locator("tr.failed").inner_text()
+    assert "PA/201/8852" in sam.locator("li.failed").inner_text()
     press(sam.locator("#condition-0"), "Refer back")
     assert site.events()[-1]["result"]["reason"] == "wrong_entity_evidence"
     assert sam.locator(f'svg rect[fill="{COLOURS["bad"][0]}"]').count() == 1
 
     upload(sam, "second.pdf", pdf(lambda canvas: write_lines(canvas, certificate("PA/2018/852").splitlines())))
-    sam.locator("#condition-0 textarea").fill("Looks right.")
+    sam.locator("#condition-0-satisfied > summary").click()
+    sam.locator("#condition-0-satisfied textarea").fill("Looks right.")
     press(sam.locator("#condition-0"), "Accept")
     assert site.events()[-1]["violations"][0]["rule"] == "four_eyes"
-    assert said(sam) == f"Not done. {site.events()[-1]['error']['message']}"
-    assert sam.locator("#condition-0 textarea").input_value() == "Looks right."
+    assert said(sam).startswith("Not done. You filed second.pdf, so somebody else must accept it")
+    assert sam.locator("#condition-0-satisfied textarea").input_value() == "Looks right."
 
     dana.reload()
     press(safety, "Accept")
-    easement.get_by_text("Decide", exact=True).click()
-    easement.get_by_label("Note").fill("Our own land.")
+    easement.locator("summary", has_text="Waive").click()
+    easement.get_by_label("Why it is waived").fill("Our own land.")
     press(easement, "Waive")
     press(dana, "Release")
     assert said(dana) == "Install the connection is now released."
@@ -98,10 +99,12 @@ def test_an_old_page_neither_releases_through_a_shut_gate_nor_undoes_an_amendmen
     assert dana.evaluate("document.documentElement.scrollWidth") == 390
     ok(office.dana.call("set_condition", condition_id="CONN-1:easement", status="open"))
     press(dana, "Release")
-    assert said(dana) == "Not done. CONN-1:install is blocked by CONN-1:easement."
+    assert said(dana).startswith("Not done. Install the connection has changed since you looked: it became blocked")
     ok(office.dana.call("amend_case", case_id="CONN-1", fields={"landowner": "New Owner"}))
     dana.get_by_text("Amend its details").click()
     dana.get_by_label("Site name").fill("Mill Lane")
+    press(dana, "Amend")
+    assert "dana changed its landowner" in said(dana)
     press(dana, "Amend")
     assert site.events()[-1]["result"]["fields"] == {"site_name": "Mill Lane", "landowner": "New Owner"}
 
@@ -115,8 +118,8 @@ def test_the_workflows_own_tools_and_the_other_forms_each_make_their_call(site, 
         ("#impose", "Add the condition", "Title", "Road closure"),
         ("#action-0", "Complete", "Why it was finished", "It was nearly done."),
     ):
-        dana.locator(f"{place} summary").click()
-        dana.locator(place).get_by_label(name).fill(value)
+        dana.locator(f"{place} > summary, {place} > details > summary").click()
+        dana.locator(place).get_by_role("textbox", name=name).fill(value)
         press(dana.locator(place), button)
     made = [(event["tool"], event["ok"]) for event in site.events()[earlier:]]
     assert made == [(tool, True) for tool in ("book_crew", "move_booking", "add_condition", "complete_action")]

@@ -47,7 +47,9 @@ def test_a_scan_is_attested_from_its_proposed_facts_and_accepted(site, visit):  
     kim.get_by_label("Result").fill("Unsatisfactory")
     kim.get_by_label("Note").fill(MARKUP)
     press(kim, "Attest")
-    assert "Unsatisfactory attested by kim" in " ".join(kim.locator("tr.failed").inner_text().split())
+    assert "is Unsatisfactory, but must be satisfactory. attested by kim" in " ".join(
+        kim.locator("li.failed").inner_text().split()
+    )
     assert kim.locator(".said").inner_text() == MARKUP
 
     kim.get_by_text("Replace the attestation").click()
@@ -87,7 +89,7 @@ def test_an_emails_photograph_stays_in_view_until_it_is_moved_or_withdrawn(site,
 def test_a_document_is_moved_from_the_inbox(site, visit):  # noqa: F811
     file(site, "loose.pdf", typed_page(), None)
     kim = visit("kim")
-    kim.get_by_text("Inbox").click()
+    kim.get_by_text("Inbox").first.click()
     kim.get_by_text("loose.pdf").click()
     kim.get_by_label("Case id").fill("CONN-1")
     press(kim, "Move")

@@ -109,8 +109,8 @@ def test_a_missing_fact_is_supplied_and_only_that_one_is_called_attested(site):
     typed = {f"facts.{KIND}.result": "Satisfactory", "facts.easement_agreement.grantor": "Left in another kind"}
     shown = submit(site.signed_in("kim"), "attest", document_id=unticked, kind=KIND, **typed)
     assert site.events()[-1]["args"]["facts"] == {"result": "Satisfactory"}
-    assert "document’s result: Satisfactory attested by kim" in shown
-    assert "R. Okafor attested" not in shown
+    assert "“Result” is Satisfactory, as required. attested by kim" in shown
+    assert "R. Okafor. attested" not in shown
     assert "Result Satisfactory attested by kim" in words(look(site, "lee", unticked))
 
 

@@ -33,7 +33,7 @@ def test_a_site_is_opened_and_worked_plot_by_plot(site, visit):  # noqa: F811
     press(cy, "Extend")
     assert "Due 1 Feb 2027: 49 days left." in cy.locator("#clocks").inner_text()
     press(cy, "Approve")
-    assert cy.get_by_role("link", name="Approval of F").get_attribute("href") == "/case?id=F"
+    assert cy.get_by_role("link", name="Approval of F").first.get_attribute("href") == "/case?id=F"
 
     site.estate.set("E:road")
     site.estate.test_main()
@@ -41,13 +41,14 @@ def test_a_site_is_opened_and_worked_plot_by_plot(site, visit):  # noqa: F811
         site.estate.file("Certificate", plot=plot, on="2026-12-10")
     ola = visit("ola", "/case?id=E", width=390)
     assert ola.evaluate("document.documentElement.scrollWidth") == 390
+    assert "Decide wiring, plot 8" in ola.locator("#next").inner_text()
     ola.locator(".units").get_by_role("link", name="7", exact=True).click()
     assert ola.locator(".cited-document").count() == 1
-    assert "unit: 7" in ola.locator(".checks").inner_text()
+    assert "is 7, which matches this plot (7)" in ola.locator(".findings").inner_text()
     press(ola, "Accept")
     assert said(ola) == "wiring, plot 7 is now satisfied."
     ola.locator("#tool-fit summary").click()
-    ola.get_by_label("Day").fill("2027-01-05")
+    ola.get_by_role("textbox", name="Day").fill("2027-01-05")
     press(ola, "Fit")
     assert [site.estate.status(f"E:connect:{plot}") for plot in "78"] == ["released", "blocked"]
 
@@ -59,15 +60,17 @@ def test_a_site_is_opened_and_worked_plot_by_plot(site, visit):  # noqa: F811
     assert said(cy) == "Second test, plot 8 is now open."
     cy.locator("[rel=next]").click()
     cy.get_by_text("Drop it from").click()
-    cy.get_by_label("Why").fill("It is a park.")
+    cy.locator("#drop").get_by_label("Why").fill("It is a park.")
     press(cy, "Drop")
     site.estate.ok("amend_case", case_id="E", fields={"plots": [*site.events()[-1]["result"]["fields"]["plots"], "41"]})
     cy.get_by_text("Add plots").click()
     cy.get_by_label("New plots").fill("42\n43")
     press(cy, "Add")
+    assert "changed its plots" in said(cy)
+    press(cy, "Add")
     assert "1 to 8, 10 to 43" in cy.locator(".fields").inner_text()
     history = cy.locator("#history").inner_text()
-    for line in ("plots added 42, 43", "Dropped plot 9", "It is a park.", "quote clock extended to 2027-02-01"):
+    for line in ("plots added 42, 43", "Dropped plot 9", "It is a park.", "quote clock extended to 1 Feb 2027"):
         assert line in history
     assert "#" not in history
 

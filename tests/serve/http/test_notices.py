@@ -58,4 +58,4 @@ def test_a_cases_history_tells_what_a_tick_journalled(site):
             ticker.tick()
     page = words(site.signed_in("sam").get("/case", params={"id": "CONN-1"}))
     assert "Evidence is expiring: Site safety certificate" in page
-    assert all(each in page for each in ("Its last day: 1 Jun 2027", "Time passed", "satisfied → expired"))
+    assert all(each in page for each in ("Its last day: 1 Jun 2027", "By the clock", "satisfied → expired"))
