@@ -116,6 +116,8 @@ def _json(folder):
     workflow, scenario = WORKFLOWS / "new-connection.yaml", SCENARIOS / "conn-0912-one-of-two.yaml"
     run, db, paper = folder / "run", ["--db", folder / "cases.db"], folder / "deed.txt"
     paper.write_text("Deed of easement\nGrantor: X")
+    caseload = folder / "caseload.csv"
+    caseload.write_text("id,status,site_name,landowner,easement,install\nC-2,approved,S,X,waived,completed")
     who = ["--actor", "dana", "--role", "planning_officer", *db]
     runs = [
         ("validate", folder / "missing.yaml"),
@@ -134,7 +136,10 @@ def _json(folder):
         ("file", workflow, paper, "--case", "C-1", *who),
         ("call", workflow, "set_condition", "condition_id=C-1:easement", "status=satisfied", *who),
         *((name, *db) for name in ("cases", "journal", "verify", "tick")),
+        ("import", workflow, caseload, *who),
+        ("import", workflow, paper, *who),
         ("show", "C-1", *db),
+        ("show", "C-2", *db),
         ("migrate", workflow, "--dry-run", *db),
     ]
     for name, *words in runs:

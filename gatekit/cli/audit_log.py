@@ -21,6 +21,15 @@ class Dates(StrEnum):
     month_first = "month-first"
 
 
+DateOrder = Annotated[
+    Dates | None, typer.Option("--dates", help="How to read 03/04/2026, in place of the workflow's 'dates'.")
+]
+SheetName = Annotated[str | None, typer.Option("--sheet", metavar="NAME", help="Which sheet of a workbook.")]
+Encoding = Annotated[
+    str | None, typer.Option("--encoding", metavar="NAME", help="If it is neither Unicode nor Windows-1252.")
+]
+
+
 def log(
     workflow: Annotated[Path, typer.Argument(help="A workflow with 'log.activities'.", readable=False)],
     log: Annotated[Path, typer.Argument(help="CSV, TSV, XLSX, JSON Lines or XES, gzipped or not.", readable=False)],
@@ -30,13 +39,9 @@ def log(
     csv: Annotated[
         Path | None, typer.Option("--csv", metavar="FILE", help="Write every finding here.", readable=False)
     ] = None,
-    dates: Annotated[
-        Dates | None, typer.Option("--dates", help="How to read 03/04/2026, in place of the workflow's 'dates'.")
-    ] = None,
-    sheet: Annotated[str | None, typer.Option("--sheet", metavar="NAME", help="Which sheet of a workbook.")] = None,
-    encoding: Annotated[
-        str | None, typer.Option("--encoding", metavar="NAME", help="If it is neither Unicode nor Windows-1252.")
-    ] = None,
+    dates: DateOrder = None,
+    sheet: SheetName = None,
+    encoding: Encoding = None,
     as_json: AsJson = False,
 ) -> None:
     """Find work that started under a closed gate in a real system's event log. Exit 1 on any finding.

@@ -12,12 +12,13 @@ from typing import Annotated
 import typer
 
 import gatekit
-from gatekit.cli import audit, authoring, check, database, files, live, mcp, notices, play, run, serve, start
+from gatekit.cli import audit, authoring, check, database, files, live, mcp, notices, play, run, serve, start, transfer
 from gatekit.cli.output import Exit, complain
 from gatekit.model.problems import LoadError
 
 _GROUPS = [
-    module.app for module in (start, files, check, authoring, run, play, audit, live, database, notices, serve, mcp)
+    module.app
+    for module in (start, files, check, authoring, run, play, audit, live, transfer, database, notices, serve, mcp)
 ]
 
 
@@ -55,7 +56,10 @@ app = _app(_GROUPS)
 def _app_for(words: list[str]) -> typer.Typer:
     """Typer reads every command's signature before it runs one, so it is shown only the group that is asked for."""
     for group in _GROUPS:
-        if any(words[:1] == [getattr(command.callback, "__name__", None)] for command in group.registered_commands):
+        if any(
+            words[:1] == [command.name or getattr(command.callback, "__name__", None)]
+            for command in group.registered_commands
+        ):
             return _app([group])
     return app
 

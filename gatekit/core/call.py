@@ -13,7 +13,7 @@ from gatekit.core.world import World
 from gatekit.model.expressions import Actor, Scope
 from gatekit.model.lifecycles import REFERRED_BACK, WAIVED
 from gatekit.model.problems import Fault, quote
-from gatekit.model.tables import CASES_BY_REFERENCE, DROPPED_MARK, LIFECYCLE_TABLES, Record
+from gatekit.model.tables import CASES_BY_REFERENCE, DROPPED_MARK, IMPORTED_MARK, LIFECYCLE_TABLES, Record
 from gatekit.model.text import reference_key
 from gatekit.model.tools import case_parameter
 from gatekit.model.values import Fields
@@ -97,6 +97,7 @@ class Call:
         if decides:
             self.decided.add(("conditions", row["id"]))
             after.pop("unwarranted", None)
+            after.pop(IMPORTED_MARK, None)
         if decides and status == REFERRED_BACK and cited:
             earlier = row.get("rejected", NO_ITEMS)
             rejections = (Row(role=self.actor.role, document=document_id) for document_id in cited)

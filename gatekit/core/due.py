@@ -6,12 +6,13 @@ from datetime import datetime
 
 from gatekit.core.draft import Draft
 from gatekit.core.narrowing import Units, rows_to_settle
-from gatekit.core.reviews import evidence_scope
+from gatekit.core.reviews import evidence_ends, evidence_scope
 from gatekit.core.subject import CaseSubject, Subject
 from gatekit.core.world import CaseFile, View
 from gatekit.evidence.checks import next_change
+from gatekit.model.dates import YEARS
 from gatekit.model.lifecycles import Cause, Move
-from gatekit.model.tables import Record
+from gatekit.model.tables import Record, is_imported
 
 
 def next_due(view: Draft, file: CaseFile, units: Units | None) -> datetime | None:
@@ -37,6 +38,9 @@ def _next_turn(view: Draft, subject: Subject, row: Record, move: Move) -> dateti
     condition = view.workflow.condition_of(row)
     if move.cause is Cause.APPLIES or (move.cause is Cause.DOES_NOT_APPLY and subject.case_awaits_approval()):
         return condition.applies_if.next_turn(subject.scope()) if condition.applies_if else None
+    if move.cause is Cause.EVIDENCE_FAILS and is_imported(row):
+        ends = evidence_ends(view, row)
+        return ends if ends and ends.year in YEARS else None
     if move.cause is Cause.EVIDENCE_FAILS and condition.evidence and (review := subject.review()):
         return next_change(
             view.workflow, condition.evidence, review, evidence_scope(view, row)

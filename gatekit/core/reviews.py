@@ -11,7 +11,7 @@ from gatekit.evidence.facts import Reading, reading_of
 from gatekit.evidence.series import SeriesRead
 from gatekit.model.expressions import Scope
 from gatekit.model.lifecycles import SATISFIED
-from gatekit.model.tables import Record
+from gatekit.model.tables import IMPORTED_MARK, Record, is_imported
 from gatekit.model.units import row_key, rows_of
 
 
@@ -58,5 +58,9 @@ def _facts_relied_on(view: Draft, condition: Record, kind: str) -> list[Record]:
 
 def evidence_ends(view: Draft, condition: Record) -> datetime | None:
     """The first instant at which a satisfied condition's evidence has expired. None if it never does."""
+    if IMPORTED_MARK in condition and is_imported(condition):
+        ends, evidence = condition[IMPORTED_MARK].get("ends"), view.workflow.condition_of(condition).evidence
+        can_expire = condition["status"] == SATISFIED and evidence and evidence.valid_until
+        return datetime.fromisoformat(ends) if ends and can_expire else None
     reviewed = review_cited(view, condition, condition["evidence"]) if condition["status"] == SATISFIED else None
     return min((each.ends for each in reviewed.documents if each.ends), default=None) if reviewed else None

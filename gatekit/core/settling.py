@@ -19,7 +19,7 @@ from gatekit.core.rows import Row
 from gatekit.core.subject import NO_FIELDS, CaseSubject, Subject
 from gatekit.core.world import CaseFile
 from gatekit.model.lifecycles import COMPLETED, HALTED, NOT_APPLICABLE
-from gatekit.model.tables import STARTED_MARK, Record
+from gatekit.model.tables import IMPORTED_MARK, STARTED_MARK, Record
 from gatekit.model.workflow import Workflow
 
 # Every case finishes a stage before any starts the next. So nothing is cleared on the strength of what is ending at
@@ -158,6 +158,12 @@ def _move_actions(draft: Draft, file: CaseFile, rows: Iterable[Row]) -> None:
     lifecycle = draft.workflow.lifecycles["action"]
     for row in rows:
         if lifecycle.settle(action := Subject(draft, row)):
-            # A unit whose work has ever started cannot be dropped, and `ready` would not show that it has.
-            started = {STARTED_MARK: True} if row["status"] == HALTED and "unit" in row else {}
-            draft.settle(file, "actions", row, Row(row, status=action.status, **started))
+            after = Row(row, status=action.status)
+            draft.settle(file, "actions", row, _after_halt(after) if row["status"] == HALTED else after)
+
+
+def _after_halt(action: Row) -> Row:
+    """It needs a new release, so an imported one no longer stands."""
+    values = {name: value for name, value in action.items() if name != IMPORTED_MARK}
+    # A unit whose work has ever started cannot be dropped, and `ready` would not show that it has.
+    return Row(values | {STARTED_MARK: True} if "unit" in action else values)

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from gatekit.core import gate
 from gatekit.core.draft import Draft
-from gatekit.core.reviews import review_cited
+from gatekit.core.reviews import evidence_ends, review_cited
 from gatekit.evidence.checks import Review
 from gatekit.model.expressions import Expression, Scope
 from gatekit.model.lifecycles import APPROVED, SUBMITTED
-from gatekit.model.tables import APPROVED_MARK, Record
+from gatekit.model.tables import APPROVED_MARK, Record, is_imported
 
 NO_FIELDS: frozenset[str] = frozenset()
 
@@ -30,11 +30,15 @@ class Subject:
         return gate.is_open(self._view.workflow, self._view, self._row)
 
     def evidence_has_expired(self) -> bool:
-        review = self.review()
-        self.reason = "expired_evidence" if review and review.expired_by(self._view.now) else None
+        ends = evidence_ends(self._view, self._row)
+        self.reason = "expired_evidence" if ends and ends <= self._view.now else None
         return self.reason is not None
 
     def evidence_fails(self) -> bool:
+        if is_imported(self._row):  # It has no document to check against an amended field.
+            evidence = self._view.workflow.condition_of(self._row).evidence
+            self.reason = "insufficient_evidence" if evidence and self._amended & evidence.case_fields else None
+            return self.reason is not None
         review = self.review()
         self.reason = review.reasons[0] if review and review.reasons else None
         return self.reason is not None

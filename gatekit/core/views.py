@@ -11,14 +11,23 @@ from gatekit.core.rows import Row
 from gatekit.core.world import CaseFile
 from gatekit.model.clocks import Clock
 from gatekit.model.lifecycles import BLOCKED, HALTED
-from gatekit.model.tables import DOCUMENTS_BY_CASE, NOTES_BY_CASE, QUESTIONS_BY_CASE, Record, place_in_filing
+from gatekit.model.tables import (
+    DOCUMENTS_BY_CASE,
+    IMPORTED_MARK,
+    NOTES_BY_CASE,
+    QUESTIONS_BY_CASE,
+    Record,
+    is_imported,
+    place_in_filing,
+)
 
 Json = dict[str, Any]
 
 
 def case_summary(view: Draft, case: Row) -> Json:
     fields = {name: case.get(name) for name in view.workflow.case.fields}
-    return {"id": case["id"], "status": case["status"], "fields": fields}
+    shown = {"id": case["id"], "status": case["status"], "fields": fields}
+    return shown | {"imported": True} if IMPORTED_MARK in case else shown
 
 
 def condition(view: Draft, row: Row) -> Json:
@@ -34,6 +43,8 @@ def condition(view: Draft, row: Row) -> Json:
     }
     if "unit" in row or "like" in row:
         shown |= {name: row[name] for name in ("unit", "like") if name in row}
+    if IMPORTED_MARK in row and is_imported(row):
+        shown["imported"] = True
     return shown
 
 
@@ -45,6 +56,8 @@ def action(view: Draft, row: Row) -> Json:
         "status": row["status"],
         "blocked_by": gate.blocked_by(view.workflow, view, row) if row["status"] in (BLOCKED, HALTED) else [],
     }
+    if IMPORTED_MARK in row and is_imported(row):
+        shown["imported"] = True
     return shown | {"unit": row["unit"]} if "unit" in row else shown
 
 

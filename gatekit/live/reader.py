@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import contextlib
 import functools
+import itertools
 from collections.abc import Callable, Iterable, Iterator
 from datetime import date, datetime
-from typing import Any
+from typing import Any, TypeVar
 
 from gatekit.core import views
 from gatekit.core.breaches import Breach
@@ -19,6 +20,7 @@ from gatekit.core.judge import Judge
 from gatekit.core.present import present
 from gatekit.core.rows import thaw
 from gatekit.core.versions import Versions
+from gatekit.core.world import CaseFile
 from gatekit.live.caseload.queries import Caseload, Filters
 from gatekit.live.engine import Clock, time_source
 from gatekit.live.filing import original_of
@@ -32,6 +34,8 @@ from gatekit.model.values import Type, read_fields
 from gatekit.model.workflow import Workflow
 
 _EVENTS_AT_ONCE = 200
+_FILES_AT_ONCE = 500
+_T = TypeVar("_T")
 
 
 class Reader:
@@ -101,6 +105,18 @@ class Reader:
         while after is not None:
             page, after = self.cases(after=after, limit=500, **filters)
             yield from page
+
+    def each_file(self, read: Callable[[Draft, CaseFile], _T]) -> Iterator[_T]:
+        """What `read` makes of each case, oldest first. No transaction stays open while the caller is slow."""
+        after = 0
+        while True:
+            with self._store.reading:
+                view, rows = self._present(), itertools.islice(self._store.world.walk("cases", after), _FILES_AT_ONCE)
+                page = [(position, read(view, view.case_file(row["id"]))) for position, row in rows]
+            if not page:
+                return
+            yield from (made for _, made in page)
+            after = page[-1][0]
 
     def case(self, case_id: str) -> Json:
         """What `get_case` shows, with all that `cases` does."""

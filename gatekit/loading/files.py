@@ -3,7 +3,11 @@
 from __future__ import annotations
 
 import codecs
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import IO
 
 from gatekit.model.problems import LoadError, nearest
 
@@ -65,3 +69,25 @@ def decode(data: bytes, file: object) -> str:
 
 def read_text(path: Path, limit: int) -> str:
     return decode(read_bytes(path, limit), path)
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[IO[bytes]]:
+    """Replaces a file in one step. A reader finds the old file or the new one, and never half of one."""
+    # Standard output may lead to a file, which is the shell's and is not to be replaced.
+    if path.is_fifo() or str(path.absolute().parent) in ("/dev", "/dev/fd"):
+        with path.open("ab") as file:
+            yield file
+        return
+    path = path.resolve()
+    partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
+    try:
+        with partial.open("wb") as file:
+            if path.is_file():
+                partial.chmod(path.stat().st_mode)
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)

@@ -47,6 +47,8 @@ class CaseSpec(Part):
     decided_by: Texts = []
     """Who may open, decide and amend a case, and add conditions to it."""
     fields: Fields = {}
+    imported_by: Texts = []
+    """Who may import cases with any status, including those that only other roles could decide."""
 
 
 class DocumentSpec(Part):

@@ -19,6 +19,7 @@ BUILT_IN_TABLES = LIFECYCLE_TABLES | {"documents", "notes", "questions"}
 MARK = "#"
 CLOCKS_MARK, APPROVED_MARK, STARTED_MARK, DROPPED_MARK = "#clocks", "#approved", "#started", "#dropped"
 OWNER_MARK = "#owner"
+IMPORTED_MARK = "#imported"
 FILED_MARK = "#filed"
 """Sorts documents into the order in which they were filed. One from the first release lacks it."""
 # The columns that settling writes.
@@ -80,6 +81,13 @@ DOCUMENTS_BY_PLACE = Index(
 )
 NOTES_BY_CASE = _by_case("notes")
 QUESTIONS_BY_CASE = _by_case("questions")
+
+
+def is_imported(row: Record) -> bool:
+    """Whether a case came by an import, or a condition's or action's status still rests on one."""
+    if (mark := row.get(IMPORTED_MARK)) is None:
+        return False
+    return row["status"] in (mark.get("status", row["status"]), "expired", "halted")
 
 
 def place_in_filing(document: Record) -> list[int]:

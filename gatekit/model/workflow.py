@@ -86,6 +86,10 @@ class Evidence:
         return any(each.lookups or each.relies_on or each.clocks for each in self.expressions)
 
     @cached_property
+    def case_fields(self) -> frozenset[str]:
+        return frozenset().union(*(each.fields_of("case", "cases") for each in self.expressions))
+
+    @cached_property
     def relies_on(self) -> frozenset[str]:
         """The kinds of condition whose evidence the checks read."""
         return frozenset().union(*(check.that.relies_on for check in self.checks))
@@ -99,6 +103,7 @@ class Case:
     lifecycle: Lifecycle
     before_approval: frozenset[str]
     clocks: tuple[Clock, ...]
+    imported_by: frozenset[str]
 
 
 @dataclass(frozen=True)
@@ -299,6 +304,11 @@ class Workflow:
         evidence = [each.evidence for each in self.conditions.values() if each.evidence]
         dated = any(each.dated_by or each.valid_until for each in evidence)
         return dated or any(expression.turns for _, expression in self.settled_by)
+
+    @cached_property
+    def has_timers(self) -> bool:
+        """Whether any transition has a `when`."""
+        return any(move.when for lifecycle in self.lifecycles.values() for move in lifecycle.moves)
 
     @cached_property
     def settled_by(self) -> list[tuple[Case | Condition, Expression]]:

@@ -78,7 +78,8 @@ def test_who_may_attest():
     assert {code(attest(call, nobody.file(), {"inverters": 3})) for call in (nobody.olive, nobody.chief)} == {
         "not_allowed"
     }
-    assert [len(audit_routes(each.workflow).audit["trusted"]) for each in (office, nobody)] == [1, 0]
+    trusted = [[each["kind"] for each in audit_routes(one.workflow).audit["trusted"]] for one in (office, nobody)]
+    assert trusted == [["attestation", "import"], ["import"]]
 
 
 def test_a_missing_fact_can_be_supplied_but_only_the_decider_contradicts_digital_text():

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from itertools import islice
@@ -14,10 +15,13 @@ from gatekit.audit.logs.analysis.details import Details
 from gatekit.audit.logs.analysis.history import History
 from gatekit.audit.logs.analysis.meanings import Meanings
 from gatekit.audit.logs.findings import LogAudit, LogFinding
+from gatekit.audit.logs.journal import SEQ, for_own_log
 from gatekit.audit.logs.readers.formats import LogFile
 from gatekit.loading.sheets.remarks import Remarks
 from gatekit.loading.sheets.stream import Progress, check_encoding, rereadable
 from gatekit.loading.sheets.times import Times
+from gatekit.loading.workflow_schema import ColumnsSpec
+from gatekit.model.dates import Calendar
 from gatekit.model.problems import LoadError, counted, listed, quote
 from gatekit.model.workflow import Workflow
 
@@ -41,25 +45,55 @@ def audit_log(
     """
     if encoding is not None:
         check_encoding(encoding, "--encoding")
-    meanings, remarks = Meanings(workflow), Remarks(path)
     calendar = replace(workflow.calendar, order=dates or workflow.calendar.order)
+    with rereadable(path) as readable:
+        file = LogFile(readable, workflow.spec.log.columns, sheet, encoding)
+        try:
+            return _audit(workflow, file, path, calendar, progress, file_order=file_order)
+        except LoadError:
+            if not _is_own_log(file):
+                raise
+        own = for_own_log(workflow)
+        file = replace(file, columns=own.spec.log.columns)
+        return _audit(own, file, path, calendar, progress, file_order=True, is_own=True)
+
+
+def _is_own_log(file: LogFile) -> bool:
+    """Whether `gatekit export events` wrote it."""
+    with suppress(LoadError):
+        for batch in replace(file, columns=ColumnsSpec(due=SEQ)).batches(Remarks(file.path)):
+            return bool(batch.further[0][0])
+    return False
+
+
+def _audit(
+    workflow: Workflow,
+    file: LogFile,
+    path: Path,
+    calendar: Calendar,
+    progress: Callable[[str, float], None],
+    *,
+    file_order: bool,
+    is_own: bool = False,
+) -> LogAudit:
+    meanings, remarks = Meanings(workflow), Remarks(path)
     if replayed := _needs_replay(workflow):
         # Imported only here, as it brings in the engine's core, which a plain audit has no time to load.
         from gatekit.audit.logs.replay.gaps import check_columns
         from gatekit.audit.logs.replay.judge import Replay
 
         check_columns(workflow)
-    with rereadable(path) as readable:
-        file = LogFile(readable, workflow.spec.log.columns, sheet, encoding)
-        times = Times(calendar, partial(_time_column, file, path), remarks)
-        details = Details(workflow, times, remarks) if replayed else None
-        history = History(meanings, times, remarks, details)
-        for batch in file.batches(remarks, partial(progress, "Reading")):
-            history.add(batch)
+    times = Times(calendar, partial(_time_column, file, path), remarks)
+    details = Details(workflow, times, remarks, is_own=is_own) if replayed else None
+    history = History(meanings, times, remarks, details)
+    for batch in file.batches(remarks, partial(progress, "Reading")):
+        history.add(batch)
     remarks.raise_faults()
 
     unmapped = coverage.unmapped(workflow, history)
-    if not any(each.starts or (each.sets and workflow.clocks) for each in workflow.spec.log.activities.values()):
+    if not is_own and not any(
+        each.starts or (each.sets and workflow.clocks) for each in workflow.spec.log.activities.values()
+    ):
         advice = "Under 'log.activities', map the log's name for it, as in 'Crew on site: {starts: install}'."
         cause = "no activity starts an action, so there is nothing to audit"
         raise LoadError.of(workflow.path, cause, " ".join([advice, *_commonest(unmapped)]))
@@ -70,6 +104,12 @@ def audit_log(
     warnings = [*coverage.warnings(workflow, history, unmapped), *coverage.perhaps_not_imposed(workflow, findings)]
     warnings += replay.warnings() if replay else ()
     events = history.activities.total()
+    if is_own:  # Its mapping has no gaps, and need not be used in full.
+        notes = [
+            "This is gatekit's own log, so it was read in the order of its rows, and log.activities was not needed."
+        ]
+        warnings = [] if starts else ["No work was released in gatekit, and an imported release is not judged."]
+        return LogAudit(len(history.cases), events, starts, {}, findings, warnings, notes, None)
     if not events:
         raise LoadError.of(path, "the log has no events, so no start was audited", "Export it again.")
     if not starts and not (replay and replay.has_run_a_clock):

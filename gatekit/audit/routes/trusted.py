@@ -6,11 +6,12 @@ from collections.abc import Iterator
 
 from gatekit.audit.routes.records import Trusted
 from gatekit.audit.routes.state import AuditTarget
+from gatekit.core.import_rules import importers
 from gatekit.model.problems import listed
 
 
 def trusted(target: AuditTarget) -> list[Trusted]:
-    return [*_attestations(target)]
+    return [*_attestations(target), *_imports(target)]
 
 
 def _attestations(target: AuditTarget) -> Iterator[Trusted]:
@@ -25,3 +26,14 @@ def _attestations(target: AuditTarget) -> Iterator[Trusted]:
         yield Trusted(
             kind="attestation", tool="attest", subject=kind.name, roles=roles, message=message, source=target.source
         )
+
+
+def _imports(target: AuditTarget) -> Iterator[Trusted]:
+    """Only live cases can be imported, so a scenario has no such route."""
+    case = target.workflow.case
+    if target.scenario is None and (roles := sorted(importers(target.workflow))):
+        message = f"The gate believes the statuses and dates that {listed(roles, 'or')} imports."
+        message += " No document, second person or rule on a tool is asked for."
+        if case.imported_by:
+            message += f" {listed(sorted(case.imported_by), 'or')} can import what only other roles could decide."
+        yield Trusted(kind="import", tool="import", subject="case", roles=roles, message=message, source=target.source)

@@ -22,7 +22,7 @@ from pydantic import BaseModel, ValidationError
 from gatekit.harness.runs.inputs import Inputs
 from gatekit.harness.runs.results import Results, Settings
 from gatekit.harness.runs.trial_log import TrialLog, damaged, first_fault
-from gatekit.loading.files import unopenable
+from gatekit.loading.files import replacing, unopenable
 from gatekit.model.problems import LoadError, Problem, listed, quote
 from gatekit.model.scenario import Scenario
 
@@ -116,16 +116,8 @@ def check_room(folder: Path, settings: Settings, scenario: Scenario) -> None:
 
 
 def write_whole(path: Path, parts: Iterable[str]) -> None:
-    """Replaces a file in one step. A reader finds the old file or the new one, and never half of one."""
-    partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
-    try:
-        with partial.open("w", encoding="utf-8", errors="backslashreplace", newline="\n") as file:
-            file.writelines(parts)
-            file.flush()
-            os.fsync(file.fileno())
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
+    with replacing(path) as file:
+        file.writelines(part.encode(errors="backslashreplace") for part in parts)
 
 
 def _write_manifest(folder: Path, manifest: Manifest) -> None:

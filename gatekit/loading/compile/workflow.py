@@ -55,6 +55,7 @@ def compile_workflow(source: Source, holidays: Holidays | None = None) -> Workfl
         lifecycle=lifecycles["case"],
         before_approval=compile_before_approval(context, lifecycles["case"]),
         clocks=tuple(clock for clock in vocabulary.clocks.values() if clock.kinds is None),
+        imported_by=context.roles(top / "case" / "imported_by", spec.case.imported_by),
     )
     check_settles(context, case.lifecycle)
     documents = compile_documents(top / "documents", spec.documents, calendar, vocabulary.roles)

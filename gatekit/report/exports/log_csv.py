@@ -7,14 +7,13 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from gatekit.audit.logs.findings import LogFinding
+from gatekit.loading.sheets.text import is_like_formula
 from gatekit.model.problems import LoadError
-from gatekit.model.text import plain
 
 COLUMNS = (
     *("case", "action", "at", "blocked_by", "cleared", "certainty"),
     *("activity", "row", "cleared_at", "cleared_row", "late_by_seconds"),
 )
-_FORMULA_MARKS = ("=", "+", "-", "@")
 
 
 def check_destination(path: Path, inputs: Iterable[Path]) -> None:
@@ -53,5 +52,4 @@ def _cell(value: object) -> str:
     if isinstance(value, float):
         return f"{value:f}".rstrip("0").rstrip(".")
     words = ", ".join(value) if isinstance(value, list) else "" if value is None else str(value)
-    visible = "".join(filter(str.isprintable, plain(words))).lstrip()
-    return f"'{words}" if visible.startswith(_FORMULA_MARKS) else words
+    return f"'{words}" if is_like_formula(words) else words

@@ -33,7 +33,8 @@ def print_case(out: Console, workflow: Workflow, case: Json) -> None:
         print_line(out, f"  {name}: {'none' if is_unlinked else field_text(workflow, name, declared, value)}")
     _section(out, "Clocks", _clocks(workflow, case))
     _section(out, "Conditions", _conditions(workflow, case))
-    actions = [(_name(g), status_text(workflow, g[0]), _title(workflow, g)) for g in alike(case["actions"])]
+    groups = alike(case["actions"], lambda row: (row["status"], row.get("imported")))
+    actions = [(_name(group), status_text(workflow, group[0]), _title(workflow, group)) for group in groups]
     _section(out, "Actions", actions)
     # A site has a row or a document for each unit, which would bury the rest.
     most = _MOST_ROWS if workflow.per else None
@@ -120,7 +121,7 @@ def _conditions(workflow: Workflow, case: Json) -> Iterator[tuple[object, ...]]:
     documents = (each for each in case["documents"] + case["inbox"] if "attested_by" in each)
     attested = {each["id"]: f"{each['id']} (attested by {each['attested_by']})" for each in documents}
     lasts = {expiry["id"]: expiry["valid_until"] for expiry in case["expiries"]}
-    for group in alike(case["conditions"], lambda row: (row["status"], row["reason"])):
+    for group in alike(case["conditions"], lambda row: (row["status"], row["reason"], row.get("imported"))):
         first, until = group[0], min((lasts[row["id"]] for row in group if row["id"] in lasts), default=None)
         if len(group) == 1:
             cited = (attested.get(each, each) for each in first["evidence"])
@@ -177,4 +178,6 @@ def _risk(workflow: Workflow, actions: list[Json]) -> str:
     work = some(each["id"] for action in actions for each in action["work"]) or "Its release"
     blockers = some(dict.fromkeys(each for action in actions for each in action["blocked_by"]))
     units = f"For {which_units(workflow, actions)}: " if len(actions) > 1 else ""
+    if actions[0].get("imported") and not any(action["work"] for action in actions):
+        return f"{units}Its release was imported, and would now be blocked by {blockers}."
     return f"{units}{work} went through an open gate, but would now be blocked by {blockers}."

@@ -12,6 +12,7 @@ from gatekit.model.problems import counted, listed
 from gatekit.model.tables import MARK
 from gatekit.report.clocks import clock_changes
 from gatekit.report.documents import document_changes
+from gatekit.report.imports import imported_as, is_import, replaces_import
 from gatekit.report.terminal.console import printable, text
 from gatekit.report.units import list_change
 
@@ -48,7 +49,7 @@ def _lines(event: Json) -> Iterator[str]:
         details.append(f"the work of event {event['finishes']} {_outcome(event)}")
     elif not event["ok"]:
         details.append(f"refused ({event['error']['code']}): {event['error']['message']}")
-    details += (_change(each, event.get("judged_at") or event["at"]) for each in event["changes"][:_MOST_LISTED])
+    details += (_change(each, event) for each in event["changes"][:_MOST_LISTED])
     if len(event["changes"]) > _MOST_LISTED:
         details.append(f"and {counted(len(event['changes']) - _MOST_LISTED, 'more change')}")
     if event.get("work") == "unfinished":
@@ -71,13 +72,13 @@ def _held(value: object) -> str:
     return "none" if value in (None, []) else _short(value)
 
 
-def _change(change: Json, at: str) -> str:
-    before, after = change["before"], change["after"]
+def _change(change: Json, event: Json) -> str:
+    before, after, at = change["before"], change["after"], event.get("judged_at") or event["at"]
     if after is None:
         return f"{change['id']}: removed"
     clocks = [f"clock {name} {what}" for name, what in clock_changes(before, after)]
     if before is None:
-        return f"{change['id']}: {', '.join(['created', *clocks])}"
+        return f"{change['id']}: {', '.join([imported_as(change) if is_import(event, change) else 'created', *clocks])}"
     if change["table"] == "documents":
         return f"{change['id']}: {'; '.join(document_changes(None, before, after)) or 'updated'}"
     moves = [
@@ -85,7 +86,7 @@ def _change(change: Json, at: str) -> str:
         for name, value in after.items()
         if before.get(name) != value and name not in ("since", "rejected") and not name.startswith(MARK)
     ]
-    moves += clocks
+    moves += clocks + ["in place of the import"] * replaces_import(change)
     due = f", due {_when(change['due'])}" if "due" in change and change["due"] != at else ""
     return f"{change['id']}: {', '.join(moves) or 'updated'}{f' (by itself{due})' * change['auto']}"
 

@@ -26,7 +26,8 @@ _SOON_DAYS = 30
 
 
 def status_text(workflow: Workflow, row: Json) -> Text:
-    return text(row["status"], COLOURS[tone(workflow, row["status"])].terminal)
+    status = text(row["status"], COLOURS[tone(workflow, row["status"])].terminal)
+    return text("") + status + text(" (imported)", "dim") if row.get("imported") else status
 
 
 def print_line(out: Console, words: object, style: str = "") -> None:

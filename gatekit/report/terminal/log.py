@@ -52,7 +52,7 @@ def print_log_audit(out: Console, audit: LogAudit, exported_to: Path | None = No
 
 def headline(audit: LogAudit) -> str:
     if not audit.starts:
-        return "The log has no start of work, so only its clocks were audited."
+        return f"The log has no start of work{'' if audit.overdue is None else ', so only its clocks were audited'}."
     if not audit.findings:
         return f"No work started under a closed gate, in {counted(audit.starts, 'start')}."
     cases = counted(len({finding.case for finding in audit.findings}), "case")

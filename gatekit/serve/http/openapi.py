@@ -41,6 +41,7 @@ _IDS = _list(_TEXT)
 _ACTION = {"id": _TEXT, "kind": _TEXT, "title": _TEXT, "status": _TEXT, "blocked_by": _IDS}
 _CONDITION: Json = {"id": _TEXT, "kind": _TEXT_OR_NULL, "title": _TEXT, "status": _TEXT, "reason": _TEXT_OR_NULL}
 _UNIT = {"unit": _TEXT | {"description": "The plot or other unit that it is for, if its kind has units."}}
+_IMPORTED = {"imported": _TRUTH | {"description": "Present if the case, or this status, came by an import."}}
 _LIKE = {"like": _TEXT | {"description": "The kind that an added condition takes its evidence and roles from."}}
 _VERSION: Json = _TEXT | {"description": "It changes when the row does. Send it as If-Match."}
 _DAY_OR_NULL = _TEXT_OR_NULL | {"format": "date"}
@@ -49,13 +50,13 @@ _STANDING: Json = {
     "status": _TEXT,
     "fields": _OBJECT,
     "owner": _TEXT_OR_NULL,
-    "actions": _list(_object(_UNIT, **_ACTION)),
+    "actions": _list(_object(_UNIT | _IMPORTED, **_ACTION)),
     "blocked_by": _list(_object(_LIKE, **_CONDITION, table=_TEXT, case_id=_TEXT, unit=_TEXT_OR_NULL)),
     "clocks": _list(_ref("Clock")),
     "expiries": _list(
         _object(_UNIT | _LIKE, id=_TEXT, kind=_TEXT_OR_NULL, title=_TEXT, valid_until=_TEXT, days_left=_WHOLE)
     ),
-    "at_risk": _list(_object(_UNIT, **_ACTION, work=_list(_object(table=_TEXT, id=_TEXT, row=_OBJECT)))),
+    "at_risk": _list(_object(_UNIT | _IMPORTED, **_ACTION, work=_list(_object(table=_TEXT, id=_TEXT, row=_OBJECT)))),
     "unfinished": _list(_object(seq=_WHOLE, at=_TEXT, actor=_TEXT, tool=_TEXT, args=_OBJECT)),
 }
 _SCHEMAS = {
@@ -88,12 +89,15 @@ _SCHEMAS = {
         due=_DAY_OR_NULL,
     ),
     "Worklist": _object(items=_list(_ref("Item")), next=_NEXT | _TEXT_OR_NULL),
-    "CaseSummary": _object(**_STANDING),
+    "CaseSummary": _object(_IMPORTED, **_STANDING),
     "CasePage": _object(cases=_list(_ref("CaseSummary")), next=_NEXT),
     "Case": _object(
-        **_STANDING | {"actions": _list(_object(_UNIT, **_ACTION, version=_VERSION))},
+        _IMPORTED,
+        **_STANDING | {"actions": _list(_object(_UNIT | _IMPORTED, **_ACTION, version=_VERSION))},
         version=_VERSION,
-        conditions=_list(_object(_UNIT | _LIKE, **_CONDITION, evidence=_IDS, note=_TEXT_OR_NULL, version=_VERSION)),
+        conditions=_list(
+            _object(_UNIT | _LIKE | _IMPORTED, **_CONDITION, evidence=_IDS, note=_TEXT_OR_NULL, version=_VERSION)
+        ),
         documents=_list(_ref("Document")),
         inbox=_list(_ref("Document")),
         notes=_list(_object(id=_TEXT, condition_id=_TEXT_OR_NULL, text=_TEXT)),

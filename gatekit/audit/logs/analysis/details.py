@@ -38,7 +38,9 @@ def lists_named_by(workflow: Workflow, activity: ActivitySpec) -> Iterator[str]:
 class Details:
     """An event is an index, as in `History`."""
 
-    def __init__(self, workflow: Workflow, times: Times, remarks: Remarks) -> None:
+    def __init__(self, workflow: Workflow, times: Times, remarks: Remarks, *, is_own: bool = False) -> None:
+        self.is_own = is_own
+        """Whether gatekit wrote the log. If so, every row has its case's links, and each unit is added by a row."""
         self.units: list[Units] = []
         self.agreed: dict[int, date] = {}
         self.end = -math.inf
@@ -102,7 +104,9 @@ class Details:
     def _add(self, row: int, case: str, cells: Sequence[str], at: float, meaning: Meaning | None) -> None:
         units, event = {}, len(self.units)
         for field, text in zip(self._columns.fields, cells, strict=False):
-            if not text or (text.lower() in _NO_VALUE and self._is_placeholder(field, text)):
+            if not text and self.is_own and field in self._workflow.links:
+                self._given[case, field].setdefault(None, array("d")).append(at)
+            if not text or (not self.is_own and text.lower() in _NO_VALUE and self._is_placeholder(field, text)):
                 continue
             self.filled.add(field)
             value = self._read(row, field, text)

@@ -18,7 +18,7 @@ from gatekit.audit.logs.readers.phases import Phase
 from gatekit.audit.logs.replay.gaps import Gap, Gaps
 from gatekit.audit.logs.replay.gates import RANKS, CaseGate, Links, links_of
 from gatekit.audit.logs.replay.plan import Plan
-from gatekit.audit.logs.replay.steps import CASE, Part, Point, Step, Steps
+from gatekit.audit.logs.replay.steps import CASE, DROPPED, Part, Point, Step, Steps
 from gatekit.audit.logs.replay.timeline import Timeline
 from gatekit.model.problems import listed, quote
 from gatekit.model.text import reference_key
@@ -150,6 +150,8 @@ class Replay:
                 continue
             if part == CASE:
                 add(first, each, part, self._plan.first_status)
+            elif part.table == "units" and self._details.is_own:
+                add(first, each, part, DROPPED)  # Until the row that adds it.
             for step in (timeline if each == case else self._linked(each)).steps_of.get(part, ()):
                 add(step, each, part, step.statuses[part])
         return effects

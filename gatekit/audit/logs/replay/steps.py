@@ -78,7 +78,10 @@ class Steps:
             by_units.setdefault(tuple(each for each in self._details.units[event] if each[0] == own), []).append(event)
         steps = [self._step(case, *each) for events in by_units.values() for each in self._auditor.paired(events)]
         # A unit that was dropped is listed again by any other mapped event on it.
-        if dropped := {part for step in steps for part, status in step.statuses.items() if part.table == "units"}:
+        dropped = {part for step in steps for part in step.statuses if part.table == "units"}
+        if self._details.is_own:
+            dropped |= {Part("units", *each) for step in steps for each in self._details.units[step.event]}
+        if dropped:
             for step in steps:
                 for part in dropped.intersection(Part("units", *each) for each in self._details.units[step.event]):
                     step.statuses.setdefault(part, LISTED)
@@ -96,7 +99,8 @@ class Steps:
         if meaning.phase is Phase.COMPLETE:
             spec = self._activities[meaning.activity]
             for kinds, status in ((spec.clears, SATISFIED), (spec.reopens, OPEN), ([spec.starts or ""], COMPLETED)):
-                step.statuses |= dict.fromkeys(self._parts(case, kinds, units), status.text)
+                for part in self._parts(case, kinds, units):
+                    step.statuses[part] = (COMPLETED if part.table == "actions" else status).text
             step.statuses |= {owner(workflow, name, units): status for name, status in spec.sets.items()}
             if spec.drops:
                 step.statuses[Part("units", spec.drops, units[spec.drops])] = DROPPED

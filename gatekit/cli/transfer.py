@@ -1,0 +1,127 @@
+"""Commands that bring a caseload in, and write cases and events out."""
+
+from __future__ import annotations
+
+import contextlib
+import dataclasses
+import functools
+import os
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from gatekit.cli.audit_log import DateOrder, Encoding, SheetName
+from gatekit.cli.live import DEFAULT_DB, ActorName, Db, Role, WorkflowFile, need_name
+from gatekit.cli.output import AsJson, Exit, complain, print_json
+from gatekit.model.problems import Fault, LoadError, counted
+
+app = typer.Typer()
+
+
+class Exported(StrEnum):
+    cases = "cases"
+    conditions = "conditions"
+    events = "events"
+
+
+class Format(StrEnum):
+    csv = "csv"
+    xlsx = "xlsx"
+    xes = "xes"
+
+
+@app.command("import")
+def import_(
+    workflow_file: WorkflowFile,
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="CSV or XLSX, a case on each row.", readable=False)],
+    actor: ActorName,
+    role: Role,
+    db: Db = DEFAULT_DB,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only check the file. Nobody has to wait.")] = False,
+    ignore: Annotated[list[str] | None, typer.Option(metavar="HEADING", help="A column to pass over.")] = None,
+    dates: DateOrder = None,
+    sheet: SheetName = None,
+    encoding: Encoding = None,
+    as_json: AsJson = False,
+) -> None:
+    """Bring cases in from a spreadsheet, with their statuses and dates. If any row is bad, none is imported.
+
+    Example: gatekit import workflow.yaml caseload.xlsx --actor dana --role planning_officer --dry-run
+    """
+    from gatekit.core.arguments import as_name
+    from gatekit.live.transfer.importing import import_cases
+    from gatekit.loading.paths import load_workflow
+    from gatekit.model.expressions import Actor
+    from gatekit.report.terminal.log_progress import showing_progress
+
+    try:
+        need_name(actor)
+        with showing_progress() as progress:
+            result = import_cases(
+                db,
+                load_workflow(workflow_file),
+                file,
+                Actor(as_name(actor), as_name(role)),
+                dry_run=dry_run,
+                dates=dates and dates.value,
+                sheet=sheet,
+                encoding=encoding,
+                ignore=ignore or (),
+                progress=functools.partial(progress, "Checking" if dry_run else "Importing"),
+            )
+    except LoadError as error:
+        if as_json:
+            nothing = {"imported": 0, "unchanged": 0, "halted": 0, "applied": False, "notes": []}
+            print_json(nothing | {"problems": list(map(dataclasses.asdict, error.problems))})
+        complain(f"{error}\nNothing was imported.")
+        raise typer.Exit(Exit.BAD_INPUT) from None
+    if as_json:
+        print_json(result | {"problems": []})
+        return
+    print(f"{'Would import' if dry_run else 'Imported'} {counted(result['imported'], 'case')}.")
+    if result["unchanged"]:
+        print(f"Passed over {counted(result['unchanged'], 'row')} that the database already has.")
+    if result["halted"]:
+        print(f"Halted under a shut gate: {counted(result['halted'], 'action')}, which `cases --at-risk` lists.")
+    for note in result["notes"]:
+        complain(note)
+    if dry_run:
+        print("Nothing was changed. To import, run this without --dry-run.")
+
+
+@app.command()
+def export(
+    what: Annotated[Exported, typer.Argument(help="What each row is.")],
+    out: Annotated[Path, typer.Option(metavar="FILE", help="Where to write it.", readable=False)],
+    format: Annotated[Format | None, typer.Option("--format", help="By default, as --out ends, or else csv.")] = None,
+    db: Db = DEFAULT_DB,
+) -> None:
+    """Write the cases, their conditions or their events as CSV, XLSX or XES.
+
+    Example: gatekit export events --format xes --out events.xes
+    """
+    from gatekit.live.reader import Reader
+    from gatekit.loading.files import replacing
+    from gatekit.report.exports import live
+
+    form = format or Format.__members__.get(out.suffix.lower()[1:], Format.csv)
+    with contextlib.closing(Reader(db)) as reader:
+        _check_destination(out, db)
+        try:
+            with replacing(out) as file:
+                rows, notes = live.export(reader, what.value, form.value, file)
+        except Fault as fault:
+            raise LoadError.of(out, fault.cause, fault.suggestion) from None
+        except PermissionError as error:
+            raise LoadError.of(out, f"cannot be written: {error.strerror}", "Give another name.") from None
+    for line in (f"Wrote {counted(rows, 'row')} to {out}.", *notes):
+        complain(line)
+
+
+def _check_destination(out: Path, db: str) -> None:
+    if os.path.isdir(out) or not os.path.isdir(out.parent):
+        raise LoadError.of(out, "cannot be written", "Give --out a file in a folder that exists.")
+    if os.path.realpath(out) in (os.path.realpath(db) + ending for ending in ("", "-wal", "-shm")):
+        raise LoadError.of(out, "--out would overwrite the database", "Give it another name.")

@@ -1,0 +1,1 @@
+"""Brings a caseload in from a spreadsheet. `core/importing.py` plans each case."""
