@@ -107,5 +107,5 @@ if __name__ == "__main__":
             print(
                 name,
                 "text" if from_text else "pages",
-                *score(name, range(10_000, 10_000 + int(sys.argv[1])), from_text),
+                *score(name, range(20_000, 20_000 + int(sys.argv[1])), from_text),
             )

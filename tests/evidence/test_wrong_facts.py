@@ -342,6 +342,8 @@ def test_what_an_email_quotes_gives_no_fact_under_new_words(history):
         ("result", "Load\n      500 kW\nResult\nSite\n      Harrow Lane", None),
         ("result", "Load:    5 kW\nResult:                       Hale Testing\nPlots:   E-1", None),
         ("result", "| Load<br>5 kW | Result<br>☐ Good<br>☒ Poor |", "Poor"),
+        ("result", "Signature:  Amir Khan  Result:\nPlots:                 Load:    5 kW", None),
+        ("load", "Plots:\tE-1\tLoad:\t\nClient:\t\tRating:\t5 kW", None),
         ("load", "Load: | 500 kW\nResult: | ☐ 600 kW<br>☒ Fail", 500),
     ],
 )

@@ -209,6 +209,8 @@ def _is_heading(layout: Layout, label: Item, column: Column | None) -> bool:
         return False
     at, first = column.headings.index(label), column.entries[0] if column.entries else None
     written = [each for each in first.row if each.text] if first else []
+    if label.rest is not None and any(each.rest == "" for each in written):
+        return False  # The next row is one of pairs too.
     if len({each.style for each in column.headings}) == 1 and written and all(e.style != label.style for e in written):
         return True
     if len(column.headings) != len(layout.row(label)):
@@ -307,7 +309,8 @@ def _entries(layout: Layout, label: Item, column: Column, start: int) -> list[Fo
 def _is_own(layout: Layout, label: Item, value: Item, wanted: Wanted) -> bool:
     """Whether the line under a lone label is its value, and not whatever comes after a blank."""
     before = next(iter(layout.before(value)), None)
-    if before and before.is_label and not before.rest and abs(value.box.left - label.box.left) > label.height:
+    is_offset = abs(value.box.left - label.box.left) > label.height
+    if before and before.is_label and (before.rest == "" or (before.rest is None and is_offset)):
         return False
     if value.entered or wanted.fits(value.text):
         return True
