@@ -2,18 +2,23 @@
 
 from __future__ import annotations
 
+import logging
 import re
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
 from gatekit.core import gate
 from gatekit.core.draft import Draft
+from gatekit.core.events import time_of
 from gatekit.live.notices import limits
 from gatekit.live.notices.notice import Notice, notice_of, notices_in
 from gatekit.live.notices.past import as_it_stood
 from gatekit.live.standing import Json, blocker
+from gatekit.live.storage.database import Damaged
 from gatekit.live.storage.journal import Entry
 from gatekit.live.storage.store import Store
+from gatekit.model.dates import read_stamp
 from gatekit.model.letters import DEFAULT_BODIES, DEFAULT_SUBJECTS, cut, fill
 from gatekit.model.lifecycles import REFERRED_BACK
 from gatekit.model.notices import NoticeKind
@@ -35,7 +40,10 @@ class Composer:
         self._last: tuple[tuple[str, int, str], Draft] | None = None
 
     def workflow_of(self, event: Entry) -> Workflow:
-        if (digest := event["workflow"]) not in self._workflows:
+        return self._workflow(event["workflow"])
+
+    def _workflow(self, digest: str) -> Workflow:
+        if digest not in self._workflows:
             is_current = digest == self._store.digest
             self._workflows[digest] = self._store.world.workflow if is_current else self._store.kept(digest)
         return self._workflows[digest]
@@ -44,7 +52,11 @@ class Composer:
         """Kept for the next notice, since one event may halt the work on hundreds of plots."""
         moment = (notice.case_id, notice.event["seq"], notice.at)
         if self._last is None or self._last[0] != moment:
-            self._last = moment, as_it_stood(self._store, self.workflow_of(notice.event), *moment)
+            event, workflow = notice.event, self.workflow_of(notice.event)
+            is_migration = event["tool"] == "migrate" and "migrate" not in workflow.tools
+            if is_migration and read_stamp(notice.at) < time_of(event):  # It had fallen due under the old workflow.
+                workflow = self._workflow(event["args"]["from"])
+            self._last = moment, as_it_stood(self._store, workflow, *moment)
         return self._last[1]
 
     def payload(self, notice: Notice) -> Json:
@@ -104,13 +116,13 @@ def _facts(view: Draft, notice: Notice) -> Json:
         }
     match notice.kind:
         case NoticeKind.REFERRAL:
-            failed = [{"text": each.sentence, "reason": each.reason} for each in failed_checks(view, row)]
+            failed = _if_readable(_failed_checks, view, row)
             return facts | {"reason": row["reason"], "note": row["note"], "failed_checks": failed}
         case NoticeKind.QUESTION:
             asked = event["changes"][notice.place]["after"]
             return facts | {"question": {name: asked[name] for name in ("id", "to", "text")}}
         case NoticeKind.HALT:
-            return facts | {"blocked_by": _blockers(view, row)}
+            return facts | {"blocked_by": _if_readable(_blockers, view, row)}
         case NoticeKind.EXPIRING | NoticeKind.OVERDUE:
             return facts | {name: event["args"][name] for name in ("due", "clock") if name in event["args"]}
     return facts
@@ -125,13 +137,22 @@ def _title(workflow: Workflow, row: Record) -> str:
     )
 
 
+def _if_readable(details: Callable[[Draft, Record], list[Json]], view: Draft, row: Record) -> list[Json]:
+    """Without its details the notice is still worth sending, and to wait for them would hold up every other."""
+    try:
+        return details(view, row)
+    except (Damaged, LookupError, TypeError, ValueError) as error:
+        logging.getLogger("gatekit.notices").warning("A notice about %s lacks its details: %s", row["id"], error)
+        return []
+
+
+def _failed_checks(view: Draft, condition: Record) -> list[Json]:
+    return [{"text": each.sentence, "reason": each.reason} for each in failed_checks(view, condition)]
+
+
 def _blockers(view: Draft, action: Record) -> list[Json]:
     """Of another case, no more than its id: whoever gets the notice may not be allowed to see that one."""
-    try:
-        ids = gate.blocked_by(view.workflow, view, action)
-    except LookupError:
-        return []  # A migration first journals what fell due under the old workflow, whose rows the new one lacks.
-    found = []
+    ids, found = gate.blocked_by(view.workflow, view, action), []
     for each in (blocker(view, action["case_id"], row_id) for row_id in ids[: limits.LIST_ITEMS]):
         if each["case_id"] != action["case_id"]:
             found.append({"id": each["id"], "title": f"The linked case {each['case_id']}", "status": None})

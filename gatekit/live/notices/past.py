@@ -10,16 +10,18 @@ from collections.abc import Collection, Iterator, Sequence
 from datetime import datetime
 
 from gatekit.core.draft import Draft
+from gatekit.core.events import time_of
 from gatekit.core.rows import Row, freeze
 from gatekit.core.world import CaseFile
+from gatekit.live.storage.journal import Entry
 from gatekit.live.storage.store import Store
 from gatekit.model.dates import read_stamp
-from gatekit.model.tables import LIFECYCLE_TABLES, Index, Key
+from gatekit.model.tables import LIFECYCLE_TABLES, Index, Key, Record
 from gatekit.model.workflow import Workflow
 
 
 def as_it_stood(store: Store, workflow: Workflow, case_id: str, seq: int, at: str) -> Draft:
-    """After event `seq`, less any of its moves that fell due later than `at`. Used inside a transaction."""
+    """After event `seq`, less any of its changes that came later than `at`. Used inside a transaction."""
     world = _PastWorld(store, workflow, seq, read_stamp(at))
     world.recall(case_id)
     return Draft(world, workflow, read_stamp(at), at)
@@ -45,15 +47,17 @@ class _PastWorld:
                 table, row = change["table"], change["after"] or change["before"]
                 if table in LIFECYCLE_TABLES and row["id" if table == "cases" else "case_id"] != case_id:
                     continue  # This history has only some of another case's changes.
-                is_later = event["seq"] > self._seq or (
-                    event["seq"] == self._seq and "due" in change and read_stamp(change["due"]) > self._instant
-                )
-                if not is_later:
+                if not self._is_later(event, change):
                     rows[table, change["id"]] = change["after"]
                 elif (table, change["id"]) not in rows:
                     rows[table, change["id"]] = change["before"]
         for (table, row_id), row in rows.items():
             self._rows.get(table, {}).setdefault(row_id, freeze(row))
+
+    def _is_later(self, event: Entry, change: Record) -> bool:
+        if event["seq"] != self._seq:
+            return bool(event["seq"] > self._seq)
+        return (read_stamp(change["due"]) if "due" in change else time_of(event)) > self._instant
 
     def _then(self, table: str, now: Row) -> Row | None:
         if now["id"] not in self._rows[table] and (case_id := self._world.workflow.case_of(table, now)):

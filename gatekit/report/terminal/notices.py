@@ -54,5 +54,5 @@ def print_notices(out: Console, notices: list[Json], *, has_more: bool) -> None:
 def _state(notice: Json) -> str:
     if notice["state"] != "failing":
         return _STATES[notice["state"]]
-    when = notice["next_try"][:19].replace("T", " ")
+    when = notice["next_try"][11:19]
     return f"{notice['error'].rstrip('.')}\n{counted(notice['attempts'], 'attempt')}, next at {when} UTC"

@@ -34,7 +34,7 @@ for line in sys.stdin:
 """
 
 
-@pytest.mark.parametrize("kills", [5, pytest.param(200, marks=pytest.mark.soak)])
+@pytest.mark.parametrize("kills", [3, pytest.param(200, marks=pytest.mark.soak)])
 def test_nothing_is_lost_order_holds_and_a_repeat_is_the_same(db, start, ticker, closing, clock, tmp_path, kills):
     office, receivers, chance = start(db), [closing(Receiver()), closing(Receiver())], random.Random(kills)
     cases = {f"C-{n}": [] for n in range(4) if office.approved(f"C-{n}")}

@@ -12,7 +12,7 @@ from gatekit.model.problems import LoadError
 from gatekit.report.exports.json_schemas import json_schema
 from tests.core.estate import Estate
 from tests.live.notices.receivers import hook
-from tests.live.office import WORKFLOW, certificate, ok
+from tests.live.office import WORKFLOW, certificate, ok, sql
 from tests.support import workflow_from
 
 REFERRAL = """\
@@ -76,6 +76,34 @@ def test_a_later_document_and_a_later_day_add_no_failure(sqlite, start, clock, c
     clock.advance(days=500)
     letter = closing(Reader(sqlite, clock=clock)).referral_letter("CONN-1:site_safety")
     assert [line[:20] for line in letter.splitlines() if line.startswith("- ")] == ["- “Result” is Failed"]
+
+
+@pytest.mark.parametrize("journalled_by", ["call", "migration"])
+def test_a_halt_says_what_blocked_it_when_it_fell_due(sqlite, start, ticker, receiver, clock, journalled_by):
+    office = start(sqlite).ready()
+    ok(office.book())
+    sender = ticker(sqlite, {"crm": hook(receiver)})
+    clock.advance(days=400)
+    if journalled_by == "call":
+        ok(office.dana.call("set_condition", condition_id="CONN-1:easement", status="open"))
+    else:
+        text = WORKFLOW.text.replace("site_safety", "safe").replace(
+            "  safe:\n", "  safe:\n    renamed_from: site_safety\n"
+        )
+        migrate(sqlite, workflow_from(text), Actor("olu", "migration"), dry_run=False, clock=clock)
+    sender.tick()
+    [halt] = (each["data"] for each in receiver.taken)
+    assert halt["blocked_by"] == [{"id": "CONN-1:site_safety", "title": "Site safety certificate", "status": "expired"}]
+
+
+def test_a_damaged_document_holds_up_no_notice(sqlite, start, ticker, receiver, caplog):
+    office, sender = start(sqlite).approved(), ticker(sqlite, {"crm": hook(receiver)})
+    filed = ok(office.sam.call("add_document", filename="c.txt", text=certificate("CONN-1"), case_id="CONN-1"))["id"]
+    grounds = {"status": "referred_back", "reason": "unsigned", "evidence": filed}
+    ok(office.dana.call("set_condition", condition_id="CONN-1:site_safety", **grounds))
+    sql(sqlite, "UPDATE gatekit_rows SET body = '{' WHERE id = ?", filed)
+    assert sender.tick()["sent"] == 1
+    assert "lacks its details" in caplog.text
 
 
 def test_a_letter_names_the_unit_and_of_a_linked_case_only_its_id(sqlite, ticker, receiver, closing):
