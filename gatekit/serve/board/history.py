@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from gatekit.core.events import time_of
+from gatekit.live.caseload.milestones import case_imported
 from gatekit.live.standing import Json
 from gatekit.live.storage.journal import Entry
 from gatekit.live.storage.times import EXPIRING_REMINDER, FLOOR_LIFTED, OVERDUE_REMINDER, REMINDERS, TIME_PASSED
@@ -16,6 +17,7 @@ from gatekit.model.tables import DROPPED_MARK, LIFECYCLE_TABLES, MARK
 from gatekit.model.workflow import Workflow
 from gatekit.report.clocks import clock_changes
 from gatekit.report.documents import document_changes
+from gatekit.report.imports import is_import, status_since
 from gatekit.report.units import list_change
 from gatekit.serve.board.names import Names
 from gatekit.serve.board.refusals import reasons_text, refusal_text
@@ -202,6 +204,8 @@ def _summary(workflow: Workflow, event: Entry, case_id: str, names: Mapping[str,
         return f"{label(event['tool'].removesuffix(':outcome'))}: the work{' was done' * event['ok']}"
     args, tool = event["args"], event["tool"]
     summary = _SUMMARIES[tool][not event["ok"]] if tool in _SUMMARIES else label(tool)
+    if imported := case_imported(workflow, event):
+        return f"Imported {'the case' if imported == case_id else _short(imported)} from {_short(args.get('file'))}"
     if _is_built_in(workflow, tool, "set_clock"):
         summary = f"{'Extended' if event['ok'] else 'Tried to extend'} the {words(_short(args.get('clock')))} clock"
     elif _is_built_in(workflow, tool, "drop_unit"):
@@ -242,6 +246,10 @@ def _details(names: Names, event: Entry, change: Json) -> Iterator[str]:
     name = names.of(change["id"]) if table != "cases" else "The case"
     if after is None:
         yield f"{name}: removed"
+    elif before is None and "tool" in event and case_imported(workflow, event):
+        since = status_since(table, after)
+        told = f"{name}: imported as {words(after['status'])}{f', since {day_text(since[:10])}' if since else ''}"
+        yield from [told] * is_import(event, change)
     elif DROPPED_MARK in after or (_is_units(workflow, table, after) and (not before or DROPPED_MARK in before)):
         return  # The change to the case's list says it.
     elif table in ("notes", "questions"):
