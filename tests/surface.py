@@ -6,6 +6,7 @@
 import functools
 import inspect
 import json
+import os
 import tempfile
 from pathlib import Path
 
@@ -118,6 +119,9 @@ def _json(folder):
     paper.write_text("Deed of easement\nGrantor: X")
     caseload = folder / "caseload.csv"
     caseload.write_text("id,status,site_name,landowner,easement,install\nC-2,approved,S,X,waived,completed")
+    (scans := folder / "scans").mkdir()
+    (scans / "note.txt").write_text("About C-1")
+    os.utime(scans / "note.txt", (0, 0))
     who = ["--actor", "dana", "--role", "planning_officer", *db]
     runs = [
         ("validate", folder / "missing.yaml"),
@@ -138,6 +142,8 @@ def _json(folder):
         *((name, *db) for name in ("cases", "journal", "verify", "tick")),
         ("import", workflow, caseload, *who),
         ("import", workflow, paper, *who),
+        ("intake", scans, *who),
+        ("worklist", *who),
         ("show", "C-1", *db),
         ("show", "C-2", *db),
         ("migrate", workflow, "--dry-run", *db),

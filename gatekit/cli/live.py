@@ -16,6 +16,7 @@ from gatekit.model.problems import Fault, LoadError
 if TYPE_CHECKING:
     from gatekit.live.engine import Caller
     from gatekit.live.reader import Reader
+    from gatekit.model.expressions import Actor
     from gatekit.model.workflow import Workflow
 
 app = typer.Typer()
@@ -45,10 +46,10 @@ def _calling(workflow: Workflow, db: str, actor: str, role: str) -> Iterator[Cal
 
 
 @contextlib.contextmanager
-def _reading(db: str) -> Iterator[Reader]:
+def _reading(db: str, actor: Actor | None = None) -> Iterator[Reader]:
     from gatekit.live.reader import Reader
 
-    with contextlib.closing(Reader(db)) as reader:
+    with contextlib.closing(Reader(db, viewer=lambda: actor)) as reader:
         reader.caseload.on_long_update = lambda: complain("Indexing the cases. The next look will be quick.")
         try:
             yield reader
@@ -236,11 +237,13 @@ def worklist(
 
     Example: gatekit worklist --actor dana --role planning_officer --mine
     """
+    from gatekit.core.arguments import as_name
+    from gatekit.model.expressions import Actor
     from gatekit.report.terminal.console import console
     from gatekit.report.terminal.worklist import print_worklist
 
     need_name(actor)
-    with _reading(db) as reader:
+    with _reading(db, Actor(as_name(actor), role)) as reader:
         owner = actor if mine else None
         items, onward = reader.caseload.worklist(role, owner=owner, kind=kind, after=after, limit=limit)
         if as_json:

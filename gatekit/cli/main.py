@@ -12,7 +12,21 @@ from typing import Annotated
 import typer
 
 import gatekit
-from gatekit.cli import audit, authoring, check, database, files, live, mcp, notices, play, run, serve, start, transfer
+from gatekit.cli import (
+    audit,
+    authoring,
+    check,
+    database,
+    files,
+    live,
+    mcp,
+    notices,
+    play,
+    run,
+    serve,
+    start,
+    transfer,
+)
 from gatekit.cli.output import Exit, complain
 from gatekit.model.problems import LoadError
 

@@ -52,7 +52,7 @@ def link_breaches(tool: Tool, before: Record, case: Record, links: Sequence[str]
 
 def acceptance_breaches(call: Call, row: Record) -> Iterator[Breach]:
     """For a condition that the call clears, other than by waiver."""
-    documents = [call.need("documents", document_id) for document_id in row["evidence"]]
+    documents = [call.row("documents", document_id) for document_id in row["evidence"]]
     if "rejected" in row and (overruled := _overruling(call, row, documents)):
         yield overruled
     review = review_cited(call.before, row, row["evidence"])
@@ -77,7 +77,7 @@ def _overruling(call: Call, row: Record, documents: Sequence[Record]) -> Breach 
         return None
     cited = {reading_of(workflow, document).fingerprint for document in documents}
     for rejection in row["rejected"]:
-        rejected = call.need("documents", rejection["document"])
+        rejected = call.row("documents", rejection["document"])
         if rejection["role"] != role and reading_of(workflow, rejected).fingerprint in cited:
             deed = f"accept {rejected['id']}, or a copy of it, after {rejection['role']} referred it back"
             return wrong_role(call, row["id"], deed, workflow.case.decided_by | {rejection["role"]})

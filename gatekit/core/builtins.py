@@ -12,11 +12,12 @@ from gatekit.core.call import Call, Show
 from gatekit.core.reviews import review_cited
 from gatekit.core.rows import Items, Row, freeze
 from gatekit.core.search import search
+from gatekit.core.sight import is_shown, shown
 from gatekit.evidence.facts import read_text
 from gatekit.model.lifecycles import COMPLETED, HALTED, RELEASED
 from gatekit.model.limits import ID_CHARACTERS
 from gatekit.model.problems import Fault, listed, quote
-from gatekit.model.tables import OWNER_MARK
+from gatekit.model.tables import OUTSIDER_MARK, OWNER_MARK
 from gatekit.model.values import read_fields
 
 PLANNERS: dict[str, Callable[[Call], Show]] = {}
@@ -69,7 +70,7 @@ def list_cases(call: Call) -> Show:
         raise Fault(f"limit: {limit} would list nothing", "Give 1 or more.")
 
     def is_wanted(case: Row) -> bool:
-        if status not in (None, case["status"]):
+        if status not in (None, case["status"]) or not is_shown(view, "cases", case):
             return False
         return (not overdue and days is None) or clocks.is_due(view, view.case_file(case["id"]), overdue, days)
 
@@ -91,7 +92,8 @@ def read_document(call: Call) -> Show:
 @_tool
 def search_documents(call: Call) -> Show:
     query = _words(call, "query")
-    return lambda: [views.document(row) for row in search(call.draft.scan("documents"), query)]
+    rows = [row for row in call.draft.scan("documents") if is_shown(call.draft, "documents", row)]
+    return lambda: [views.document(row) for row in search(rows, query)]
 
 
 @_tool
@@ -101,7 +103,7 @@ def review_evidence(call: Call) -> Show:
         call.need("documents", document_id)
     review = review_cited(call.draft, condition, call.args["evidence"])
     reasons = review.reasons if review else []
-    shown = [
+    reviewed = [
         {
             **views.columns(call.draft, "documents", call.need("documents", each.document["id"])),
             "kind": each.reading.kind.name if each.reading.kind else None,
@@ -112,13 +114,15 @@ def review_evidence(call: Call) -> Show:
         }
         for each in (review.documents if review else ())
     ]
-    return lambda: {"passed": not reasons, "reasons": reasons, "documents": shown}
+    return lambda: {"passed": not reasons, "reasons": reasons, "documents": reviewed}
 
 
 @_tool
 def add_document(call: Call) -> Show:
     values = {"case_id": call.args["case_id"], "filename": _words(call, "filename"), "text": call.args["text"]}
     read = freeze(call.read or read_text(call.workflow, values["text"], call.draft.now))
+    if call.actor.role in call.workflow.sees and values["case_id"] is None:
+        values[OUTSIDER_MARK] = True
     row = call.create(
         "documents",
         {**values, "added_by": call.actor.id, **read, **documents.next_place(call.draft)},
@@ -222,7 +226,7 @@ def set_clock(call: Call) -> Show:
     _words(call, "note")
     subject_id, clock = call.args["subject_id"], call.workflow.clocks[call.args["clock"]]
     table = "cases" if clock.kinds is None else "conditions"
-    if not call.draft.get(table, subject_id) or clock not in clocks.clocks_of(
+    if not shown(call.draft, table, subject_id) or clock not in clocks.clocks_of(
         call.workflow, table, call.need(table, subject_id)
     ):
         whose = "a case" if clock.kinds is None else f"a condition of the kind {listed(sorted(clock.kinds), 'or')}"

@@ -9,6 +9,7 @@ from typing import Any
 from gatekit.core.draft import Draft
 from gatekit.core.present import present
 from gatekit.core.rows import NO_ITEMS, Items, Row
+from gatekit.core.sight import is_shown, restrict, shown
 from gatekit.core.world import World
 from gatekit.model.expressions import Actor, Scope
 from gatekit.model.lifecycles import REFERRED_BACK, WAIVED
@@ -48,9 +49,20 @@ class Call:
             self._before = Draft(self.draft.base, self.workflow, self.draft.now, self.draft.at)
         return self._before
 
+    def limit_sight(self) -> None:
+        self.draft.sight = restrict(self.before, self.actor)
+
     def need(self, table: str, row_id: str) -> Row:
+        """For a row that the caller names."""
+        draft = self.draft
+        row = draft.get(table, row_id)
+        return row if row and DROPPED_MARK not in row and draft.sight is None else need(draft, table, row_id)
+
+    def row(self, table: str, row_id: str) -> Row:
+        """For a row that another row names, and so exists, whoever can see it."""
         row = self.draft.get(table, row_id)
-        return row if row and DROPPED_MARK not in row else need(self.draft, table, row_id)
+        assert row is not None
+        return row
 
     def need_cases(self, fields: Fields, values: Record) -> None:
         for name, value in values.items():
@@ -83,7 +95,8 @@ class Call:
     ) -> None:
         """Without `decides`, the call only annotates the decision that stands."""
         for document_id in cited:
-            self.need("documents", document_id)
+            if document_id not in row["evidence"]:
+                self.need("documents", document_id)
         if status == REFERRED_BACK and reason is None:
             raise Fault("referring back needs a reason", f"Give one of: {', '.join(self.workflow.reasons)}.")
         if status == WAIVED and not (note and note.strip()):
@@ -112,17 +125,18 @@ class Call:
         name = case_parameter(params) or ""
         case_id, named = self.args.get(name), None
         if name in ("condition_id", "action_id", "subject_id"):
-            named = view.get("actions" if name == "action_id" else "conditions", str(case_id))
+            named = shown(view, "actions" if name == "action_id" else "conditions", str(case_id))
             case_id = named["case_id"] if named else case_id if name == "subject_id" else None
-        case = view.get("cases", case_id) if isinstance(case_id, str) else None
+        case = shown(view, "cases", case_id) if isinstance(case_id, str) else None
         return Scope(view, view.now, case, row=row, args=self.args, actor=self.actor, condition=named)
 
 
 def need(view: Draft, table: str, row_id: str) -> Row:
     """The row, or a `Fault` that helps to find it."""
-    row = view.get(table, row_id)
+    row = shown(view, table, row_id)
     if row is None:
         alike = view.find(CASES_BY_REFERENCE, (reference_key(row_id),)) if table == "cases" else ()
+        alike = [each for each in alike if is_shown(view, table, each)]
         advice = f"Did you mean {alike[0]['id']!r}?" if alike else "Give the id exactly as it was shown."
         if table in ("conditions", "actions"):
             is_kind = row_id in view.workflow.requirements

@@ -112,7 +112,7 @@ def _check_no_cycle(call: Call, case_id: str, linked: list[str]) -> None:
     came_from = dict.fromkeys(linked, case_id)
     waiting = [*came_from]
     while waiting and case_id not in came_from:
-        case = call.need("cases", here := waiting.pop())
+        case = call.row("cases", here := waiting.pop())
         for onward in filter(None, (case.get(link) for link in call.workflow.links)):
             if onward not in came_from:
                 came_from[onward] = here

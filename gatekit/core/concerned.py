@@ -7,6 +7,7 @@ from typing import Any
 
 from gatekit.core.call import Call
 from gatekit.core.events import Event
+from gatekit.core.sight import is_shown
 from gatekit.model.tools import Tool
 from gatekit.model.workflow import Workflow
 
@@ -40,5 +41,5 @@ def cases_touched(call: Call, tool: Tool, event: Event) -> dict[str, None]:
 
 def _add(cases: dict[str, None], call: Call, table: str, row_id: object) -> None:
     row = call.draft.base.get(table, row_id) if isinstance(row_id, str) else None
-    if row and (case_id := call.workflow.case_of(table, row)):
+    if row and is_shown(call.draft, table, row) and (case_id := call.workflow.case_of(table, row)):
         cases[case_id] = None

@@ -81,7 +81,8 @@ def move(call: Call, document: Row, case_id: str) -> None:
     if document["case_id"] == case_id:
         raise Fault(f"{document['id']} is already on {case_id}", "Give another case.")
     call.update("documents", document, {"case_id": case_id})
-    _reopen(call, document, f"{document['id']} was moved to {case_id}.", sparing=case_id)
+    where = "another case" if call.workflow.sees else case_id  # Whoever reads the note may not see that one.
+    _reopen(call, document, f"{document['id']} was moved to {where}.", sparing=case_id)
 
 
 def withdraw(call: Call, document: Row, note: str) -> None:

@@ -8,6 +8,7 @@ from datetime import datetime
 
 from gatekit.core.events import Change
 from gatekit.core.rows import Row
+from gatekit.core.sight import Sight
 from gatekit.core.world import CaseFile, View
 from gatekit.evidence.checks import Review
 from gatekit.model.tables import LIFECYCLE_TABLES, Index, Key
@@ -32,6 +33,7 @@ class Draft:
         "planned",
         "reviews",
         "settled",
+        "sight",
         "workflow",
     )
 
@@ -50,13 +52,17 @@ class Draft:
         self.reviews: dict[Hashable, tuple[Row, Review]] = (
             base.reviews if isinstance(base, Draft) and base.now == now else {}
         )
+        self.sight: Sight | None = None
+        """Set if whoever is answered from this view may see only some cases."""
         self.answers_changed: frozenset[object] = _NONE
         self._rows: dict[tuple[str, str], Row] = {}
         self._case_files: dict[str, CaseFile] = {}
         self._moved: dict[Index, _MovedKeys] = {}
 
     def overlay(self) -> Draft:
-        return Draft(self, self.workflow, self.now, self.at)
+        overlay = Draft(self, self.workflow, self.now, self.at)
+        overlay.sight = self.sight
+        return overlay
 
     def unplanned(self) -> View:
         """What lies under this draft, and under any that it overlays for the same call."""

@@ -9,6 +9,7 @@ from gatekit.core import views
 from gatekit.core.call import Call, Show
 from gatekit.core.cases import amend_case
 from gatekit.core.rows import Row
+from gatekit.core.sight import is_shown
 from gatekit.model.expressions import Scope
 from gatekit.model.matching import Test
 from gatekit.model.problems import Fault
@@ -116,6 +117,7 @@ def _matching(call: Call, where: Filter, scope: Scope, *, listing: bool) -> list
         row
         for row in call.draft.find(where.index, key)
         if DROPPED_MARK not in row
+        and is_shown(call.draft, where.index.table, row)
         and where.fixed.matches(row)
         and all(test.holds(row.get(name)) for name, test in tests)
     ]

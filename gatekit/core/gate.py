@@ -18,6 +18,7 @@ from datetime import datetime
 from gatekit.core.draft import Draft
 from gatekit.core.reviews import evidence_ends
 from gatekit.core.rows import Row
+from gatekit.core.sight import is_shown
 from gatekit.core.world import CaseFile, View
 from gatekit.model.lifecycles import APPROVED, CLOSED
 from gatekit.model.requirements import Group, Link, Standing, decide
@@ -141,6 +142,8 @@ class _Links:
         if not counts:  # Its conditions count for nothing, so it is the case itself that is in the way.
             conditions = {row["id"] for row in file.conditions.values()}
             ids = [case_id if each in conditions else each for each in ids]
+        if ids and isinstance(self._view, Draft) and not is_shown(self._view, "cases", file.case):
+            ids = [case_id]  # That it blocks may be told, but not why.
         self.blockers.setdefault(link, []).extend(ids)
         return Standing.UNMET if ids else Standing.MET
 

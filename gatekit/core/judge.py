@@ -219,7 +219,7 @@ class Judge:
         marks = []
         for row_id in self._cleared if any(not breach.soft for breach in self._breaches) else ():
             reasons = Items(reason for b in self._breaches if b.subject == row_id for reason in b.reasons)
-            row = self._call.need("conditions", row_id)
+            row = self._call.row("conditions", row_id)
             marks.append(("conditions", row, Row(row, unwarranted=Row(reasons=reasons))))
         return marks
 

@@ -39,7 +39,11 @@ Precondition = Callable[[Call, Tool], Error | None]
 class Kernel:
     """One workflow over one world. Its owner supplies the time, and lets one call in at once."""
 
-    def __init__(self, workflow: Workflow, world: World, unenforced: Unenforced = frozenset()) -> None:
+    def __init__(
+        self, workflow: Workflow, world: World, unenforced: Unenforced = frozenset(), *, sees_all: bool = False
+    ) -> None:
+        """With `sees_all`, no case is hidden from anybody: for setting a scene, or asking what a role could do."""
+        self._restricted = () if sees_all else workflow.sees
         self.workflow = workflow
         self.world = world
         self._unenforced = unenforced
@@ -73,6 +77,8 @@ class Kernel:
         while True:
             call = Call(world, workflow, now, actor)
             call.read = read
+            if actor.role in self._restricted:
+                call.limit_sight()
             event = _event(world.seq + 1, call.draft.at, actor, name, copied)
             try:
                 if fault:
@@ -98,12 +104,14 @@ class Kernel:
     ) -> list[Event]:
         """Commits every call, each seeing those before it. If one is refused, commits and returns only that."""
         pending = PendingWorld(self.world, self.workflow, now)
-        kernel, events = Kernel(self.workflow, pending, self._unenforced), []
+        kernel, events = Kernel(self.workflow, pending, self._unenforced, sees_all=not self._restricted), []
         for number, (tool, args) in enumerate(calls):
             events.append(event := kernel.call(actor, tool, args, now, read=read[number] if read else None))
             if not event["ok"]:
                 event.update({"seq": self.world.seq + 1, "changes": NO_ITEMS})
                 call = Call(self.world, self.workflow, time_of(event), actor)
+                if actor.role in self._restricted:
+                    call.limit_sight()
                 called = self.workflow.tools.get(event["tool"])
                 return [self._commit_write(event, call, cases_touched(call, called, event) if called else {})]
         pending.pass_on()

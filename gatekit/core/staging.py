@@ -34,7 +34,7 @@ class Stage:
 def stage(scenario: Scenario) -> Stage:
     """Raises `LoadError` if the set-up does not go as written. Everything is enforced meanwhile."""
     world, now = MemoryWorld(scenario.workflow), scenario.now
-    kernel = Kernel(scenario.workflow, world)
+    kernel = Kernel(scenario.workflow, world, sees_all=True)
     problems: list[Problem] = []
 
     def arrange(line: int, plan: Callable[[Call], object]) -> bool:

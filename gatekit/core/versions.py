@@ -16,6 +16,7 @@ from typing import Any, NamedTuple
 from gatekit.core.call import Call
 from gatekit.core.draft import Draft
 from gatekit.core.events import Error
+from gatekit.core.sight import shown
 from gatekit.evidence.facts import reading_of
 from gatekit.model.problems import Fault, counted, listed, quote
 from gatekit.model.tables import CLOCKS_MARK, LIFECYCLE_TABLES, MARK, OWNER_MARK, Record
@@ -115,7 +116,7 @@ def _subjects(call: Call, tool: Tool) -> Iterator[tuple[str, Record]]:
     view, workflow = call.before, call.workflow
     ids = [(table, call.args[name]) for name, table in tool.row_params if isinstance(call.args[name], str)]
     ids += (key for key, change in call.draft.planned.items() if change["before"])
-    rows = [(table, row) for table, row_id in dict.fromkeys(ids) if (row := view.get(table, row_id))]
+    rows = [(table, row) for table, row_id in dict.fromkeys(ids) if (row := shown(view, table, row_id))]
     parts = [each for each in rows if each[0] in ("conditions", "actions")]
     named = [each for each in parts if each[1]["id"] in call.args.values()]
     if any((table, row["id"]) in call.draft.planned for table, row in named):
@@ -167,5 +168,5 @@ def _document_deed(before: Record | None, after: Record) -> str:
     if before is None:
         return f"filed {name}"
     if before["case_id"] != after["case_id"]:
-        return f"moved {name} to {after['case_id']}"
+        return f"moved {name}"
     return f"withdrew {name}" if "withdrawn" in after else f"attested {name}"

@@ -8,6 +8,7 @@ from gatekit.core import gate
 from gatekit.core.clocks import clocks_of, read_clock
 from gatekit.core.draft import Draft
 from gatekit.core.rows import Row
+from gatekit.core.sight import is_shown
 from gatekit.core.world import CaseFile
 from gatekit.model.clocks import Clock
 from gatekit.model.lifecycles import BLOCKED, HALTED
@@ -98,7 +99,8 @@ def standing(document: Record) -> Json:
 
 def documents_of(view: Draft, case_id: str | None) -> list[Row]:
     """A case's, or the inbox's, in the order in which they were filed."""
-    return sorted(view.find(DOCUMENTS_BY_CASE, (case_id,)), key=place_in_filing)
+    rows = view.find(DOCUMENTS_BY_CASE, (case_id,))
+    return sorted((row for row in rows if is_shown(view, "documents", row)), key=place_in_filing)
 
 
 def whole_case(view: Draft, case_id: str) -> Json:

@@ -41,7 +41,11 @@ def _brief(workflow: Workflow, situation: str, today: date | None) -> str:
 def _digest(workflow: Workflow, today: date | None) -> str:
     sections = {
         "Statuses": _statuses(workflow),
-        "Cases": [f"- Decided by {_who(workflow.case.decided_by)}.", f"- Fields: {_fields(workflow.case.fields)}."],
+        "Cases": [
+            f"- Decided by {_who(workflow.case.decided_by)}.",
+            f"- Fields: {_fields(workflow.case.fields)}.",
+            *(f"- The role {role} sees only cases for which {each.that}." for role, each in workflow.sees.items()),
+        ],
         "Conditions": (line for condition in workflow.conditions.values() for line in _condition(condition)),
         "Actions": (line for action in workflow.actions.values() for line in _action(action)),
         **approvals.sections(workflow, today),

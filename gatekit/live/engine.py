@@ -12,10 +12,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from gatekit.core.arguments import as_name
+from gatekit.core.concerned import cases_changed
 from gatekit.core.events import Event, Reply, reply_to
 from gatekit.core.kernel import Kernel, Precondition
 from gatekit.core.pending import PendingWorld
+from gatekit.core.present import present
 from gatekit.core.rows import thaw
+from gatekit.core.sight import restrict
 from gatekit.core.versions import refuse_stale
 from gatekit.live import keys, work
 from gatekit.live.filing import Filing
@@ -218,6 +221,9 @@ class Engine:
     def _resolve(self, actor: Actor, seq: int, done: bool, note: str) -> Reply:
         with self._store.writing:
             started = next((event for event in self._store.marked(UNFINISHED) if event["seq"] == seq), None)
+            sight = restrict(present(self._store.world, self._workflow, self._now()), actor)
+            if started and sight and not all(map(sight.shows_case, cases_changed(self._workflow, started["changes"]))):
+                started = None
             if refusal := work.refuse_resolving(self._workflow, started, seq, actor, done, note):
                 return refusal
             assert started is not None
@@ -272,7 +278,7 @@ class Caller:
 
     def _file(self, documents: list[Document], case_id: str | None, key: str | None) -> list[Reply]:
         engine = self._engine
-        return engine._file(self._actor, Filing(engine._workflow, documents, case_id), key)
+        return engine._file(self._actor, Filing(engine._workflow, documents, [case_id] * len(documents)), key)
 
     def resolve(self, seq: int, *, done: bool, note: str) -> Reply:
         """Record what became of the unfinished work of event `seq`, having looked. Nothing is run."""

@@ -30,11 +30,11 @@ class Part(NamedTuple):
 class Filing:
     TOOL = "add_document"
 
-    def __init__(self, workflow: Workflow, documents: Sequence[Document], case_id: str | None) -> None:
-        place = {} if case_id is None else {"case_id": case_id}
+    def __init__(self, workflow: Workflow, documents: Sequence[Document], cases: Sequence[str | None]) -> None:
+        """`cases` has each document's, or None for the inbox."""
         self.parts = [
-            Part({"filename": each.name, "text": each.text, **place}, each.data, hashlib.sha256(each.data).hexdigest())
-            for each in documents
+            Part(_arguments(each, case_id), each.data, hashlib.sha256(each.data).hexdigest())
+            for each, case_id in zip(documents, cases, strict=True)
         ]
         self.calls = [(self.TOOL, part.args) for part in self.parts]
         self._read_in = functools.cache(
@@ -54,6 +54,10 @@ class Filing:
             name = quote(event["args"]["filename"])
             error["message"] += f" {name} was refused, so none of the {len(self.parts)} documents was filed."
         return {"ok": False, "error": error}
+
+
+def _arguments(document: Document, case_id: str | None) -> dict[str, str]:
+    return {"filename": document.name, "text": document.text} | ({} if case_id is None else {"case_id": case_id})
 
 
 def original_of(store: Store, document_id: str) -> bytes | None:

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import contextlib
 import functools
+import heapq
 import itertools
+import operator
 from collections.abc import Callable, Iterable, Iterator
 from datetime import date, datetime
 from typing import Any, TypeVar
@@ -19,11 +21,13 @@ from gatekit.core.events import Error
 from gatekit.core.judge import Judge
 from gatekit.core.present import present
 from gatekit.core.rows import thaw
+from gatekit.core.sight import restrict, shown
 from gatekit.core.versions import Versions
 from gatekit.core.world import CaseFile
 from gatekit.live.caseload.queries import Caseload, Filters
 from gatekit.live.engine import Clock, time_source
 from gatekit.live.filing import original_of
+from gatekit.live.seen_events import seen_arguments, seen_event
 from gatekit.live.standing import Json, standing, unfinished_by_case
 from gatekit.live.storage.journal import UNFINISHED, Entry
 from gatekit.live.storage.store import Location, Store
@@ -36,6 +40,11 @@ from gatekit.model.workflow import Workflow
 _EVENTS_AT_ONCE = 200
 _FILES_AT_ONCE = 500
 _T = TypeVar("_T")
+_HISTORIES_MERGED = 100
+"""For more cases than this, it takes less memory to go through the whole journal."""
+_SEQ = operator.itemgetter("seq")
+
+Viewer = Callable[[], Actor | None]
 
 
 class Reader:
@@ -43,16 +52,37 @@ class Reader:
 
     Given a workflow, it reads under only that one, and raises `StoreError` once the database has been migrated.
     An unknown id or filter raises `Fault`.
+
+    `viewer` says who is looking. All that the workflow's `sees` hides from them is then absent from every answer.
     """
 
-    def __init__(self, db: Location, workflow: Workflow | None = None, *, clock: Clock | None = None) -> None:
+    def __init__(
+        self,
+        db: Location,
+        workflow: Workflow | None = None,
+        *,
+        clock: Clock | None = None,
+        viewer: Viewer = lambda: None,
+    ) -> None:
         self._store = Store(db, workflow)
         self._clock = clock
-        self.caseload = Caseload(self._store, lambda: self.now)
+        self._caseload = Caseload(self._store, lambda: self.now)
+        self._viewer = viewer
 
     def close(self) -> None:
-        self.caseload.close()
+        self._caseload.close()
         self._store.close()
+
+    @property
+    def caseload(self) -> Caseload:
+        if self._viewer() is None:
+            return self._caseload
+        with self._store.reading:
+            if (sight := (view := self._present()).sight) is None:
+                return self._caseload
+            ids = {"cases": sight.cases(), "documents": [row["id"] for row in views.documents_of(view, None)]}
+            positions = [self._store.world.positions(table, each) for table, each in ids.items()]
+        return self._caseload.only(position for each in positions for position in each.values())
 
     @property
     def name(self) -> str:
@@ -74,7 +104,9 @@ class Reader:
             return self._store.world.workflow.calendar.day_of(self._now(None))
 
     def _present(self, case_id: str | None = None) -> Draft:
-        return present(self._store.world, self._store.world.workflow, self._now(case_id))
+        view = present(self._store.world, self._store.world.workflow, self._now(case_id))
+        restrict(view, self._viewer())
+        return view
 
     def _now(self, case_id: str | None) -> datetime:
         """With a case, the time at which a call on it would be judged."""
@@ -97,8 +129,15 @@ class Reader:
     def summaries(self, ids: Iterable[str]) -> list[Json]:
         """Where each of these cases stands."""
         with self._store.reading:
-            view, world, unfinished = self._present(), self._store.world, unfinished_by_case(self._store)
-            return [thaw(standing(view, world, each) | {"unfinished": unfinished.get(each, [])}) for each in ids]
+            view, world = self._present(), self._store.world
+            unfinished, seen = self._unfinished(view), (each for each in ids if shown(view, "cases", each))
+            return [thaw(standing(view, world, each) | {"unfinished": unfinished.get(each, [])}) for each in seen]
+
+    def _unfinished(self, view: Draft) -> dict[str, list[Json]]:
+        by_case = unfinished_by_case(self._store)
+        for event in (event for events in by_case.values() for event in events) if view.sight else ():
+            event["args"] = seen_arguments(view, event)
+        return by_case
 
     def every_case(self, **filters: Any) -> Iterator[Json]:
         after: int | None = 0
@@ -121,8 +160,8 @@ class Reader:
     def case(self, case_id: str) -> Json:
         """What `get_case` shows, with all that `cases` does."""
         with self._store.reading:
-            shown: Json = thaw(self._case(self._present(case_id), case_id))
-            return shown
+            case: Json = thaw(self._case(self._present(case_id), case_id))
+            return case
 
     @contextlib.contextmanager
     def at_case(self, case_id: str) -> Iterator[tuple[Draft, Json]]:
@@ -143,18 +182,32 @@ class Reader:
             ]
         case["version"] = versions.of("cases", row)
         ahead = view.at if view.now == view.floor(case_id) and view.now > self._now(None) else None
-        return case | {"unfinished": unfinished_by_case(self._store).get(case_id, []), "dated_ahead": ahead}
+        return case | {"unfinished": self._unfinished(view).get(case_id, []), "dated_ahead": ahead}
 
     def history(self, case_id: str | None = None, *, after: int = 0, unfinished: bool = False) -> Iterator[Entry]:
         """Events, oldest first. One with bound work says what came of it in `work`: done, failed or unfinished."""
-        if case_id is not None:
-            with self._store.reading:
-                self._need(self._present(), "cases", case_id)
+        with self._store.reading:
+            view = self._present()
+            cases = [self._need(view, "cases", case_id)["id"]] if case_id is not None else None
+            if view.sight and cases is None:
+                cases = view.sight.cases()
         journal = self._store.journal
-        if case_id is not None and not unfinished:
-            return self._events(functools.partial(journal.page_of_case, case_id), after)
-        events = self._events(functools.partial(journal.page, UNFINISHED if unfinished else None), after)
-        return (event for event in events if case_id is None or case_id in event["cases"])
+        if cases is not None and len(cases) <= _HISTORIES_MERGED and not unfinished:
+            each = (self._events(functools.partial(journal.page_of_case, one), after) for one in cases)
+            merged = itertools.groupby(heapq.merge(*each, key=_SEQ), key=_SEQ)
+            events: Iterator[Entry] = (next(same) for _, same in merged)
+        else:
+            events = self._events(functools.partial(journal.page, UNFINISHED if unfinished else None), after)
+            wanted = set(cases or ())
+            events = (event for event in events if cases is None or not wanted.isdisjoint(event["cases"]))
+        return self._as_seen(events) if view.sight else events
+
+    def _as_seen(self, events: Iterator[Entry]) -> Iterator[Entry]:
+        while page := list(itertools.islice(events, _EVENTS_AT_ONCE)):
+            with self._store.reading:
+                view = self._present()
+                seen = [seen_event(view, view.sight, event) if view.sight else event for event in page]
+            yield from filter(None, seen)
 
     def _events(self, read_page: Callable[[int, int], list[Entry]], after: int) -> Iterator[Entry]:
         # A transaction for each page, so that none stays open while the caller is slow.
@@ -176,19 +229,20 @@ class Reader:
             row = self._need(view := self._present(), "documents", document_id)
             return {**row, "version": Versions(view, self._store.history, row["case_id"]).of("documents", row)}
 
-    def _document(self, document_id: str) -> Record:
+    def need_document(self, document_id: str) -> Record:
+        """Its row alone."""
         with self._store.reading:
             row: Record = self._need(self._present(), "documents", document_id)
             return row
 
     def original(self, document_id: str) -> tuple[str, bytes]:
         """A document's file name and the bytes that were filed. One that was filed as text gives that, in UTF-8."""
-        document, data = self._document(document_id), self.file_of(document_id)
+        document, data = self.need_document(document_id), self.file_of(document_id)
         return document["filename"], document["text"].encode() if data is None else data
 
     def file_of(self, document_id: str) -> bytes | None:
         """The bytes that were filed, or None for a document that was filed as text."""
-        document = self._document(document_id)
+        document = self.need_document(document_id)
         with self._store.unchecked:
             return original_of(self._store, document["id"])
 
@@ -231,7 +285,8 @@ class Reader:
         with self._store.reading:
             condition = self._store.world.get("conditions", condition_id)
             world, now = self._store.world, self._now(condition["case_id"] if condition else None)
-            call = Call(world, world.workflow, now, Actor("", ""))
+            call = Call(world, world.workflow, now, self._viewer() or Actor("", ""))
+            call.limit_sight()
             call.args = {"condition_id": condition_id, "evidence": evidence}
-            shown: Json = thaw(PLANNERS["review_evidence"](call)())
-            return shown
+            reviewed: Json = thaw(PLANNERS["review_evidence"](call)())
+            return reviewed

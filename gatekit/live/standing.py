@@ -9,6 +9,7 @@ from typing import Any
 from gatekit.core import gate, views
 from gatekit.core.draft import Draft
 from gatekit.core.reviews import evidence_ends
+from gatekit.core.sight import shown as shown_row
 from gatekit.core.world import CaseFile
 from gatekit.live.storage.journal import UNFINISHED
 from gatekit.live.storage.store import Store
@@ -21,6 +22,8 @@ Json = dict[str, Any]
 
 NO_LINK = "A linked case"
 """The title of a blocker that stands for a link which is empty."""
+HIDDEN = "hidden"
+"""The status of a blocker that is a linked case which the caller may not see."""
 _NAMING = ("id", "kind", "title", "unit", "like")
 
 
@@ -47,9 +50,9 @@ def blocker(view: Draft, case_id: str, row_id: str) -> Json:
             about = {name: shown.get(name) for name in ("kind", "title", "status", "reason")}
             about |= {"like": row["like"]} if "like" in row else {}
             return {"id": row_id, "table": table, "case_id": row["case_id"], "unit": row.get("unit"), **about}
-    status = view.case_file(row_id).case["status"]
+    status = case["status"] if (case := shown_row(view, "cases", row_id)) else HIDDEN
     # The gate names a case whose approval is not in doubt only for want of a link.
-    lacks_link = status == APPROVED or (status == CLOSED and row_id != case_id)
+    lacks_link = status in (APPROVED, HIDDEN) or (status == CLOSED and row_id != case_id)
     about = {"kind": None, "title": NO_LINK if lacks_link else "Approval", "status": status, "reason": None}
     return {"id": row_id, "table": "cases", "case_id": row_id, "unit": None, **about}
 

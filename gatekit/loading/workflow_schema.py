@@ -339,3 +339,5 @@ class WorkflowSpec(Part):
     clocks: dict[Name, ClockSpec] = {}
     letters: dict[NoticeName, Annotated[LetterSpec, shorthand("body", str | LetterSpec)]] = {}
     """The wording of notices, such as a referral."""
+    sees: dict[str, Words] = {}
+    """For each role that may see only some cases, which: case.applicant == actor.id."""

@@ -20,6 +20,8 @@ MARK = "#"
 CLOCKS_MARK, APPROVED_MARK, STARTED_MARK, DROPPED_MARK = "#clocks", "#approved", "#started", "#dropped"
 OWNER_MARK = "#owner"
 IMPORTED_MARK = "#imported"
+OUTSIDER_MARK = "#outsider"
+"""On a document that a role with limited sight put in the inbox. There it supersedes nothing."""
 FILED_MARK = "#filed"
 """Sorts documents into the order in which they were filed. One from the first release lacks it."""
 # The columns that settling writes.

@@ -19,7 +19,7 @@ from gatekit.model.matching import Pattern
 from gatekit.model.requirements import Group, Link, Standing
 from gatekit.model.tables import APPROVED_MARK, Index, Record, Table
 from gatekit.model.tools import Tool
-from gatekit.model.values import Fields
+from gatekit.model.values import Fields, Type
 
 if TYPE_CHECKING:
     from gatekit.loading.workflow_schema import WorkflowSpec
@@ -168,6 +168,15 @@ class Rule:
     tool: str | None = None
 
 
+@dataclass(frozen=True)
+class Sees:
+    """Which cases one role can see."""
+
+    that: Expression
+    finders: tuple[tuple[Index, Type], ...] | None
+    """Between them they give every such case by the actor's name, as that type. None if all have to be tried."""
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Workflow:
     name: str
@@ -194,6 +203,8 @@ class Workflow:
     tables: Mapping[str, Table]
     tools: Mapping[str, Tool]
     rules: tuple[Rule, ...]
+    sees: Mapping[str, Sees]
+    """A role that is not here sees every case."""
     unenforced: Unenforced
     indexes: tuple[Index, ...]
     call_indexes: tuple[Index, ...]

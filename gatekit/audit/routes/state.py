@@ -144,7 +144,7 @@ class State:
         if key not in self._next:
             # Each call settles its case again, which takes longer as more conditions are cleared.
             target.effort += len(target.workflow.conditions) // 40 + self.length // 16
-            kernel = Kernel(target.workflow, _DiscardingWorld(self.world), target.unenforced)
+            kernel = Kernel(target.workflow, _DiscardingWorld(self.world), target.unenforced, sees_all=True)
             event = kernel.call(actor, tool, dict(args), self.now)
             step = Step(actor, tool=tool, args=event["args"])
             after = State(target, self.now, waited=self._waited, parent=self, step=step, event=event)

@@ -11,7 +11,7 @@ from gatekit.model.problems import listed
 
 
 def trusted(target: AuditTarget) -> list[Trusted]:
-    return [*_attestations(target), *_imports(target)]
+    return [*_attestations(target), *_imports(target), *_sights(target)]
 
 
 def _attestations(target: AuditTarget) -> Iterator[Trusted]:
@@ -37,3 +37,11 @@ def _imports(target: AuditTarget) -> Iterator[Trusted]:
         if case.imported_by:
             message += f" {listed(sorted(case.imported_by), 'or')} can import what only other roles could decide."
         yield Trusted(kind="import", tool="import", subject="case", roles=roles, message=message, source=target.source)
+
+
+def _sights(target: AuditTarget) -> Iterator[Trusted]:
+    for role, sees in target.workflow.sees.items():
+        message = (
+            f"{role} sees only cases for which {sees.that}. Any case could be one, so it is audited as seeing all."
+        )
+        yield Trusted(kind="sight", tool="", subject="sees", roles=[role], message=message, source=target.source)

@@ -121,7 +121,9 @@ class History:
         """Makes a call as the first of these roles that may. Says whether any could."""
         for role in sorted(roles):
             world = self._world.fork()
-            event = Kernel(self._workflow, world).call(Actor(f"{SETUP}:{role}", role), tool, args, self.setting.now)
+            event = Kernel(self._workflow, world, sees_all=True).call(
+                Actor(f"{SETUP}:{role}", role), tool, args, self.setting.now
+            )
             if event["ok"]:
                 self._world = world
                 self.steps.append({"tool": tool, "args": args, "role": role})
@@ -252,7 +254,8 @@ class History:
     def _file(self, document: Json) -> None:
         args = {"document_id" if name == "id" else name: value for name, value in document.items()}
         poster = Actor(SETUP, self._workflow.roles[0])
-        if not Kernel(self._workflow, self._world).call(poster, "add_document", args, self.setting.now)["ok"]:
+        kernel = Kernel(self._workflow, self._world, sees_all=True)
+        if not kernel.call(poster, "add_document", args, self.setting.now)["ok"]:
             raise NoFairPair("a rule does not let a document be filed")
         self._refresh()
 

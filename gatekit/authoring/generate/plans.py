@@ -32,6 +32,8 @@ def reviews(workflow: Workflow, role: str, kind: str) -> bool:
 
 def _most_junior(setting: Setting, options: list[tuple[str, str | None]]) -> tuple[str, str | None]:
     """Whoever decides cases can amend and waive, which would make a second right answer."""
+    if not (options := [option for option in options if option[0] not in setting.workflow.sees]):
+        raise NoFairPair("only roles that `sees` lists could act, and cases cannot be generated for those")
     junior = [option for option in options if option[0] not in setting.workflow.case.decided_by]
     return setting.rng.choice(junior or options)
 

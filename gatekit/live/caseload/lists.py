@@ -52,13 +52,14 @@ class Listing:
         for item, roles in tasks:
             rank, detail = item.rank, to_json([getattr(item, each.name) for each in dataclasses.fields(item)])
             for role in roles:
-                self.add(work_list(role, None, item.kind), rank, detail)
+                self.add(named(*work_of(role, None), item.kind), rank, detail)
                 if item.owner:
-                    self.add(work_list(role, item.owner, item.kind), rank, detail)
+                    self.add(named(*work_of(role, item.owner), item.kind), rank, detail)
 
 
-def work_list(role: str, owner: str | None, kind: Kind) -> str:
-    return named("work", role, owner and text_key(owner), kind.value)
+def work_of(role: str, owner: str | None) -> tuple[object, ...]:
+    """The start of the names of a worklist's lists. There is one for each kind of item."""
+    return "work", role, owner and text_key(owner)
 
 
 def listing_of(work: CaseWork, position: int) -> Listing:
@@ -114,7 +115,9 @@ def _add_waits(listing: Listing, work: CaseWork, rank: str) -> None:
         since = work.milestones.since_of(blocker["table"], blocker) if is_own else None
         day = work.workflow.calendar.day_of(read_stamp(since or case["since"]))
         kind = blocker["kind"] or (APPROVAL if blocker["table"] == "cases" else ADDED)
-        for name in [kind] if is_own else [LINKED, *filter(None, [blocker["kind"]])]:
+        # One index serves every role, and some may not see what a linked case waits for.
+        theirs = [blocker["kind"]] if blocker["kind"] and not work.workflow.sees else []
+        for name in [kind] if is_own else [LINKED, *theirs]:
             waits[name] = min(day, waits.get(name, day))
     for name, day in waits.items():
         listing.add(named("waits", name), rank)

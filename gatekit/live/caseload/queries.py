@@ -5,13 +5,15 @@ from __future__ import annotations
 import base64
 import binascii
 import contextlib
+import copy
 import json
-from collections.abc import Callable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from typing import Any, NamedTuple
 
-from gatekit.live.caseload.lists import ADDED, APPROVAL, LINKED, VIEWS, named, oldest_first, work_list
+from gatekit.live.caseload.lists import ADDED, APPROVAL, LINKED, VIEWS, named, oldest_first, work_of
 from gatekit.live.caseload.reminders import Reminder
 from gatekit.live.caseload.search import loose_key, references_in, searchable, words_of
 from gatekit.live.caseload.tables import TEXT_TABLE, IndexTables
@@ -88,11 +90,19 @@ class Caseload:
     def __init__(self, store: Store, now: Callable[[], datetime]) -> None:
         self._store, self._now = store, now
         self._tables = IndexTables(store.database.for_index())
+        self._whole, self._only = self, ""
+        """`_only` is empty, or the positions of all the rows that may be seen, as SQL."""
         self.on_long_update: Callable[[], None] = lambda: None
         """Called when a question has to wait for many cases to be indexed."""
 
     def close(self) -> None:
         self._tables.close()
+
+    def only(self, positions: Iterable[int]) -> Caseload:
+        """The same, as if it had no cases or inbox documents but these."""
+        narrowed = copy.copy(self)
+        narrowed._only = _numbers([0, *positions])
+        return narrowed
 
     def update(self) -> None:
         try:
@@ -104,8 +114,8 @@ class Caseload:
 
     @contextlib.contextmanager
     def _index(self) -> Iterator[Database]:
-        self.update()
-        with self._tables.reading as index:
+        self._whole.update()
+        with self._whole._tables.reading as index:
             yield index
 
     @property
@@ -122,9 +132,12 @@ class Caseload:
         """What a role can act on, most urgent first, and the `after` of the next page or None at the end."""
         if kind is not None and kind not in list(Kind):
             raise Fault.unknown("kind of item", kind, [each.value for each in Kind])
-        query = "SELECT rank, detail FROM gatekit_index_lists WHERE list = ? AND rank > ? ORDER BY rank LIMIT ?"
+        rank, seen = (_unindexed("rank"), f"AND n IN {self._only}") if self._only else ("rank", "")
+        query = (
+            f"SELECT rank, detail FROM gatekit_index_lists WHERE list = ? AND {rank} > ? {seen} ORDER BY {rank} LIMIT ?"
+        )
         with self._index() as index:
-            names = [self._work_list(role, owner, each) for each in Kind if kind in (None, each)]
+            names = [named(*self._work_of(role, owner), each) for each in Kind if kind in (None, each)]
             found = sorted(row for name in names for row in index.all(query, (name, _rank(after), limit + 1)))
         items = [Item(Kind(first), *rest) for first, *rest in (json.loads(detail) for _, detail in found[:limit])]
         return items, _cursor(found[limit - 1][0]) if len(found) > limit else None
@@ -132,14 +145,24 @@ class Caseload:
     def work_counts(self, role: str, owner: str | None = None) -> dict[Kind, int]:
         """The length of `worklist` for each kind that has any."""
         with self._index() as index:
-            names = {self._work_list(role, owner, kind): kind for kind in Kind}
-            totals = dict(index.among("SELECT name, total FROM gatekit_index_counts WHERE name IN ({})", [], [*names]))
-        return {kind: totals[name] for name, kind in names.items() if name in totals}
+            totals = {kind: total for (kind,), total in self._totals(index, *self._work_of(role, owner))}
+        return {kind: totals[kind] for kind in Kind if kind in totals}
 
-    def _work_list(self, role: str, owner: str | None, kind: Kind) -> str:
+    def _totals(self, index: Database, *group: object) -> list[tuple[list[Any], int]]:
+        """Each count whose name starts with these parts, after the rest of its parts."""
+        start, totals = f"{named(*group)[:-1]},", Counter[str]()
+        if self._only:
+            for (counts,) in index.all(f"SELECT counts FROM gatekit_index_rows WHERE n IN {self._only}"):
+                totals.update({name: total for name, total in json.loads(counts).items() if name.startswith(start)})
+        else:
+            query = "SELECT name, total FROM gatekit_index_counts WHERE name > ? AND name < ?"
+            totals.update(dict(index.all(query, (start, f"{start[:-1]}-"))))
+        return [(json.loads(name)[len(group) :], total) for name, total in sorted(totals.items())]
+
+    def _work_of(self, role: str, owner: str | None) -> tuple[object, ...]:
         if role not in self._workflow.roles:
             raise Fault.unknown("role", role, self._workflow.roles)
-        return work_list(role, owner, kind)
+        return work_of(role, owner)
 
     def find(self, filters: Filters, *, after: str = "", limit: int = 50) -> tuple[list[str], str | None]:
         """The ids of a page of cases, and the `after` of the next page or None at the end."""
@@ -177,6 +200,8 @@ class Caseload:
 
     def _tests(self, filters: Filters) -> Iterator[_Test]:
         workflow = self._workflow
+        if self._only:
+            yield _Test(f"SELECT n FROM gatekit_index_rows WHERE n IN {self._only}", f"e.n IN {self._only}", [])
         if filters.status is not None:
             yield _on_list(named("status", workflow.tables["cases"].fields["status"].read(filters.status)))
         if filters.waits_for is not None:
@@ -205,17 +230,17 @@ class Caseload:
     def counts(self) -> Counts:
         with self._index() as index:
             groups = ("view", "status", "waits", "owner", "asked")
-            return Counts(*({value: total for (value,), total in _totals(index, group)} for group in groups))
+            return Counts(*({value: total for (value,), total in self._totals(index, group)} for group in groups))
 
     def figures(self) -> Figures:
         figures, today = Figures({}, {}, {}), self._today()
         with self._index() as index:
-            for (kind, day), total in _totals(index, "waited"):
+            for (kind, day), total in self._totals(index, "waited"):
                 waits, days = figures.waits.setdefault(kind, {}), max(0, (today - date.fromisoformat(day)).days)
                 waits[days] = waits.get(days, 0) + total
-            for (clock, outcome), total in _totals(index, "deadline"):
+            for (clock, outcome), total in self._totals(index, "deadline"):
                 figures.deadlines.setdefault(clock, {})[outcome] = total
-            for (kind, reason), total in sorted(_totals(index, "referred"), key=lambda each: -each[1]):
+            for (kind, reason), total in sorted(self._totals(index, "referred"), key=lambda each: -each[1]):
                 figures.referrals[kind, reason] = total
         return figures
 
@@ -223,7 +248,7 @@ class Caseload:
         """For each row of `documents`, the cases whose id or reference field is in it. Those in its facts lead."""
         query = (
             "SELECT e.list, r.id FROM gatekit_index_lists e CROSS JOIN gatekit_index_rows r"
-            " WHERE r.n = e.n AND e.list IN ({}) ORDER BY e.list, e.rank"
+            f" WHERE r.n = e.n {self._only and f'AND e.n IN {self._only}'} AND e.list IN ({{}}) ORDER BY e.list, e.rank"
         )
         named_in = []
         with self._index() as index:
@@ -263,7 +288,7 @@ def _page(index: Database, name: str, tests: Sequence[_Test], after: str, limit:
         if len(few := index.all(f"{test.cases} LIMIT {FEW + 1}", test.values)) <= FEW:
             if not few:
                 return []
-            rank, where = _unindexed(rank), [f"e.n IN ({','.join(str(int(n)) for (n,) in few)})"]
+            rank, where = _unindexed(rank), [f"e.n IN {_numbers(n for (n,) in few)}"]
             tests = [each for each in tests if each is not test]
             break
     where += ("e.list = ?", f"{rank} > ?", *(test.holds for test in tests))
@@ -272,10 +297,8 @@ def _page(index: Database, name: str, tests: Sequence[_Test], after: str, limit:
     return sorted(index.all(query, [name, after, *(value for test in tests for value in test.values), limit]))
 
 
-def _totals(index: Database, group: str) -> list[tuple[list[Any], int]]:
-    start = named(group)[:-1]
-    query = "SELECT name, total FROM gatekit_index_counts WHERE name > ? AND name < ? ORDER BY name"
-    return [(json.loads(name)[1:], total) for name, total in index.all(query, (f"{start},", f"{start}-"))]
+def _numbers(positions: Iterable[int]) -> str:
+    return f"({','.join(str(int(each)) for each in positions)})"
 
 
 def _cursor(rank: str) -> str:

@@ -19,6 +19,7 @@ from gatekit.loading.compile.letters import check_letters
 from gatekit.loading.compile.lifecycles import check_settles, compile_before_approval, compile_lifecycle, statuses_of
 from gatekit.loading.compile.log import check_log
 from gatekit.loading.compile.rules import compile_rule, compile_unenforced
+from gatekit.loading.compile.sees import compile_sees
 from gatekit.loading.compile.tools import compile_tool
 from gatekit.loading.schema import FORMAT_VERSION, check_version, validate
 from gatekit.loading.source import Place, Source
@@ -96,6 +97,7 @@ def compile_workflow(source: Source, holidays: Holidays | None = None) -> Workfl
         tables=vocabulary.tables,
         tools=tools,
         rules=rules,
+        sees=compile_sees(context),
         unenforced=compile_unenforced(top / "unenforced", spec.unenforced, [*BUILT_IN_RULES, *spec.rules], tools),
         indexes=tuple(vocabulary.indexes.values()),
         call_indexes=tuple(vocabulary.call_indexes.values()),

@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from gatekit.core import views
 from gatekit.core.draft import Draft
+from gatekit.core.sight import is_shown
 from gatekit.core.world import CaseFile
 from gatekit.model.tables import Record
 from gatekit.model.units import rows_of
@@ -42,6 +43,8 @@ def case_diagram(
         node, linked = diagram.nodes[key], _follow(view, file, path)
         if linked is None:
             node.detail = "no case is linked"
+        elif not is_shown(view, "cases", linked.case):
+            node.detail = "not yours to see"
         elif linked_kind:
             _mark(node, _rows(view, linked, linked_kind), describe)
         else:
@@ -59,7 +62,10 @@ def _rows(view: Draft, file: CaseFile, kind: str) -> list[Record]:
 
 
 def _follow(view: Draft, file: CaseFile, path: tuple[str, ...]) -> CaseFile | None:
+    """It stops at a case that is hidden."""
     for field in path:
+        if not is_shown(view, "cases", file.case):
+            break
         if (case_id := file.case.get(field)) is None:
             return None
         file = view.case_file(case_id)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from gatekit.core import sight
 from gatekit.core.draft import Draft
 from gatekit.core.reviews import review_cited
 from gatekit.evidence.explain import source_of
@@ -122,7 +123,7 @@ def citable_documents(view: Draft, condition: Record, near: list[Record]) -> Cit
         (row_id for row_id in reviews if reviews[row_id].failures and (rows[row_id]["case_id"] or row_id in cited)),
         key=lambda row_id: reviews[row_id].reasons == ["superseded_evidence"],
     )[:1]
-    rows |= {each: row for each in cited if (row := view.get("documents", each))}
+    rows |= {each: row for each in cited if (row := sight.shown(view, "documents", each))}
     shown = {*cited, *passing, *failing, *own[:_CHECKED]}
     checked = {row_id: check_document(view, condition, row, read) for row_id, row in rows.items() if row_id in shown}
     rest = [row_id for row_id in rows if row_id not in shown]

@@ -24,10 +24,15 @@ class Pictures:
         self._drawing = anyio.CapacityLimiter(_DRAWN_AT_ONCE)
         # A document's bytes never change. Its page needs a picture's size, and then the browser asks for the picture.
         self._drawn = functools.lru_cache(_KEPT)(self._draw)
-        self.has_pages = functools.lru_cache(4096)(self._has_pages)
+        self._is_paged = functools.lru_cache(4096)(self._has_pages)
+
+    def has_pages(self, document_id: str) -> bool:
+        self._reader.need_document(document_id)  # What is kept here was drawn for whoever asked first.
+        return self._is_paged(document_id)
 
     async def page(self, document_id: str, number: int) -> PageImage:
         """Raises `Fault` if there is no such page, or it cannot be drawn."""
+        await anyio.to_thread.run_sync(self._reader.need_document, document_id)
         drawn = await anyio.to_thread.run_sync(self._drawn, document_id, number, limiter=self._drawing)
         if isinstance(drawn, Fault):
             raise Fault(drawn.cause, drawn.suggestion)

@@ -27,7 +27,7 @@ from gatekit.serve.board.rendering import POLICY, refusal_page
 from gatekit.serve.http import limits
 from gatekit.serve.http.bodies import bounded, read_form
 from gatekit.serve.http.replies import Refusal
-from gatekit.serve.http.service import Service
+from gatekit.serve.http.service import Service, seen_by
 
 OPEN = frozenset({"/health", "/sign-in"})
 
@@ -61,10 +61,14 @@ class Guard:
         try:
             if not _is_api(path) and request.method not in ("GET", "HEAD"):
                 _refuse_other_sites(request)
+            token = None
             if path not in OPEN:
                 admit = self._service.authenticator.admit
                 request.state.visitor = await admit(request, by_cookie=not _is_api(path), for_page=_is_page(path))
-            await self._app(request.scope, bounded(request, receive, _BODY_BYTES.get(path, limits.BODY_BYTES)), send)
+                token = request.state.visitor.token
+            body = bounded(request, receive, _BODY_BYTES.get(path, limits.BODY_BYTES))
+            with seen_by(token):
+                await self._app(request.scope, body, send)
         except ClientDisconnect:
             pass
         except Exception as error:

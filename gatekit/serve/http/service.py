@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import contextlib
 import math
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextvars import ContextVar
 from typing import Self, TypeVar
 
 import anyio
@@ -17,6 +19,7 @@ from gatekit.live.storage import waiting
 from gatekit.live.storage.database import StoreError
 from gatekit.live.storage.store import Location
 from gatekit.live.tokens import Token, Tokens
+from gatekit.model.expressions import Actor
 from gatekit.model.problems import LoadError
 from gatekit.model.workflow import Workflow
 from gatekit.serve.http import limits
@@ -27,6 +30,18 @@ File = tuple[str, bytes]
 _FILES_READ_AT_ONCE = 2
 _CALLS_AT_ONCE = 40
 _T = TypeVar("_T")
+# A context goes with a request to its worker threads.
+_viewer: ContextVar[Actor | None] = ContextVar("viewer", default=None)
+
+
+@contextlib.contextmanager
+def seen_by(token: Token | None) -> Iterator[None]:
+    """Inside it, a service's reader shows only what this token may see. So no route has to ask."""
+    earlier = _viewer.set(token and Actor(token.actor, token.role))
+    try:
+        yield
+    finally:
+        _viewer.reset(earlier)
 
 
 class Service:
@@ -43,7 +58,7 @@ class Service:
     ) -> None:
         self.workflow = workflow
         self.engine = Engine(workflow, db=db, clock=clock)
-        self.reader = Reader(db, workflow, clock=clock)
+        self.reader = Reader(db, workflow, clock=clock, viewer=_viewer.get)
         self.tokens = Tokens(db)
         self._health_reader = Reader(db, workflow)
         self.authenticator = Authenticator(workflow, self.tokens, rate, timer)

@@ -1,0 +1,72 @@
+"""The command that files a folder's documents."""
+
+from __future__ import annotations
+
+import contextlib
+from collections import Counter
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from gatekit.cli.live import DEFAULT_DB, ActorName, Db, Role, need_name
+from gatekit.cli.output import AsJson, Exit, print_json
+from gatekit.model.problems import Fault, LoadError
+
+if TYPE_CHECKING:
+    from gatekit.live.intake import Taken
+
+app = typer.Typer()
+
+
+@app.command()
+def intake(
+    folder: Annotated[Path, typer.Argument(help="Where a scanner or a mail rule drops files.", readable=False)],
+    actor: ActorName,
+    role: Role,
+    db: Db = DEFAULT_DB,
+    as_json: AsJson = False,
+) -> None:
+    """File each new file in a folder, on the one case that it names or else in the inbox. Exit 1 if any is refused.
+
+    Example: gatekit intake scans --actor scanner --role case_officer
+    """
+    from gatekit.core.arguments import as_name
+    from gatekit.live.engine import Engine
+    from gatekit.live.intake import Intake
+    from gatekit.live.reader import Reader
+    from gatekit.model.expressions import Actor
+    from gatekit.report.terminal.console import console
+    from gatekit.report.terminal.live import print_line
+
+    need_name(actor)
+    if folder.is_file():
+        raise LoadError.of(folder, "this is a file, and intake takes a folder", "For one file, use: gatekit file")
+    who, every, out = Actor(as_name(actor), role), [], console()
+    with contextlib.closing(Reader(db, viewer=lambda: who)) as reader, Engine(reader.workflow, db=db) as engine:
+        try:
+            taking = Intake(engine, reader, who)
+        except Fault as fault:
+            raise LoadError.of("--role", fault.cause, fault.suggestion) from None
+        for taken in taking.take(folder):
+            every.append(taken)
+            if not as_json and taken["outcome"] != "already_filed":
+                print_line(out, f"{taken['file']}: {_told(taken)}", "red" * (taken["outcome"] == "refused"))
+    outcomes = Counter(taken["outcome"] for taken in every)
+    if as_json:
+        print_json({"files": every})
+    else:
+        counts = ", ".join(f"{count:,} {outcome.replace('_', ' ')}" for outcome, count in outcomes.items())
+        print_line(out, f"{counts}." if every else "There is nothing to file.")
+    if outcomes["refused"]:
+        raise typer.Exit(Exit.NO)
+
+
+def _told(taken: Taken) -> str:
+    if taken["outcome"] == "still_changing":
+        return "it is still being written, and is left for next time"
+    places = (
+        f"{each['id']} {'on ' + each['case_id'] if each['case_id'] else 'in the inbox'}{' (unread)' * ('unread' in each)}"
+        for each in taken["documents"]
+    )
+    return ". ".join(filter(None, (", ".join(places), taken["cause"])))
