@@ -66,7 +66,8 @@ def _told(taken: Taken) -> str:
     if taken["outcome"] == "still_changing":
         return "it is still being written, and is left for next time"
     places = (
-        f"{each['id']} {'on ' + each['case_id'] if each['case_id'] else 'in the inbox'}{' (unread)' * ('unread' in each)}"
+        f"{each['id']} {'on' if each['case_id'] else 'in'} {each['case_id'] or 'the inbox'}"
+        + " (unread)" * ("unread" in each)
         for each in taken["documents"]
     )
     return ". ".join(filter(None, (", ".join(places), taken["cause"])))

@@ -21,7 +21,7 @@ from gatekit.core.events import Error
 from gatekit.core.judge import Judge
 from gatekit.core.present import present
 from gatekit.core.rows import thaw
-from gatekit.core.sight import restrict, shown
+from gatekit.core.sight import is_shown, restrict, shown
 from gatekit.core.versions import Versions
 from gatekit.core.world import CaseFile
 from gatekit.live.caseload.queries import Caseload, Filters
@@ -108,6 +108,12 @@ class Reader:
         restrict(view, self._viewer())
         return view
 
+    def _call(self, case_id: str | None, actor: Actor) -> Call:
+        """One that is only tried, and never committed."""
+        call = Call(self._store.world, self._store.world.workflow, self._now(case_id), actor)
+        call.limit_sight()
+        return call
+
     def _now(self, case_id: str | None) -> datetime:
         """With a case, the time at which a call on it would be judged."""
         world = self._store.world
@@ -151,10 +157,11 @@ class Reader:
         while True:
             with self._store.reading:
                 view, rows = self._present(), itertools.islice(self._store.world.walk("cases", after), _FILES_AT_ONCE)
-                page = [(position, read(view, view.case_file(row["id"]))) for position, row in rows]
+                page = list(rows)
+                made = [read(view, view.case_file(row["id"])) for _, row in page if is_shown(view, "cases", row)]
             if not page:
                 return
-            yield from (made for _, made in page)
+            yield from made
             after = page[-1][0]
 
     def case(self, case_id: str) -> Json:
@@ -256,7 +263,7 @@ class Reader:
         """The rules about who may attest that such an attestation would break."""
         after = {**document, "attested": {"by": actor.id, "role": actor.role, "kind": kind, "facts": facts}}
         with self._store.reading:
-            call = Call(self._store.world, self._store.world.workflow, self._now(None), actor)
+            call = self._call(None, actor)
             return list(document_breaches(call, "attest", document, after))
 
     def referral_letter(self, condition_id: str) -> str:
@@ -272,7 +279,7 @@ class Reader:
             world, tool = self._store.world, self._store.world.workflow.tools[name]
             rows = ((table, world.get(table, str(args.get(param)))) for param, table in tool.row_params)
             case_id = next((world.workflow.case_of(table, row) for table, row in rows if row), None)
-            call = Call(world, world.workflow, self._now(case_id), actor)
+            call = self._call(case_id, actor)
             try:
                 call.args = read_fields(tool.params, args, "argument")
                 PLANNERS[name](call)
@@ -284,9 +291,7 @@ class Reader:
         """What `review_evidence` would answer, with no event."""
         with self._store.reading:
             condition = self._store.world.get("conditions", condition_id)
-            world, now = self._store.world, self._now(condition["case_id"] if condition else None)
-            call = Call(world, world.workflow, now, self._viewer() or Actor("", ""))
-            call.limit_sight()
+            call = self._call(condition["case_id"] if condition else None, self._viewer() or Actor("", ""))
             call.args = {"condition_id": condition_id, "evidence": evidence}
             reviewed: Json = thaw(PLANNERS["review_evidence"](call)())
             return reviewed
