@@ -64,7 +64,6 @@ CONSTANTS = {
     "A page of a list": "serve.http.limits PAGE",
     "The database's answer to `/health`": "serve.http.limits HEALTH_SECONDS",
     "A board session": "serve.http.limits SESSION_HOURS SESSIONS_PER_TOKEN",
-    "Cases behind the board's counts": "serve.board.listing CASES_COUNTED",
     "Inbox documents that a case's page considers": "serve.board.checks _INBOX_EXAMINED",
     "Messages in a trial": "model.limits TRIAL_MESSAGES",
     "A message": "model.limits TEXT_CHARACTERS",

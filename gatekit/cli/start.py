@@ -121,6 +121,7 @@ def _demo_board(port: int) -> None:
         print(f"Making {caseload.CASES} invented cases of the {workflow.name} workflow...", flush=True)
         caseload.seed(workflow, db, datetime.now(UTC), caseload.CASES)
         with Service(workflow, db, rate=DEFAULT_RATE) as service:
+            service.reader.caseload.update()
             server = make_server(make_app(service, link_routes(service)), [])
             address = f"http://127.0.0.1:{listener.getsockname()[1]}/sign-in?demo="
             for actor, role in caseload.VISITORS.items():

@@ -25,6 +25,7 @@ from gatekit.core.sight import is_shown, restrict, shown
 from gatekit.core.versions import Versions
 from gatekit.core.world import CaseFile
 from gatekit.live.caseload.queries import Caseload, Filters
+from gatekit.live.caseload.search import Match, match_in
 from gatekit.live.engine import Clock, time_source
 from gatekit.live.filing import original_of
 from gatekit.live.seen_events import seen_arguments, seen_event
@@ -144,6 +145,27 @@ class Reader:
         for event in (event for events in by_case.values() for event in events) if view.sight else ():
             event["args"] = seen_arguments(view, event)
         return by_case
+
+    def outlines(self, ids: Iterable[str]) -> dict[str, Json]:
+        """The `id`, `status` and `fields` of each of these cases."""
+        with self._store.reading:
+            view = self._present()
+            return {each: thaw(views.case_summary(view, self._need(view, "cases", each))) for each in ids}
+
+    def open_questions(self, ids: Iterable[str]) -> dict[str, list[Record]]:
+        with self._store.reading:
+            view, rows = self._present(), functools.partial(self._store.world.rows_of_case, "questions")
+            cases = (need(view, "cases", each)["id"] for each in ids)
+            return {each: [row for row in rows(each) if row["answer"] is None] for each in cases}
+
+    def found_in(self, ids: Iterable[str], search: str) -> dict[str, Match]:
+        """Where a search found these cases, for those of which `match_in` can say."""
+        with self._store.reading:
+            view, world, found = self._present(), self._store.world, {}
+            for case in (need(view, "cases", each) for each in ids if search):
+                if match := match_in(world.workflow, case, world.rows_of_case("documents", case["id"]), search):
+                    found[case["id"]] = match
+            return found
 
     def every_case(self, **filters: Any) -> Iterator[Json]:
         after: int | None = 0

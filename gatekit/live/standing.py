@@ -9,6 +9,7 @@ from typing import Any
 from gatekit.core import gate, views
 from gatekit.core.draft import Draft
 from gatekit.core.reviews import evidence_ends
+from gatekit.core.rows import Row
 from gatekit.core.sight import shown as shown_row
 from gatekit.core.world import CaseFile
 from gatekit.live.storage.journal import UNFINISHED
@@ -17,6 +18,7 @@ from gatekit.live.storage.world import StoredWorld
 from gatekit.model.lifecycles import APPROVED, CLOSED, COMPLETED, HALTED
 from gatekit.model.tables import OWNER_MARK, Record
 from gatekit.model.units import find_unit
+from gatekit.model.workflow import Workflow
 
 Json = dict[str, Any]
 
@@ -57,12 +59,30 @@ def blocker(view: Draft, case_id: str, row_id: str) -> Json:
     return {"id": row_id, "table": "cases", "case_id": row_id, "unit": None, **about}
 
 
-def _expiries(view: Draft, file: CaseFile) -> Iterator[Json]:
-    """When each satisfied condition's evidence runs out, while an action is still to be completed."""
-    if file.actions and all(action["status"] == COMPLETED for action in file.actions.values()):
+def still_needed(workflow: Workflow, file: CaseFile) -> Iterator[Row]:
+    """The conditions whose evidence still matters: all but those that were only for work which is now completed."""
+    to_do = [action for action in file.actions.values() if action["status"] != COMPLETED]
+    if file.actions and not to_do:
         return
-    calendar = view.workflow.calendar
+    for_work = {kind for action in workflow.actions.values() for kind in action.requires.kinds()}
+    for_others = {kind for path in workflow.link_paths for kind in path[-1].needs.kinds()}
+    for each in workflow.conditions.values():
+        for_others.update(each.after.kinds(), each.evidence.relies_on if each.evidence else ())
+    # A unit's action needs only that unit's row of a kind from the same list.
+    wanted = {
+        (kind, action.get("unit") if workflow.per.get(kind) == workflow.per.get(action["kind"]) else None)
+        for action in to_do
+        for kind in workflow.actions[action["kind"]].requires.kinds()
+    }
     for row in file.conditions.values():
+        if row["kind"] not in for_work - for_others or wanted & {(row["kind"], None), (row["kind"], row.get("unit"))}:
+            yield row
+
+
+def _expiries(view: Draft, file: CaseFile) -> Iterator[Json]:
+    """When each satisfied condition's evidence runs out, while it is still needed."""
+    calendar = view.workflow.calendar
+    for row in still_needed(view.workflow, file):
         if ends := evidence_ends(view, row):
             last_day = calendar.day_of(ends - timedelta.resolution) if ends.year < 9999 else None
             if last_day:

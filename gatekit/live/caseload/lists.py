@@ -110,6 +110,7 @@ def _outcome(clock: Json) -> str:
 def _add_waits(listing: Listing, work: CaseWork, rank: str) -> None:
     """A case that waits for several rows of a kind counts once, from the earliest."""
     case, waits = work.file.case, dict[str, date]()
+    in_the_way, now = _in_the_way_now(work), set[str]()
     for blocker in work.standing["blocked_by"]:
         is_own = blocker["case_id"] == case["id"] and blocker["title"] != NO_LINK
         since = work.milestones.since_of(blocker["table"], blocker) if is_own else None
@@ -119,9 +120,23 @@ def _add_waits(listing: Listing, work: CaseWork, rank: str) -> None:
         theirs = [blocker["kind"]] if blocker["kind"] and not work.workflow.sees else []
         for name in [kind] if is_own else [LINKED, *theirs]:
             waits[name] = min(day, waits.get(name, day))
+            if blocker["id"] in in_the_way:
+                now.add(name)
+    listing.counts.update(named("held up", name) for name in now)
     for name, day in waits.items():
         listing.add(named("waits", name), rank)
         listing.counts[named("waited", name, day.isoformat())] += 1
+
+
+def _in_the_way_now(work: CaseWork) -> set[str]:
+    """Of the rows that block a case's work, those that do not wait for its approval or for earlier work."""
+    case_id, blockers = work.file.case["id"], work.standing["blocked_by"]
+    if any(each["id"] == case_id and each["title"] != NO_LINK for each in blockers):
+        return {case_id}
+    blocked = {each["id"] for each in work.standing["actions"] if each["blocked_by"]}
+    own = {each["id"] for each in work.standing["actions"]}
+    next_up = (each["blocked_by"] for each in work.standing["actions"] if own.isdisjoint(each["blocked_by"]))
+    return set().union(own - blocked, *next_up)
 
 
 def _add_dates(listing: Listing, work: CaseWork, rank: str) -> None:

@@ -71,6 +71,8 @@ class Figures(NamedTuple):
     """For each clock, how many are `met`, `missed`, `running` and `overdue`. One that ran twice counts as it now is."""
     referrals: dict[tuple[str | None, str | None], int]
     """How often each kind of condition has ever been referred back for each reason, commonest first."""
+    held_up: dict[str, int]
+    """Of the cases in `waits`, those in which no approval or earlier work has to come first."""
 
 
 class _Test(NamedTuple):
@@ -233,7 +235,7 @@ class Caseload:
             return Counts(*({value: total for (value,), total in self._totals(index, group)} for group in groups))
 
     def figures(self) -> Figures:
-        figures, today = Figures({}, {}, {}), self._today()
+        figures, today = Figures({}, {}, {}, {}), self._today()
         with self._index() as index:
             for (kind, day), total in self._totals(index, "waited"):
                 waits, days = figures.waits.setdefault(kind, {}), max(0, (today - date.fromisoformat(day)).days)
@@ -242,6 +244,7 @@ class Caseload:
                 figures.deadlines.setdefault(clock, {})[outcome] = total
             for (kind, reason), total in sorted(self._totals(index, "referred"), key=lambda each: -each[1]):
                 figures.referrals[kind, reason] = total
+            figures.held_up.update((kind, total) for (kind,), total in self._totals(index, "held up"))
         return figures
 
     def cases_named_in(self, documents: Sequence[Record]) -> list[list[str]]:

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import bisect
+import itertools
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from gatekit.evidence.facts import reading_of
 from gatekit.model.limits import ID_CHARACTERS
@@ -15,6 +18,7 @@ from gatekit.model.workflow import Workflow
 _ACCENTS = re.compile(r"[\u0300-\u036f]")
 _LEADING_ZEROS = re.compile(r"\b0+(?=\d)")
 _BETWEEN_WORDS = re.compile(r"""[\s:;,()\[\]<>"'|=]+""")
+_CHARACTERS_READ_FOR_A_MATCH, _WORDS_AROUND = 20_000, 6
 _WORDS_IN_A_REFERENCE = 4
 _DIGITS_OF_A_BARE_NUMBER = 6
 
@@ -59,6 +63,46 @@ def search_text(workflow: Workflow, case: Record, documents: Iterable[Record]) -
     lines += (searchable(type_.show(case[name])) for name, type_ in fields if case.get(name) is not None)
     lines += (searchable(text) for document in documents for text in (document["filename"], document["text"]))
     return "".join(f" {line}\n" for line in dict.fromkeys(lines))
+
+
+class Match(NamedTuple):
+    """Where a search found a case: in a field, or in a document's name or one of its lines."""
+
+    field: str = ""
+    document: str = ""
+    line: str = ""
+
+
+def match_in(workflow: Workflow, case: Record, documents: Iterable[Record], search: str) -> Match | None:
+    """The first place with the phrase, or else with its longest word. None for an id, or if it is far into the text."""
+    phrase, places, read = searchable(search), [], 0
+    if not phrase or loose_key(phrase) in loose_key(case["id"]):
+        return None
+    for match in _places(workflow, case, documents):
+        if phrase in (text := searchable(match.line or match.document)):
+            return _around(match, phrase)
+        places.append((match, text))
+        if (read := read + len(match.line) + 1) > _CHARACTERS_READ_FOR_A_MATCH:
+            return None
+    word = max(phrase.split(), key=len)
+    return next((_around(match, word) for match, text in places if word in text), None)
+
+
+def _places(workflow: Workflow, case: Record, documents: Iterable[Record]) -> Iterator[Match]:
+    fields = workflow.case.fields.items()
+    yield from (Match(name, line=type_.show(case[name])) for name, type_ in fields if case.get(name) is not None)
+    for document in documents:
+        yield Match(document=document["filename"])
+        yield from (Match("", document["filename"], line) for line in document["text"].splitlines() if line)
+
+
+def _around(match: Match, phrase: str) -> Match:
+    """With a long line cut down to the words near the phrase."""
+    words = match.line.split()
+    ends = list(itertools.accumulate(len(key) + 1 if (key := searchable(word)) else 0 for word in words))
+    at = bisect.bisect_right(ends, searchable(match.line).find(phrase))
+    start, end = max(0, at - _WORDS_AROUND), at + phrase.count(" ") + 1 + _WORDS_AROUND
+    return match._replace(line=" ".join(["…"] * bool(start) + words[start:end] + ["…"] * bool(words[end:])))
 
 
 def references_in(workflow: Workflow, document: Record) -> list[str]:

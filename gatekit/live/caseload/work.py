@@ -14,12 +14,12 @@ from gatekit.core.reviews import evidence_scope
 from gatekit.evidence.facts import Reading, reading_of
 from gatekit.evidence.series import is_another_units
 from gatekit.live.caseload.milestones import Milestones
-from gatekit.live.standing import Json, standing
+from gatekit.live.standing import Json, standing, still_needed
 from gatekit.live.storage.times import as_column
 from gatekit.live.storage.world import StoredWorld
 from gatekit.model.clocks import ClockState
 from gatekit.model.dates import read_stamp
-from gatekit.model.lifecycles import COMPLETED, EXPIRED, NOT_APPLICABLE, READY, WITHDRAWN
+from gatekit.model.lifecycles import EXPIRED, NOT_APPLICABLE, READY, WITHDRAWN
 from gatekit.model.tables import Record
 from gatekit.model.workflow import Workflow
 
@@ -147,15 +147,13 @@ class CaseWork:
             yield self._item(Kind.OVERDUE, row or self.file.case, since, clock["due"], clock["clock"]), roles
 
     def _evidence(self) -> Iterator[Task]:
-        workflow, actions = self.workflow, self.file.actions.values()
+        workflow = self.workflow
         for expiry in (each for each in self.standing["expiries"] if self.is_soon(each["valid_until"])):
             row, day = self.view.get("conditions", expiry["id"]), expiry["valid_until"]
             assert row is not None
             since = max(self._start_of(day, -SOON), row["since"], key=read_stamp)
             yield self._item(Kind.EXPIRING, row, since, day, expiry["title"]), workflow.condition_of(row).decided_by
-        if actions and all(action["status"] == COMPLETED for action in actions):
-            return
-        for row in (row for row in self.file.conditions.values() if row["status"] == EXPIRED):
+        for row in (row for row in still_needed(workflow, self.file) if row["status"] == EXPIRED):
             day = workflow.calendar.day_of(read_stamp(row["since"]) - timedelta.resolution).isoformat()
             item = self._item(Kind.EXPIRED, row, row["since"], day, views.condition(self.view, row)["title"])
             yield item, workflow.condition_of(row).decided_by

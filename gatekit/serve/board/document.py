@@ -1,4 +1,4 @@
-"""What a document's page and the inbox show, and what they offer. The engine judges each form when it is sent."""
+"""What a document's page shows, and what it offers. The engine judges each form when it is sent."""
 
 from __future__ import annotations
 
@@ -19,8 +19,6 @@ from gatekit.report.documents import awaits_reading
 from gatekit.report.units import FEW, by_kind, titled
 from gatekit.serve.board.checks import CheckedDocument, check_document, facts_in, is_about_another_unit
 from gatekit.serve.board.places import marks_in
-
-_INBOX_PAGE = 50
 
 
 @dataclass(frozen=True)
@@ -117,13 +115,3 @@ def _entries(workflow: Workflow, row: Record, kind: DocumentKind) -> Iterator[En
         as_read = None if read.get(name) is None else declared.show(read[name])
         value = attested.get(name, proposed.get(name))
         yield Entry(number, name, declared, value, proposed.get(name) is not None, as_read)
-
-
-def inbox_page(reader: Reader, after: int) -> dict[str, Any]:
-    """The documents that are on no case, newest first, and those that were withdrawn last."""
-    workflow, rows = reader.workflow, sorted(reader.inbox(), key=lambda row: "withdrawn" not in row)[::-1]
-    end = after + _INBOX_PAGE
-    return {
-        "documents": [(row, reading_of(workflow, row).kind) for row in rows[after:end]],
-        "next": end if end < len(rows) else None,
-    }

@@ -195,4 +195,6 @@ def _leave_notice(session: Session, form: Form, notice: Notice) -> str:
         return link("/document", id=form.get("document"), case=form.get("case"))
     if form.get("case"):
         return link("/case", id=form.get("case"), per=form.get("per"), unit=form.get("unit"))
+    if _OUR_PAGE.fullmatch(form.get("back")):  # A form that is on a list.
+        return form.get("back")
     return "/new" if form.get("tool") == "open_case" else "/"

@@ -1,15 +1,13 @@
-"""The board's pages. Looking at one changes nothing, and leaves no event."""
+"""The board's pages about one case or document. Looking at one changes nothing, and leaves no event."""
 
 from typing import Annotated
 
 import anyio
 from fastapi import APIRouter, Query, Request, Response
 
-from gatekit.model.limits import ID_CHARACTERS, LARGEST_NUMBER
-from gatekit.model.problems import Fault
+from gatekit.model.limits import LARGEST_NUMBER
 from gatekit.serve.board.case import case_page
-from gatekit.serve.board.document import document_page, inbox_page
-from gatekit.serve.board.listing import VIEWS, listing
+from gatekit.serve.board.document import document_page
 from gatekit.serve.board.pictures import Pictures
 from gatekit.serve.board.places import marked_text, pages_shown
 from gatekit.serve.board.rendering import page
@@ -24,17 +22,6 @@ _PICTURES_ON_A_CASE = 8
 def page_routes(service: Service) -> APIRouter:
     router, workflow, reader = APIRouter(), service.workflow, service.reader
     pictures = Pictures(reader)
-
-    @router.get("/")
-    @router.get("/cases")
-    def cases(request: Request, view: str = "all", waits_for: str = "", q: str = "", after: Position = 0) -> Response:
-        with faults_as(400):
-            if view not in VIEWS:
-                raise Fault.unknown("view", view, VIEWS)
-        search = q.strip()[:ID_CHARACTERS]
-        values = listing(reader, view, waits_for, search, after)
-        chosen = {"view": view, "waits_for": waits_for, "q": search, "after": after}
-        return page(request, workflow, "cases.html", values | chosen)
 
     @router.get("/case")
     def case(
@@ -63,10 +50,6 @@ def page_routes(service: Service) -> APIRouter:
     async def picture(id: str, number: PageNumber = 1) -> Response:
         with faults_as(404):
             return Response((await pictures.page(id, number)).png, media_type="image/png")
-
-    @router.get("/inbox")
-    def inbox(request: Request, after: Position = 0) -> Response:
-        return page(request, workflow, "inbox.html", inbox_page(reader, after))
 
     @router.get("/download")
     def download(id: str) -> Response:

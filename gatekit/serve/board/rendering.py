@@ -13,6 +13,7 @@ from markupsafe import Markup
 from starlette.requests import Request
 from starlette.responses import Response
 
+from gatekit.live.caseload.work import SOON
 from gatekit.model.lifecycles import (
     APPROVED,
     CLOSED,
@@ -38,11 +39,11 @@ from gatekit.report.units import alike, by_kind, some, titled
 from gatekit.serve.http.replies import Refusal
 from gatekit.wording.values import day_text, moment_text, singular, value_text
 
-SOON_DAYS = 30
+PAGE_ROWS = 50
 
 # The style sheet is part of each page, so that the sign-in page needs no other open route.
 _STYLE = tone_rules(plain=".plain", action=".action:not(div)", good=".good", warn=".warn", bad=".bad")
-_STYLE += asset(__package__, "board.css") + asset(__package__, "case.css")
+_STYLE += "".join(asset(__package__, name) for name in ("board.css", "lists.css", "case.css"))
 _STYLE_HASH = policy_hash(_STYLE)
 POLICY = (
     f"default-src 'none'; style-src 'sha256-{_STYLE_HASH}'; img-src 'self'; form-action 'self'; base-uri 'none'; "
@@ -64,8 +65,10 @@ _VERBS: dict[str, str] = {
 }
 # Each part of the board, with its first page and then the others that are in it.
 _SECTIONS = {
+    "Worklist": ("/",),
     "Cases": ("/cases", "/case", "/new"),
     "Inbox": ("/inbox",),
+    "Reports": ("/reports",),
 }
 _HEADINGS = {403: "Not allowed", 404: "Not found", 413: "Too large", 429: "Too many requests", 503: "Not available"}
 
@@ -108,7 +111,7 @@ def _pairs(values: Iterable[str], labelled: bool = False) -> list[tuple[str, str
 
 
 _TEMPLATES = environment(__package__)
-_TEMPLATES.globals.update(style=Markup(_STYLE), link=link, pairs=_pairs, tone=tone, soon_days=SOON_DAYS)
+_TEMPLATES.globals.update(style=Markup(_STYLE), link=link, pairs=_pairs, tone=tone, soon_days=SOON.days)
 _TEMPLATES.globals.update({status.name: status for statuses in STATUSES.values() for status in statuses})
 _TEMPLATES.globals.update(is_same_person=is_same_person, alike=alike, titled=titled, by_kind=by_kind, some=some)
 _TEMPLATES.tests.update(awaiting_reading=awaits_reading)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from gatekit.live.caseload.work import SOON
 from gatekit.live.standing import Json
 from gatekit.model.clocks import ClockState
 from gatekit.model.lifecycles import APPROVED, COMPLETED, EXPIRED, READY, REFERRED_BACK, RELEASED
@@ -12,7 +13,7 @@ from gatekit.model.problems import counted, listed
 from gatekit.model.workflow import Workflow
 from gatekit.report.tones import Tone
 from gatekit.report.units import some, titled
-from gatekit.serve.board.rendering import SOON_DAYS, link, words
+from gatekit.serve.board.rendering import link, words
 from gatekit.wording.values import day_text
 
 _MOST_UNITS = 10
@@ -69,7 +70,7 @@ def _of_the_case(workflow: Workflow, page: Json, role: str) -> Iterator[Step]:
 
 def _of_condition(workflow: Workflow, condition: Json, place: str) -> Iterator[Step]:
     title, status, href, citable = condition["title"], condition["status"], f"#{place}", condition["citable"]
-    if (expiry := condition["expiry"]) and expiry["days_left"] <= SOON_DAYS:
+    if (expiry := condition["expiry"]) and expiry["days_left"] <= SOON.days:
         yield Step(
             False, "warn", f"{title} expires soon", f"It is valid until {day_text(expiry['valid_until'])}.", href
         )

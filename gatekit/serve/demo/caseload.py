@@ -9,12 +9,13 @@ from __future__ import annotations
 import heapq
 from collections.abc import Generator, Iterator
 from datetime import date, datetime, timedelta
+from pathlib import Path
 from random import Random
 from typing import Any
 
 from gatekit.evidence.files import documents_in
 from gatekit.live.engine import Engine
-from gatekit.live.storage.store import Location
+from gatekit.live.storage.store import Store
 from gatekit.model.lifecycles import APPROVED, CLOSED, REFERRED_BACK, REFUSED, SATISFIED, WITHDRAWN
 from gatekit.model.workflow import Workflow
 from gatekit.serve.demo.papers import report, scan_of
@@ -46,8 +47,8 @@ _STRAYS = {
 Days = Iterator[float]
 
 
-def seed(workflow: Workflow, db: Location, now: datetime, cases: int) -> None:
-    """Fills a new database with cases whose history ends at `now`."""
+def seed(workflow: Workflow, db: Path, now: datetime, cases: int) -> None:
+    """Fills a new SQLite file with cases whose history ends at `now`."""
     rng = Random(1)
     # A few are old enough to have seen out the year of liability for defects.
     ages = sorted((rng.uniform(520, 600) if n % 50 == 0 else rng.uniform(0, 125) for n in range(cases)), reverse=True)
@@ -66,9 +67,12 @@ def seed(workflow: Workflow, db: Location, now: datetime, cases: int) -> None:
 
 
 class _Office:
-    def __init__(self, workflow: Workflow, db: Location, now: datetime) -> None:
+    def __init__(self, workflow: Workflow, db: Path, now: datetime) -> None:
         self.workflow, self.now = workflow, now
         self.engine = Engine(workflow, db=db, clock=lambda: self.now)
+        # The file is temporary, and on a busy disk flushing each call would take most of the time.
+        assert isinstance(self.engine._store, Store)
+        self.engine._store.database.run("PRAGMA synchronous = OFF")
         self.staff = {
             name: self.engine.actor(name, "engineer" if name in _ENGINEERS else "coordinator")
             for name in (*_ENGINEERS, *_COORDINATORS, _POST_ROOM)
@@ -116,6 +120,10 @@ class _Site:
         yield self._days(8, 22)
         if self._chance(0.04):
             self._set(WITHDRAWN, "The developer has stopped trading.")
+            yield self._days(5, 20)
+            self._do(
+                self._engineer, "complete_action", action_id=f"{self._id}:lay_main", note="What was laid is capped."
+            )
             return
         self._do(self._coordinator, "complete_action", action_id=f"{self._id}:lay_main")
         yield from self._evidence("pressure_test", "tested_on")

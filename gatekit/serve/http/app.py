@@ -14,6 +14,7 @@ from starlette.exceptions import HTTPException
 from gatekit.model.problems import LoadError
 from gatekit.serve.board.forms import form_routes
 from gatekit.serve.board.letters import letter_routes
+from gatekit.serve.board.list_pages import list_routes
 from gatekit.serve.board.pages import page_routes
 from gatekit.serve.http import openapi
 from gatekit.serve.http.api import api_routes
@@ -34,6 +35,7 @@ def make_app(service: Service, *first: APIRouter) -> FastAPI:
     for router in first:
         app.include_router(router, include_in_schema=False)
     app.include_router(api_routes(service))
+    app.include_router(list_routes(service), include_in_schema=False)
     app.include_router(page_routes(service), include_in_schema=False)
     app.include_router(letter_routes(service), include_in_schema=False)
     app.include_router(form_routes(service), include_in_schema=False)

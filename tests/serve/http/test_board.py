@@ -5,48 +5,10 @@ import pytest
 
 from gatekit.live.migration.migrate import migrate
 from gatekit.model.expressions import Actor
-from gatekit.serve.board import listing
 from gatekit.synthesis.samples import sample_case, sample_documents
-from tests.live.office import FIELDS, WORKFLOW, certificate, ok
+from tests.live.office import WORKFLOW, certificate, ok
 from tests.serve.http.site import Site, marks, submit, words
 from tests.support import NOW, WORKFLOWS, data_of, shipped, workflow_from
-
-
-def listed(client, **query):
-    return re.findall(r'class="id"[^>]*><bdi>(.*?)<', client.get("/", params=query).text)
-
-
-def test_cases_are_listed_by_blocker_expiry_and_risk(site):
-    office = site.office.ready("LATER-1", "2025-07-10").ready("SOON-1", "2025-06-20").ready("RISK-1")
-    ok(office.book("RISK-1"))
-    ok(office.dana.call("set_condition", condition_id="RISK-1:easement", status="open"))
-    office.approved("BARE-1", FIELDS | {"site_name": "Harrow Lane"}).approved("GONE-1")
-    ok(office.dana.call("set_case", case_id="GONE-1", status="withdrawn"))
-    sam, events = site.signed_in("sam"), site.events()
-    assert listed(sam, view="blocked") == ["RISK-1", "BARE-1"]
-    assert listed(sam, view="blocked", waits_for="site_safety") == ["BARE-1"]
-    assert listed(sam, view="expiring") == ["SOON-1", "LATER-1"]
-    assert listed(sam, view="at_risk") == ["RISK-1"]
-    assert listed(sam, q="harrow  LANE") == listed(sam, q="bare1") == ["BARE-1"]
-    assert "5 All cases 2 Blocked 2 Ready to release 2 Expiring in 30 days 1 Work at risk" in words(sam.get("/"))
-    site.clock.advance(days=7)
-    assert listed(site.signed_in("sam"), view="ready") == ["LATER-1"]
-    assert site.events() == events
-
-
-def test_a_long_list_is_paged_and_its_counts_say_that_they_are_partial(site, monkeypatch):
-    for name, value in {"CASES_COUNTED": 3, "_PAGE": 2, "_SECONDS_FOR_A_PAGE": 0}.items():
-        monkeypatch.setattr(listing, name, value)
-    ids = [f"C-{n}" for n in range(7)]
-    for case_id in ids:
-        site.office.approved(case_id)
-    sam, seen, after = site.signed_in("sam"), [], ["0"]
-    while after:
-        seen += listed(sam, after=after[0])
-        after = re.findall(r'rel="next" href="[^"]*after=(\d+)', sam.get(f"/?after={after[0]}").text)
-    assert seen == ids
-    assert "3+ All cases" in words(sam.get("/"))
-    assert listed(sam, q="C-6") == ["C-6"]
 
 
 def test_a_long_history_is_paged(site):
@@ -135,5 +97,5 @@ def test_every_shipped_workflow_has_pages_for_every_role(workflow, tmp_path):
             page = words(site.client(role).get("/case?id=X-1"))
             assert all(each.title in page for each in (*workflow.conditions.values(), *workflow.actions.values()))
             assert "One more" in page
-        for path in ("/", "/new", *(f"/document?id={each}" for each in filed)):
+        for path in ("/", "/cases", "/inbox", "/reports", "/new", *(f"/document?id={each}" for each in filed)):
             assert site.client(role).get(path).status_code == 200

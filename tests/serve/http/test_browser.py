@@ -137,7 +137,7 @@ def test_any_id_can_be_followed_and_text_stays_text(site, visit):
             "add_condition", case_id=case_id, condition_id="?", title=MARKUP, blocks=f"{case_id}:install"
         )
     )
-    page = visit("dana", script=True)
+    page = visit("dana", "/cases", script=True)
     for case_id, link in zip(ODD_IDS, page.locator("a.id").evaluate_all("all => all.map(a => a.href)"), strict=True):
         page.goto(link)
         assert page.locator("h1 bdi").text_content() == case_id

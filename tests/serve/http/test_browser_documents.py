@@ -90,7 +90,7 @@ def test_a_document_is_moved_from_the_inbox(site, visit):  # noqa: F811
     file(site, "loose.pdf", typed_page(), None)
     kim = visit("kim")
     kim.get_by_text("Inbox").first.click()
-    kim.get_by_text("loose.pdf").click()
+    kim.get_by_role("link", name="loose.pdf").click()
     kim.get_by_label("Case id").fill("CONN-1")
     press(kim, "Move")
     assert "passes the checks" in kim.locator("main").inner_text()

@@ -1,3 +1,4 @@
+import contextlib
 import os
 import re
 import subprocess
@@ -10,6 +11,8 @@ from typer.testing import CliRunner
 
 import gatekit
 from gatekit.cli.main import app
+from gatekit.live.caseload.work import Kind
+from gatekit.live.reader import Reader
 from gatekit.serve.demo import caseload
 from tests.serve.http.site import words
 from tests.support import ROOT, shipped
@@ -51,11 +54,13 @@ def test_a_missing_extra_and_a_port_with_no_board_each_say_what_to_do(monkeypatc
 
 
 @pytest.mark.soak
-@pytest.mark.parametrize("days", range(0, 365, 26))
-def test_the_caseload_can_be_made_on_any_day_and_ends_then(days, tmp_path):
+@pytest.mark.parametrize("days", range(0, 365, 53))
+def test_the_caseload_can_be_made_on_any_day_and_has_every_kind_of_work(days, tmp_path):
     now = datetime(2027, 1, 1, days % 24, tzinfo=UTC) + timedelta(days)
     caseload.seed(WORKFLOW, tmp_path / "a.db", now, caseload.CASES)
     with gatekit.Engine(WORKFLOW, db=tmp_path / "a.db") as engine:
         times = [datetime.fromisoformat(event["at"]) for event in engine.journal()]
     assert times == sorted(times)
     assert times[-1] == now
+    with contextlib.closing(Reader(tmp_path / "a.db", clock=lambda: now)) as reader:
+        assert {kind for role in WORKFLOW.roles for kind in reader.caseload.work_counts(role)} == set(Kind)

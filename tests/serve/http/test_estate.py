@@ -86,7 +86,7 @@ def test_the_api_and_the_board_list_the_same_overdue_cases(site):
     assert [listed(query) for query in ("overdue=true", "due=24", "due=25")] == [["LATE"], ["LATE"], ["LATE", "SOON"]]
     assert [case["id"] for case in call(api, "list_cases", due=25).json()["result"]] == ["LATE", "SOON"]
     assert api.get("/api/v1/cases?due=-1").status_code == call(api, "list_cases", due=-1).status_code == 400
-    page = words(board.get("/?view=overdue"))
+    page = words(board.get("/cases?view=overdue"))
     assert "Quote was due 23 Nov 2026: 21 days late" in page
     assert "SOON" not in page
     assert "STOPPED" not in page

@@ -5,6 +5,7 @@ import httpx
 import pytest
 
 from gatekit.serve.board.forms import form_routes
+from gatekit.serve.board.list_pages import list_routes
 from gatekit.serve.board.pages import page_routes
 from gatekit.serve.http import limits
 from gatekit.serve.http.api import api_routes
@@ -20,7 +21,7 @@ def test_no_route_answers_without_a_token_except_sign_in_and_health(site):
     def added():
         return "CONN-1"
 
-    routers = (site.app, *(make(site.service) for make in (api_routes, page_routes, form_routes)))
+    routers = (site.app, *(make(site.service) for make in (api_routes, list_routes, page_routes, form_routes)))
     paths = {route.path for router in routers for route in router.routes if hasattr(route, "path")}
     paths = {path.replace("{tool}", "list_cases") for path in paths} | {"/docs", "/health/", "/sign-in/%2e%2e/case"}
     assert paths > {"/", "/act", "/openapi.json", "/api/v1/original", "/added-later", "/health", "/sign-in"}
