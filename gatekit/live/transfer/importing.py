@@ -14,10 +14,12 @@ from typing import Any, cast
 from gatekit.core.arguments import as_name
 from gatekit.core.call import need
 from gatekit.core.case_rows import CaseRow, differences, row_of
+from gatekit.core.draft import Draft
 from gatekit.core.events import Event
 from gatekit.core.import_rules import check_importer, faults_in
 from gatekit.core.importing import import_case
 from gatekit.core.present import present
+from gatekit.core.sight import restrict, shown
 from gatekit.live.engine import Clock, refuse_unenforced, time_source
 from gatekit.live.storage.journal import Entry
 from gatekit.live.storage.store import Location, Store
@@ -148,9 +150,18 @@ class _Import:
             yield f"{kind} is satisfied with no {kind}.until in {counted(rows, 'case')}, where it will never expire."
 
     def _missing(self, row: CaseRow) -> Iterator[tuple[str, str]]:
-        """The fields that name a case which is not here yet, each with that case."""
+        """The fields that name a case which is not here yet, or is hidden from the importer, each with that case."""
         named = ((name, row.fields[name]) for name in self._case_fields if row.fields[name] is not None)
-        return ((name, other) for name, other in named if not self._world.get("cases", other))
+        return ((name, other) for name, other in named if not self._is_shown(other))
+
+    def _is_shown(self, case_id: str) -> bool:
+        if self._actor.role in self._workflow.sees:
+            return shown(self._view(), "cases", case_id) is not None
+        return self._world.get("cases", case_id) is not None
+
+    def _view(self) -> Draft:
+        restrict(view := present(self._world, self._workflow, self._now), self._actor)
+        return view
 
     def _try(self, line: int, row: CaseRow) -> bool:
         if self._case_fields and (missing := next(self._missing(row), None)):
@@ -191,7 +202,10 @@ class _Import:
 
     def _compare(self, line: int, row: CaseRow) -> None:
         """A known case may have the row that it was imported from, or one that says how it stands now."""
-        view = present(self._world, self._workflow, self._now)
+        if not self._is_shown(row.id):
+            self._remarks.fault(line, f"the id {quote(row.id)} is already in use", "Choose another.")
+            return
+        view = self._view()
         file, found = view.case_file(row.id), []
         if file.case.get(IMPORTED_MARK, {}).get("row") != row.fingerprint():
             found = [*differences(self._workflow, row, row_of(view, file))]
@@ -204,7 +218,7 @@ class _Import:
     def _no_such_case(self, name: str, other: str) -> Fault:
         advice = "Give its id exactly."
         try:
-            need(present(self._world, self._workflow, self._now), "cases", other)
+            need(self._view(), "cases", other)
         except Fault as fault:
             advice = fault.suggestion
         return Fault(f"{name}: there is no case {quote(other)}, in the database or in this file", advice)

@@ -56,7 +56,8 @@ class TableFile:
 
     def _choose(self, tops: dict[str, list[list[str]]]) -> str:
         scores = {title: max(map(self.likeness, top)) for title, top in tops.items()}
-        if len(found := [title for title in tops if scores[title]]) > 1:
+        least = max(1, min(2, max(scores.values())))  # One heading alone may be chance, as on a sheet of notes.
+        if len(found := [title for title in tops if scores[title] >= least]) > 1:
             cause = f"the sheets {listed(map(quote, found))} each have the headings"
             raise Fault(cause, "Choose one with --sheet, or join them.")
         return max(tops, key=scores.__getitem__)

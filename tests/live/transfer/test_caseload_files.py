@@ -27,7 +27,7 @@ GERMAN += "8;submitted;13.04.2026;Yard;1.250;\r\n"
 
 def workbook():
     book, saved = openpyxl.Workbook(), io.BytesIO()
-    book.active.append(["Read me first"])
+    book.active.append(["Reference", "The number on the form"])
     sheet = book.create_sheet("Cases")
     first = [7, "approved", date(2026, 3, 2), "Café", 1200.5, "referred_back"]
     for row in (["Open cases"], [], HEADINGS.split(","), first, [], [8, "submitted", 46125, "Yard", 1250]):

@@ -206,6 +206,14 @@ def test_the_same_row_again_changes_nothing_even_once_the_case_has_moved_on(offi
     assert "'007' already exists, and its landowner is 'Tolland', status is suspended and install is halted" in said
 
 
+def test_an_import_tells_nothing_of_a_case_that_is_hidden_from_the_importer(tmp_path, clock):
+    sites = Caseload(tmp_path, clock, estate(imported_by=["loader"], sees={"loader": "case.load < 10"}))
+    sites.load(table(SITE | {"load": 60}))
+    rows = [SITE | {"load": 1}, SITE | {"id": "S-2", "feed": "S-1"}, SITE | {"id": "S-3", "feed": "S-9"}]
+    taken, hidden, absent = (said for _, said in sites.refusal(table(*rows), role="loader"))
+    assert (taken, hidden) == ("the id 'S-1' is already in use. Choose another.", absent.replace("S-9", "S-1"))
+
+
 def test_a_dry_run_gives_the_same_answer_while_another_holds_the_write_lock(sites, db, closing):
     sites.db, content = db, table(SITE, SITE | {"id": "S-2", "feed": "S-1", "lay": "released"})
     assert sites.load(content, dry_run=True)["imported"] == 2
