@@ -104,7 +104,8 @@ class _Findings:
         return _compiled(self._workflow, self._kind, ast.unparse(node))
 
     def _value(self, node: ast.expr) -> Value | None:
-        return self._shown(self._term(node)) if reads_anything(node) else None
+        is_count = any(isinstance(part, ast.Name) and part.id == "count" for part in ast.walk(node))
+        return self._shown(self._term(node)) if is_count or reads_anything(node) else None
 
     def _shown(self, term: Expression) -> Value:
         value, shown = term.run(self._scope), shown_value(self._workflow, term, self._scope)

@@ -70,6 +70,16 @@ def _is_given(node: ast.expr) -> bool:
     return any(isinstance(part, ast.Name) and part.id in ("doc", "args", "row") for part in ast.walk(node))
 
 
+def _is_moment(node: ast.expr) -> bool:
+    """Whether it is plainly one: the present, or a length of time from something."""
+    match node:
+        case ast.Name("today" | "now"):
+            return True
+        case ast.BinOp(_, ast.Add() | ast.Sub(), ast.Call(ast.Name(function))):
+            return function in _LENGTHS
+    return False
+
+
 class Wording:
     """`value_of` gives a term's value, or None where there is none to show. `unit` is what one unit is called."""
 
@@ -89,6 +99,9 @@ class Wording:
                 return listed(self.test(part, verb) for part in parts)
             case ast.BoolOp(_, parts):
                 return f"either {', or '.join(self.test(part, verb) for part in parts)}"
+            case ast.Compare(ast.Constant() as part, [ast.In() | ast.NotIn() as op], [ast.Attribute() as whole]):
+                having = "with" if isinstance(op, ast.In) else "without"
+                return f"{self.valued(whole)} {verb} one {having} {self.name(part)} in it"
             case ast.Compare(left):
                 return f"{self.valued(left)} {verb} {self.wanted(node)}"
             case ast.Call(ast.Name("present"), [inner]):
@@ -105,9 +118,8 @@ class Wording:
         if isinstance(right, ast.List | ast.Tuple | ast.Set):
             options = [self.valued(each) for each in right.elts]
             return listed(options, "or") if op is ast.In else f"other than {listed(options)}"
-        is_time = any(value[1] for side in (node.left, right) if (value := self._value_of(side))) or any(
-            isinstance(part, ast.Name) and part.id in ("today", "now") for part in ast.walk(node)
-        )
+        values = [value for side in (node.left, right) if (value := self._value_of(side))]
+        is_time = any(value[1] for value in values) if values else _is_moment(node.left) or _is_moment(right)
         return _RELATIONS[op][is_time] + self.valued(right)
 
     def valued(self, node: ast.expr) -> str:

@@ -72,7 +72,12 @@ def test_each_way_to_fail_is_a_sentence(tmp_path, texts, expected):
             "count(crew_bookings, case_id=case.id) > 0",
             "The number of crew bookings whose case id is the case’s reference is 0, but must be more than 0.",
         ),
-        ("'x' in doc.result", "X must be among “Result” (Satisfactory)."),
+        ("'x' in doc.result", "“Result” (Satisfactory) must be one with x in it."),
+        (
+            "today - doc.inspected_on < days(3)",
+            "Today minus “Inspection date” is 14 days, but must be less than 3 days.",
+        ),
+        ("count(crew_bookings) > 1", "The number of crew bookings is 0, but must be more than 1."),
     ],
 )
 def test_any_shape_of_check_is_a_sentence(tmp_path, check, expected):

@@ -13,7 +13,7 @@ from gatekit.live.standing import Json
 from gatekit.live.tokens import Token
 from gatekit.model.clocks import ClockState
 from gatekit.model.expressions import Actor
-from gatekit.model.lifecycles import COMPLETED
+from gatekit.model.lifecycles import APPROVED, COMPLETED, RELEASED
 from gatekit.model.requirements import always_needed
 from gatekit.model.tables import Record
 from gatekit.model.workflow import DocumentKind, Workflow
@@ -21,7 +21,7 @@ from gatekit.report.clocks import earliest
 from gatekit.report.documents import awaits_reading
 from gatekit.report.units import which_units
 from gatekit.serve.board.checks import citable_documents, documents_near, units_named
-from gatekit.serve.board.decisions import awaited, decisions_on, moves_of
+from gatekit.serve.board.decisions import SOME_NOTE, awaited, decisions_on, moves_of
 from gatekit.serve.board.document import attestable, may
 from gatekit.serve.board.graph import case_graph
 from gatekit.serve.board.history import History
@@ -54,6 +54,11 @@ def case_page(
         arrived = [] if unit else list(_arrived_for_units(view, whole, near))
         since, unjournalled = view.case_file(case_id).case["since"], list(view.settled)
     names, has_ended = Names(workflow, whole), case["status"] in workflow.case.lifecycle.ended
+
+    def why_not(tool: str, **args: str) -> str:
+        error = reader.refusal(Actor(token.actor, role), tool, args)
+        return refusal_text(names, tool, args, error, token.actor) if error else ""
+
     for condition in conditions:
         _add_decisions(reader, Actor(token.actor, role), names, condition, has_ended=has_ended)
     actions = [_action(workflow, case, each, role) for each in case["actions"] if unit_of(workflow, each) == unit]
@@ -66,6 +71,8 @@ def case_page(
         action["waits_for"] = named_blockers(
             workflow, case_id, [blockers[each] for each in action["blocked_by"]], places
         )
+        action["refusal"] = RELEASED in action["moves"] and why_not("attempt_action", action_id=action["id"])
+    case_moves = moves_of(workflow.case.by_call, case["status"], role)
     about = {*places, *(row["id"] for each in case["rows"].values() for row in each)} if unit else None
     history = History(names, case_id, reader.history(case_id), unjournalled, about)
     history_items, earlier = history.page(before)
@@ -74,7 +81,9 @@ def case_page(
         "case": case,
         "since": since,
         "has_ended": has_ended,
-        "case_moves": moves_of(workflow.case.by_call, case["status"], role),
+        "case_moves": case_moves,
+        "approval_refusal": APPROVED in case_moves
+        and why_not("set_case", case_id=case_id, status=APPROVED.text, note=SOME_NOTE),
         "ended": workflow.case.lifecycle.ended,
         "can_assign": may(workflow, "assign_case", role) and (not has_ended or bool(case["at_risk"])),
         "conditions": sorted(conditions, key=_need),

@@ -44,6 +44,15 @@ class CheckedDocument:
     def failures(self) -> list[WordedCheck]:
         return [check for check, _ in self.checks if check.reason]
 
+    @property
+    def awaits_other_evidence(self) -> bool:
+        """Whether it fails only because the document that it is compared with has not been accepted yet."""
+        return (
+            self.reasons == ["incomplete_evidence"]
+            and all(check.expression and check.expression.relies_on for check in self.failures)
+            and not any(fact.value is None and fact.name in self.failed for fact in self.facts)
+        )
+
 
 @dataclass(frozen=True)
 class CitableDocuments:

@@ -60,7 +60,9 @@ def awaited(condition: Json, citable: CitableDocuments, *, is_cleared: bool) -> 
     if citable.passing and not decided_on.issuperset(citable.passing):
         return SATISFIED if citable.are_enough else None
     failing = citable.failing
-    return REFERRED_BACK if failing and not citable.passing and failing.row["id"] not in condition["evidence"] else None
+    if failing is None or citable.passing or failing.awaits_other_evidence:
+        return None
+    return None if failing.row["id"] in condition["evidence"] else REFERRED_BACK
 
 
 def _filled_in(

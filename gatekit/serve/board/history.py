@@ -137,7 +137,7 @@ class History:
         if event["tool"] in REMINDERS and event["ok"]:
             details.append(f"Its last day: {day_text(event['args']['due'])}")
         work = [f"Its work is recorded as {event['work']}."] if event.get("work") in ("failed", "unfinished") else []
-        summary, texts = _summary(names.workflow, event, case_id, names.titles), _texts(event, changes)
+        summary, texts = _summary(names.workflow, event, case_id, names), _texts(event, changes)
         return HistoryItem(
             event["at"], (event["actor"], event["role"]), summary, _failure(event), _few(details) + work, texts
         )
@@ -199,7 +199,7 @@ def _failure(event: Entry) -> str:
     return "" if event["ok"] else "failed" if "finishes" in event else "refused"
 
 
-def _summary(workflow: Workflow, event: Entry, case_id: str, names: Mapping[str, str]) -> str:
+def _summary(workflow: Workflow, event: Entry, case_id: str, names: Names) -> str:
     if "finishes" in event:
         return f"{label(event['tool'].removesuffix(':outcome'))}: the work{' was done' * event['ok']}"
     args, tool = event["args"], event["tool"]
@@ -214,15 +214,19 @@ def _summary(workflow: Workflow, event: Entry, case_id: str, names: Mapping[str,
     elif _is_built_in(workflow, tool, "assign_case"):
         return f"{'Assigned' if event['ok'] else 'Tried to assign'} the case to {_short(args.get('to') or 'nobody')}"
     elif _is_built_in(workflow, tool, *_TO_A_DOCUMENT):
-        return _TO_A_DOCUMENT[tool][not event["ok"]].format(_document_name(event, names))
+        return _TO_A_DOCUMENT[tool][not event["ok"]].format(_document_name(event, names.titles))
     about = args.get("action_id") or args.get("condition_id") or args.get("subject_id")
-    if isinstance(about, str) and about in names:
-        return f"{summary}: {names[about]}"
+    if isinstance(about, str) and (about in names.titles or about.startswith(f"{case_id}:")):
+        return f"{summary}: {names.of(about)}"
     # A call on another case is here because it moved this one.
     other = about or args.get("case_id")
     if not (workflow.links and event["ok"] and isinstance(other, str)) or _decides(event, case_id):
         return summary
-    return summary if f"{other}:".startswith(f"{case_id}:") else f"{summary}: {_short(other)}, on another case"
+    return (
+        summary
+        if f"{other}:".startswith(f"{case_id}:")
+        else f"{summary}: {names.of(other) if about else _short(other)}{'' if about else ', another case'}"
+    )
 
 
 def _document_name(event: Entry, names: Mapping[str, str]) -> str:

@@ -22,7 +22,7 @@ class Names:
     """The titles of a case's rows, as `Reader.at_case` gives it, and of the linked ones that block it."""
 
     def __init__(self, workflow: Workflow, case: Json | None) -> None:
-        self.workflow = workflow
+        self.workflow, self._case_id = workflow, case and case["id"]
         self.titles: dict[str, str] = {}
         self._blocking_cases: dict[str, str] = {}
         if case is None:
@@ -47,9 +47,12 @@ class Names:
 
     def _by_its_kind(self, row_id: str) -> str:
         """For a row that is no longer here, or is another case's."""
-        case_id, _, kind = row_id.rpartition(":")
-        declared = self.workflow.conditions.get(kind) or self.workflow.actions.get(kind)
-        return f"{declared.title} on {case_id}" if declared and case_id else row_id
+        start, _, last = row_id.rpartition(":")
+        for case_id, kind, unit in ((start, last, None), (*start.rpartition(":")[::2], last)):
+            if case_id and (declared := self.workflow.conditions.get(kind) or self.workflow.actions.get(kind)):
+                title = titled(self.workflow, [{"title": declared.title, "kind": kind, "unit": unit}])
+                return title if case_id == self._case_id else f"{title} on {case_id}"
+        return row_id
 
     def in_words(self, message: str, *, as_blockers: bool = False) -> str:
         """One of the engine's messages, with titles for ids, and words for codes and times. What it quotes stays."""

@@ -45,7 +45,8 @@ def out_of_work(workflow: Workflow, table: str, row: Record) -> str:
     """What keeps a row of a table of work from being any, such as `cancelled`. Empty for any other row."""
     if table not in workflow.work_by_table or is_work(workflow, table, row):
         return ""
-    names = deciding_fields(workflow, table)
+    excepted = [work.unless for work in workflow.work_by_table[table] if work.unless and work.unless.decides(row)]
+    names = [name for name, _ in excepted[0].tests] if excepted else deciding_fields(workflow, table)
     if names == ["status"]:
         return field_value(workflow, table, row, "status", {})
     return f"not work ({row_values(workflow, table, row, {}, names) or 'by what it lacks'})"

@@ -42,6 +42,9 @@ def refusal_text(names: Names, tool: str, args: Mapping[str, Any], error: Mappin
         return f"{names.of(args['condition_id'])} cannot be accepted {on}."
     if code == "bad_evidence":
         return sentence(names.in_words(message.rpartition(": ")[0] or message))
+    if (tool, code) == ("add_condition", "invalid_call") and not args.get("blocks"):
+        return "Tick the work that the condition blocks."
+    message = message.replace(" Nothing was done.", "") if code == "stale" else message
     message = _MISSING.sub(lambda found: f"{label(found[1])} is {found[2]}", _ADVICE.sub("", message))
     message = _NO_ROW.sub(lambda found: f"there is no {singular(found[1])}", message)
     if code == "blocked":

@@ -50,7 +50,7 @@ def _of_the_case(workflow: Workflow, page: Json, role: str) -> Iterator[Step]:
             text = f"The {words(clock['clock'])} clock{' of ' + clock['of'] if clock['of'] else ''} is overdue"
             yield Step(clock["can_extend"], "bad", text, f"It was due on {day_text(clock['due'])}.", f"#clock-{number}")
     if case["status"] != APPROVED and (deciders := workflow.case.by_call.get((case["status"], APPROVED))):
-        why = f"It is {words(case['status'])}, and no work can start until it is approved."
+        why = page["approval_refusal"] or f"It is {words(case['status'])}, and no work can start until it is approved."
         if role in deciders:
             elsewhere = link("/case", id=case["id"]) if page["unit"] else ""
             yield Step(True, "action", "Decide the case", why, f"{elsewhere}#decide")
@@ -87,6 +87,9 @@ def _of_condition(workflow: Workflow, condition: Json, place: str) -> Iterator[S
     elif awaited:
         why = condition["refusals"].get(awaited) or f"It is decided by {_the(condition['declared'].decided_by)}."
         yield Step(False, "warn", f"A decision on {title}", why, href)
+    elif citable.failing and citable.failing.awaits_other_evidence:
+        why = f"{citable.failing.row['filename']} is compared with a document that is yet to be accepted."
+        yield Step(False, "warn", title, why, href)
     else:
         why = {EXPIRED: "Its evidence has expired.", REFERRED_BACK: "It was referred back."}.get(status, "")
         text = f"A {'new ' * bool(why)}document for {title}" if citable.needs_evidence else title
@@ -95,7 +98,9 @@ def _of_condition(workflow: Workflow, condition: Json, place: str) -> Iterator[S
 
 def _of_action(workflow: Workflow, action: Json, place: str) -> Iterator[Step]:
     title, href = action["title"], f"#{place}"
-    if RELEASED in action["moves"]:
+    if action["refusal"]:
+        yield Step(False, "warn", f"The release of {title}", action["refusal"], href)
+    elif RELEASED in action["moves"]:
         yield Step(True, "action", f"Release {title}", "Everything that it needs is cleared.", href)
     elif action["status"] == READY:
         yield Step(

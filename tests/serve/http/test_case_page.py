@@ -347,3 +347,14 @@ def test_each_officer_is_told_their_own_next_step(site):
     assert re.match("Your next steps Decide the case .* Decide Site safety certificate good.txt passes", steps("dana"))
     assert re.match("Nothing to decide now Waiting for The case’s approval.* You filed good.txt", steps("sam"))
     assert steps("sam").endswith("A document for Signed easement agreement")
+
+
+def test_a_step_that_a_rule_forbids_is_not_advised(tmp_path):
+    data = data_of(WORKFLOW.path)
+    data["rules"]["not_dana"] = {"says": "Sam releases.", "tools": ["attempt_action"], "that": "actor.id == 'sam'"}
+    with Site(tmp_path / "a.db", workflow_from(data)) as site:
+        site.office.ready()
+        assert "Your next step Release Install the connection" in words(site.signed_in("sam").get(PAGE))
+        assert "Waiting for The release of Install the connection Sam releases." in words(
+            site.signed_in("dana").get(PAGE)
+        )

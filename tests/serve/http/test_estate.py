@@ -73,6 +73,7 @@ def test_a_site_is_opened_and_worked_plot_by_plot(site, visit):  # noqa: F811
     for line in ("plots added 42, 43", "Dropped plot 9", "It is a park.", "quote clock extended to 1 Feb 2027"):
         assert line in history
     assert "#" not in history
+    assert "E:" not in history
 
 
 def test_the_api_and_the_board_list_the_same_overdue_cases(site):
@@ -136,7 +137,7 @@ def test_a_linked_cases_decision_and_its_units_clocks_are_put_in_words(site):
     for plot in "23":
         estate.set(f"E:wiring:{plot}", "in_review")
     page = words(board.get("/case?id=E&kind=wiring&status=in_review"))
-    assert "Decided: F:main, on another case lay: blocked → ready" in page
+    assert "Decided: main on F lay: blocked → ready" in page
     assert "First due 8 Feb 2027 : wiring, plot 2" in page
     assert "Showing 2 of 8" in page
     refused = submit(board, "set_clock", case="E", subject_id="E:wiring:2", clock="review", due="2027-01-01", note="x")
@@ -149,3 +150,11 @@ def test_a_double_click_adds_units_once(site):
     form = marks(board) | {"tool": "amend_case", "case": "E", "arg.case_id": "E", "arg.more.plots": "3\r\n4"}
     assert all("Amended." in words(board.post("/act", data=form, follow_redirects=True)) for _ in range(2))
     assert [event["args"]["fields"]["plots"] for event in site.events()[1:]] == [["1", "2", "3", "4"]]
+
+
+def test_a_document_that_waits_for_another_conditions_is_not_put_up_for_referral(site):
+    site.estate.open("E", "approved")
+    site.estate.file("Certificate", plot="1", on="2026-12-10")
+    page = words(site.signed_in("ola").get("/case?id=E&unit=1"))
+    assert "is compared with a document that is yet to be accepted" in page
+    assert "Decide wiring" not in page
