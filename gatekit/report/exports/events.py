@@ -10,6 +10,7 @@ from gatekit.audit.logs.journal import SEQ, field_heading, logged_fields, status
 from gatekit.core.events import time_of
 from gatekit.live.reader import Reader
 from gatekit.live.storage.journal import Entry
+from gatekit.live.storage.times import TIME_PASSED
 from gatekit.model.dates import read_stamp
 from gatekit.model.lifecycles import BLOCKED, OPEN, RELEASED
 from gatekit.model.tables import DROPPED_MARK, LIFECYCLE_TABLES, Record
@@ -66,7 +67,7 @@ class Events:
         """The call itself is a step, unless the statuses that it gave say all of it, or it was on another case."""
         at, tool = time_of(event), event["tool"]
         steps = [step for change in changes for step in (*self._status(event, change), *self._units(event, change))]
-        if any(step.imported or (tool in _DECIDING and not step.by_itself) for step in steps):
+        if tool == TIME_PASSED or any(step.imported or (tool in _DECIDING and not step.by_itself) for step in steps):
             return steps
         if steps and event["cases"][0] != case_id and tool != "migrate" and all(step.by_itself for step in steps):
             return steps

@@ -49,19 +49,19 @@ def with_letters(text):
     return workflow_from(f"{WORKFLOW.text}letters:\n{text}")
 
 
-def test_a_referral_says_what_failed_then_whatever_has_happened_since(db, start, ticker, receiver, clock, closing):
-    office, sender = start(db).approved(), ticker(db, {"crm": hook(receiver)})
+def test_a_referral_says_what_failed_then_whatever_has_happened_since(sqlite, start, ticker, receiver, clock, closing):
+    office, sender = start(sqlite).approved(), ticker(sqlite, {"crm": hook(receiver)})
     filed = refer_easement(office)
     clock.advance(days=3)
     ok(office.dana.call("amend_case", case_id="CONN-1", fields={"landowner": "Tolland Farm"}))
     ok(office.dana.call("withdraw_document", document_id=filed, note="A draft."))
-    migrate(db, with_letters("  referral: Changed."), Actor("olu", "migration"), dry_run=False, clock=clock)
+    migrate(sqlite, with_letters("  referral: Changed."), Actor("olu", "migration"), dry_run=False, clock=clock)
     sender.tick()
     [data] = (each["data"] for each in receiver.taken)
     assert data["letter"] == {"subject": "CONN-1: Signed easement agreement has been referred back", "body": REFERRAL}
     assert [each["reason"] for each in data["failed_checks"]] == ["wrong_entity_evidence", "unsigned"]
     assert data["case"]["fields"]["landowner"] == "Tolland Farms Ltd"
-    assert closing(Reader(db, clock=clock)).referral_letter("CONN-1:easement") == REFERRAL
+    assert closing(Reader(sqlite, clock=clock)).referral_letter("CONN-1:easement") == REFERRAL
 
 
 def test_a_later_document_and_a_later_day_add_no_failure(sqlite, start, clock, closing):

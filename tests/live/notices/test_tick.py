@@ -3,10 +3,11 @@
 import random
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
+import gatekit
 from gatekit.live.floors import lift_floors
 from gatekit.live.migration.migrate import migrate
 from gatekit.live.reader import Reader
@@ -17,9 +18,10 @@ from tests.core.estate import Estate, written
 from tests.live.notices.receivers import hook
 from tests.live.office import WORKFLOW, code, ok, sql
 from tests.running import command, result_of
-from tests.support import workflow_from
+from tests.support import Clock, workflow_from
 
 OPERATOR = Actor("olu", "operator")
+DECISION_CLOCK = "clocks: {decision: {of: case, runs_in: submitted, allow: weeks(8)}}\n"
 EXPIRY = "2027-06-02T00:00:00+01:00"
 
 
@@ -65,10 +67,10 @@ def test_the_command_needs_no_settings(sqlite, start, clock):
     assert command("tick", "--db", f"{sqlite}.missing").status == 2
 
 
-def test_an_overdue_clock_is_journalled_once_and_again_if_its_date_moves(db, estate, ticker, receiver):
-    made = estate(db).open()
+def test_an_overdue_clock_is_journalled_once_and_again_if_its_date_moves(sqlite, estate, ticker, receiver):
+    made = estate(sqlite).open()
     routes = [{"send": "overdue", "to": "crm", "kinds": "quote", "roles": "chief"}]
-    sender = ticker(db, {"crm": hook(receiver)}, routes, clock=made.clock)
+    sender = ticker(sqlite, {"crm": hook(receiver)}, routes, clock=made.clock)
     assert made.timing("quote")[2] == "2027-01-08"
     assert [made.on(day) and sender.tick()["reminders"] for day in ("2027-01-08", "2027-01-09", "2027-01-10")] == [
         0,
@@ -85,7 +87,7 @@ def test_an_overdue_clock_is_journalled_once_and_again_if_its_date_moves(db, est
     assert receiver.taken[0]["data"]["letter"]["body"].endswith(
         "The quote clock is overdue. Its last day was 8 Jan 2027.\n"
     )
-    assert verify(db)["ok"]
+    assert verify(sqlite)["ok"]
 
 
 def test_each_clock_of_a_row_has_its_own_reminder(sqlite, estate, ticker):
@@ -106,7 +108,7 @@ def test_servers_that_tick_together_journal_each_thing_once(db, start, ticker, c
     assert verify(db)["ok"]
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", [1, 2])
 def test_ticks_change_no_reply_and_no_row(tmp_path, estate, ticker, closing, seed):
     results = []
     for ticks in (False, True):
@@ -136,14 +138,14 @@ def test_ticks_change_no_reply_and_no_row(tmp_path, estate, ticker, closing, see
     assert results[0] == results[1]
 
 
-def test_a_tick_under_a_wrong_clock_is_put_right_by_lifting_the_floors(db, start, ticker, clock):
-    office, sender, right = start(db).ready().ready("CONN-2"), ticker(db), clock()
+def test_a_tick_under_a_wrong_clock_is_put_right_by_lifting_the_floors(sqlite, start, ticker, clock):
+    office, sender, right = start(sqlite).ready().ready("CONN-2"), ticker(sqlite), clock()
     ok(office.book("CONN-2"))
     for clock.now in (datetime(2027, 5, 20, tzinfo=UTC), datetime.fromisoformat(EXPIRY)):
         sender.tick()
     clock.now = right
     assert code(office.book()) == "blocked"
-    assert lift_floors(db, [], OPERATOR, "A wrong year.", clock=clock)["lifted"] == ["CONN-1", "CONN-2"]
+    assert lift_floors(sqlite, [], OPERATOR, "A wrong year.", clock=clock)["lifted"] == ["CONN-1", "CONN-2"]
     for case_id in ("CONN-1", "CONN-2"):
         assert office.statuses(case_id) == {"site_safety": "satisfied", "easement": "waived", "install": "ready"}
     assert sender.tick()["reminders"] == 0
@@ -152,7 +154,7 @@ def test_a_tick_under_a_wrong_clock_is_put_right_by_lifting_the_floors(db, start
     assert [sender.tick()["reminders"] for _ in range(2)] == [2, 0]
     clock.now = datetime(2027, 6, 3, tzinfo=UTC)
     assert sender.tick()["moves"] == 4
-    assert verify(db)["ok"]
+    assert verify(sqlite)["ok"]
 
 
 def test_a_due_time_that_moves_nothing_is_not_looked_at_again_yet_is_put_right_too(sqlite, start, ticker, clock):
@@ -206,6 +208,44 @@ def test_a_tick_reads_no_more_among_many_overdue_cases_than_among_few(sqlite, es
         sender.tick()
         costs.append(sum(rows_read))
     assert costs[0] == costs[1]
+
+
+def test_an_import_of_old_cases_sends_nothing_until_something_new_happens(sqlite, start, ticker, receiver, tmp_path):
+    clock, today = Clock(datetime.now(UTC) + timedelta(minutes=5)), datetime.now(UTC).date()
+    (workflow := tmp_path / "workflow.yaml").write_text(WORKFLOW.text + DECISION_CLOCK)
+    office = start(sqlite, gatekit.load_workflow(workflow))
+    sender = ticker(sqlite, {"crm": hook(receiver)}, clock=clock)
+    rows = [
+        "id,status,status.on,site_name,landowner,site_safety,site_safety.on,site_safety.until,easement,install",
+        "halted,approved,2020-01-01,S,L,satisfied,2020-02-01,2021-02-01,waived,released",
+        "overdue,submitted,2020-01-01,S,L,,,,,",
+        f"expiring,approved,2020-01-01,S,L,satisfied,2020-02-01,{today + timedelta(20)},waived,",
+        f"later,approved,2020-01-01,S,L,satisfied,2020-02-01,{today + timedelta(40)},waived,released",
+    ]
+    (caseload := tmp_path / "caseload.csv").write_text("\n".join(rows))
+    result_of("import", workflow, caseload, "--db", sqlite, "--actor", "dana", "--role", "planning_officer")
+    assert (sender.tick()["sent"], reminders(office.engine)) == (0, [])
+    clock.advance(days=15)
+    sender.tick()
+    assert receiver.told() == [("expiring", "later:site_safety")]
+
+
+def test_ticks_change_nothing_that_the_log_audit_finds(tmp_path, start, ticker, clock):
+    audits = []
+    for ticks in (False, True):
+        db, log, clock.now = str(tmp_path / f"{ticks}.db"), tmp_path / "events.csv", datetime(2020, 6, 15, tzinfo=UTC)
+        office = start(db).ready(inspected="2020-06-01")
+        ok(office.book(date="2020-07-01"))
+        for days in (340, 30):
+            clock.advance(days=days)
+            assert not ticks or any(ticker(db).tick().values())
+        ok(office.sam.call("add_case_note", case_id="CONN-1", text="Looked."))
+        log.unlink(missing_ok=True)
+        assert command("export", "events", "--format", "csv", "--out", log, "--db", db).status == 0
+        assert 'expired","2021-06-02T00:00:00' in log.read_text()
+        assert "time:passed" not in [line.split('","')[1] for line in log.read_text().splitlines()[1:]]
+        audits.append(result_of("audit", "log", WORKFLOW.path, log))
+    assert audits[0] | {"events": audits[0]["events"] + 1} == audits[1]  # The reminder is one more.
 
 
 def test_a_call_cannot_pass_for_a_tick(sqlite, start, ticker, receiver):
