@@ -18,6 +18,7 @@ from gatekit.cli import (
     check,
     database,
     files,
+    intake,
     live,
     mcp,
     notices,
@@ -32,7 +33,22 @@ from gatekit.model.problems import LoadError
 
 _GROUPS = [
     module.app
-    for module in (start, files, check, authoring, run, play, audit, live, transfer, database, notices, serve, mcp)
+    for module in (
+        start,
+        files,
+        check,
+        authoring,
+        run,
+        play,
+        audit,
+        live,
+        intake,
+        transfer,
+        database,
+        notices,
+        serve,
+        mcp,
+    )
 ]
 
 
