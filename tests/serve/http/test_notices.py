@@ -10,9 +10,9 @@ from datetime import UTC, datetime
 import gatekit
 from gatekit.live.notices.ticker import Ticker
 from tests.live.notices.receivers import SECRET, Receiver, hook, write_settings
-from tests.live.office import WORKFLOW, Office, ok, wait_until
-from tests.serve.http.site import words
-from tests.support import ROOT
+from tests.live.office import FIELDS, WORKFLOW, Office, ok, wait_until
+from tests.serve.http.site import Site, words
+from tests.support import ROOT, workflow_from
 
 
 def test_the_server_journals_what_has_fallen_due_and_sends_it(tmp_path):
@@ -59,3 +59,14 @@ def test_a_cases_history_tells_what_a_tick_journalled(site):
     page = words(site.signed_in("sam").get("/case", params={"id": "CONN-1"}))
     assert "Evidence is expiring: Site safety certificate" in page
     assert all(each in page for each in ("Its last day: 1 Jun 2027", "By the clock", "satisfied → expired"))
+
+
+def test_a_hidden_case_has_no_letter(tmp_path):
+    workflow = workflow_from(WORKFLOW.text + "sees: {case_officer: case.landowner == actor.id}\n")
+    with Site(tmp_path / "cases.db", workflow) as site:
+        client, grounds = site.signed_in("sam"), {"status": "referred_back", "reason": "unsigned"}
+        for case_id, landowner in (("OWN", "sam"), ("OTHER", "another")):
+            office = site.office.approved(case_id, FIELDS | {"landowner": landowner})
+            ok(office.dana.call("set_condition", condition_id=f"{case_id}:easement", **grounds))
+        answers = [client.get("/letter", params={"id": f"{each}:easement"}) for each in ("OWN", "OTHER")]
+        assert [each.status_code for each in answers] == [200, 404]
