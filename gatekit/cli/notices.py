@@ -17,7 +17,7 @@ app = typer.Typer()
 _NOTICES_IN_A_TABLE = 200
 SettingsFile = Annotated[
     Path | None,
-    typer.Option("--settings", metavar="FILE", help="The deployment's settings: who is told what.", readable=False),
+    typer.Option("--settings", metavar="FILE", help="The deployment's settings: notices and sign-on.", readable=False),
 ]
 
 

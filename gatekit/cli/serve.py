@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import contextlib
 import ipaddress
+from collections.abc import Iterator
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Annotated
 
@@ -12,7 +14,7 @@ import typer
 from gatekit.cli.live import DEFAULT_DB, ActorName, Db, Role, WorkflowFile
 from gatekit.cli.notices import SettingsFile
 from gatekit.cli.output import AsJson, complain, print_json
-from gatekit.model.problems import Fault, LoadError, quote
+from gatekit.model.problems import Fault, LoadError, quote, suggest
 
 app = typer.Typer()
 token = typer.Typer(no_args_is_help=True, rich_markup_mode=None)
@@ -45,19 +47,28 @@ def serve(
     require_extra("serve", "gatekit serve", "fastapi", "python_multipart", "uvicorn")
     from gatekit.live.notices.ticker import Ticker
     from gatekit.loading.paths import load_workflow
+    from gatekit.loading.settings import load_settings
     from gatekit.report.terminal.notices import new_destination
     from gatekit.serve.http.app import listen, make_app, make_server, run
     from gatekit.serve.http.service import Service
 
     workflow = load_workflow(workflow_file)
     proxies = [_network(address) for address in proxy or ()]
-    with listen(host, port) as listener, Service(workflow, db, rate=rate) as service, Ticker(db, settings) as ticker:
+    sign_on = load_settings(settings, workflow)[0].sign_on if settings else None
+    if sign_on and not proxies:
+        cause = "the settings have 'sign_on', but no proxy is named whose headers could be believed"
+        raise LoadError.of("gatekit serve", cause, "Add --proxy ADDRESS.")
+    with (
+        listen(host, port) as listener,
+        Service(workflow, db, rate=rate, sign_on=sign_on) as service,
+        Ticker(db, settings) as ticker,
+    ):
         server = make_server(make_app(service), proxies)
         address, port = listener.getsockname()[:2]
         complain(f"Serving {workflow.name} at http://{f'[{address}]' if ':' in address else address}:{port}/")
         if not (ipaddress.ip_address(address).is_loopback or proxies):
             complain("Other machines can reach this, and tokens travel unencrypted. Put a TLS proxy in front of it.")
-        if all(each.revoked for each in service.tokens.all()):
+        if not sign_on and all(each.revoked or service.tokens.has_expired(each) for each in service.tokens.all()):
             complain("Nobody can get in yet. With the same --db, run: gatekit token make --actor NAME --role ROLE")
         for name in ticker.new_destinations:
             complain(new_destination(name))
@@ -93,23 +104,22 @@ def make(
         Path | None, typer.Argument(metavar="[WORKFLOW]", help="Needed only if the database is new.", readable=False)
     ] = None,
     db: Db = DEFAULT_DB,
+    expires: Annotated[
+        str | None, typer.Option(metavar="WHEN", help="A length of time, such as 90d or 12h, or its last day.")
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Make a token for one actor in one role, and print it. Only its hash is kept.
 
     Example: gatekit token make workflow.yaml --actor dana --role case_officer
     """
-    from gatekit.core.arguments import as_name
     from gatekit.live.engine import Engine
     from gatekit.live.reader import Reader
-    from gatekit.live.tokens import Tokens
+    from gatekit.live.tokens import Tokens, check_actor, read_expiry
     from gatekit.loading.paths import load_workflow
-    from gatekit.model.limits import ID_CHARACTERS
 
-    # The journal would show "dana " and "dana" alike.
-    if not actor or actor != actor.strip() or actor != as_name(actor) or len(actor) > ID_CHARACTERS:
-        advice = f"A name has 1 to {ID_CHARACTERS} visible characters, and no space at either end."
-        raise LoadError.of("--actor", f"{quote(actor)} is not a name", advice)
+    with _blaming("--actor"):
+        check_actor(actor)
     if workflow_file:
         workflow = load_workflow(workflow_file)
     else:
@@ -118,13 +128,28 @@ def make(
     if role not in workflow.roles:
         fault = Fault.unknown("role", role, workflow.roles)
         raise LoadError.of("--role", fault.cause, fault.suggestion)
+    with _blaming("--expires"):
+        ends = None if expires is None else read_expiry(expires, workflow.calendar, datetime.now(UTC))
     with Engine(workflow, db=db), contextlib.closing(Tokens(db)) as tokens:
-        made, secret = tokens.add(actor, role)
+        made, secret = tokens.add(actor, role, ends)
     if as_json:
         print_json(made._asdict() | {"token": secret})
     else:
         print(secret)
-        complain(f"Token {made.id} is for {actor}, as {role}. Keep it safe: it cannot be shown again.")
+        until = f", until {_minute(made.expires)} UTC" if ends else ""
+        complain(f"Token {made.id} is for {actor}, as {role}{until}. Keep it safe: it cannot be shown again.")
+
+
+def _minute(stamp: str | None) -> str:
+    return (stamp or "")[:16].replace("T", " ")
+
+
+@contextlib.contextmanager
+def _blaming(option: str) -> Iterator[None]:
+    try:
+        yield
+    except Fault as fault:
+        raise LoadError.of(option, fault.cause, fault.suggestion) from None
 
 
 @token.command("list")
@@ -141,32 +166,45 @@ def list_tokens(db: Db = DEFAULT_DB, as_json: AsJson = False) -> None:
     if as_json:
         print_json([each._asdict() for each in kept])
         return
-    columns = table("Id", "Actor", "Role", "Made (UTC)", "Revoked (UTC)")
+    columns = table("Id", "Actor", "Role", "Made (UTC)", "Ends (UTC)")
     for each in kept:
-        times = (moment[:16].replace("T", " ") for moment in (each.created, each.revoked or ""))
-        columns.add_row(*map(text, (each.id, each.actor, each.role, *times)))
+        how = "revoked" if each.revoked else "expired" if tokens.has_expired(each) else "expires"
+        ends = f"{how} {_minute(each.revoked or each.expires)}" if each.revoked or each.expires else ""
+        columns.add_row(*map(text, (each.id, each.actor, each.role, _minute(each.created), ends)))
     console().print(columns if kept else "No tokens.")
 
 
 @token.command()
 def revoke(
-    token_id: Annotated[str, typer.Argument(metavar="ID", help="From `gatekit token list`, or the token itself.")],
+    token_id: Annotated[
+        str | None, typer.Argument(metavar="[ID]", help="From `gatekit token list`, or the token itself.")
+    ] = None,
+    actor: Annotated[str | None, typer.Option(metavar="NAME", help="Revoke every token of this actor.")] = None,
     db: Db = DEFAULT_DB,
     as_json: AsJson = False,
 ) -> None:
-    """Revoke a token. It stops working at once on every server, and its board sessions end.
+    """Revoke a token, or all of an actor's.
+
+    It stops working at once on every server, and its board sessions end.
 
     Example: gatekit token revoke 3f9a1c07be52
     """
     from gatekit.live.tokens import Tokens
 
+    if (token_id is None) == (actor is None):
+        raise LoadError.of("gatekit token revoke", "it takes either a token's id or --actor NAME", "Give one.")
     with contextlib.closing(Tokens(db)) as tokens:
-        by_secret = tokens.find(token_id)
-        revoked = tokens.revoke(by_secret.id if by_secret else token_id)
-    if revoked is None:
-        # It is not quoted, since it may be a secret.
-        raise LoadError.of("gatekit token revoke", "there is no such token", "See the ids with: gatekit token list")
+        if token_id is not None:
+            by_secret = tokens.find(token_id)
+            if (one := tokens.revoke(by_secret.id if by_secret else token_id)) is None:
+                advice = "See the ids with: gatekit token list"  # It is not quoted, since it may be a secret.
+                raise LoadError.of("gatekit token revoke", "there is no such token", advice)
+            revoked = [one]
+        elif not (revoked := tokens.revoke_actor(name := actor or "")):
+            actors = dict.fromkeys(each.actor for each in tokens.all())
+            raise LoadError.of("--actor", f"{quote(name)} has no token", suggest(name, actors))
     if as_json:
-        print_json(revoked._asdict())
-    else:
-        complain(f"Revoked {revoked.id}, which was for {revoked.actor}, as {revoked.role}.")
+        print_json(revoked[0]._asdict() if actor is None else [each._asdict() for each in revoked])
+        return
+    for each in revoked:
+        complain(f"Revoked {each.id}, which was for {each.actor}, as {each.role}.")

@@ -11,7 +11,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from gatekit.loading.schema import FORMAT_VERSION, check_version, validate
-from gatekit.loading.settings_schema import DestinationSpec, NoticesSpec, Settings, SmtpSpec
+from gatekit.loading.settings_schema import DestinationSpec, NoticesSpec, Settings, SignOnSpec, SmtpSpec
 from gatekit.loading.source import Place, Source
 from gatekit.model.problems import Fault, LoadError, quote
 from gatekit.model.workflow import Workflow
@@ -20,6 +20,7 @@ OWNER = "owner"
 _KEY_BYTES = range(24, 65)
 _ADDRESS = re.compile(r"[\w!#$%&'*+/=?^`{|}~-]+(\.[\w!#$%&'*+/=?^`{|}~-]+)*@[a-zA-Z\d-]+(\.[a-zA-Z\d-]+)*", re.ASCII)
 _HOST = re.compile(r"[\w-]{1,63}(\.[\w-]{1,63})*\.?|[\da-fA-F:.]*:[\da-fA-F:.]*", re.ASCII)
+_HEADER = re.compile(r"[A-Za-z][A-Za-z0-9_-]*")
 _VARIABLE = re.compile(r"[A-Z_][A-Z\d_]*")
 
 
@@ -34,10 +35,12 @@ def load_settings(path: Path, workflow: Workflow) -> tuple[Settings, Secrets]:
     """For one workflow, with the secrets from the environment. Raises `LoadError`, which lists every problem."""
     source = Source.read(path)
     if isinstance(source.data, dict) and "workflow" in source.data:
-        raise LoadError.of(path, "this is not a settings file", "Give one that has the key 'notices'.")
+        raise LoadError.of(path, "this is not a settings file", "Give one that has the key 'notices' or 'sign_on'.")
     settings = _read(source)
     place = source.top / "notices"
     _check_names(place, settings.notices, workflow)
+    for group, roles in settings.sign_on.groups.items() if settings.sign_on else ():
+        (source.top / "sign_on" / "groups" / group).all_known("role", roles, workflow.roles)
     secrets = _secrets(place, settings.notices)
     source.raise_problems()
     return settings, secrets
@@ -64,7 +67,21 @@ def _read(source: Source) -> Settings:
     for name in notices.destinations if not source.problems else ():
         if not any(name in route.to for route in notices.routes):
             (place / "destinations" / name).report(f"no route leads to {name!r}", "Name it in a route's 'to'.")
+    if settings.sign_on:
+        _check_sign_on(source.top / "sign_on", settings.sign_on)
     return settings
+
+
+def _check_sign_on(place: Place, sign_on: SignOnSpec) -> None:
+    for key, header in (("user_header", sign_on.user_header), ("groups_header", sign_on.groups_header)):
+        if not _HEADER.fullmatch(header):
+            (place / key).report(f"{quote(header)} is not a header's name", "Write one such as X-Forwarded-Email.")
+    if sign_on.user_header.lower() == sign_on.groups_header.lower():
+        (place / "groups_header").report("the user and the groups need a header each", "Name another.")
+    for group in sign_on.groups:
+        if not group or group != group.strip() or sign_on.groups_separator in group:
+            advice = f"A group has no {sign_on.groups_separator!r}, which is the separator, and no space at either end."
+            (place / "groups" / group).report(f"no header could name the group {quote(group)}", advice)
 
 
 def _check_address(place: Place, address: str) -> None:

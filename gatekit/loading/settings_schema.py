@@ -65,9 +65,25 @@ class NoticesSpec(Part):
     routes: list[RouteSpec] = []
 
 
+class SignOnSpec(Part):
+    """Takes the board's users from the headers of a sign-on proxy, which must be named with --proxy."""
+
+    user_header: Words
+    """The header that names the user, such as X-Forwarded-Email. The proxy must never pass on a browser's own."""
+    groups_header: Words
+    """The header that lists the user's groups, such as X-Forwarded-Groups. The same holds for it."""
+    groups_separator: str = Field(",", min_length=1, max_length=1)
+    """The character between two groups."""
+    groups: dict[str, Annotated[Texts, Field(min_length=1)]] = Field(min_length=1)
+    """For each group, spelt exactly as the proxy gives it, the role or roles of its members."""
+
+
 class Settings(Part):
     """A gatekit deployment's settings. Secrets are not in it: it names the environment variables that hold them."""
+
+    never_empty = frozenset({"sign_on"})
 
     gatekit: int
     """The format version."""
     notices: NoticesSpec = Field(default_factory=NoticesSpec)
+    sign_on: SignOnSpec | None = None

@@ -150,6 +150,10 @@ class Database(ABC):
         """A connection for what can be built again. It has a write lock of its own, and does not wait for the disk."""
 
     @abstractmethod
+    def for_sessions(self) -> Database:
+        """A connection for the board's sessions. It has a third write lock, and waits for the disk."""
+
+    @abstractmethod
     def create_text_table(self, name: str) -> None:
         """With a `rowid`, and `words` that `LIKE '%...%'` finds by index wherever the database can do that."""
 

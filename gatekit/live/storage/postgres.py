@@ -78,10 +78,10 @@ def _unless_silent(exchange: PQGen[_T], seconds: float) -> PQGen[_T]:
 class Postgres(Database):
     errors = psycopg.Error
 
-    def __init__(self, url: str, *, durable: bool = True) -> None:
+    def __init__(self, url: str, *, durable: bool = True, lock: bytes = b"kit") -> None:
         super().__init__()
         self._url, self._session = url, _SESSION if durable else _INDEX_SESSION
-        self._lock = int.from_bytes(b"kit" if durable else b"idx")
+        self._lock = int.from_bytes(lock)
         self._settings: dict[str, Any] = {**_CONNECTION, **_parse(url), "client_encoding": "utf8"}
         user, host, port, dbname = (self._settings.get(part, "") for part in ("user", "host", "port", "dbname"))
         self.name = f"postgresql://{user and f'{user}@'}{host}{port and f':{port}'}/{dbname}"
@@ -178,7 +178,10 @@ class Postgres(Database):
         pass  # The server's administrator has made the database.
 
     def for_index(self) -> Database:
-        return Postgres(self._url, durable=False)
+        return Postgres(self._url, durable=False, lock=b"idx")
+
+    def for_sessions(self) -> Database:
+        return Postgres(self._url, lock=b"ses")
 
     def create_text_table(self, name: str) -> None:
         self.run(f"CREATE TABLE {name} (rowid BIGINT PRIMARY KEY, words TEXT NOT NULL)")

@@ -69,18 +69,31 @@ def create(database: Database) -> None:
         database.run(statement.format(seq=seq, **database.types))
     write_meta(database, "schema_version", str(VERSION))
     _add_times(database)
+    _add_expiry(database)
 
 
 def complete(database: Database) -> None:
     """Adds what a database of an earlier release lacks."""
     if "times" not in read_meta(database):
         _add_times(database)
+    if not has_expiry(database):
+        _add_expiry(database)
 
 
 def _add_times(database: Database) -> None:
     for statement in _TIMES:
         database.run(statement.format(**database.types))
     write_meta(database, "times", "in gatekit_rows")
+
+
+def has_expiry(database: Database) -> bool:
+    return "expiry" in read_meta(database)
+
+
+def _add_expiry(database: Database) -> None:
+    """The first release leaves the column alone, and cannot find a token that has one: see `live/tokens.py`."""
+    database.run("ALTER TABLE gatekit_tokens ADD COLUMN expires TEXT")
+    write_meta(database, "expiry", "in gatekit_tokens")
 
 
 def has_outbox(database: Database) -> bool:

@@ -143,7 +143,10 @@ class Sqlite(Database):
                 time.sleep(0.01)
 
     def for_index(self) -> Database:
-        return _IndexFile(os.path.realpath(self._path))
+        return _SideFile(os.path.realpath(self._path), "index", durable=False)
+
+    def for_sessions(self) -> Database:
+        return _SideFile(os.path.realpath(self._path), "sessions", durable=True)
 
     def create_text_table(self, name: str) -> None:
         try:
@@ -171,11 +174,11 @@ class Sqlite(Database):
         return _code(error) in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_CONSTRAINT) or str(error).startswith(signs)
 
 
-class _IndexFile(Sqlite):
-    """Beside a database. It holds words from the documents, so nobody may read it who cannot read that."""
+class _SideFile(Sqlite):
+    """Beside a database, since a file has one write lock. It holds users' words, so it has the same permissions."""
 
-    def __init__(self, database: str) -> None:
-        super().__init__(f"{database}-index", create=True, durable=False)
+    def __init__(self, database: str, suffix: str, *, durable: bool) -> None:
+        super().__init__(f"{database}-{suffix}", create=True, durable=durable)
         self._database = database
 
     def _connect(self) -> None:

@@ -24,7 +24,7 @@ from gatekit.serve.http import limits
 from gatekit.serve.http.bodies import Form, read_form
 from gatekit.serve.http.replies import Refusal, faults_as
 from gatekit.serve.http.service import Service
-from gatekit.serve.http.sessions import Notice, Session, cookie_name, signed_in
+from gatekit.serve.http.sessions import Notice, Session
 
 _OUR_PAGE = re.compile(r"/(?:[a-z]+)?(?:\?[!-~]*)?")
 _PLACE = re.compile(r"[\w-]{1,100}", re.ASCII)
@@ -36,6 +36,7 @@ def form_routes(service: Service) -> APIRouter:
 
     @router.get("/sign-in")
     async def sign_in_page(request: Request) -> Response:
+        service.authenticator.recognise(request)
         return page(request, workflow, "sign_in.html", {"message": "", "next": "/", "kept": None})
 
     @router.post("/sign-in")
@@ -43,23 +44,19 @@ def form_routes(service: Service) -> APIRouter:
         form = await read_form(request)
         onward = form.get("next") if _OUR_PAGE.fullmatch(form.get("next")) else "/"
         try:
-            session = await service.authenticator.sign_in(request, form.get("token"))
+            visitor = await service.authenticator.sign_in(request, form.get("token"), form.get("role"))
         except Refusal as refusal:
             values = {"message": str(refusal), "next": onward, "kept": form.get("kept") or None}
             return page(request, workflow, "sign_in.html", values, refusal.status, refusal.headers)
-        if kept := unpacked(form.get("kept")):
-            token = await anyio.to_thread.run_sync(service.tokens.get, session.token_id)
-            if token and token.actor == kept.get("actor"):
-                onward = _leave_notice(session, kept, _not_done(kept, _SEND_AGAIN))
-        return signed_in(request, session, onward)
+        if (kept := unpacked(form.get("kept"))) and visitor.token.actor == kept.get("actor"):
+            onward = _leave_notice(visitor.session, kept, _not_done(kept, _SEND_AGAIN))
+        return RedirectResponse(onward, 303)
 
     @router.post("/sign-out")
     async def sign_out(request: Request) -> Response:
         await _own_form(request)
-        service.authenticator.sessions.end(request.state.visitor.session)
-        response = RedirectResponse("/sign-in", 303)
-        response.delete_cookie(cookie_name(request), httponly=True)
-        return response
+        await service.authenticator.sessions.end(request.state.visitor.session)
+        return RedirectResponse("/sign-in", 303)
 
     @router.post("/act")
     async def act(request: Request) -> Response:

@@ -154,6 +154,7 @@ def page(
     shared = {
         "workflow": workflow,
         "visitor": visitor,
+        "signed_on": getattr(request.state, "signed_on", None),
         "notice": notice,
         "sections": _sections(request.scope["path"]),
         "unit": None,

@@ -1,10 +1,10 @@
 """Signing in by a link. Only the demo's server has this route, and only its own temporary database knows the tokens."""
 
 from fastapi import APIRouter, Request, Response
+from starlette.responses import RedirectResponse
 
 from gatekit.serve.http.replies import Refusal
 from gatekit.serve.http.service import Service
-from gatekit.serve.http.sessions import signed_in
 
 
 def link_routes(service: Service) -> APIRouter:
@@ -14,6 +14,7 @@ def link_routes(service: Service) -> APIRouter:
     async def sign_in_by_link(request: Request, demo: str = "") -> Response:
         if not demo:
             raise Refusal(401, "Open one of the links that gatekit demo --board printed.")
-        return signed_in(request, await service.authenticator.sign_in(request, demo), "/")
+        await service.authenticator.sign_in(request, demo)
+        return RedirectResponse("/", 303)
 
     return router

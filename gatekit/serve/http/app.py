@@ -19,6 +19,7 @@ from gatekit.serve.board.pages import page_routes
 from gatekit.serve.http import openapi
 from gatekit.serve.http.api import api_routes
 from gatekit.serve.http.guard import Guard
+from gatekit.serve.http.proxies import BehindProxies
 from gatekit.serve.http.replies import Refusal, json_response
 from gatekit.serve.http.service import Service
 
@@ -86,18 +87,17 @@ def listen(host: str, port: int, command: str = "gatekit serve", options: str = 
 
 
 def make_server(app: FastAPI, proxies: list[str]) -> uvicorn.Server:
-    """X-Forwarded-For and X-Forwarded-Proto are believed only from `proxies`."""
+    """X-Forwarded-For, X-Forwarded-Proto and a sign-on proxy's headers are believed only from `proxies`."""
     # It warns of each malformed form, which the sender is told of anyway.
     logging.getLogger("python_multipart").setLevel(logging.CRITICAL)
     config = uvicorn.Config(
-        app,
+        BehindProxies(app, proxies) if proxies else app,
         ws="none",
         lifespan="off",
         log_level="error",
         access_log=False,
         server_header=False,
-        proxy_headers=bool(proxies),
-        forwarded_allow_ips=proxies,
+        proxy_headers=False,
         timeout_graceful_shutdown=_SECONDS_TO_FINISH,
     )
     return uvicorn.Server(config)

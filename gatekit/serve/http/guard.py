@@ -53,8 +53,9 @@ class Guard:
         if scope["type"] == "lifespan":
             await self._app(scope, receive, send)
         elif scope["type"] == "http":
+            request, sessions = Request(scope), self._service.authenticator.sessions
             with waiting.from_now():
-                await self._serve(Request(scope), receive, _with_headers(send))
+                await self._serve(request, receive, sessions.keeping(request, _with_headers(send)))
 
     async def _serve(self, request: Request, receive: Receive, send: Send) -> None:
         path = request.scope["path"]

@@ -13,12 +13,14 @@ import anyio
 
 from gatekit.core.events import Reply
 from gatekit.evidence.files import documents_in
-from gatekit.live.engine import Clock, Engine
+from gatekit.live.engine import Clock, Engine, time_source
 from gatekit.live.reader import Reader
+from gatekit.live.sessions import SessionStore
 from gatekit.live.storage import waiting
 from gatekit.live.storage.database import StoreError
 from gatekit.live.storage.store import Location
 from gatekit.live.tokens import Token, Tokens
+from gatekit.loading.settings_schema import SignOnSpec
 from gatekit.model.expressions import Actor
 from gatekit.model.problems import LoadError
 from gatekit.model.workflow import Workflow
@@ -45,7 +47,7 @@ def seen_by(token: Token | None) -> Iterator[None]:
 
 
 class Service:
-    """`clock` is the engine's, and `timer` gives the seconds for rates and sessions. It must never step back."""
+    """`clock` is for cases, tokens and sessions. `timer` gives the seconds for rates, and must never step back."""
 
     def __init__(
         self,
@@ -55,13 +57,16 @@ class Service:
         rate: int,
         clock: Clock | None = None,
         timer: Callable[[], float] = time.monotonic,
+        sign_on: SignOnSpec | None = None,
     ) -> None:
         self.workflow = workflow
         self.engine = Engine(workflow, db=db, clock=clock)
         self.reader = Reader(db, workflow, clock=clock, viewer=_viewer.get)
-        self.tokens = Tokens(db)
+        now = time_source(workflow, clock)
+        self.tokens = Tokens(db, now)
+        self._sessions = SessionStore(db, (lambda: now().timestamp()) if clock else None)
         self._health_reader = Reader(db, workflow)
-        self.authenticator = Authenticator(workflow, self.tokens, rate, timer)
+        self.authenticator = Authenticator(workflow, self.tokens, self._sessions, rate, timer, sign_on)
         self._timer = timer
         self._health = (-math.inf, True)
         # Each kind of work that can be slow has threads of its own, which leaves the common ones to reads.
@@ -73,7 +78,7 @@ class Service:
         return self
 
     def __exit__(self, *_: object) -> None:
-        for each in (self.engine, self.reader, self.tokens, self._health_reader):
+        for each in (self.engine, self.reader, self.tokens, self._sessions, self._health_reader):
             each.close()
 
     async def call(

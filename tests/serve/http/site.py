@@ -17,9 +17,11 @@ ROLES = {"dana": "planning_officer", "sam": "case_officer"}
 
 
 class Site:
-    def __init__(self, db, workflow=WORKFLOW, rate=100_000, roles=ROLES):
+    def __init__(self, db, workflow=WORKFLOW, rate=100_000, roles=ROLES, **options):
         self.db, self.clock = db, Clock()
-        self.service = Service(workflow, db, rate=rate, clock=self.clock, timer=lambda: self.clock().timestamp())
+        self.service = Service(
+            workflow, db, rate=rate, clock=self.clock, timer=lambda: self.clock().timestamp(), **options
+        )
         self.app = make_app(self.service)
         self.office = Office(self.service.engine)
         self.tokens = {actor: self.service.tokens.add(actor, role) for actor, role in roles.items()}

@@ -82,7 +82,7 @@ def test_a_timer_that_steps_back_takes_nothing_from_a_rate(site):
 
 
 @pytest.mark.parametrize("step", [-86_400, 86_400])
-def test_the_machines_clock_moves_no_rate_and_no_session(tmp_path, monkeypatch, step):
+def test_the_machines_clock_moves_no_rate(tmp_path, monkeypatch, step):
     with Service(WORKFLOW, tmp_path / "cases.db", rate=3) as service:
         assert service._timer is time.monotonic
         client = TestClient(make_app(service), follow_redirects=False)
