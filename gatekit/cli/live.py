@@ -274,6 +274,7 @@ def show(
             return
         with reader.at_case(case) as (view, shown):
             workflow = view.workflow
+        del shown["row_versions"]  # Only the board's forms use them.
         if unit is not None:
             shown = narrowed(workflow, shown, choose_unit(workflow, shown, unit))
     if as_json:

@@ -97,18 +97,28 @@ def export(
     out: Annotated[Path, typer.Option(metavar="FILE", help="Where to write it.", readable=False)],
     format: Annotated[Format | None, typer.Option("--format", help="By default, as --out ends, or else csv.")] = None,
     db: Db = DEFAULT_DB,
+    actor: Annotated[str | None, typer.Option(metavar="NAME", help="With --role, write only what they see.")] = None,
+    role: Annotated[str | None, typer.Option("--role", metavar="ROLE", help="One of the workflow's roles.")] = None,
 ) -> None:
     """Write the cases, their conditions or their events as CSV, XLSX or XES.
 
     Example: gatekit export events --format xes --out events.xes
     """
+    from gatekit.core.arguments import as_name
     from gatekit.live.reader import Reader
     from gatekit.loading.files import replacing
+    from gatekit.model.expressions import Actor
     from gatekit.report.exports import live
 
     form = format or Format.__members__.get(out.suffix.lower()[1:], Format.csv)
-    with contextlib.closing(Reader(db)) as reader:
+    if (actor is None) != (role is None):
+        raise LoadError.of("gatekit export", "--actor and --role go together", "Give both, or neither to write all.")
+    viewer = Actor(as_name(actor), role) if role is not None else None
+    with contextlib.closing(Reader(db, viewer=lambda: viewer)) as reader:
         _check_destination(out, db)
+        if role not in (None, *reader.workflow.roles):
+            fault = Fault.unknown("role", str(role), reader.workflow.roles)
+            raise LoadError.of("--role", fault.cause, fault.suggestion)
         try:
             with replacing(out) as file:
                 rows, notes = live.export(reader, what.value, form.value, file)

@@ -19,7 +19,7 @@ from gatekit.core.events import Error
 from gatekit.core.sight import shown
 from gatekit.evidence.facts import reading_of
 from gatekit.model.problems import Fault, counted, listed, quote
-from gatekit.model.tables import CLOCKS_MARK, LIFECYCLE_TABLES, MARK, OWNER_MARK, Record
+from gatekit.model.tables import BUILT_IN_TABLES, CLOCKS_MARK, MARK, OWNER_MARK, Record
 from gatekit.model.tools import Tool
 from gatekit.model.workflow import Workflow
 
@@ -127,7 +127,7 @@ def _subjects(call: Call, tool: Tool) -> Iterator[tuple[str, Record]]:
     files = [view.case_file(case_id) for case_id in cases if case_id and view.get("cases", case_id)]
     yield from (each for each in rows if each[0] == "documents")
     yield from (("cases", file.case) for file in files)
-    yield from parts
+    yield from rows
     yield from (("actions", row) for file in files for row in file.actions.values() if _is_work_of(workflow, tool, row))
 
 
@@ -139,10 +139,13 @@ def _told(step: _Step) -> str | None:
     table, before, after = (step.change[name] for name in ("table", "before", "after"))
     if after is None:
         return None
+    if table not in BUILT_IN_TABLES:
+        changed = [f"{name} to {after[name]}" for name in after if before and before.get(name) != after[name]]
+        return f"{step.actor} {f'set its {listed(changed)}' if changed else 'made it'} at {step.at}"
     if step.actor is None:
         has_moved = before["status"] != after["status"]
         return f"it became {after['status']}{_reason(after)} at {step.at}" if has_moved else None
-    deed = _deed(before, after) if table in LIFECYCLE_TABLES else _document_deed(before, after)
+    deed = (_document_deed if table == "documents" else _deed)(before, after)
     return f"{step.actor} {deed} at {step.at}"
 
 
@@ -153,7 +156,7 @@ def _reason(row: Record) -> str:
 def _deed(before: Record | None, after: Record) -> str:
     if before is None:
         return "made it"
-    if before["status"] != after["status"]:
+    if before.get("status") != after.get("status"):
         return f"set it to {after['status']}{_reason(after)}"
     if before.get(OWNER_MARK) != after.get(OWNER_MARK):
         return f"assigned it to {after.get(OWNER_MARK) or 'nobody'}"

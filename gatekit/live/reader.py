@@ -189,19 +189,20 @@ class Reader:
     def case(self, case_id: str) -> Json:
         """What `get_case` shows, with all that `cases` does."""
         with self._store.reading:
-            case: Json = thaw(self._case(self._present(case_id), case_id))
+            case: Json = thaw(self._case(self._present(case_id), case_id)[0])
             return case
 
     @contextlib.contextmanager
     def at_case(self, case_id: str) -> Iterator[tuple[Draft, Json]]:
-        """At one moment: the world, and what `case` gives, with `rows` from each of the workflow's own tables."""
+        """At one moment: the world, and what `case` gives, with its own tables' `rows` and `row_versions`."""
         with self._store.reading:
             view, world = self._present(case_id), self._store.world
-            case = self._case(view, case_id)
+            case, versions = self._case(view, case_id)
             rows = {table: world.rows_of_case(table, case_id) for table in view.workflow.spec.tables}
-            yield view, case | {"rows": rows}
+            of_rows = {table: {row["id"]: versions.of(table, row) for row in each} for table, each in rows.items()}
+            yield view, case | {"rows": rows, "row_versions": of_rows}
 
-    def _case(self, view: Draft, case_id: str) -> Json:
+    def _case(self, view: Draft, case_id: str) -> tuple[Json, Versions]:
         self._need(view, "cases", case_id)
         case = views.whole_case(view, case_id) | standing(view, self._store.world, case_id)
         versions, row = Versions(view, self._store.history, case_id), view.case_file(case_id).case
@@ -211,7 +212,7 @@ class Reader:
             ]
         case["version"] = versions.of("cases", row)
         ahead = view.at if view.now == view.floor(case_id) and view.now > self._now(None) else None
-        return case | {"unfinished": self._unfinished(view).get(case_id, []), "dated_ahead": ahead}
+        return case | {"unfinished": self._unfinished(view).get(case_id, []), "dated_ahead": ahead}, versions
 
     def history(self, case_id: str | None = None, *, after: int = 0, unfinished: bool = False) -> Iterator[Entry]:
         """Events, oldest first. One with bound work says what came of it in `work`: done, failed or unfinished."""

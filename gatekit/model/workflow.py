@@ -247,6 +247,11 @@ class Workflow:
             return self.conditions[kind]
         return self.added_like(row["like"]) if row.get("like") in self.conditions else self.added_condition
 
+    def is_outsider(self, role: str) -> bool:
+        """Whether a role sees only some cases and decides nothing on them, as an applicant does."""
+        kinds: list[Case | Condition | Action] = [self.case, *self.conditions.values(), *self.actions.values()]
+        return role in self.sees and not any(role in roles for kind in kinds for roles in kind.by_call.values())
+
     def entering(self, status: str) -> Mapping[str, bool]:
         """The mark that a case takes with this status."""
         return {APPROVED_MARK: True} if self.marks_approval and status in self.case.lifecycle.after_approval else {}

@@ -102,3 +102,13 @@ def test_versions_are_the_same_in_memory(office, versions, clock):
     seen = versions()[SAFETY]
     ok(other.sam.call_if(seen, "set_condition", **REFER))
     assert code(other.dana.call_if(seen, "set_condition", **ACCEPT)) == "stale"
+
+
+def test_a_booking_that_somebody_else_has_moved_is_stale(start, db, clock, closing):
+    office = start(db).ready()
+    move = {"booking_id": ok(office.book())["id"], "date": "2026-07-09"}
+    with closing(Reader(db, clock=clock)).at_case("CONN-1") as (_, case):
+        seen = case["row_versions"]["crew_bookings"][move["booking_id"]]
+    ok(office.sam.call_if(seen, "move_booking", **move))
+    late = office.dana.call_if(seen, "cancel_booking", booking_id=move["booking_id"])
+    assert "sam set its date to 2026-07-09" in late["error"]["message"]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -64,4 +65,6 @@ def _in_order(reader: Reader) -> list[Record]:
 
 def _place(document_id: str) -> str:
     """From the id, so that a refused form's text goes back to its own row, however the inbox has changed."""
+    if re.fullmatch(r"documents-[0-9]+", document_id):
+        return document_id
     return f"document-{hashlib.sha256(document_id.encode(errors='replace')).hexdigest()[:12]}"

@@ -28,7 +28,7 @@ class Offer:
     fixed: dict[str, str]
     choices: dict[str, list[Choice]]
     versions: dict[str, str]
-    """Of each condition and action that can be chosen, since the one that is chosen is the call's subject."""
+    """Of each row that can be chosen, since the one that is chosen is the call's subject."""
 
     @property
     def is_live(self) -> bool:
@@ -65,7 +65,10 @@ def offers(names: Names, case: Json, role: str, unit: Unit | None) -> Iterator[O
                 fixed[name] = unit[1]
             else:
                 choices[name] = [Choice(str(each), str(each)) for each in case["fields"][field]]
-        offer = Offer(tool, fixed, choices, {row["id"]: row["version"] for row in parts})
+        versions = {row["id"]: row["version"] for row in parts}
+        for table in (tables[name] for name in choices if tables.get(name) in case["row_versions"]):
+            versions |= {row["id"]: case["row_versions"][table][row["id"]] for row in rows[table]}
+        offer = Offer(tool, fixed, choices, versions)
         if (fixed or choices) and all(choices.values()) and (offer.is_live or not has_ended):
             yield offer
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any, NamedTuple
 
+from gatekit.live.caseload.queries import Filters
 from gatekit.live.caseload.work import Item, Kind
 from gatekit.live.one_unit import unit_of
 from gatekit.live.reader import Reader
@@ -16,6 +17,7 @@ from gatekit.model.workflow import Workflow
 from gatekit.report.tones import Tone
 from gatekit.serve.board.case import case_page
 from gatekit.serve.board.inbox import place_in_inbox
+from gatekit.serve.board.listing import cases_page
 from gatekit.serve.board.names import page_of
 from gatekit.serve.board.rendering import PAGE_ROWS, link, words
 from gatekit.wording.values import singular
@@ -64,6 +66,7 @@ def worklist_page(reader: Reader, token: Token, *, mine: bool, kind: str, after:
         "counts": own if mine else everyones,
         "totals": (sum(everyones.values()), sum(own.values())),
         "today": today,
+        "needed": cases_page(reader, Filters("blocked"), "") if workflow.is_outsider(token.role) else None,
     }
 
 

@@ -15,7 +15,8 @@ import gatekit
 from gatekit.live.verify import verify
 from gatekit.model.problems import LoadError
 from tests.live.office import WORKFLOW, certificate, code, ok
-from tests.serve.http.site import Site, call, marks
+from tests.running import command
+from tests.serve.http.site import Site, call, marks, words
 
 ROLES = {"dana": "planning_officer", "sam": "case_officer", "ann": "applicant", "bob": "applicant"}
 SEARCHING = """
@@ -263,6 +264,22 @@ def test_an_officers_inbox_document_stays_hidden_when_it_supersedes_or_is_accept
             )
             == []
         )
+
+
+@pytest.mark.parametrize("what", ["cases", "conditions", "events"])
+def test_an_export_has_only_what_its_reader_sees(world, tmp_path, what):
+    export = ("export", what, "--db", world.site.db, "--out", out := tmp_path / "out.csv")
+    assert command(*export, "--actor", "ann", "--role", "applicant").status == 0
+    assert set(re.findall("A-1|B-1|bob", out.read_text("utf-8"))) == {"A-1"}
+    assert command(*export, "--actor", "ann", "--role", "aplicant").status == 2
+
+
+def test_an_applicants_first_page_says_what_is_still_needed(tmp_path):
+    with Site(tmp_path / "cases.db", workflow_in(tmp_path), roles=ROLES) as site:
+        site.office.approved("A-1", {"site_name": "S", "landowner": "L", "applicant": "ann"}).approved("B-1")
+        ok(site.office.dana.call("set_condition", condition_id="A-1:easement", status="waived", note="Ours."))
+        assert "What is still needed A-1 Site safety certificate Open a case" in words(site.signed_in("ann").get("/"))
+        assert "still needed" not in words(site.signed_in("sam").get("/"))
 
 
 def test_a_document_that_was_filed_on_the_wrong_case_takes_its_history_away(world):
