@@ -14,7 +14,6 @@ from gatekit.core import cases
 from gatekit.core.call import Call
 from gatekit.core.case_rows import NOTHING, CaseRow, Stated
 from gatekit.core.clocks import clocks_of, in_step
-from gatekit.core.concerned import cases_changed
 from gatekit.core.dependants import dependants
 from gatekit.core.draft import Draft
 from gatekit.core.due import changed_due
@@ -42,8 +41,8 @@ class _Dated(NamedTuple):
     stated: Stated
 
 
-def import_case(world: World, workflow: Workflow, actor: Actor, row: CaseRow, now: datetime, source: Record) -> Event:
-    """Commits the event. Raises `Fault`, and commits nothing, if the row cannot be a case.
+def plan_import(world: World, workflow: Workflow, actor: Actor, row: CaseRow, now: datetime, source: Record) -> Event:
+    """The event, which is not yet committed. Raises `Fault` if the row cannot be a case.
 
     The row must have passed `faults_in`, and the cases that it is linked to must exist. `source` says where it is from.
     """
@@ -73,7 +72,6 @@ def import_case(world: World, workflow: Workflow, actor: Actor, row: CaseRow, no
     }
     if workflow.moves_unprompted:
         event["next_due"] = changed_due(world, draft)
-    world.commit(event, {row.id: None} | cases_changed(workflow, event["changes"]), now)
     return event
 
 

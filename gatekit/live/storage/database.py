@@ -105,9 +105,6 @@ class Database(ABC):
         parts = (items[start : start + _MOST_VALUES] for start in range(0, len(items), _MOST_VALUES))
         return [row for part in parts for row in self.all(sql.format(",".join("?" * len(part))), [*values, *part])]
 
-    def expect_growth(self) -> None:  # noqa: B027
-        """Says that this transaction may make the tables many times larger."""
-
     def from_json(self, text: Any, needs: frozenset[str]) -> Any:
         try:
             value = json.loads(text)

@@ -162,10 +162,6 @@ class Postgres(Database):
             with contextlib.suppress(psycopg.Error):
                 cursor.close()
 
-    def expect_growth(self) -> None:
-        """A plan that scans a small table would be kept to the end, however large that had become."""
-        self.run("SET LOCAL enable_seqscan = off")
-
     def tables(self) -> set[str]:
         """Only gatekit's, which may share a database with others."""
         visible = "relkind = 'r' AND starts_with(relname, 'gatekit_') AND pg_table_is_visible(oid)"

@@ -14,10 +14,11 @@ from typing import Any, cast
 from gatekit.core.arguments import as_name
 from gatekit.core.call import need
 from gatekit.core.case_rows import CaseRow, differences, row_of
+from gatekit.core.concerned import cases_changed
 from gatekit.core.draft import Draft
 from gatekit.core.events import Event
 from gatekit.core.import_rules import check_importer, faults_in
-from gatekit.core.importing import import_case
+from gatekit.core.importing import plan_import
 from gatekit.core.present import present
 from gatekit.core.sight import restrict, shown
 from gatekit.live.engine import Clock, refuse_unenforced, time_source
@@ -38,6 +39,8 @@ from gatekit.model.workflow import Workflow
 
 _MOST_DIFFERENCES = 5
 _SECONDS_IDLE = 10
+_TUNED_AT = (256, 4_096, 65_536)
+"""After so many cases. A query that was planned for a nearly empty table would otherwise go on scanning it."""
 
 
 def import_cases(
@@ -72,7 +75,6 @@ def import_cases(
         store = stack.enter_context(rehearsal(db, workflow) if dry_run else contextlib.closing(Store(db, workflow)))
         with store.writing:
             pulse.store = store
-            store.database.expect_growth()
             run = _Import(store, actor, time_source(workflow, clock)(), remarks, waiting, rows.bad_ids)
             for line, row in rows:
                 run.add(line, row)
@@ -183,12 +185,15 @@ class _Import:
             return False
         try:
             source = {"file": self._file_name, "line": line}
-            event = import_case(self._world, self._workflow, self._actor, row, self._now, source)
+            event = plan_import(self._world, self._workflow, self._actor, row, self._now, source)
         except Fault as fault:
             self._refuse(line, row, fault)
             return False
+        self._world.commit(event, {row.id: None} | cases_changed(self._workflow, event["changes"]), self._now)
         self._store.append(cast(Entry, event))
         self._count(row, event)
+        if self.counts["imported"] in _TUNED_AT:
+            self._store.database.tune("gatekit_rows", "gatekit_lookups")
         return True
 
     def _count(self, row: CaseRow, event: Event) -> None:

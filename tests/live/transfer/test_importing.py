@@ -234,6 +234,7 @@ def test_an_import_that_is_interrupted_keeps_nothing(sites, db, monkeypatch):
 
     sites.db, seen = db, []
     monkeypatch.setattr(importing, "_SECONDS_IDLE", 0)
+    monkeypatch.setattr(importing, "_TUNED_AT", (2,))
     with pytest.raises(KeyboardInterrupt):
         sites.load(table(*(SITE | {"id": f"S-{n}"} for n in range(120))), progress=interrupt)
     assert sites.ids() == []
