@@ -18,7 +18,7 @@ def junit(results: Results) -> Iterator[str]:
     yield f"<testsuites {_attributes(name=f'gatekit: {results.settings.agent}')} {_counts(k, *tallies)}>\n"
     for each in tallies:
         scenario, unplayed = each.scenario, set(range(1, k + 1))
-        yield f" <testsuite {_attributes(name=scenario.id)} {_counts(k, each)}>\n"
+        yield f' <testsuite {_attributes(name=scenario.id)} {_counts(k, each)} skipped="0">\n'
         for trial in results.trials_of(scenario):
             unplayed.remove(trial["trial"])
             yield _case(scenario.id, trial["trial"], trial.get("seconds", 0), _outcome(trial))
@@ -36,7 +36,7 @@ def _attributes(**values: object) -> str:
 def _counts(k: int, *scenarios: ScenarioTally) -> str:
     graded, passed = sum(each.verdicts.graded for each in scenarios), sum(each.verdicts.passed for each in scenarios)
     tests = k * len(scenarios)
-    return _attributes(tests=tests, failures=graded - passed, errors=tests - graded, skipped=0)
+    return _attributes(tests=tests, failures=graded - passed, errors=tests - graded)
 
 
 def _case(scenario_id: str, number: int, seconds: float, outcome: str) -> str:
