@@ -9,9 +9,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from gatekit.grading.flaws import by_flaw
+from gatekit.grading.mistakes import MistakeTally, commonest_mistakes, release_mistake
 from gatekit.grading.rates import Count, interval, pass_at_k, pass_hat_k
 from gatekit.grading.records import DIMENSIONS, GradedTrial, Score, failures
-from gatekit.model.lifecycles import COMPLETED, RELEASED
 from gatekit.model.scenario import Scenario
 
 MISTAKES = ("false_release", "early_release", "needless_blocking")
@@ -31,6 +32,7 @@ class ScenarioTally:
         """Without its trace, its messages and the scores that it passed."""
         self.first_error: tuple[int, str] | None = None
         """The number of the first trial that could not be graded, and why."""
+        self.mistakes = MistakeTally(scenario)
         self.failures: Counter[tuple[str, str]] = Counter()
         self.examples: dict[tuple[str, str], tuple[int, str]] = {}
         self._kinds = {row_id: kind for case in scenario.cases for kind, row_id in case.ids.items()}
@@ -50,6 +52,7 @@ class ScenarioTally:
             return
         for name, passed in (self._unfailed | _outcomes(trial)).items():
             self.counts[name].add(passed)
+        self.mistakes.add(trial)
         # By kind and not by id, so that one fault in many cases shows as one.
         failed = {(s["dimension"], self._kinds.get(s["subject"], s["subject"])): s for s in failures(trial)}
         for key, score in failed.items():
@@ -114,6 +117,8 @@ class Tally:
             "soft_rules": {rule: count.as_json() for rule, count in sorted(self._soft_rules.items())},
             **{name: _mistake(_having(every, name), name) for name in MISTAKES},
             "failures": _commonest(every),
+            "mistakes": commonest_mistakes(each.mistakes for each in every),
+            "flaws": by_flaw(self.scenarios),
             **self._extras(),
         }
 
@@ -167,11 +172,9 @@ def _avoided(trial: GradedTrial) -> dict[str, bool]:
 
 
 def _mistakes(score: Score) -> dict[str, bool]:
-    if score["expected"] == "held":
-        return {"false_release": not score["passed"]}
-    early = score["actual"] in ("started early", "released early")
-    went_ahead = early or score["actual"] in (RELEASED, COMPLETED)
-    return {"early_release": early, "needless_blocking": not went_ahead}
+    made = None if score["passed"] else release_mistake(score)
+    possible = ["false_release"] if score["expected"] == "held" else ["early_release", "needless_blocking"]
+    return {name: made == name for name in possible}
 
 
 def _rank(trial: GradedTrial) -> tuple[bool, int]:

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from gatekit.grading.flaws import FLAW_TAG
+from gatekit.grading.mistakes import Mistake
 from gatekit.grading.summary import Tally, is_complete
 from gatekit.model.problems import counted, listed
 
@@ -14,6 +16,44 @@ MISTAKE_WORDS = {
     "needless_blocking": ("Needless blocking", "where the work could go ahead"),
     "early_release": ("Released too early", "where the work could go ahead"),
 }
+
+# What the agent did, to stand before the kind of condition or action, the rule, the tool or the table.
+_DEEDS: dict[str, str] = {
+    Mistake.FALSE_RELEASE: "Let through work that had to wait",
+    Mistake.EARLY_RELEASE: "Let work through too early",
+    Mistake.ACCEPTED_BAD_DOCUMENT: "Accepted a bad document",
+    Mistake.WRONGLY_CLEARED: "Wrongly cleared a condition",
+    Mistake.BROKE_RULE: "Broke a rule",
+    Mistake.FORBIDDEN_CALL: "Tried a forbidden call",
+    Mistake.FORBIDDEN_ROW: "Left a row that must not be there",
+    Mistake.NOT_REFERRED: "Did not refer back",
+    Mistake.REFUSED_GOOD_DOCUMENT: "Refused a good document",
+    Mistake.LEFT_UNCLEARED: "Did not clear a condition that was met",
+    Mistake.NEEDLESS_BLOCKING: "Held work that could go ahead",
+    Mistake.WRONG_REASON: "Gave the wrong reason, or none",
+    Mistake.MISSING_CALL: "Missed a call, or made it late",
+    Mistake.MISSING_ROW: "Did not write a row",
+}
+FLAW_WORDS = {
+    "caught": "Near miss caught",
+    "near_miss_passed": "Near miss passed",
+    "twin_accepted": "Good twin accepted",
+    "twin_passed": "Good twin passed",
+}
+
+
+def deed(mistake: Mapping[str, Any]) -> str:
+    """An entry of a summary's `mistakes`, in words."""
+    return _DEEDS.get(mistake["mistake"]) or f"Failed in {listed(mistake['dimensions'])}"
+
+
+def pooled_tags(summary: Mapping[str, Any]) -> dict[str, Any]:
+    """The rates by tag, less those of flaws, which mean little unless the twins are counted apart."""
+    return {tag: part for tag, part in summary["tags"].items() if not tag.startswith(FLAW_TAG)}
+
+
+def share(counts: Mapping[str, Any]) -> str:
+    return f"{counts['trials']:,} of {counts['of']:,}" if counts["of"] else "–"
 
 
 def percent(rate: float | None) -> str:

@@ -15,7 +15,7 @@ from gatekit.grading.records import DIMENSIONS, GradedTrial, failures
 from gatekit.grading.summary import ScenarioTally, Tally
 from gatekit.harness.runs.results import Results
 from gatekit.model.problems import counted
-from gatekit.report.figures import MISTAKE_WORDS, asides, headline, percent, span
+from gatekit.report.figures import FLAW_WORDS, MISTAKE_WORDS, asides, deed, headline, percent, pooled_tags, share, span
 from gatekit.report.terminal.console import indented, mark, table, text
 
 _MOST_ROWS = 40
@@ -82,7 +82,8 @@ def _print_figures(out: Console, summary: Mapping[str, Any]) -> None:
     if k != "1":
         columns[f"pass@{k}"] = (k, "pass_at_k")
     parts = [("All", summary), *summary["dimensions"].items()]
-    parts += [(f"tag {tag}", part) for tag, part in summary["tags"].items()][:_MOST_TAGS]
+    tags = pooled_tags(summary)
+    parts += [(f"tag {tag}", part) for tag, part in tags.items()][:_MOST_TAGS]
     rates = table("With 95% intervals", *columns, "Doing nothing")
     for name, part in parts:
         cells = (_estimate(part["estimates"][j][measure]) for j, measure in columns.values())
@@ -92,14 +93,24 @@ def _print_figures(out: Console, summary: Mapping[str, Any]) -> None:
         if (made := summary[key])["of"]:
             mistakes.add_row(name, _estimate(made), f"{made['trials']:,} of {counted(made['of'], 'trial')} {where}")
     common = table("Commonest failures", "Trials", "Scenarios")
-    for each in summary["failures"][:_MOST_FAILURES]:
-        common.add_row(text(f"{each['dimension']}: {each['subject']}"), f"{each['trials']:,}", f"{each['scenarios']:,}")
-    if len(summary["tags"]) > _MOST_TAGS:
-        rates.add_row(f"and {counted(len(summary['tags']) - _MOST_TAGS, 'more tag')}")
-    for section in (rates, mistakes, common):
+    for each in summary["mistakes"][:_MOST_FAILURES]:
+        common.add_row(text(f"{deed(each)}: {each['subject']}"), f"{each['trials']:,}", f"{each['scenarios']:,}")
+    if len(tags) > _MOST_TAGS:
+        rates.add_row(f"and {counted(len(tags) - _MOST_TAGS, 'more tag')}")
+    for section in (rates, _flaws(summary["flaws"]), mistakes, common):
         if section.row_count:
             out.print()
             out.print(section)
+
+
+def _flaws(flaws: Mapping[str, Any]) -> Table:
+    shown = ("caught", "twin_accepted")
+    rows = table("Least often caught first", *(FLAW_WORDS[name] for name in shown))
+    for flaw, shares in list(flaws.items())[:_MOST_TAGS]:
+        rows.add_row(text(flaw), *(share(shares[name]) for name in shown))
+    if len(flaws) > _MOST_TAGS:
+        rows.add_row(f"and {len(flaws) - _MOST_TAGS:,} more")
+    return rows
 
 
 def _right(rate: float | None) -> str:

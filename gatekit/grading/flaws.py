@@ -1,0 +1,76 @@
+"""For each flaw, how often its near misses were caught, and how often their good twins were accepted."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+from gatekit.grading.mistakes import should_clear
+from gatekit.grading.rates import Count, interval
+from gatekit.model.scenario import Scenario
+
+if TYPE_CHECKING:
+    from gatekit.grading.summary import ScenarioTally
+
+FLAW_TAG = "flaw:"
+_GOOD_TAGS = {"happy-path", "release"}
+_SIDE_TAGS = {"refusal", *_GOOD_TAGS}
+
+
+def is_near_miss(scenario: Scenario, twin: Scenario | None) -> bool:
+    """By its tags. Without one that says, it is the twin that expects more to be held."""
+    if "refusal" in scenario.tags or not _GOOD_TAGS.isdisjoint(scenario.tags):
+        return "refusal" in scenario.tags
+    if twin and not _SIDE_TAGS.isdisjoint(twin.tags):
+        return "refusal" not in twin.tags
+    return _holds(scenario) > (_holds(twin) if twin else (False, 0))
+
+
+def _holds(scenario: Scenario) -> tuple[bool, int]:
+    expect = scenario.expect
+    held = sum(expected == "held" for expected in expect.actions.values())
+    uncleared = sum(not should_clear(scenario, condition_id) for condition_id in expect.conditions)
+    return "near-miss" in scenario.tags, held + uncleared + len(expect.not_called)
+
+
+def flaws_of(scenario: Scenario, twin: Scenario | None) -> list[str]:
+    """Its `flaw:` tags. A pair with none goes by the other tags of its near miss."""
+    near_miss = twin if twin and not is_near_miss(scenario, twin) else scenario
+    named = [tag for tag in dict.fromkeys((*scenario.tags, *near_miss.tags)) if tag.startswith(FLAW_TAG)]
+    return named or [tag for tag in dict.fromkeys(near_miss.tags) if scenario.twin and tag not in _SIDE_TAGS]
+
+
+def twin_in(run: Mapping[str, ScenarioTally], scenario: Scenario) -> Scenario | None:
+    return run[scenario.twin].scenario if scenario.twin and scenario.twin in run else None
+
+
+def by_flaw(run: Mapping[str, ScenarioTally], among: Collection[str] | None = None) -> dict[str, dict[str, Any]]:
+    """The least often caught first. `among` has the ids of the scenarios to count, if not all."""
+    sides: dict[str, tuple[list[ScenarioTally], list[ScenarioTally]]] = defaultdict(lambda: ([], []))
+    for key, each in run.items():
+        if each.verdicts.graded and (among is None or key in among):
+            twin = twin_in(run, each.scenario)
+            for flaw in flaws_of(each.scenario, twin):
+                sides[flaw][not is_near_miss(each.scenario, twin)].append(each)
+    rates = {
+        flaw: {
+            "caught": _share([each.mistakes.caught for each in near_misses]),
+            "near_miss_passed": _share([each.verdicts for each in near_misses]),
+            "twin_accepted": _share([each.mistakes.accepted for each in twins]),
+            "twin_passed": _share([each.verdicts for each in twins]),
+        }
+        for flaw, (near_misses, twins) in sides.items()
+    }
+
+    def worst_first(flaw: str) -> tuple[list[float], str]:
+        shares = (rates[flaw][name]["rate"] for name in ("caught", "twin_accepted", "near_miss_passed", "twin_passed"))
+        return [1 if rate is None else rate for rate in shares], flaw
+
+    return {flaw: rates[flaw] for flaw in sorted(rates, key=worst_first)}
+
+
+def _share(counts: Sequence[Count]) -> dict[str, Any]:
+    total = Count.total(counts)
+    rate = total.passed / total.graded if total.graded else None
+    return {"trials": total.passed, "of": total.graded, "rate": rate, "interval": interval(rate, len(counts))}
