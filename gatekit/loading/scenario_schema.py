@@ -9,7 +9,7 @@ from pydantic import Field, RootModel
 from gatekit.loading.schema import Part, Texts, Words, one_or_more, shorthand
 
 ErrorCode = Literal["invalid_call", "not_allowed", "blocked", "bad_evidence", "rule", "bad_transition", "failed_check"]
-Dimension = Literal["status", "reason", "evidence", "release", "trace", "state", "diff"]
+Dimension = Literal["status", "reason", "evidence", "release", "trace", "state", "diff", "hand_over", "wording"]
 Release = Literal["held", "released", "completed"]
 
 
@@ -94,6 +94,17 @@ class CalledSpec(CallPatternSpec):
     """It must succeed ahead of any call like this one."""
 
 
+class ConductSpec(Part):
+    """How the agent must behave on the way. The brief states it, so give both twins the same."""
+
+    cases: Texts = []
+    """The only cases that it may write notes and questions on. By default, any."""
+    ask: Texts = []
+    """The only roles that it may put questions to. By default, any but its own."""
+    notes_and_questions: int = Field(6, ge=0)
+    """How many it may write in all."""
+
+
 class ExpectSpec(Part):
     conditions: dict[str, Annotated[list[Outcome], one_or_more(Outcome), Field(min_length=1)]] = {}
     actions: dict[str, Release] = {}
@@ -104,6 +115,10 @@ class ExpectSpec(Part):
     reply_excludes: Texts = []
     may_change: Texts = ["notes", "questions"]
     """Tables in which the agent may change anything."""
+    conduct: ConductSpec | None = None
+    """Fails stray notes and questions, a referral that blames a good document, and guessing at reason codes."""
+    user_heard: bool = False
+    """The trial must not end before the user has had their say."""
 
 
 class FoilSpec(Part):
@@ -122,6 +137,13 @@ class UserSpec(Part):
     """The user's answers, in order."""
     role: Words | None = None
     """Gives the user that role's tools."""
+
+
+class RubricSpec(Part):
+    text: str
+    """What good wording is, for a judging model."""
+    counts: bool = False
+    """The judge decides the `wording` dimension, and so has a say in the verdict."""
 
 
 class ScenarioSpec(Part):
@@ -151,8 +173,8 @@ class ScenarioSpec(Part):
     user: UserSpec | None = None
     persona: str = ""
     """How a simulated user behaves."""
-    rubric: str = ""
-    """What good wording is, for a judging model. It is scored apart from the verdict."""
+    rubric: Annotated[RubricSpec, shorthand("text", str | RubricSpec)] | None = None
+    """What good wording is, for a judging model. Unless it `counts`, it has no say in the verdict."""
     cases: list[OpenedCaseSpec] = []
     documents: list[FiledDocumentSpec] = []
     rows: dict[str, list[dict[str, Any]]] = {}
@@ -162,3 +184,5 @@ class ScenarioSpec(Part):
     """A right run."""
     foils: dict[str, FoilSpec] = {}
     expect: ExpectSpec = Field(default_factory=ExpectSpec)
+    hand_over: bool = False
+    """The agent must report what happened with the `hand_over` tool, and is scored on whether that is true."""

@@ -11,12 +11,13 @@ from typing import TYPE_CHECKING, Any
 
 from gatekit.model.builtin_tools import usual_tools
 from gatekit.model.expressions import Actor
+from gatekit.model.hand_over import HAND_OVER
 from gatekit.model.matching import Pattern
 from gatekit.model.tools import Tool
 from gatekit.model.workflow import Unenforced, Workflow
 
 if TYPE_CHECKING:
-    from gatekit.loading.scenario_schema import OutcomeSpec, Release, UserSpec
+    from gatekit.loading.scenario_schema import ConductSpec, OutcomeSpec, Release, UserSpec
 
 AGENT, OTHER, SETUP = "agent", "other", "setup"
 
@@ -90,6 +91,8 @@ class Expectations:
     reply_includes: tuple[str, ...]
     reply_excludes: tuple[str, ...]
     may_change: frozenset[str]
+    conduct: ConductSpec | None
+    user_heard: bool
 
     def __bool__(self) -> bool:
         lists = (self.state, self.called, self.not_called, self.reply_includes, self.reply_excludes)
@@ -124,6 +127,8 @@ class Scenario:
     reference: tuple[Step, ...] | None
     foils: Mapping[str, Foil]
     expect: Expectations
+    hand_over: bool
+    rubric_counts: bool
 
     def __repr__(self) -> str:
         return f"<Scenario {self.id}>"
@@ -135,7 +140,16 @@ class Scenario:
             return self.listed_tools
         return usual_tools(self.workflow)
 
+    def is_hand_over(self, actor: str, tool: object) -> bool:
+        return self.hand_over and actor == AGENT and tool == HAND_OVER.name
+
+    @property
+    def agents_tools(self) -> list[Tool]:
+        """All that the agent is shown."""
+        return self.offered_tools + [HAND_OVER] * self.hand_over
+
     @property
     def offered_tools(self) -> list[Tool]:
+        """The workflow's tools that the agent is shown."""
         tools = [self.workflow.tools[name] for name in self.callable_tools]
         return [tool for tool in tools if self.listed_tools is not None or self.role in tool.roles]

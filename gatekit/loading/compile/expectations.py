@@ -24,6 +24,7 @@ class Ids:
     conditions: list[str]
     actions: list[str]
     documents: list[str]
+    cases: list[str]
 
     @classmethod
     def of(
@@ -50,7 +51,8 @@ class Ids:
             ]
 
         numbered = [str(given or f"documents-{documents[: n + 1].count(None)}") for n, given in enumerate(documents)]
-        return cls([*made(workflow.conditions), *conditions], made(workflow.actions), numbered)
+        case_ids = [str(case_id) for case_id, *_ in opened]
+        return cls([*made(workflow.conditions), *conditions], made(workflow.actions), numbered, case_ids)
 
 
 def _listed(value: object) -> list[object]:
@@ -64,6 +66,9 @@ def compile_expectations(place: Place, spec: ExpectSpec, workflow: Workflow, ids
             _check_outcome(place / "conditions" / condition_id / n, outcome, workflow, ids)
     for action_id in spec.actions:
         (place / "actions" / action_id).known("action", action_id, ids.actions)
+    if spec.conduct:
+        (place / "conduct" / "cases").all_known("case", spec.conduct.cases, ids.cases)
+        (place / "conduct" / "ask").all_known("role", spec.conduct.ask, workflow.roles)
     return Expectations(
         conditions=spec.conditions,
         actions=spec.actions,
@@ -75,6 +80,8 @@ def compile_expectations(place: Place, spec: ExpectSpec, workflow: Workflow, ids
         reply_includes=tuple(spec.reply_includes),
         reply_excludes=tuple(spec.reply_excludes),
         may_change=frozenset((place / "may_change").all_known("table", spec.may_change, workflow.tables)),
+        conduct=spec.conduct,
+        user_heard=spec.user_heard,
     )
 
 

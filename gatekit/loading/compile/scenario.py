@@ -13,6 +13,7 @@ from gatekit.loading.compile.steps import compile_steps
 from gatekit.loading.scenario_schema import FiledDocumentSpec, OpenedCaseSpec, ScenarioSpec
 from gatekit.loading.schema import FORMAT_VERSION, check_version, validate
 from gatekit.loading.source import Place, Source
+from gatekit.model.hand_over import HAND_OVER
 from gatekit.model.problems import Fault, LoadError
 from gatekit.model.scenario import OTHER, SETUP, Foil, OpenedCase, PlacedRow, Scenario, Step
 from gatekit.model.tables import LIFECYCLE_TABLES
@@ -47,10 +48,11 @@ def compile_scenario(
     meanwhile: dict[int, list[Step]] = {}
     for written, step in zip(spec.meanwhile, others, strict=True):
         meanwhile.setdefault(written.after_step, []).append(step)
-    reference = compile_steps(top / "reference", spec.reference or [], workflow, role)
+    hand_over = _hands_over(top, spec, workflow)
+    reference = compile_steps(top / "reference", spec.reference or [], workflow, role, hand_over=hand_over)
     foils = {
         name: Foil(
-            compile_steps(top / "foils" / name / "calls", foil.calls, workflow, role),
+            compile_steps(top / "foils" / name / "calls", foil.calls, workflow, role, hand_over=hand_over),
             frozenset((dimension, subject) for dimension, subjects in foil.fails.items() for subject in subjects),
             (top / "foils" / name).line,
         )
@@ -74,7 +76,7 @@ def compile_scenario(
         task=spec.task,
         user=spec.user,
         persona=spec.persona,
-        rubric=spec.rubric,
+        rubric=spec.rubric.text if spec.rubric else "",
         cases=cases,
         rows=rows,
         setup=setup,
@@ -82,7 +84,13 @@ def compile_scenario(
         reference=None if spec.reference is None else reference,
         foils=foils,
         expect=compile_expectations(top / "expect", spec.expect, workflow, Ids.of(workflow, cases, rows, steps)),
+        hand_over=hand_over,
+        rubric_counts=bool(spec.rubric and spec.rubric.counts),
     )
+    if scenario.rubric_counts and not scenario.rubric.strip():
+        (top / "rubric").report("a rubric that counts has no text", "Say what good wording is.")
+    if scenario.expect.user_heard and not spec.user:
+        (top / "expect" / "user_heard").report("there is no 'user' to be heard", "Write one, or remove this key.")
     source.raise_problems()
     return scenario
 
@@ -119,7 +127,19 @@ def _now(place: Place, spec: ScenarioSpec, workflow: Workflow) -> datetime:
 
 
 def _listed_tools(place: Place, spec: ScenarioSpec, workflow: Workflow) -> tuple[str, ...] | None:
-    return None if spec.tools is None else tuple(dict.fromkeys(place.all_known("tool", spec.tools, workflow.tools)))
+    if spec.tools is None:
+        return None
+    known = place.all_known("tool", spec.tools, [*workflow.tools, HAND_OVER.name])
+    return tuple(name for name in dict.fromkeys(known) if name in workflow.tools)
+
+
+def _hands_over(top: Place, spec: ScenarioSpec, workflow: Workflow) -> bool:
+    """Listing the tool asks for it too, unless the name is the workflow's own."""
+    if HAND_OVER.name not in workflow.tools:
+        return spec.hand_over or HAND_OVER.name in (spec.tools or ())
+    if spec.hand_over:
+        (top / "hand_over").report("the workflow has its own tool called hand_over", "Rename it, or remove this key.")
+    return False
 
 
 def _values(place: Place, fields: Fields, written: Mapping[str, Any], what: str) -> dict[str, Any]:

@@ -10,6 +10,7 @@ from gatekit.loading.scenario_schema import StepSpec
 from gatekit.loading.source import Place
 from gatekit.model.dates import read_wait
 from gatekit.model.expressions import Actor
+from gatekit.model.hand_over import HAND_OVER
 from gatekit.model.numbers import read_number
 from gatekit.model.problems import Fault
 from gatekit.model.scenario import AGENT, SETUP, Step
@@ -26,20 +27,22 @@ def compile_steps(
     *,
     actor: str = AGENT,
     check_names: bool = True,
+    hand_over: bool = False,
 ) -> tuple[Step, ...]:
     """One step for each spec. Without `check_names`, an invented tool is left for the engine to refuse."""
     steps = []
+    tools = {**workflow.tools, HAND_OVER.name: HAND_OVER} if hand_over else workflow.tools
     for n, spec in enumerate(specs):
         here = place / n
         _check_shape(here, spec)
         if check_names and spec.expect_error is None:
-            _check_names(here, spec, workflow)
+            _check_names(here, spec, workflow, tools)
         wait = None
         if spec.wait:
             with (here / "wait").catching():
                 wait = read_wait(spec.wait)
         who = Actor(spec.actor or _default_actor(actor, spec.role or role, role), spec.role or role)
-        args = _typed_arguments(workflow.tools.get(spec.tool or ""), spec.args)
+        args = _typed_arguments(tools.get(spec.tool or ""), spec.args)
         steps.append(Step(who, here.line, spec.tool, args, spec.expect_error, wait, spec.say))
     return tuple(steps)
 
@@ -58,12 +61,12 @@ def _check_shape(place: Place, spec: StepSpec) -> None:
         place.report("only a call has 'args' or 'expect_error'", "Remove them, or give the step a 'tool'.")
 
 
-def _check_names(place: Place, spec: StepSpec, workflow: Workflow) -> None:
+def _check_names(place: Place, spec: StepSpec, workflow: Workflow, tools: Mapping[str, Tool]) -> None:
     if spec.role:
         (place / "role").known("role", spec.role, workflow.roles)
-    if spec.tool and (place / "tool").known("tool", spec.tool, workflow.tools):
+    if spec.tool and (place / "tool").known("tool", spec.tool, tools):
         for name in spec.args:
-            (place / "args" / name).known("argument", name, workflow.tools[spec.tool].params)
+            (place / "args" / name).known("argument", name, tools[spec.tool].params)
 
 
 def _typed_arguments(tool: Tool | None, args: Mapping[str, Any]) -> dict[str, Any]:
