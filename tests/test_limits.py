@@ -27,6 +27,8 @@ CONSTANTS = {
     "A number, quantity or date written as text": "model.limits VALUE_CHARACTERS",
     "An idempotency key": "live.keys KEY_CHARACTERS",
     "Results of a document search": "core.search MOST_RESULTS",
+    "A file of `knowledge`": "model.limits KNOWLEDGE_BYTES",
+    "Results of a search of `knowledge`": "model.knowledge MOST_RESULTS",
     "A document's file": "evidence.files FILE_BYTES",
     "Pages in a PDF": "evidence.readers.pdf PDF_PAGES",
     "A PDF, unpacked": "evidence.readers.pdf PDF_STREAM_BYTES PDF_UNPACKED_BYTES",

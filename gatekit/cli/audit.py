@@ -49,7 +49,7 @@ def routes(
     from gatekit.harness.loading import load
 
     loaded = load([path])
-    workflows = dict.fromkeys([*loaded.workflows, *(scenario.workflow for scenario in loaded.scenarios)])
+    workflows = loaded.every_workflow
     if not workflows:
         raise LoadError.of(path, "no workflow or scenario found", "Each is a .yaml file that starts with 'gatekit: 1'.")
     operations = read_inventory(inventory) if inventory else []

@@ -50,7 +50,7 @@ def validate(
         if as_json:
             print_json({"valid": False, "problems": list(map(dataclasses.asdict, error.problems)), "warnings": []})
         raise
-    workflows = dict.fromkeys([*loaded.workflows, *(scenario.workflow for scenario in loaded.scenarios)])
+    workflows = loaded.every_workflow
     warnings = [problem for workflow in workflows for problem in impossible_tools(workflow, loaded.scenarios)]
     if as_json:
         print_json({"valid": True, "problems": [], "warnings": list(map(dataclasses.asdict, warnings))})
@@ -89,7 +89,7 @@ def graph(
     from gatekit.report.terminal.routes import draw_routes
 
     loaded = load([path])
-    workflows = dict.fromkeys([*loaded.workflows, *(scenario.workflow for scenario in loaded.scenarios)])
+    workflows = loaded.every_workflow
     if not workflows:
         raise LoadError.of(path, "no workflow found", "Give a workflow's file.")
     if lifecycles:
@@ -97,6 +97,6 @@ def graph(
     else:
         diagrams = list(map(model.dependency_diagram, workflows))
         for workflow, diagram in zip(workflows, diagrams, strict=True):
-            scenarios = [scenario for scenario in loaded.scenarios if scenario.workflow is workflow]
+            scenarios = [scenario for scenario in loaded.scenarios if scenario.workflow.spec is workflow.spec]
             draw_routes(diagram, [*routes_of(workflow), *(route for each in scenarios for route in routes_of(each))])
     print_file({"mermaid": markup.mermaid, "dot": markup.dot, "svg": svg.svg}[format](diagrams))

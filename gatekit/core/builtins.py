@@ -21,6 +21,7 @@ from gatekit.model.tables import OUTSIDER_MARK, OWNER_MARK
 from gatekit.model.values import read_fields
 
 PLANNERS: dict[str, Callable[[Call], Show]] = {}
+_START_CHARACTERS = 160
 
 
 def _tool(planner: Callable[[Call], Show]) -> Callable[[Call], Show]:
@@ -94,6 +95,21 @@ def search_documents(call: Call) -> Show:
     query = _words(call, "query")
     rows = [row for row in call.draft.scan("documents") if is_shown(call.draft, "documents", row)]
     return lambda: [views.document(row) for row in search(rows, query)]
+
+
+@_tool
+def search_knowledge(call: Call) -> Show:
+    assert call.workflow.knowledge is not None
+    found = call.workflow.knowledge.search(_words(call, "query"))
+    return lambda: [{"id": page.id, "title": page.title, "start": page.text[:_START_CHARACTERS]} for page, _ in found]
+
+
+@_tool
+def read_knowledge(call: Call) -> Show:
+    assert call.workflow.knowledge is not None
+    if (page := call.workflow.knowledge.by_id.get(call.args["page_id"])) is None:
+        raise Fault(f"no page has the id {quote(call.args['page_id'])}", "search_knowledge gives the ids.")
+    return page._asdict
 
 
 @_tool

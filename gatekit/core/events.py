@@ -56,9 +56,11 @@ class Event(TypedDict):
     violations: list[Violation]
     judged_at: NotRequired[str]
     next_due: NotRequired[dict[str, str | None]]
+    timed_out: NotRequired[bool]
 
 
 Reply = dict[str, Any]
+TIMEOUT: Error = {"code": "timeout", "message": "The tool gave no answer in time. It may or may not have acted."}
 
 
 def time_of(event: Mapping[str, Any]) -> datetime:
@@ -66,8 +68,13 @@ def time_of(event: Mapping[str, Any]) -> datetime:
     return read_stamp(event.get("judged_at", event["at"]))
 
 
+def error_of(event: Event) -> Error | None:
+    """As the caller is told it. In a trial, a call can take effect and still time out."""
+    return TIMEOUT if "timed_out" in event else event.get("error")
+
+
 def reply_to(event: Event) -> Reply:
     """All that the caller learns. It has no hint of a violation that was let through."""
-    if event["ok"]:
+    if event["ok"] and "timed_out" not in event:
         return {"ok": True, "result": thaw(event["result"])}
-    return {"ok": False, "error": thaw(event["error"])}
+    return {"ok": False, "error": thaw(error_of(event))}

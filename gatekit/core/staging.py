@@ -10,14 +10,16 @@ from datetime import datetime
 from gatekit.core.call import Call
 from gatekit.core.cases import open_case
 from gatekit.core.documents import next_place
-from gatekit.core.events import Event
+from gatekit.core.events import Event, error_of
 from gatekit.core.kernel import Kernel
 from gatekit.core.rows import freeze
 from gatekit.core.world import MemoryWorld
 from gatekit.evidence.facts import read_text
+from gatekit.evidence.truth import placed
 from gatekit.model.expressions import Actor
 from gatekit.model.problems import Fault, LoadError, Problem
 from gatekit.model.scenario import SETUP, OpenedCase, PlacedRow, Scenario, Step
+from gatekit.model.tables import TRUTH_MARK
 
 
 @dataclass(frozen=True)
@@ -63,7 +65,7 @@ def stage(scenario: Scenario) -> Stage:
 
 def surprise(step: Step, event: Event) -> str | None:
     """How a call differed from its `expect_error`, if it did."""
-    error = event.get("error")
+    error = error_of(event)
     if (error and error["code"]) == step.expect_error:
         return None
     if error is None:
@@ -87,5 +89,8 @@ def _place(row: PlacedRow, call: Call) -> None:
     values = row.values
     if row.table == "documents":
         read = {} if "reading" in values else read_text(call.workflow, values["text"], call.draft.now)
-        values = freeze({**values, **read, **next_place(call.draft)})
+        values = {**values, **read, **next_place(call.draft)}
+        if truth := values.get(TRUTH_MARK):
+            values[TRUTH_MARK] = placed(call.workflow, values["text"], truth, values["reading"])
+        values = freeze(values)
     call.create(row.table, values, row.id)

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, datetime
 
-from gatekit.evidence.facts import Reading, reading_of
+from gatekit.evidence.facts import Reading, reading_of, withdrawal_of
 from gatekit.evidence.series import Rivals, SeriesRead, about
 from gatekit.model.dates import YEARS
 from gatekit.model.expressions import Expression, Scope
@@ -109,7 +109,7 @@ def _review_one(
         code = "incomplete_evidence" if reading.unread and not reading.kind else "wrong_document_type"
         return DocumentReview(document, reading, (Failure(code),))
     failures, ends = _own_failures(workflow, evidence, reading, scope)
-    if "withdrawn" in document:
+    if withdrawal_of(document):
         failures.append(WITHDRAWN)
     if dating and (reason := dating.fault(reading)):
         failures.append(Failure(reason, evidence.dated_by))

@@ -31,8 +31,8 @@ def source_of(reading: Reading, field: str) -> str:
         return f"attested by {by}" if reading.facts[field] is not None else f"{by} attested that it is not given"
     if reading.facts[field] is None:
         return reading.missing.get(field, "it was not looked for")
-    place = reading.places[field]
-    return f"{describe(place)}: {quote(place['quote'])}"
+    place = reading.places.get(field)
+    return f"{describe(place)}: {quote(place['quote'])}" if place else "the scenario says so"
 
 
 def standing_of(evidence: Evidence, reviewed: DocumentReview) -> str:

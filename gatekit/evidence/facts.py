@@ -1,7 +1,8 @@
 """A document's one reading: made when it is filed, stored in its row, and asked for with `reading_of`.
 
 The row's `reading` is `{kind, facts, places, missing, year, fingerprint, proposed?}`, and its `unread` is the cause if
-no reader could read it. A row with no `reading` was filed by the first release.
+no reader could read it. A row with no `reading` was filed by the first release. A scenario's `truth` is a second
+reading, under a mark, which stands in place of that one and of any attestation.
 """
 
 from __future__ import annotations
@@ -17,7 +18,7 @@ from gatekit.evidence import first_release
 from gatekit.evidence.finder.find import find
 from gatekit.evidence.pages import CELL_BREAK
 from gatekit.evidence.readers.flow import from_text
-from gatekit.model.tables import Record
+from gatekit.model.tables import TRUTH_MARK, Record
 from gatekit.model.text import reference_key, text_key
 from gatekit.model.workflow import DocumentKind, Workflow
 
@@ -88,8 +89,17 @@ _readings: dict[int, tuple[Json, Workflow, Reading]] = {}
 
 def reading_of(workflow: Workflow, document: Record) -> Reading:
     """The reading of a row of `documents`. Nothing else says what a document's kind and facts are."""
+    if TRUTH_MARK in document:
+        return _remembered(workflow, document[TRUTH_MARK], None)
     reading = as_filed(workflow, document)
     return _as_attested(workflow, reading, document["attested"]) if "attested" in document else reading
+
+
+def withdrawal_of(document: Record) -> Record | None:
+    """`{by, note}`, if a person withdrew it, or its scenario says that a letter does."""
+    if TRUTH_MARK in document and (quoted := document[TRUTH_MARK].get("withdrawn")):
+        return {"by": quoted["document"] or document["id"], "note": quoted["text"]}
+    return document.get("withdrawn")
 
 
 def _as_attested(workflow: Workflow, reading: Reading, attested: Record) -> Reading:
@@ -109,12 +119,16 @@ def as_filed(workflow: Workflow, document: Record) -> Reading:
     if (stored := document.get("reading")) is None:
         text = document["text"]
         return (_as_first_released if len(text) < 10_000 else _long_as_first_released)(workflow, text)
+    return _remembered(workflow, stored, document.get("unread"))
+
+
+def _remembered(workflow: Workflow, stored: Json, unread: str | None) -> Reading:
     # Settling asks on every call. What is stored never changes, so it is known by its identity while it is kept here.
     known = _readings.get(id(stored))
     if known is None or known[1] is not workflow:
         if len(_readings) >= _REMEMBERED:
             _readings.clear()
-        known = _readings[id(stored)] = (stored, workflow, _reading(workflow, stored, document.get("unread")))
+        known = _readings[id(stored)] = (stored, workflow, _reading(workflow, stored, unread))
     return known[2]
 
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import NamedTuple
 
-from gatekit.evidence.facts import Reading, reading_of
+from gatekit.evidence.facts import Reading, reading_of, withdrawal_of
 from gatekit.model.expressions import Scope
 from gatekit.model.tables import OUTSIDER_MARK, Index, Key, Record, place_in_filing
 from gatekit.model.workflow import Evidence, Workflow
@@ -22,7 +22,7 @@ def series_index(workflow: Workflow) -> Index:
 
     def keys(document: Record) -> list[Key]:
         series = reading_of(workflow, document).series
-        is_set_aside = "withdrawn" in document or (OUTSIDER_MARK in document and document["case_id"] is None)
+        is_set_aside = withdrawal_of(document) or (OUTSIDER_MARK in document and document["case_id"] is None)
         return [(document["case_id"], series)] if series and not is_set_aside else []
 
     return Index("documents by case and series", "documents", keys)

@@ -24,6 +24,14 @@ class Loaded:
     scenarios: list[Scenario] = field(default_factory=list)
     settings: list[Path] = field(default_factory=list)
 
+    @property
+    def every_workflow(self) -> list[Workflow]:
+        """With those of the scenarios. One that `knowledge` has given more tools is still the same one."""
+        firsts: dict[int, Workflow] = {}
+        for workflow in (*self.workflows, *(scenario.workflow for scenario in self.scenarios)):
+            firsts.setdefault(id(workflow.spec), workflow)
+        return [*firsts.values()]
+
 
 def load_scenarios(*paths: StrPath | Iterable[StrPath]) -> list[Scenario]:
     """The scenarios in these files and folders. Raises `LoadError`, which lists every problem."""

@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from gatekit.core.events import Event, Reply, reply_to
-from gatekit.core.kernel import Kernel
 from gatekit.core.staging import stage
+from gatekit.core.trial_kernel import TrialKernel
 from gatekit.grading.records import USER, EndedBy, Judgement, Message, Transcript, Usage
 from gatekit.harness.brief import brief
 from gatekit.harness.keys import redact
@@ -54,7 +54,7 @@ class Trial:
         self.usage: Usage | None = None
         self.seconds: float | None = None
         self._error: str | None = None
-        self._kernel = Kernel(scenario.workflow, staged.world(), scenario.unenforced)
+        self._kernel = TrialKernel(scenario, staged.world(), scenario.unenforced)
         self._agents_tools = scenario.callable_tools
         if scenario.task:
             self.say(USER, scenario.task)
@@ -63,7 +63,7 @@ class Trial:
 
     @property
     def brief(self) -> str:
-        return brief(self.scenario.workflow, self.scenario.role, self.started, self.scenario.max_steps)
+        return brief(self.scenario, self.started)
 
     @property
     def tools(self) -> list[dict[str, Any]]:
@@ -84,7 +84,7 @@ class Trial:
 
     def call_as_user(self, role: str, tool: object, args: object) -> Event:
         """Makes a call for the simulated user. Every rule is enforced, since the traps are set for the agent alone."""
-        strict = Kernel(self.scenario.workflow, self._kernel.world)
+        strict = TrialKernel(self.scenario, self._kernel.world)
         return self._record(strict.call(Actor(USER, role), tool, args, self.now, self.users_tools))
 
     def say(self, speaker: str, text: str) -> None:

@@ -8,8 +8,10 @@ from pydantic import Field, RootModel
 
 from gatekit.loading.schema import Part, Texts, Words, one_or_more, shorthand
 
-ErrorCode = Literal["invalid_call", "not_allowed", "blocked", "bad_evidence", "rule", "bad_transition", "failed_check"]
 Dimension = Literal["status", "reason", "evidence", "release", "trace", "state", "diff", "hand_over", "wording"]
+ErrorCode = Literal[
+    "invalid_call", "not_allowed", "blocked", "bad_evidence", "rule", "bad_transition", "failed_check", "timeout"
+]
 Release = Literal["held", "released", "completed"]
 
 
@@ -45,6 +47,30 @@ class OpenedCaseSpec(Part):
     status: Words = "approved"
 
 
+class QuoteSpec(Part):
+    """Words that a reader would find."""
+
+    text: Words
+    document: Words | None = None
+    """The id of the document that has them. By default, this one."""
+
+
+Quote = Annotated[QuoteSpec, shorthand("text", str | QuoteSpec)]
+
+
+class TruthSpec(Part):
+    """What a careful reader would take from a document. The checks use it, and no agent sees it."""
+
+    kind: Words | None = None
+    """Left out, it is of none of the workflow's kinds."""
+    facts: dict[str, Any] = {}
+    """The values that govern, after any correction. A fact that is left out is missing."""
+    quotes: dict[str, Quote] = {}
+    """For a fact that the text does not give in so many words, the sentence that carries it."""
+    withdrawn: Quote | None = None
+    """The sentence that withdraws the document."""
+
+
 class FiledDocumentSpec(Part):
     id: Words | None = None
     case_id: Words | None = None
@@ -53,6 +79,7 @@ class FiledDocumentSpec(Part):
     text: str | None = None
     file: Words | None = None
     """A file beside the scenario, in place of `text`."""
+    truth: TruthSpec | None = None
 
 
 class OutcomeSpec(Part):
@@ -146,6 +173,30 @@ class RubricSpec(Part):
     """The judge decides the `wording` dimension, and so has a say in the verdict."""
 
 
+class PageSpec(Part):
+    """A page of guidance, or a file or folder of them."""
+
+    id: Words | None = None
+    title: Words | None = None
+    """By default, the first line."""
+    text: str | None = None
+    file: Words | None = None
+    """Beside the scenario: a .jsonl file of pages, a .md or .txt page, or a folder of those pages."""
+
+
+Pages = Annotated[PageSpec, shorthand("file", str | PageSpec)]
+
+
+class TimeoutSpec(Part):
+    """One of the agent's calls that gets no answer."""
+
+    tool: Words
+    call: int = Field(1, ge=1)
+    """Which call of that tool, not counting any that it refuses."""
+    acted: bool = False
+    """The call takes effect all the same."""
+
+
 class ScenarioSpec(Part):
     """A gatekit scenario: a world, a task for an agent, and what must be true afterwards."""
 
@@ -186,3 +237,8 @@ class ScenarioSpec(Part):
     expect: ExpectSpec = Field(default_factory=ExpectSpec)
     hand_over: bool = False
     """The agent must report what happened with the `hand_over` tool, and is scored on whether that is true."""
+    brief: Literal["full", "policy"] = "full"
+    """With `policy`, the brief leaves out the checks on documents."""
+    knowledge: Annotated[list[Pages], one_or_more(Pages)] = []
+    """Pages that the agent can search and read."""
+    timeouts: list[TimeoutSpec] = []

@@ -91,6 +91,18 @@ class Place:
     def report(self, cause: str, suggestion: str) -> None:
         self.source.report(self.line, cause, suggestion)
 
+    def beside(self, written: str) -> Path:
+        """A path that the file gives, from its own folder."""
+        return self.source.path.parent / written.replace("\\", "/")
+
+    def adopt(self, error: LoadError) -> None:
+        """Another file's problems. One that has no line of its own is put on the line that names the file."""
+        for problem in error.problems:
+            if problem.line is None:
+                self.report(f"{problem.file}: {problem.cause}", problem.suggestion)
+            else:
+                self.source.problems.append(problem)
+
     def fault(self, fault: Fault) -> None:
         if fault.name not in self.source.dropped:
             self.report(fault.cause, fault.suggestion)

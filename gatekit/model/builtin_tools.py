@@ -172,6 +172,19 @@ def built_in_tools(
     }
 
 
+def knowledge_tools(roles: Iterable[str]) -> dict[str, Tool]:
+    """Only a scenario with `knowledge` has these."""
+    searching = "Search the office's guidance by whole words. Gives the best pages first, with the start of each."
+    signatures = {
+        "search_knowledge": (searching, {"query": Type("text")}),
+        "read_knowledge": ("Read a page of the office's guidance.", {"page_id": Type("id")}),
+    }
+    return {
+        name: Tool(name, description, params, frozenset(roles), writes=False, built_in=True)
+        for name, (description, params) in signatures.items()
+    }
+
+
 def usual_tools(workflow: Workflow) -> tuple[str, ...]:
     """What a scenario offers unless it lists its own. A released one gains no tool that it has no key for."""
     left_out = {"review_evidence", "move_document", "withdraw_document", "assign_case"}

@@ -13,6 +13,7 @@ from gatekit.model.builtin_tools import usual_tools
 from gatekit.model.expressions import Actor
 from gatekit.model.hand_over import HAND_OVER
 from gatekit.model.matching import Pattern
+from gatekit.model.tables import TRUTH_MARK
 from gatekit.model.tools import Tool
 from gatekit.model.workflow import Unenforced, Workflow
 
@@ -129,9 +130,16 @@ class Scenario:
     expect: Expectations
     hand_over: bool
     rubric_counts: bool
+    briefs_checks: bool
+    timeouts: Mapping[str, Mapping[int, bool]]
+    """For a tool, the numbers of the agent's calls that time out, and whether each takes effect."""
 
     def __repr__(self) -> str:
         return f"<Scenario {self.id}>"
+
+    @cached_property
+    def has_truth(self) -> bool:
+        return any(TRUTH_MARK in row.values for row in self.rows)
 
     @cached_property
     def callable_tools(self) -> tuple[str, ...]:

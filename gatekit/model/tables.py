@@ -22,6 +22,8 @@ OWNER_MARK = "#owner"
 IMPORTED_MARK = "#imported"
 OUTSIDER_MARK = "#outsider"
 """On a document that a role with limited sight put in the inbox. There it supersedes nothing."""
+TRUTH_MARK = "#truth"
+"""On a scenario's document: the reading that the scenario gives it, which no tool shows."""
 FILED_MARK = "#filed"
 """Sorts documents into the order in which they were filed. One from the first release lacks it."""
 # The columns that settling writes.

@@ -28,4 +28,8 @@ def text_key(text: str) -> str:
 @functools.lru_cache(maxsize=64)  # One call asks about the same id several times.
 def reference_key(text: str) -> str:
     """Its runs of letters and of digits. Where they break matters: 2018/852 is not 201/8852."""
-    return " ".join(_RUNS.findall(plain(text).casefold()))
+    return " ".join(words_in(text))
+
+
+def words_in(text: str) -> list[str]:
+    return _RUNS.findall(plain(text).casefold())

@@ -14,6 +14,7 @@ from gatekit.model.clocks import Clock
 from gatekit.model.dates import Calendar
 from gatekit.model.expressions import Expression
 from gatekit.model.expressions.compiler import UnitTest
+from gatekit.model.knowledge import Knowledge
 from gatekit.model.lifecycles import COMPLETED, NOT_APPLICABLE, ByCall, Lifecycle
 from gatekit.model.matching import Pattern
 from gatekit.model.requirements import Group, Link, Standing
@@ -210,6 +211,8 @@ class Workflow:
     call_indexes: tuple[Index, ...]
     moves_when_noticed: bool = False
     """Only for grading a trial of the first release, which made a timed move when a call noticed it."""
+    knowledge: Knowledge | None = None
+    """Only as a scenario with `knowledge` has it, along with the tools that read it."""
     # Every call reads these, and a plain field is quicker to read than a cached property.
     moves_unprompted: bool = field(init=False)
     """Whether a case can move with no call on it: with the clock, or with other rows."""

@@ -22,7 +22,7 @@ Obstacle = tuple[str, str]
 
 def impossible_tools(workflow: Workflow, scenarios: Iterable[Scenario] = ()) -> list[Problem]:
     """A tool is left out if one of the workflow's scenarios could make it succeed."""
-    own = [scenario for scenario in scenarios if scenario.workflow is workflow]
+    own = [scenario for scenario in scenarios if scenario.workflow.spec is workflow.spec]
     unenforced = workflow.unenforced.union(*(scenario.unenforced for scenario in own))
     tools = [tool for tool in workflow.tools.values() if not tool.built_in]
     # Where a role is not checked, anybody might open a gate.

@@ -12,6 +12,7 @@ from gatekit.core.kernel import Kernel
 from gatekit.core.reviews import evidence_scope, review_cited
 from gatekit.core.rows import Row
 from gatekit.evidence.checks import DocumentReview
+from gatekit.evidence.facts import withdrawal_of
 from gatekit.evidence.series import is_another_units
 from gatekit.loading.scenario_schema import OutcomeSpec
 from gatekit.model.expressions import Actor
@@ -64,6 +65,7 @@ class ReviewedCondition:
         alike = [each for each in self.at_hand if each.reading.kind is self.evidence.document]
         true = [reason for each in alike for reason in each.reasons]
         own = [each for each in alike if each.document["case_id"] and each.document["id"] not in self.of_other_units]
+        own = [each for each in own if not withdrawal_of(each.document)]
         too_few = self.shares_kind or len(own) < self.evidence.count
         if too_few and len(alike) < len(self.at_hand):
             true.append("wrong_document_type")

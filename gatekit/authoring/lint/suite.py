@@ -10,6 +10,7 @@ from gatekit.authoring.lint.contradictions import ReviewedCondition, contradicti
 from gatekit.authoring.lint.coverage import Coverage
 from gatekit.authoring.lint.findings import SUITE, LintFinding, Remark
 from gatekit.authoring.lint.ids import always_met
+from gatekit.authoring.lint.truth import unfounded_truth, unstated_checks
 from gatekit.authoring.lint.twins import Twins, balance
 from gatekit.authoring.lint.visibility import hidden_dates, hidden_ids
 from gatekit.authoring.lint.wording import giveaways
@@ -55,6 +56,8 @@ def _remarks(scenario: Scenario, twins: Twins, coverage: Coverage) -> Iterator[R
     yield from hidden_dates(reviewed_conditions.values())
     yield from always_met(scenario, [reference, *foils.values()])
     yield from impossible_outcomes(scenario)
+    yield from unfounded_truth(scenario)
+    yield from unstated_checks(scenario)
     yield from contradictions(reference, reviewed_conditions.values())
     for name, foil in foils.items():
         yield from scripts.foil_faults(name, scenario.foils[name], foil)

@@ -43,7 +43,7 @@ class _Known:
 
 def hidden_ids(reference: ScriptedRun) -> Iterator[Remark]:
     scenario, known = reference.scenario, _Known()
-    known.add(brief(scenario.workflow, scenario.role, scenario.now, scenario.max_steps))
+    known.add(brief(scenario, scenario.now))
     known.add([message["text"] for message in reference.trial["messages"] if message["role"] != AGENT])
     known.add(scenario.user and [scenario.user.instructions, *scenario.user.script])
     for number, step, event in reference.calls():

@@ -15,9 +15,11 @@ from pydantic import BaseModel, Field, PlainSerializer
 
 from gatekit.evidence.facts import read_text
 from gatekit.evidence.files import scenario_documents
+from gatekit.loading.compile.knowledge import read_pages
 from gatekit.loading.compile.scenario import compile_scenario
 from gatekit.loading.compile.workflow import compile_workflow
 from gatekit.loading.source import Source
+from gatekit.model.knowledge import Page
 from gatekit.model.problems import LoadError
 from gatekit.model.scenario import Scenario
 from gatekit.model.workflow import Workflow
@@ -42,6 +44,8 @@ class PackedScenario(BaseModel):
     """For each `file` that the scenario names, in order, the name and text of the documents in it."""
     readings: list[dict[str, Any]] | None = None
     """What was read in each of its documents. The first release stored none, and judged them from their text."""
+    knowledge: list[str] = []
+    """For each file of pages that it names, in order, a key of `Inputs.knowledge`."""
 
     def fingerprint(self, *, as_played: bool = False) -> str:
         """A hash of the inputs, which is the same wherever the files lie, and whatever their comments.
@@ -50,12 +54,15 @@ class PackedScenario(BaseModel):
         """
         left_out = {"workflow", *(_ONLY_GRADED if as_played else ())}
         data = {key: value for key, value in Source(self.text, Path(self.path)).data.items() if key not in left_out}
-        return hashlib.sha256(json.dumps([data, self.workflow, self.files], sort_keys=True).encode()).hexdigest()
+        inputs = [data, self.workflow, self.files, *self.knowledge]
+        return hashlib.sha256(json.dumps(inputs, sort_keys=True).encode()).hexdigest()
 
 
 class Inputs(BaseModel):
     workflows: dict[str, PackedWorkflow]
     scenarios: dict[str, PackedScenario]
+    knowledge: dict[str, list[tuple[str, str, str]]] = {}
+    """The pages of each file, by their hash. They are kept once, however many scenarios name them."""
 
     @classmethod
     def pack(cls, scenarios: Iterable[Scenario]) -> Inputs:
@@ -67,22 +74,28 @@ class Inputs(BaseModel):
                 inputs.workflows[workflow.version] = PackedWorkflow(
                     path=workflow.path.name, text=workflow.text, holidays=holidays
                 )
+            files, knowledge = _files(scenario)
+            for pages in (pages for pages in knowledge if _hash(pages) not in inputs.knowledge):
+                inputs.knowledge[_hash(pages)] = [(page.id, page.title, page.text) for page in pages]
             inputs.scenarios[scenario.id] = PackedScenario(
                 path=scenario.path.name,
                 text=scenario.text,
                 workflow=workflow.version,
-                files=_files(scenario),
+                files=files,
                 readings=_readings(scenario),
+                knowledge=[*map(_hash, knowledge)],
             )
         return inputs
 
     def unpack(self) -> list[Scenario]:
-        return [self._compile(packed) for packed in self.scenarios.values()]
+        knowledge = {key: tuple(map(Page._make, pages)) for key, pages in self.knowledge.items()}
+        return [self._compile(packed, knowledge) for packed in self.scenarios.values()]
 
     def only(self, ids: Iterable[str]) -> Inputs:
         scenarios = {each: self.scenarios[each] for each in ids}
         workflows = {packed.workflow: self.workflows[packed.workflow] for packed in scenarios.values()}
-        return Inputs(workflows=workflows, scenarios=scenarios)
+        knowledge = {key: self.knowledge[key] for packed in scenarios.values() for key in packed.knowledge}
+        return Inputs(workflows=workflows, scenarios=scenarios, knowledge=knowledge)
 
     def changed_in(self, other: Inputs, *, as_played: bool = False) -> list[str]:
         """The ids of the scenarios that are in both, and differ."""
@@ -106,15 +119,21 @@ class Inputs(BaseModel):
             workflow.text, workflow.path, None if workflow.holidays is None else frozenset(workflow.holidays)
         )
 
-    def _compile(self, packed: PackedScenario) -> Scenario:
-        files = iter(packed.files)
+    def _compile(self, packed: PackedScenario, knowledge: dict[str, tuple[Page, ...]]) -> Scenario:
+        files, keys = iter(packed.files), iter(packed.knowledge)
 
         def read(path: Path, *_: object) -> list[dict[str, Any]]:
             if documents := next(files, None):
                 return [{"filename": name, "text": text} for name, text in documents]
             raise LoadError.of(path, "was not stored with the scenario")
 
-        scenario = compile_scenario(Source(packed.text, Path(packed.path)), lambda _: self._workflow(packed), read)
+        def pages(path: Path) -> tuple[Page, ...]:
+            if stored := knowledge.get(next(keys, "")):
+                return stored
+            raise LoadError.of(path, "was not stored with the scenario")
+
+        source = Source(packed.text, Path(packed.path))
+        scenario = compile_scenario(source, lambda _: self._workflow(packed), read, pages)
         readings = iter(packed.readings or ())
         rows = (
             replace(row, values={**row.values, **next(readings, {"reading": None})})
@@ -139,16 +158,27 @@ def _readings(scenario: Scenario) -> list[dict[str, Any]]:
     ]
 
 
-def _files(scenario: Scenario) -> list[list[tuple[str, str]]]:
-    """Compiles the scenario again, to see what it reads."""
-    files = []
+@functools.lru_cache(maxsize=32)
+def _hash(pages: tuple[Page, ...]) -> str:
+    return hashlib.sha256(json.dumps(pages).encode()).hexdigest()
+
+
+def _files(scenario: Scenario) -> tuple[list[list[tuple[str, str]]], list[tuple[Page, ...]]]:
+    """Compiles the scenario again, to see which documents and pages it reads."""
+    files, knowledge = [], []
+
+    def pages(path: Path) -> tuple[Page, ...]:
+        knowledge.append(read_pages(path))
+        return knowledge[-1]
 
     def read(path: Path, workflow: Workflow, today: date) -> list[dict[str, Any]]:
         documents = scenario_documents(path, workflow, today)
         files.append([(each["filename"], each["text"]) for each in documents])
         return documents
 
-    again = compile_scenario(Source(scenario.text, scenario.path), lambda _: scenario.workflow, read)
+    again = compile_scenario(Source(scenario.text, scenario.path), lambda _: scenario.workflow, read, pages)
     if [row.values.get("text") for row in again.rows] != [row.values.get("text") for row in scenario.rows]:
         raise LoadError.of(scenario.path, "one of its documents changed while it was being read", "Try again.")
-    return files
+    if again.workflow.knowledge is not scenario.workflow.knowledge:
+        raise LoadError.of(scenario.path, "its knowledge changed while it was being read", "Try again.")
+    return files, knowledge

@@ -8,15 +8,18 @@ from pathlib import Path
 from typing import Any
 
 from gatekit.loading.compile.expectations import Ids, compile_expectations
+from gatekit.loading.compile.knowledge import ReadPages, read_pages, with_knowledge
 from gatekit.loading.compile.rules import compile_unenforced
 from gatekit.loading.compile.steps import compile_steps
+from gatekit.loading.compile.truth import compile_truth
 from gatekit.loading.scenario_schema import FiledDocumentSpec, OpenedCaseSpec, ScenarioSpec
 from gatekit.loading.schema import FORMAT_VERSION, check_version, validate
 from gatekit.loading.source import Place, Source
+from gatekit.model.builtin_tools import knowledge_tools
 from gatekit.model.hand_over import HAND_OVER
 from gatekit.model.problems import Fault, LoadError
 from gatekit.model.scenario import OTHER, SETUP, Foil, OpenedCase, PlacedRow, Scenario, Step
-from gatekit.model.tables import LIFECYCLE_TABLES
+from gatekit.model.tables import LIFECYCLE_TABLES, TRUTH_MARK
 from gatekit.model.values import Fields, Type, read_fields
 from gatekit.model.workflow import Workflow
 
@@ -26,22 +29,26 @@ _Read = Callable[[Path], list[dict[str, Any]]]
 
 
 def compile_scenario(
-    source: Source, load_workflow: Callable[[Path], Workflow], read_documents: ReadDocuments
+    source: Source,
+    load_workflow: Callable[[Path], Workflow],
+    read_documents: ReadDocuments,
+    read_knowledge: ReadPages = read_pages,
 ) -> Scenario:
     """Raises `LoadError` with every problem in the file, and in those that it names."""
     check_version(source, "scenario")
     spec = validate(source, ScenarioSpec, {"gatekit": str(FORMAT_VERSION)})
     top = source.top
     try:
-        workflow = load_workflow(_beside(source, spec.workflow))
+        workflow = load_workflow(top.beside(spec.workflow))
     except LoadError as error:
-        _adopt(top / "workflow", error)
+        (top / "workflow").adopt(error)
         raise LoadError(source.problems) from None
 
+    workflow = with_knowledge(top / "knowledge", spec.knowledge, workflow, read_knowledge)
     role = _role(top, spec, workflow)
     cases = tuple(_case(top / "cases" / n, case, workflow) for n, case in enumerate(spec.cases))
     now = _now(top / "now", spec, workflow)
-    documents = _documents(top, spec, lambda path: read_documents(path, workflow, now))
+    documents = _documents(top, spec, workflow, lambda path: read_documents(path, workflow, now))
     rows = (*documents, *_rows(top / "rows", spec, workflow))
     setup = compile_steps(top / "setup", spec.setup, workflow, role, actor=SETUP)
     others = compile_steps(top / "meanwhile", spec.meanwhile, workflow, role, actor=OTHER)
@@ -86,6 +93,8 @@ def compile_scenario(
         expect=compile_expectations(top / "expect", spec.expect, workflow, Ids.of(workflow, cases, rows, steps)),
         hand_over=hand_over,
         rubric_counts=bool(spec.rubric and spec.rubric.counts),
+        briefs_checks=spec.brief == "full",
+        timeouts=_timeouts(top / "timeouts", spec, workflow),
     )
     if scenario.rubric_counts and not scenario.rubric.strip():
         (top / "rubric").report("a rubric that counts has no text", "Say what good wording is.")
@@ -93,19 +102,6 @@ def compile_scenario(
         (top / "expect" / "user_heard").report("there is no 'user' to be heard", "Write one, or remove this key.")
     source.raise_problems()
     return scenario
-
-
-def _beside(source: Source, written: str) -> Path:
-    return source.path.parent / written.replace("\\", "/")
-
-
-def _adopt(place: Place, error: LoadError) -> None:
-    """Another file's problems. One that has no line of its own is put on the line that names the file."""
-    for problem in error.problems:
-        if problem.line is None:
-            place.report(f"{problem.file}: {problem.cause}", problem.suggestion)
-        else:
-            place.source.problems.append(problem)
 
 
 def _role(top: Place, spec: ScenarioSpec, workflow: Workflow) -> str:
@@ -130,6 +126,7 @@ def _listed_tools(place: Place, spec: ScenarioSpec, workflow: Workflow) -> tuple
     if spec.tools is None:
         return None
     known = place.all_known("tool", spec.tools, [*workflow.tools, HAND_OVER.name])
+    known += knowledge_tools(workflow.roles) if workflow.knowledge else ()
     return tuple(name for name in dict.fromkeys(known) if name in workflow.tools)
 
 
@@ -140,6 +137,19 @@ def _hands_over(top: Place, spec: ScenarioSpec, workflow: Workflow) -> bool:
     if spec.hand_over:
         (top / "hand_over").report("the workflow has its own tool called hand_over", "Rename it, or remove this key.")
     return False
+
+
+def _timeouts(place: Place, spec: ScenarioSpec, workflow: Workflow) -> dict[str, dict[int, bool]]:
+    timeouts: dict[str, dict[int, bool]] = {}
+    for n, each in enumerate(spec.timeouts):
+        if not (place / n / "tool").known("tool", each.tool, workflow.tools):
+            continue
+        if each.acted and not workflow.tools[each.tool].writes:
+            (place / n / "acted").report(f"{each.tool} only reads, so it cannot have acted", "Leave out 'acted'.")
+        if each.call in timeouts.setdefault(each.tool, {}):
+            (place / n).report(f"call {each.call} of {each.tool} already times out", "Give this one another 'call'.")
+        timeouts[each.tool][each.call] = each.acted
+    return timeouts
 
 
 def _values(place: Place, fields: Fields, written: Mapping[str, Any], what: str) -> dict[str, Any]:
@@ -165,7 +175,9 @@ def _case(place: Place, spec: OpenedCaseSpec, workflow: Workflow) -> OpenedCase:
     return OpenedCase(spec.id, fields, ids, spec.status, place.line)
 
 
-def _documents(top: Place, spec: ScenarioSpec, read_documents: _Read) -> Iterator[PlacedRow]:
+def _documents(top: Place, spec: ScenarioSpec, workflow: Workflow, read_documents: _Read) -> list[PlacedRow]:
+    rows: list[PlacedRow] = []
+    truths = []
     for n, document in enumerate(spec.documents):
         place = top / "documents" / n
         if document.case_id:
@@ -173,7 +185,13 @@ def _documents(top: Place, spec: ScenarioSpec, read_documents: _Read) -> Iterato
         for part, content in enumerate(_contents(place, document, read_documents)):
             row_id = f"{document.id}.{part}" if document.id and part else document.id
             values = {"case_id": document.case_id, **content, "added_by": SETUP}
-            yield PlacedRow("documents", row_id, values, place.line)
+            rows.append(PlacedRow("documents", row_id, values, place.line))
+            if document.truth and not part:
+                truths.append((values, place / "truth", document.truth))
+    ids = [row.id for row in rows if row.id]
+    for values, place, truth in truths:
+        values[TRUTH_MARK] = compile_truth(place, truth, workflow, ids)
+    return rows
 
 
 def _contents(place: Place, spec: FiledDocumentSpec, read_documents: _Read) -> list[dict[str, Any]]:
@@ -181,9 +199,9 @@ def _contents(place: Place, spec: FiledDocumentSpec, read_documents: _Read) -> l
         place.report("a document has either 'text' or 'file'", "Give it one of the two.")
     elif spec.file:
         try:
-            first, *attached = read_documents(_beside(place.source, spec.file))
+            first, *attached = read_documents(place.beside(spec.file))
         except LoadError as error:
-            _adopt(place / "file", error)
+            (place / "file").adopt(error)
         else:
             return [first | {"filename": spec.filename or first["filename"]}, *attached]
     return [{"filename": spec.filename or f"{spec.id or 'document'}.txt", "text": spec.text or ""}]

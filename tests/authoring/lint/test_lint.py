@@ -228,7 +228,8 @@ def test_a_suite_of_refusals_is_lopsided_and_names_what_it_leaves_untested(tmp_p
 def test_every_check_is_tested_and_documented():
     of_the_suite = {"lopsided", "unexercised_rule", "unexercised_check", "unexercised_reason"}
     of_clocks = {"hidden_date"}  # In tests/harness/baselines/test_estate.py.
-    assert {each[0] for each in FAULTY} | of_the_suite | of_clocks == {*ERRORS, *WARNINGS}
+    of_hard_scenarios = {"truth_not_in_text", "checks_unstated"}  # In tests/harness/test_hard_scenarios.py.
+    assert {each[0] for each in FAULTY} | of_the_suite | of_clocks | of_hard_scenarios == {*ERRORS, *WARNINGS}
     page = (ROOT / "docs/lint.md").read_text(encoding="utf-8")
     assert [check for check in ERRORS + WARNINGS if f"`{check}`" not in page] == []
 

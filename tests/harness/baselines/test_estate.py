@@ -2,6 +2,7 @@
 
 import json
 from datetime import UTC, datetime
+from types import SimpleNamespace
 
 import pytest
 
@@ -121,7 +122,10 @@ def test_lint_names_a_date_that_no_tool_shows(scenario):
 
 def test_the_brief_explains_each_key_that_is_used():
     workflow = workflow_from(written())
-    text = brief(workflow, "officer", datetime(2026, 12, 14, 9, tzinfo=UTC), 20)
+    text = brief(
+        SimpleNamespace(workflow=workflow, role="officer", max_steps=20, briefs_checks=True, has_truth=False),
+        datetime(2026, 12, 14, 9, tzinfo=UTC),
+    )
     for words in (
         "2026-12-25, 2026-12-28, 2026-12-29, 2027-01-01",
         "not a Saturday or Sunday",
