@@ -19,6 +19,7 @@ import re
 import statistics
 import subprocess
 import sys
+import threading
 import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -52,6 +53,7 @@ def serving(db: str) -> Iterator[int]:
             said = server.stderr.readline()
             if not (port := re.search(r"127\.0\.0\.1:(\d+)", said)):
                 raise RuntimeError(f"the server did not start: {said}")
+            threading.Thread(target=server.stderr.read, daemon=True).start()  # As a log collector would.
             yield int(port[1])
         finally:
             server.terminate()

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import contextlib
+import enum
 import ipaddress
+import os
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from pathlib import Path
@@ -14,13 +16,19 @@ import typer
 from gatekit.cli.live import DEFAULT_DB, ActorName, Db, Role, WorkflowFile
 from gatekit.cli.notices import SettingsFile
 from gatekit.cli.output import AsJson, complain, print_json
-from gatekit.model.problems import Fault, LoadError, quote, suggest
+from gatekit.model.problems import Fault, LoadError, listed, quote, suggest
 
 app = typer.Typer()
 token = typer.Typer(no_args_is_help=True, rich_markup_mode=None)
 
 DEFAULT_PORT = 8000
 DEFAULT_RATE = 3_000
+_STANDARD_ERROR = 2
+
+
+class LogFormat(enum.Enum):
+    JSON = "json"
+    TEXT = "text"
 
 
 @app.command()
@@ -35,6 +43,11 @@ def serve(
         typer.Option(metavar="ADDRESS", help="A reverse proxy whose X-Forwarded headers are believed. Repeat it."),
     ] = None,
     settings: SettingsFile = None,
+    bind: Annotated[
+        list[str] | None,
+        typer.Option(metavar="MODULE:FUNCTION", help="It is called with the engine, to bind real work. Repeat it."),
+    ] = None,
+    log: Annotated[LogFormat | None, typer.Option(help="By default json, unless standard error is a terminal.")] = None,
 ) -> None:
     """Serve the HTTP API and the case board. Every request needs a token from `gatekit token make`.
 
@@ -44,12 +57,15 @@ def serve(
     """
     from gatekit.loading.extras import require_extra
 
-    require_extra("serve", "gatekit serve", "fastapi", "python_multipart", "uvicorn")
+    require_extra("serve", "gatekit serve", "fastapi", "prometheus_client", "python_multipart", "uvicorn")
     from gatekit.live.notices.ticker import Ticker
     from gatekit.loading.paths import load_workflow
     from gatekit.loading.settings import load_settings
     from gatekit.report.terminal.notices import new_destination
+    from gatekit.serve import binding
     from gatekit.serve.http.app import listen, make_app, make_server, run
+    from gatekit.serve.http.logs import log as told
+    from gatekit.serve.http.logs import logging_to
     from gatekit.serve.http.service import Service
 
     workflow = load_workflow(workflow_file)
@@ -58,22 +74,30 @@ def serve(
     if sign_on and not proxies:
         cause = "the settings have 'sign_on', but no proxy is named whose headers could be believed"
         raise LoadError.of("gatekit serve", cause, "Add --proxy ADDRESS.")
+    binders = {target: binding.import_binder(target) for target in bind or ()}
     with (
         listen(host, port) as listener,
         Service(workflow, db, rate=rate, sign_on=sign_on) as service,
         Ticker(db, settings) as ticker,
     ):
         server = make_server(make_app(service), proxies)
-        address, port = listener.getsockname()[:2]
-        complain(f"Serving {workflow.name} at http://{f'[{address}]' if ':' in address else address}:{port}/")
-        if not (ipaddress.ip_address(address).is_loopback or proxies):
-            complain("Other machines can reach this, and tokens travel unencrypted. Put a TLS proxy in front of it.")
-        if not sign_on and all(each.revoked or service.tokens.has_expired(each) for each in service.tokens.all()):
-            complain("Nobody can get in yet. With the same --db, run: gatekit token make --actor NAME --role ROLE")
-        for name in ticker.new_destinations:
-            complain(new_destination(name))
-        with ticker.running():
-            run(server, listener)
+        bound = [name for target, binder in binders.items() for name in binding.bind(service.engine, target, binder)]
+        with logging_to(_STANDARD_ERROR, as_json=log is LogFormat.JSON if log else not os.isatty(_STANDARD_ERROR)):
+            address, port = listener.getsockname()[:2]
+            url = f"http://{f'[{address}]' if ':' in address else address}:{port}/"
+            told.info("Serving %s at %s until stopped.", workflow.name, url)
+            if not (ipaddress.ip_address(address).is_loopback or proxies):
+                told.warning("Other machines can reach this, and tokens travel unencrypted. Put a TLS proxy in front.")
+            if not sign_on and all(each.revoked or service.tokens.has_expired(each) for each in service.tokens.all()):
+                advice = "With the same --db, run: gatekit token make --actor NAME --role ROLE"
+                told.warning("Nobody can get in yet. %s", advice)
+            if bound:
+                told.info("Real work is bound to %s.", listed(bound))
+            for name in ticker.new_destinations:
+                told.info("%s", new_destination(name))
+            service.begin_indexing()
+            with ticker.running():
+                run(server, listener)
 
 
 def _network(address: str) -> str:

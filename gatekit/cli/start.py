@@ -103,7 +103,7 @@ def _demo_runs(report: Path) -> None:
 def _demo_board(port: int) -> None:
     from gatekit.loading.extras import require_extra
 
-    require_extra("serve", "gatekit demo --board", "fastapi", "PIL", "python_multipart", "uvicorn")
+    require_extra("serve", "gatekit demo --board", "fastapi", "PIL", "prometheus_client", "python_multipart", "uvicorn")
     from gatekit.cli.serve import DEFAULT_RATE
     from gatekit.loading.paths import load_workflow
     from gatekit.serve.demo import caseload

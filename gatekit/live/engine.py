@@ -6,7 +6,7 @@ import contextlib
 import functools
 import os
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
@@ -20,7 +20,7 @@ from gatekit.core.present import present
 from gatekit.core.rows import thaw
 from gatekit.core.sight import restrict
 from gatekit.core.versions import refuse_stale
-from gatekit.live import keys, work
+from gatekit.live import keys, releases, work
 from gatekit.live.filing import Filing
 from gatekit.live.storage import waiting
 from gatekit.live.storage.database import StoreError
@@ -62,6 +62,7 @@ class Engine:
         self._workflow = workflow
         self._now = time_source(workflow, clock)
         self._bound: dict[str, work.BoundFunction] = {}
+        self._bound_releases: dict[str, work.BoundFunction] = {}
         self._store: MemoryStore | Store
         if db is None:
             self._store = MemoryStore(workflow)
@@ -109,6 +110,19 @@ class Engine:
         work.check_bindable(self._workflow.tools[tool], function)
         self._bound[tool] = function
 
+    def bind_release(self, action: str, function: Callable[[dict[str, Any]], object]) -> None:
+        """Do real work with `function(release)` each time that a call releases an action of this kind, by any tool.
+
+        `release` has `action_id`, `case_id`, `unit`, and a `seq` of its own. The guarantees are those of `bind`.
+        """
+        if action not in self._workflow.actions:
+            raise ValueError(str(Fault.unknown("action", as_name(action), self._workflow.actions)))
+        releases.check_bindable(action, function)
+        self._bound_releases[action] = function
+
+    def _bindings(self) -> dict[str, work.BoundFunction]:
+        return self._bound | {f"the release of {kind}": each for kind, each in self._bound_releases.items()}
+
     def journal(self) -> list[dict[str, Any]]:
         """A copy of every event so far, oldest first."""
         return list(map(_copied, self._store.committed()))
@@ -124,7 +138,7 @@ class Engine:
         unchanged = None if version is None else functools.partial(refuse_stale, as_name(version), store.history)
         event: Any
         function = self._bound.get(as_name(tool)) if self._bound else None
-        deadline = waiting.deadline() if function is not None else 0
+        deadline = waiting.deadline() if function is not None or self._bound_releases else 0
         read = self._read_widely(actor, tool, args, unchanged) if type(tool) is str and tool in _WIDE_READS else None
         with store.writing:
             if key is not None and (used := store.marked(key_mark(key))):
@@ -139,14 +153,24 @@ class Engine:
                 store.world.commit(event)
             if function is not None and event["ok"]:
                 event["bound"] = True
+            jobs = releases.jobs_of(event, self._bound_releases) if self._bound_releases else ()
+            if jobs:
+                event["releases"] = [job.event["args"]["action_id"] for job in jobs]
             if key is not None:
                 event["key"] = key
             # A key promises the same reply again, so it keeps even a large one.
             is_read = "result" in event and not self._workflow.tools[event["tool"]].writes and key is None
             store.append(without_large_result(event) if is_read else event)
+            for job in jobs:
+                store.append_outcome(job.event)
         if function is None or not event["ok"]:
-            return reply_to(event)
-        return self._do_work(function, actor, [event], deadline)[0]
+            if not jobs:
+                return reply_to(event)
+            own, *rest = reply_to(event), *self._do_work(jobs, actor, deadline)
+        else:
+            first = work.job_of(self._workflow.tools[event["tool"]], function, event)
+            own, *rest = self._do_work([first, *jobs], actor, deadline)
+        return releases.reply_to_all(event, own, rest) if rest else own
 
     def _read_widely(self, actor: Actor, tool: str, args: object, unchanged: Precondition | None) -> Event | None:
         """The event of a call that reads every case or document, judged without the lock and not yet journalled."""
@@ -178,15 +202,18 @@ class Engine:
                     event["bound"] = True
                 store.keep_original(part.sha256, part.data)
                 store.append(event)
-        return list(map(reply_to, events)) if function is None else self._do_work(function, actor, events, deadline)
+        if function is None:
+            return list(map(reply_to, events))
+        tool = self._workflow.tools[Filing.TOOL]
+        return self._do_work([work.job_of(tool, function, event) for event in events], actor, deadline)
 
-    def _do_work(self, function: work.BoundFunction, actor: Actor, events: list[Entry], deadline: float) -> list[Reply]:
+    def _do_work(self, jobs: Iterable[work.Job], actor: Actor, deadline: float) -> list[Reply]:
         """For events that are on disk. A failure stops no later one, which would be left unfinished yet never begun."""
         replies = []
-        for event in events:
-            began = time.monotonic()
+        for job in jobs:
+            event, began = job.event, time.monotonic()
             try:
-                outcome = work.perform(self._workflow.tools[event["tool"]], function, event)
+                outcome = work.perform(job)
                 deadline += time.monotonic() - began  # Working is not waiting.
                 replies.append(work.reply_to_work(event, self._record(event, actor, outcome, deadline)))
             except work.Unfinished as unfinished:
@@ -208,10 +235,14 @@ class Engine:
         return bool(self._store.committed(key_mark(key)))
 
     def _stored_reply(self, first: Any) -> Reply:
-        if "bound" not in first:
-            return reply_to(first)
-        outcomes = self._store.marked(f"outcome of {first['seq']}")
-        return work.reply_to_work(first, outcomes[-1] if outcomes else None)
+        own = self._stored_outcome(first) if "bound" in first else reply_to(first)
+        seqs = (first["seq"] + n for n, _ in enumerate(first.get("releases", ()), 1))
+        rest = [self._stored_outcome({"seq": seq, "result": None}) for seq in seqs]
+        return releases.reply_to_all(first, own, rest) if rest else own
+
+    def _stored_outcome(self, started: Entry) -> Reply:
+        outcomes = self._store.marked(f"outcome of {started['seq']}")
+        return work.reply_to_work(started, outcomes[-1] if outcomes else None)
 
     def _finish(self, started: Entry, actor: Actor, outcome: dict[str, Any]) -> Entry:
         event = work.outcome_event(started, actor, outcome, self._workflow.calendar.stamp(self._now()))
@@ -222,12 +253,16 @@ class Engine:
         with self._store.writing:
             started = next((event for event in self._store.marked(UNFINISHED) if event["seq"] == seq), None)
             sight = restrict(present(self._store.world, self._workflow, self._now()), actor)
-            if started and sight and not all(map(sight.shows_case, cases_changed(self._workflow, started["changes"]))):
+            if started and sight and not all(map(sight.shows_case, self._cases_of(started))):
                 started = None
             if refusal := work.refuse_resolving(self._workflow, started, seq, actor, done, note):
                 return refusal
             assert started is not None
             return {"ok": True, "result": _copied(self._finish(started, actor, work.resolution(done, note)))}
+
+    def _cases_of(self, started: Entry) -> Iterable[str]:
+        """An event for a release changes nothing itself, and nor need a bound tool."""
+        return [*started.get("cases", ()), *cases_changed(self._workflow, started["changes"])]
 
 
 class Caller:

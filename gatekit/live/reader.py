@@ -28,6 +28,7 @@ from gatekit.live.caseload.queries import Caseload, Filters
 from gatekit.live.caseload.search import Match, match_in
 from gatekit.live.engine import Clock, time_source
 from gatekit.live.filing import original_of
+from gatekit.live.notices.outbox import Outbox
 from gatekit.live.seen_events import seen_arguments, seen_event
 from gatekit.live.standing import Json, standing, unfinished_by_case
 from gatekit.live.storage.journal import UNFINISHED, Entry
@@ -288,6 +289,10 @@ class Reader:
         with self._store.reading:
             call = self._call(None, actor)
             return list(document_breaches(call, "attest", document, after))
+
+    def undelivered_notices(self) -> int:
+        """Of every case, whoever is looking."""
+        return Outbox(self._store).count()
 
     def referral_letter(self, condition_id: str) -> str:
         """For the last time that a condition was referred back, as it was sent."""

@@ -8,10 +8,11 @@ A first event with no second is *unfinished*: nobody knows how far the work got,
 
 from __future__ import annotations
 
+import functools
 import inspect
 import json
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 from gatekit.core.events import Reply
 from gatekit.core.rows import thaw
@@ -26,6 +27,16 @@ from gatekit.model.workflow import Workflow
 
 BoundFunction = Callable[..., object]
 
+RELEASE = ":release"
+"""After an action's kind, it is the `tool` of the event for the work of releasing it. No tool's name has a colon."""
+WENT_WRONG = frozenset({"work_failed", "unfinished"})
+"""The errors that come after the gate has passed, so the call's rows stand."""
+
+
+class Job(NamedTuple):
+    event: Entry
+    run: Callable[[], object]
+
 
 class WorkFailed(Exception):
     """Raised by bound work that has a message of its own, to be journalled as it stands."""
@@ -35,13 +46,17 @@ class Unfinished(Exception):
     """The work may have been done, so it must not be journalled as a failure. The message says why nobody knows."""
 
 
-def check_bindable(tool: Tool, function: BoundFunction) -> None:
-    """A mismatch is far better found now than after the gate has passed."""
+def check_eager(name: str, function: BoundFunction) -> None:
     if not callable(function):
-        raise TypeError(f"{tool.name} must be bound to a function")
+        raise TypeError(f"{name} must be bound to a function")
     lazy = (inspect.iscoroutinefunction, inspect.isgeneratorfunction, inspect.isasyncgenfunction)
     if any(is_lazy(function) for is_lazy in lazy):
-        raise TypeError(f"{tool.name} must be bound to a function that does its work when called, not async or lazily")
+        raise TypeError(f"{name} must be bound to a function that does its work when called, not async or lazily")
+
+
+def check_bindable(tool: Tool, function: BoundFunction) -> None:
+    """A mismatch is far better found now than after the gate has passed."""
+    check_eager(tool.name, function)
     try:
         signature = inspect.signature(function)
     except ValueError:
@@ -54,11 +69,16 @@ def check_bindable(tool: Tool, function: BoundFunction) -> None:
         raise TypeError(f"the function does not fit {tool.name}: {error}. {advice}") from None
 
 
-def perform(tool: Tool, function: BoundFunction, event: Entry) -> dict[str, Any]:
-    """Run the work on the values that the gate judged, rather than on the caller's spelling of them."""
+def job_of(tool: Tool, function: BoundFunction, event: Entry) -> Job:
+    """It runs on the values that the gate judged, rather than on the caller's spelling of them."""
     args = read_fields(tool.params, event["args"], "argument")
+    given = {name: thaw(value) for name, value in args.items() if value is not None}
+    return Job(event, functools.partial(function, **given))
+
+
+def perform(job: Job) -> dict[str, Any]:
     try:
-        result = function(**{name: thaw(value) for name, value in args.items() if value is not None})
+        result = job.run()
         if inspect.iscoroutine(result):
             result.close()
             raise WorkFailed("The function returned a coroutine, which was not run.")
@@ -95,6 +115,18 @@ def _as_json(result: object) -> Any:
             return f"<{type(result).__name__}>"
 
 
+def kind_released(tool: str) -> str | None:
+    """The kind of action, if this is the `tool` of an event for the work of a release."""
+    return tool.removesuffix(RELEASE) if tool.endswith(RELEASE) else None
+
+
+def resolved_by(workflow: Workflow, tool: str) -> frozenset[str]:
+    """The roles that could have begun the work. If a migration has removed that, those that decide cases."""
+    if action := workflow.actions.get(kind_released(tool) or ""):
+        return action.released_by
+    return workflow.tools[tool].roles if tool in workflow.tools else workflow.case.decided_by
+
+
 def refuse_resolving(
     workflow: Workflow, started: Entry | None, seq: object, actor: Actor, done: object, note: object
 ) -> Reply | None:
@@ -104,8 +136,7 @@ def refuse_resolving(
         return invalid(f"done must be True or False, and not {quote(done)}.")
     if not isinstance(note, str) or not note.strip():
         return invalid("resolving needs a note. Say how you know what became of the work.")
-    tool = workflow.tools.get(started["tool"])
-    if actor.role not in (tool.roles if tool else workflow.case.decided_by):
+    if actor.role not in resolved_by(workflow, started["tool"]):
         message = f"The role {actor.role} may not use {started['tool']}, so it may not resolve its work."
         return {"ok": False, "error": {"code": "not_allowed", "message": message}}
     return None

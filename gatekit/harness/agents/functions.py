@@ -28,10 +28,10 @@ def module_of(target: str) -> str:
     return target.rpartition(":")[0].removesuffix(".py").replace("/", ".")
 
 
-def import_function(target: str) -> AgentFunction:
+def import_function(target: str, written: str = "python:MODULE:FUNCTION") -> AgentFunction:
     module_name, _, name = target.rpartition(":")
     if not module_name or not name:
-        raise Fault(f"{quote(target)} does not name a function", "Write python:MODULE:FUNCTION.")
+        raise Fault(f"{quote(target)} does not name a function", f"Write {written}.")
     if os.getcwd() not in sys.path:
         sys.path.insert(0, os.getcwd())
     try:

@@ -17,6 +17,7 @@ from gatekit.live.caseload.milestones import Milestones
 from gatekit.live.standing import Json, standing, still_needed
 from gatekit.live.storage.times import as_column
 from gatekit.live.storage.world import StoredWorld
+from gatekit.live.work import resolved_by
 from gatekit.model.clocks import ClockState
 from gatekit.model.dates import read_stamp
 from gatekit.model.lifecycles import EXPIRED, NOT_APPLICABLE, READY, WITHDRAWN
@@ -135,8 +136,7 @@ class CaseWork:
             roles = kind.released_by.union(*(t.roles for t in tools if any(e.table in tables for e in t.effects)))
             yield self._item(Kind.AT_RISK, action, self.milestones.since_of("actions", action), day, kind.title), roles
         for event in self._unfinished[:1]:
-            tool = workflow.tools.get(event["tool"])
-            roles = tool.roles if tool else workflow.case.decided_by
+            roles = resolved_by(workflow, event["tool"])
             yield self._item(Kind.AT_RISK, self.file.case, event["at"], None, event["tool"]), roles
 
     def _overdue(self) -> Iterator[Task]:

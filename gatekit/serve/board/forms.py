@@ -11,6 +11,7 @@ import anyio
 from fastapi import APIRouter, Request, Response
 from starlette.responses import RedirectResponse
 
+from gatekit.live.work import WENT_WRONG
 from gatekit.model.expressions import Actor
 from gatekit.model.problems import listed
 from gatekit.model.units import find_unit
@@ -71,10 +72,11 @@ def form_routes(service: Service) -> APIRouter:
         reply = await service.call(token, key, tool, args, version=_version(form, args))
         if not reply["ok"]:
             return await refused(request, form, tool, args, reply["error"])
-        done = await anyio.to_thread.run_sync(confirmation, service.reader, case_id, key, tool, args, reply["result"])
+        result: Any = reply.get("recorded", reply["result"])  # A bound function may return anything.
+        done = await anyio.to_thread.run_sync(confirmation, service.reader, case_id, key, tool, args, result)
         back = ""
         if workflow.tools[tool].built_in and tool in ("open_case", "drop_unit"):
-            back = link("/case", id=reply["result"]["id"])
+            back = link("/case", id=result["id"])
         elif tool == "move_document" and form.get("document"):
             back = link("/document", id=form.get("document"))
         return _report(request, form, Notice(True, done), back)
@@ -94,6 +96,9 @@ def form_routes(service: Service) -> APIRouter:
         return _report(request, form, Notice(True, f"Filed {listed(each['filename'] for each in reply['result'])}."))
 
     async def refused(request: Request, form: Form, tool: str, args: dict[str, Any], error: dict[str, Any]) -> Response:
+        if error["code"] in WENT_WRONG:  # The form is not handed back, as sending it again would make a second call.
+            opened = link("/case", id=args["case_id"]) if tool == "open_case" and "case_id" in args else ""
+            return _report(request, form, _went_wrong(error), opened)
         actor = Actor(request.state.visitor.token.actor, request.state.visitor.token.role)
         told = await anyio.to_thread.run_sync(explain, service.reader, actor, form.get("case"), tool, args, error)
         if error["code"] == "stale":  # The next page shows the present state, and sends its version.
@@ -177,6 +182,12 @@ def _key(form: Form, content: object) -> str:
 def _not_done(form: Form, message: str, details: Iterable[str] = ()) -> Notice:
     place = form.get("place") if _PLACE.fullmatch(form.get("place")) else ""
     return Notice(False, message, place, tuple(details), form.values)
+
+
+def _went_wrong(error: dict[str, Any]) -> Notice:
+    how = "failed" if error["code"] == "work_failed" else "has not reported back"
+    advice = "It will not be tried again. Look in the other system before you repeat or undo anything."
+    return Notice(False, f"The work that follows from it {how}. {advice}", "", (error["message"],), is_recorded=True)
 
 
 def _report(request: Request, form: Form, notice: Notice, back: str = "") -> Response:

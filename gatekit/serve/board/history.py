@@ -11,6 +11,7 @@ from gatekit.live.caseload.milestones import case_imported
 from gatekit.live.standing import Json
 from gatekit.live.storage.journal import Entry
 from gatekit.live.storage.times import EXPIRING_REMINDER, FLOOR_LIFTED, OVERDUE_REMINDER, REMINDERS, TIME_PASSED
+from gatekit.live.work import kind_released
 from gatekit.model.dates import read_stamp
 from gatekit.model.lifecycles import EXPIRED
 from gatekit.model.tables import DROPPED_MARK, LIFECYCLE_TABLES, MARK
@@ -21,7 +22,7 @@ from gatekit.report.imports import is_import, status_since
 from gatekit.report.units import list_change
 from gatekit.serve.board.names import Names
 from gatekit.serve.board.refusals import reasons_text, refusal_text
-from gatekit.serve.board.rendering import label, words
+from gatekit.serve.board.rendering import label, words, work_name
 from gatekit.wording.values import day_text, singular
 
 _PAGE = 30
@@ -201,8 +202,10 @@ def _failure(event: Entry) -> str:
 
 def _summary(workflow: Workflow, event: Entry, case_id: str, names: Names) -> str:
     if "finishes" in event:
-        return f"{label(event['tool'].removesuffix(':outcome'))}: the work{' was done' * event['ok']}"
+        return f"{work_name(workflow, event['tool'].removesuffix(':outcome'))}: the work{' was done' * event['ok']}"
     args, tool = event["args"], event["tool"]
+    if event["ok"] and kind_released(tool):
+        return f"Began the work of releasing: {names.of(args.get('action_id', ''))}"
     summary = _SUMMARIES[tool][not event["ok"]] if tool in _SUMMARIES else label(tool)
     if imported := case_imported(workflow, event):
         return f"Imported {'the case' if imported == case_id else _short(imported)} from {_short(args.get('file'))}"

@@ -14,6 +14,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from gatekit.live.caseload.work import SOON
+from gatekit.live.work import kind_released
 from gatekit.model.lifecycles import (
     APPROVED,
     CLOSED,
@@ -81,6 +82,13 @@ def label(name: str) -> str:
     return name[:1].upper() + words(name[1:])
 
 
+def work_name(workflow: Workflow, tool: str) -> str:
+    """For the `tool` of an event that has bound work."""
+    if (kind := kind_released(tool)) is None:
+        return label(tool)
+    return f"Release of “{workflow.actions[kind].title if kind in workflow.actions else label(kind)}”"
+
+
 def deed(status: str) -> str:
     """Moving a row to a status, as in `refer it back`."""
     verb, _, rest = _VERBS.get(status, f"Mark {words(status)}").lower().partition(" ")
@@ -114,6 +122,7 @@ _TEMPLATES = environment(__package__)
 _TEMPLATES.globals.update(style=Markup(_STYLE), link=link, pairs=_pairs, tone=tone, soon_days=SOON.days)
 _TEMPLATES.globals.update({status.name: status for statuses in STATUSES.values() for status in statuses})
 _TEMPLATES.globals.update(is_same_person=is_same_person, alike=alike, titled=titled, by_kind=by_kind, some=some)
+_TEMPLATES.globals.update(work_name=work_name)
 _TEMPLATES.tests.update(awaiting_reading=awaits_reading)
 _TEMPLATES.filters.update(
     words=words,

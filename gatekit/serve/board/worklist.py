@@ -12,6 +12,7 @@ from gatekit.live.one_unit import unit_of
 from gatekit.live.reader import Reader
 from gatekit.live.standing import Json
 from gatekit.live.tokens import Token
+from gatekit.live.work import kind_released
 from gatekit.model.dates import read_stamp
 from gatekit.model.workflow import Workflow
 from gatekit.report.tones import Tone
@@ -19,7 +20,7 @@ from gatekit.serve.board.case import case_page
 from gatekit.serve.board.inbox import place_in_inbox
 from gatekit.serve.board.listing import cases_page
 from gatekit.serve.board.names import page_of
-from gatekit.serve.board.rendering import PAGE_ROWS, link, words
+from gatekit.serve.board.rendering import PAGE_ROWS, link, words, work_name
 from gatekit.wording.values import singular
 
 
@@ -78,6 +79,8 @@ def _row(workflow: Workflow, item: Item, case: Json | None, today: date) -> Row:
         lists = (field for field in workflow.per.values() if item.unit in map(str, case["fields"][field] or ()))
         title += f", {singular(next(lists, 'unit'))} {item.unit}"
     is_unfinished = item.kind is Kind.AT_RISK and is_a_name
+    if is_unfinished and kind_released(item.title):
+        title = work_name(workflow, item.title)
     task = ("Check the unfinished work: {}" if is_unfinished else KINDS[item.kind].task).format(title)
     href = link("/task", kind=item.kind.value, case=item.case_id, subject=item.subject)
     return Row(item, task, href, case, max(0, (today - workflow.calendar.day_of(read_stamp(item.since))).days))

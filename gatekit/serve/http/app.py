@@ -9,6 +9,7 @@ from typing import Any
 import uvicorn
 from fastapi import APIRouter, FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
+from fastapi.routing import iter_route_contexts
 from starlette.exceptions import HTTPException
 
 from gatekit.model.problems import LoadError
@@ -19,7 +20,9 @@ from gatekit.serve.board.pages import page_routes
 from gatekit.serve.http import openapi
 from gatekit.serve.http.api import api_routes
 from gatekit.serve.http.guard import Guard
+from gatekit.serve.http.metrics import CONTENT_TYPE
 from gatekit.serve.http.proxies import BehindProxies
+from gatekit.serve.http.recording import Recording
 from gatekit.serve.http.replies import Refusal, json_response
 from gatekit.serve.http.service import Service
 
@@ -49,12 +52,20 @@ def make_app(service: Service, *first: APIRouter) -> FastAPI:
             raise Refusal(503, "The database is not available, or has been migrated.")
         return json_response({"ok": True})
 
+    @app.get("/metrics", include_in_schema=False)
+    def metrics(request: Request) -> Response:
+        if (role := request.state.visitor.token.role) in service.workflow.sees:
+            raise Refusal(403, f"The metrics count every case, and the role {role} does not see them all.")
+        return Response(service.metrics.as_text(), media_type=CONTENT_TYPE)
+
     described = openapi.document(service.workflow, app.routes)
 
     @app.get("/openapi.json", include_in_schema=False)
     async def description() -> Response:
         return json_response(described)
 
+    paths = [route.path for route in iter_route_contexts(app.routes) if route.path]
+    app.add_middleware(Recording, metrics=service.metrics, routes=paths)
     return app
 
 
@@ -94,6 +105,7 @@ def make_server(app: FastAPI, proxies: list[str]) -> uvicorn.Server:
         BehindProxies(app, proxies) if proxies else app,
         ws="none",
         lifespan="off",
+        log_config=None,
         log_level="error",
         access_log=False,
         server_header=False,

@@ -14,7 +14,7 @@ from gatekit.live.sessions import SessionStore
 from gatekit.live.tokens import PREFIX, Token, Tokens
 from gatekit.loading.settings_schema import SignOnSpec
 from gatekit.model.workflow import Workflow
-from gatekit.serve.http import limits
+from gatekit.serve.http import limits, logs
 from gatekit.serve.http.proxies import SignedOn, signed_on
 from gatekit.serve.http.rates import Allowance
 from gatekit.serve.http.replies import Refusal
@@ -51,6 +51,7 @@ class Authenticator:
         """Whoever the sign-on proxy names, which a page then finds in the request's state. Raises `Refusal`."""
         person = request.state.signed_on = signed_on(request, self._sign_on)
         if person and not person.roles:
+            logs.note(actor=person.actor)
             advice = "Ask whoever runs this board to add you to one that has, and then sign on again."
             raise Refusal(
                 403, f"You are signed on as {person.actor}, but none of your groups has a role here. {advice}"
@@ -101,6 +102,7 @@ class Authenticator:
         else:
             token = await self._find(secret.strip(), request, self._failed_sign_ins)
         self._requests.spend(token.id)
+        logs.note(actor=token.actor, role=token.role)
         return Visitor(token, await self.sessions.begin(request, token.id, token.role))
 
     async def _find(self, secret: str, request: Request, failures: Allowance) -> Token:

@@ -9,7 +9,6 @@ from __future__ import annotations
 
 import contextlib
 import os
-import sys
 from urllib.parse import urlsplit
 
 from starlette.datastructures import MutableHeaders
@@ -21,10 +20,9 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from gatekit.live.storage import waiting
 from gatekit.live.storage.database import StoreError
 from gatekit.model.problems import LoadError
-from gatekit.report.terminal.console import printable
 from gatekit.serve.board.kept import packed
 from gatekit.serve.board.rendering import POLICY, refusal_page
-from gatekit.serve.http import limits
+from gatekit.serve.http import limits, logs
 from gatekit.serve.http.bodies import bounded, read_form
 from gatekit.serve.http.replies import Refusal
 from gatekit.serve.http.service import Service, seen_by
@@ -67,13 +65,14 @@ class Guard:
                 admit = self._service.authenticator.admit
                 request.state.visitor = await admit(request, by_cookie=not _is_api(path), for_page=_is_page(path))
                 token = request.state.visitor.token
+                logs.note(actor=token.actor, role=token.role)
             body = bounded(request, receive, _BODY_BYTES.get(path, limits.BODY_BYTES))
             with seen_by(token):
                 await self._app(request.scope, body, send)
         except ClientDisconnect:
             pass
         except Exception as error:
-            response = await self._refusing(request, receive, _as_refusal(request, error))
+            response = await self._refusing(request, receive, _as_refusal(error))
             await response(request.scope, receive, send)
 
     async def _refusing(self, request: Request, receive: Receive, refusal: Refusal) -> Response:
@@ -93,7 +92,7 @@ async def _kept_form(request: Request, receive: Receive) -> str:
 
 def _is_api(path: str) -> bool:
     """No cookie counts here, so no other site can make a browser call it."""
-    return path.startswith("/api/")
+    return path.startswith("/api/") or path == "/metrics"
 
 
 def _is_page(path: str) -> bool:
@@ -114,19 +113,17 @@ def _refuse_other_sites(request: Request) -> None:
         raise Refusal(403, "That form came from another site, so nothing was done.")
 
 
-def _as_refusal(request: Request, error: Exception) -> Refusal:
+def _as_refusal(error: Exception) -> Refusal:
     """The cause of a failure goes to whoever runs the server, since it may name paths and hosts."""
     if isinstance(error, Refusal):
         return error
-    place = f"{request.method} {request.scope['path']!r}"
     if isinstance(error, StoreError | LoadError):
-        print(printable(f"{place}: {error}"), file=sys.stderr)
+        logs.note(failure=str(error))
         message = "The database is busy, not available, or migrated. Repeat the request, with its key, later."
         return Refusal(503, message, {"Retry-After": "5"})
     if os.environ.get("GATEKIT_DEBUG"):
         raise error
-    cause = f"{type(error).__name__}: {error}. Set GATEKIT_DEBUG=1 to see where."
-    print(printable(f"{place}: gatekit has a bug: {cause}"), file=sys.stderr)
+    logs.note(failure=f"gatekit has a bug: {logs.place_of(error)}. Set GATEKIT_DEBUG=1 to see more.")
     return Refusal(500, "gatekit has a bug. The server's log says more.")
 
 

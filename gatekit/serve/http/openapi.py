@@ -120,13 +120,14 @@ _SCHEMAS = {
 }
 _REFUSALS = {
     "400": "invalid_call: a bad argument, id, filter, file or key.",
-    "401": "unauthenticated: the token is missing, unknown or revoked.",
+    "401": "unauthenticated: the token is missing, unknown, expired or revoked.",
     "403": "not_allowed: this role, or this actor, may not.",
     "404": "not_found: there is no such case or document.",
     "408": "too_slow: the body took too long to arrive.",
     "409": "blocked, bad_evidence, bad_transition, rule or failed_check: the case does not allow it.",
     "412": "stale: the subject has changed since the version in If-Match.",
     "413": "too_large: the body is past the limit.",
+    "424": "work_failed or unfinished: the call was kept, but its bound work failed or has not reported back.",
     "429": "too_many_requests: see Retry-After.",
     "503": "unavailable: the database failed. Repeat the request with the same key.",
 }
@@ -154,7 +155,7 @@ def _responses(result: Json, *, without: Sequence[str]) -> Json:
 
 
 def giving(name: str) -> Json:
-    return {"tags": ["reading"], "responses": _responses(_ref(name), without=("408", "409", "412"))}
+    return {"tags": ["reading"], "responses": _responses(_ref(name), without=("408", "409", "412", "424"))}
 
 
 _BYTES = {"type": "string", "format": "binary"}

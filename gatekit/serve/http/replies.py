@@ -12,10 +12,13 @@ from starlette.responses import Response
 
 from gatekit.core.events import Reply
 from gatekit.evidence.files import safe_name
+from gatekit.live.work import WENT_WRONG
 from gatekit.model.problems import Fault
 
 # Any other refusal by the engine is a 409: the call is understood, and the case does not allow it.
 _STATUS_OF = {"invalid_call": 400, "not_allowed": 403, "stale": 412}
+# Not a 5xx, which clients and proxies repeat by themselves: the call was kept, and would be made twice.
+_STATUS_OF |= dict.fromkeys(WENT_WRONG, 424)
 CODE_OF = {
     400: "invalid_call",
     401: "unauthenticated",

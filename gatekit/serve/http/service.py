@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import math
+import threading
 import time
 from collections.abc import Callable, Iterator
 from contextvars import ContextVar
@@ -14,18 +15,22 @@ import anyio
 from gatekit.core.events import Reply
 from gatekit.evidence.files import documents_in
 from gatekit.live.engine import Clock, Engine, time_source
+from gatekit.live.filing import Filing
 from gatekit.live.reader import Reader
 from gatekit.live.sessions import SessionStore
 from gatekit.live.storage import waiting
 from gatekit.live.storage.database import StoreError
 from gatekit.live.storage.store import Location
 from gatekit.live.tokens import Token, Tokens
+from gatekit.live.work import WENT_WRONG
 from gatekit.loading.settings_schema import SignOnSpec
 from gatekit.model.expressions import Actor
 from gatekit.model.problems import LoadError
 from gatekit.model.workflow import Workflow
-from gatekit.serve.http import limits
+from gatekit.serve.http import limits, logs
 from gatekit.serve.http.authentication import Authenticator
+from gatekit.serve.http.metrics import Metrics
+from gatekit.serve.http.recording import OTHER
 from gatekit.serve.http.replies import Refusal
 
 File = tuple[str, bytes]
@@ -67,6 +72,7 @@ class Service:
         self._sessions = SessionStore(db, (lambda: now().timestamp()) if clock else None)
         self._health_reader = Reader(db, workflow)
         self.authenticator = Authenticator(workflow, self.tokens, self._sessions, rate, timer, sign_on)
+        self.metrics = Metrics(self.reader)
         self._timer = timer
         self._health = (-math.inf, True)
         # Each kind of work that can be slow has threads of its own, which leaves the common ones to reads.
@@ -85,7 +91,7 @@ class Service:
         self, token: Token, key: str | None, tool: str, args: dict[str, object], version: str | None = None
     ) -> Reply:
         caller = self.engine.actor(token.actor, token.role)
-        return await self._write(lambda: caller._call(tool, args, key, version))
+        return self._counted(tool, await self._write(lambda: caller._call(tool, args, key, version)))
 
     async def file(self, token: Token, key: str | None, files: list[File], case_id: str | None) -> Reply:
         """The documents that were filed, or the refusal. If any is refused or cannot be read, none is filed."""
@@ -98,7 +104,26 @@ class Service:
         caller = self.engine.actor(token.actor, token.role)
         replies = await self._write(lambda: caller._file(documents, case_id, key))
         refusal = next((each for each in replies if not each["ok"]), None)
-        return refusal or {"ok": True, "result": [each["result"] for each in replies]}
+        filed = [] if refusal else [each.get("recorded", each["result"]) for each in replies]
+        return self._counted(Filing.TOOL, refusal or {"ok": True, "result": filed})
+
+    def _counted(self, tool: str, reply: Reply) -> Reply:
+        name, outcome = tool if tool in self.workflow.tools else OTHER, "ok" if reply["ok"] else reply["error"]["code"]
+        self.metrics.calls.labels(name, outcome).inc()
+        logs.note(tool=name, outcome=outcome)
+        if outcome in WENT_WRONG:  # Its message may quote anything.
+            logs.note(failure=f"The work bound to a call of {name} went wrong ({outcome}). The journal says how.")
+        return reply
+
+    def begin_indexing(self) -> None:
+        """In the background, so that the first officer to look after a start need not wait for all of it."""
+        threading.Thread(target=self._index_cases, name="index", daemon=True).start()
+
+    def _index_cases(self) -> None:
+        try:
+            self.reader.caseload.update()
+        except (StoreError, LoadError) as error:
+            logs.log.warning("The cases could not be indexed yet: %s", error)
 
     async def _write(self, call: Callable[[], _T]) -> _T:
         with waiting.from_now():  # Not from the request's start, since its body may have been slow to come.

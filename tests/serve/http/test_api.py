@@ -99,7 +99,7 @@ def test_any_id_works_and_what_is_no_id_is_not_found(store, request, tmp_path):
         for bad in ("%00", "", "%ff", "x" * 5000):
             for path in ("/api/v1/case?id", "/api/v1/original?id", "/api/v1/journal?case_id", "/case?id"):
                 assert dana.get(f"{path}={bad}").status_code == 404
-            assert dana.get(f"/?q={bad}").status_code == 200
+            assert dana.get(f"/cases?q={bad}").status_code == 200
         assert outcome(call(dana, "get_case", case_id="a\0b")) == (400, "invalid_call")
         assert verify(site.db, None)["ok"]
 
@@ -143,7 +143,7 @@ def test_one_empty_file_or_a_misplaced_case_files_nothing(site):
     assert len(site.events()) == 2
 
 
-def test_a_server_of_the_old_workflow_stops_answering_after_a_migration(site, capsys):
+def test_a_server_of_the_old_workflow_stops_answering_after_a_migration(site, caplog):
     site.office.ready()
     sam = site.client("sam")
     assert site.client().get("/health").json() == {"ok": True}
@@ -155,13 +155,14 @@ def test_a_server_of_the_old_workflow_stops_answering_after_a_migration(site, ca
     for response in (booking, sam.get("/api/v1/cases"), sam.get("/"), site.client().get("/health")):
         assert response.status_code == 503
         assert "cases.db" not in response.text
-    assert "migrated" in capsys.readouterr().err
+    assert "migrated" in caplog.text
 
 
-def test_a_bug_is_one_line_in_the_log_and_tells_the_caller_nothing(site, capsys, monkeypatch):
+def test_a_bug_is_one_line_in_the_log_and_tells_the_caller_nothing(site, caplog, monkeypatch):
     monkeypatch.delenv("GATEKIT_DEBUG", raising=False)
     monkeypatch.setattr(site.service.reader, "case", lambda _: {}["a secret"])
     response = site.client("sam").get("/api/v1/case?id=1")
     assert outcome(response) == (500, "internal")
     assert "secret" not in response.text
-    assert len(capsys.readouterr().err.splitlines()) == 1
+    [line] = caplog.messages
+    assert ("KeyError at test_api.py" in line, "secret" in line) == (True, False)

@@ -27,7 +27,7 @@ def run(tmp_path, monkeypatch):
 
 @contextlib.contextmanager
 def serving(folder):
-    command = [sys.executable, "-m", "gatekit", "serve", WORKFLOW.path, "--port", "0"]
+    command = [sys.executable, "-m", "gatekit", "serve", WORKFLOW.path, "--port", "0", "--log", "text"]
     env = {**os.environ, "PYTHONPATH": str(ROOT)}
     with subprocess.Popen(command, cwd=folder, env=env, stderr=subprocess.PIPE, text=True) as server:
         try:
