@@ -43,3 +43,9 @@ def _add(cases: dict[str, None], call: Call, table: str, row_id: object) -> None
     row = call.draft.base.get(table, row_id) if isinstance(row_id, str) else None
     if row and is_shown(call.draft, table, row) and (case_id := call.workflow.case_of(table, row)):
         cases[case_id] = None
+
+
+def is_of_case(change: Mapping[str, Any], case_id: str) -> bool:
+    """Under whichever workflow made the change."""
+    column = "id" if change["table"] == "cases" else "case_id"
+    return any(row and row.get(column) == case_id for row in (change["before"], change["after"]))

@@ -7,6 +7,7 @@ from when it happens, and journalling it later changes nothing. To callers a ver
 from __future__ import annotations
 
 import hashlib
+import itertools
 import json
 import re
 from collections import defaultdict
@@ -14,12 +15,13 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from gatekit.core.call import Call
+from gatekit.core.concerned import is_of_case
 from gatekit.core.draft import Draft
 from gatekit.core.events import Error
 from gatekit.core.sight import shown
 from gatekit.evidence.facts import reading_of
 from gatekit.model.problems import Fault, counted, listed, quote
-from gatekit.model.tables import BUILT_IN_TABLES, CLOCKS_MARK, MARK, OWNER_MARK, Record
+from gatekit.model.tables import CLOCKS_MARK, LIFECYCLE_TABLES, MARK, OWNER_MARK, Record
 from gatekit.model.tools import Tool
 from gatekit.model.workflow import Workflow
 
@@ -31,9 +33,10 @@ _MOST_TOLD = 5
 
 
 class _Step(NamedTuple):
+    number: int
     change: Mapping[str, Any]
-    actor: str | None
-    """None if it happened by itself."""
+    event: Mapping[str, Any] | None
+    """The call that made it or brought it about. None if time did."""
     at: str
 
 
@@ -41,44 +44,56 @@ class Versions:
     """Of one case's rows, as a view has them. With no case, of rows that belong to none."""
 
     def __init__(self, view: Draft, history: History, case_id: str | None) -> None:
-        self._workflow, self._case_id = view.workflow, case_id
+        self._workflow, self._case_id, self._numbers = view.workflow, case_id, itertools.count()
         self._of_row: dict[tuple[str, str], list[_Step]] = defaultdict(list)
         self._of_kind: dict[str, list[_Step]] = defaultdict(list)
         """What happened to the case's documents of each kind."""
+        self._ending: list[_Step] = []
         if case_id is None:
             return
         view.case_file(case_id)  # It catches up with the clock.
         for event in history(case_id):
+            # The clock's changes come before the call's own. A call on another case, which may be hidden, is not named.
+            is_caused = False
             for change in event["changes"]:
-                self._add(_Step(change, None if change["auto"] else event["actor"], change.get("due", event["at"])))
+                is_caused |= not change["auto"] and is_of_case(change, case_id)
+                self._add(change, event if is_caused else None, change.get("due", event["at"]))
         for change in view.settled:
-            self._add(_Step(change, None, change["due"]))
+            self._add(change, None, change["due"])
 
-    def _add(self, step: _Step) -> None:
-        change = step.change
-        self._of_row[change["table"], change["id"]].append(step)
-        if change["table"] == "documents":
-            rows = (row for row in (change["before"], change["after"]) if row and row["case_id"] == self._case_id)
+    def _add(self, change: Mapping[str, Any], event: Mapping[str, Any] | None, at: str) -> None:
+        table, before, after = change["table"], change["before"], change["after"]
+        if change["auto"] and before["status"] == after["status"]:
+            return  # Only its clocks have followed.
+        self._of_row[table, change["id"]].append(step := _Step(next(self._numbers), change, event, at))
+        if table == "documents":
+            rows = (row for row in (before, after) if row and row["case_id"] == self._case_id)
             for name in {kind.name for row in rows if (kind := reading_of(self._workflow, row).kind)}:
                 self._of_kind[name].append(step)
+        elif (table, change["id"]) == ("cases", self._case_id) and not self._ending:
+            self._ending = [step] * (after["status"] in self._workflow.case.lifecycle.ended)
 
     def _steps(self, table: str, row: Record) -> tuple[list[_Step], list[_Step]]:
-        evidence = self._workflow.condition_of(row).evidence if table == "conditions" else None
-        return self._of_row[table, row["id"]], self._of_kind[evidence.document.name] if evidence else []
+        """Its own, and for a condition, those others that bear on deciding it."""
+        if table != "conditions":
+            return self._of_row[table, row["id"]], []
+        evidence = self._workflow.condition_of(row).evidence
+        documents = self._of_kind[evidence.document.name] if evidence else []
+        return self._of_row[table, row["id"]], sorted(documents + self._ending) if self._ending else documents
 
     def of(self, table: str, row: Record) -> str:
-        own, documents = self._steps(table, row)
+        own, others = self._steps(table, row)
         # A look under a wrong clock counts a move that never happened, and an inbox document has no history.
         held = [row.get(name) for name in ("status", "since", "attested", "withdrawn")]
-        return f"{len(own)}.{len(documents)}.{_tag(table, row)}{_digest(held)[:8]}"
+        return f"{len(own)}.{len(others)}.{_tag(table, row)}{_digest(held)[:8]}"
 
     def since(self, version: str, table: str, row: Record) -> list[str]:
         """Who did what after a version of this row. Empty if it is no such version."""
         if not (parts := _VERSION.fullmatch(version)) or parts[3] != _tag(table, row):
             return []
-        own, documents = self._steps(table, row)
-        steps = sorted([*documents[int(parts[2]) :], *own[int(parts[1]) :]], key=lambda step: step.at)
-        return [told for step in steps if (told := _told(step))]
+        own, others = self._steps(table, row)
+        steps = sorted([*others[int(parts[2]) :], *own[int(parts[1]) :]])
+        return [_told(step, "the case" if step in self._ending else "it") for step in steps if step.change["after"]]
 
 
 def _digest(value: object) -> str:
@@ -86,8 +101,8 @@ def _digest(value: object) -> str:
 
 
 def _tag(table: str, row: Record) -> str:
-    """Tells one row's versions from another's. A document's number would show how many others there are."""
-    return _digest([table, row["filename" if table == "documents" else "id"]])[:4]
+    """Tells one row's versions from another's. A row's number would show how many others there are."""
+    return _digest([table, row["id"] if table in LIFECYCLE_TABLES else row.get("filename")])[:4]
 
 
 def refuse_stale(version: str, history: History, call: Call, tool: Tool) -> Error | None:
@@ -135,29 +150,30 @@ def _is_work_of(workflow: Workflow, tool: Tool, action: Record) -> bool:
     return any(work.table == effect.table for work in workflow.actions[action["kind"]].work for effect in tool.effects)
 
 
-def _told(step: _Step) -> str | None:
+def _told(step: _Step, it: str) -> str:
     table, before, after = (step.change[name] for name in ("table", "before", "after"))
-    if after is None:
-        return None
-    if table not in BUILT_IN_TABLES:
-        changed = [f"{name} to {after[name]}" for name in after if before and before.get(name) != after[name]]
-        return f"{step.actor} {f'set its {listed(changed)}' if changed else 'made it'} at {step.at}"
-    if step.actor is None:
-        has_moved = before["status"] != after["status"]
-        return f"it became {after['status']}{_reason(after)} at {step.at}" if has_moved else None
-    deed = (_document_deed if table == "documents" else _deed)(before, after)
-    return f"{step.actor} {deed} at {step.at}"
+    if step.change["auto"] or step.event is None:  # Only a row with a status moves by itself.
+        cause = f" after {step.event['actor']}'s {step.event['tool']}" if step.event else ""
+        return f"{it} became {after['status']}{_reason(after)} at {step.at}{cause}"
+    if table == "documents":
+        deed = _document_deed(before, after)
+    elif before is None:
+        deed = f"made {it}"
+    elif table in LIFECYCLE_TABLES:
+        deed = _deed(before, after, it)
+    else:
+        changed = [f"{name} to {after[name]}" for name in after if before.get(name) != after[name]]
+        deed = "answered it" if table == "questions" else f"set its {listed(changed)}"
+    return f"{step.event['actor']} {deed} at {step.at}"
 
 
 def _reason(row: Record) -> str:
     return f" ({row['reason']})" if "case_id" in row and row.get("reason") else ""
 
 
-def _deed(before: Record | None, after: Record) -> str:
-    if before is None:
-        return "made it"
-    if before.get("status") != after.get("status"):
-        return f"set it to {after['status']}{_reason(after)}"
+def _deed(before: Record, after: Record, it: str) -> str:
+    if before["status"] != after["status"]:
+        return f"set {it} to {after['status']}{_reason(after)}"
     if before.get(OWNER_MARK) != after.get(OWNER_MARK):
         return f"assigned it to {after.get(OWNER_MARK) or 'nobody'}"
     changed = [name for name in after if not name.startswith(MARK) and before.get(name) != after[name]]

@@ -82,18 +82,10 @@ class Engine:
     def close(self) -> None:
         """Let go of the database. A later call connects again."""
         try:
-            if not isinstance(self._store, MemoryStore) and self._store.appended >= _BULK_EVENTS:
-                self._index_cases(self._store)
+            if not isinstance(self._store, MemoryStore):
+                _index_after_bulk_work(self._store, self._now)
         finally:
             self._store.close()
-
-    def _index_cases(self, store: Store) -> None:
-        """After bulk work, so that the next officer to look does not wait for it. They will, if this fails."""
-        from gatekit.live.caseload.queries import Caseload
-
-        store.appended = 0
-        with contextlib.suppress(StoreError, LoadError), contextlib.closing(Caseload(store, self._now)) as caseload:
-            caseload.update()
 
     def actor(self, name: str, role: str) -> Caller:
         """Somebody who makes calls. Each event records the name and the role."""
@@ -318,6 +310,16 @@ class Caller:
     def resolve(self, seq: int, *, done: bool, note: str) -> Reply:
         """Record what became of the unfinished work of event `seq`, having looked. Nothing is run."""
         return self._engine._resolve(self._actor, seq, done, note)
+
+
+def _index_after_bulk_work(store: Store, now: Clock) -> None:
+    """So that the next officer to look does not wait for the caseload's index. They will, if this fails."""
+    if store.appended >= _BULK_EVENTS:
+        from gatekit.live.caseload.queries import Caseload
+
+        store.appended = 0
+        with contextlib.suppress(StoreError, LoadError), contextlib.closing(Caseload(store, now)) as caseload:
+            caseload.update()
 
 
 def time_source(workflow: Workflow, clock: Clock | None) -> Clock:

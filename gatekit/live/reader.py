@@ -201,6 +201,7 @@ class Reader:
             case, versions = self._case(view, case_id)
             rows = {table: world.rows_of_case(table, case_id) for table in view.workflow.spec.tables}
             of_rows = {table: {row["id"]: versions.of(table, row) for row in each} for table, each in rows.items()}
+            of_rows["questions"] = {row["id"]: versions.of("questions", row) for row in case["questions"]}
             yield view, case | {"rows": rows, "row_versions": of_rows}
 
     def _case(self, view: Draft, case_id: str) -> tuple[Json, Versions]:

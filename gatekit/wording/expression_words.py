@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import re
 from collections.abc import Callable
 from itertools import pairwise
 
@@ -38,7 +39,8 @@ def _words(name: str) -> str:
 
 
 def sentence(text: str) -> str:
-    return f"{text[:1].upper()}{text[1:]}{'' if text.endswith(('.', '?', '!')) else '.'}"
+    first = text[:1] if re.match(r"\S+\.\w", text) else text[:1].upper()  # A file's name stays as it is.
+    return f"{first}{text[1:]}{'' if text.endswith(('.', '?', '!')) else '.'}"
 
 
 def fact_label(kind: DocumentKind | None, name: str) -> str:

@@ -128,11 +128,15 @@ def test_search_and_filters_combine_over_all_pages(office, caseload, monkeypatch
     monkeypatch.setattr(queries, "FEW", few)
     for number, day in enumerate((9, 3, 7, 1, 5), 11):
         office.ready(f"CONN-{number}", inspected=f"2025-07-0{day}")
-    office.approved("CONN-1").approved("PA/2018/0852", {"site_name": "Café 100%_Müller", "landowner": "J. Ng"})
+    office.approved("CONN-1").approved(
+        "PA/2018/0852", {"site_name": "Café 100%_Müller", "landowner": "J. Ng, O’Brien-Łukasz 5000000"}
+    )
     file(office, "The wayleave crosses\nthe orchard.", "CONN-13")
     assert found(caseload, view="expiring") == ["CONN-14", "CONN-12", "CONN-15", "CONN-13", "CONN-11"]
     assert found(caseload, search="conn 1") == ["CONN-1", *(f"CONN-{number}" for number in range(11, 16))]
     for typed in ("pa 2018 852", "PA2018852", "2018/0852", "2018-852", "afé 1", "muller", "j. NG", "100%", "ng cafe"):
+        assert found(caseload, search=typed) == ["PA/2018/0852"], typed
+    for typed in ("obrien", "O'Brien", "lukasz", "5,000,000"):
         assert found(caseload, search=typed) == ["PA/2018/0852"], typed
     assert found(caseload, search="crosses the orch", view="expiring", status="approved") == ["CONN-13"]
     assert found(caseload, search="tolland", waits_for="easement") == ["CONN-1"]
@@ -268,6 +272,10 @@ def test_clocks_and_units(estate, db, clock, closing):
     assert (todo(caseload, "officer")[0], todo(caseload, "chief")) == (("overdue", "S-1:survey"), [("approve", "S-1")])
     ok(chief.call("set_case", case_id="S-1", status="approved"))
     assert caseload.figures().deadlines == {"decision": {"met": 1}, "review": {"overdue": 1}}
+    for case_id, status in (("S-2", "withdrawn"), ("S-3", "refused")):
+        ok(chief.call("open_case", case_id=case_id, fields={"plots": [1]}))
+        ok(chief.call("set_case", case_id=case_id, status=status))
+    assert caseload.figures().deadlines == {"decision": {"met": 2}, "review": {"overdue": 1}}
 
 
 def answers(caseload):

@@ -1,5 +1,7 @@
 """A call that gives a version is refused once its subject has moved on."""
 
+import re
+
 import pytest
 
 import gatekit
@@ -112,3 +114,21 @@ def test_a_booking_that_somebody_else_has_moved_is_stale(start, db, clock, closi
     ok(office.sam.call_if(seen, "move_booking", **move))
     late = office.dana.call_if(seen, "cancel_booking", booking_id=move["booking_id"])
     assert "sam set its date to 2026-07-09" in late["error"]["message"]
+
+
+def test_a_decision_is_stale_once_its_case_has_ended(office, versions):
+    seen = versions()
+    ok(office.dana.call("set_case", case_id="CONN-1", status="suspended"))
+    assert versions()[SAFETY] == seen[SAFETY]
+    ok(office.dana.call("set_case", case_id="CONN-1", status="withdrawn"))
+    reply = office.sam.call_if(seen[SAFETY], "set_condition", **REFER)
+    assert "dana set the case to withdrawn" in reply["error"]["message"]
+
+
+def test_a_move_that_followed_from_a_call_names_the_caller(office, versions):
+    ok(office.dana.call("set_condition", **ACCEPT))
+    ok(office.dana.call("set_condition", condition_id=EASEMENT, status="waived", note="Ours."))
+    ready = versions()[INSTALL]
+    ok(office.dana.call("set_case", case_id="CONN-1", status="suspended"))
+    message = office.sam.call_if(ready, "attempt_action", action_id=INSTALL)["error"]["message"]
+    assert re.search("it became blocked at .* after dana's set_case", message)

@@ -9,6 +9,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import date, datetime, timedelta
 
+from gatekit.core.clocks import read_clock
+from gatekit.core.subject import Subject
 from gatekit.live.caseload.reminders import reminder_turns, reminders_due
 from gatekit.live.caseload.search import loose_key, references_of
 from gatekit.live.caseload.work import SOON, CaseWork, Kind, Task
@@ -16,6 +18,7 @@ from gatekit.live.standing import NO_LINK, Json
 from gatekit.live.storage.database import to_json
 from gatekit.model.clocks import ClockState
 from gatekit.model.dates import read_stamp
+from gatekit.model.lifecycles import WITHDRAWN
 from gatekit.model.text import text_key
 
 VIEWS = ("all", "blocked", "ready", "at_risk", "expiring", "expired", "due", "overdue", "questions")
@@ -75,7 +78,8 @@ def listing_of(work: CaseWork, position: int) -> Listing:
     listing.add(named("id", loose_key(case["id"])), rank, counted=False)
     for key in references_of(work.workflow, work.file.case):
         listing.add(named("reference", key), rank, counted=False)
-    listing.counts.update(named("deadline", each["clock"], _outcome(each)) for each in case["clocks"] if each["due"])
+    deadlines = (each for each in case["clocks"] if each["due"] and not _was_dropped(work, each))
+    listing.counts.update(named("deadline", each["clock"], _outcome(each)) for each in deadlines)
     for key, times in work.milestones.referrals.items():
         listing.counts[named("referred", *json.loads(key))] += times
     for number, reminder in enumerate(reminders_due(work)):
@@ -101,6 +105,17 @@ def _views(work: CaseWork) -> Iterator[tuple[str, str | None]]:
         yield from (("due", each["due"]) for each in work.live_clocks[:1] if work.is_soon(each["due"]))
 
 
+def _was_dropped(work: CaseWork, clock: Json) -> bool:
+    """Whether it stopped in time only because the case ended with nothing decided, and so was never met."""
+    if not work.has_ended or clock["overdue"]:
+        return False
+    case, declared = work.file.case, work.workflow.clocks[clock["clock"]]
+    if row := work.view.get("conditions", clock["subject"]):
+        return row["status"] in declared.runs_in | declared.paused_in
+    ended_on = work.workflow.calendar.day_of(read_stamp(case["since"]))
+    return case["status"] == WITHDRAWN and read_clock(work.view, "cases", case, declared).stopped == ended_on
+
+
 def _outcome(clock: Json) -> str:
     if clock["state"] == ClockState.STOPPED:
         return "missed" if clock["overdue"] else "met"
@@ -120,12 +135,17 @@ def _add_waits(listing: Listing, work: CaseWork, rank: str) -> None:
         theirs = [blocker["kind"]] if blocker["kind"] and not work.workflow.sees else []
         for name in [kind] if is_own else [LINKED, *theirs]:
             waits[name] = min(day, waits.get(name, day))
-            if blocker["id"] in in_the_way:
+            if blocker["id"] in in_the_way and not _comes_later(work, blocker):
                 now.add(name)
     listing.counts.update(named("held up", name) for name in now)
     for name, day in waits.items():
         listing.add(named("waits", name), rank)
         listing.counts[named("waited", name, day.isoformat())] += 1
+
+
+def _comes_later(work: CaseWork, blocker: Json) -> bool:
+    row = work.view.get("conditions", blocker["id"])
+    return bool(row and work.workflow.condition_of(row).after and Subject(work.view, row).waits_for())
 
 
 def _in_the_way_now(work: CaseWork) -> set[str]:

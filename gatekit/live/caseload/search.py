@@ -12,10 +12,13 @@ from typing import NamedTuple
 from gatekit.evidence.facts import reading_of
 from gatekit.model.limits import ID_CHARACTERS
 from gatekit.model.tables import Record
-from gatekit.model.text import reference_key
+from gatekit.model.text import plain, reference_key
 from gatekit.model.workflow import Workflow
 
 _ACCENTS = re.compile(r"[\u0300-\u036f]")
+# Unicode gives these letters no plain form.
+_AS_TYPED = str.maketrans({"ł": "l", "ø": "o", "đ": "d", "ð": "d", "ħ": "h", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th"})
+_INSIDE_A_WORD = re.compile(r"'|,(?<=\d,)(?=\d{3}\b)")
 _LEADING_ZEROS = re.compile(r"\b0+(?=\d)")
 _BETWEEN_WORDS = re.compile(r"""[\s:;,()\[\]<>"'|=]+""")
 _CHARACTERS_READ_FOR_A_MATCH, _WORDS_AROUND = 20_000, 6
@@ -25,7 +28,9 @@ _DIGITS_OF_A_BARE_NUMBER = 6
 
 def searchable(text: str) -> str:
     """Its runs of letters and of digits, without case or accents. So it holds nothing that SQL's LIKE treats apart."""
-    return reference_key(text if text.isascii() else _ACCENTS.sub("", unicodedata.normalize("NFKD", text)))
+    if not text.isascii():
+        text = _ACCENTS.sub("", unicodedata.normalize("NFKD", plain(text).casefold())).translate(_AS_TYPED)
+    return reference_key(_INSIDE_A_WORD.sub("", text))
 
 
 def loose_key(reference: str) -> str:

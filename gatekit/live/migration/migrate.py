@@ -25,7 +25,7 @@ from gatekit.live.engine import Clock, refuse_unenforced, time_source
 from gatekit.live.filing import original_of
 from gatekit.live.migration.past import Past
 from gatekit.live.migration.reshaping import Reshaper
-from gatekit.live.migration.trial_copy import trial_copy
+from gatekit.live.storage.copies import temporary_copy
 from gatekit.live.storage.store import Location, Store
 from gatekit.live.storage.world import StoredWorld
 from gatekit.model.clocks import ClockState
@@ -52,7 +52,7 @@ class _Undo(Exception):
 def migrate(db: Location, workflow: Workflow, actor: Actor, *, dry_run: bool, clock: Clock | None = None) -> Json:
     """What changes, and which gates open or close. Raises `LoadError`, and changes nothing, if data would be lost."""
     refuse_unenforced(workflow)
-    opened = trial_copy(db) if dry_run else contextlib.closing(Store(db))
+    opened = temporary_copy(db) if dry_run else contextlib.closing(Store(db))
     with opened as store, contextlib.suppress(_Undo), store.writing:
         now = time_source(workflow, clock)()
         plan = _Migration(store, workflow, actor, now).run()

@@ -22,10 +22,10 @@ from gatekit.core.importing import plan_import
 from gatekit.core.present import present
 from gatekit.core.sight import restrict, shown
 from gatekit.live.engine import Clock, refuse_unenforced, time_source
+from gatekit.live.storage.copies import temporary_copy
 from gatekit.live.storage.journal import Entry
 from gatekit.live.storage.store import Location, Store
 from gatekit.live.transfer.columns import Headings
-from gatekit.live.transfer.rehearsal import rehearsal
 from gatekit.live.transfer.rows import Rows
 from gatekit.live.transfer.waiting import WaitingRows
 from gatekit.loading.sheets.remarks import Remarks
@@ -72,7 +72,9 @@ def import_cases(
         table = stack.enter_context(file.open(remarks, pulse.report))
         rows = Rows(workflow, calendar, file, table, ignore, remarks, lambda done: pulse.beat())
         waiting = stack.enter_context(contextlib.closing(WaitingRows()))
-        store = stack.enter_context(rehearsal(db, workflow) if dry_run else contextlib.closing(Store(db, workflow)))
+        store = stack.enter_context(
+            temporary_copy(db, workflow) if dry_run else contextlib.closing(Store(db, workflow))
+        )
         with store.writing:
             pulse.store = store
             run = _Import(store, actor, time_source(workflow, clock)(), remarks, waiting, rows.bad_ids)

@@ -89,14 +89,14 @@ def _require(
         elif isinstance(member, Link):
             needs = "" if member.needs.at_least is None else member.needs.label
             optional = "if there is one" if workflow.case.fields[member.field].optional else ""
-            title = f"{needs} on the case in {member.field}".strip()
+            title = f"{needs} on the case in {member.field.replace('_', ' ')}".strip()
             diagram.nodes[source] = Node(title, optional, "gate")
             diagram.linked[source] = ((*path, member.field), None)
             _require(diagram, workflow, member.needs, source, None, path=(*path, member.field))
         else:
             if path:
                 diagram.nodes[source], diagram.linked[source] = _kind_node(workflow, member), (path, member)
-                diagram.nodes[source].title += f" ({path[-1]})"
+                diagram.nodes[source].title += f" ({path[-1].replace('_', ' ')})"
             else:
                 source = member
             if its_list := workflow.per.get(member):

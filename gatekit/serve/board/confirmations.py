@@ -21,7 +21,6 @@ _ALWAYS = {
     "ask": "Question sent.",
     "answer": "Answered.",
     "attest": "Attested. The checks now run on what you entered.",
-    "move_document": "The document is moved.",
     "withdraw_document": "The document is withdrawn.",
 }
 
@@ -40,6 +39,8 @@ def confirmation(reader: Reader, case_id: str, key: str, tool: str, args: Json, 
             return f"{label(singular(args['field']))} {args['unit']} is dropped."
         case "set_clock":
             return f"The {words(result['clock'])} clock is extended to {day_text(result['due'])}."
+        case "move_document":
+            return f"“{result['filename']}” is moved to {result['case_id']}."
         case "set_case":
             return f"The case is now {words(result['status'])}."
         case "set_condition" | "add_condition" | "attempt_action" | "complete_action":

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from datetime import date
 from typing import Any
 
+from gatekit.core.concerned import is_of_case
 from gatekit.core.events import time_of
 from gatekit.live.caseload.milestones import case_imported
 from gatekit.live.standing import Json
@@ -101,23 +103,29 @@ class History:
             named = [*event["args"].values(), *(start["action"] for start in event.get("starts", ()))]
             if not event["changes"] and not any(isinstance(each, str) and each in self._about for each in named):
                 return
-        if not _only_looked(self._names.workflow, event):
+        if event["tool"] == OVERDUE_REMINDER and event["ok"]:  # It has been so since before anybody noticed.
+            calendar = self._names.workflow.calendar
+            self._insert(event | {"at": calendar.stamp(calendar.end_of(date.fromisoformat(event["args"]["due"])))})
+        elif not _only_looked(self._names.workflow, event):
             self._entries.append(event)
+
+    def _insert(self, entry: Entry) -> None:
+        place = len(self._entries)
+        while place and time_of(self._entries[place - 1]) > time_of(entry):
+            place -= 1
+        self._entries.insert(place, entry)
 
     def _add_timed(self, changes: Iterable[Mapping[str, Any]]) -> None:
         by_time: dict[str, list[Mapping[str, Any]]] = {}
         for change in changes:
-            if _is_of_case(change, self._case_id) and (self._about is None or change["id"] in self._about):
+            if is_of_case(change, self._case_id) and (self._about is None or change["id"] in self._about):
                 by_time.setdefault(change["due"], []).append(change)
         for at, together in by_time.items():
             # A write may have stored them since the page's view of the case was taken.
             keys = {(at, each["id"], each["after"]["status"]) for each in together}
             if not keys <= self._timed:
                 self._timed |= keys
-                place = len(self._entries)
-                while place and time_of(self._entries[place - 1]) > read_stamp(at):
-                    place -= 1
-                self._entries.insert(place, {"at": at, "changes": together})
+                self._insert({"at": at, "changes": together})
 
     def page(self, before: int | None) -> tuple[list[HistoryItem], int]:
         """Newest first, and the `before` of the next page, or 0 at the end."""
@@ -127,7 +135,7 @@ class History:
 
     def _item(self, event: Entry) -> HistoryItem:
         names, case_id = self._names, self._case_id
-        changes = [each for each in event["changes"] if _is_of_case(each, case_id)]
+        changes = [each for each in event["changes"] if is_of_case(each, case_id)]
         details = [told for each in changes for told in _details(names, event, each)]
         if "tool" not in event:
             return HistoryItem(event["at"], None, _timed_summary(names, changes), "", _few(details), [])
@@ -154,11 +162,6 @@ def _timed_changes(event: Entry) -> list[Json]:
         for n, each in enumerate(changes)
         if each["auto"] and each["before"] and "due" in each and (n < first_own or read_stamp(each["due"]) < now)
     ]
-
-
-def _is_of_case(change: Mapping[str, Any], case_id: str) -> bool:
-    column = "id" if change["table"] == "cases" else "case_id"
-    return any(row and row.get(column) == case_id for row in (change["before"], change["after"]))
 
 
 def _timed_summary(names: Names, changes: list[Json]) -> str:

@@ -42,7 +42,7 @@ def cases_page(reader: Reader, filters: Filters, after: str) -> dict[str, Any]:
     workflow, today, counts = reader.workflow, reader.today, reader.caseload.counts()
     ids, following = reader.caseload.find(filters, after=after, limit=PAGE_ROWS)
     questions = reader.open_questions(ids)
-    cases = [_row(workflow, case, today) | {"questions": questions[case["id"]]} for case in reader.summaries(ids)]
+    cases = [{"questions": questions[case["id"]]} | _row(workflow, case, today) for case in reader.summaries(ids)]
     return {
         "cases": cases,
         "found_in": reader.found_in(ids, filters.search),
@@ -82,7 +82,7 @@ def _total(filters: Filters, counts: Counts) -> int | None:
 def _row(workflow: Workflow, case: Json, today: date) -> Json:
     """Only what expires or is due soon is kept. A case that can never move again waits for nothing."""
     if case["status"] in workflow.case.lifecycle.ended:
-        return case | {"waits_for": [], "expiries": [], "expired": [], "deadlines": []}
+        return case | {"waits_for": [], "expiries": [], "expired": [], "deadlines": [], "questions": []}
     soon = (today + SOON).isoformat()
     return case | {
         "waits_for": named_blockers(workflow, case["id"], case["blocked_by"], {}),

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from gatekit.live.one_unit import Unit
 from gatekit.live.standing import Json
+from gatekit.model.lifecycles import COMPLETED
 from gatekit.model.tables import LIFECYCLE_TABLES
 from gatekit.model.tools import TABLE_OF, Effect, Tool, case_parameter
 from gatekit.model.workflow import Workflow
@@ -44,6 +45,8 @@ def offers(names: Names, case: Json, role: str, unit: Unit | None) -> Iterator[O
     for tool in workflow.tools.values():
         if tool.built_in or not tool.writes or role not in tool.roles:
             continue
+        if any(_starts_only_completed_work(workflow, case, effect) for effect in tool.effects):
+            continue
         if has_ended and any(_needs_a_live_case(workflow, effect) for effect in tool.effects):
             continue
         tables = {name: TABLE_OF[name] for name in ("condition_id", "action_id") if name in tool.params}
@@ -66,7 +69,7 @@ def offers(names: Names, case: Json, role: str, unit: Unit | None) -> Iterator[O
             else:
                 choices[name] = [Choice(str(each), str(each)) for each in case["fields"][field]]
         versions = {row["id"]: row["version"] for row in parts}
-        for table in (tables[name] for name in choices if tables.get(name) in case["row_versions"]):
+        for table in (tables[name] for name in choices if tables.get(name) in case["rows"]):
             versions |= {row["id"]: case["row_versions"][table][row["id"]] for row in rows[table]}
         offer = Offer(tool, fixed, choices, versions)
         if (fixed or choices) and all(choices.values()) and (offer.is_live or not has_ended):
@@ -91,3 +94,9 @@ def _needs_a_live_case(workflow: Workflow, effect: Effect) -> bool:
     if any(value.expression for value in written.values()):
         return False
     return is_work(workflow, effect.table, {name: value.literal for name, value in written.items()})
+
+
+def _starts_only_completed_work(workflow: Workflow, case: Json, effect: Effect) -> bool:
+    kinds = {work.action for work in workflow.work_by_table.get(effect.table, ())}
+    statuses = {action["status"] for action in case["actions"] if action["kind"] in kinds}
+    return statuses == {COMPLETED} and _needs_a_live_case(workflow, effect)

@@ -38,7 +38,7 @@ def refusal_text(names: Names, tool: str, args: Mapping[str, Any], error: Mappin
     if code == "bad_evidence" and isinstance(args.get("condition_id"), str):
         cited = args.get("evidence") or []
         cited = [cited] if isinstance(cited, str) else cited
-        on = f"on {some(map(names.of, cited))}" if cited else "without a document"
+        on = f"on {some(map(names.of, cited))}" if cited else "without a document that passes its checks"
         return f"{names.of(args['condition_id'])} cannot be accepted {on}."
     if code == "bad_evidence":
         return sentence(names.in_words(message.rpartition(": ")[0] or message))

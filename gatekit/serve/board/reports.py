@@ -54,14 +54,15 @@ def tables(workflow: Workflow, figures: Figures) -> dict[str, Table]:
         "waits": Table(
             "What cases wait for",
             "Open cases, by each thing that blocks their work, and for how long it has. A case is held up by it now if "
-            "no approval or earlier work has to come first.",
+            "nothing else has to come first.",
             ("Waiting for", "Held up now", "All cases", *_AGES, "Median days", "Longest days"),
             sorted(_waits(workflow, figures), key=lambda row: -int(row.cells[1] or 0)),
             _AGES,
         ),
         "deadlines": Table(
             "Deadlines met and missed",
-            "A clock that has stopped was met or missed. One that has not is running or overdue.",
+            "A clock that has stopped was met or missed, unless its case ended first. Running includes paused. "
+            "The percentage counts an overdue clock as missed.",
             ("Clock", *_OUTCOMES, "Percent met"),
             list(_deadlines(workflow, figures)),
             _OUTCOMES,
@@ -108,7 +109,7 @@ def _deadlines(workflow: Workflow, figures: Figures) -> Iterator[Row]:
         if clock.kinds and not any(workflow.conditions[kind].decided_by for kind in clock.kinds):
             continue  # Nobody can stop it, so it is a period to wait out and no deadline.
         counts = Counter(figures.deadlines.get(name, {}))
-        met = _percent(counts["met"], counts["met"] + counts["missed"])
+        met = _percent(counts["met"], counts["met"] + counts["missed"] + counts["overdue"])
         yield Row(
             (label(name), *(counts[each] for each in _OUTCOMES.values()), met),
             workflow.spec.clocks[name].description or "",
@@ -128,5 +129,5 @@ def _reason(code: str | None) -> str:
 
 
 def _percent(part: int, whole: int) -> int | None:
-    """Rounded down, so that 100 means all."""
-    return 100 * part // whole if whole else None
+    """Only all is 100."""
+    return min(round(100 * part / whole), 100 if part == whole else 99) if whole else None

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from gatekit.live.caseload.work import SOON
 from gatekit.live.standing import Json
 from gatekit.model.clocks import ClockState
-from gatekit.model.lifecycles import APPROVED, COMPLETED, EXPIRED, READY, REFERRED_BACK, RELEASED
+from gatekit.model.lifecycles import APPROVED, CLOSED, COMPLETED, EXPIRED, READY, REFERRED_BACK, RELEASED
 from gatekit.model.problems import counted, listed
 from gatekit.model.workflow import Workflow
 from gatekit.report.tones import Tone
@@ -56,6 +56,9 @@ def _of_the_case(workflow: Workflow, page: Json, role: str) -> Iterator[Step]:
             yield Step(True, "action", "Decide the case", why, f"{elsewhere}#decide")
         else:
             yield Step(False, "warn", f"The case’s approval, by {_the(deciders)}", why, "")
+    is_done = case["actions"] and all(action["status"] == COMPLETED for action in case["actions"])
+    if is_done and not page["unit"] and CLOSED in page["case_moves"]:
+        yield Step(True, "plain", "Close the case", "All its work is completed.", "#decide")
     if unread := page["unread"]:
         why = f"Nobody has read {some(row['filename'] for row, _, _ in unread)}."
         is_mine = role in workflow.case.decided_by or any(can_attest for _, _, can_attest in unread)
@@ -84,6 +87,8 @@ def _of_condition(workflow: Workflow, condition: Json, place: str) -> Iterator[S
         passing = [each.row["filename"] for each in citable.likely if each.row["id"] in citable.passing]
         why = f"{some(passing)} {'pass' if passing[1:] else 'passes'} the checks." if passing else ""
         yield Step(True, "action", f"Decide {title}", why, href)
+    elif not condition["declared"].decided_by:
+        yield Step(False, "warn", title, "Nobody decides it: it moves by itself.", href)
     elif awaited:
         why = condition["refusals"].get(awaited) or f"It is decided by {_the(condition['declared'].decided_by)}."
         yield Step(False, "warn", f"A decision on {title}", why, href)

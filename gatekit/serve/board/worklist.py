@@ -75,6 +75,8 @@ def _row(workflow: Workflow, item: Item, case: Json | None, today: date) -> Row:
     # The title is then the name of a clock or a tool.
     is_a_name = item.kind is Kind.OVERDUE or item.subject == item.case_id
     title = words(item.title) if is_a_name else item.title
+    if item.kind is Kind.OVERDUE and len(kinds := workflow.clocks[item.title].kinds or ()) == 1:
+        title += f" of {workflow.conditions[min(kinds)].title}"
     if case and item.unit:
         lists = (field for field in workflow.per.values() if item.unit in map(str, case["fields"][field] or ()))
         title += f", {singular(next(lists, 'unit'))} {item.unit}"

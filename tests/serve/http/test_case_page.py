@@ -90,9 +90,13 @@ def test_every_form_sends_the_version_of_its_subject(site):
     sent = [
         form for path in (PAGE, "/document?id=documents-1") for form in forms(dana, path).values() if "tool" in form
     ]
+    with site.service.reader.at_case("CONN-1") as (_, whole):
+        versions |= whole["row_versions"]["questions"]
     assert len({form["tool"][0] for form in sent}) >= 12
     for form in sent:
-        named = (form[name][0] for name in ("arg.condition_id", "arg.action_id", "arg.document_id") if name in form)
+        named = (
+            form[name][0] for name in form if name.startswith("arg.") and name.endswith("_id") and "case" not in name
+        )
         assert form["version"] == [versions[next((each for each in named if each in versions), "CONN-1")]]
 
 
@@ -114,7 +118,7 @@ def test_what_was_typed_is_shown_when_its_form_is_no_longer_offered(site):
     form = forms(sam := site.signed_in("sam"))["question-1"]
     ok(site.office.sam.call("answer", question_id="questions-1", text="Today."))
     refused = send(sam, form, text="On Friday.")
-    assert said(refused) == "Not done. That question is already answered."
+    assert said(refused).startswith("Not done. That question has changed since you looked: sam answered it")
     assert "This is what was in it. Text: On Friday." in words(refused)
 
 

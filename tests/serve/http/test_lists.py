@@ -191,7 +191,7 @@ def test_the_reports_count_waits_and_referrals_and_a_title_stays_text(tmp_path):
             ["Site safety certificate", "4", "4", "2", "0", "1", "1", "7", "91"],
             ['\'=HYPERLINK("x"), <b>', "3", "3", "1", "0", "1", "1", "31", "91"],
         ]
-        assert table(sam, "reasons")[1:] == [["Unsigned", "2", "66"], ["Failed result", "1", "33"]]
+        assert table(sam, "reasons")[1:] == [["Unsigned", "2", "67"], ["Failed result", "1", "33"]]
         assert table(sam, "referrals")[2] == ["Site safety certificate", "Failed result", "1"]
         page = tree(sam.get("/reports"))
         assert '=HYPERLINK("x"), <b> 3 3 1 0 1 1 31 91' in text(page)
@@ -213,7 +213,7 @@ def test_deadlines_are_met_missed_running_or_overdue(tmp_path):
         for case_id in ("MET", "MISSED"):
             ok(dana.call("set_case", case_id=case_id, status="approved"))
         client = site.signed_in("dana")
-        assert table(client, "deadlines")[1:] == [["Terms", "1", "1", "1", "2", "50"], ["Vesting", *"0000", ""]]
+        assert table(client, "deadlines")[1:] == [["Terms", "1", "1", "1", "2", "25"], ["Vesting", *"0000", ""]]
         assert listed(client, view="overdue") == ["LATER", "LATE"]
         waits = {row[0]: row[1:3] for row in table(client, "waits")}
         assert (waits["Approval"], waits["The adoption agreement is signed"]) == (["3", "3"], ["2", "5"])
