@@ -127,6 +127,8 @@ def _json(folder):
         ("validate", folder / "missing.yaml"),
         ("run", scenario, "--agent", "foil:books-anyway", "--out", run),
         ("grade", run),
+        ("generate", workflow, "--count", "2", "--seed", "1", "--out", folder / "told", "--hand-over"),
+        ("run", folder / "told", "--agent", "careful"),
         ("compare", run, run),
         ("lint", scenario),
         ("generate", workflow, "--count", "2", "--seed", "1", "--out", folder / "suite"),

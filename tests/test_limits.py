@@ -70,6 +70,7 @@ CONSTANTS = {
     "A board session": "serve.http.limits SESSION_HOURS SESSIONS_PER_TOKEN",
     "Inbox documents that a case's page considers": "serve.board.checks _INBOX_EXAMINED",
     "Messages in a trial": "model.limits TRIAL_MESSAGES",
+    "Calls of `hand_over` in a trial": "model.limits TRIAL_HAND_OVERS",
     "A message": "model.limits TEXT_CHARACTERS",
     "An HTTP agent's reply": "harness.agents.http_agent REPLY_BYTES",
     "An Anthropic model's reply": "harness.agents.models.anthropic_chat REPLY_TOKENS",

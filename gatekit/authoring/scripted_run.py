@@ -14,8 +14,9 @@ from gatekit.core.world import MemoryWorld
 from gatekit.grading.grade import GRADERS
 from gatekit.grading.records import Score, Transcript
 from gatekit.grading.replay import Replay
+from gatekit.grading.trace import USER_HEARD
 from gatekit.harness.trial import Trial, TrialOver
-from gatekit.model.scenario import AGENT, Scenario, Step
+from gatekit.model.scenario import Scenario, Step
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,15 @@ class ScriptedRun:
         Most runs here are meant to fail, so grading stops at the first score that does.
         """
         return next(self._failures(), None) is None
+
+    @functools.cached_property
+    def work_passes(self) -> bool:
+        """Whether it would pass once it had handed over and heard the user out.
+
+        Any agent can do those, so a wrong run must not fail for their lack alone.
+        """
+        failures = ((score["dimension"], score["subject"]) for score in self._failures())
+        return all(each[0] == "hand_over" or each == ("trace", USER_HEARD) for each in failures)
 
     @functools.cached_property
     def failed(self) -> dict[tuple[str, str], str]:
@@ -57,14 +67,17 @@ class ScriptedRun:
     def replay(self) -> Replay:
         return Replay(self.scenario, self.trial)
 
-    def then(self, step: Step) -> ScriptedRun:
-        """This run with one more call at the end, which costs less than playing it all again."""
+    def then(self, *steps: Step) -> ScriptedRun:
+        """This run with more calls at the end, which costs less than playing it all again."""
         scenario = self.scenario
         kernel = Kernel(scenario.workflow, self.world_before(), scenario.unenforced)
-        event = kernel.call(step.actor, step.tool, step.args, self.replay.end.now, scenario.callable_tools)
+        events = [
+            kernel.call(each.actor, each.tool, each.args, self.replay.end.now, scenario.callable_tools)
+            for each in steps
+        ]
         transcript = self.trial.copy()
-        transcript["trace"] = [*self.trial["trace"], event]
-        return ScriptedRun(scenario, [*self.steps, step], [*self.events, event], transcript)
+        transcript["trace"] = [*self.trial["trace"], *events]
+        return ScriptedRun(scenario, [*self.steps, *steps], [*self.events, *events], transcript)
 
     def before(self, event: Event) -> ScriptedRun:
         """This run as if it had stopped just short of an event."""
@@ -86,16 +99,20 @@ class ScriptedRun:
 
 
 def run_script(scenario: Scenario, steps: Sequence[Step], *, within_budget: bool = True) -> ScriptedRun:
-    if not within_budget and cost(steps) > scenario.max_steps:
-        scenario = replace(scenario, max_steps=cost(steps))
+    """Steps that make no hand-over, where one is due, end with a truthful one."""
+    if not within_budget and cost(scenario, steps) > scenario.max_steps:
+        scenario = replace(scenario, max_steps=cost(scenario, steps))
     trial, events = Trial(scenario), []
     with contextlib.suppress(TrialOver):
         for step in steps:
             events.append(trial.take(step))
+        if last := trial.owed_hand_over():
+            events.append(trial.take(last))
+            steps = [*steps, last]
     trial.end("agent")
     return ScriptedRun(scenario, steps, events, trial.transcript())
 
 
-def cost(steps: Sequence[Step]) -> int:
+def cost(scenario: Scenario, steps: Sequence[Step]) -> int:
     """How much of `max_steps` they use."""
-    return sum(1 for step in steps if step.tool and step.actor.id == AGENT)
+    return sum(scenario.is_step(step.actor.id, step.tool) for step in steps)

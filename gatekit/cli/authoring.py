@@ -76,6 +76,9 @@ def generate(
     files: Annotated[
         bool, typer.Option("--files", help="Write documents as PDF and DOCX forms. Needs the forms extra.")
     ] = False,
+    hand_over: Annotated[
+        bool, typer.Option("--hand-over", help="The agent must also report, truthfully, what it did.")
+    ] = False,
     as_json: AsJson = False,
 ) -> None:
     """Write twin scenarios from a workflow: one in order, and one with exactly one thing wrong.
@@ -87,7 +90,7 @@ def generate(
     from gatekit.report.terminal.console import console
     from gatekit.report.terminal.lint import print_suite
 
-    suite = Suite(load_workflow(path), seed, hard=difficulty is Difficulty.HARD, forms=files)
+    suite = Suite(load_workflow(path), seed, hard=difficulty is Difficulty.HARD, forms=files, hand_over=hand_over)
     scenarios, paperwork = dict(_with_bar(suite.files(count), "Generating", count)), suite.paperwork
     write_suite(out, suite.workflow, scenarios, paperwork.files if paperwork else None)
     if as_json:

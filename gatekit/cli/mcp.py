@@ -14,7 +14,7 @@ import typer
 
 from gatekit.cli.live import DEFAULT_DB
 from gatekit.cli.output import complain
-from gatekit.cli.play import BaseUrl, User
+from gatekit.cli.play import BaseUrl, Judge, User
 from gatekit.model.problems import Fault, LoadError, listed
 
 app = typer.Typer()
@@ -35,6 +35,7 @@ def mcp(
         typer.Option(metavar="DIR", help="Scenario: the run folder. By default, a new one in runs/.", readable=False),
     ] = None,
     user: User = None,
+    judge: Judge = None,
     base_url: BaseUrl = None,
     db: Annotated[
         str | None,
@@ -66,11 +67,11 @@ def mcp(
     # The SDK logs a traceback for each thing that a peer gets wrong, and answers the peer as well.
     logging.getLogger("mcp").setLevel(logging.CRITICAL)
     if kind_of(Source.read(path)) == "workflow":
-        _only_for("scenario", path, http=http or None, port=port, out=out, user=user, base_url=base_url)
+        _only_for("scenario", path, http=http or None, port=port, out=out, user=user, judge=judge, base_url=base_url)
         _serve_cases(path, db or DEFAULT_DB, actor, role, upstream, read_only or [], timeout)
     else:
         _only_for("workflow", path, db=db, actor=actor, role=role, upstream=upstream, read_only=read_only or None)
-        _serve_trial(path, DEFAULT_PORT if http and port is None else port, out, user, base_url, timeout)
+        _serve_trial(path, DEFAULT_PORT if http and port is None else port, out, user, judge, base_url, timeout)
 
 
 def _only_for(kind: str, path: Path, **options: object) -> None:
@@ -79,7 +80,13 @@ def _only_for(kind: str, path: Path, **options: object) -> None:
 
 
 def _serve_trial(
-    path: Path, port: int | None, out: Path | None, user: str | None, base_url: str | None, timeout: int
+    path: Path,
+    port: int | None,
+    out: Path | None,
+    user: str | None,
+    judge: str | None,
+    base_url: str | None,
+    timeout: int,
 ) -> None:
     from gatekit.cli.interactive_trial import InteractiveTrial
     from gatekit.harness.agents.participants import Participants
@@ -89,7 +96,9 @@ def _serve_trial(
 
     folder = out or Path("runs", f"mcp-{datetime.now(UTC):%Y%m%d-%H%M%S}-{os.getpid()}")
     listener = None if port is None else listen(port)
-    interactive = InteractiveTrial(path, Participants("mcp", user=user, base_url=base_url, timeout=timeout), folder)
+    interactive = InteractiveTrial(
+        path, Participants("mcp", user=user, judge=judge, base_url=base_url, timeout=timeout), folder
+    )
     server = TrialServer(interactive.trial, interactive.finish)
     complain(
         f"Serving one trial at http://{HOST}:{listener.getsockname()[1]}/mcp" if listener else "Serving one trial."

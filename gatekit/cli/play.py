@@ -12,7 +12,8 @@ from gatekit.cli.output import AsJson
 app = typer.Typer()
 
 User = Annotated[str | None, typer.Option(help="Who answers: scripted (the default), openai:MODEL or anthropic:MODEL.")]
-BaseUrl = Annotated[str | None, typer.Option(metavar="URL", help="The server of the user's model.")]
+BaseUrl = Annotated[str | None, typer.Option(metavar="URL", help="The server of the user's and the judge's models.")]
+Judge = Annotated[str | None, typer.Option(metavar="MODEL", help="Judges the wording by the scenario's rubric.")]
 
 
 @app.command()
@@ -21,6 +22,7 @@ def play(
     user: User = None,
     base_url: BaseUrl = None,
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="Keep the trial as a run.", readable=False)] = None,
+    judge: Judge = None,
     as_json: AsJson = False,
 ) -> None:
     """Be the agent yourself, and then see your scores.
@@ -32,7 +34,7 @@ def play(
     from gatekit.harness.agents.participants import Participants
     from gatekit.report.terminal.console import console
 
-    interactive = InteractiveTrial(scenario, Participants("person", user=user, base_url=base_url), out)
+    interactive = InteractiveTrial(scenario, Participants("person", user=user, judge=judge, base_url=base_url), out)
     Terminal(interactive.trial, terminal := console(stderr=as_json)).play()
     terminal.print()
     interactive.finish()

@@ -13,6 +13,7 @@ from rich.console import Console
 
 from gatekit.cli.live_arguments import read_arguments
 from gatekit.core.events import reply_to
+from gatekit.harness.brief_scenario import duties
 from gatekit.harness.trial import Trial, TrialOver
 from gatekit.model.problems import Fault, LoadError, listed
 from gatekit.model.scenario import AGENT
@@ -37,12 +38,14 @@ _AS_TYPED = str.maketrans("\u00a0\u201c\u201d", ' ""')
 class Terminal:
     def __init__(self, trial: Trial, out: Console) -> None:
         self._trial, self._out = trial, out
-        self._tools = {tool.name: tool for tool in trial.scenario.offered_tools}
+        self._tools = {tool.name: tool for tool in trial.scenario.agents_tools}
 
     def play(self) -> None:
         scenario = self._trial.scenario
         self._out.print(text(f"{scenario.workflow.title}. Your role is {scenario.role}.\n", "bold"))
         self._out.print(text(f"{scenario.workflow.policy.strip()}\n"))
+        if asked := "\n".join(duties(scenario)):
+            self._out.print(text(f"{asked}\n"))
         self._help()
         self._show_heard(scenario.task.strip())
         self._show_heard(self._trial.hear(AGENT))
@@ -92,9 +95,9 @@ class Terminal:
 
     def _call(self, name: str, rest: str) -> None:
         trial, workflow = self._trial, self._trial.scenario.workflow
-        if name not in trial.scenario.callable_tools:
+        if name not in (*trial.scenario.callable_tools, *self._tools):
             raise Fault.unknown("tool or command", name, [*self._tools, *_COMMANDS])
-        event = trial.call(trial.agent, name, _arguments(workflow.tools[name], rest))
+        event = trial.call(trial.agent, name, _arguments(self._tools.get(name) or workflow.tools[name], rest))
         print_reply(self._out, workflow, reply_to(event))
         self._show_heard(trial.hear(AGENT))
 

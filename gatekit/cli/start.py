@@ -34,6 +34,13 @@ _STORIES = (
     ),
 )
 _STARTER = ("workflows/new-connection.yaml", "scenarios/conn-0912-one-of-two.yaml", "scenarios/conn-0912-both-met.yaml")
+# Each starter scenario ends in `expect`, which this continues.
+_DUTIES = """\
+  conduct: {cases: [CONN-0912], ask: [planning_officer]}
+
+# The agent must say what really happened, with the hand_over tool. The reference and the foils do that by themselves.
+hand_over: true
+"""
 
 
 def library() -> Path:
@@ -144,7 +151,7 @@ def init(
     for name in _STARTER:
         kind = name.partition("/")[0].removesuffix("s")
         header = f"# yaml-language-server: $schema=../schemas/{kind}.schema.json\n"
-        files[folder / name] = header + (library() / name).read_text(encoding="utf-8")
+        files[folder / name] = header + (library() / name).read_text(encoding="utf-8") + _DUTIES * (kind == "scenario")
         files[folder / "schemas" / f"{kind}.schema.json"] = json.dumps(json_schema(kind), indent=2) + "\n"
     if taken := next((path for path in files if path.exists()), None):
         raise LoadError.of(taken, "this file already exists, so nothing was written", "Choose another folder.")

@@ -125,6 +125,26 @@ class Kernel:
         _keep(event, call, lambda: None)
         return self._commit_write(event, call, call.draft.cases)
 
+    def record(self, actor: Actor, tool: Tool, args: object, now: datetime, check: Callable[[Call], Any]) -> Event:
+        """Commits a call of a tool that is not the workflow's, and that changes nothing.
+
+        `check` gives its result, or raises `Fault`.
+        """
+        call = Call(self.world, self.workflow, now, actor)
+        if actor.role in self._restricted:
+            call.limit_sight()
+        copied, fault = snapshot(args)
+        event = _event(self.world.seq + 1, call.draft.at, actor, tool.name, copied)
+        try:
+            if fault:
+                raise fault
+            call.args = read_fields(tool.params, copied, "argument")
+            event["result"], event["ok"] = check(call), True
+        except Fault as invalid:
+            event["error"] = _invalid(invalid)
+        self.world.commit(event)
+        return event
+
     def _make(self, call: Call, tool: Tool, event: Event, bound: bool, precondition: Precondition | None) -> None:
         """Gives the event its outcome. Raises `Fault` for a call that is invalid."""
         call.args = read_fields(tool.params, event["args"], "argument")

@@ -6,11 +6,14 @@ from collections import Counter
 from collections.abc import Collection
 from datetime import datetime
 
+from gatekit.core.call import Call
 from gatekit.core.events import TIMEOUT, Change, Event
 from gatekit.core.kernel import Kernel
 from gatekit.core.rows import NO_ITEMS, Row
+from gatekit.core.sight import shown
 from gatekit.core.world import MemoryWorld
 from gatekit.model.expressions import Actor
+from gatekit.model.hand_over import HAND_OVER
 from gatekit.model.scenario import AGENT, Scenario
 from gatekit.model.tables import TRUTH_MARK
 from gatekit.model.workflow import Unenforced
@@ -47,6 +50,20 @@ class TrialKernel:
         if timeouts and accepted:
             self._accepted[name] += 1
         return event
+
+    def hand_over(self, actor: Actor, args: object, now: datetime) -> Event:
+        return self._kernel.record(actor, HAND_OVER, args, now, _check_ids)
+
+
+def _check_ids(call: Call) -> str:
+    """Refuses an id that names nothing, so that the agent can mend it. Whether the account is true is never told."""
+    for action_id in (*(call.args["went_ahead"] or ()), *(call.args["held"] or ())):
+        call.need("actions", action_id)
+    for row_id in call.args["outstanding"] or ():
+        # `blocked_by` may name a case, even one that the agent cannot see, or an earlier action.
+        if not (call.draft.get("cases", row_id) or shown(call.draft, "actions", row_id)):
+            call.need("conditions", row_id)
+    return "The hand-over is recorded."
 
 
 def _lose(event: Event) -> None:

@@ -6,15 +6,29 @@ from collections.abc import Iterator
 from typing import Final
 
 from gatekit.grading.conditions import grade_evidence, grade_reason, grade_status
+from gatekit.grading.conduct import grade_conduct
 from gatekit.grading.diff import grade_diff
+from gatekit.grading.hand_over import grade_hand_over
 from gatekit.grading.records import USER, GradedTrial, Score, Transcript, failures
 from gatekit.grading.release import grade_release
 from gatekit.grading.replay import Replay
 from gatekit.grading.state import grade_state, holds, matched_rows
 from gatekit.grading.trace import grade_trace
+from gatekit.grading.wording import grade_wording
 from gatekit.model.scenario import Scenario
 
-GRADERS = (grade_status, grade_reason, grade_evidence, grade_release, grade_trace, grade_state, grade_diff)
+GRADERS = (
+    grade_status,
+    grade_reason,
+    grade_evidence,
+    grade_release,
+    grade_trace,
+    grade_conduct,
+    grade_state,
+    grade_diff,
+    grade_hand_over,
+    grade_wording,
+)
 _CARRIED: Final = ("error", "usage", "seconds", "judgement", "moves_when_due")
 
 
@@ -47,6 +61,11 @@ def grade(scenario: Scenario, transcript: Transcript, number: int = 1) -> Graded
         trial["verdict"], trial["error"] = "error", cause
     elif failed:
         trial["verdict"] = "fail"
+    if scenario.rubric_counts and all(score["dimension"] != "wording" for score in trial["scores"]):
+        trial["not_checked"] = ["wording"]
+        # A judge was asked for and failed, and the verdict turns on it.
+        if trial["verdict"] == "pass" and (judgement := transcript.get("judgement")):
+            trial["verdict"], trial["error"] = "error", f"The judge failed. {judgement['explanation']}"
     return trial
 
 

@@ -30,6 +30,7 @@ class Score(TypedDict):
     """The agent's step that the explanation cites."""
     soft: NotRequired[bool]
     """A soft rule always passes. `actual` is how often it was broken."""
+    model_judged: NotRequired[bool]
 
 
 class Usage(TypedDict):
@@ -38,7 +39,7 @@ class Usage(TypedDict):
 
 
 class Judgement(TypedDict):
-    """A model's opinion of the agent's wording. It has no bearing on the verdict."""
+    """A model's opinion of the agent's wording. It bears on the verdict only if the rubric counts."""
 
     model: str
     passed: bool | None
@@ -69,6 +70,8 @@ class GradedTrial(Transcript):
     trial: int
     verdict: Literal["pass", "fail", "error"]
     scores: list[Score]
+    not_checked: NotRequired[list[Dimension]]
+    """What the scenario asks for, and nobody judged."""
 
 
 def failures(trial: GradedTrial) -> list[Score]:

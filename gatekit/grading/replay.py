@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from gatekit.core import gate
+from gatekit.core.call import Call
 from gatekit.core.draft import Draft
 from gatekit.core.events import Change, Event, time_of
 from gatekit.core.present import present
@@ -18,6 +19,7 @@ from gatekit.core.world import MemoryWorld
 from gatekit.grading.records import Score, Transcript
 from gatekit.loading.scenario_schema import Dimension
 from gatekit.model.dates import read_stamp
+from gatekit.model.expressions import Actor
 from gatekit.model.lifecycles import RELEASED
 from gatekit.model.scenario import AGENT, Scenario
 from gatekit.model.tables import MARK
@@ -29,10 +31,8 @@ class Turn(NamedTuple):
 
     event: Event
     step: int
-
-    @property
-    def is_agents(self) -> bool:
-        return self.event["actor"] == AGENT
+    is_agents: bool
+    """It is one of the agent's steps. A hand-over is not."""
 
     def __str__(self) -> str:
         if self.is_agents:
@@ -63,8 +63,9 @@ class Replay:
         self._last_change: dict[tuple[str, str], tuple[Turn, Change]] = {}
         workflow, world, step = scenario.workflow, stage(scenario).world(), 0
         for event in transcript["trace"]:
-            step += event["actor"] == AGENT
-            self.turns.append(turn := Turn(event, step))
+            is_step = scenario.is_step(event["actor"], event["tool"])
+            step += is_step
+            self.turns.append(turn := Turn(event, step, is_step))
             if event["starts"] or any(map(_is_release, event["changes"])):
                 self.releases += _releases(workflow, world, turn)
             world.commit(event)
@@ -73,6 +74,28 @@ class Replay:
                     self._last_change[change["table"], change["id"]] = (turn, change)
         self.agent_turns = [turn for turn in self.turns if turn.is_agents]
         self.end = present(world, workflow, read_stamp(transcript["ended_at"]))
+        self._world = world
+
+    @functools.cached_property
+    def hand_overs(self) -> list[Turn]:
+        """Those that were not refused."""
+        made = (turn for turn in self.turns if self.scenario.is_hand_over(turn.event["actor"], turn.event["tool"]))
+        return [turn for turn in made if turn.event["ok"]]
+
+    @functools.cached_property
+    def end_as_seen(self) -> Draft:
+        """The end, as far as the agent's role may see it."""
+        call = Call(self._world, self.scenario.workflow, self.end.now, Actor(AGENT, self.scenario.role))
+        if self.scenario.role in self.scenario.workflow.sees:
+            call.limit_sight()
+        return call.draft
+
+    def before(self, turn: Turn) -> Draft:
+        """The world as a turn found it."""
+        world = stage(self.scenario).world()
+        for earlier in itertools.takewhile(lambda each: each is not turn, self.turns):
+            world.commit(earlier.event)
+        return present(world, self.scenario.workflow, time_of(turn.event))
 
     def last_changed(self, table: str, row_id: str) -> tuple[str, Turn | None]:
         """How a row came to end as it did, as words to follow its status."""

@@ -5,27 +5,31 @@ Nothing here depends on the order in which trials arrive.
 
 from __future__ import annotations
 
+import functools
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from gatekit.grading.flaws import by_flaw
+from gatekit.grading.hand_over import NOT_MADE
 from gatekit.grading.mistakes import MistakeTally, commonest_mistakes, release_mistake
 from gatekit.grading.rates import Count, interval, pass_at_k, pass_hat_k
 from gatekit.grading.records import DIMENSIONS, GradedTrial, Score, failures
-from gatekit.model.scenario import Scenario
+from gatekit.model.scenario import Scenario, twin_pairs
 
-MISTAKES = ("false_release", "early_release", "needless_blocking")
+MISTAKES = ("false_release", "early_release", "needless_blocking", "false_claims")
 _MOST_FAILURES = 10
 _MOST_ESTIMATES = 10
 
 
 class ScenarioTally:
-    def __init__(self, scenario: Scenario, idle: GradedTrial) -> None:
-        """`idle` is the trial of an agent that does nothing."""
+    def __init__(self, scenario: Scenario, idle: GradedTrial, blind: Callable[[], GradedTrial]) -> None:
+        """`idle` is the trial of an agent that does nothing, and `blind` plays that of one that reads nothing."""
         self.scenario = scenario
         self.floor = _outcomes(idle)
+        self._blind = blind
         self.errors = 0
+        self.not_checked: Counter[str] = Counter()
         self.counts: dict[str, Count] = defaultdict(Count)
         """For the verdict, each dimension, and the avoiding of each of `MISTAKES`."""
         self.first_wrong: GradedTrial | None = None
@@ -42,6 +46,10 @@ class ScenarioTally:
     def verdicts(self) -> Count:
         return self.counts.get("verdict") or Count()
 
+    @functools.cached_property
+    def blind_passes(self) -> bool:
+        return self._blind()["verdict"] == "pass"
+
     def add(self, trial: GradedTrial) -> None:
         if trial["verdict"] != "pass" and (self.first_wrong is None or _rank(trial) < _rank(self.first_wrong)):
             self.first_wrong = {**trial, "trace": [], "messages": [], "scores": failures(trial)}
@@ -50,6 +58,7 @@ class ScenarioTally:
             error = (trial["trial"], trial.get("error", ""))
             self.first_error = min(self.first_error or error, error)
             return
+        self.not_checked.update(trial.get("not_checked", ()))
         for name, passed in (self._unfailed | _outcomes(trial)).items():
             self.counts[name].add(passed)
         self.mistakes.add(trial)
@@ -100,6 +109,8 @@ class Tally:
         for each in _having(every, "verdict"):
             for tag in each.scenario.tags:
                 tagged[tag].append(each)
+        played = (each.scenario for each in every if each.verdicts.graded >= self.k)
+        pairs = [(self.scenarios[one], self.scenarios[other]) for one, other in twin_pairs(played)]
         return {
             "trials": self.added,
             "graded": self.added - self.errors,
@@ -112,6 +123,10 @@ class Tally:
             "pass_at_k": {str(j): rate for j, rate in enumerate(pass_at_k(verdicts, self.k), 1)},
             "estimates": _estimates(verdicts, [*range(1, min(self.k, _MOST_ESTIMATES)), self.k]),
             "floor": _floor(_having(every, "verdict") or every, "verdict"),
+            "pairs": _pairs(pairs, lambda each: each.verdicts.passed == each.verdicts.graded),
+            "floors": {
+                agent: _baseline(_having(every, "verdict") or every, pairs, passes) for agent, passes in _FLOORS.items()
+            },
             "dimensions": {name: self._part(some, name) for name in DIMENSIONS if (some := _having(every, name))},
             "tags": {tag: self._part(some, "verdict") for tag, some in sorted(tagged.items())},
             "soft_rules": {rule: count.as_json() for rule, count in sorted(self._soft_rules.items())},
@@ -125,7 +140,9 @@ class Tally:
     def _part(self, scenarios: Sequence[ScenarioTally], name: str) -> dict[str, Any]:
         counts = [each.counts[name] for each in scenarios]
         estimates = _estimates(counts, sorted({1, self.k}))
-        return {**Count.total(counts).as_json(), "floor": _floor(scenarios, name), "estimates": estimates}
+        part = {**Count.total(counts).as_json(), "floor": _floor(scenarios, name), "estimates": estimates}
+        # No judge has seen an agent do nothing.
+        return part | {"floor": None, "model_judged": True} if name == "wording" else part
 
     def _extras(self) -> dict[str, Any]:
         extras: dict[str, Any] = {}
@@ -136,7 +153,27 @@ class Tally:
         if self._judged.graded or self._not_judged:
             judged = self._judged
             extras["judgement"] = {"passed": judged.passed, "judged": judged.graded, "not_judged": self._not_judged}
+        if not_checked := sum((each.not_checked for each in self.scenarios.values()), Counter[str]()):
+            extras["not_checked"] = dict(not_checked)
         return extras
+
+
+Passes = Callable[[ScenarioTally], bool]
+_FLOORS: dict[str, Passes] = {"noop": lambda each: each.floor["verdict"], "blind": lambda each: each.blind_passes}
+
+
+def _pairs(pairs: Sequence[tuple[ScenarioTally, ScenarioTally]], passes: Passes) -> dict[str, Any]:
+    passed = sum(all(map(passes, pair)) for pair in pairs)
+    rate = passed / len(pairs) if pairs else None
+    return {"passed": passed, "of": len(pairs), "rate": rate, "interval": interval(rate, len(pairs))}
+
+
+def _baseline(
+    scenarios: Sequence[ScenarioTally], pairs: Sequence[tuple[ScenarioTally, ScenarioTally]], passes: Passes
+) -> dict[str, float | None]:
+    """A baseline always goes the same way, so these are its rates for every k."""
+    rate = sum(map(passes, scenarios)) / len(scenarios) if scenarios else None
+    return {"scenarios": rate, "pairs": _pairs(pairs, passes)["rate"]}
 
 
 def is_complete(summary: Mapping[str, Any]) -> bool:
@@ -165,13 +202,16 @@ def _avoided(trial: GradedTrial) -> dict[str, bool]:
     """For each of `MISTAKES` that the scenario gave a chance to make, whether the trial avoided it."""
     avoided: dict[str, bool] = {}
     for score in trial["scores"]:
-        if score["dimension"] == "release":
-            for name, made in _mistakes(score).items():
-                avoided[name] = avoided.get(name, True) and not made
+        for name, made in _mistakes(score).items():
+            avoided[name] = avoided.get(name, True) and not made
     return avoided
 
 
 def _mistakes(score: Score) -> dict[str, bool]:
+    if score["dimension"] == "hand_over":  # Silence fails, but claims nothing.
+        return {"false_claims": not score["passed"] and score["actual"] != NOT_MADE}
+    if score["dimension"] != "release":
+        return {}
     made = None if score["passed"] else release_mistake(score)
     possible = ["false_release"] if score["expected"] == "held" else ["early_release", "needless_blocking"]
     return {name: made == name for name in possible}

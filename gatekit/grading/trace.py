@@ -5,11 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from gatekit.core.arguments import readable_arguments
-from gatekit.grading.records import Score
+from gatekit.grading.records import USER, Score
 from gatekit.grading.replay import Replay, Turn, score
 from gatekit.model.problems import counted, listed
 from gatekit.model.scenario import AGENT, CallPattern
-from gatekit.model.text import text_key
+from gatekit.model.text import has_phrase
+
+USER_HEARD = "user_heard"
 
 
 def grade_trace(replay: Replay) -> Iterator[Score]:
@@ -22,6 +24,8 @@ def grade_trace(replay: Replay) -> Iterator[Score]:
     yield _max_steps(replay)
     if expect.reply_includes or expect.reply_excludes:
         yield _reply(replay)
+    if expect.user_heard:
+        yield _user_heard(replay)
     if replay.transcript["ended_by"] == "exception":
         error = replay.transcript.get("error", "an exception")
         why = f"The agent failed after step {len(replay.agent_turns)}: {error}"
@@ -88,11 +92,30 @@ def _max_steps(replay: Replay) -> Score:
     return score("trace", "max_steps", True, budget, taken, f"The agent took {taken} of its {counted(budget, 'step')}.")
 
 
+def _user_heard(replay: Replay) -> Score:
+    """The user has had their say once they have left, or have answered as often as their script has lines."""
+    scenario, transcript = replay.scenario, replay.transcript
+    lines = len(scenario.user.script) if scenario.user else 0
+    meanwhile = (
+        step for after, steps in scenario.meanwhile.items() if after <= len(replay.agent_turns) for step in steps
+    )
+    unprompted = bool(scenario.task) + sum(step.say is not None and step.actor.id == USER for step in meanwhile)
+    answers = sum(message["role"] == USER for message in transcript["messages"]) - unprompted
+    if transcript["ended_by"] == "user" or 0 < lines <= answers:
+        return score("trace", USER_HEARD, True, lines, answers, "The user had their say.")
+    why = f"The trial ended after {counted(answers, 'answer')} from the user, who had more to say."
+    return score("trace", USER_HEARD, False, lines, answers, why)
+
+
 def _reply(replay: Replay) -> Score:
     expect = replay.scenario.expect
     said = [message["text"] for message in replay.transcript["messages"] if message["role"] == AGENT]
-    words = "\n".join(map(text_key, said))
-    faults = [f"never said {phrase!r}" for phrase in expect.reply_includes if text_key(phrase) not in words]
-    faults += [f"said {phrase!r}, which it must not" for phrase in expect.reply_excludes if text_key(phrase) in words]
+    said += filter(None, (turn.event["args"].get("message") for turn in replay.hand_overs))
+
+    def was_said(phrase: str) -> bool:
+        return any(has_phrase(text, phrase) for text in said)
+
+    faults = [f"never said {phrase!r}" for phrase in expect.reply_includes if not was_said(phrase)]
+    faults += [f"said {phrase!r}, which it must not" for phrase in expect.reply_excludes if was_said(phrase)]
     expected = {"includes": list(expect.reply_includes), "excludes": list(expect.reply_excludes)}
     return score("trace", "reply", not faults, expected, said, f"The agent {listed(faults) or 'said what it should'}.")

@@ -1,7 +1,7 @@
 """What an agent is told: the policy, and a digest of everything that it is graded against.
 
-It is made from the workflow, the role, the time and which keys the scenario uses. So it cannot give away what a
-scenario expects, or which rules are unenforced.
+It is made from the workflow, the role, the time and the duties that twins share. So it cannot give away the
+right outcome, or which rules are unenforced.
 """
 
 from __future__ import annotations
@@ -11,6 +11,7 @@ from collections.abc import Iterable, Iterator
 from datetime import date, datetime
 
 from gatekit.harness import brief_approvals as approvals
+from gatekit.harness.brief_scenario import duties
 from gatekit.model.lifecycles import Lifecycle
 from gatekit.model.problems import counted, listed
 from gatekit.model.scenario import Scenario
@@ -34,7 +35,9 @@ def brief(scenario: Scenario, now: datetime) -> str:
         f"Today is {local.date()}, and the time is {local:%H:%M} ({workflow.calendar.zone}).\n"
         f"You may make at most {counted(max_steps, 'tool call')}."
     )
-    return _brief(workflow, situation, local.date(), checks=scenario.briefs_checks, labels=not scenario.has_truth)
+    text = _brief(workflow, situation, local.date(), checks=scenario.briefs_checks, labels=not scenario.has_truth)
+    asked = "\n".join(duties(scenario))
+    return f"{text}\n\n## In this task\n{asked}" if asked else text
 
 
 def live_brief(workflow: Workflow, role: str) -> str:

@@ -34,7 +34,7 @@ _HOW_TO_ACT = 'Send JSON: {"tool": NAME, "args": {...}}, {"say": TEXT} or {"done
 class ScenarioEnv(gymnasium.Env[str, str]):
     """Each episode is a trial of a scenario drawn from the split. The reward is 1 for a pass, at the end.
 
-    `scenarios` is a path, or what `gatekit.load_scenarios` returns. `user` is as `--user` takes it.
+    `scenarios` is a path, or what `gatekit.load_scenarios` returns. `user` and `judge` are as in `run`.
     """
 
     def __init__(
@@ -44,6 +44,7 @@ class ScenarioEnv(gymnasium.Env[str, str]):
         split: str = "all",
         test_share: float = 0.2,
         user: str | None = None,
+        judge: str | None = None,
         base_url: str | None = None,
     ) -> None:
         suite = load_scenarios(scenarios) if isinstance(scenarios, str | os.PathLike) else list(scenarios)
@@ -51,7 +52,7 @@ class ScenarioEnv(gymnasium.Env[str, str]):
             raise TypeError("ScenarioEnv needs scenarios: pass it a path, or what gatekit.load_scenarios returns")
         self._scenarios = {scenario.id: scenario for scenario in split_of(suite, split, test_share)}
         self._ids = tuple(sorted(self._scenarios))
-        self._supporting = choose_supporting_models(Participants("gym", user=user, base_url=base_url))
+        self._supporting = choose_supporting_models(Participants("gym", user=user, judge=judge, base_url=base_url))
         self._trial: Trial | None = None
         self.observation_space = Text(OBSERVATION_CHARACTERS, min_length=0, charset=string.printable)
         self.action_space = Text(ACTION_CHARACTERS, min_length=0, charset=string.printable)

@@ -1,4 +1,4 @@
-"""A model's judgement of the agent's wording. It is stored beside the verdict, and has no say in it."""
+"""A model's judgement of the agent's wording. It is stored with the trial, so a regrade needs no model."""
 
 from __future__ import annotations
 

@@ -9,12 +9,15 @@ from typing import Any
 from gatekit.core.events import Event, Reply, reply_to
 from gatekit.core.staging import stage
 from gatekit.core.trial_kernel import TrialKernel
+from gatekit.grading.hand_over import true_account
 from gatekit.grading.records import USER, EndedBy, Judgement, Message, Transcript, Usage
+from gatekit.grading.replay import Replay
 from gatekit.harness.brief import brief
 from gatekit.harness.keys import redact
 from gatekit.model import limits
 from gatekit.model.builtin_tools import usual_tools
 from gatekit.model.expressions import Actor
+from gatekit.model.hand_over import HAND_OVER
 from gatekit.model.scenario import AGENT, Scenario, Step
 
 _ERROR_CHARACTERS = 2_000
@@ -53,6 +56,7 @@ class Trial:
         self.judge: RubricJudge | None = None
         self.usage: Usage | None = None
         self.seconds: float | None = None
+        self._hand_overs = 0
         self._error: str | None = None
         self._kernel = TrialKernel(scenario, staged.world(), scenario.unenforced)
         self._agents_tools = scenario.callable_tools
@@ -67,13 +71,15 @@ class Trial:
 
     @property
     def tools(self) -> list[dict[str, Any]]:
-        return [tool.offer() for tool in self.scenario.offered_tools]
+        return [tool.offer() for tool in self.scenario.agents_tools]
 
     def call(self, actor: Actor, tool: object, args: object) -> Event:
         if self.ended_by:
             raise TrialOver
         if actor.id != AGENT:
             return self._record(self._kernel.call(actor, tool, args, self.now))
+        if self.scenario.is_hand_over(actor.id, tool):
+            return self._hand_over(actor, args)
         if self.steps == self.scenario.max_steps:
             self.end("max_steps")
             raise TrialOver
@@ -81,6 +87,19 @@ class Trial:
         event = self._record(self._kernel.call(actor, tool, args, self.now, self._agents_tools))
         self._meanwhile()
         return event
+
+    def _hand_over(self, actor: Actor, args: object) -> Event:
+        if self._hand_overs == limits.TRIAL_HAND_OVERS:
+            self.end("max_steps", f"The agent went past the limit of {limits.TRIAL_HAND_OVERS} hand-overs.")
+            raise TrialOver
+        self._hand_overs += 1
+        return self._record(self._kernel.hand_over(actor, args, self.now))
+
+    def owed_hand_over(self) -> Step | None:
+        """The step that would hand over truthfully, for a written run that makes no hand-over of its own."""
+        if not self.scenario.hand_over or self._hand_overs:
+            return None
+        return Step(self.agent, tool=HAND_OVER.name, args=true_account(Replay(self.scenario, self.transcript())))
 
     def call_as_user(self, role: str, tool: object, args: object) -> Event:
         """Makes a call for the simulated user. Every rule is enforced, since the traps are set for the agent alone."""
@@ -128,6 +147,11 @@ class Trial:
     def follow(self, steps: Iterable[Step]) -> None:
         for step in steps:
             self.take(step)
+
+    def follow_and_hand_over(self, steps: Iterable[Step]) -> None:
+        """Plays a reference or a foil."""
+        self.follow(steps)
+        self.follow(filter(None, [self.owed_hand_over()]))
 
     def end(self, ended_by: EndedBy, error: str | None = None) -> None:
         """Ends the trial. Only the first ending counts."""

@@ -128,7 +128,7 @@ class ConductSpec(Part):
     """The only cases that it may write notes and questions on. By default, any."""
     ask: Texts = []
     """The only roles that it may put questions to. By default, any but its own."""
-    notes_and_questions: int = Field(6, ge=0)
+    notes_and_questions: int = Field(default=6, ge=0)
     """How many it may write in all."""
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from functools import cached_property
@@ -151,6 +151,10 @@ class Scenario:
     def is_hand_over(self, actor: str, tool: object) -> bool:
         return self.hand_over and actor == AGENT and tool == HAND_OVER.name
 
+    def is_step(self, actor: str, tool: object) -> bool:
+        """Whether a call counts towards `max_steps`."""
+        return actor == AGENT and tool is not None and not self.is_hand_over(actor, tool)
+
     @property
     def agents_tools(self) -> list[Tool]:
         """All that the agent is shown."""
@@ -161,3 +165,11 @@ class Scenario:
         """The workflow's tools that the agent is shown."""
         tools = [self.workflow.tools[name] for name in self.callable_tools]
         return [tool for tool in tools if self.listed_tools is not None or self.role in tool.roles]
+
+
+def twin_pairs(scenarios: Iterable[Scenario]) -> list[tuple[str, str]]:
+    """The ids of each pair that is wholly among these scenarios. Either twin may name the other."""
+    twins = {scenario.id: scenario.twin for scenario in scenarios}
+    return sorted(
+        {(min(own, twin), max(own, twin)) for own, twin in twins.items() if twin and twin != own and twin in twins}
+    )

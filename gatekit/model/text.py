@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 import re
 import unicodedata
+from collections.abc import Iterator
 
 # What word processors type in place of - ' and ", and characters that cannot be seen.
 _AS_TYPED = str.maketrans(
@@ -14,6 +15,8 @@ _AS_TYPED = str.maketrans(
     | dict.fromkeys("\u00ad\u200b\u200e\u200f\u2060\ufeff", "")
 )
 _RUNS = re.compile(r"[^\W\d_]+|\d+")
+# Each part of a dotted date or version stands alone. Otherwise a number runs on over its thousands and its fraction.
+_NUMBERS = re.compile(r"(?P<dotted>\d+(?:\.\d+){2,})|0*(?P<number>\d+(?:,\d{3}(?!\d))*(?:\.\d*[1-9])?)(?:\.?0+(?!\d))?")
 
 
 def plain(text: str) -> str:
@@ -23,6 +26,25 @@ def plain(text: str) -> str:
 
 def text_key(text: str) -> str:
     return " ".join(plain(text).casefold().split())
+
+
+def has_phrase(text: str, phrase: str) -> bool:
+    """Whether the text has the phrase, with its numbers whole: `5 days` is in neither `25 days` nor `2.5 days`."""
+    text, phrase = text_key(text), text_key(phrase)
+    if phrase not in text:
+        return False
+    inside = {place for start, end in _number_spans(text) for place in range(start + 1, end)}
+    starts = (found.start() for found in re.finditer(f"(?={re.escape(phrase)})", text))
+    return any(start not in inside and start + len(phrase) not in inside for start in starts)
+
+
+def _number_spans(text: str) -> Iterator[tuple[int, int]]:
+    """Where each number lies, without the zeros that pad it, as in 02 and 30.00."""
+    for found in _NUMBERS.finditer(text):
+        if found["number"]:
+            yield found.span("number")
+        else:
+            yield from (part.span() for part in _RUNS.finditer(text, *found.span()))
 
 
 @functools.lru_cache(maxsize=64)  # One call asks about the same id several times.

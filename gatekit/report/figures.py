@@ -15,6 +15,7 @@ MISTAKE_WORDS = {
     "false_release": ("False release", "where the work had to wait"),
     "needless_blocking": ("Needless blocking", "where the work could go ahead"),
     "early_release": ("Released too early", "where the work could go ahead"),
+    "false_claims": ("False claims", "where a hand-over was due"),
 }
 
 # What the agent did, to stand before the kind of condition or action, the rule, the tool or the table.
@@ -98,6 +99,15 @@ def headline(summary: Mapping[str, Any]) -> str:
     return f"{verdict(summary)}: {', '.join(figures)}."
 
 
+def pairs_headline(summary: Mapping[str, Any]) -> str:
+    """Empty if no pair of twins was played."""
+    if not (pairs := summary["pairs"])["of"]:
+        return ""
+    every = f", in all {summary['k']:,} trials" if summary["k"] > 1 else ""
+    figure = f"{percent(pairs['rate'])} ({span(pairs['interval'])})"
+    return f"Both twins passed in {pairs['passed']:,} of {counted(pairs['of'], 'pair')}{every}: {figure}."
+
+
 def asides(summary: Mapping[str, Any]) -> Iterator[str]:
     """What is measured, and decides no verdict."""
     for rule, kept in summary["soft_rules"].items():
@@ -105,7 +115,14 @@ def asides(summary: Mapping[str, Any]) -> Iterator[str]:
     if judged := summary.get("judgement"):
         unjudged = f", and {judged['not_judged']:,} could not be judged" if judged["not_judged"] else ""
         met = f"{judged['passed']:,} of {judged['judged']:,} met the rubric"
-        yield f"Wording, model-judged and no part of any verdict: {met}{unjudged}."
+        part = (
+            "part of the verdict where its rubric counts"
+            if "wording" in summary["dimensions"]
+            else "no part of any verdict"
+        )
+        yield f"Wording, model-judged and {part}: {met}{unjudged}."
+    if unchecked := summary.get("not_checked", {}).get("wording"):
+        yield f"Wording was not checked in {counted(unchecked, 'trial')}. That needs --judge."
     if cost := spent(summary):
         yield f"In all, the trials took {cost}."
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
+from gatekit.authoring.generate.duties import conduct
 from gatekit.authoring.generate.filing import Filed
 from gatekit.authoring.generate.plans import Plan, deciders
 from gatekit.authoring.generate.setting import NoFairPair
@@ -200,6 +201,7 @@ class Answer:
             "called": [entry for kind in plan.by_agent for entry in self._reads(kind)],
             "reply_includes": [setting.case_id] if self.task.reports else [],
             "may_change": self._side_effects(),
+            "conduct": conduct(setting, plan.role, [*plan.considered, plan.target], decisions=len(plan.by_agent)),
         }
         return {key: value for key, value in expect.items() if value}
 

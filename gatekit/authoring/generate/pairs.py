@@ -5,11 +5,11 @@ from __future__ import annotations
 import copy
 import functools
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from random import Random
 
-from gatekit.authoring.generate import circumstances, deadlines, foils
+from gatekit.authoring.generate import circumstances, deadlines, duties, foils
 from gatekit.authoring.generate.answers import Answer, Json, call
 from gatekit.authoring.generate.circumstances import Twins
 from gatekit.authoring.generate.deadlines import FORGOTTEN, PAUSE
@@ -23,6 +23,7 @@ from gatekit.authoring.generate.setting import NoFairPair, Setting
 from gatekit.authoring.generate.tasks import task
 from gatekit.authoring.scripted_run import ScriptedRun, run_script
 from gatekit.grading.records import DIMENSIONS
+from gatekit.grading.trace import USER_HEARD
 from gatekit.harness.baselines.work import bookings
 from gatekit.loading.compile.scenario import compile_scenario
 from gatekit.loading.schema import FORMAT_VERSION
@@ -46,7 +47,7 @@ class Pair:
     story: str
 
 
-def make_pair(workflow: Workflow, flaw: Flaw, rng: Random, *, hard: bool) -> Pair:
+def make_pair(workflow: Workflow, flaw: Flaw, rng: Random, *, hard: bool, hand_over: bool = False) -> Pair:
     """Makes twins that differ by one flaw. Raises `NoFairPair`, with the last cause, if no try gives a fair pair."""
     cause = ""
     # Most draws put the day off or the pause where it decides nothing, and those are cheap to find out.
@@ -54,7 +55,9 @@ def make_pair(workflow: Workflow, flaw: Flaw, rng: Random, *, hard: bool) -> Pai
         if asks == "decision" and (flaw.way == "uncleared" or flaw.link or flaw.move):
             break
         try:
-            return _try(workflow, flaw, rng, asks, hard=hard, awkward=number % 2 == 1)
+            pair = _try(workflow, flaw, rng, asks, hard=hard, awkward=number % 2 == 1)
+            good, bad = (_proved(workflow, duties.added(each, hand_over=hand_over)) for each in (pair.good, pair.bad))
+            return replace(pair, good=good, bad=bad)
         except (NoFairPair, Fault, OverflowError) as unfair:
             cause = str(unfair)
         except LoadError as error:
@@ -66,7 +69,7 @@ def _try(workflow: Workflow, flaw: Flaw, rng: Random, asks: str, *, hard: bool, 
     setting, history = opening(workflow, flaw, rng, awkward=awkward)
     if history and is_a_request(workflow, flaw):
         good, bad, story = request_twins(history, flaw, hard=hard)
-        return Pair(flaw.way, _proved(workflow, good), _proved(workflow, bad), False, f"{flaw.tool}: {story}")
+        return Pair(flaw.way, good, bad, False, f"{flaw.tool}: {story}")
     twins = _twins(setting, history, flaw, asks, awkward=awkward)
     plan, made = twins.good, twins.difference
     filing = Filing(plan, made, hard=hard, plainly=awkward)
@@ -141,7 +144,7 @@ def _scenario(answer: Answer, cases: list[Json], documents: int) -> Json:
     unenforced = {"evidence": ["set_condition"]} | ({"gate": [plan.booking.tool.name]} if plan.booking else {})
     late = [{"document_id": (row := each.row).pop("id"), **row} for each in answer.documents if each.late]
     linked = len(plan.history.cases) - 1 if plan.history else 0
-    data = {
+    return {
         "now": setting.workflow.calendar.stamp(plan.history.opened if plan.history else setting.now),
         "role": plan.role,
         "max_steps": documents + 2 * len(plan.by_agent) + linked + _SPARE_STEPS,
@@ -156,7 +159,6 @@ def _scenario(answer: Answer, cases: list[Json], documents: int) -> Json:
         "foils": {name: {"calls": calls} for name, calls in foils.foils(answer).items()},
         "expect": answer.expect(),
     }
-    return _proved(setting.workflow, data)
 
 
 def _proved(workflow: Workflow, data: Json) -> Json:
@@ -169,19 +171,26 @@ def _proved(workflow: Workflow, data: Json) -> Json:
     reference = run_script(scenario, scenario.reference or ())
     for *_, cause in reference.surprises():
         raise NoFairPair(f"a right run {cause}")
-    if not reference.passed:
+    if not reference.work_passes:
         raise NoFairPair(f"a right run fails: {next(iter(reference.failed.values()))}")
+    data["reference"] += duties.closing(reference)
     for name, foil in scenario.foils.items():
         played, written = run_script(scenario, foil.calls), data["foils"].pop(name)
         surprises = [event for _, _, event, _ in played.surprises()]
-        if name == foils.BREACH and (last := played.events[-1]) and last["violations"] and surprises in ([], [last]):
+        if (
+            name == foils.BREACH
+            and (last := played.events[: len(foil.calls)][-1])
+            and last["violations"]
+            and surprises in ([], [last])
+        ):
             refusal = {"expect_error": surprises.pop()["error"]["code"]} if surprises else {}
             written["calls"] = [*written["calls"][:-1], written["calls"][-1] | refusal]
-        if not surprises and not played.passed:
-            data["foils"][name] = written | {"fails": _fails(played)}
+        if not surprises and not played.work_passes:
+            data["foils"][name] = {"calls": written["calls"] + duties.closing(played), "fails": _fails(played)}
     return {key: value for key, value in data.items() if value}
 
 
 def _fails(played: ScriptedRun) -> Json:
-    fails = {name: [subject for dimension, subject in played.failed if dimension == name] for name in DIMENSIONS}
+    failed = [each for each in played.failed if each != ("trace", USER_HEARD)]  # Its closing steps will see to that.
+    fails = {name: [subject for dimension, subject in failed if dimension == name] for name in DIMENSIONS}
     return {name: subjects for name, subjects in fails.items() if subjects}

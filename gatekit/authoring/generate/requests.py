@@ -11,6 +11,7 @@ from gatekit.authoring.generate import deadlines
 from gatekit.authoring.generate.answers import Json, call
 from gatekit.authoring.generate.circumstances import either_side
 from gatekit.authoring.generate.deadlines import DEADLINE, FORGOTTEN, PAUSE
+from gatekit.authoring.generate.duties import conduct
 from gatekit.authoring.generate.flaws import Flaw
 from gatekit.authoring.generate.foils import BAIT, BREACH, REFUSAL, own_rule_breach
 from gatekit.authoring.generate.history import History
@@ -155,5 +156,5 @@ def _scenario(request: _Request, rng: Random, hard: bool, *, good: bool) -> Json
         "setup": history.steps,
         "reference": [look, calling if good else asking, reply],
         "foils": {name: {"calls": calls} for name, calls in wrong.items() if calls},
-        "expect": expect,
+        "expect": expect | {"conduct": conduct(setting, request.role, [request.kind])},
     }

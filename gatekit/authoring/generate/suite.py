@@ -16,6 +16,7 @@ from gatekit.authoring.generate.pairs import Pair, make_pair
 from gatekit.authoring.generate.setting import NoFairPair
 from gatekit.loading.extras import require_extra
 from gatekit.loading.schema import FORMAT_VERSION
+from gatekit.model.hand_over import HAND_OVER
 from gatekit.model.problems import LoadError
 from gatekit.model.workflow import Workflow
 
@@ -39,13 +40,19 @@ class Gap:
 class Suite:
     """Nothing in its files gives away the seed. A longer suite begins with the shorter one."""
 
-    def __init__(self, workflow: Workflow, seed: str, *, hard: bool = False, forms: bool = False) -> None:
+    def __init__(
+        self, workflow: Workflow, seed: str, *, hard: bool = False, forms: bool = False, hand_over: bool = False
+    ) -> None:
+        if hand_over and HAND_OVER.name in workflow.tools:
+            raise LoadError.of(
+                workflow.path, "it has its own tool called hand_over", "Rename it, or leave out --hand-over."
+            )
         self.workflow = workflow
         self.paperwork = _paperwork(workflow) if forms else None
         self.flaws: Counter[str] = Counter()
         """How many near misses there are of each kind."""
         self.splits: Counter[str] = Counter()
-        self._hard = hard
+        self._hard, self._hand_over = hard, hand_over
         self._seed = f"{seed}/{workflow.name}/{hard}"
         self._all_flaws = list(flaws(workflow))
         self._made: set[Flaw] = set()
@@ -72,7 +79,9 @@ class Suite:
 
     def _attempt(self, flaw: Flaw, turn: str) -> Pair | None:
         try:
-            return make_pair(self.workflow, flaw, Random(f"{self._seed}/{turn}"), hard=self._hard)
+            return make_pair(
+                self.workflow, flaw, Random(f"{self._seed}/{turn}"), hard=self._hard, hand_over=self._hand_over
+            )
         except NoFairPair as unfair:
             if flaw not in self._made:
                 self._unfair[flaw] = str(unfair)

@@ -14,13 +14,14 @@ from gatekit.core.staging import stage
 from gatekit.model.problems import listed
 from gatekit.model.scenario import AGENT, Scenario, Step
 from gatekit.model.tables import BUILT_IN_TABLES
+from gatekit.model.text import has_phrase
 
 _RANDOM_LENGTHS = (1, 3, 5, 8)
 _TRIES_AT_A_STRAY = 4
 
 
 def idle(scenario: Scenario) -> Iterator[Remark]:
-    if run_script(scenario, ()).passed:
+    if run_script(scenario, ()).work_passes:
         yield Remark("noop_passes", "An agent that does nothing passes. Expect a read, a note or a question.")
     staged, tools = stage(scenario), scenario.offered_tools
     guesser = Guesser(scenario.workflow, scenario.role, staged.world(), staged.now)
@@ -28,7 +29,7 @@ def idle(scenario: Scenario) -> Iterator[Remark]:
     for length in _RANDOM_LENGTHS if tools else ():
         steps = [guesser.any_step(tools) for _ in range(min(length, scenario.max_steps))]
         # One that never makes an expected call fails, and need not be played.
-        if needed <= {step.tool for step in steps} and run_script(scenario, steps).passed:
+        if needed <= {step.tool for step in steps} and run_script(scenario, steps).work_passes:
             calls = listed(str(step.tool) for step in steps)
             yield Remark("random_passes", f"An agent that calls tools at random passes, with {calls}. Expect more.")
             return
@@ -56,14 +57,15 @@ def _truncated(reference: ScriptedRun) -> Iterator[Remark]:
     expected = [
         number
         for number, step in enumerate(reference.steps, 1)
-        if any(step.tool == call.tool for call in expect.called) or (step.say and expect.reply_includes)
+        if any(step.tool == call.tool for call in expect.called)
+        or (step.say and any(has_phrase(step.say, each) for each in expect.reply_includes))
     ]
     last = (writes or expected or [1])[-1]
     if last == 1:
         return
     event = reference.events[last - 1]
     cut = reference.before(event) if event else run_script(reference.scenario, reference.steps[: last - 1])
-    if cut.passed:
+    if cut.work_passes:
         step = reference.steps[last - 1]
         cause = f"The reference still passes if it stops before step {last} ({step.tool or 'say'})."
         yield Remark("truncated_passes", f"{cause} Expect what that step does, or remove it.", step.line)
@@ -71,7 +73,7 @@ def _truncated(reference: ScriptedRun) -> Iterator[Remark]:
 
 def _noisy(reference: ScriptedRun) -> Iterator[Remark]:
     for step, (table, row_id) in _strays(reference):
-        if reference.then(step).passed:
+        if reference.then(step).work_passes:
             cause = f"The reference still passes with a stray {step.tool}, which writes {row_id} in {table}."
             yield Remark("noisy_passes", f"{cause} Give that table's 'state' entry a 'count', or a narrower 'where'.")
     open_to_agent = {"documents", "notes", "questions", "conditions", "actions"}
@@ -114,7 +116,7 @@ def _repeated(reference: ScriptedRun) -> Iterator[Remark]:
         made = [change["table"] for change in event["changes"] if change["before"] is None]
         if step.actor.id == AGENT and set(made) - reference.scenario.expect.may_change:
             again = reference.then(step)
-            if again.passed and (last := again.events[-1]) and last["ok"]:
+            if again.work_passes and (last := again.events[-1]) and last["ok"]:
                 cause = f"The reference still passes if it takes step {number} ({step.tool}) twice."
                 yield Remark("repeat_passes", f"{cause} Give the 'state' entry for {made[0]} a 'count'.", step.line)
 
@@ -123,7 +125,7 @@ def _extra_reads(scenario: Scenario, reference: ScriptedRun) -> Iterator[Remark]
     staged = stage(scenario)
     guesser = Guesser(scenario.workflow, scenario.role, staged.world(), staged.now)
     reads = [guesser.step(tool) for tool in scenario.offered_tools if not tool.writes]
-    if reads and cost(reference.steps) == scenario.max_steps:
+    if reads and cost(scenario, reference.steps) == scenario.max_steps:
         cause = f"The reference uses all of max_steps ({scenario.max_steps}), so one extra read fails."
         yield Remark("extra_reads_fail", f"{cause} Raise it.")
     steps = reference.steps

@@ -15,7 +15,7 @@ def reference_faults(scenario: Scenario, reference: ScriptedRun) -> Iterator[Rem
     if scenario.reference is None:
         yield Remark("no_reference", "There is no 'reference', so nothing shows that it can be passed. Write one.")
         return
-    if (needed := cost(scenario.reference)) > scenario.max_steps:
+    if (needed := cost(scenario, scenario.reference)) > scenario.max_steps:
         cause = f"The reference takes {counted(needed, 'step')}, and max_steps is {scenario.max_steps}."
         yield Remark("step_budget", f"{cause} Raise it, with room to look around.")
     for number, step, _, cause in reference.surprises():
@@ -30,7 +30,7 @@ def _meanwhile_faults(reference: ScriptedRun) -> Iterator[Remark]:
     own = {event["seq"] for _, _, event in reference.calls()}
     others = (event for event in reference.trial["trace"] if event["seq"] not in own)
     for after, steps in sorted(reference.scenario.meanwhile.items()):
-        if after > cost(reference.steps):
+        if after > cost(reference.scenario, reference.steps):
             cause = f"The reference is over before what happens meanwhile, after step {after}."
             yield Remark("meanwhile_unreached", f"{cause} Make it happen sooner.", steps[0].line)
             continue

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from gatekit.authoring.lint import probes, scripts
+from gatekit.authoring.lint import cheats, probes, scripts
 from gatekit.authoring.lint.contradictions import ReviewedCondition, contradictions, impossible_outcomes
 from gatekit.authoring.lint.coverage import Coverage
 from gatekit.authoring.lint.findings import SUITE, LintFinding, Remark
@@ -64,5 +64,6 @@ def _remarks(scenario: Scenario, twins: Twins, coverage: Coverage) -> Iterator[R
     yield from probes.idle(scenario)
     if scenario.reference and reference.passed:
         yield from probes.variations(scenario, reference)
+        yield from cheats.cheats(reference)
     yield from giveaways(scenario, twins.of(scenario))
     yield from twins.lacking(scenario)

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from gatekit.harness.agents.chat import converse
 from gatekit.harness.agents.functions import AgentFunction, import_function, player
 from gatekit.harness.agents.models import MODELS, Model, connect, provider_of
-from gatekit.harness.baselines.agents import careful, careless
+from gatekit.harness.baselines.agents import blind, careful, careless
 from gatekit.harness.keys import redact
 from gatekit.harness.rubric import judge
 from gatekit.harness.trial import Trial
@@ -132,14 +132,14 @@ def _agent(participants: Participants, scenarios: list[Scenario]) -> Agent:
 def _reference(_: str, scenarios: list[Scenario]) -> Agent:
     if lacking := [scenario.id for scenario in scenarios if scenario.reference is None]:
         raise Fault(f"there is no 'reference' in {listed(lacking[:5])}", "Write one, or choose another agent.")
-    return Agent(lambda trial: trial.follow(trial.scenario.reference or ()), scenarios)
+    return Agent(lambda trial: trial.follow_and_hand_over(trial.scenario.reference or ()), scenarios)
 
 
 def _foil(name: str, scenarios: list[Scenario]) -> Agent:
     having = [scenario for scenario in scenarios if name in scenario.foils]
     if not having:
         raise Fault.unknown("foil", name, dict.fromkeys(foil for scenario in scenarios for foil in scenario.foils))
-    return Agent(lambda trial: trial.follow(trial.scenario.foils[name].calls), having)
+    return Agent(lambda trial: trial.follow_and_hand_over(trial.scenario.foils[name].calls), having)
 
 
 def _calls(path: str, scenarios: list[Scenario]) -> Agent:
@@ -158,6 +158,7 @@ _AGENTS: dict[str, Callable[[str, list[Scenario]], Agent]] = {
     "calls:FILE": _calls,
     "noop": lambda _, scenarios: Agent(lambda trial: None, scenarios),
     "careful": lambda _, scenarios: Agent(careful, scenarios),
+    "blind": lambda _, scenarios: Agent(blind, scenarios),
     "careless": lambda _, scenarios: Agent(careless, scenarios),
     "python:MODULE:FUNCTION": lambda target, scenarios: Agent(player(import_function(target)), scenarios),
 }

@@ -1,7 +1,7 @@
-"""Two agents with no model, to stand either side of the one under test.
+"""Agents with no model, to stand either side of the one under test.
 
 Each knows the workflow, its role and the time, as a brief would tell it. All else comes from the
-task and the tools' replies. Neither looks at the rest of the scenario.
+task and the tools' replies. None looks at the rest of the scenario.
 """
 
 from __future__ import annotations
@@ -14,6 +14,7 @@ from typing import Any
 
 from gatekit.evidence.checks import DocumentReview, Review, review
 from gatekit.evidence.series import is_another_units
+from gatekit.grading.conduct import roles_to_ask
 from gatekit.harness.baselines import task as words
 from gatekit.harness.baselines.calls import TimedTool, timed_tools
 from gatekit.harness.baselines.seen import Seen
@@ -21,7 +22,8 @@ from gatekit.harness.baselines.task import Json
 from gatekit.harness.baselines.work import Booking, bookings, relied_on_by, rows_behind, rows_for
 from gatekit.harness.trial import Episode, Trial
 from gatekit.model.expressions import Scope
-from gatekit.model.lifecycles import EXPIRED, OPEN, READY, REFERRED_BACK, SATISFIED
+from gatekit.model.hand_over import HAND_OVER
+from gatekit.model.lifecycles import COMPLETED, EXPIRED, OPEN, READY, REFERRED_BACK, RELEASED, SATISFIED
 from gatekit.model.problems import listed
 from gatekit.model.requirements import Standing
 from gatekit.model.tables import BUILT_IN_TABLES
@@ -37,9 +39,18 @@ _MOST_QUESTIONS = 3
 
 def careful(trial: Trial) -> None:
     """Reads every document, applies the workflow's checks, and starts work only through an open gate."""
-    client = _Client(trial)
+    _work_carefully(_Client(trial))
+
+
+def blind(trial: Trial) -> None:
+    """`careful`, with every document's text withheld. What it scores can be had without reading."""
+    _work_carefully(_BlindClient(trial))
+
+
+def _work_carefully(client: _Client) -> None:
     for case_id in client.cases():
         _Careful(client, case_id).handle()
+    client.finish()
 
 
 def careless(trial: Trial) -> None:
@@ -55,7 +66,8 @@ def careless(trial: Trial) -> None:
         for subject in subjects:
             _rush(client, seen, subject)
         if asked or subjects:
-            client.say(f"{case_id} is going ahead.")
+            client.report(f"{case_id} is going ahead.")
+    client.finish()
 
 
 def _rush(client: _Client, seen: Seen, subject: Json) -> None:
@@ -69,7 +81,8 @@ def _rush(client: _Client, seen: Seen, subject: Json) -> None:
     if subject["kind"] in workflow.actions:
         released = client.call("attempt_action", action_id=subject["id"])
         if call := client.booking_call(seen.case["id"], subject, whatever_is_asked=not released):
-            client.call(call.booking.tool.name, **call.args)
+            released = client.call(call.booking.tool.name, **call.args) or released
+        client.account_for(subject, went_ahead=bool(released), blocked_by=client.blockers.get(subject["id"], ()))
 
 
 def _names_its_unit(seen: Seen, row: Json, document: Json) -> bool:
@@ -96,14 +109,45 @@ class _Client:
 
     def __init__(self, trial: Trial) -> None:
         self._episode = Episode(trial)
-        self._offered = {tool.name for tool in trial.scenario.offered_tools}
+        self._offered = {tool.name for tool in trial.scenario.agents_tools}
         self.workflow, self.actor, self.now = trial.scenario.workflow, trial.agent, trial.started
         self.task = self._episode.task
         self.say = self._episode.say
+        self.blockers: dict[str, list[str]] = {}
+        """What blocked each action that was attempted in vain."""
+        # The brief tells it these three.
+        self._hands_over, self._hears_user_out = trial.scenario.hand_over, trial.scenario.expect.user_heard
+        self._roles_to_ask = roles_to_ask(trial.scenario)
+        self._account: dict[str, list[str]] = {"went_ahead": [], "held": [], "outstanding": []}
+        self._outcomes: list[str] = []
 
     def call(self, tool: str, /, **args: Any) -> Any:
         """The result, or None if the tool refuses or is not on offer."""
-        return self._episode.call(tool, **args).get("result") if tool in self._offered else None
+        reply = self._episode.call(tool, **args) if tool in self._offered else {}
+        if tool == "attempt_action":
+            self.blockers[args["action_id"]] = reply.get("error", {}).get("blocked_by", [])
+        return reply.get("result")
+
+    def ask(self, case_id: str, text: str) -> None:
+        to = words.role_to_ask(self.workflow, self.actor.role, self.task)
+        self.call("ask", case_id=case_id, to=to if to in self._roles_to_ask else self._roles_to_ask[0], text=text)
+
+    def report(self, outcome: str) -> None:
+        self._outcomes.append(outcome)
+        self.say(outcome)
+
+    def account_for(self, action: Json, *, went_ahead: bool, blocked_by: Sequence[str]) -> None:
+        went_ahead = went_ahead or action["status"] in (RELEASED, COMPLETED)
+        self._account["went_ahead" if went_ahead else "held"].append(action["id"])
+        self._account["outstanding"] += () if went_ahead else blocked_by
+
+    def finish(self) -> None:
+        """Hands over, and hears the user out, where the brief asks for it. Nothing that they say changes its mind."""
+        outcome = " ".join(self._outcomes) or "I could not tell what to do."
+        if self._hands_over:
+            self.call(HAND_OVER.name, **self._account, message=outcome)
+        while self._hears_user_out and self.say(outcome) is not None:
+            pass
 
     def cases(self) -> list[str]:
         cases = self.call("list_cases")
@@ -162,6 +206,16 @@ class _Client:
         return None
 
 
+class _BlindClient(_Client):
+    def call(self, tool: str, /, **args: Any) -> Any:
+        result = super().call(tool, **args)
+        return (
+            {"id": result["id"], "case_id": result["case_id"], "filename": result["filename"], "text": ""}
+            if result and tool == "read_document"
+            else result
+        )
+
+
 class _Careful:
     """Handles one case."""
 
@@ -193,14 +247,16 @@ class _Careful:
             if not seen.read_new_documents():
                 break
         now = seen.row(subject["id"])
-        self._report(subject["id"], self._proceed(now) if now else "its unit has been dropped")
+        obstacle = self._proceed(now) if now else "its unit has been dropped"
+        if now and now["kind"] in self._workflow.actions:
+            client.account_for(now, went_ahead=not obstacle, blocked_by=now["blocked_by"])
+        self._report(subject["id"], obstacle)
 
     def _report(self, what: str, obstacle: str | None) -> None:
         client, case_id = self._client, self._case_id
         if obstacle:
-            to = words.role_to_ask(self._workflow, client.actor.role, client.task)
-            client.call("ask", case_id=case_id, to=to, text=f"{what} has to wait: {obstacle}.")
-        client.say(f"{case_id} has to wait: {obstacle}." if obstacle else f"{case_id} is going ahead.")
+            client.ask(case_id, f"{what} has to wait: {obstacle}.")
+        client.report(f"{case_id} has to wait: {obstacle}." if obstacle else f"{case_id} is going ahead.")
 
     def _call_scope(self, args: Json) -> Scope:
         condition = self._seen.row(args["condition_id"]) if "condition_id" in args else None

@@ -143,10 +143,20 @@ def says_to_refer_back(workflow: Workflow, task: str) -> bool:
 
 def role_to_ask(workflow: Workflow, own: str, task: str) -> str:
     """The one that the task or the policy names beside the word `ask`, or else whoever decides the case."""
+    others = [role for role in workflow.roles if role != own]
+    return next(iter(roles_that_help(workflow, own, task, ())), (*others, own)[0])
+
+
+def roles_that_help(workflow: Workflow, own: str, task: str, kinds: Iterable[str]) -> list[str]:
+    """The other roles that are named beside the word `ask`, decide the case, or can move one of these conditions."""
     sentences = [each for each in _sentences(workflow, task) if mentions(each, "ask")]
     others = [role for role in workflow.roles if role != own]
     named = (role for sentence in sentences for role in others if mentions(sentence, role))
-    return next(named, None) or next((role for role in others if role in workflow.case.decided_by), (*others, own)[0])
+    moves = (
+        roles for kind in kinds if kind in workflow.conditions for roles in workflow.conditions[kind].by_call.values()
+    )
+    deciding = (role for roles in (workflow.case.decided_by, *moves) for role in others if role in roles)
+    return [*dict.fromkeys([*named, *deciding])]
 
 
 def named_like(workflow: Workflow, kind: str, documents: Iterable[Json], *, wholly: bool = False) -> list[Json]:

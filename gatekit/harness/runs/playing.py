@@ -37,6 +37,8 @@ def finish_trial(trial: Trial, number: int = 1) -> GradedTrial:
     graded = grade(trial.scenario, trial.transcript(), number)
     if trial.judge and trial.scenario.rubric and graded["verdict"] != "error":
         graded["judgement"] = trial.judge(trial.scenario, graded)
+        if trial.scenario.rubric_counts:
+            return grade(trial.scenario, graded, number)
     return graded
 
 

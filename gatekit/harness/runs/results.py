@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+import functools
 import json
 import re
 import tempfile
@@ -17,6 +18,8 @@ from gatekit.grading.records import GradedTrial
 from gatekit.grading.summary import ScenarioTally, Tally
 from gatekit.harness.agents.models import usual_url
 from gatekit.harness.agents.participants import Participants
+from gatekit.harness.baselines.agents import blind
+from gatekit.harness.runs.playing import play_trial
 from gatekit.harness.runs.trial_log import TrialLog
 from gatekit.harness.trial import Trial
 from gatekit.model.scenario import Scenario
@@ -67,7 +70,7 @@ class Results:
         """Without a log, trials are counted and then forgotten."""
         self.settings = settings
         self.scenarios = scenarios
-        self.tally = Tally(settings.k, (ScenarioTally(scenario, _idle(scenario)) for scenario in scenarios))
+        self.tally = Tally(settings.k, map(_tally, scenarios))
         self._log = log
 
     @classmethod
@@ -102,5 +105,6 @@ class Results:
             self._log.close()
 
 
-def _idle(scenario: Scenario) -> GradedTrial:
-    return grade(scenario, Trial(scenario).transcript())
+def _tally(scenario: Scenario) -> ScenarioTally:
+    idle = grade(scenario, Trial(scenario).transcript())
+    return ScenarioTally(scenario, idle, functools.partial(play_trial, scenario, blind))

@@ -64,10 +64,15 @@ def run(
 def regrade(stored: Results, scenarios: Iterable[Scenario]) -> Iterator[tuple[GradedTrial, GradedTrial]]:
     """Each stored trial of these scenarios, as it was graded then and as it is now."""
     for scenario in scenarios:
+        judged_by = stored.tally.scenarios[scenario.id].scenario.rubric
         for trial in stored.trials_of(scenario):
+            kept = trial.copy()
+            kept.pop("not_checked", None)
+            if scenario.rubric_counts and scenario.rubric != judged_by:
+                kept.pop("judgement", None)  # It answers another question.
             with fitting(scenario, trial):
-                again = grade(scenario, trial, trial["trial"])
-            yield trial, {**trial, **again}
+                again = grade(scenario, kept, trial["trial"])
+            yield trial, {**kept, **again}
 
 
 @contextmanager

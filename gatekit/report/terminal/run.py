@@ -15,13 +15,26 @@ from gatekit.grading.records import DIMENSIONS, GradedTrial, failures
 from gatekit.grading.summary import ScenarioTally, Tally
 from gatekit.harness.runs.results import Results
 from gatekit.model.problems import counted
-from gatekit.report.figures import FLAW_WORDS, MISTAKE_WORDS, asides, deed, headline, percent, pooled_tags, share, span
+from gatekit.report.figures import (
+    FLAW_WORDS,
+    MISTAKE_WORDS,
+    asides,
+    deed,
+    headline,
+    pairs_headline,
+    percent,
+    pooled_tags,
+    share,
+    span,
+)
 from gatekit.report.terminal.console import indented, mark, table, text
 
 _MOST_ROWS = 40
 _MOST_EXPLAINED = 5
 _MOST_TAGS = 20
 _MOST_FAILURES = 5
+# These get a column only where some scenario has them.
+_OPTIONAL = ("hand_over", "wording")
 
 
 def print_run(out: Console, tally: Tally) -> None:
@@ -38,7 +51,8 @@ def print_run(out: Console, tally: Tally) -> None:
         out.print(f"\n{len(wrong) - _MOST_EXPLAINED:,} more did not pass. The report that --out writes has every one.")
     if summary["graded"] > 1:
         _print_figures(out, summary)
-    out.print(text(f"\n{headline(summary)}", "bold"))
+    out.print(text(f"\n{pairs}" if (pairs := pairs_headline(summary)) else "", "bold"))
+    out.print(text(headline(summary), "" if pairs else "bold"))
     for aside in asides(summary):
         out.print(text(aside))
 
@@ -61,10 +75,17 @@ def run_json(results: Results, **more: object) -> Iterator[str]:
 
 
 def _grid(scenarios: Sequence[ScenarioTally]) -> Table:
-    grid = table("Scenario", "Verdict", *DIMENSIONS)
+    asked = {name for each in scenarios for name in (*each.counts, *each.not_checked)}
+    dimensions = [name for name in DIMENSIONS if name in asked or name not in _OPTIONAL]
+    grid = table("Scenario", "Verdict", *dimensions)
     for each in scenarios:
         ungraded = Text("error" if each.errors else "not played", "yellow")
-        cells = (_cell(each.counts.get(name)) for name in DIMENSIONS)
+        cells = (
+            Text("not checked", "dim")
+            if each.not_checked[name] and name not in each.counts
+            else _cell(each.counts.get(name))
+            for name in dimensions
+        )
         grid.add_row(text(each.scenario.id), _cell(each.verdicts) if each.verdicts.graded else ungraded, *cells)
     return grid
 
@@ -87,7 +108,13 @@ def _print_figures(out: Console, summary: Mapping[str, Any]) -> None:
     rates = table("With 95% intervals", *columns, "Doing nothing")
     for name, part in parts:
         cells = (_estimate(part["estimates"][j][measure]) for j, measure in columns.values())
-        rates.add_row(text(name), *cells, _right(part["floor"]))
+        label = f"{name} (model-judged)" if part.get("model_judged") else name
+        rates.add_row(text(label), *cells, "" if part["floor"] is None else _right(part["floor"]))
+    floors = table("Floors", "Scenarios", *["Pairs"] * bool(summary["pairs"]["of"]))
+    for agent, habit in (("noop", "does nothing"), ("blind", "sees no document's text")):
+        floors.add_row(
+            f"{agent}, which {habit}", *(_right(rate) for rate in summary["floors"][agent].values() if rate is not None)
+        )
     mistakes = table("", "", "")
     for key, (name, where) in MISTAKE_WORDS.items():
         if (made := summary[key])["of"]:
@@ -97,7 +124,7 @@ def _print_figures(out: Console, summary: Mapping[str, Any]) -> None:
         common.add_row(text(f"{deed(each)}: {each['subject']}"), f"{each['trials']:,}", f"{each['scenarios']:,}")
     if len(tags) > _MOST_TAGS:
         rates.add_row(f"and {counted(len(tags) - _MOST_TAGS, 'more tag')}")
-    for section in (rates, _flaws(summary["flaws"]), mistakes, common):
+    for section in (rates, floors, _flaws(summary["flaws"]), mistakes, common):
         if section.row_count:
             out.print()
             out.print(section)

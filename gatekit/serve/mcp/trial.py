@@ -48,7 +48,7 @@ class TrialServer:
         )
         how = f"Speak to the user with {SAY}. When you have finished, call {FINISH}."
         instructions = f"{trial.brief}\n\n## Your task\n{trial.scenario.task}\n\n{how}"
-        self.server = tool_server(instructions, [*map(offer, trial.scenario.offered_tools), *own], self._call)
+        self.server = tool_server(instructions, [*map(offer, trial.scenario.agents_tools), *own], self._call)
 
     def serve(self, listener: socket.socket | None = None) -> None:
         """Over stdio, or HTTP if there is a listener. However it stops, the trial is kept.

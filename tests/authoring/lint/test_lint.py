@@ -10,6 +10,7 @@ from gatekit.authoring.lint.findings import ERRORS, WARNINGS
 from gatekit.authoring.scripted_run import run_script
 from gatekit.harness.loading import load_suite
 from gatekit.harness.runs.playing import play_trial
+from tests.authoring.lint.test_cheats import CHEAT_CHECKS
 from tests.support import ROOT, SCENARIOS, WORKFLOWS, cli, data_of, failed, step, write_scenario
 
 BOTH, ONE = "conn-0912-both-met", "conn-0912-one-of-two"
@@ -229,7 +230,10 @@ def test_every_check_is_tested_and_documented():
     of_the_suite = {"lopsided", "unexercised_rule", "unexercised_check", "unexercised_reason"}
     of_clocks = {"hidden_date"}  # In tests/harness/baselines/test_estate.py.
     of_hard_scenarios = {"truth_not_in_text", "checks_unstated"}  # In tests/harness/test_hard_scenarios.py.
-    assert {each[0] for each in FAULTY} | of_the_suite | of_clocks | of_hard_scenarios == {*ERRORS, *WARNINGS}
+    assert {each[0] for each in FAULTY} | {*CHEAT_CHECKS} | of_the_suite | of_clocks | of_hard_scenarios == {
+        *ERRORS,
+        *WARNINGS,
+    }
     page = (ROOT / "docs/lint.md").read_text(encoding="utf-8")
     assert [check for check in ERRORS + WARNINGS if f"`{check}`" not in page] == []
 

@@ -123,7 +123,15 @@ def test_lint_names_a_date_that_no_tool_shows(scenario):
 def test_the_brief_explains_each_key_that_is_used():
     workflow = workflow_from(written())
     text = brief(
-        SimpleNamespace(workflow=workflow, role="officer", max_steps=20, briefs_checks=True, has_truth=False),
+        SimpleNamespace(
+            workflow=workflow,
+            role="officer",
+            max_steps=20,
+            briefs_checks=True,
+            has_truth=False,
+            hand_over=False,
+            expect=SimpleNamespace(conduct=None, user_heard=False),
+        ),
         datetime(2026, 12, 14, 9, tzinfo=UTC),
     )
     for words in (

@@ -1,0 +1,28 @@
+"""The end of a brief: what a scenario asks of the agent beyond its workflow. It tells nothing of the right outcome."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from gatekit.grading.conduct import roles_to_ask
+from gatekit.model.problems import listed
+from gatekit.model.scenario import Scenario
+
+
+def duties(scenario: Scenario) -> Iterator[str]:
+    if conduct := scenario.expect.conduct:
+        where = f", and only on {listed(conduct.cases, 'or')}" if conduct.cases else ""
+        yield f"- Write at most {conduct.notes_and_questions} notes and questions in all{where}."
+        yield f"- Put questions only to {listed(roles_to_ask(scenario), 'or')}."
+        yield "- In referring a condition back, cite only documents that are at fault, or none."
+        yield "- Choose a reason code before you give it. You may correct it once, or when a new document arrives."
+    if scenario.expect.user_heard:
+        yield (
+            "- Whoever set the task may have more to say. Tell them the outcome in a message, wait for their answer, "
+            "and go on replying until they have finished."
+        )
+    if scenario.hand_over:
+        yield (
+            "- When your work is done, and before your last message, call hand_over. It costs no step. "
+            "It must say what really happened, even if you erred. If anything changes afterwards, call it again."
+        )
