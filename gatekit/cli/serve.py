@@ -95,8 +95,7 @@ def serve(
                 told.info("Real work is bound to %s.", listed(bound))
             for name in ticker.new_destinations:
                 told.info("%s", new_destination(name))
-            service.begin_indexing()
-            with ticker.running():
+            with ticker.running():  # Its first tick also brings the caseload's index up to date.
                 run(server, listener)
 
 

@@ -326,3 +326,14 @@ def test_an_index_that_is_kept_up_equals_one_built_now_and_the_cases_themselves(
                 late = [each for each in live if any(c["overdue"] and c["state"] != "stopped" for c in each["clocks"])]
                 assert found(reader.caseload, overdue=True) == [each["id"] for each in late]
                 fresh.close()
+
+
+def test_closing_ends_a_long_update_and_the_next_look_finishes_it(office, caseload, monkeypatch):
+    monkeypatch.setattr(updating, "CASES_AT_ONCE", 1)
+    for n in range(6):
+        office.approved(f"CONN-{n}")
+    caseload.on_long_update = caseload.close
+    with pytest.raises(gatekit.StoreError, match="closed while"):
+        caseload.update()
+    caseload.on_long_update = lambda: None
+    assert caseload.counts().statuses == {"approved": 6}

@@ -40,6 +40,8 @@ class IndexTables:
 
     def __init__(self, database: Database, folder: tempfile.TemporaryDirectory[str] | None = None) -> None:
         self.database, self._folder = database, folder
+        self.times_closed = 0
+        """By this, a long update on another thread knows to give up."""
         self._connection = SharedConnection(database)
         self.reading = Transaction(self._connection, write=False)
         self.writing = Transaction(self._connection, write=True)
@@ -51,6 +53,7 @@ class IndexTables:
         return cls(Sqlite(str(Path(folder.name, "index")), create=True, durable=False), folder)
 
     def close(self) -> None:
+        self.times_closed += 1
         self._connection.close()
         if self._folder:
             with contextlib.suppress(OSError):

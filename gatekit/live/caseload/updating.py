@@ -23,7 +23,7 @@ from gatekit.live.caseload.tables import FORMAT, TEXT_TABLE, IndexTables
 from gatekit.live.caseload.work import CaseWork, inbox_task
 from gatekit.live.standing import unfinished_by_case
 from gatekit.live.storage import schema
-from gatekit.live.storage.database import to_json
+from gatekit.live.storage.database import StoreError, to_json
 from gatekit.live.storage.journal import GENESIS
 from gatekit.live.storage.store import Store
 from gatekit.live.storage.times import REMINDERS, as_column
@@ -62,8 +62,10 @@ class Updater:
         with self._tables.reading:
             if self._state() == (built_for, *head) and not self._run_out(1):
                 return
-        steps = 0
+        steps, times_closed = 0, self._tables.times_closed
         while self._step():
+            if self._tables.times_closed != times_closed:
+                raise StoreError(f"{self._index.name}: it was closed while the cases were being indexed")
             if (steps := steps + 1) == _STEPS_OF_A_LONG_UPDATE:
                 on_long_update()
         if steps >= _STEPS_OF_A_LONG_UPDATE:

@@ -120,6 +120,8 @@ class Ticker:
             try:
                 outcome = step()
             except Exception as error:  # The database may come back, and a server must go on trying.
+                if self._stop.is_set():  # It was cut short.
+                    return
                 cause = error if isinstance(error, OSError | ValueError) else f"{type(error).__name__}: {error}"
                 outcome = Outcome(failures=[f"A tick could not finish: {cause}"], is_down=True)
             for failure in outcome.failures if outcome.failures != last else ():

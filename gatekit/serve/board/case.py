@@ -99,6 +99,7 @@ def case_page(
         "history_items": history_items,
         "earlier": earlier,
         "written": history.written,
+        "failed_releases": history.failed_releases,
         "today": today,
         "clocks": [_clock(workflow, each, rows.get(each["subject"], whole), role, has_ended) for each in own_clocks],
         "unit_clocks": [

@@ -88,6 +88,8 @@ class History:
         self._timed: set[tuple[str, str, str]] = set()
         self.written: dict[tuple[str, str], tuple[str, str]] = {}
         """Who wrote each note and question (`text`) and each `answer`, and when."""
+        self.failed_releases: dict[str, Entry] = {}
+        """For each action whose bound work failed, and that has not moved since: the event of that work."""
         for event in events:
             timed = _timed_changes(event)
             self._add_timed(timed)
@@ -98,6 +100,9 @@ class History:
         for change in event["changes"]:
             if change["table"] in ("notes", "questions"):
                 self.written[change["id"], "answer" if change["before"] else "text"] = event["actor"], event["at"]
+            self.failed_releases.pop(change["id"], None)
+        if event.get("work") == "failed" and kind_released(event["tool"]):
+            self.failed_releases[event["args"]["action_id"]] = event
         if self._about is not None:
             event["changes"] = [change for change in event["changes"] if change["id"] in self._about]
             named = [*event["args"].values(), *(start["action"] for start in event.get("starts", ()))]

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import contextlib
 import math
-import threading
 import time
 from collections.abc import Callable, Iterator
 from contextvars import ContextVar
@@ -114,16 +113,6 @@ class Service:
         if outcome in WENT_WRONG:  # Its message may quote anything.
             logs.note(failure=f"The work bound to a call of {name} went wrong ({outcome}). The journal says how.")
         return reply
-
-    def begin_indexing(self) -> None:
-        """In the background, so that the first officer to look after a start need not wait for all of it."""
-        threading.Thread(target=self._index_cases, name="index", daemon=True).start()
-
-    def _index_cases(self) -> None:
-        try:
-            self.reader.caseload.update()
-        except (StoreError, LoadError) as error:
-            logs.log.warning("The cases could not be indexed yet: %s", error)
 
     async def _write(self, call: Callable[[], _T]) -> _T:
         with waiting.from_now():  # Not from the request's start, since its body may have been slow to come.

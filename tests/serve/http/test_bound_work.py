@@ -90,6 +90,9 @@ def test_the_board_says_that_the_call_stands_and_its_work_failed(site):
     later = sam.get("/case?id=CONN-1")
     assert "Release of “Install the connection”: the work failed" in words(later)
     assert "Dispatch is &lt;down&gt;" in later.text
+    warning = "Install the connection was released, but the work that follows from that failed"
+    assert warning in words(later)
+    assert warning not in submit(sam, "complete_action", action_id="CONN-1:install", note="Rang them.")
 
 
 def test_the_board_names_an_unfinished_release_wherever_it_lists_one(site):
