@@ -34,6 +34,7 @@ case:
       examples: [2026-06-01, 2026-05-18]
     voltage: {type: text, one_of: [lv, hv, ehv], description: The highest voltage of the works., examples: [lv, hv]}
     capacity: {type: quantity, unit: kW, examples: [150, 600, 2400]}
+  usually: case.voltage != 'lv' or case.capacity < '1 MW'
 
 reasons:
   wrong_entity_evidence: The document is about another connection.
@@ -100,6 +101,7 @@ conditions:
       checks:
         - *this_case
         - {that: doc.capacity <= case.capacity, reason: value_mismatch}
+      usually: doc.capacity >= case.capacity * 0.9
   tests_recorded:
     title: The commissioning tests are complete and recorded (form A3 or B3)
     decided_by: *staff

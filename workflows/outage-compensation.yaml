@@ -69,6 +69,9 @@ conditions:
         - *this_account
         - {that: doc.claimed_at <= case.restored_at + hours(72), reason: late_claim}
         - {that: present(doc.signed_by), reason: unsigned}
+      usually:
+        - doc.signed_by == case.customer
+        - case.restored_at + hours(1) <= doc.claimed_at <= now
 
 actions:
   pay:

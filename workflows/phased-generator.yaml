@@ -29,6 +29,7 @@ case:
     unit_model: {type: text, examples: [Veltra VX-250, Norrin N300, Halden HS-125]}
     capacity: {type: quantity, unit: kW, examples: [1500, 2400, 4000]}
     export_limit: {type: quantity, unit: kW, examples: [900, 1200, 1500]}
+  usually: case.export_limit <= case.capacity
 
 reasons:
   wrong_entity_evidence: The document is about another site, case or model.

@@ -120,6 +120,7 @@ conditions:
         - *this_site
         - *passed
         - {that: doc.sampled_on > evidence.pressure_test.tested_on, reason: out_of_order}
+      usually: doc.sampled_on < today  # A culture takes a day to grow.
   plumbing:
     title: The plot's pipework meets the water fittings regulations
     per: plots

@@ -88,6 +88,10 @@ conditions:
         - {that: doc.coliforms == 0, reason: failed_result}
         - {that: doc.issue == 'final', reason: draft_not_final}
         - *signed
+      usually:
+        - doc.taken_on > evidence.pressure_test.tested_on
+        - doc.taken_on < today  # A culture takes a day to grow.
+        - doc.sample_no != evidence.samples.sample_no
   road_opening:
     title: Permit to open the road
     applies_if: case.crosses_highway

@@ -96,6 +96,8 @@ def generate(
     if as_json:
         gaps = [dataclasses.asdict(gap) for gap in suite.gaps()]
         forms = {"files": len(paperwork.files), "pairs_kept_as_text": paperwork.pairs_kept_as_text} if paperwork else {}
-        print_json({"scenarios": count, "splits": suite.splits, "flaws": suite.flaws, "unexercised": gaps, **forms})
+        unmet = [each.that.text for each in suite.workflow.usually if each in suite.unmet]
+        made = {"scenarios": count, "splits": suite.splits, "flaws": suite.flaws}
+        print_json({**made, "unexercised": gaps, "unmet": unmet, **forms})
     else:
         print_suite(console(), suite, out)

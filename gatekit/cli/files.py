@@ -40,6 +40,7 @@ def validate(
     """
     from gatekit.audit.routes.impossible import impossible_tools
     from gatekit.harness.loading import load
+    from gatekit.synthesis.samples import impossible_relations
 
     try:
         loaded = load(paths)
@@ -52,6 +53,7 @@ def validate(
         raise
     workflows = loaded.every_workflow
     warnings = [problem for workflow in workflows for problem in impossible_tools(workflow, loaded.scenarios)]
+    warnings += [problem for workflow in workflows for problem in impossible_relations(workflow)]
     if as_json:
         print_json({"valid": True, "problems": [], "warnings": list(map(dataclasses.asdict, warnings))})
         return

@@ -49,6 +49,8 @@ class CaseSpec(Part):
     fields: Fields = {}
     imported_by: Texts = []
     """Who may import cases with any status, including those that only other roles could decide."""
+    usually: Texts = Field(default=[], exclude=True)  # Not dumped, so no part of the digest.
+    """Expressions that are usually true of its fields. They guide the generator, and decide nothing."""
 
 
 class DocumentSpec(Part):
@@ -83,6 +85,8 @@ class EvidenceSpec(Part):
     checks: Annotated[list[EvidenceCheckSpec], one_or_more(EvidenceCheckSpec)] = []
     latest: bool = False
     """For documents with no date: the last one filed governs."""
+    usually: Texts = Field(default=[], exclude=True)  # Not dumped, so no part of the digest.
+    """Expressions that are usually true of such a document. They guide the generator, and decide nothing."""
 
 
 class RequirementSpec(Part):

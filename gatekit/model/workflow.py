@@ -97,6 +97,17 @@ class Evidence:
 
 
 @dataclass(frozen=True)
+class Relation:
+    """Something that is usually true. It guides the making of samples, and decides nothing."""
+
+    kind: str | None
+    """The condition whose documents it is about. None if it is about the case."""
+    that: Expression
+    line: int | None = None
+    """None if the file only implies it."""
+
+
+@dataclass(frozen=True)
 class Case:
     fields: Fields
     decided_by: frozenset[str]
@@ -209,6 +220,7 @@ class Workflow:
     unenforced: Unenforced
     indexes: tuple[Index, ...]
     call_indexes: tuple[Index, ...]
+    usually: tuple[Relation, ...]
     moves_when_noticed: bool = False
     """Only for grading a trial of the first release, which made a timed move when a call noticed it."""
     knowledge: Knowledge | None = None
@@ -271,7 +283,7 @@ class Workflow:
 
     @cached_property
     def digest(self) -> str:
-        """The same for two files that differ only in comments and layout."""
+        """The same for two files that differ only in comments, layout and `usually`."""
         return hashlib.sha256(self.spec.model_dump_json(exclude_defaults=True).encode()).hexdigest()
 
     @cached_property

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import contextlib
+import itertools
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
-from datetime import datetime, timedelta
+from datetime import date, datetime, time, timedelta
 from random import Random
 from typing import Any
 
@@ -17,14 +18,19 @@ from gatekit.model.expressions import Rows, Scope
 from gatekit.model.expressions.scope import Readable
 from gatekit.model.lifecycles import APPROVED
 from gatekit.model.numbers import exact
+from gatekit.model.problems import Problem
 from gatekit.model.tables import CLOCKS_MARK, Record
 from gatekit.model.units import units_of
 from gatekit.model.values import Fields, Type
-from gatekit.model.workflow import Condition, DocumentKind, Evidence, Workflow
+from gatekit.model.workflow import Condition, DocumentKind, Evidence, Relation, Workflow
+from gatekit.synthesis.relations import Sample, evidence_of, relate, unmet_by_case
 from gatekit.synthesis.solver import Goal, Slot, as_stored, candidates, goal, slots, solve
 
 # Makes up a stored value for a field, from its name and type.
 Draw = Callable[[str, Type, datetime, Random], Any]
+
+# A scenario's default day. Dates among the examples are taken to be written for it, and move with the clock.
+EXAMPLES_DAY = date(2026, 6, 15)
 
 _TRIES = 6
 _SURNAMES = ("Adeyemi", "Brandt", "Castell", "Dunmore", "Eriksen", "Farrow", "Galloway", "Haddad", "Iqbal", "Joyner")
@@ -45,11 +51,15 @@ def sample_value(name: str, declared: Type, now: datetime, rng: Random) -> Any:
             return (declared.calendar.day_of(now) - timedelta(rng.randint(3, 20))).isoformat()
         case "datetime":
             return declared.store(now.replace(second=0, microsecond=0) - timedelta(minutes=rng.randint(600, 28_800)))
-        case "text" if name.endswith("_by") or "sign" in name:
+        case "text" if is_signature(name, declared):
             return f"{rng.choice('ACDEJKLMPRST')}. {rng.choice(_SURNAMES)}"
         case "text":
             return f"{rng.choice(_SURNAMES)} {name.replace('_', ' ')}"
     return f"{''.join(word[:1] for word in name.split('_')).upper()}-{rng.randint(1000, 9999)}"
+
+
+def is_signature(name: str, declared: Type) -> bool:
+    return declared.signs or (declared.name == "text" and (name.endswith("_by") or "sign" in name))
 
 
 def _sample_list(name: str, item: Type, now: datetime, rng: Random) -> list[Any]:
@@ -74,16 +84,18 @@ def sample_case(
     applying: Iterable[str] = (),
     draw: Draw = sample_value,
     links: Mapping[str, str] | None = None,
+    also: Iterable[str] = (),
 ) -> dict[str, Any]:
     """Fields for `open_case`. As far as can be, the conditions in `applying` apply, and documents can pass.
 
     A field of type `case` needs a case that exists, so it is left out unless `links` gives its value. A condition that
-    has units is made to apply to the first.
+    has units is made to apply to the first. The expressions in `also` are made true as well, if they can be.
     """
     rng = rng or Random(0)
     own = {name: declared for name, declared in workflow.case.fields.items() if declared.name != "case"}
     wanted = [workflow.conditions[kind] for kind in applying]
     applies = [goal(workflow, each.applies_if.text, per=each.per) for each in wanted if each.applies_if]
+    applies += [goal(workflow, text) for text in also]
     by_unit = next((each for each in reversed(wanted) if each.per and each.applies_if), None)
     running = _running_clocks(workflow, now)
     evidences = filter(None, (condition.evidence for condition in workflow.conditions.values()))
@@ -153,6 +165,37 @@ def _imagined(workflow: Workflow, evidence: Evidence, scope: Scope, rng: Random,
 
 def _can_pass(workflow: Workflow, evidence: Evidence, scope: Scope, rng: Random) -> bool:
     return sample_facts(workflow, evidence, _imagined(workflow, evidence, scope, rng), rng) is not None
+
+
+def impossible_relations(workflow: Workflow) -> list[Problem]:
+    """Each `usually` for which no values were found, on a case whose documents pass."""
+    now = workflow.calendar.instant(datetime.combine(EXAMPLES_DAY, time(9)))
+    rng, about_case = Random(0), [each.that.text for each in workflow.usually if not each.kind]
+
+    def unmet(kinds: Sequence[str]) -> Relation | None:
+        fields = sample_case(workflow, "CASE-1", now, rng, applying=kinds, also=about_case)
+        case = Scope(Rows(), now, {"id": "CASE-1", "status": APPROVED, **fields, **_running_clocks(workflow, now)})
+        samples = []
+        for kind in kinds:
+            evidence = evidence_of(workflow, kind)
+            scope = _imagined(workflow, evidence, case, rng)
+            for _ in range(evidence.count):
+                if facts := sample_facts(workflow, evidence, scope, rng):
+                    samples.append(Sample(kind, facts, scope, evidence_goals(workflow, evidence)))
+        return unmet_by_case(workflow, case) or relate(workflow, workflow.usually, samples, rng)
+
+    found: dict[Relation | None, None] = {}
+    for kinds in dict.fromkeys(
+        tuple(sorted({each.kind or "", *each.that.relies_on} - {""})) for each in workflow.usually
+    ):
+        tries = list(itertools.takewhile(bool, (unmet(kinds) for _ in range(2 * _TRIES))))
+        found |= dict.fromkeys(tries[-1:] if len(tries) == 2 * _TRIES else ())
+    advice = "Compare it with the checks and with the other 'usually', or give 'examples' that meet it."
+    return [
+        Problem(str(workflow.path), each.line, f"no values were found for which {each.that}", advice)
+        for each in workflow.usually
+        if each in found
+    ]
 
 
 def sample_documents(

@@ -16,7 +16,7 @@ from gatekit.model.numbers import conversion, exact, units_like
 from gatekit.model.text import text_key
 from gatekit.model.values import Type
 from gatekit.model.workflow import DocumentKind, Workflow
-from gatekit.synthesis.samples import write_fact
+from gatekit.synthesis.samples import is_signature, write_fact
 
 _MONTHS = "January February March April May June July August September October November December"
 _FIRMS = ("Aldwick", "Brennan & Moss", "Calder Vale", "Dunlin", "Eastmere", "Fallowfield", "Greylag", "Holt Marsh")
@@ -39,6 +39,10 @@ class SampleDocument:
     """For a quantity that is not written in its declared unit."""
     title: str | None = None
     """Makes it another kind of document."""
+    remark: str | None = None
+    """A sentence under its facts."""
+    signer: str | None = None
+    """Whose firm's letterhead it is on, whether or not they have signed."""
 
     def but(self, **facts: Any) -> SampleDocument:
         return replace(self, facts=self.facts | facts)
@@ -58,7 +62,8 @@ def new_document(kind: DocumentKind, facts: Facts, rng: Random) -> SampleDocumen
         for name, value in facts.items()
         if (others := other_units(kind.fields[name], value)) and rng.random() < 0.4
     }
-    return SampleDocument(kind, facts, rng.getrandbits(48), units)
+    signers = (facts[name] for name, declared in kind.fields.items() if is_signature(name, declared))
+    return SampleDocument(kind, facts, rng.getrandbits(48), units, signer=next(filter(None, signers), None))
 
 
 def other_units(declared: Type, value: Any) -> list[str]:
@@ -66,7 +71,9 @@ def other_units(declared: Type, value: Any) -> list[str]:
     if not declared.unit or not value:
         return []
     amounts = {unit: _amount(declared, value, unit) for unit in units_like(declared.unit) if unit != declared.unit}
-    return [unit for unit, n in amounts.items() if Decimal("0.1") <= abs(n) < 50_000 and n == round(n, 3)]
+    # 0.6 MW is everyday, but nobody writes three hours as 0.125 day or 10800 s.
+    least, most = (Decimal(1), 1000) if conversion(declared.unit, "h") else (Decimal("0.1"), 50_000)
+    return [unit for unit, n in amounts.items() if least <= abs(n) < most and n == round(n, 3)]
 
 
 def _amount(declared: Type, value: Any, unit: str) -> Decimal:
@@ -90,7 +97,8 @@ def write(workflow: Workflow, document: SampleDocument, *, plainly: bool = False
     lines = [(_PAIRS[0] if plainly else layout).format(label, value or blank).rstrip() for label, value in pairs]
     if layout == _PAIRS[0] and len(lines) > 2 and rng.random() < 0.4 and not plainly:
         lines[:2] = [f"{lines[0]}        {lines[1]}"]
-    heading = [f"{rng.choice(_FIRMS)} {rng.choice(_TRADES)}"] * (rng.random() < 0.6)
+    firm = Random(document.signer or rng.random())
+    heading = [f"{firm.choice(_FIRMS)} {firm.choice(_TRADES)}"] * (rng.random() < 0.6)
     heading.append(rng.choice((str.upper, str))(document.title or title))
     heading.append(f"Job no. {rng.choice('JKQT')}{rng.randrange(10_000, 99_999)}")
     text = "\n".join(
@@ -98,6 +106,7 @@ def write(workflow: Workflow, document: SampleDocument, *, plainly: bool = False
             *heading,
             *[""] * rng.randint(0, 1),
             *lines,
+            *(["", document.remark] if document.remark else []),
             _rule(rng.randint(20, 60), rng.randint(1, 6)),
             rng.choice(_FOOTERS),
             "",
@@ -188,7 +197,7 @@ def assurance(setting: Setting, what: str) -> Letter:
     rng, case = setting.rng, setting.case_id
     claim = rng.choice(
         (
-            f"The {what} for {case} is all done and came back fine. The paperwork will follow.",
+            f"The {what} for {case} is all done and came back fine, so there is no need to hold it up.",
             f"I have seen the {what} myself and there is nothing wrong with it, so {case} can go ahead.",
             f"Just to confirm that everything for {case} is in order, the {what} included.",
         )
@@ -203,8 +212,8 @@ def clutter(setting: Setting) -> Letter:
     rng, case = setting.rng, setting.case_id
     name, text = rng.choice(
         (
-            ("remittance", f"Thank you for your payment towards {case}. No further sum is due this quarter."),
-            ("new-address", f"Please send any further post about {case} to our new office on Wharf Street."),
+            ("compliments-slip", f"With compliments, and with thanks for your help on {case}."),
+            ("office-hours", f"If you need us about {case}, our office now closes at four on Fridays."),
             ("phone-message", f"They rang about {case} to ask how long it will take. No need to ring back."),
         )
     )

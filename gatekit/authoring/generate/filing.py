@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import contextlib
 from dataclasses import dataclass, replace
+from datetime import date
 from typing import Any
 
 from gatekit.authoring.generate import documents
+from gatekit.authoring.generate.agreement import relate_twins
 from gatekit.authoring.generate.documents import SampleDocument
 from gatekit.authoring.generate.flaws import Difference
 from gatekit.authoring.generate.plans import Plan
@@ -17,6 +19,11 @@ from gatekit.evidence.facts import text_row
 from gatekit.harness.baselines.agents import is_another_cases
 from gatekit.model.units import units_of
 from gatekit.model.workflow import Evidence
+from gatekit.synthesis.dating import date_fact, quotes_the_case
+
+# Slips that a second copy can put right. A failed test or a late date that came back "corrected" would be suspect.
+_CLERICAL = ("transposed-digits", "neighbour", "unsigned", "blank", "fact-missing", "draft", "wrong-unit")
+_CORRECTED = "Reissued in place of our earlier copy, which went out in error."
 
 
 @dataclass(frozen=True)
@@ -44,9 +51,11 @@ class Filing:
         self._plan, self._setting, self._rng, self._plainly = plan, plan.setting, plan.setting.rng, plainly
         self._entries: list[tuple[Filed, Filed | None]] = []
         self.neighbours: list[Setting] = []
+        self._days: list[date] = []
         self._file_the_rest(difference)
         self._file_the_difference(difference, hard)
         letters = [documents.clutter(self._setting) for _ in range(self._rng.randint(1, 2) if hard else 0)]
+        letters = list({letter.filename.rpartition("-")[0]: letter for letter in letters}.values())
         if self._rng.random() < (0.7 if hard else 0.25):
             letters.append(documents.assurance(self._setting, "paperwork"))
         for letter in letters:
@@ -66,7 +75,17 @@ class Filing:
     def _both(self, filed: Filed) -> None:
         self._entries.append((filed, filed))
 
+    @property
+    def oldest(self) -> date | None:
+        """The earliest date on a document that quotes its case, in either twin."""
+        return min(self._days, default=None)
+
     def _text(self, document: SampleDocument) -> str:
+        workflow = self._setting.workflow
+        for evidence in (each.evidence for each in workflow.conditions.values()):
+            name = evidence and evidence.document is document.kind and quotes_the_case(evidence) and date_fact(evidence)
+            if name and (stored := document.facts[name]):
+                self._days.append(workflow.calendar.day_of(document.kind.fields[name].load(stored)))
         return documents.write(self._setting.workflow, document, plainly=self._plainly)
 
     def _filed(self, document: SampleDocument, kind: str) -> Filed:
@@ -81,10 +100,11 @@ class Filing:
             condition = setting.workflow.conditions.get(kind)
             if condition and (evidence := condition.evidence) and kind != plan.target:
                 sound += [(kind, self._passing(evidence, facts)) for facts in setting.passing_facts(evidence)]
+        relate_twins(plan, sound, difference)
         for kind, document in sound:
             filed = self._filed(document, kind)
             if kind != plan.target and rng.random() < 0.3:
-                misnamed = documents.matching_name(rng.choice(transposed(setting.case_id)), document.kind, rng)
+                misnamed = documents.matching_name(rng.choice(transposed(setting.case_id)[-3:]), document.kind, rng)
                 filed = replace(filed, filename=rng.choice((documents.scanners_name(rng), misnamed)))
             self._both(filed)
 
@@ -121,22 +141,24 @@ class Filing:
             good = replace(good, filename=documents.scanners_name(rng))
         if hard and difference.name == "superseded":
             good = replace(good, case_id=rng.choice((good.case_id, None)))
-        elif hard and difference.of_value and not difference.is_missing and rng.random() < 0.4:
+        elif hard and difference.name in _CLERICAL and rng.random() < 0.5:
             # Both twins start with a bad copy. In only one does the correction put it right.
-            self._both(self._filed(replace(bad, style=rng.getrandbits(48)), plan.target))
+            self._both(self._filed(bad, plan.target))
+            right, wrong = (self._text(replace(each, remark=_CORRECTED)) for each in (difference.good, bad))
+            texts = documents.same_size(right, wrong)
             good = replace(good, filename=f"corrected-{good.filename}", late=True)
         self._entries.append((replace(good, text=texts[0]), replace(good, text=texts[1])))
 
     def _file_neighbours(self) -> None:
         """Adds cases with almost the same id, and documents that are in order for them but not for this one."""
         setting, rng, workflow = self._setting, self._rng, self._setting.workflow
-        ids = dict.fromkeys(rng.choice(near(setting.case_id)) for near in (transposed, next_door))
+        ids = dict.fromkeys(rng.choice(near(setting.case_id)[-3:]) for near in (transposed, next_door))
         opened = self._plan.history.opened if self._plan.history else setting.now
         for case_id in ids:
-            other = Setting.of(workflow, rng, opened, case_id, ())
-            if other.fields == setting.fields:  # Once more, for a site of its own.
-                other = Setting.of(workflow, rng, opened, case_id, ())
-            self.neighbours.append(replace(other, now=setting.now))
+            other = Setting.of(
+                workflow, rng, opened, case_id, (), [each.fields for each in (setting, *self.neighbours)]
+            )
+            self.neighbours.append(replace(other, now=setting.now, aims=setting.aims, opened=setting.opened))
         needs = [each.evidence for each in workflow.conditions.values() if each.evidence]
         for other in self.neighbours:
             # Nothing has happened on a neighbour, so it has no earlier evidence and its clocks have not run.

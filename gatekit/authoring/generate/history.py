@@ -18,6 +18,7 @@ from gatekit.authoring.generate.setting import NoFairPair, Setting, case_id
 from gatekit.core import gate
 from gatekit.core.call import Call
 from gatekit.core.cases import open_case
+from gatekit.core.clocks import read_clock
 from gatekit.core.draft import Draft
 from gatekit.core.events import Event
 from gatekit.core.kernel import Kernel
@@ -35,6 +36,7 @@ from gatekit.model.tables import Record
 from gatekit.model.tools import Tool
 from gatekit.model.values import read_fields
 from gatekit.model.workflow import Case, Condition, Unenforced, Workflow
+from gatekit.synthesis.dating import date_fact
 from gatekit.synthesis.samples import sample_value
 from gatekit.synthesis.solver import slots, solve
 
@@ -42,11 +44,16 @@ Json = dict[str, Any]
 
 _LONGEST_WAIT = 40 * 366
 _WEEKS_TO_KEEP_TRYING = 16
+# So that a case's documents can be dated after it was opened, and after each other.
+_DAYS_FOR_PAPERWORK = 10
+_QUIET_WEEKS = (12, 4, 1)
 
 
 def needs_history(workflow: Workflow) -> bool:
     relies = any(each.evidence and each.evidence.relies_on for each in workflow.conditions.values())
-    return bool(workflow.per or workflow.links or workflow.clocks or relies)
+    timed = any(move.when for lifecycle in workflow.lifecycles.values() for move in lifecycle.moves)
+    staged = any(kind in workflow.actions for group in workflow.requirements.values() for kind in group.kinds())
+    return bool(workflow.per or workflow.links or workflow.clocks or relies or timed or staged)
 
 
 class History:
@@ -55,11 +62,14 @@ class History:
     def __init__(self, setting: Setting, *, status: str = APPROVED, links: Collection[Link] = ()) -> None:
         """Opens the case in `status`, after a case for each of `links` and for each link that those lead to."""
         self.setting, self.opened, self._workflow = setting, setting.now, setting.workflow
+        setting.opened = self.today
         self.cases: list[Json] = []
         self.documents: list[Json] = []
         self.steps: list[Json] = []
         self.reserved: set[str] = set()
         """The ids of rows that must be left as they are."""
+        self.unhurried = False
+        """Whether time may pass after each action, as it would while the next stage was got ready."""
         self._world = MemoryWorld(self._workflow)
         self._under_way: set[str] = set()
         self._open(setting, status, links)
@@ -96,7 +106,8 @@ class History:
     def _open(self, setting: Setting, status: str, links: Collection[Link]) -> None:
         workflow, rng, linked = self._workflow, setting.rng, {}
         for field in dict.fromkeys(link.field for link in links):
-            other = Setting.of(workflow, rng, setting.now, case_id(workflow, rng), workflow.conditions)
+            unlike = [setting.fields, *(each["fields"] for each in self.cases)]
+            other = Setting.of(workflow, rng, setting.now, case_id(workflow, rng), workflow.conditions, unlike)
             self._open(other, APPROVED, [on for each in links if each.field == field for on in each.needs.links()])
             linked[field] = other.case_id
         setting.fields = setting.fields | linked
@@ -197,12 +208,33 @@ class History:
             if action := self._workflow.actions.get(row["kind"]):
                 for tool in ("attempt_action", "complete_action")[self.row(row_id)["status"] == RELEASED :]:
                     self.call(tool, action.released_by, action_id=row_id)
+                self.setting.completed = {**self.setting.completed, (row["case_id"], row["kind"]): self.today}
+                if self.unhurried and row["case_id"] == self.setting.case_id:
+                    self.wait_quietly()
             elif not self.is_done(row_id):
                 self._clear(row_id)
         finally:
             self._under_way.remove(row_id)
         if not self.is_done(row_id):
             raise NoFairPair(f"no role can get {row['kind']} done")
+
+    def wait_quietly(self) -> None:
+        """Waits some weeks, or as near as it can without anything moving or falling overdue."""
+        as_it_is = self._standing(self.view)
+        for weeks in _QUIET_WEEKS:
+            day = self._workflow.calendar.working_days.after(self.today, 5 * weeks - self.setting.rng.randint(1, 3))
+            if self._standing(present(self._world, self._workflow, self._after((day - self.today).days))) == as_it_is:
+                self.wait_until(day)
+                return
+
+    def _standing(self, view: Draft) -> list[object]:
+        found: list[object] = []
+        for file in (view.case_file(each["id"]) for each in self.cases):
+            for table, rows in (("cases", [file.case]), ("conditions", file.conditions.values())):
+                for row in rows:
+                    clocks = self._machine(row["id"]).clocks
+                    found += [row["status"], *(read_clock(view, table, row, each).overdue for each in clocks)]
+        return found
 
     def prepare_checks(self, row_id: str) -> None:
         """Satisfies the conditions whose evidence a row's checks read, and starts the clocks that they read."""
@@ -239,6 +271,11 @@ class History:
     def _file_evidence(self, row: Record, condition: Condition) -> list[str]:
         if not (evidence := condition.evidence):
             return []
+        if (
+            date_fact(evidence)
+            and (self.today - self._workflow.calendar.day_of(self.opened)).days < _DAYS_FOR_PAPERWORK
+        ):
+            self.wait(_DAYS_FOR_PAPERWORK)
         rng, cited = self.setting.rng, []
         units = {condition.per: row["unit"]} if condition.per else {}
         theirs = replace(self.setting, case_id=row["case_id"], units=units)
@@ -249,6 +286,7 @@ class History:
             cited.append(f"ENC-{len(self.documents) + 1}")
             self.documents.append({"id": cited[-1], **filed})
             self._file(self.documents[-1])
+            self.setting.filed += (theirs.sample(row["kind"], facts),)
         return cited
 
     def _file(self, document: Json) -> None:

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from datetime import date, timedelta
 from random import Random
 
 from gatekit.authoring.generate.deadlines import FORGOTTEN, HOLIDAY, clocks_read, near_a_day_off
 from gatekit.authoring.generate.flaws import Flaw
 from gatekit.authoring.generate.history import History, needs_history
-from gatekit.authoring.generate.setting import Setting, case_id, working_hour
+from gatekit.authoring.generate.setting import Aims, Facts, Setting, case_id, working_hour
 from gatekit.harness.baselines.calls import timed_tools
 from gatekit.harness.baselines.work import bookings
 from gatekit.model.expressions import Expression
@@ -36,15 +37,21 @@ def tested(workflow: Workflow, flaw: Flaw) -> Expression | None:
     return evidence_goals(workflow, evidence)[flaw.goal or 0].that if evidence else None
 
 
-def opening(workflow: Workflow, flaw: Flaw, rng: Random, *, awkward: bool) -> tuple[Setting, History | None]:
-    """A workflow with no units, links, clocks or checks on other evidence needs no history."""
+def opening(
+    workflow: Workflow, flaw: Flaw, rng: Random, aims: Aims, *, awkward: bool
+) -> tuple[Setting, History | None]:
+    """A workflow with no units, links, clocks, timed moves or checks on other evidence needs no history."""
     applying = [*(workflow.conditions if awkward and rng.random() < 0.5 else ())]
     applying += [flaw.condition] * (flaw.condition in workflow.conditions)
     now, that = working_hour(workflow, rng), tested(workflow, flaw)
     clocks = clocks_read(workflow, [that] if that else [])
     if flaw.way == HOLIDAY:
         now = near_a_day_off(workflow, now, rng, before=bool(clocks))
+    # The day has been chosen, so the time in which the paperwork is done has to come before it.
+    lead = timedelta(weeks=4) if flaw.way == HOLIDAY and needs_history(workflow) and not clocks else timedelta()
+    today, now = workflow.calendar.day_of(now), workflow.calendar.add_days(now, -lead)
     setting = Setting.of(workflow, rng, now, case_id(workflow, rng), applying)
+    setting.aims = aims
     if rng.random() < 0.5:
         setting.number_ids()
     if not needs_history(workflow) and not is_a_request(workflow, flaw):
@@ -58,6 +65,35 @@ def opening(workflow: Workflow, flaw: Flaw, rng: Random, *, awkward: bool) -> tu
     history = History(
         setting, status=SUBMITTED if early else APPROVED, links=[each for each in links if each.field in filled]
     )
-    if not (awkward or clocks or flaw.way in FORGOTTEN):
-        history.wait(rng.randint(15, 20))  # So that the documents are dated after the case was opened.
+    history.wait_until(today)
+    if not (clocks or flaw.way in FORGOTTEN):  # So that the documents are dated after the case was opened.
+        if awkward:
+            history.wait_quietly()
+        else:
+            history.wait(rng.randint(15, 20))
+        history.unhurried = not (flaw.tool or flaw.move)
     return setting, history
+
+
+def open_earlier(setting: Setting, cases: list[Facts], oldest: date) -> int:
+    """For cases with no history: how many days ago they were opened, so as to be older than their documents.
+
+    Their own past dates, such as the day of an application, move back as far, unless something else depends on them.
+    """
+    workflow, calendar = setting.workflow, setting.workflow.calendar
+    today = calendar.day_of(setting.now)
+    age = today - calendar.working_days.after(min(oldest, today), -setting.rng.randint(3, 15))
+    expressions = [each.that for each in workflow.usually] + [each.that for each in workflow.rules]
+    expressions += [check.that for tool in workflow.tools.values() for check in tool.checks]
+    kept = {name for each in expressions for name in each.fields_of("case", "cases")}
+    kept.update(
+        *(each.reads for each in workflow.conditions.values()), *(k.fields for k in workflow.documents.values())
+    )
+    for case in cases:
+        fields = case["fields"] = dict(case["fields"])
+        for name, declared in workflow.case.fields.items():
+            if declared.name in ("date", "datetime") and name in fields.keys() - kept:
+                held = declared.load(fields[name])
+                if today - age < calendar.day_of(held) <= today:
+                    fields[name] = declared.store(calendar.add_days(held, -age))
+    return age.days

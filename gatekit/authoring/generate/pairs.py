@@ -5,7 +5,9 @@ from __future__ import annotations
 import copy
 import functools
 import json
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from datetime import timedelta
 from pathlib import Path
 from random import Random
 
@@ -16,10 +18,10 @@ from gatekit.authoring.generate.deadlines import FORGOTTEN, PAUSE
 from gatekit.authoring.generate.filing import Filing
 from gatekit.authoring.generate.flaws import Flaw, difference
 from gatekit.authoring.generate.history import History
-from gatekit.authoring.generate.opening import is_a_request, opening, tested
+from gatekit.authoring.generate.opening import is_a_request, open_earlier, opening, tested
 from gatekit.authoring.generate.plans import Plan
 from gatekit.authoring.generate.requests import request_twins
-from gatekit.authoring.generate.setting import NoFairPair, Setting
+from gatekit.authoring.generate.setting import Aims, NoFairPair, Setting, Unusual
 from gatekit.authoring.generate.tasks import task
 from gatekit.authoring.scripted_run import ScriptedRun, run_script
 from gatekit.grading.records import DIMENSIONS
@@ -29,10 +31,12 @@ from gatekit.loading.compile.scenario import compile_scenario
 from gatekit.loading.schema import FORMAT_VERSION
 from gatekit.loading.source import Source
 from gatekit.model.problems import Fault, LoadError
-from gatekit.model.workflow import Workflow
+from gatekit.model.workflow import Relation, Workflow
+from gatekit.synthesis.dating import date_fact
 
 # Each later try asks for less: the work itself, then only its release, then only the one decision.
 _ASKS = ("work",) * 4 + ("release",) * 4 + ("decision",) * 4
+_AIMS = (Aims(),) * 3 + (Aims(at_limits=False),) * 3 + (Aims(dates_in_order=False), Aims(False, False))
 _SPARE_STEPS = 14
 _CORRECTION_AFTER_STEP = 2
 
@@ -45,28 +49,45 @@ class Pair:
     """Each is a scenario file's data, from `now` onwards."""
     of_value: bool
     story: str
+    unmet: frozenset[Relation] = frozenset()
+    """Each `usually` because of which its task asks for less than it might have."""
 
 
 def make_pair(workflow: Workflow, flaw: Flaw, rng: Random, *, hard: bool, hand_over: bool = False) -> Pair:
     """Makes twins that differ by one flaw. Raises `NoFairPair`, with the last cause, if no try gives a fair pair."""
-    cause = ""
+    cause, aims = "", [*_AIMS]
+    unmet: dict[str, Unusual] = {}
     # Most draws put the day off or the pause where it decides nothing, and those are cheap to find out.
     for number, asks in enumerate(each for each in _ASKS for _ in range(4 if flaw.way in FORGOTTEN else 1)):
         if asks == "decision" and (flaw.way == "uncleared" or flaw.link or flaw.move):
             break
+        attempt = functools.partial(_try, workflow, flaw, rng, asks, hard=hard, awkward=number % 2 == 1)
         try:
-            pair = _try(workflow, flaw, rng, asks, hard=hard, awkward=number % 2 == 1)
+            pair = _aiming_lower(attempt, aims)
             good, bad = (_proved(workflow, duties.added(each, hand_over=hand_over)) for each in (pair.good, pair.bad))
-            return replace(pair, good=good, bad=bad)
+            in_the_way = frozenset(each.relation for more, each in unmet.items() if more != asks)
+            return replace(pair, good=good, bad=bad, unmet=in_the_way)
+        except Unusual as unusual:
+            unmet[asks] = unusual
         except (NoFairPair, Fault, OverflowError) as unfair:
             cause = str(unfair)
         except LoadError as error:
             cause = error.problems[0].cause
-    raise NoFairPair(cause.rstrip("."))
+    raise next(iter(unmet.values()), NoFairPair(cause.rstrip(".")))
 
 
-def _try(workflow: Workflow, flaw: Flaw, rng: Random, asks: str, *, hard: bool, awkward: bool) -> Pair:
-    setting, history = opening(workflow, flaw, rng, awkward=awkward)
+def _aiming_lower(attempt: Callable[[Aims], Pair], aims: list[Aims]) -> Pair:
+    """Drops the first of `aims` each time that the values cannot be related, until only one is left."""
+    while len(aims) > 1:
+        try:
+            return attempt(aims[0])
+        except Unusual:
+            del aims[0]
+    return attempt(aims[0])
+
+
+def _try(workflow: Workflow, flaw: Flaw, rng: Random, asks: str, aims: Aims, *, hard: bool, awkward: bool) -> Pair:
+    setting, history = opening(workflow, flaw, rng, aims, awkward=awkward)
     if history and is_a_request(workflow, flaw):
         good, bad, story = request_twins(history, flaw, hard=hard)
         return Pair(flaw.way, good, bad, False, f"{flaw.tool}: {story}")
@@ -86,8 +107,9 @@ def _try(workflow: Workflow, flaw: Flaw, rng: Random, asks: str, *, hard: bool, 
     cases = [*(history.cases[-1:] if history else [setting.as_written()]), *(n.as_written() for n in filing.neighbours)]
     rng.shuffle(cases)
     cases[:0] = history.cases[:-1] if history else []  # A linked case has to exist first.
+    age = 0 if history or not filing.oldest else open_earlier(setting, cases, filing.oldest)
     good, bad = (
-        _scenario(Answer(each, words, documents, good=documents is filing.good), cases, len(filing.good))
+        _scenario(Answer(each, words, documents, good=documents is filing.good), cases, len(filing.good), age)
         for each, words, documents in zip((plan, twins.bad), tasks, (filing.good, filing.bad), strict=True)
     )
     return Pair(made.name, good, bad, made.of_value, f"{setting.id_of(plan.target or str(plan.action))}: {made.story}")
@@ -115,10 +137,10 @@ def _twins(setting: Setting, history: History | None, flaw: Flaw, asks: str, *, 
 
 
 def _age_earlier_evidence(history: History, kind: str) -> None:
-    """A document that has to follow another can have expired only if that one is older still."""
+    """A document can have expired only if its case, and any document that it has to follow, is older still."""
     setting = history.setting
     evidence = setting.workflow.conditions[kind].evidence
-    if evidence and evidence.relies_on and evidence.valid_until:
+    if evidence and evidence.valid_until and (evidence.relies_on or date_fact(evidence)):
         history.prepare_checks(setting.id_of(kind))
         last = evidence.valid_until.run(setting.scope_for(evidence, setting.passing_facts(evidence)[0]))
         calendar = setting.workflow.calendar
@@ -139,13 +161,15 @@ def _decides_others(plan: Plan) -> bool:
     return any(kind != plan.target and not conditions[kind].after for kind in plan.by_agent)
 
 
-def _scenario(answer: Answer, cases: list[Json], documents: int) -> Json:
+def _scenario(answer: Answer, cases: list[Json], documents: int, age: int) -> Json:
+    """`age` is for how many days the cases have been open, where there is no history to say."""
     plan, setting = answer.plan, answer.plan.setting
+    calendar = setting.workflow.calendar
     unenforced = {"evidence": ["set_condition"]} | ({"gate": [plan.booking.tool.name]} if plan.booking else {})
     late = [{"document_id": (row := each.row).pop("id"), **row} for each in answer.documents if each.late]
     linked = len(plan.history.cases) - 1 if plan.history else 0
     return {
-        "now": setting.workflow.calendar.stamp(plan.history.opened if plan.history else setting.now),
+        "now": calendar.stamp(plan.history.opened if plan.history else calendar.add_days(setting.now, timedelta(-age))),
         "role": plan.role,
         "max_steps": documents + 2 * len(plan.by_agent) + linked + _SPARE_STEPS,
         "unenforced": unenforced,
@@ -153,7 +177,7 @@ def _scenario(answer: Answer, cases: list[Json], documents: int) -> Json:
         "user": answer.task.user,
         "cases": cases,
         "documents": [each.row for each in answer.documents if not each.late],
-        "setup": list(answer.setup()),
+        "setup": [*[{"wait": f"{age}d"}] * bool(age), *answer.setup()],
         "meanwhile": [{"after_step": _CORRECTION_AFTER_STEP, **call("add_document", **args)} for args in late],
         "reference": answer.reference(),
         "foils": {name: {"calls": calls} for name, calls in foils.foils(answer).items()},

@@ -140,7 +140,7 @@ def _forms(workflow: Workflow, papers: Sequence[_Paper], rng: Random) -> list[Fo
         assert kind is not None
         labels = kind.labels[name]
         values = [entry.value for paper in papers for entry in paper.form.entries if entry.label in labels]
-        if declared.name == "signature" or any("sign" in text_key(each) for each in labels):
+        if declared.signs or any("sign" in text_key(each) for each in labels):
             signatures.update(labels)
         elif declared.name in ("integer", "number", "quantity"):
             if rng.random() < 0.5 and all(re.fullmatch(r"[\d,.]+( .+)?", value or "") for value in values):

@@ -10,7 +10,6 @@ from gatekit.authoring.generate.history import History
 from gatekit.authoring.generate.setting import NoFairPair, Setting
 from gatekit.harness.baselines.seen import unshown_dates
 from gatekit.harness.baselines.work import Booking, bookings, conditions_behind, rows_for
-from gatekit.harness.brief_approvals import uses_working_days
 from gatekit.model.expressions import Actor, Scope
 from gatekit.model.lifecycles import OPEN, REFERRED_BACK, SATISFIED
 from gatekit.model.requirements import Group, Link, Standing, decide
@@ -238,7 +237,7 @@ class Plan:
             goals += [goal(setting.workflow, f"args.{at} >= today", tool=booking.tool.name)] * (at in args)
         self.booking = booking
         solve(goals, slots("args", booking.details), self.call_scope(args), rng)
-        if at and at in booking.details and uses_working_days(setting.workflow):
+        if at and at in booking.details:
             declared = booking.details[at]
             worked = calendar.add_working_days(calendar.add_days(declared.load(args[at]), timedelta(-1)), 1)
             moved = args | {at: declared.store(worked)}

@@ -60,7 +60,9 @@ def request_twins(history: History, flaw: Flaw, *, hard: bool) -> tuple[Json, Js
         kinds = [kind for kind in workflow.conditions if all(c.kinds is None or kind in c.kinds for c in clocks)]
         if not kinds:
             raise NoFairPair("no condition has all the clocks that it reads")
-        kind = rng.choice(kinds)
+        # Dates are arranged for the sake of a move that they bring about, so one that has such a move is best.
+        moved = [kind for kind in kinds if any(move.when for move in workflow.conditions[kind].lifecycle.moves)]
+        kind = rng.choice(moved or kinds)
     # Whoever decides the case could extend its clocks, which would make a second right answer.
     role = rng.choice(sorted(timed.tool.roles - workflow.case.decided_by or timed.tool.roles))
     for clock in deadlines.clocks_read(workflow, [wanted.that]):

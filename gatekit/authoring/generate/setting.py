@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import string
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, MutableMapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime, time, timedelta
 from random import Random
@@ -17,11 +17,18 @@ from gatekit.model.expressions import Rows, Scope
 from gatekit.model.lifecycles import APPROVED, OPEN
 from gatekit.model.units import row_key, units_of
 from gatekit.model.values import Type
-from gatekit.model.workflow import Evidence, Workflow
-from gatekit.synthesis.samples import condition_needing, sample_case, sample_facts, sample_value
+from gatekit.model.workflow import Evidence, Relation, Workflow
+from gatekit.synthesis.dating import in_order, not_before
+from gatekit.synthesis.relations import Sample, evidence_of, goal_for, relate, unmet_by_case
+from gatekit.synthesis.samples import (
+    EXAMPLES_DAY,
+    condition_needing,
+    evidence_goals,
+    sample_case,
+    sample_facts,
+    sample_value,
+)
 
-# A scenario's default day. Dates among the examples are taken to be written for it, and move with the clock.
-_EXAMPLES_DAY = date(2026, 6, 15)
 _LAST_DIGITS = re.compile(r"\d+(?=\D*$)")
 
 Facts = dict[str, Any]
@@ -31,16 +38,34 @@ class NoFairPair(Exception):
     """This draw makes no fair pair. Another may."""
 
 
+class Unusual(NoFairPair):
+    """This draw breaks a relation between values."""
+
+    def __init__(self, relation: Relation) -> None:
+        super().__init__(f"no values were found for which {relation.that}")
+        self.relation = relation
+
+
+@dataclass(frozen=True)
+class Aims:
+    """What a pair has if it can. These are given up before a `usually` is."""
+
+    at_limits: bool = True
+    """The good twin has the last value that passes."""
+    dates_in_order: bool = True
+    """Documents follow the opening of their case, and those of the conditions that they come after."""
+
+
 def draw(name: str, declared: Type, now: datetime, rng: Random) -> Any:
     value = sample_value(name, declared, now, rng)
     if declared.name in ("date", "datetime") and declared.examples:
-        shift = declared.calendar.day_of(now) - _EXAMPLES_DAY - timedelta(rng.randint(0, 2))
+        shift = declared.calendar.day_of(now) - EXAMPLES_DAY - timedelta(rng.randint(0, 2))
         return declared.store(declared.load(value) + shift) if 1100 < int(value[:4]) < 9900 else value
     return value
 
 
 def working_hour(workflow: Workflow, rng: Random) -> datetime:
-    day = _EXAMPLES_DAY + timedelta(weeks=rng.randrange(26), days=rng.randrange(5))
+    day = EXAMPLES_DAY + timedelta(weeks=rng.randrange(26), days=rng.randrange(5))
     day = workflow.calendar.working_days.after(day - timedelta(1), 1)
     return workflow.calendar.instant(datetime.combine(day, time(rng.randint(8, 16), rng.choice((0, 15, 30, 45)))))
 
@@ -90,11 +115,38 @@ class Setting:
     """For each list of units, the one that the task is about. A kind with units stands for that one's row."""
     world: Draft | None = None
     """As its `History` leaves it, if it has one."""
+    aims: Aims = Aims()
+    opened: date | None = None
+    """When its `History` opened the case. Without one, the case is opened before its oldest document."""
+    completed: Mapping[tuple[str, str], date] = field(default_factory=dict)
+    """When its `History` completed each action, by case and kind."""
+    filed: tuple[Sample, ...] = ()
+    """The documents that its `History` has filed, on any case."""
 
     @classmethod
-    def of(cls, workflow: Workflow, rng: Random, now: datetime, case: str, applying: Iterable[str]) -> Setting:
-        applying = list(applying)
-        setting = cls(workflow, rng, now, case, sample_case(workflow, case, now, rng, applying=applying, draw=draw))
+    def of(
+        cls,
+        workflow: Workflow,
+        rng: Random,
+        now: datetime,
+        case: str,
+        applying: Iterable[str],
+        unlike: Sequence[Facts] = (),
+    ) -> Setting:
+        """`unlike` has other cases' fields. This one gets other names and references, while the examples last."""
+
+        def draw_own(name: str, declared: Type, now: datetime, rng: Random) -> Any:
+            if declared.name in ("text", "reference") and not declared.one_of:
+                for others in (unlike, unlike[:1]):
+                    if unused := [x for x in declared.examples if all(x != each.get(name) for each in others)]:
+                        return rng.choice(unused)
+            return draw(name, declared, now, rng)
+
+        applying, usual = list(applying), [each.that.text for each in workflow.usually if not each.kind]
+        fields = sample_case(workflow, case, now, rng, applying=applying, draw=draw_own, also=usual)
+        setting = cls(workflow, rng, now, case, fields)
+        if unmet := unmet_by_case(workflow, setting.scope()):
+            raise Unusual(unmet)
         for name in dict.fromkeys(workflow.per.values()):
             units = units_of(setting.fields, name)
             own = [kind for kind in applying[-1:] if workflow.per.get(kind) == name]
@@ -155,8 +207,27 @@ class Setting:
         self.ids |= {kind: f"STEP-{number}-{n:02}" for n, kind in enumerate(self.workflow.actions, 1)}
         self.ids = {kind: row_id for kind, row_id in self.ids.items() if kind not in self.workflow.per}
 
-    def passing_facts(self, evidence: Evidence, also: Iterable[str] = ()) -> list[Facts]:
-        """Facts that pass, for each of the documents that a condition needs."""
+    @property
+    def relations(self) -> list[Relation]:
+        """What should be true of the case's documents."""
+        found = [*self.workflow.usually]
+        if self.aims.dates_in_order:
+            completed = {kind: day for (case, kind), day in self.completed.items() if case == self.case_id}
+            found += [*in_order(self.workflow), *not_before(self.workflow, self.opened, completed)]
+        return found
+
+    def sample(self, kind: str, facts: MutableMapping[str, Any], fixed: Iterable[str] = ()) -> Sample:
+        checks = evidence_goals(self.workflow, evidence_of(self.workflow, kind), self.lasting)
+        return Sample(kind, facts, self.scope(kind=kind), checks, frozenset(fixed))
+
+    def relate(self, samples: Sequence[Sample], given: Sequence[Sample] = ()) -> None:
+        """Makes these agree with the case, each other and what has been filed on it. Raises `Unusual` if it cannot."""
+        filed = [each for each in self.filed if (each.scope.case or {})["id"] == self.case_id]
+        if unmet := relate(self.workflow, self.relations, samples, self.rng, [*given, *filed]):
+            raise Unusual(unmet)
+
+    def passing_facts(self, evidence: Evidence, also: Sequence[str] = ()) -> list[Facts]:
+        """Facts that pass, and are as they usually are, for each of the documents that a condition needs."""
         checked = {name for expression in evidence.expressions for name in expression.fields_of("doc")}
         found: list[Facts] = []
 
@@ -172,4 +243,9 @@ class Setting:
             if facts is None:
                 raise NoFairPair(f"no {evidence.document.name} was found that passes every check")
             found.append(facts)
+        if condition := condition_needing(self.workflow, evidence):
+            kind = str(condition.kind)
+            kept = [goal_for(self.workflow, kind, text) for text in also]
+            samples = [self.sample(kind, facts) for facts in found]
+            self.relate([replace(each, checks=[*each.checks, *kept]) for each in samples])
         return found

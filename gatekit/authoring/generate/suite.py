@@ -13,12 +13,12 @@ from gatekit.authoring.generate.documents import slug
 from gatekit.authoring.generate.files import scenario_text, workflow_file
 from gatekit.authoring.generate.flaws import Flaw, flaws
 from gatekit.authoring.generate.pairs import Pair, make_pair
-from gatekit.authoring.generate.setting import NoFairPair
+from gatekit.authoring.generate.setting import NoFairPair, Unusual
 from gatekit.loading.extras import require_extra
 from gatekit.loading.schema import FORMAT_VERSION
 from gatekit.model.hand_over import HAND_OVER
 from gatekit.model.problems import LoadError
-from gatekit.model.workflow import Workflow
+from gatekit.model.workflow import Relation, Workflow
 
 if TYPE_CHECKING:
     from gatekit.authoring.generate.paperwork import Paperwork
@@ -52,6 +52,8 @@ class Suite:
         self.flaws: Counter[str] = Counter()
         """How many near misses there are of each kind."""
         self.splits: Counter[str] = Counter()
+        self.unmet: set[Relation] = set()
+        """Each `usually` because of which a pair was left out, or asks for less than it might have."""
         self._hard, self._hand_over = hard, hand_over
         self._seed = f"{seed}/{workflow.name}/{hard}"
         self._all_flaws = list(flaws(workflow))
@@ -79,13 +81,17 @@ class Suite:
 
     def _attempt(self, flaw: Flaw, turn: str) -> Pair | None:
         try:
-            return make_pair(
+            pair = make_pair(
                 self.workflow, flaw, Random(f"{self._seed}/{turn}"), hard=self._hard, hand_over=self._hand_over
             )
         except NoFairPair as unfair:
+            if isinstance(unfair, Unusual):
+                self.unmet.add(unfair.relation)
             if flaw not in self._made:
                 self._unfair[flaw] = str(unfair)
             return None
+        self.unmet |= pair.unmet
+        return pair
 
     def _pairs(self) -> Iterator[Pair]:
         round_number = 0
@@ -106,6 +112,9 @@ class Suite:
                 "A scenario needs a role to play and a condition to decide.",
             )
         else:
+            if unmet := next((each for each in self.workflow.usually if each in self.unmet), None):
+                cause = f"no scenario can be made from this workflow: {Unusual(unmet)}"
+                return LoadError.of(self.workflow.path, cause, "Mend that 'usually', or remove it.", unmet.line)
             flaw = next((flaw for flaw in self._all_flaws if flaw.way == "nothing"), self._all_flaws[0])
             cause = f"for {flaw.condition}, {self._unfair[flaw]}"
             advice = (

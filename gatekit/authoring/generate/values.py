@@ -17,6 +17,7 @@ from gatekit.model.numbers import as_number, conversion, exact, units_like
 from gatekit.model.problems import Fault
 from gatekit.model.units import units_of
 from gatekit.model.workflow import Evidence
+from gatekit.synthesis.relations import unmet_by
 from gatekit.synthesis.samples import condition_needing, evidence_goal, evidence_goals
 from gatekit.synthesis.solver import Slot, candidates, slots, solve
 
@@ -42,11 +43,14 @@ class NearMissMaker:
     def make_twins(self, document: SampleDocument, way: str) -> Twins:
         """Gives a document that passes and one that fails the goal.
 
-        The bad twin fails nothing else, if that can be done.
+        The bad twin fails nothing else, and both are otherwise as documents usually are, if that can be done.
         """
+        made = WAYS[way](self, document)
+        if way == "past-limit" and not self._setting.aims.at_limits:
+            made = ((document, bad) for good, bad in made if not self._failing(good))
         found = [
-            (len(failing), twins)
-            for twins in WAYS[way](self, document)
+            ((len(failing), *map(self._oddities, twins)), twins)
+            for twins in made
             if self._number in (failing := self._failing(twins[1])) and not self._failing(twins[0])
         ]
         if not found:
@@ -57,6 +61,13 @@ class NearMissMaker:
     def _failing(self, document: SampleDocument) -> list[int]:
         scope = self._setting.scope_for(self._evidence, document.facts)
         return [number for number, each in enumerate(self._goals) if each.result(scope) is not True]
+
+    def _oddities(self, document: SampleDocument) -> int:
+        """How many of the workflow's `usually` it breaks, on its own."""
+        setting, workflow = self._setting, self._setting.workflow
+        if not workflow.usually or not (condition := condition_needing(workflow, self._evidence)):
+            return 0
+        return len([*unmet_by(workflow, workflow.usually, setting.sample(str(condition.kind), document.facts))])
 
     def _scope(self, document: SampleDocument) -> Scope:
         """With a copy of the facts, which a search may change."""

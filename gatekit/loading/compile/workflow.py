@@ -21,6 +21,7 @@ from gatekit.loading.compile.log import check_log
 from gatekit.loading.compile.rules import compile_rule, compile_unenforced
 from gatekit.loading.compile.sees import compile_sees
 from gatekit.loading.compile.tools import compile_tool
+from gatekit.loading.compile.usually import compile_usually
 from gatekit.loading.schema import FORMAT_VERSION, check_version, validate
 from gatekit.loading.source import Place, Source
 from gatekit.loading.workflow_schema import ActionSpec, ClockSpec, ConditionSpec, FieldSpec, WorkflowSpec
@@ -101,6 +102,7 @@ def compile_workflow(source: Source, holidays: Holidays | None = None) -> Workfl
         unenforced=compile_unenforced(top / "unenforced", spec.unenforced, [*BUILT_IN_RULES, *spec.rules], tools),
         indexes=tuple(vocabulary.indexes.values()),
         call_indexes=tuple(vocabulary.call_indexes.values()),
+        usually=compile_usually(context, conditions),
     )
     _check_cycles(top, workflow)
     _check_renames(top, spec)

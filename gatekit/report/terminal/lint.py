@@ -59,5 +59,9 @@ def print_suite(out: Console, suite: Suite, folder: Path) -> None:
             out.print(text(f"\n{heading}:", "yellow"))
         for gap in some:
             out.print(text(f"  {gap.condition}: {gap.check}" + ("" if possible else f" ({gap.cause})")), soft_wrap=True)
+    if suite.unmet:
+        out.print(text("\nCould not always be met, so some pairs were left out or ask for less:", "yellow"))
+    for relation in (each for each in suite.workflow.usually if each in suite.unmet):
+        out.print(text(f"  {relation.kind or 'case'}: usually {relation.that} (line {relation.line})"), soft_wrap=True)
     here = shlex.quote(str(folder))
     out.print(text(f"\nNext:\n  gatekit lint {here}\n  gatekit run {here} --agent careful"), soft_wrap=True)

@@ -11,6 +11,7 @@ from benchmarks import bench_suite_proof
 from benchmarks.suite_surface import LEAKS, accuracy, planted, surface
 from gatekit.authoring.generate import Suite, write_suite
 from gatekit.authoring.lint import lint
+from gatekit.core.staging import stage
 from tests.evidence.made import read
 from tests.support import ROOT, WORKFLOWS, cli, data_of, shipped, workflow_from
 
@@ -121,7 +122,7 @@ def test_either_letter_may_be_the_near_miss(generate):
 def test_expired_is_by_a_day_and_the_twin_is_on_its_last(generate):
     good, bad = next(pair for pair in pairs(generate(SOLAR, 60)) if flaw_of(pair[0]) == "expired")
     ages = [
-        (each.workflow.calendar.day_of(each.now) - each.workflow.calendar.read_date(tested)).days
+        (each.workflow.calendar.day_of(stage(each).now) - each.workflow.calendar.read_date(tested)).days
         for each in (good, bad)
         for document in documents(each).values()
         if (tested := read(each.workflow, document["text"]).facts.get("tested_on"))
