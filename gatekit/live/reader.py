@@ -155,18 +155,24 @@ class Reader:
 
     def open_questions(self, ids: Iterable[str]) -> dict[str, list[Record]]:
         with self._store.reading:
-            view, rows = self._present(), functools.partial(self._store.world.rows_of_case, "questions")
-            cases = (need(view, "cases", each)["id"] for each in ids)
-            return {each: [row for row in rows(each) if row["answer"] is None] for each in cases}
+            rows = functools.partial(self._store.world.rows_of_case, "questions")
+            return {
+                case["id"]: [row for row in rows(case["id"]) if row["answer"] is None] for case in self._stored(ids)
+            }
 
     def found_in(self, ids: Iterable[str], search: str) -> dict[str, Match]:
         """Where a search found these cases, for those of which `match_in` can say."""
         with self._store.reading:
-            view, world, found = self._present(), self._store.world, {}
-            for case in (need(view, "cases", each) for each in ids if search):
+            world, found = self._store.world, {}
+            for case in self._stored(ids if search else ()):
                 if match := match_in(world.workflow, case, world.rows_of_case("documents", case["id"]), search):
                     found[case["id"]] = match
             return found
+
+    def _stored(self, ids: Iterable[str]) -> list[Record]:
+        """The rows of those that may be seen, without the cost of bringing their statuses up to now."""
+        view, rows = self._present(), (self._store.world.get("cases", each) for each in ids)
+        return [row for row in rows if row and is_shown(view, "cases", row)]
 
     def every_case(self, **filters: Any) -> Iterator[Json]:
         after: int | None = 0

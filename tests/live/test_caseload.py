@@ -133,7 +133,9 @@ def test_search_and_filters_combine_over_all_pages(office, caseload, monkeypatch
     )
     file(office, "The wayleave crosses\nthe orchard.", "CONN-13")
     assert found(caseload, view="expiring") == ["CONN-14", "CONN-12", "CONN-15", "CONN-13", "CONN-11"]
-    assert found(caseload, search="conn 1") == ["CONN-1", *(f"CONN-{number}" for number in range(11, 16))]
+    file(office, "As for CONN-1.", "CONN-12")
+    assert found(caseload, search="conn 1") == ["CONN-1", "CONN-12"]
+    assert found(caseload, search="onn-1") == [*(f"CONN-{number}" for number in range(11, 16)), "CONN-1"]
     for typed in ("pa 2018 852", "PA2018852", "2018/0852", "2018-852", "afé 1", "muller", "j. NG", "100%", "ng cafe"):
         assert found(caseload, search=typed) == ["PA/2018/0852"], typed
     for typed in ("obrien", "O'Brien", "lukasz", "5,000,000"):

@@ -191,7 +191,7 @@ class Caseload:
             return []
         its_id = _on_list(named("id", loose_key(phrase)))
         exact = [(lead + rank, case_id) for rank, case_id in _page(index, view, [its_id, *tests], "", _MOST_ALIKE)]
-        text = _holding([phrase])
+        text = _holding([f" {phrase} " if exact else phrase])  # Whoever gives CONN-7 does not want CONN-71.
         if not exact and len(words := words_of(filters.search)) > 1 and not _page(index, view, [text, *tests], "", 1):
             text = _holding(words[:_MOST_WORDS])
         others = _page(index, view, [text, *tests], after, limit + 1 + len(exact))

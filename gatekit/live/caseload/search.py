@@ -67,7 +67,7 @@ def search_text(workflow: Workflow, case: Record, documents: Iterable[Record]) -
     fields = workflow.case.fields.items()
     lines += (searchable(type_.show(case[name])) for name, type_ in fields if case.get(name) is not None)
     lines += (searchable(text) for document in documents for text in (document["filename"], document["text"]))
-    return "".join(f" {line}\n" for line in dict.fromkeys(lines))
+    return "".join(f" {line} \n" for line in dict.fromkeys(lines))
 
 
 class Match(NamedTuple):

@@ -40,7 +40,7 @@ from gatekit.report.units import alike, by_kind, some, titled
 from gatekit.serve.http.replies import Refusal
 from gatekit.wording.values import day_text, moment_text, singular, value_text
 
-PAGE_ROWS = 50
+PAGE_ROWS = 25
 
 # The style sheet is part of each page, so that the sign-in page needs no other open route.
 _STYLE = tone_rules(plain=".plain", action=".action:not(div)", good=".good", warn=".warn", bad=".bad")
