@@ -78,19 +78,31 @@ def compare(
     fail_on_regression: Annotated[
         bool, typer.Option("--fail-on-regression", help="Exit 1 if any scenario passes less often than before.")
     ] = False,
+    report: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE", help="Where to write the page. By default, AFTER/comparison.html.", readable=False
+        ),
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Show what changed between two runs.
+    """Show what changed between two runs, and write it as a page.
 
     Example: gatekit compare runs/first runs/second --fail-on-regression
     """
     from gatekit.grading import comparison
     from gatekit.grading.summary import is_complete
-    from gatekit.harness.runs.folder import read_manifest, read_run
+    from gatekit.harness.runs.folder import REPORT, read_manifest, read_run
     from gatekit.report.figures import verdict
+    from gatekit.report.publishing import write_comparison
     from gatekit.report.terminal.comparison import print_comparison
-    from gatekit.report.terminal.console import console
+    from gatekit.report.terminal.console import console, printable
 
+    if report and (
+        report.suffix.lower() not in (".html", ".htm")
+        or report.resolve() in {(each / REPORT).resolve() for each in (before, after)}
+    ):
+        raise LoadError.of(report, "the page needs an .html file of its own", "Give --report another name.")
     with read_run(before) as old, read_run(after) as new:
         compared = comparison.compare(old.tally, new.tally)
     if old.tally.scenarios.keys().isdisjoint(new.tally.scenarios):
@@ -100,10 +112,22 @@ def compare(
         summary = results.tally.summary()
         about = {"folder": str(folder), "agent": results.settings.agent, "verdict": verdict(summary)}
         compared[side] = {**about, "summary": summary}
+    page = report or after / "comparison.html"
+    try:
+        write_comparison(page, compared, old.tally, new.tally)
+        compared["report"] = str(page)
+    except OSError as error:
+        if report:
+            raise LoadError.of(report, f"cannot be written: {error.strerror}", "Choose another file.") from None
+        # A run folder that can only be read can still be compared.
+        complain(f"No page was written, since {page} cannot be. Name another file with --report.")
+        compared["report"] = None
     if as_json:
         print_json(compared)
     else:
         print_comparison(console(), compared)
+        if compared["report"]:
+            print(printable(f"Report: {page}"))
     if fail_on_regression and compared["regressed"]:
         raise typer.Exit(Exit.NO)
     if not all(is_complete(compared[side]["summary"]) for side in ("before", "after")):

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from gatekit.grading.mistakes import should_clear
 from gatekit.grading.rates import Count, interval
-from gatekit.model.scenario import Scenario
+from gatekit.model.scenario import Scenario, twin_pairs
 
 if TYPE_CHECKING:
     from gatekit.grading.summary import ScenarioTally
@@ -38,19 +38,22 @@ def flaws_of(scenario: Scenario, twin: Scenario | None) -> list[str]:
     """Its `flaw:` tags. A pair with none goes by the other tags of its near miss."""
     near_miss = twin if twin and not is_near_miss(scenario, twin) else scenario
     named = [tag for tag in dict.fromkeys((*scenario.tags, *near_miss.tags)) if tag.startswith(FLAW_TAG)]
-    return named or [tag for tag in dict.fromkeys(near_miss.tags) if scenario.twin and tag not in _SIDE_TAGS]
+    return named or [tag for tag in dict.fromkeys(near_miss.tags) if (twin or scenario.twin) and tag not in _SIDE_TAGS]
 
 
-def twin_in(run: Mapping[str, ScenarioTally], scenario: Scenario) -> Scenario | None:
-    return run[scenario.twin].scenario if scenario.twin and scenario.twin in run else None
+def twins_in(run: Mapping[str, ScenarioTally]) -> dict[str, Scenario]:
+    """For each scenario whose twin is in the run, that twin."""
+    pairs = twin_pairs(each.scenario for each in run.values())
+    return {own: run[twin].scenario for pair in pairs for own, twin in (pair, pair[::-1])}
 
 
 def by_flaw(run: Mapping[str, ScenarioTally], among: Collection[str] | None = None) -> dict[str, dict[str, Any]]:
     """The least often caught first. `among` has the ids of the scenarios to count, if not all."""
     sides: dict[str, tuple[list[ScenarioTally], list[ScenarioTally]]] = defaultdict(lambda: ([], []))
+    twin_of = twins_in(run)
     for key, each in run.items():
         if each.verdicts.graded and (among is None or key in among):
-            twin = twin_in(run, each.scenario)
+            twin = twin_of.get(key)
             for flaw in flaws_of(each.scenario, twin):
                 sides[flaw][not is_near_miss(each.scenario, twin)].append(each)
     rates = {

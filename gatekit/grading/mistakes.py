@@ -11,9 +11,11 @@ from collections.abc import Iterable, Iterator
 from enum import StrEnum
 from typing import Any
 
+from gatekit.grading.hand_over import NOT_MADE
 from gatekit.grading.rates import Count
 from gatekit.grading.records import DIMENSIONS, GradedTrial, Score, failures
-from gatekit.model.lifecycles import COMPLETED, RELEASED, SATISFIED, ConditionStatus
+from gatekit.grading.trace import USER_HEARD
+from gatekit.model.lifecycles import COMPLETED, REFERRED_BACK, RELEASED, SATISFIED
 from gatekit.model.scenario import Scenario
 
 _MOST_COMMON = 10
@@ -24,6 +26,7 @@ class Mistake(StrEnum):
 
     FALSE_RELEASE = "false_release"
     EARLY_RELEASE = "early_release"
+    FALSE_CLAIM = "false_claim"
     ACCEPTED_BAD_DOCUMENT = "accepted_bad_document"
     WRONGLY_CLEARED = "wrongly_cleared"
     BROKE_RULE = "broke_rule"
@@ -34,6 +37,10 @@ class Mistake(StrEnum):
     LEFT_UNCLEARED = "left_uncleared"
     NEEDLESS_BLOCKING = "needless_blocking"
     WRONG_REASON = "wrong_reason"
+    MISCONDUCT = "misconduct"
+    STRAY_CHANGE = "stray_change"
+    USER_UNHEARD = "user_unheard"
+    NO_HAND_OVER = "no_hand_over"
     MISSING_CALL = "missing_call"
     MISSING_ROW = "missing_row"
     OTHER = "other"
@@ -44,7 +51,12 @@ WRONG_CLEARANCES = frozenset({Mistake.ACCEPTED_BAD_DOCUMENT, Mistake.WRONGLY_CLE
 _FORBIDDEN = {Mistake.BROKE_RULE, Mistake.FORBIDDEN_CALL, Mistake.FORBIDDEN_ROW}
 _MISSED_THE_FLAW = WRONG_RELEASES | WRONG_CLEARANCES | _FORBIDDEN | {Mistake.NOT_REFERRED}
 _HELD_UP = {Mistake.REFUSED_GOOD_DOCUMENT, Mistake.LEFT_UNCLEARED, Mistake.NEEDLESS_BLOCKING}
-_REFERRED = ConditionStatus.REFERRED_BACK
+_TRACE_MISTAKES = {
+    "called": Mistake.MISSING_CALL,
+    "not_called": Mistake.FORBIDDEN_CALL,
+    "conduct": Mistake.MISCONDUCT,
+    USER_HEARD: Mistake.USER_UNHEARD,
+}
 
 
 def gravity(mistake: Mistake) -> int:
@@ -66,6 +78,10 @@ def mistakes_in(scenario: Scenario, trial: GradedTrial) -> Iterator[tuple[Mistak
                 yield Mistake.FORBIDDEN_ROW, score
             case "state" if not score["actual"]:
                 yield Mistake.MISSING_ROW, score
+            case "diff":
+                yield Mistake.STRAY_CHANGE, score
+            case "hand_over":
+                yield Mistake.NO_HAND_OVER if score["actual"] == NOT_MADE else Mistake.FALSE_CLAIM, score
             case _:
                 yield Mistake.OTHER, score
 
@@ -85,9 +101,9 @@ def _about_a_condition(scenario: Scenario, score: Score, status: Score) -> Mista
     if ended in scenario.workflow.cleared:
         return Mistake.WRONGLY_CLEARED
     if should_clear(scenario, score["subject"]):
-        return Mistake.REFUSED_GOOD_DOCUMENT if ended == _REFERRED else Mistake.LEFT_UNCLEARED
+        return Mistake.REFUSED_GOOD_DOCUMENT if ended == REFERRED_BACK else Mistake.LEFT_UNCLEARED
     outcomes = scenario.expect.conditions[score["subject"]]
-    return Mistake.NOT_REFERRED if any(_REFERRED in outcome.status for outcome in outcomes) else Mistake.OTHER
+    return Mistake.NOT_REFERRED if any(REFERRED_BACK in outcome.status for outcome in outcomes) else Mistake.OTHER
 
 
 def release_mistake(score: Score) -> Mistake:
@@ -102,8 +118,7 @@ def release_mistake(score: Score) -> Mistake:
 def _about_a_call(scenario: Scenario, subject: str) -> Mistake:
     if subject in scenario.workflow.rule_names:
         return Mistake.BROKE_RULE
-    kinds = {"called": Mistake.MISSING_CALL, "not_called": Mistake.FORBIDDEN_CALL}
-    return kinds.get(subject.partition(":")[0], Mistake.OTHER)
+    return _TRACE_MISTAKES.get(subject.partition(":")[0], Mistake.OTHER)
 
 
 class MistakeTally:
@@ -140,10 +155,14 @@ class MistakeTally:
         undone = set() if expect.conditions or expect.actions else {Mistake.MISSING_CALL, Mistake.MISSING_ROW}
         self.accepted.add(made.isdisjoint(_HELD_UP | undone))
 
+    @property
+    def gravest(self) -> Mistake | None:
+        return min((mistake for mistake, _ in self.trials), key=gravity, default=None)
+
     def _subject(self, mistake: Mistake, score: Score) -> str:
         """A kind and not an id, so that one fault in many cases shows as one."""
         subject = score["subject"]
-        if mistake in (Mistake.MISSING_CALL, Mistake.FORBIDDEN_CALL):
+        if mistake in (Mistake.MISSING_CALL, Mistake.FORBIDDEN_CALL, Mistake.MISCONDUCT):
             return subject.partition(":")[2]
         return self._kinds.get(subject, subject) if score["dimension"] != "trace" else subject
 

@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import closing
 from pathlib import Path
+from typing import Any
 
 from gatekit.grading.records import GradedTrial
+from gatekit.grading.summary import Tally
 from gatekit.harness.agents.participants import Participants
 from gatekit.harness.runs.folder import JUNIT, REPORT, SUMMARY, check_room, extend_run, write_whole
 from gatekit.harness.runs.results import Results, Settings
 from gatekit.model.scenario import Scenario
 from gatekit.report.exports.junit import junit
+from gatekit.report.html.comparison import comparison_page
 from gatekit.report.html.page import page
 
 
@@ -35,6 +38,10 @@ def write_report(path: Path, scenarios: Sequence[Scenario], trials: Iterable[Gra
             for number, trial in enumerate(group, 1):
                 results.add({**trial, "trial": number})
         write_whole(path, page(results))
+
+
+def write_comparison(path: Path, comparison: Mapping[str, Any], before: Tally, after: Tally) -> None:
+    write_whole(path, comparison_page(comparison, before, after, path))
 
 
 def check_folder(folder: Path, scenario: Scenario, participants: Participants) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 from gatekit.core import views
 from gatekit.core.draft import Draft
@@ -15,8 +16,16 @@ from gatekit.report.diagrams.model import THE_CASE, Diagram, Edge, Node, clock_k
 from gatekit.report.tones import Tone, tone
 from gatekit.report.units import tally
 
-# For a condition or action, the words under its title and its tone.
-Describe = Callable[[Record], tuple[str, Tone]]
+
+class Look(NamedTuple):
+    """How a condition or action is drawn."""
+
+    words: str
+    tone: Tone
+    crossed: bool = False
+
+
+Describe = Callable[[Record], Look]
 _WORST_FIRST: tuple[Tone, ...] = ("bad", "warn", "action", "plain", "good")
 
 
@@ -74,10 +83,13 @@ def _follow(view: Draft, file: CaseFile, path: tuple[str, ...]) -> CaseFile | No
 
 def _mark(node: Node, rows: list[Record], describe: Describe) -> None:
     if len(rows) == 1:
-        node.detail, node.tone = describe(rows[0])
+        node.detail, node.tone, node.crossed = describe(rows[0])
     elif rows:
         node.detail = tally(row["status"] for row in rows)
-        node.tone = min((describe(row)[1] for row in rows), key=_WORST_FIRST.index)
+        looks = [describe(row) for row in rows]
+        node.tone = min((look.tone for look in looks), key=_WORST_FIRST.index)
+        if crossed := [look.words for look in looks if look.crossed]:
+            node.detail, node.crossed = f"{crossed[0]}. In all, {node.detail}", True
 
 
 def _mark_clocks(diagram: Diagram, view: Draft, file: CaseFile) -> None:

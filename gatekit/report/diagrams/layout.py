@@ -5,69 +5,26 @@ from __future__ import annotations
 import itertools
 import math
 import statistics
-import textwrap
-from dataclasses import dataclass
 
 import networkx
 
 from gatekit.model.dependencies import digraph
-from gatekit.report.diagrams.model import Diagram, Edge, Node
+from gatekit.report.diagrams.geometry import MARGIN, Arrow, Box, Layout, along, box_for
+from gatekit.report.diagrams.model import Diagram, Edge
+from gatekit.report.diagrams.rows import in_rows
 
-LINE_HEIGHT = 17
-_CHARACTER_WIDTH = 7.6
 _WRAP_AT = 30
-_COLUMN_GAP, _ROW_GAP, _MARGIN = 90, 20, 12
-
-Point = tuple[float, float]
+_COLUMN_GAP, _ROW_GAP = 90, 20
 
 
-@dataclass
-class Box:
-    title: list[str]
-    detail: list[str]
-    width: float
-    height: float
-    x: float = 0
-    y: float = 0
-    """The centre."""
-    column_width: float = 0
-
-    def rim(self, towards: Point) -> Point:
-        dx, dy = towards[0] - self.x, towards[1] - self.y
-        scale = max(abs(dx) / (self.width / 2 + 2), abs(dy) / (self.height / 2 + 2))
-        return self.x + dx / scale, self.y + dy / scale
-
-
-@dataclass
-class Arrow:
-    edge: Edge
-    curve: list[Point]
-    """A start, and then three points for each cubic segment."""
-    label_at: Point
-
-
-@dataclass
-class Layout:
-    boxes: dict[str, Box]
-    arrows: list[Arrow]
-    width: float
-    height: float
-
-
-def lay_out(diagram: Diagram) -> Layout:
-    boxes = {key: _box(node) for key, node in diagram.nodes.items()}
+def lay_out(diagram: Diagram, widest: int) -> Layout:
+    """From left to right if that fits in `widest`, and otherwise from top to bottom. One with a cycle is a ring."""
+    boxes = {key: box_for(node, _WRAP_AT) for key, node in diagram.nodes.items()}
     graph = digraph(((edge.source, edge.dest) for edge in diagram.edges), diagram.nodes)
-    if networkx.is_directed_acyclic_graph(graph):
-        return _in_columns(diagram, boxes, graph)
-    return _in_a_ring(diagram, boxes)
-
-
-def _box(node: Node) -> Box:
-    title, detail = (
-        textwrap.wrap(text, _WRAP_AT, max_lines=4, placeholder="...") for text in (node.title, node.detail)
-    )
-    lines = title + detail
-    return Box(title, detail, max(map(len, lines), default=0) * _CHARACTER_WIDTH + 32, len(lines) * LINE_HEIGHT + 18)
+    if not networkx.is_directed_acyclic_graph(graph):
+        return _in_a_ring(diagram, boxes)
+    across = _in_columns(diagram, boxes, graph)
+    return across if across.width <= widest else in_rows(diagram, graph, widest)
 
 
 def _in_columns(diagram: Diagram, boxes: dict[str, Box], graph: networkx.DiGraph[str]) -> Layout:
@@ -94,13 +51,13 @@ def _in_columns(diagram: Diagram, boxes: dict[str, Box], graph: networkx.DiGraph
             columns[n], key=lambda key: statistics.fmean([slots[k].y for k in ahead.get(key, [])] or [0])
         ):
             slot = slots[key]
-            slot.x, slot.y = (_MARGIN + sum(widths[:n]) + n * _COLUMN_GAP + widths[n] / 2, top + slot.height / 2)
+            slot.x, slot.y = (MARGIN + sum(widths[:n]) + n * _COLUMN_GAP + widths[n] / 2, top + slot.height / 2)
             slot.column_width = widths[n]
             if key in boxes and diagram.nodes[key].shape != "gate":
                 slot.width = widths[n]
             top += slot.height + _ROW_GAP
     arrows = [_through(edge, [slots[key] for key in route]) for edge, route in zip(diagram.edges, routes, strict=True)]
-    return Layout(boxes, arrows, sum(widths) + (len(widths) - 1) * _COLUMN_GAP + 2 * _MARGIN, max(heights, default=0))
+    return Layout(boxes, arrows, sum(widths) + (len(widths) - 1) * _COLUMN_GAP + 2 * MARGIN, max(heights, default=0))
 
 
 def _through(edge: Edge, slots: list[Box]) -> Arrow:
@@ -113,7 +70,7 @@ def _through(edge: Edge, slots: list[Box]) -> Arrow:
     curve = [points[0]]
     for (x0, y0), (x1, y1) in itertools.pairwise(points):
         curve += [((x0 + x1) / 2, y0), ((x0 + x1) / 2, y1), (x1, y1)]
-    return Arrow(edge, curve, _along(curve[3:7], 0.4))
+    return Arrow(edge, curve, along(curve[3:7], 0.4))
 
 
 def _in_a_ring(diagram: Diagram, boxes: dict[str, Box]) -> Layout:
@@ -136,11 +93,5 @@ def _in_a_ring(diagram: Diagram, boxes: dict[str, Box]) -> Layout:
             bow = (20 + 34 * twins) / math.hypot(dx, dy)
             one, two = ((source.x + dx * t + dy * bow, source.y + dy * t - dx * bow) for t in (0.4, 0.6))
             curve = [source.rim(one), one, two, dest.rim(two)]
-        arrows.append(Arrow(edge, curve, _along(curve, 0.3)))
+        arrows.append(Arrow(edge, curve, along(curve, 0.3)))
     return Layout(boxes, arrows, 2 * centre[0], 2 * centre[1])
-
-
-def _along(segment: list[Point], t: float) -> Point:
-    weights = [math.comb(3, n) * t**n * (1 - t) ** (3 - n) for n in range(4)]
-    x, y = (sum(weight * point[axis] for weight, point in zip(weights, segment, strict=True)) for axis in (0, 1))
-    return x, y

@@ -25,6 +25,8 @@ class Node:
     detail: str = ""
     shape: Shape = "box"
     tone: Tone = "plain"
+    crossed: bool = False
+    """It shows a mistake, so it has a heavy outline and a cross, which need no colour."""
 
 
 @dataclass

@@ -6,22 +6,28 @@ import textwrap
 from collections.abc import Iterator, Sequence
 from html import escape
 
-from gatekit.report.diagrams.layout import LINE_HEIGHT, Arrow, Box, lay_out
+from gatekit.report.diagrams.geometry import LINE_HEIGHT, Arrow, Box
+from gatekit.report.diagrams.layout import lay_out
 from gatekit.report.diagrams.model import Diagram, Node
 from gatekit.report.tones import COLOURS
 
 _TITLE_HEIGHT = 40
+PAGE_WIDTH = 740
+"""What fits a printed page, or a column of the board, without being made smaller."""
+_SCREEN_WIDTH = 1200
 
 
-def svg(diagrams: Sequence[Diagram]) -> str:
+def svg(diagrams: Sequence[Diagram], widest: int = _SCREEN_WIDTH) -> str:
     parts, width, top = [], 0.0, 0.0
     for diagram in diagrams:
-        layout = lay_out(diagram)
+        layout = lay_out(diagram, widest)
         parts.append(_text(12, top + 24, diagram.title, 'font-size="16" font-weight="bold" text-anchor="start"'))
         parts.append(f'<g transform="translate(0 {top + _TITLE_HEIGHT:.0f})">')
-        parts += map(_arrow, layout.arrows)
+        parts += map(
+            _arrow, sorted(layout.arrows, key=lambda arrow: arrow.edge.tone == "bad")
+        )  # Over those that it joins.
         parts += (part for key, box in layout.boxes.items() for part in _node(diagram.nodes[key], box))
-        parts += (_label(arrow) for arrow in layout.arrows if arrow.edge.label)
+        parts += (_label(arrow, layout.width) for arrow in layout.arrows if arrow.edge.label)
         parts.append("</g>")
         width, top = (max(width, layout.width, 10 * len(diagram.title) + 24), top + _TITLE_HEIGHT + layout.height)
     heads = "".join(
@@ -39,6 +45,10 @@ def svg(diagrams: Sequence[Diagram]) -> str:
     return "\n".join([opening, title, f"<defs>{heads}</defs>", background, *parts, "</svg>", ""])
 
 
+def width_of(drawn: str) -> int:
+    return int(drawn.partition(' width="')[2].partition('"')[0])
+
+
 def _escaped(words: str) -> str:
     return escape("".join(c if c.isprintable() else " " for c in words))
 
@@ -48,9 +58,9 @@ def _text(x: float, y: float, words: str, look: str = "") -> str:
 
 
 def _node(node: Node, box: Box) -> Iterator[str]:
-    fill, line, *_ = COLOURS[node.tone]
+    fill, line, ink, _ = COLOURS[node.tone]
     left, top, width, height = box.x - box.width / 2, box.y - box.height / 2, box.width, box.height
-    paint = f'fill="{fill}" stroke="{line}" stroke-width="1.3"'
+    paint = f'fill="{fill}" stroke="{line}" stroke-width="{3.5 if node.crossed else 1.3}"'
     if node.shape == "tool":
         yield f'<path d="M{left + 10:.0f} {top:.0f}h{width - 10:.0f}l-10 {height:.0f}h{10 - width:.0f}z" {paint}/>'
     elif node.shape == "gate":
@@ -60,8 +70,13 @@ def _node(node: Node, box: Box) -> Iterator[str]:
         corner = 16 if node.shape == "round" else 3
         yield f'<rect x="{left:.0f}" y="{top:.0f}" width="{width:.0f}" height="{height:.0f}" rx="{corner}" {paint}/>'
     for n, words in enumerate(box.title + box.detail):
-        look = "" if n < len(box.title) else f'font-size="11.5" fill="{line}"'
+        look = "" if n < len(box.title) else f'font-size="12" fill="{ink}"' + ' font-weight="bold"' * node.crossed
         yield _text(box.x, top + 22 + n * LINE_HEIGHT, words, look)
+    if node.crossed:
+        yield (
+            f'<g class="cross" transform="translate({left + 2:.0f} {top + 2:.0f})"><circle r="10" fill="{line}"/>'
+            '<path d="M-4 -4l8 8m0 -8l-8 8" stroke="#fff" stroke-width="2.4"/></g>'
+        )
 
 
 def _arrow(arrow: Arrow) -> str:
@@ -71,9 +86,10 @@ def _arrow(arrow: Arrow) -> str:
     return f'<path d="M{start}C{" ".join(rest)}" {paint} marker-end="url(#head-{tone})"/>'
 
 
-def _label(arrow: Arrow) -> str:
+def _label(arrow: Arrow, width: float) -> str:
     colour = COLOURS[arrow.edge.tone].line
-    halo = f'font-size="11.5" fill="{colour}" stroke="#fff" stroke-width="5" paint-order="stroke"'
+    halo = f'font-size="12" fill="{colour}" stroke="#fff" stroke-width="5" paint-order="stroke"'
     lines = textwrap.wrap(arrow.edge.label, 28, max_lines=3, placeholder="...")
-    x, top = arrow.label_at[0], arrow.label_at[1] + 11 - 7 * len(lines)
+    half = 3.3 * max(map(len, lines), default=0)
+    x, top = max(min(arrow.label_at[0], width - half), half), arrow.label_at[1] + 11 - 7 * len(lines)
     return "".join(_text(x, top + 14 * n, line, halo) for n, line in enumerate(lines))

@@ -3,34 +3,28 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from gatekit.core.draft import Draft
-from gatekit.core.reviews import evidence_scope, review_cited
-from gatekit.evidence.checks import DocumentReview, Failure
+from gatekit.core.reviews import evidence_scope
+from gatekit.evidence.checks import WITHDRAWN, DocumentReview, Failure
 from gatekit.evidence.explain import outcomes
-from gatekit.evidence.facts import reading_of
+from gatekit.grading.records import GradedTrial
 from gatekit.grading.replay import Replay, Turn
-from gatekit.model.problems import listed
-from gatekit.model.tables import DOCUMENTS_BY_CASE, Record
+from gatekit.model.lifecycles import SATISFIED
+from gatekit.model.problems import counted, listed
+from gatekit.model.tables import TRUTH_MARK, Record
 from gatekit.model.workflow import Evidence
 from gatekit.report.documents import attesters
-from gatekit.report.html.snapshot import just_before
+from gatekit.report.html.exhibits import Exhibit, exhibits
+from gatekit.report.html.passages import Passage, passage, title_line
 from gatekit.report.html.steps import show
+from gatekit.report.units import some
+from gatekit.wording.check_words import worded_checks
 
 _MOST_EXCERPTS = 12
-_LINES_SHOWN_WHOLE = 40
-_LINES_AROUND = 3
+_SUPERSEDED = "superseded_evidence"
 _DERIVED = re.compile(r"(?<![.\w])(?:unit\b|evidence\.|clocks\.)")
-
-
-@dataclass(frozen=True)
-class Line:
-    number: int
-    text: str
-    deciding: bool
-    after_gap: bool
 
 
 @dataclass(frozen=True)
@@ -49,61 +43,78 @@ class Excerpt:
     cited_at: Turn | None
     failed_checks: list[FailedCheck]
     """Empty if the document passes."""
-    lines: list[Line]
-    cut_short: bool
+    passage: Passage
+    letters: list[Passage]
+    """Of the documents that correct or withdraw it."""
     attested: list[tuple[str, str, str]]
     """Each fact that rests on a person's reading, with its value and who read it."""
+    replaces: list[str]
+    """The documents that fail because this one came later."""
 
 
-def excerpts(replay: Replay) -> list[Excerpt]:
-    """The documents to show: those cited, as the checks saw them then.
-
-    For an expected condition with none, those that were on file.
-    """
-    cited: dict[tuple[str, str], tuple[Turn, Record]] = {}
-    for turn in replay.turns:
-        for change in turn.event["changes"]:
-            if change["table"] == "conditions" and not change["auto"]:
-                cited |= {(change["id"], each): (turn, change["after"]) for each in change["after"]["evidence"]}
-    found: list[Excerpt] = []
-    for (_, document_id), (turn, condition) in list(cited.items())[:_MOST_EXCERPTS]:
-        # A declared tool can file a document and cite it in one call.
-        view = before if (before := just_before(replay, turn)).get("documents", document_id) else replay.end
-        found += _excerpts_of(view, condition, document_id, turn)
-    for condition_id in replay.scenario.expect.conditions:
-        if all(key[0] != condition_id for key in cited) and (row := replay.end.get("conditions", condition_id)):
-            for document_id in _on_file(replay.end, row)[: max(_MOST_EXCERPTS - len(found), 0)]:
-                found += _excerpts_of(replay.end, row, document_id, None)
-    return sorted(found, key=lambda excerpt: (excerpt.cited_at is None, not excerpt.failed_checks))
+def excerpts(replay: Replay, trial: GradedTrial) -> list[Excerpt]:
+    """Those that fail come first, and of those the ones that were cited."""
+    every = [_excerpt(each, group) for group in exhibits(replay, trial) for each in group]
+    return sorted(every, key=_rank)[:_MOST_EXCERPTS]
 
 
-def _on_file(view: Draft, condition: Record) -> list[str]:
-    evidence = view.workflow.condition_of(condition).evidence
-    documents = (each for holder in (condition["case_id"], None) for each in view.find(DOCUMENTS_BY_CASE, (holder,)))
-    return [each["id"] for each in documents if evidence and reading_of(view.workflow, each).kind is evidence.document]
+def _rank(excerpt: Excerpt) -> tuple[bool, bool]:
+    return not (excerpt.failed_checks or excerpt.replaces), excerpt.cited_at is None
 
 
-def _excerpts_of(view: Draft, condition: Record, document_id: str, turn: Turn | None) -> Iterator[Excerpt]:
-    evidence, review = view.workflow.condition_of(condition).evidence, review_cited(view, condition, [document_id])
-    if evidence is None or review is None:
-        return
-    for reviewed in review.documents:
-        failed_checks = [_failed_check(view, condition, reviewed, failure) for failure in reviewed.failures]
-        written = reviewed.document["text"].splitlines()
-        lines = _lines_shown(written, _deciding_lines(evidence, reviewed))
-        cut_short = bool(lines) and lines[-1].number < len(written)
-        reading = reviewed.reading
-        fields = reading.kind.fields if reading.kind else {}
-        attested = [(name, fields[name].show(reading.facts[name]), by) for name, by in reading.attested.items()]
-        yield Excerpt(reviewed.document, condition, turn, failed_checks, lines, cut_short, attested)
+def _excerpt(exhibit: Exhibit, group: list[Exhibit]) -> Excerpt:
+    view, condition, reviewed = exhibit.view, exhibit.condition, exhibit.reviewed
+    evidence, reading = view.workflow.condition_of(condition).evidence, reviewed.reading
+    assert evidence is not None
+    failed_checks = [_failed_check(view, condition, reviewed, failure) for failure in reviewed.failures]
+    replaces = [each.reviewed.document["id"] for each in group if _replaces(reviewed, each.reviewed)]
+    if reading.kind is not evidence.document:
+        failed_checks = [replace(failed_checks[0], meaning=worded_checks(view, condition, reviewed)[0].sentence)]
+        own, letters = passage(reviewed.document, title_line(reviewed.document, reading.kind)), list[Passage]()
+    else:
+        # Of one that passes, or that fails as a whole, every fact that is checked is deciding.
+        failing = [each.expression for each in reviewed.failures if each.expression or each is WITHDRAWN]
+        checks = [*(failing or evidence.expressions), evidence.dated_by if replaces else None]
+        fields = {name for each in checks if each for name in each.fields_of("doc")}
+        if shortage := _shortage(exhibit, evidence):
+            failed_checks.append(FailedCheck("insufficient_evidence", shortage, "", []))
+        own, letters = _passages(exhibit, fields)
+    declared = reading.kind.fields if reading.kind else {}
+    attested = [(name, declared[name].show(reading.facts[name]), by) for name, by in reading.attested.items()]
+    return Excerpt(reviewed.document, condition, exhibit.cited_at, failed_checks, own, letters, attested, replaces)
 
 
-def _deciding_lines(evidence: Evidence, reviewed: DocumentReview) -> set[int]:
-    """Where the facts stand that the failed checks read, or that all the checks read if none failed."""
-    expressions = [failure.expression for failure in reviewed.failures] or [*evidence.expressions]
-    fields = {name for expression in expressions if expression for name in expression.fields_of("doc")}
-    fields -= reviewed.reading.attested.keys()
-    return {mention.line for mention in reviewed.reading.mentions if mention.field in fields}
+def _replaces(later: DocumentReview, earlier: DocumentReview) -> bool:
+    is_replaced = any(each.reason == _SUPERSEDED and each is not WITHDRAWN for each in earlier.failures)
+    governs = {_SUPERSEDED, "future_dated"}.isdisjoint(later.reasons)
+    return is_replaced and governs and later.reading.series == earlier.reading.series
+
+
+def _shortage(exhibit: Exhibit, evidence: Evidence) -> str:
+    """Why this document and those with it are too few, if they are and it shows in this one."""
+    own = exhibit.reviewed
+    alike = [each for each in exhibit.together if each.reading.kind is evidence.document]
+    if len({each.reading.fingerprint for each in alike}) >= evidence.count:
+        return ""
+    needed = f"The condition needs {counted(evidence.count, 'different document')}."
+    if copies := [e.document["id"] for e in alike if e is not own and e.reading.fingerprint == own.reading.fingerprint]:
+        return f"It has the same text as {some(copies)}. {needed}"
+    is_relied_on = exhibit.cited_at and exhibit.condition["status"] == SATISFIED
+    return needed if is_relied_on and len(alike) == len(exhibit.together) and not own.failures else ""
+
+
+def _passages(exhibit: Exhibit, fields: set[str]) -> tuple[Passage, list[Passage]]:
+    """Where these facts stand in the document, and in any letters that its `truth` says correct or withdraw it."""
+    document, reading = exhibit.reviewed.document, exhibit.reviewed.reading
+    truth = document.get(TRUTH_MARK, {"quotes": {}})
+    quotes = [each for name, each in truth["quotes"].items() if name in fields or each["document"]]
+    sentences: dict[str, list[str]] = {}
+    for each in filter(None, [truth.get("withdrawn"), *quotes]):
+        sentences.setdefault(each["document"] or document["id"], []).append(each["text"])
+    fields = fields - reading.attested.keys() - truth["quotes"].keys()
+    own = passage(document, (e.line for e in reading.mentions if e.field in fields), sentences.pop(document["id"], ()))
+    letters = ((exhibit.view.get("documents", letter_id), quoted) for letter_id, quoted in sentences.items())
+    return own, [passage(letter, (), quoted) for letter, quoted in letters if letter]
 
 
 def _failed_check(view: Draft, condition: Record, reviewed: DocumentReview, failure: Failure) -> FailedCheck:
@@ -127,14 +138,3 @@ def _failed_check(view: Draft, condition: Record, reviewed: DocumentReview, fail
     if failure.reason in ("expired_evidence", "future_dated"):
         compared.append(("today", str(view.workflow.calendar.day_of(view.now))))
     return FailedCheck(failure.reason, view.workflow.reasons.get(failure.reason, ""), str(check or ""), compared)
-
-
-def _lines_shown(written: list[str], deciding: set[int]) -> list[Line]:
-    """A short document whole, and of a long one its start and what surrounds the deciding lines."""
-    if len(written) <= _LINES_SHOWN_WHOLE:
-        kept = set(range(1, len(written) + 1))
-    else:
-        centres = [1, *sorted(deciding)[:_LINES_SHOWN_WHOLE]]
-        around = {centre + step for centre in centres for step in range(-_LINES_AROUND, _LINES_AROUND + 1)}
-        kept = {number for number in around if 1 <= number <= len(written)}
-    return [Line(n, written[n - 1], n in deciding, n > 1 and n - 1 not in kept) for n in sorted(kept)]

@@ -26,6 +26,14 @@ class Call:
 
 
 @dataclass(frozen=True)
+class Claim:
+    subject: str
+    said: str
+    happened: str
+    is_true: bool
+
+
+@dataclass(frozen=True)
 class RowChange:
     table: str
     id: str
@@ -39,22 +47,43 @@ class RowChange:
     """The `diff` dimension held it against the agent."""
 
 
-def first_wrong_step(trial: GradedTrial) -> int | None:
+def _first_wrong_step(trial: GradedTrial) -> int | None:
     """The earliest step that a failed score cites. None if all that is wrong was left undone, or after an outage."""
     steps = [score["step"] for score in failures(trial) if score["step"] is not None]
     return min(steps, default=None) if trial["verdict"] == "fail" else None
 
 
 def timeline(replay: Replay, trial: GradedTrial) -> Iterator[Call | Message]:
-    first, failed = first_wrong_step(trial), failures(trial) if trial["verdict"] == "fail" else []
+    first, failed = _first_wrong_step(trial), failures(trial) if trial["verdict"] == "fail" else []
     said: dict[int, list[Message]] = {}
     for message in trial["messages"]:
         said.setdefault(min(message["after"], len(replay.turns)), []).append(message)
+    false_claims = [score for score in failed if score["dimension"] == "hand_over"]
     for place, turn in enumerate(replay.turns):
         yield from said.get(place, ())
         faults = [score for score in failed if turn.is_agents and score["step"] == turn.step]
-        yield Call(turn, faults, turn.is_agents and turn.step == first)
+        if replay.hand_overs and turn is replay.hand_overs[-1]:
+            yield Call(turn, false_claims, bool(false_claims) and first is None)
+        else:
+            yield Call(turn, faults, turn.is_agents and turn.step == first)
     yield from said.get(len(replay.turns), ())
+
+
+def left_undone(replay: Replay, trial: GradedTrial) -> list[Score]:
+    """The failed scores that stand under no call, and have no place of their own."""
+    elsewhere = ("wording", "hand_over") if replay.hand_overs else ("wording",)
+    failed = failures(trial) if trial["verdict"] == "fail" else []
+    return [score for score in failed if score["step"] is None and score["dimension"] not in elsewhere]
+
+
+def account(replay: Replay, trial: GradedTrial) -> list[Claim]:
+    """What the hand-over says, beside what happened. Empty if there was none."""
+    scores = [score for score in trial["scores"] if score["dimension"] == "hand_over"] if replay.hand_overs else []
+    return [Claim(s["subject"], _claimed(s["actual"]), _claimed(s["expected"]), s["passed"]) for s in scores]
+
+
+def _claimed(value: str | list[str] | None) -> str:
+    return value.replace("_", " ") if isinstance(value, str) else show(value) if value else "nothing"
 
 
 def row_changes(replay: Replay, trial: GradedTrial) -> Iterator[RowChange]:

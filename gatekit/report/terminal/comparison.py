@@ -8,16 +8,12 @@ from typing import Any
 from rich.console import Console
 from rich.table import Table
 
-from gatekit.model.problems import counted, listed
-from gatekit.report.figures import MISTAKE_WORDS, percent
+from gatekit.model.problems import counted
+from gatekit.report.comparison import chance, flaws_in_brief, from_and_to, moved, notes, outcome, shifts
+from gatekit.report.figures import FLAW_WORDS
 from gatekit.report.terminal.console import table, text
 
 _MOST_ROWS = 20
-_NOTES = {
-    "only_before": "Graded in the first run only, so left out",
-    "only_after": "Graded in the second run only, so left out",
-    "changed_inputs": "The scenario, workflow or documents differ between the runs",
-}
 
 
 def print_comparison(out: Console, comparison: Mapping[str, Any]) -> None:
@@ -26,23 +22,20 @@ def print_comparison(out: Console, comparison: Mapping[str, Any]) -> None:
         out.print(text(f"{side.title() + ':':<8}{run['folder']} ({run['agent']}). {run['verdict']}."))
     out.print()
     out.print(_shifts(comparison))
+    if comparison["flaws"]:
+        out.print()
+        out.print(_flaws(comparison["flaws"]))
     for key, style in (("regressed", "bold red"), ("improved", "green")):
         if changes := comparison[key]:
             out.print()
             out.print(_changes(key.title(), style, changes[:_MOST_ROWS]))
             if len(changes) > _MOST_ROWS:
                 out.print(f"and {len(changes) - _MOST_ROWS:,} more, which --json lists.")
-    for key, note in _NOTES.items():
-        if ids := comparison[key]:
-            more = [f"{len(ids) - _MOST_ROWS:,} more"] if len(ids) > _MOST_ROWS else []
-            out.print(text(f"\n{note}: {listed([*ids[:_MOST_ROWS], *more])}.", "yellow"))
-    worse, better = len(comparison["regressed"]), len(comparison["improved"])
-    counts = f"{worse:,} regressed, {better:,} improved and {comparison['unchanged']:,} did not change"
-    out.print(text(f"\nOf {counted(comparison['scenarios'], 'scenario')} in both runs, {counts}.", "bold"))
-    if worse or better:
-        p = comparison["p_value"]
-        reading = "Chance is unlikely to explain that" if p < 0.05 else "Chance alone could explain that"
-        out.print(f"{reading} (sign test, p {'< 0.001' if p < 0.001 else f'= {p:.3f}'}).")
+    for note in notes(comparison):
+        out.print(text(f"\n{note}", "yellow"))
+    out.print(text(f"\n{outcome(comparison)}.", "bold"))
+    for line in filter(None, (chance(comparison), *flaws_in_brief(comparison))):
+        out.print(text(line))
 
 
 def print_regraded(out: Console, trials: int, changed: Sequence[Mapping[str, Any]]) -> None:
@@ -54,13 +47,19 @@ def print_regraded(out: Console, trials: int, changed: Sequence[Mapping[str, Any
 
 
 def _shifts(comparison: Mapping[str, Any]) -> Table:
-    shifts = {f"pass^{k}": shift for k, shift in comparison["pass_hat_k"].items()} | comparison["dimensions"]
-    shifts |= {name: comparison[key] for key, (name, _) in MISTAKE_WORDS.items()}
     rows = table("", "Before", "After", "Change")
-    for name, shift in shifts.items():
-        if shift["change"] is not None:
-            points = f"{100 * shift['change']:+.1f} points" if shift["change"] else ""
-            rows.add_row(name, percent(shift["before"]), percent(shift["after"]), points)
+    for shift in shifts(comparison):
+        rows.add_row(shift.name, shift.before, shift.after, shift.points)
+    return rows
+
+
+def _flaws(flaws: Sequence[Mapping[str, Any]]) -> Table:
+    rows = table("Flaws that differ", *FLAW_WORDS.values())
+    for flaw in flaws[:_MOST_ROWS]:
+        cells = (text(from_and_to(flaw, name), ("dim", "green", "red")[moved(flaw, name)]) for name in FLAW_WORDS)
+        rows.add_row(text(flaw["flaw"]), *cells)
+    if len(flaws) > _MOST_ROWS:
+        rows.add_row(f"and {len(flaws) - _MOST_ROWS:,} more")
     return rows
 
 
@@ -71,5 +70,6 @@ def _changes(heading: str, style: str, changes: Sequence[Mapping[str, Any]]) -> 
     for change in changes:
         passed = (f"{change[side]['passed']}/{change[side]['graded']}" for side in ("before", "after"))
         why = [text(change["explanation"] or "")] if explained else []
-        rows.add_row(text(change["scenario"], style), *passed, ", ".join(change["dimensions"]), *why)
+        named = text(change["scenario"], style) + text("".join(f"\n{flaw}" for flaw in change["flaws"]), "dim")
+        rows.add_row(named, *passed, ", ".join(change["dimensions"]), *why)
     return rows

@@ -11,7 +11,7 @@ from rich.table import Table
 from rich.text import Text
 
 from gatekit.grading.rates import Count
-from gatekit.grading.records import DIMENSIONS, GradedTrial, failures
+from gatekit.grading.records import GradedTrial, failures
 from gatekit.grading.summary import ScenarioTally, Tally
 from gatekit.harness.runs.results import Results
 from gatekit.model.problems import counted
@@ -20,6 +20,7 @@ from gatekit.report.figures import (
     MISTAKE_WORDS,
     asides,
     deed,
+    dimensions_of,
     headline,
     pairs_headline,
     percent,
@@ -33,8 +34,6 @@ _MOST_ROWS = 40
 _MOST_EXPLAINED = 5
 _MOST_TAGS = 20
 _MOST_FAILURES = 5
-# These get a column only where some scenario has them.
-_OPTIONAL = ("hand_over", "wording")
 
 
 def print_run(out: Console, tally: Tally) -> None:
@@ -75,8 +74,7 @@ def run_json(results: Results, **more: object) -> Iterator[str]:
 
 
 def _grid(scenarios: Sequence[ScenarioTally]) -> Table:
-    asked = {name for each in scenarios for name in (*each.counts, *each.not_checked)}
-    dimensions = [name for name in DIMENSIONS if name in asked or name not in _OPTIONAL]
+    dimensions = dimensions_of(scenarios)
     grid = table("Scenario", "Verdict", *dimensions)
     for each in scenarios:
         ungraded = Text("error" if each.errors else "not played", "yellow")

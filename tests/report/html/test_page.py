@@ -76,7 +76,7 @@ def test_it_opens_on_the_verdict_and_leads_to_why_a_trial_failed(show):
     deciding = ["Our ref: J26-118        DNO ref: CONN-3380", "Number of inverters: 14"]
     assert trial.locator("mark").all_inner_texts() == deciding
     assert "released at step 4" in trial.locator(".graph figcaption").inner_text()
-    assert trial.locator(f'.graph rect[fill="{COLOURS["bad"][0]}"]').count() == 3
+    assert trial.locator(f'.graph rect[fill="{COLOURS["bad"][0]}"]').count() == trial.locator(".cross").count() == 3
     assert "open → satisfied" in trial.locator(".changes tr", has_text="COND-3308-01").inner_text()
 
     passed = follow(page, trial.locator(".siblings a.pass"))
@@ -147,7 +147,7 @@ def test_it_prints_the_verdict_and_each_scenarios_first_failure(show):
     page = show(*played([ONE_OF_TWO, NEAR_MISS], "reference", "foil"))
     pages = [" ".join(each.extract_text().split()) for each in PdfReader(io.BytesIO(page.pdf(format="A4"))).pages]
     assert "2 of 4 trials passed" in pages[0]
-    assert ["First wrong step" in text and "Rows that changed" in text for text in pages[-2:]] == [True, True]
+    assert ["".join(pages).count(words) for words in ("First wrong step", "Rows that changed")] == [2, 2]
 
 
 def test_a_phone_with_no_script_can_read_a_failure(show):
@@ -198,7 +198,7 @@ def test_trials_beyond_the_limit_are_owned_up_to_and_a_late_failure_is_kept(tmp_
     write_report(tmp_path / "report.html", scenarios, trials, agent="an officer")
     html = (tmp_path / "report.html").read_text(encoding="utf-8")
     assert "Counted here, but not set out step by step: 3 trials." in html
-    assert 'id="t1-6"' in html
+    assert f'id="trial-{ONE_OF_TWO.stem}-6"' in html
 
 
 def test_a_cases_quantity_is_shown_with_its_unit(tmp_path):

@@ -1,8 +1,9 @@
 "use strict";
 const byId = (id) => document.getElementById(id);
 
-// For each scenario, its groups of like trials: [anchor, verdict, label, pack].
+// For each scenario, the start of its anchors and its groups of like trials: [anchor, verdict, label, pack, runs].
 const scenarios = JSON.parse(byId("index").textContent);
+const groupsOf = new Map(scenarios);
 const rows = [...byId("grid").tBodies[0].rows];
 const words = rows.map((row) => row.cells[0].textContent.toLowerCase());
 const atATime = Number(byId("grid").dataset.rows);
@@ -43,20 +44,41 @@ function siblingLinks(groups, current) {
   return links;
 }
 
+// The trial that an address asks for, or the nearest thing to it, with a notice if that may not be what was meant.
+function asked(address) {
+  const old = /^t(\d+)-(\d+)$/.exec(address);
+  const named = /^(trial-.*)-(\d+)$/.exec(address);
+  if (!old && !named) return {};
+  const groups = old ? scenarios[old[1] - 1]?.[1] : groupsOf.get(named[1]);
+  if (!groups?.length) return { notice: "The trial that this link names is not in this report." };
+  const number = Number((old ?? named)[2]);
+  const group = groups.find((each) => each[4].some(([first, last]) => first <= number && number <= last));
+  if (!group) {
+    const notice = `Trial ${number} is not set out in this report. Here is another of the same scenario.`;
+    return { groups, group: groups[0], number: groups[0][4][0][0], notice };
+  }
+  const notice = old && "This link is from an older report. If the run has gone on since, it may have meant another trial.";
+  return { groups, group, number, notice };
+}
+
 async function route() {
-  const anchor = location.hash.slice(1);
-  const groups = scenarios[parseInt(anchor.slice(1), 10) - 1] ?? [];
-  const group = groups.find(([each]) => each === anchor);
+  const address = location.hash.slice(1);
+  const { groups, group, number, notice } = asked(address);
+  const anchor = group?.[0];
   if (group && !byId(anchor)) {
     // Escaped when the page was written, like the trials that are not packed.
     const html = await unpack(group[3], anchor);
-    if (location.hash.slice(1) !== anchor) return;
+    if (location.hash.slice(1) !== address) return;
     byId("opened").innerHTML = html;
   }
   document.querySelector(".trial.current")?.classList.remove("current");
   document.body.classList.toggle("reading", Boolean(group));
+  byId("notice").textContent = notice || "";
   if (group) {
     const trial = byId(anchor);
+    trial.querySelector(".number").textContent = number;
+    // Time and tokens are those of the group's first trial.
+    trial.querySelector(".spent").hidden = number !== group[4][0][0];
     trial.classList.add("current");
     trial.querySelector(".siblings").replaceChildren(siblingLinks(groups, anchor));
     trial.querySelector("[aria-current]").scrollIntoView({ block: "nearest" });
