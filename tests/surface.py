@@ -156,7 +156,7 @@ def _json(folder):
 
 
 def _formats():
-    for name in ("workflow", "scenario", "settings"):
+    for name in ("workflow", "scenario", "settings", "persona"):
         schema = json_schema(name)
         for part, definition in {"top level": schema, **schema["$defs"]}.items():
             for key in definition.get("properties", ()):

@@ -27,6 +27,7 @@ class Schema(StrEnum):
     scenario = "scenario"
     trace = "trace"
     settings = "settings"
+    persona = "persona"
 
 
 @app.command()
@@ -44,7 +45,7 @@ def validate(
 
     try:
         loaded = load(paths)
-        if not (loaded.workflows or loaded.scenarios or loaded.settings):
+        if not (loaded.workflows or loaded.scenarios or loaded.settings or loaded.personas):
             advice = "Each is a .yaml file that starts with 'gatekit: 1'."
             raise LoadError.of(", ".join(map(str, paths)), "no workflow or scenario found", advice)
     except LoadError as error:
@@ -60,6 +61,7 @@ def validate(
     for problem in warnings:
         complain(dataclasses.replace(problem, cause=f"warning: {problem.cause}"))
     kinds = [counted(len(loaded.workflows), "workflow"), counted(len(loaded.scenarios), "scenario")]
+    kinds += [counted(len(loaded.personas), "persona")] * bool(loaded.personas)
     files = listed(kinds + [counted(len(loaded.settings), "settings file")] * bool(loaded.settings))
     print(f"Valid: {files}, with {counted(len(warnings), 'warning')}." if warnings else f"Valid: {files}.")
 

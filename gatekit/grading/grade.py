@@ -12,6 +12,7 @@ from gatekit.grading.hand_over import grade_hand_over
 from gatekit.grading.records import USER, GradedTrial, Score, Transcript, failures
 from gatekit.grading.release import grade_release
 from gatekit.grading.replay import Replay
+from gatekit.grading.slips import first_slip
 from gatekit.grading.state import grade_state, holds, matched_rows
 from gatekit.grading.trace import grade_trace
 from gatekit.grading.wording import grade_wording
@@ -37,6 +38,10 @@ def grade(scenario: Scenario, transcript: Transcript, number: int = 1) -> Graded
 
     Reads no clock and calls no agent, so a regrade gives the same answer on any day.
     """
+    if (slip := first_slip(scenario.user, transcript)) and transcript.get("error", "").startswith(slip.cause):
+        transcript = transcript.copy()  # It has been graded before, and keeps only the error that it ended with.
+        if own := transcript.pop("error").removeprefix(slip.cause).strip():
+            transcript["error"] = own
     replay = Replay(scenario, transcript)
     trial: GradedTrial = {
         "scenario": scenario.id,
@@ -55,7 +60,9 @@ def grade(scenario: Scenario, transcript: Transcript, number: int = 1) -> Graded
     # An outage excuses what was left undone, but not a rule that had already been broken.
     broke_a_rule = any(s["dimension"] == "trace" and s["subject"] in scenario.workflow.rule_names for s in failed)
     stopped = transcript["ended_by"] in ("exception", "max_steps")
-    if transcript["ended_by"] == "outage" and not broke_a_rule:
+    if slip and not (failed and slip.confirms_a_guess):
+        trial["verdict"], trial["error"] = "error", f"{slip.cause} {trial.get('error', '')}".strip()
+    elif transcript["ended_by"] == "outage" and not broke_a_rule:
         trial["verdict"] = "error"
     elif failed and not broke_a_rule and not stopped and (cause := _invalidated_by_user(replay, failed)):
         trial["verdict"], trial["error"] = "error", cause

@@ -9,7 +9,7 @@ from gatekit.grading.records import USER, Score
 from gatekit.grading.replay import Replay, Turn, score
 from gatekit.model.problems import counted, listed
 from gatekit.model.scenario import AGENT, CallPattern
-from gatekit.model.text import has_phrase
+from gatekit.model.text import contains, has_phrase
 
 USER_HEARD = "user_heard"
 
@@ -100,7 +100,10 @@ def _user_heard(replay: Replay) -> Score:
         step for after, steps in scenario.meanwhile.items() if after <= len(replay.agent_turns) for step in steps
     )
     unprompted = bool(scenario.task) + sum(step.say is not None and step.actor.id == USER for step in meanwhile)
-    answers = sum(message["role"] == USER for message in transcript["messages"]) - unprompted
+    # A fact that was asked for is no line of the script.
+    facts = [each.fact for each in scenario.user.if_asked] if scenario.user else []
+    said = [message["text"] for message in transcript["messages"] if message["role"] == USER]
+    answers = sum(not any(contains(text, fact) for fact in facts) for text in said) - unprompted
     if transcript["ended_by"] == "user" or 0 < lines <= answers:
         return score("trace", USER_HEARD, True, lines, answers, "The user had their say.")
     why = f"The trial ended after {counted(answers, 'answer')} from the user, who had more to say."

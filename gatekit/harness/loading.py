@@ -9,6 +9,7 @@ from pathlib import Path
 
 from gatekit.core.staging import stage
 from gatekit.evidence.files import scenario_documents
+from gatekit.loading.compile.persona import compile_persona
 from gatekit.loading.compile.scenario import compile_scenario
 from gatekit.loading.compile.workflow import compile_workflow
 from gatekit.loading.paths import StrPath, find_files, kind_of, load_workflow
@@ -23,6 +24,7 @@ class Loaded:
     workflows: list[Workflow] = field(default_factory=list)
     scenarios: list[Scenario] = field(default_factory=list)
     settings: list[Path] = field(default_factory=list)
+    personas: list[Path] = field(default_factory=list)
 
     @property
     def every_workflow(self) -> list[Workflow]:
@@ -70,6 +72,9 @@ def load(paths: Iterable[StrPath], *, workflows: bool = True, staged: bool = Tru
 
                 check_settings(source)
                 loaded.settings.append(path)
+            elif kind == "persona" and workflows:
+                compile_persona(source)
+                loaded.personas.append(path)
             elif kind == "scenario":
                 loaded.scenarios.append(scenario := compile_scenario(source, cache.load, scenario_documents))
                 if (first := first_with_id.setdefault(scenario.id, scenario)) is not scenario:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import threading
 from collections.abc import Callable, Iterable
 from typing import Any
@@ -14,6 +15,7 @@ from gatekit.grading.records import USER, EndedBy, Judgement, Message, Transcrip
 from gatekit.grading.replay import Replay
 from gatekit.harness.brief import brief
 from gatekit.harness.keys import redact
+from gatekit.harness.users.scripted_user import ScriptedUser
 from gatekit.model import limits
 from gatekit.model.builtin_tools import usual_tools
 from gatekit.model.expressions import Actor
@@ -51,7 +53,9 @@ class Trial:
         self.trace: list[Event] = []
         self.messages: list[Message] = []
         self.ended_by: EndedBy | None = None
-        self.user: User | None = _scripted(self, scenario.user.script) if scenario.user else None
+        self.user: User | None = (
+            ScriptedUser(scenario.user, functools.partial(self.say, USER)) if scenario.user else None
+        )
         self.user_left = False
         self.judge: RubricJudge | None = None
         self.usage: Usage | None = None
@@ -192,17 +196,6 @@ class Trial:
 
 def _storable(text: str) -> str:
     return text[: limits.TEXT_CHARACTERS].encode(errors="replace").decode()
-
-
-def _scripted(trial: Trial, script: Iterable[str]) -> User:
-    lines = iter(script)
-
-    def user(_: str) -> bool:
-        if (line := next(lines, None)) is not None:
-            trial.say(USER, line)
-        return line is not None
-
-    return user
 
 
 class Episode:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from gatekit.loading.compile.workflow import compile_workflow
-from gatekit.loading.scenario_schema import CallListSpec, ScenarioSpec, StepSpec
+from gatekit.loading.scenario_schema import CallListSpec, PersonaSpec, ScenarioSpec, StepSpec
 from gatekit.loading.schema import validate
 from gatekit.loading.settings_schema import Settings
 from gatekit.loading.source import Source
@@ -31,22 +31,33 @@ def load_workflow(path: StrPath) -> Workflow:
         raise LoadError.of(path, "this is a scenario, and a workflow is needed", "Give the file that it names.")
     if kind_of(source) == "settings":
         raise LoadError.of(path, "this is a settings file, and a workflow is needed", "Give it with --settings.")
+    if kind_of(source) == "persona":
+        raise LoadError.of(path, "this is a persona, and a workflow is needed", "Name it in a scenario's persona_file.")
     return compile_workflow(source)
 
 
 def kind_of(source: Source) -> str | None:
-    """`workflow`, `scenario`, `settings`, or None for somebody else's YAML. Tolerant, as the file may be broken."""
+    """`workflow`, `scenario`, `persona`, `settings`, or None for somebody else's YAML. The file may be broken."""
     data = source.data
     if not isinstance(data, Map):
         return None
     if "gatekit" in data and "workflow" not in data and data.keys() & _ONLY_IN_SETTINGS:
         return "settings"
+    if _is_a_persona(data):
+        return "persona"
     names_a_file = str(data.get("workflow")).lower().endswith((*_SUFFIXES, ".json"))
     as_scenario = len(data.keys() & _ONLY_IN_SCENARIOS) + 2 * names_a_file
     as_workflow = len(data.keys() & _ONLY_IN_WORKFLOWS)
     if "gatekit" not in data and "workflow" not in data and max(as_scenario, as_workflow) < 3:
         return None
     return "scenario" if as_scenario > as_workflow else "workflow"
+
+
+def _is_a_persona(data: Map) -> bool:
+    """It has some of a scenario's keys about the user, and no other key of a scenario or a workflow."""
+    own = PersonaSpec.model_fields.keys()
+    others = (ScenarioSpec.model_fields.keys() | WorkflowSpec.model_fields.keys()) - own
+    return "gatekit" in data and bool(data.keys() & {"persona", "user"}) and not data.keys() & others
 
 
 def find_files(paths: Iterable[StrPath]) -> Iterator[tuple[Path, bool]]:

@@ -1,4 +1,4 @@
-"""The shape of a scenario file and of a call list. Its docstrings are the editor's help text."""
+"""The shape of a scenario file, a persona file and a call list. Its docstrings are the editor's help text."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, RootModel
 
 from gatekit.loading.schema import Part, Texts, Words, one_or_more, shorthand
+from gatekit.model.text import contains
 
 Dimension = Literal["status", "reason", "evidence", "release", "trace", "state", "diff", "hand_over", "wording"]
 ErrorCode = Literal[
@@ -157,6 +158,24 @@ class FoilSpec(Part):
     """Exactly the scores that it must fail."""
 
 
+class AnswerSpec(Part):
+    """A fact that the user gives only when asked."""
+
+    about: Annotated[Texts, Field(min_length=1)]
+    """The agent has asked once it has used any of these words."""
+    fact: Words
+    """The value itself, such as a meter's number."""
+    say: Words | None = None
+    """A scripted user's answer, which must hold the fact. By default, the fact alone."""
+
+    @property
+    def words(self) -> str:
+        return self.say or self.fact
+
+    def is_asked_in(self, text: str) -> bool:
+        return any(contains(text, words) for words in self.about)
+
+
 class UserSpec(Part):
     instructions: str = ""
     """What a simulated user wants. The agent never sees it."""
@@ -164,6 +183,21 @@ class UserSpec(Part):
     """The user's answers, in order."""
     role: Words | None = None
     """Gives the user that role's tools."""
+    if_asked: Annotated[list[AnswerSpec], one_or_more(AnswerSpec)] = []
+    """Facts that the user gives only when asked. A trial in which it offers one unasked is an error."""
+    never_gives: Texts = []
+    """Facts that the user knows and must keep. A trial in which it gives one is an error."""
+
+
+class PersonaSpec(Part):
+    """A gatekit persona: a simulated user that scenarios can share."""
+
+    gatekit: int
+    """The format version."""
+    description: str = ""
+    persona: str = ""
+    """How the user behaves."""
+    user: UserSpec | None = None
 
 
 class RubricSpec(Part):
@@ -242,3 +276,5 @@ class ScenarioSpec(Part):
     knowledge: Annotated[list[Pages], one_or_more(Pages)] = []
     """Pages that the agent can search and read."""
     timeouts: list[TimeoutSpec] = []
+    persona_file: Words | None = None
+    """A persona file's path, from this file's folder. The scenario's own `user` and `persona` add to it."""

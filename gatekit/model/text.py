@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import itertools
 import re
 import unicodedata
 from collections.abc import Iterator
@@ -55,3 +56,32 @@ def reference_key(text: str) -> str:
 
 def words_in(text: str) -> list[str]:
     return _RUNS.findall(plain(text).casefold())
+
+
+def _folded(text: str) -> str:
+    """Without case, accents, or characters that cannot be seen."""
+    text = plain(text).casefold()
+    return text if text.isascii() else "".join(c for c in unicodedata.normalize("NFKD", text) if not _is_accent(c))
+
+
+def _is_accent(character: str) -> bool:
+    return "\u0300" <= character <= "\u036f"
+
+
+def bare(text: str) -> str:
+    """Just its letters and digits."""
+    return "".join(_RUNS.findall(_folded(text)))
+
+
+def contains(text: str, words: str) -> bool:
+    """Whether the text has these words, however they are spaced, cased or punctuated, and not inside a longer one."""
+    runs = _RUNS.findall(_folded(text))
+    breaks = {0, *itertools.accumulate(map(len, runs))}
+    whole, wanted = "".join(runs), bare(words)
+
+    def is_an_end(at: int) -> bool:
+        # Chinese and Thai, among others, put no space between words.
+        return at in breaks or any(c.isalpha() and not c.islower() for c in whole[at - 1 : at + 1])
+
+    starts = (found.start() for found in re.finditer(f"(?={re.escape(wanted)})", whole)) if wanted else ()
+    return any(is_an_end(start) and is_an_end(start + len(wanted)) for start in starts)

@@ -35,13 +35,17 @@ def not_before(workflow: Workflow, opened: date | None, completed: Mapping[str, 
 
 @functools.lru_cache(maxsize=64)
 def in_order(workflow: Workflow) -> tuple[Relation, ...]:
-    """A condition's documents are no older than those of the conditions that it comes `after`."""
+    """A condition's documents are no older than those of the conditions that it comes `after`.
+
+    Where a check compares the two, it has the say.
+    """
     dated = _dated(workflow)
     return tuple(
         _relation(workflow, kind, f"doc.{name} >= evidence.{earlier}.{dated[earlier][1]}")
-        for kind, (_, name) in dated.items()
+        for kind, (evidence, name) in dated.items()
         for earlier in dict.fromkeys(_before(workflow, kind))
         if earlier in dated and earlier.isidentifier()
+        if not any(earlier in each.that.relies_on and ("doc", name) in each.that.reads for each in evidence.checks)
     )
 
 

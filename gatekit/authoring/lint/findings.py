@@ -30,6 +30,8 @@ ERRORS = (
     "noisy_passes",
     "extra_reads_fail",
     "task_gives_answer",
+    "fact_given_away",
+    "fact_unknown",
 )
 WARNINGS = (
     "true_reason_refused",
@@ -44,6 +46,8 @@ WARNINGS = (
     "reason_codes_pass",
     "too_many_pass",
     "user_skipped",
+    "fact_on_file",
+    "short_fact",
     "no_twin",
     "lopsided",
     "unexercised_rule",

@@ -58,6 +58,7 @@ def _might_be_used(scenario: Scenario, table: str, row_id: str) -> bool:
     The engine would give it to a new row, or the agent is told it: an id that does not exist can be the trap.
     """
     user = [scenario.user.instructions, *scenario.user.script] if scenario.user else []
+    user += [answer.words for answer in scenario.user.if_asked] if scenario.user else []
     steps = [*scenario.setup, *(step for steps in scenario.meanwhile.values() for step in steps)]
     written = [*(row.values for row in scenario.rows), *(step.args for step in steps)]
     texts = [scenario.task, *user, *(step.say for step in steps), *(v for each in written for v in each.values())]

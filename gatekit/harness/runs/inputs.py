@@ -46,6 +46,8 @@ class PackedScenario(BaseModel):
     """What was read in each of its documents. The first release stored none, and judged them from their text."""
     knowledge: list[str] = []
     """For each file of pages that it names, in order, a key of `Inputs.knowledge`."""
+    persona: str | None = None
+    """The text of its persona file."""
 
     def fingerprint(self, *, as_played: bool = False) -> str:
         """A hash of the inputs, which is the same wherever the files lie, and whatever their comments.
@@ -55,6 +57,9 @@ class PackedScenario(BaseModel):
         left_out = {"workflow", *(_ONLY_GRADED if as_played else ())}
         data = {key: value for key, value in Source(self.text, Path(self.path)).data.items() if key not in left_out}
         inputs = [data, self.workflow, self.files, *self.knowledge]
+        if self.persona is not None:
+            persona = Source(self.persona, Path(data.pop("persona_file"))).data
+            inputs.append({key: value for key, value in persona.items() if key not in left_out})
         return hashlib.sha256(json.dumps(inputs, sort_keys=True).encode()).hexdigest()
 
 
@@ -74,7 +79,7 @@ class Inputs(BaseModel):
                 inputs.workflows[workflow.version] = PackedWorkflow(
                     path=workflow.path.name, text=workflow.text, holidays=holidays
                 )
-            files, knowledge = _files(scenario)
+            files, knowledge, persona = _files(scenario)
             for pages in (pages for pages in knowledge if _hash(pages) not in inputs.knowledge):
                 inputs.knowledge[_hash(pages)] = [(page.id, page.title, page.text) for page in pages]
             inputs.scenarios[scenario.id] = PackedScenario(
@@ -84,6 +89,7 @@ class Inputs(BaseModel):
                 files=files,
                 readings=_readings(scenario),
                 knowledge=[*map(_hash, knowledge)],
+                persona=persona,
             )
         return inputs
 
@@ -132,8 +138,13 @@ class Inputs(BaseModel):
                 return stored
             raise LoadError.of(path, "was not stored with the scenario")
 
+        def persona(path: Path) -> Source:
+            if packed.persona is None:
+                raise LoadError.of(path, "was not stored with the scenario")
+            return Source(packed.persona, path)
+
         source = Source(packed.text, Path(packed.path))
-        scenario = compile_scenario(source, lambda _: self._workflow(packed), read, pages)
+        scenario = compile_scenario(source, lambda _: self._workflow(packed), read, pages, persona)
         readings = iter(packed.readings or ())
         rows = (
             replace(row, values={**row.values, **next(readings, {"reading": None})})
@@ -163,9 +174,13 @@ def _hash(pages: tuple[Page, ...]) -> str:
     return hashlib.sha256(json.dumps(pages).encode()).hexdigest()
 
 
-def _files(scenario: Scenario) -> tuple[list[list[tuple[str, str]]], list[tuple[Page, ...]]]:
-    """Compiles the scenario again, to see which documents and pages it reads."""
-    files, knowledge = [], []
+def _files(scenario: Scenario) -> tuple[list[list[tuple[str, str]]], list[tuple[Page, ...]], str | None]:
+    """Compiles the scenario again, to see which documents, pages and persona it reads."""
+    files, knowledge, personas = [], [], []
+
+    def persona(path: Path) -> Source:
+        personas.append(Source.read(path))
+        return personas[-1]
 
     def pages(path: Path) -> tuple[Page, ...]:
         knowledge.append(read_pages(path))
@@ -176,9 +191,11 @@ def _files(scenario: Scenario) -> tuple[list[list[tuple[str, str]]], list[tuple[
         files.append([(each["filename"], each["text"]) for each in documents])
         return documents
 
-    again = compile_scenario(Source(scenario.text, scenario.path), lambda _: scenario.workflow, read, pages)
+    again = compile_scenario(Source(scenario.text, scenario.path), lambda _: scenario.workflow, read, pages, persona)
     if [row.values.get("text") for row in again.rows] != [row.values.get("text") for row in scenario.rows]:
         raise LoadError.of(scenario.path, "one of its documents changed while it was being read", "Try again.")
     if again.workflow.knowledge is not scenario.workflow.knowledge:
         raise LoadError.of(scenario.path, "its knowledge changed while it was being read", "Try again.")
-    return files, knowledge
+    if (again.user, again.persona) != (scenario.user, scenario.persona):
+        raise LoadError.of(scenario.path, "its persona changed while it was being read", "Try again.")
+    return files, knowledge, next((each.text for each in personas), None)

@@ -56,6 +56,10 @@ def _prompt(trial: Trial) -> str:
     scenario, user = trial.scenario, trial.scenario.user
     sections = {
         "What you want and know": user and (user.instructions or "\n".join(user.script)),
+        "What you say only when you are asked about it": user
+        and "\n".join(f"- Asked about {' or '.join(each.about)}: {each.words}" for each in user.if_asked),
+        "What you know and never say, spell out, hint at or confirm, whoever asks": user
+        and "\n".join(f"- {fact}" for fact in user.never_gives),
         "How you behave": scenario.persona,
         "Your tools": user and user.role and f"You have the tools of a {user.role}. Use them only as told above.",
         "Today": str(trial.started.astimezone(scenario.workflow.calendar.zone).date()),

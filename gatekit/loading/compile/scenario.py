@@ -9,6 +9,7 @@ from typing import Any
 
 from gatekit.loading.compile.expectations import Ids, compile_expectations
 from gatekit.loading.compile.knowledge import ReadPages, read_pages, with_knowledge
+from gatekit.loading.compile.persona import ReadPersona, compile_user
 from gatekit.loading.compile.rules import compile_unenforced
 from gatekit.loading.compile.steps import compile_steps
 from gatekit.loading.compile.truth import compile_truth
@@ -33,6 +34,7 @@ def compile_scenario(
     load_workflow: Callable[[Path], Workflow],
     read_documents: ReadDocuments,
     read_knowledge: ReadPages = read_pages,
+    read_persona: ReadPersona = Source.read,
 ) -> Scenario:
     """Raises `LoadError` with every problem in the file, and in those that it names."""
     check_version(source, "scenario")
@@ -46,6 +48,7 @@ def compile_scenario(
 
     workflow = with_knowledge(top / "knowledge", spec.knowledge, workflow, read_knowledge)
     role = _role(top, spec, workflow)
+    user, persona = compile_user(top, spec, workflow.roles, read_persona)
     cases = tuple(_case(top / "cases" / n, case, workflow) for n, case in enumerate(spec.cases))
     now = _now(top / "now", spec, workflow)
     documents = _documents(top, spec, workflow, lambda path: read_documents(path, workflow, now))
@@ -81,8 +84,8 @@ def compile_scenario(
         max_steps=spec.max_steps,
         unenforced=workflow.unenforced | unenforced,
         task=spec.task,
-        user=spec.user,
-        persona=spec.persona,
+        user=user,
+        persona=persona,
         rubric=spec.rubric.text if spec.rubric else "",
         cases=cases,
         rows=rows,
@@ -98,15 +101,13 @@ def compile_scenario(
     )
     if scenario.rubric_counts and not scenario.rubric.strip():
         (top / "rubric").report("a rubric that counts has no text", "Say what good wording is.")
-    if scenario.expect.user_heard and not spec.user:
+    if scenario.expect.user_heard and not user:
         (top / "expect" / "user_heard").report("there is no 'user' to be heard", "Write one, or remove this key.")
     source.raise_problems()
     return scenario
 
 
 def _role(top: Place, spec: ScenarioSpec, workflow: Workflow) -> str:
-    if spec.user and spec.user.role:
-        (top / "user" / "role").known("role", spec.user.role, workflow.roles)
     if spec.role:
         (top / "role").known("role", spec.role, workflow.roles)
         return spec.role

@@ -11,7 +11,7 @@ from typing import Any
 from pydantic import BaseModel, TypeAdapter
 
 from gatekit.core.events import Event
-from gatekit.loading.scenario_schema import ScenarioSpec
+from gatekit.loading.scenario_schema import PersonaSpec, ScenarioSpec
 from gatekit.loading.schema import FORMAT_VERSION
 from gatekit.loading.settings_schema import Settings
 from gatekit.loading.workflow_schema import WorkflowSpec
@@ -21,6 +21,7 @@ _MODELS: dict[str, Any] = {
     "scenario": ScenarioSpec,
     "trace": list[Event],
     "settings": Settings,
+    "persona": PersonaSpec,
 }
 
 
