@@ -76,7 +76,10 @@ class Figures(NamedTuple):
 
 
 class _Test(NamedTuple):
-    """One filter in SQL: the cases that meet it, and whether the case of the entry `e` does."""
+    """One filter in SQL: the cases that meet it, and whether the case of the entry `e` does.
+
+    `holds` is no EXISTS, which PostgreSQL would turn into a join that starts from every case.
+    """
 
     cases: str
     holds: str
@@ -264,11 +267,9 @@ class Caseload:
 
 def _on_list(name: str, before: str | None = None) -> _Test:
     """`before` limits the rank."""
-    where, values = ("list = ?", [name]) if before is None else ("list = ? AND rank < ?", [name, before])
-    rows = f"FROM gatekit_index_lists WHERE {where}"
-    return _Test(
-        f"SELECT n {rows}", f"EXISTS (SELECT 1 {rows.replace('rank', _unindexed('rank'))} AND n = e.n)", values
-    )
+    where, values = ("list = ?", [name]) if before is None else ("list = ? AND {} < ?", [name, before])
+    holds = f"(SELECT 1 FROM gatekit_index_lists WHERE {where.format(_unindexed('rank'))} AND n = e.n LIMIT 1) = 1"
+    return _Test(f"SELECT n FROM gatekit_index_lists WHERE {where.format('rank')}", holds, values)
 
 
 def _unindexed(column: str) -> str:
@@ -280,7 +281,7 @@ def _holding(phrases: Sequence[str]) -> _Test:
     """An index of trigrams knows nothing of a phrase that is shorter than one."""
     scanned = f"{_unindexed('words')} LIKE ?"
     indexed = " AND ".join("words LIKE ?" if len(each) >= _TRIGRAM else scanned for each in phrases)
-    holds = f"EXISTS (SELECT 1 FROM {TEXT_TABLE} WHERE {' AND '.join([scanned] * len(phrases))} AND rowid = e.n)"
+    holds = f"(SELECT 1 FROM {TEXT_TABLE} WHERE {' AND '.join([scanned] * len(phrases))} AND rowid = e.n) = 1"
     return _Test(f"SELECT rowid FROM {TEXT_TABLE} WHERE {indexed}", holds, [f"%{each}%" for each in phrases])
 
 

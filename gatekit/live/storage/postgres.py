@@ -26,7 +26,8 @@ _CONNECTION = {"connect_timeout": "10", "application_name": "gatekit", "keepaliv
 _SESSION = "SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'"
 # The index's queries are written to use its indexes, and a plan made for one search does not suit another.
 _INDEX_SESSION = (
-    "SET synchronous_commit = off; SET enable_seqscan = off; SET plan_cache_mode = force_custom_plan; SET jit = off"
+    "SET synchronous_commit = off; SET enable_seqscan = off; SET enable_sort = off;"
+    " SET max_parallel_workers_per_gather = 0; SET plan_cache_mode = force_custom_plan; SET jit = off"
 )
 # Each statement after the lock sees all that the last writer committed, whatever the server's default isolation.
 # A writer that hangs is cut off, so that it cannot hold every other server up.
