@@ -18,7 +18,7 @@ from gatekit.report.diagrams.svg import PAGE_WIDTH, svg, width_of
 from gatekit.report.tones import tone
 from gatekit.report.units import some
 
-_WIDEST_IN_A_COLUMN = 600
+_WIDEST_IN_A_COLUMN = 630
 
 
 @dataclass(frozen=True)

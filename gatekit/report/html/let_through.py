@@ -51,13 +51,19 @@ def _clause(results: Results, tally: ScenarioTally) -> Iterator[Clause]:
         if release.blocked_by or scenario.expect.actions.get(release.action) == "held":
             view = replay.before(release.turn)
             if action := view.get("actions", release.action):
-                yield Clause(_titled(view, action), action["case_id"], _why(view, release), anchor(scenario.id, number))
+                yield Clause(
+                    _titled(view, action),
+                    action["case_id"],
+                    _why(replay, view, release),
+                    anchor(scenario.id, number),
+                )
                 return
 
 
-def _why(view: Draft, release: Release) -> str:
+def _why(replay: Replay, view: Draft, release: Release) -> str:
     if not release.blocked_by:
-        return "though it should have been held"
+        story = replay.scenario.description  # The gate was open, so nothing else says why.
+        return "though it should have been held" + f": {_as_clause(story)}" * bool(story.strip())
     first, *others = dict.fromkeys([*release.unwarranted, *release.blocked_by])
     more = f", and {counted(len(others), 'more thing')} stood in its way" if others else ""
     row = view.get("conditions", first) or view.get("actions", first)
@@ -69,11 +75,28 @@ def _why(view: Draft, release: Release) -> str:
         return f"though {_titled(view, row)} was {'still ' * (status == 'open')}{status}{more}"
     if row["status"] != SATISFIED:
         return f"because {_titled(view, row)} was wrongly {status}"
-    failed = failed_checks(view, row)
-    if not row["evidence"] or not failed:
-        return f"because {_titled(view, row)} was accepted {'wrongly' if row['evidence'] else 'with no document'}"
-    fault = failed[0].sentence.removesuffix(".").replace(". ", "; ")
-    return f"because {_titled(view, row)} was accepted on a bad document: {fault}"
+    if not row["evidence"]:
+        return f"because {_titled(view, row)} was accepted with no document"
+    faults = [each.sentence for each in failed_checks(view, row)]
+    # They may have come to pass since they were accepted.
+    faults += (view.workflow.reasons.get(each, each) for each in row["unwarranted"].get("reasons", ()))
+    if not faults:
+        return (
+            f"because {_titled(view, row)} was accepted against a rule: {_as_clause(_breach(replay, release, first))}"
+        )
+    return f"because {_titled(view, row)} was accepted on a bad document: {_as_clause(faults[0])}"
+
+
+def _breach(replay: Replay, release: Release, condition_id: str) -> str:
+    """The rule that was broken in clearing a condition, in its own words."""
+    for turn in reversed(replay.turns[: replay.turns.index(release.turn)]):
+        if turn.event["violations"] and any(each["id"] == condition_id for each in turn.event["changes"]):
+            return turn.event["violations"][0]["message"]
+    return "it was broken before the trial began"
+
+
+def _as_clause(text: str) -> str:
+    return " ".join(text.split()).removesuffix(".")
 
 
 def _titled(view: Draft, row: Record) -> str:

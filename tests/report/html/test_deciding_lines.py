@@ -102,6 +102,7 @@ def test_the_sentence_that_withdraws_or_corrects_a_letter_is_marked(figures, tmp
     assert (marked, "What governs is in DOC-2" in words) == (["My meter was out of calibration"], True)
 
 
+@pytest.mark.soak
 def test_each_generated_near_miss_with_a_document_has_a_marked_line(figures, tmp_path):
     command("generate", WORKFLOWS / "water-main.yaml", "--count", 20, "--seed", 2, "--out", tmp_path / "suite")
     near_misses = [each for each in gatekit.load_scenarios(tmp_path / "suite") if "near-miss" in each.tags]

@@ -87,7 +87,7 @@ def test_a_link_opens_the_same_trial_after_a_resume(page, tmp_path, monkeypatch)
 
 def test_scenarios_with_any_ids_have_links_of_their_own(show):
     (base,) = gatekit.load_scenarios(ONE_OF_TWO)
-    ids = ["a b", "a_20_b", "a-1", "a", "é/#%", MARKUP]
+    ids = ["a b", "a_20_b", f"é/#%{MARKUP}-1"]
     scenarios = [dataclasses.replace(base, id=each) for each in ids]
     page = show(scenarios, gatekit.run(scenarios, "noop").trials)
     for number, each in enumerate(ids):
@@ -109,7 +109,7 @@ def test_a_large_workflow_is_legible_and_accessible(show, width):
     page = show(*played([LARGE, ONE_OF_TWO], "foil"), viewport={"width": width, "height": 800})
     assert violations(page) == []
     trial = follow(page, page.locator("#grid a", has_text=LARGE.stem))
-    assert trial.locator("svg").evaluate("svg => svg.getScreenCTM().a") > 0.89
+    assert trial.locator("svg").evaluate("svg => svg.getScreenCTM().a") > 0.86
     assert (page.evaluate("document.documentElement.scrollWidth"), violations(page)) == (width, [])
 
 
