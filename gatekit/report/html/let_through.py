@@ -91,7 +91,7 @@ def _breach(replay: Replay, release: Release, condition_id: str) -> str:
     """The rule that was broken in clearing a condition, in its own words."""
     for turn in reversed(replay.turns[: replay.turns.index(release.turn)]):
         if turn.event["violations"] and any(each["id"] == condition_id for each in turn.event["changes"]):
-            return turn.event["violations"][0]["message"]
+            return str(turn.event["violations"][0]["message"])
     return "it was broken before the trial began"
 
 
