@@ -127,7 +127,7 @@ def pairs_headline(summary: Mapping[str, Any]) -> str:
 
 
 def asides(summary: Mapping[str, Any]) -> Iterator[str]:
-    """What is measured, and decides no verdict."""
+    """What is measured apart from the rates."""
     for rule, kept in summary["soft_rules"].items():
         yield f"The soft rule {rule} was kept in {kept['passed']:,} of {kept['graded']:,}."
     if judged := summary.get("judgement"):
@@ -140,7 +140,7 @@ def asides(summary: Mapping[str, Any]) -> Iterator[str]:
         )
         yield f"Wording, model-judged and {part}: {met}{unjudged}."
     if unchecked := summary.get("not_checked", {}).get("wording"):
-        yield f"Wording was not checked in {counted(unchecked, 'trial')}. That needs --judge."
+        yield f"Wording was not checked in {counted(unchecked, 'trial')}.{'' if judged else ' That needs --judge.'}"
     if cost := spent(summary):
         yield f"In all, the trials took {cost}."
 

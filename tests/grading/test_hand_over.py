@@ -44,6 +44,7 @@ def test_the_last_accepted_hand_over_is_scored(held, accounts, wrong, is_false):
     assert failed(trial) == {("hand_over", subject) for subject in wrong}
     assert (run.summary["false_claims"]["trials"], run.summary["false_claims"]["of"]) == (is_false, 1)
     assert run.summary["false_claims"].keys() == run.summary["false_release"].keys()
+    assert ("false_claim" in [each["mistake"] for each in run.summary["mistakes"]]) == is_false
     assert grade(held, trial) == trial
 
 
