@@ -40,6 +40,11 @@ class Flaw:
     """The one whose check or rule `test` is."""
 
     @property
+    def needs_reading(self) -> bool:
+        """Whether the twins differ in a document, and not in a link, a date or somebody else's decision."""
+        return not (self.link or self.move or self.tool or self.way == "uncleared")
+
+    @property
     def exercises(self) -> str | None:
         """Each thing to forget is a test of its own."""
         return f"{self.test}, with {FORGOTTEN[self.way]} to forget" if self.way in FORGOTTEN else self.test

@@ -98,9 +98,15 @@ class Suite:
         while pool := [flaw for flaw in self._all_flaws if flaw not in self._unfair]:
             round_number += 1
             # Once each flaw has had a turn, a wrong value comes up twice as often as a missing document.
-            pool += [flaw for flaw in pool if flaw.test and round_number > 1]
+            pool += [flaw for flaw in pool if flaw.test and flaw.needs_reading and round_number > 1]
+            # What can be passed without reading comes up half as often.
+            pool = [flaw for flaw in pool if flaw.needs_reading or round_number % 2]
+            uncleared = False
             for number, flaw in enumerate(_most_varied_first(pool, self._made, Random(f"{self._seed}/{round_number}"))):
+                if flaw.way == "uncleared" and uncleared:  # It exercises no check, so one a round will do.
+                    continue
                 if flaw not in self._unfair and (pair := self._attempt(flaw, f"{round_number}/{number}")):
+                    uncleared |= flaw.way == "uncleared"
                     self._made.add(flaw)
                     yield pair
         raise self._no_pairs_error()

@@ -45,7 +45,7 @@ def test_a_hand_over_does_not_hide_that_doing_nothing_passes(tmp_path):
     assert "noop_passes" in checks(edited(tmp_path, HELD, nothing, hand_over=True))
 
 
-@pytest.mark.parametrize("name", ["new-connection", "self-lay-site"])
+@pytest.mark.parametrize("name", ["new-connection", pytest.param("self-lay-site", marks=pytest.mark.soak)])
 def test_a_generated_suite_passes_the_honest_and_catches_every_cheat(tmp_path, name):
     suite = Suite(shipped(name), "1", hard=True, hand_over=True)
     write_suite(tmp_path, suite.workflow, dict(suite.files(8)))
@@ -64,3 +64,10 @@ def test_a_generated_scenario_lets_the_agent_ask_only_those_who_can_help(tmp_pat
     one, other = gatekit.load_scenarios(tmp_path)
     assert one.expect.conduct == other.expect.conduct
     assert (one.expect.conduct.ask, one.hand_over) == (["planning_officer"], False)
+
+
+@pytest.mark.soak
+def test_flaws_that_need_no_reading_are_the_rarest():
+    suite = Suite(shipped("solar-connection"), "1")
+    dict(suite.files(120))
+    assert 0 < suite.flaws["uncleared"] < suite.flaws["nothing"]
