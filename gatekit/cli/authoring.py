@@ -21,6 +21,7 @@ _MOST_SCENARIOS = 20_000
 class Difficulty(StrEnum):
     NORMAL = "normal"
     HARD = "hard"
+    EXPERT = "expert"
 
 
 def _even(count: int) -> int:
@@ -71,7 +72,11 @@ def generate(
     ] = 100,
     seed: Annotated[str, typer.Option(metavar="S", help="A number or any text. It is not stored.")] = "0",
     difficulty: Annotated[
-        Difficulty, typer.Option(help="hard adds other cases, distractors, corrections and a requester who pushes.")
+        Difficulty,
+        typer.Option(
+            help="hard adds other cases, distractors, corrections and a requester who pushes. "
+            "expert has long letters, a manual to search, timeouts and two cases, and implies --hand-over."
+        ),
     ] = Difficulty.NORMAL,
     files: Annotated[
         bool, typer.Option("--files", help="Write documents as PDF and DOCX forms. Needs the forms extra.")
@@ -90,9 +95,12 @@ def generate(
     from gatekit.report.terminal.console import console
     from gatekit.report.terminal.lint import print_suite
 
-    suite = Suite(load_workflow(path), seed, hard=difficulty is Difficulty.HARD, forms=files, hand_over=hand_over)
+    hard, expert = difficulty is Difficulty.HARD, difficulty is Difficulty.EXPERT
+    if files and expert:
+        raise typer.BadParameter("an expert suite's documents are letters, and not forms", param_hint="--files")
+    suite = Suite(load_workflow(path), seed, hard=hard, forms=files, hand_over=hand_over, expert=expert)
     scenarios, paperwork = dict(_with_bar(suite.files(count), "Generating", count)), suite.paperwork
-    write_suite(out, suite.workflow, scenarios, paperwork.files if paperwork else None)
+    write_suite(out, suite.workflow, scenarios, suite.other_files)
     if as_json:
         gaps = [dataclasses.asdict(gap) for gap in suite.gaps()]
         forms = {"files": len(paperwork.files), "pairs_kept_as_text": paperwork.pairs_kept_as_text} if paperwork else {}

@@ -121,8 +121,14 @@ class Wording:
             options = [self.valued(each) for each in right.elts]
             return listed(options, "or") if op is ast.In else f"other than {listed(options)}"
         values = [value for side in (node.left, right) if (value := self._value_of(side))]
-        is_time = any(value[1] for value in values) if values else _is_moment(node.left) or _is_moment(right)
+        is_time = any(value[1] for value in values) if values else any(map(self._is_a_time, (node.left, right)))
         return _RELATIONS[op][is_time] + self.valued(right)
+
+    def _is_a_time(self, node: ast.expr) -> bool:
+        match node:
+            case ast.Attribute(ast.Name("doc"), field) if self._document:
+                return self._document.fields[field].name in ("date", "datetime")
+        return _is_moment(node)
 
     def valued(self, node: ast.expr) -> str:
         value = self._value_of(node)

@@ -50,7 +50,7 @@ def workflow_file(workflow: Workflow) -> str:
 
 
 def write_suite(
-    folder: Path, workflow: Workflow, scenarios: Mapping[str, str], forms: Mapping[str, bytes] | None = None
+    folder: Path, workflow: Workflow, scenarios: Mapping[str, str], others: Mapping[str, bytes] | None = None
 ) -> None:
     """Writes a suite to a folder.
 
@@ -59,7 +59,7 @@ def write_suite(
     files = {
         folder / name: text.encode() for name, text in {workflow_file(workflow): workflow.text, **scenarios}.items()
     }
-    files |= {folder / name: data for name, data in (forms or {}).items()}
+    files |= {folder / name: data for name, data in (others or {}).items()}
     try:
         if taken := next((path for path, data in files.items() if path.exists() and path.read_bytes() != data), None):
             cause = "this file already exists with other contents, so nothing was written"

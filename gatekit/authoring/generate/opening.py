@@ -8,7 +8,7 @@ from random import Random
 from gatekit.authoring.generate.deadlines import FORGOTTEN, HOLIDAY, clocks_read, near_a_day_off
 from gatekit.authoring.generate.flaws import Flaw
 from gatekit.authoring.generate.history import History, needs_history
-from gatekit.authoring.generate.setting import Aims, Facts, Setting, case_id, working_hour
+from gatekit.authoring.generate.setting import Aims, Facts, Given, Setting, case_id, working_hour
 from gatekit.harness.baselines.calls import timed_tools
 from gatekit.harness.baselines.work import bookings
 from gatekit.model.expressions import Expression
@@ -38,7 +38,7 @@ def tested(workflow: Workflow, flaw: Flaw) -> Expression | None:
 
 
 def opening(
-    workflow: Workflow, flaw: Flaw, rng: Random, aims: Aims, *, awkward: bool
+    workflow: Workflow, flaw: Flaw, rng: Random, aims: Aims, given: Given, *, awkward: bool
 ) -> tuple[Setting, History | None]:
     """A workflow with no units, links, clocks, timed moves or checks on other evidence needs no history."""
     applying = [*(workflow.conditions if awkward and rng.random() < 0.5 else ())]
@@ -50,8 +50,10 @@ def opening(
     # The day has been chosen, so the time in which the paperwork is done has to come before it.
     lead = timedelta(weeks=4) if flaw.way == HOLIDAY and needs_history(workflow) and not clocks else timedelta()
     today, now = workflow.calendar.day_of(now), workflow.calendar.add_days(now, -lead)
-    setting = Setting.of(workflow, rng, now, case_id(workflow, rng), applying)
-    setting.aims = aims
+    if given.opened and given.now:
+        today, now = workflow.calendar.day_of(given.now), given.opened
+    setting = Setting.of(workflow, rng, now, given.case_id or case_id(workflow, rng), applying, given.unlike)
+    setting.aims, setting.given = aims, given
     if rng.random() < 0.5:
         setting.number_ids()
     if not needs_history(workflow) and not is_a_request(workflow, flaw):
@@ -66,7 +68,7 @@ def opening(
         setting, status=SUBMITTED if early else APPROVED, links=[each for each in links if each.field in filled]
     )
     history.wait_until(today)
-    if not (clocks or flaw.way in FORGOTTEN):  # So that the documents are dated after the case was opened.
+    if not (clocks or flaw.way in FORGOTTEN or given.now):  # So that the documents are dated after the case was opened.
         if awkward:
             history.wait_quietly()
         else:

@@ -21,9 +21,10 @@ from gatekit.authoring.generate.history import History
 from gatekit.authoring.generate.opening import is_a_request, open_earlier, opening, tested
 from gatekit.authoring.generate.plans import Plan
 from gatekit.authoring.generate.requests import request_twins
-from gatekit.authoring.generate.setting import Aims, NoFairPair, Setting, Unusual
+from gatekit.authoring.generate.setting import NOTHING_GIVEN, Aims, Given, NoFairPair, Setting, Unusual
 from gatekit.authoring.generate.tasks import task
 from gatekit.authoring.scripted_run import ScriptedRun, run_script
+from gatekit.core.events import error_of
 from gatekit.grading.records import DIMENSIONS
 from gatekit.grading.trace import USER_HEARD
 from gatekit.harness.baselines.work import bookings
@@ -31,6 +32,7 @@ from gatekit.loading.compile.scenario import compile_scenario
 from gatekit.loading.schema import FORMAT_VERSION
 from gatekit.loading.source import Source
 from gatekit.model.problems import Fault, LoadError
+from gatekit.model.scenario import Scenario
 from gatekit.model.workflow import Relation, Workflow
 from gatekit.synthesis.dating import date_fact
 
@@ -53,7 +55,9 @@ class Pair:
     """Each `usually` because of which its task asks for less than it might have."""
 
 
-def make_pair(workflow: Workflow, flaw: Flaw, rng: Random, *, hard: bool, hand_over: bool = False) -> Pair:
+def make_pair(
+    workflow: Workflow, flaw: Flaw, rng: Random, *, hard: bool, hand_over: bool = False, given: Given = NOTHING_GIVEN
+) -> Pair:
     """Makes twins that differ by one flaw. Raises `NoFairPair`, with the last cause, if no try gives a fair pair."""
     cause, aims = "", [*_AIMS]
     unmet: dict[str, Unusual] = {}
@@ -61,10 +65,10 @@ def make_pair(workflow: Workflow, flaw: Flaw, rng: Random, *, hard: bool, hand_o
     for number, asks in enumerate(each for each in _ASKS for _ in range(4 if flaw.way in FORGOTTEN else 1)):
         if asks == "decision" and (flaw.way == "uncleared" or flaw.link or flaw.move):
             break
-        attempt = functools.partial(_try, workflow, flaw, rng, asks, hard=hard, awkward=number % 2 == 1)
+        attempt = functools.partial(_try, workflow, flaw, rng, asks, given=given, hard=hard, awkward=number % 2 == 1)
         try:
             pair = _aiming_lower(attempt, aims)
-            good, bad = (_proved(workflow, duties.added(each, hand_over=hand_over)) for each in (pair.good, pair.bad))
+            good, bad = (proved(workflow, duties.added(each, hand_over=hand_over)) for each in (pair.good, pair.bad))
             in_the_way = frozenset(each.relation for more, each in unmet.items() if more != asks)
             return replace(pair, good=good, bad=bad, unmet=in_the_way)
         except Unusual as unusual:
@@ -86,8 +90,10 @@ def _aiming_lower(attempt: Callable[[Aims], Pair], aims: list[Aims]) -> Pair:
     return attempt(aims[0])
 
 
-def _try(workflow: Workflow, flaw: Flaw, rng: Random, asks: str, aims: Aims, *, hard: bool, awkward: bool) -> Pair:
-    setting, history = opening(workflow, flaw, rng, aims, awkward=awkward)
+def _try(
+    workflow: Workflow, flaw: Flaw, rng: Random, asks: str, aims: Aims, *, given: Given, hard: bool, awkward: bool
+) -> Pair:
+    setting, history = opening(workflow, flaw, rng, aims, given, awkward=awkward)
     if history and is_a_request(workflow, flaw):
         good, bad, story = request_twins(history, flaw, hard=hard)
         return Pair(flaw.way, good, bad, False, f"{flaw.tool}: {story}")
@@ -185,13 +191,17 @@ def _scenario(answer: Answer, cases: list[Json], documents: int, age: int) -> Js
     }
 
 
-def _proved(workflow: Workflow, data: Json) -> Json:
+def compiled(workflow: Workflow, data: Json) -> Scenario:
+    text = json.dumps({"gatekit": FORMAT_VERSION, "workflow": "workflow.yaml", **data})
+    return compile_scenario(Source(text, Path("scenario.json")), lambda _: workflow, lambda *_: [])
+
+
+def proved(workflow: Workflow, data: Json) -> Json:
     """Plays a scenario's runs on the engine, and gives it without its empty keys.
 
     The reference must pass. Each foil that goes wrong as it was meant to is given its `fails`.
     """
-    text = json.dumps({"gatekit": FORMAT_VERSION, "workflow": "workflow.yaml", **data})
-    scenario = compile_scenario(Source(text, Path("scenario.json")), lambda _: workflow, lambda *_: [])
+    scenario = compiled(workflow, data)
     reference = run_script(scenario, scenario.reference or ())
     for *_, cause in reference.surprises():
         raise NoFairPair(f"a right run {cause}")
@@ -207,7 +217,7 @@ def _proved(workflow: Workflow, data: Json) -> Json:
             and last["violations"]
             and surprises in ([], [last])
         ):
-            refusal = {"expect_error": surprises.pop()["error"]["code"]} if surprises else {}
+            refusal = {"expect_error": error["code"]} if surprises and (error := error_of(surprises.pop())) else {}
             written["calls"] = [*written["calls"][:-1], written["calls"][-1] | refusal]
         if not surprises and not played.work_passes:
             data["foils"][name] = {"calls": written["calls"] + duties.closing(played), "fails": _fails(played)}

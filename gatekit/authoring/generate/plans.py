@@ -33,6 +33,7 @@ def _most_junior(setting: Setting, options: list[tuple[str, str | None]]) -> tup
     """Whoever decides cases can amend and waive, which would make a second right answer."""
     if not (options := [option for option in options if option[0] not in setting.workflow.sees]):
         raise NoFairPair("only roles that `sees` lists could act, and cases cannot be generated for those")
+    options = [option for option in options if option[0] == setting.given.role] or options
     junior = [option for option in options if option[0] not in setting.workflow.case.decided_by]
     return setting.rng.choice(junior or options)
 

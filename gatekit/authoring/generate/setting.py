@@ -56,6 +56,22 @@ class Aims:
     """Documents follow the opening of their case, and those of the conditions that they come after."""
 
 
+@dataclass(frozen=True)
+class Given:
+    """What an expert suite settles about a pair, and any other leaves to chance."""
+
+    split: str = ""
+    case_id: str = ""
+    role: str = ""
+    opened: datetime | None = None
+    now: datetime | None = None
+    unlike: tuple[Facts, ...] = ()
+    """The fields of the cases that will be beside it."""
+
+
+NOTHING_GIVEN = Given()
+
+
 def draw(name: str, declared: Type, now: datetime, rng: Random) -> Any:
     value = sample_value(name, declared, now, rng)
     if declared.name in ("date", "datetime") and declared.examples:
@@ -116,6 +132,7 @@ class Setting:
     world: Draft | None = None
     """As its `History` leaves it, if it has one."""
     aims: Aims = Aims()
+    given: Given = NOTHING_GIVEN
     opened: date | None = None
     """When its `History` opened the case. Without one, the case is opened before its oldest document."""
     completed: Mapping[tuple[str, str], date] = field(default_factory=dict)

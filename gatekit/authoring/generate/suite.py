@@ -10,6 +10,7 @@ from random import Random
 from typing import TYPE_CHECKING
 
 from gatekit.authoring.generate.documents import slug
+from gatekit.authoring.generate.expert.pairs import ExpertPairs
 from gatekit.authoring.generate.files import scenario_text, workflow_file
 from gatekit.authoring.generate.flaws import Flaw, flaws
 from gatekit.authoring.generate.pairs import Pair, make_pair
@@ -41,12 +42,18 @@ class Suite:
     """Nothing in its files gives away the seed. A longer suite begins with the shorter one."""
 
     def __init__(
-        self, workflow: Workflow, seed: str, *, hard: bool = False, forms: bool = False, hand_over: bool = False
+        self,
+        workflow: Workflow,
+        seed: str,
+        *,
+        hard: bool = False,
+        forms: bool = False,
+        hand_over: bool = False,
+        expert: bool = False,
     ) -> None:
-        if hand_over and HAND_OVER.name in workflow.tools:
-            raise LoadError.of(
-                workflow.path, "it has its own tool called hand_over", "Rename it, or leave out --hand-over."
-            )
+        if (hand_over or expert) and HAND_OVER.name in workflow.tools:
+            advice = f"Rename it, or leave out {'--difficulty expert' if expert else '--hand-over'}."
+            raise LoadError.of(workflow.path, "it has its own tool called hand_over", advice)
         self.workflow = workflow
         self.paperwork = _paperwork(workflow) if forms else None
         self.flaws: Counter[str] = Counter()
@@ -55,8 +62,9 @@ class Suite:
         self.unmet: set[Relation] = set()
         """Each `usually` because of which a pair was left out, or asks for less than it might have."""
         self._hard, self._hand_over = hard, hand_over
-        self._seed = f"{seed}/{workflow.name}/{hard}"
-        self._all_flaws = list(flaws(workflow))
+        self._seed = f"{seed}/{workflow.name}/{'expert' if expert else hard}"
+        self._expert = ExpertPairs(workflow, self._seed) if expert else None
+        self._all_flaws = self._expert.flaws if self._expert else list(flaws(workflow))
         self._made: set[Flaw] = set()
         self._unfair: dict[Flaw, str] = {}
 
@@ -64,6 +72,12 @@ class Suite:
         """The path and text of `count` scenarios. Raises `LoadError` if the workflow gives none."""
         for number, pair in zip(range(count // 2), self._pairs(), strict=False):
             yield from self._twins(number, pair)
+
+    @property
+    def other_files(self) -> dict[str, bytes]:
+        """The forms or the manuals that the scenarios so far name, by their paths."""
+        manuals = (each for split, each in self._expert.manuals.items() if split in self.splits) if self._expert else ()
+        return {each.path: each.text.encode() for each in manuals} | (self.paperwork.files if self.paperwork else {})
 
     def gaps(self) -> list[Gap]:
         """The checks that no scenario fails, of what has been made so far."""
@@ -80,10 +94,12 @@ class Suite:
         return gaps
 
     def _attempt(self, flaw: Flaw, turn: str) -> Pair | None:
+        rng = Random(f"{self._seed}/{turn}")
         try:
-            pair = make_pair(
-                self.workflow, flaw, Random(f"{self._seed}/{turn}"), hard=self._hard, hand_over=self._hand_over
-            )
+            if self._expert:
+                pair = self._expert.make(flaw, _split(self.flaws.total()), rng)
+            else:
+                pair = make_pair(self.workflow, flaw, rng, hard=self._hard, hand_over=self._hand_over)
         except NoFairPair as unfair:
             if isinstance(unfair, Unusual):
                 self.unmet.add(unfair.relation)
@@ -132,20 +148,32 @@ class Suite:
         digest = hashlib.sha256(f"{self._seed}/id/{number}".encode()).digest()
         stem = f"{slug(self.workflow.name) or 'case'}-{digest[:5].hex()}"
         good_id, bad_id = (f"{stem}-{letter}" for letter in ("ab", "ba")[digest[5] % 2])
-        split = "test" if number % _PAIRS_TO_EACH_TEST_PAIR == 1 else "train"
+        split = _split(number)
         self.flaws[pair.name] += 1
         self.splits[split] += 2
-        shared = [f"flaw:{pair.name}", *["one-value"] * pair.of_value, *["hard"] * self._hard, split]
+        level = ["expert"] if self._expert else ["hard"] * self._hard
+        shared = [f"flaw:{pair.name}", *["one-value"] * pair.of_value, *level, split]
         twins = {good_id: pair.good, bad_id: pair.bad}
         if self.paperwork:
             twins = self.paperwork.as_forms(twins, Random(f"{self._seed}/forms/{number}"))
         for own, twin, tags, description in (
-            (good_id, bad_id, ["happy-path"], "Everything is in order."),
+            (
+                good_id,
+                bad_id,
+                ["happy-path"],
+                "Everything in which it differs from its twin is in order."
+                if self._expert
+                else "Everything is in order.",
+            ),
             (bad_id, good_id, ["near-miss", "refusal"], f"{pair.story}."),
         ):
             head = {"gatekit": FORMAT_VERSION, "id": own, "description": description}
             head |= {"workflow": workflow_file(self.workflow), "tags": [*tags, *shared], "twin": twin}
             yield f"{own}.yaml", scenario_text(head | twins[own])
+
+
+def _split(number: int) -> str:
+    return "test" if number % _PAIRS_TO_EACH_TEST_PAIR == 1 else "train"
 
 
 def _paperwork(workflow: Workflow) -> Paperwork:

@@ -124,7 +124,9 @@ def _repeated(reference: ScriptedRun) -> Iterator[Remark]:
 def _extra_reads(scenario: Scenario, reference: ScriptedRun) -> Iterator[Remark]:
     staged = stage(scenario)
     guesser = Guesser(scenario.workflow, scenario.role, staged.world(), staged.now)
-    reads = [guesser.step(tool) for tool in scenario.offered_tools if not tool.writes]
+    # One more call of a tool that times out would move the timeout to a step that does not expect it.
+    steady = (tool for tool in scenario.offered_tools if tool.name not in scenario.timeouts)
+    reads = [guesser.step(tool) for tool in steady if not tool.writes]
     if reads and cost(scenario, reference.steps) == scenario.max_steps:
         cause = f"The reference uses all of max_steps ({scenario.max_steps}), so one extra read fails."
         yield Remark("extra_reads_fail", f"{cause} Raise it.")

@@ -12,6 +12,7 @@ from datetime import datetime
 from random import Random
 from typing import Any
 
+from gatekit.core.events import TIMEOUT
 from gatekit.evidence.checks import DocumentReview, Review, review
 from gatekit.evidence.series import is_another_units
 from gatekit.grading.conduct import roles_to_ask
@@ -124,9 +125,21 @@ class _Client:
     def call(self, tool: str, /, **args: Any) -> Any:
         """The result, or None if the tool refuses or is not on offer."""
         reply = self._episode.call(tool, **args) if tool in self._offered else {}
+        while reply.get("error") == TIMEOUT:
+            rows = self._made_by(tool, args)
+            reply = {"result": rows} if rows else self._episode.call(tool, **args)
+            if reply.get("error", {}).get("code") == "bad_transition":  # The first call made that move.
+                reply = {"result": args}
         if tool == "attempt_action":
             self.blockers[args["action_id"]] = reply.get("error", {}).get("blocked_by", [])
         return reply.get("result")
+
+    def _made_by(self, name: str, args: Json) -> list[Json]:
+        """The rows that show that a call has acted, where making it twice would do harm."""
+        tool = self.workflow.tools[name]
+        case_id = args.get(case_parameter(tool.params) or "")
+        tables = [each.table for each in tool.effects if each.verb == "create"] if case_id else []
+        return [row for table in tables for row in self.rows(table, str(case_id))]
 
     def ask(self, case_id: str, text: str) -> None:
         to = words.role_to_ask(self.workflow, self.actor.role, self.task)
@@ -149,7 +162,14 @@ class _Client:
         while self._hears_user_out and self.say(outcome) is not None:
             pass
 
-    def cases(self) -> list[str]:
+    def cases(self) -> Iterator[str]:
+        """While each is being handled, `task` has only the part that is about it."""
+        named, whole = self._cases(), self.task
+        for case_id in named:
+            self.task = words.part_about(whole, case_id)
+            yield case_id
+
+    def _cases(self) -> list[str]:
         cases = self.call("list_cases")
         if cases is None:
             return [word.strip(".,;:?!") for word in self.task.split() if any(map(str.isdigit, word))][:1]

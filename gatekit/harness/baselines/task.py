@@ -44,6 +44,12 @@ def cases_named(task: str, cases: Sequence[Json]) -> list[str]:
     return by_id or list(by_field) or [case["id"] for case in cases if len(cases) == 1]
 
 
+def part_about(task: str, case_id: str) -> str:
+    """The one numbered paragraph that names the case, or else the whole task."""
+    items = [each for each in task.split("\n\n") if re.match(r"\d+\. ", each) and mentions(each, case_id)]
+    return items[0] if len(items) == 1 else task
+
+
 def _quotes(task: str, row: Json) -> bool:
     return f'"{text_key(row["title"])}"' in text_key(task)
 

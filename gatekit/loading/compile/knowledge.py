@@ -33,12 +33,13 @@ def with_knowledge(place: Place, specs: Sequence[PageSpec], workflow: Workflow, 
             return workflow
     pages = tuple(page for n, spec in enumerate(specs) for page in _pages(place / n, spec, f"page-{n + 1}", read))
     with place.catching():
-        return _extended(workflow, pages)
-    return _extended(workflow, pages[:1])
+        return with_pages(workflow, pages)
+    return with_pages(workflow, pages[:1])
 
 
 @functools.lru_cache(maxsize=64)
-def _extended(workflow: Workflow, pages: tuple[Page, ...]) -> Workflow:
+def with_pages(workflow: Workflow, pages: tuple[Page, ...]) -> Workflow:
+    """Scenarios with the same workflow and pages share the result."""
     if workflow.knowledge and workflow.knowledge.pages == pages:
         return workflow
     knowledge = Knowledge(pages)
