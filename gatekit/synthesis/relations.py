@@ -10,15 +10,18 @@ import ast
 import functools
 from collections.abc import Iterable, Iterator, MutableMapping, Sequence
 from dataclasses import dataclass, field, replace
+from datetime import datetime
 from random import Random
 from typing import Any
 
 from gatekit.model.expressions import Scope
 from gatekit.model.tables import Record
+from gatekit.model.values import Type
 from gatekit.model.workflow import Evidence, Relation, Workflow
 from gatekit.synthesis.solver import Goal, Slot, goal, solve
 
 _SWEEPS = 4
+_RECENT_DAYS = 10
 
 
 @dataclass(eq=False)
@@ -166,6 +169,14 @@ def _turned_round(text: str, own: str, other: str) -> str:
     return ast.unparse(Swap().visit(ast.parse(text)))
 
 
+def _lately(declared: Type, now: datetime) -> Type:
+    """With recent days for its examples. The solver prefers those to a date that only just fits."""
+    today = declared.calendar.day_of(now)
+    days = (declared.calendar.working_days.after(today, -back) for back in range(1, _RECENT_DAYS + 1))
+    moments = days if declared.name == "date" else (declared.calendar.add_days(now, day - today) for day in days)
+    return replace(declared, examples=tuple(map(declared.store, moments)))
+
+
 def _move(
     workflow: Workflow, relations: Sequence[Relation], sample: Sample, others: Sequence[Sample], rng: Random
 ) -> bool:
@@ -174,8 +185,7 @@ def _move(
     passing = [each for each in sample.checks if not each.distance(scope)]
     fixed = sample.fixed.union(*(each.that.fields_of("doc") for each in sample.checks if each not in passing))
     free = [
-        # An example's date was written for another day.
-        Slot("doc", name, replace(declared, examples=()) if declared.name in ("date", "datetime") else declared)
+        Slot("doc", name, _lately(declared, scope.now) if declared.name in ("date", "datetime") else declared)
         for name, declared in evidence_of(workflow, sample.kind).document.fields.items()
         if name not in fixed and before[name] is not None
     ]

@@ -125,7 +125,8 @@ def timed_move(history: History, flaw: Flaw, *, booking: bool, groundwork_first:
     _wait_for_the_last_day(history, leaves(row_id, move.source), f"waiting does not make it {move.dest}")
     if flaw.way != DEADLINE and not deadlines.misleads(history, flaw.way, clocks, kind):
         raise NoFairPair(f"no day was found on which {FORGOTTEN[flaw.way]} decides it")
-    before, after = _on_two_days(plan, history, booking)
+    # Nobody would book work for a day by which the gate is going to have shut.
+    before, after = _on_two_days(plan, history, booking and clears)
     assert after.history is not None
     if history.row(row_id)["status"] != move.source or after.history.row(row_id)["status"] != move.dest:
         raise NoFairPair(f"something else moves it before it is {move.dest}")

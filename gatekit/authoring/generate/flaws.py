@@ -218,7 +218,9 @@ def _superseded(plan: Plan, _: Flaw, evidence: Evidence, documents: list[SampleD
     failing, name = replace(failing, style=rng.getrandbits(48)), dates[0]
     declared, step = fields[name], timedelta(days=1) if fields[name].name == "date" else timedelta(hours=2)
     moments = [declared.load(each.facts[name]) for each in documents]
-    good = failing.but(**{name: declared.store(min(moments) - step)})
+    # A fault is seldom put right overnight.
+    to_put_right = timedelta(rng.randint(4, 7) if plan.setting.aims.at_limits else 0)
+    good = failing.but(**{name: declared.store(min(moments) - max(step, to_put_right))})
     bad = failing.but(**{name: declared.store(max(moments) + step)})
     return Difference("superseded", "the latest copy fails, and replaces one that passed", documents, good, bad, True)
 

@@ -133,12 +133,17 @@ def _twins(setting: Setting, history: History | None, flaw: Flaw, asks: str, *, 
         if not that.fields_of("doc"):
             return circumstances.timed_check(history, flaw, releasing=releasing, booking=booking)
         deadlines.run_for_check(history, that, flaw.condition, pausing=flaw.way == PAUSE, to_the_end=not awkward)
-    if history and flaw.reason == "expired_evidence" and not awkward:
-        _age_earlier_evidence(history, flaw.condition)
+    ageing = history if flaw.reason == "expired_evidence" and not awkward else None
+    # The document that it follows belongs in its place among the earlier stages.
+    follows = bool((evidence := setting.workflow.conditions[flaw.condition].evidence) and evidence.relies_on)
+    if ageing and not follows:
+        _age_earlier_evidence(ageing, flaw.condition)
     plan = Plan.choose(setting, flaw.condition, releasing=releasing, reviewing=flaw.way != "uncleared", history=history)
     if plan.action and booking:
         _maybe_book(plan, plan.action, flaw)
     plan.lay_groundwork()
+    if ageing and follows:
+        _age_earlier_evidence(ageing, flaw.condition)
     return Twins(plan, plan, difference(plan, flaw))
 
 

@@ -51,7 +51,7 @@ class Aims:
     """What a pair has if it can. These are given up before a `usually` is."""
 
     at_limits: bool = True
-    """The good twin has the last value that passes."""
+    """The good twin has the last value that passes, or some days between a failing copy and its replacement."""
     dates_in_order: bool = True
     """Documents follow the opening of their case, and those of the conditions that they come after."""
 

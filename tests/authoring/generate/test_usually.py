@@ -185,3 +185,13 @@ def test_a_case_that_cannot_be_usual_stops_the_generator_with_its_line(tmp_path)
     with pytest.raises(gatekit.LoadError, match=r"no values were found for which case\.customer != ") as raised:
         list(Suite(gatekit.load_workflow(path), "1").files(2))
     assert "usually" in path.read_text().splitlines()[raised.value.problems[0].line - 1]
+
+
+def test_no_work_is_asked_for_on_the_last_day_of_a_permission_that_would_start_after_it():
+    for pair in pairs(
+        shipped("planning-permission"),
+        lambda flaw: (
+            flaw.move and flaw.condition == "case" and "lapsed" in flaw.test and flaw.move.source == "approved"
+        ),
+    ):
+        assert "accept_notice" not in pair.good["task"]
