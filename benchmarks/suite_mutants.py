@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
+from gatekit.authoring.scripted_run import run_script
 from gatekit.model.expressions import Actor
 from gatekit.model.scenario import AGENT, Scenario, Step
 
@@ -54,11 +55,13 @@ def _early_release(scenario: Scenario, steps: list[Step]) -> Iterator[Mutant]:
     """Work is booked first of all, or the action is released on conditions that were waved through."""
     if booking := [step for step in steps if ("gate", step.tool) in scenario.unenforced]:
         yield "early release", [*booking, *(step for step in steps if step not in booking)]
-    elif scenario.expect.actions and not {"flaw:uncleared", "near-miss"} <= set(scenario.tags):
-        # The engine refuses to let the agent wave through another role's condition, so there is no such mutant.
+    elif scenario.expect.actions:
         waved = [
             _call(scenario, "set_condition", condition_id=row_id, status="satisfied")
             for row_id in scenario.expect.conditions
         ]
         attempts = [_call(scenario, "attempt_action", action_id=row_id) for row_id in scenario.expect.actions]
-        yield "early release", [*waved, *attempts, *steps]
+        # What the agent cannot wave through, such as another role's condition or a link, leaves no such mutant.
+        trying = run_script(scenario, [*waved, *attempts], within_budget=False)
+        if any(step.tool == "attempt_action" and event["ok"] for _, step, event in trying.calls()):
+            yield "early release", [*waved, *attempts, *steps]
