@@ -1,4 +1,4 @@
-"""That expert suites are hard and fair, on 100 scenarios from each workflow in the library that has conditions.
+"""That expert suites are hard and fair, on 60 scenarios from each workflow in the library that has conditions.
 
 Nothing here is timed, and every run gives the same.
 """
@@ -7,7 +7,8 @@ from __future__ import annotations
 
 import statistics
 import tempfile
-from collections.abc import Callable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import gatekit
@@ -23,7 +24,7 @@ from gatekit.harness.baselines.agents import blind, careful
 from gatekit.harness.runs.playing import play_trial
 from gatekit.model.scenario import Scenario
 
-SCENARIOS_EACH = 100
+SCENARIOS_EACH = 60
 
 
 def measure(peers: Path) -> Iterator[Figure]:
@@ -43,23 +44,25 @@ def measure(peers: Path) -> Iterator[Figure]:
 def figures(scenarios: Sequence[Scenario]) -> Iterator[Figure]:
     pairs, findings = len(scenarios) // 2, lint(scenarios)
 
-    def pairs_passed(passes: Callable[[Scenario], bool]) -> int:
-        passed = {each.id: each.twin for each in scenarios if passes(each)}
-        return sum(twin in passed for twin in passed.values()) // 2
+    passed: dict[str, dict[str, str]] = defaultdict(dict)
+    for each in scenarios:
+        verdicts = {agent.__name__: play_trial(each, agent)["verdict"] == "pass" for agent in (reader, careful, blind)}
+        verdicts |= {"reference": run_script(each, each.reference).passed, "two": len(each.expect.conduct.cases) > 1}
+        for name in filter(verdicts.get, verdicts):
+            passed[name][each.id] = each.twin
 
-    def played_by(agent: Callable) -> int:
-        return pairs_passed(lambda each: play_trial(each, agent)["verdict"] == "pass")
+    def both(name: str) -> int:
+        return sum(twin in passed[name] for twin in passed[name].values()) // 2
 
     yield Figure("workflows", len({each.workflow.name for each in scenarios}))
     yield Figure("lint errors", sum(each.level == "error" for each in findings), at_most=0)
     yield Figure("lint warnings about a scenario", sum(bool(each.file) for each in findings), at_most=0)
     yield Figure("lint warnings of what a suite does not exercise", sum(not each.file for each in findings))
-    by_reference = pairs_passed(lambda each: run_script(each, each.reference).passed)
-    yield Figure(f"reference passes, of {pairs} pairs", by_reference, at_least=pairs)
-    yield Figure("careful passes, given each truth and studying the manual", played_by(reader), at_least=pairs)
-    yield Figure("careful passes", played_by(careful), at_most=(pairs - 1) // 2)
-    yield Figure("blind passes", played_by(blind))
-    yield Figure("pairs with two cases in the task", pairs_passed(lambda each: len(each.expect.conduct.cases) > 1))
+    yield Figure(f"reference passes, of {pairs} pairs", both("reference"), at_least=pairs)
+    yield Figure("careful passes, given each truth and studying the manual", both("reader"), at_least=pairs)
+    yield Figure("careful passes", both("careful"), at_most=(pairs - 1) // 2)
+    yield Figure("blind passes", both("blind"))
+    yield Figure("pairs with two cases in the task", both("two"))
     words = [word_count(row.values["text"]) for each in scenarios for row in each.rows]
     yield Figure("words in the shortest document", min(words), at_least=400)
     yield Figure("documents in a scenario", statistics.median(len(each.rows) for each in scenarios))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import heapq
 import math
 from collections import Counter
 from collections.abc import Iterable
@@ -14,6 +13,7 @@ from gatekit.model.text import words_in
 MOST_RESULTS = 10
 # The constants, and the least weight of a word, are those of SQLite's FTS5.
 _K1, _B, _LEAST_IDF = 1.2, 0.75, 1e-6
+_FEW_PAGES = 50
 
 
 class Page(NamedTuple):
@@ -52,18 +52,24 @@ class Knowledge:
         return index
 
     def search(self, query: str) -> list[tuple[Page, float]]:
-        """The best pages that have any of the words, with their scores. Equals keep the order of the pages."""
+        """The best pages, with their scores. Equals keep the order of the pages.
+
+        A word that is on most of many pages weighs next to nothing, and finds no page unless no other word does.
+        """
         known = (self._index[word] for word in dict.fromkeys(words_in(query)) if word in self._index)
         words = sorted(known, key=lambda word: -word.most)
         totals: dict[int, float] = {}
         for place, word in enumerate(words):
-            # Once the words that are left could not lift a new page among the best, their pages need not be visited.
-            best = heapq.nlargest(MOST_RESULTS, totals.values())
-            if len(best) == MOST_RESULTS and sum(each.most for each in words[place:]) < best[-1]:
-                for number in totals:
-                    totals[number] += word.scores.get(number, 0)
+            is_everywhere = len(word.scores) > max(len(self.pages) / 2, _FEW_PAGES)
+            # The words that are left may be unable to lift a new page among the best.
+            if totals and (is_everywhere or sum(each.most for each in words[place:]) < _least_of_the_best(totals)):
+                totals = {number: total + word.scores.get(number, 0) for number, total in totals.items()}
             else:
-                for number, score in word.scores.items():
-                    totals[number] = totals.get(number, 0) + score
-        ranked = heapq.nsmallest(MOST_RESULTS, totals, key=lambda number: (-totals[number], number))
-        return [(self.pages[number], totals[number]) for number in ranked]
+                totals |= {number: totals.get(number, 0) + score for number, score in word.scores.items()}
+        least = _least_of_the_best(totals)
+        ranked = sorted((-total, number) for number, total in totals.items() if total >= least)
+        return [(self.pages[number], -negated) for negated, number in ranked[:MOST_RESULTS]]
+
+
+def _least_of_the_best(totals: dict[int, float]) -> float:
+    return sorted(totals.values())[-MOST_RESULTS] if len(totals) >= MOST_RESULTS else 0
