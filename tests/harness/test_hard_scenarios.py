@@ -172,6 +172,13 @@ def test_a_run_folder_regrades_without_the_files(data, load, tmp_path):
     assert ("evidence", SAFETY) in failed(gatekit.run([again], accepting).trials[0])
 
 
+def test_an_audits_witness_keeps_the_truth(data, load, tmp_path):
+    load(data)
+    assert cli("audit", "routes", "one.yaml", "--emit", "witnesses", cwd=tmp_path).returncode == 1
+    witnesses = gatekit.load_scenarios(tmp_path / "witnesses")
+    assert [(each.has_truth, errors(each)) for each in witnesses] == [(True, [])] * len(witnesses)
+
+
 @pytest.mark.parametrize("acted", [True, False])
 def test_a_timeout_looks_the_same_whether_or_not_it_acted(data, load, acted):
     changes = {"unenforced": {"gate": ["book_crew"]}, "timeouts": [{"tool": "book_crew", "acted": acted}]}

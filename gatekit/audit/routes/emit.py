@@ -25,11 +25,12 @@ from gatekit.harness.runs.playing import play_trial
 from gatekit.loading.compile.scenario import compile_scenario
 from gatekit.loading.schema import FORMAT_VERSION
 from gatekit.loading.source import Source
-from gatekit.model.builtin_tools import usual_tools
+from gatekit.model.builtin_tools import knowledge_tools, usual_tools
 from gatekit.model.expressions import Actor
 from gatekit.model.lifecycles import COMPLETED, REFERRED_BACK, RELEASED
 from gatekit.model.problems import LoadError
 from gatekit.model.scenario import AGENT, OTHER, Step
+from gatekit.model.tables import TRUTH_MARK
 
 FOIL = "bypass"
 _SPARE_STEPS = 20
@@ -144,6 +145,8 @@ def _world(target: AuditTarget) -> Data:
     for row in scenario.rows:
         values = _given({"id": row.id, **row.values})
         if row.table == "documents":
+            if TRUTH_MARK in values:
+                values["truth"] = values.pop(TRUTH_MARK)
             world["documents"].append(
                 {key: value for key, value in values.items() if key not in ("added_by", "reading", "unread")}
             )
@@ -171,6 +174,8 @@ def _case_of(state: State, before: State) -> str | None:
 def _offered(target: AuditTarget, role: str, foil: list[WitnessStep]) -> Data:
     """The tools to list in the scenario. An agent is not offered another role's tool unless the scenario lists it."""
     usual = [name for name in usual_tools(target.workflow) if role in target.workflow.tools[name].roles]
+    if target.workflow.knowledge:  # A witness needs no pages.
+        usual = [name for name in usual if name not in knowledge_tools(())]
     further = [step["tool"] for step in foil if step.get("actor") == AGENT and step["tool"] not in usual]
     return {"tools": list(dict.fromkeys([*usual, *further]))} if further else {}
 

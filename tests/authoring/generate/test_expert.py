@@ -132,7 +132,7 @@ def test_the_test_split_shares_no_words_in_a_row_with_the_train_split(suite):
         return {" ".join(each[n : n + 7]) for each in words for n in range(len(each) - 6)}
 
     assert runs("train") & runs("test") == set()
-    ids = [{each.expect.conduct.cases[0] for each in suite if split in each.tags} for split in ("train", "test")]
+    ids = [{case.id for each in suite if split in each.tags for case in each.cases} for split in ("train", "test")]
     assert ids[0].isdisjoint(ids[1])
 
 

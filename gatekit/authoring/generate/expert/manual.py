@@ -15,6 +15,7 @@ from gatekit.authoring.generate.documents import slug
 from gatekit.authoring.generate.expert.papers import uncapitalised
 from gatekit.authoring.generate.expert.phrasebook import Writer, in_full, phrases
 from gatekit.model.knowledge import Page
+from gatekit.model.text import text_key
 from gatekit.model.workflow import Condition, Evidence, Workflow
 from gatekit.wording.expression_words import Wording, sentence, simplified
 from gatekit.wording.values import singular
@@ -48,7 +49,8 @@ class Manual:
         days = sorted(_WRITTEN_BY - timedelta(weeks=weeks) for weeks in rng.sample(range(0, 400, 9), last))
         title = evidence.document.titles[0]
         needed = f"{evidence.count} different documents, each a “{title}”" if evidence.count > 1 else f"a “{title}”"
-        writer = self._writer.knowing(condition=condition.title, title=title, needed=needed)
+        about = title if text_key(title) == text_key(condition.title) else f"{title} for “{condition.title}”"
+        writer = self._writer.knowing(condition=condition.title, about=about, needed=needed)
         for edition, day in enumerate(days, 1):
             if edition < current:
                 status = writer.one("superseded", edition=edition + 1, day=in_full(days[edition]))

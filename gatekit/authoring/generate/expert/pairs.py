@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import hashlib
 import itertools
 from collections.abc import Sequence
 from dataclasses import replace
@@ -12,13 +11,14 @@ from random import Random
 from gatekit.authoring.generate import duties, foils
 from gatekit.authoring.generate.answers import Json, call
 from gatekit.authoring.generate.expert import timeouts
+from gatekit.authoring.generate.expert.case_ids import new_id
 from gatekit.authoring.generate.expert.manual import Manual
 from gatekit.authoring.generate.expert.phrasebook import Writer
 from gatekit.authoring.generate.expert.rewriting import EMAIL, LETTER, Rewriting
 from gatekit.authoring.generate.expert.second_case import marked, renamed, second_case, start_of_trial, together
 from gatekit.authoring.generate.flaws import Flaw, flaws
 from gatekit.authoring.generate.pairs import Pair, make_pair, proved
-from gatekit.authoring.generate.setting import Given, NoFairPair, case_id
+from gatekit.authoring.generate.setting import Given, NoFairPair
 from gatekit.authoring.generate.tasks import USER_INSTRUCTIONS
 from gatekit.loading.compile.knowledge import with_pages
 from gatekit.model.builtin_tools import knowledge_tools
@@ -50,7 +50,7 @@ class ExpertPairs:
             self.manuals[split] = Manual(self._workflow, split, self._seed)
         cause = ""
         for _ in range(_TRIES):
-            given = Given(split, _case_id_for(self._workflow, split, rng))
+            given = Given(split, new_id(self._workflow, split, rng))
             if flaw.way == _WITHDRAWN:
                 pair = self._withdrawal(flaw.condition, given, rng)
             else:
@@ -136,14 +136,6 @@ class ExpertPairs:
             done = proved(workflow, duties.added(data | keys | runs, hand_over=True)) | {"knowledge": manual.path}
             finished.append({key: done[key] for key in _FIRST_KEYS if key in done} | done)
         return finished
-
-
-def _case_id_for(workflow: Workflow, split: str, rng: Random) -> str:
-    """One that the other split never draws."""
-    while True:
-        drawn = case_id(workflow, rng)
-        if (hashlib.sha256(drawn.encode()).digest()[0] % 4 == 0) == (split == "test"):
-            return drawn
 
 
 def _referred_as_withdrawn(near_miss: Json) -> Json | None:

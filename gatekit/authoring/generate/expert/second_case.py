@@ -12,11 +12,12 @@ from typing import Any
 from gatekit.authoring.generate.answers import Json
 from gatekit.authoring.generate.deadlines import DEADLINE, FORGOTTEN
 from gatekit.authoring.generate.duties import MOST_NOTES_AND_QUESTIONS
+from gatekit.authoring.generate.expert.case_ids import id_like
 from gatekit.authoring.generate.flaws import Flaw
 from gatekit.authoring.generate.history import needs_history
 from gatekit.authoring.generate.pairs import compiled, make_pair
 from gatekit.authoring.generate.plans import reviews
-from gatekit.authoring.generate.setting import Given, NoFairPair, next_door, transposed
+from gatekit.authoring.generate.setting import Given, NoFairPair
 from gatekit.authoring.lint.contradictions import ReviewedCondition, contradictions
 from gatekit.authoring.scripted_run import run_script
 from gatekit.model.dates import read_wait
@@ -39,7 +40,7 @@ def second_case(
     options = decided or [each for each in plain if each.way == "uncleared"]
     unlike = tuple(each["fields"] for each in reversed(first["cases"]))
     for _ in range(_TRIES if options else 0):
-        case_id = rng.choice([*transposed(given.case_id), *next_door(given.case_id)])
+        case_id = id_like(workflow, given.case_id, rng)
         beside = replace(given, case_id=case_id, role=role, opened=opened, now=now, unlike=unlike)
         with contextlib.suppress(NoFairPair, LoadError):
             pair = make_pair(workflow, rng.choice(options), rng, hard=False, given=beside)

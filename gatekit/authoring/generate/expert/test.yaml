@@ -123,7 +123,7 @@ insist:
   - Lovely, if that is the lot. But if you have kept something back, I will answer for it, so send it on.
   - I am grateful for whatever is finished. For anything that is not, surely a little common sense is allowed?
 
-edition_title: ["Assessing the {title} for {condition} (revision {edition})"]
+edition_title: ["Assessing the {about} (revision {edition})"]
 edition_opening: ["Revision {edition} of {day}. “{condition}” is met by {needed}, provided that none of those relied on falls short of the following."]
 check: ["{words} A shortfall here is coded {reason}. Formally: {formula}"]
 valid: ["Its last good day or moment is {words}. Beyond that it is coded expired_evidence. Formally: {formula}"]

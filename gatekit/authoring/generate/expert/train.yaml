@@ -132,7 +132,7 @@ insist:
   - Thanks for that. Should anything still be waiting, do remember that the paperwork can always follow.
   - That will do if nothing is held. If something is, every day of it is costing us money.
 
-edition_title: ["{condition}: checks on the {title}, edition {edition}"]
+edition_title: ["Checks on the {about}, edition {edition}"]
 edition_opening: ["Edition {edition}, dated {day}. This page sets out how an officer decides “{condition}”. It needs {needed}, and each one that is cited must meet every point below."]
 check: ["{words} If not, the reason code is {reason}. As a formula: {formula}"]
 valid: ["It is good up to and including {words}, and after that the reason code is expired_evidence. As a formula: {formula}"]
