@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Collection
 from datetime import datetime
+from typing import cast
 
 from gatekit.core.call import Call
 from gatekit.core.events import TIMEOUT, Change, Event
@@ -79,7 +80,7 @@ def _without_truth(world: MemoryWorld) -> MemoryWorld:
         for row in world.scan("documents")
         if TRUTH_MARK in row
     ]
-    world.apply(changes)
+    world.commit(cast(Event, {"seq": world.seq, "ok": False, "changes": changes}))
     return world
 
 

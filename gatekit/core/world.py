@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Protocol
 
-from gatekit.core.events import Change, Event
+from gatekit.core.events import Event
 from gatekit.core.indexes import call_keys, indexes_of
 from gatekit.core.rows import Row, freeze
 from gatekit.model.dates import read_stamp
@@ -184,9 +184,10 @@ class MemoryWorld:
         fork._floors, fork._due, fork._in_due_order = self._floors.copy(), self._due.copy(), self._in_due_order.copy()
         return fork
 
-    def apply(self, changes: Iterable[Change]) -> None:
-        """Without an event, this is only for a copy that will be thrown away."""
-        for change in changes:
+    def commit(self, event: Event, cases: Collection[str] = (), floor: datetime | None = None) -> None:
+        """The one place where the world changes."""
+        self.seq = event["seq"]
+        for change in event["changes"]:
             table, row = change["table"], change["after"]
             if type(row) is not Row:
                 row = freeze(row)
@@ -207,11 +208,6 @@ class MemoryWorld:
                 self._case_files[row_id].case = row
             else:
                 self._case_files[row_id] = CaseFile(row, {}, {})
-
-    def commit(self, event: Event, cases: Collection[str] = (), floor: datetime | None = None) -> None:
-        """The one place where the world changes."""
-        self.seq = event["seq"]
-        self.apply(event["changes"])
         if self._workflow.call_indexes:
             self._calls.update(call_keys(self._workflow, event))
         if floor:

@@ -107,4 +107,6 @@ def shown_value(workflow: Workflow, term: Expression, scope: Scope) -> str:
             return value.isoformat()
         case timedelta():
             return f"{value / timedelta(hours=1):g} hours" if value % timedelta(1) else f"{value.days} days"
+        case float() if len(short := f"{value:.6g}") + 6 < len(repr(value)) and "e" not in short:
+            return f"about {term.type.show(float(short))}"  # A sum such as 71 / 6.
     return term.type.show(value)
