@@ -88,7 +88,7 @@ def test_the_source_has_one_commit_and_nothing_else_touches_the_worlds_insides()
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
         if isinstance(node, ast.Attribute) and node.attr == "commit"
     ]
-    # The others pass on the kernel's commits, change a copy that is thrown away, and replay the events that it is made from.
+    # The others pass on the kernel's commits, change a copy that is thrown away, or replay events.
     assert set(callers) == {"kernel.py", "pending.py", "trial_kernel.py", "world.py"}
 
 
