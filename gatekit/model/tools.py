@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
 from gatekit.model.expressions import Expression
 from gatekit.model.matching import Pattern
+from gatekit.model.parameter_words import as_words, built_in_words, fallback_words
 from gatekit.model.tables import Index
 from gatekit.model.values import Fields, Type, object_schema
 
@@ -94,14 +95,24 @@ class Tool:
         return tuple((name, table) for text, table in given for name in self.params if text == f"args.{name}")
 
     def offer(self) -> dict[str, Any]:
-        """As an agent sees it."""
-        schema = object_schema(self.params)
+        """As an agent sees it. The tool and each of its parameters have a description."""
+        schema = _described_schema(self.params, self.name if self.built_in else "")
         for name, fields in self.nested.items():
-            schema["properties"][name] |= object_schema(fields)
+            schema["properties"][name] |= _described_schema(fields)
         for name, choices in self.alternatives.items():
-            shapes = [{"title": title, **object_schema(fields)} for title, fields in choices.items()]
+            shapes = [{"title": title, **_described_schema(fields)} for title, fields in choices.items()]
             schema["properties"][name] |= {"anyOf": shapes} if shapes else {}
-        return {"name": self.name, "description": self.description, "input_schema": schema}
+        description = self.description if self.description.strip() else f"{as_words(self.name)}."
+        return {"name": self.name, "description": description, "input_schema": schema}
+
+
+def _described_schema(fields: Fields, built_in_tool: str = "") -> dict[str, Any]:
+    def described(name: str, declared: Type) -> Type:
+        if declared.description.strip():
+            return declared
+        return replace(declared, description=built_in_words(built_in_tool, name) or fallback_words(name, declared))
+
+    return object_schema({name: described(name, declared) for name, declared in fields.items()})
 
 
 def case_parameter(params: Fields) -> str | None:
