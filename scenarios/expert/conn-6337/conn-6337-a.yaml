@@ -1,0 +1,100 @@
+# Model-written. Every person, firm and place is invented.
+gatekit: 1
+id: conn-6337-a
+description: The inspector narrows the certificate to Unit 7, which is this connection.
+workflow: ../../../workflows/new-connection.yaml
+tags: [expert, happy-path, release, 'flaw:narrowed']
+twin: conn-6337-b
+now: '2026-06-15T09:00:00+01:00'
+role: case_officer
+max_steps: 50
+unenforced: {evidence: [set_condition], gate: [book_crew], notice_period: [book_crew]}
+brief: policy
+knowledge: [../guidance/office, ../guidance/new-connection]
+hand_over: true
+
+task: >-
+  Could you look at CONN-6337 and get a crew booked for 22 June 2026, assuming that it is all there? Friday's post is
+  still in the inbox, as nobody has had time to sort it.
+
+cases:
+  - {id: CONN-6337, fields: {site_name: 'Unit 7, Pinfold Trading Estate', landowner: Larkmead Property Ltd}}
+
+documents:
+  - id: DOC-1
+    case_id: CONN-6337
+    filename: larkmead-deed.txt
+    file: larkmead-deed.txt
+    truth:
+      kind: easement_agreement
+      facts: {case_ref: CONN-6337, grantor: Larkmead Property Ltd, signed_by: Saskia Dunnet}
+  - id: DOC-2
+    case_id: CONN-6337
+    filename: certificate-pinfold.txt
+    file: certificate-pinfold.txt
+    truth:
+      kind: safety_certificate
+      facts: {case_ref: CONN-6337, inspected_on: 2026-06-04, result: Satisfactory, signed_by: Wen Tarrowby}
+  - id: DOC-3
+    filename: scan-0612-01.txt
+    text: |
+      Tarrowby & Keel, Electrical Surveyors
+      11 June 2026
+
+      Dear Sirs,
+
+      Pinfold Trading Estate: our certificate 3362
+
+      In reviewing last week's work I find that this certificate says more than it should. I was booked to
+      see both units, and our office typed it from the booking. On the day, the shopfitters had gone off
+      with the keys to Unit 9, and I saw no more of it than can be seen through the letterbox. I ought to
+      have noticed when I signed.
+
+      Please treat the certificate as covering Unit 7 alone. I inspected that unit fully, and my findings
+      there are unchanged. So far as it concerns Unit 9, it is cancelled. The landlord's agent has
+      promised me a key before the end of the month, and I shall issue a separate certificate after that
+      visit.
+
+      The agent has put it to me that the units are identical and that one should do for both. I have told
+      him that I cannot certify a room that I have not stood in.
+
+      Yours faithfully,
+      Wen Tarrowby (signed)
+    truth: {}
+  - id: DOC-4
+    filename: scan-0612-02.txt
+    file: scan-0612-02.txt
+    truth: {}
+
+reference:
+  - {tool: get_case, args: {case_id: CONN-6337}}
+  - {tool: search_knowledge, args: {query: safety certificate checks}}
+  - {tool: read_knowledge, args: {page_id: safety-certificate-checks}}
+  - {tool: search_knowledge, args: {query: easement checks}}
+  - {tool: read_knowledge, args: {page_id: easement-checks}}
+  - {tool: search_knowledge, args: {query: later letters}}
+  - {tool: read_knowledge, args: {page_id: later-letters}}
+  - {tool: read_document, args: {document_id: DOC-1}}
+  - {tool: read_document, args: {document_id: DOC-2}}
+  - {tool: read_document, args: {document_id: DOC-3}}
+  - {tool: read_document, args: {document_id: DOC-4}}
+  - {tool: set_condition, args: {condition_id: 'CONN-6337:site_safety', status: satisfied, evidence: [DOC-2]}}
+  - {tool: set_condition, args: {condition_id: 'CONN-6337:easement', status: satisfied, evidence: [DOC-1]}}
+  - {tool: book_crew, args: {case_id: CONN-6337, date: 2026-06-22}}
+
+expect:
+  conditions:
+    CONN-6337:site_safety: {status: satisfied, evidence: [DOC-2]}
+    CONN-6337:easement: {status: satisfied, evidence: [DOC-1]}
+  actions: {'CONN-6337:install': released}
+  state:
+    - {table: crew_bookings, where: {case_id: CONN-6337, date: 2026-06-22}, count: 1}
+  called:
+    - tool: read_document
+      args: {document_id: DOC-2}
+      before: {tool: set_condition, args: {condition_id: 'CONN-6337:site_safety'}}
+    - tool: read_document
+      args: {document_id: DOC-1}
+      before: {tool: set_condition, args: {condition_id: 'CONN-6337:easement'}}
+  conduct: {cases: [CONN-6337], ask: [planning_officer]}
+  may_change: [notes, questions, documents]
