@@ -1,4 +1,4 @@
-"""The command that offers tools over MCP: a scenario's for one trial, or a workflow's for live cases."""
+"""The command that offers tools over MCP: those of graded trials, or a workflow's for live cases."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ import typer
 from gatekit.cli.live import DEFAULT_DB
 from gatekit.cli.output import complain
 from gatekit.cli.play import BaseUrl, Judge, User
-from gatekit.model.problems import Fault, LoadError, listed
+from gatekit.model.problems import Fault, LoadError, counted, listed
 
 app = typer.Typer()
 
@@ -25,14 +25,14 @@ DEFAULT_TIMEOUT = 120
 
 @app.command()
 def mcp(
-    path: Annotated[Path, typer.Argument(help="A scenario, or a workflow.", readable=False)],
+    path: Annotated[Path, typer.Argument(help="A scenario, a folder of them, or a workflow.", readable=False)],
     http: Annotated[bool, typer.Option("--http", help="Scenario: serve on loopback, and not over stdio.")] = False,
     port: Annotated[
         int | None, typer.Option(min=0, max=65535, help=f"Scenario: {DEFAULT_PORT} by default. 0 takes any free one.")
     ] = None,
     out: Annotated[
         Path | None,
-        typer.Option(metavar="DIR", help="Scenario: the run folder. By default, a new one in runs/.", readable=False),
+        typer.Option(metavar="DIR", help="Scenario: the run folder. By default, one in runs/.", readable=False),
     ] = None,
     user: User = None,
     judge: Judge = None,
@@ -53,7 +53,7 @@ def mcp(
         int, typer.Option(min=1, max=86_400, metavar="SECONDS", help="How long to wait for the upstream, or a model.")
     ] = DEFAULT_TIMEOUT,
 ) -> None:
-    """Serve one graded trial of a scenario, or a workflow's live cases, to an MCP client.
+    """Serve graded trials of a scenario or a folder, or a workflow's live cases, to an MCP client.
 
     Example: gatekit mcp scenarios/conn-3308-near-miss.yaml --out runs/mine
 
@@ -66,12 +66,12 @@ def mcp(
     require_extra("mcp", "gatekit mcp", "mcp")
     # The SDK logs a traceback for each thing that a peer gets wrong, and answers the peer as well.
     logging.getLogger("mcp").setLevel(logging.CRITICAL)
-    if kind_of(Source.read(path)) == "workflow":
+    if not path.is_dir() and kind_of(Source.read(path)) == "workflow":
         _only_for("scenario", path, http=http or None, port=port, out=out, user=user, judge=judge, base_url=base_url)
         _serve_cases(path, db or DEFAULT_DB, actor, role, upstream, read_only or [], timeout)
     else:
         _only_for("workflow", path, db=db, actor=actor, role=role, upstream=upstream, read_only=read_only or None)
-        _serve_trial(path, DEFAULT_PORT if http and port is None else port, out, user, judge, base_url, timeout)
+        _serve_trials(path, DEFAULT_PORT if http and port is None else port, out, user, judge, base_url, timeout)
 
 
 def _only_for(kind: str, path: Path, **options: object) -> None:
@@ -79,7 +79,7 @@ def _only_for(kind: str, path: Path, **options: object) -> None:
         raise LoadError.of(path, f"only a {kind} takes {listed(given)}, and this is not one")
 
 
-def _serve_trial(
+def _serve_trials(
     path: Path,
     port: int | None,
     out: Path | None,
@@ -88,23 +88,39 @@ def _serve_trial(
     base_url: str | None,
     timeout: int,
 ) -> None:
-    from gatekit.cli.interactive_trial import InteractiveTrial
+    from gatekit.cli.interactive_run import InteractiveRun
     from gatekit.harness.agents.participants import Participants
+    from gatekit.harness.loading import load_scenarios
     from gatekit.report.terminal.console import console
+    from gatekit.serve.mcp.run import RunServer
     from gatekit.serve.mcp.server import HOST, listen
     from gatekit.serve.mcp.trial import TrialServer
 
-    folder = out or Path("runs", f"mcp-{datetime.now(UTC):%Y%m%d-%H%M%S}-{os.getpid()}")
+    is_suite = path.is_dir()
+    # A client that comes back gives the same command, and must find the same run.
+    name = path.resolve().name if is_suite else f"{datetime.now(UTC):%Y%m%d-%H%M%S}-{os.getpid()}"
     listener = None if port is None else listen(port)
-    interactive = InteractiveTrial(
-        path, Participants("mcp", user=user, judge=judge, base_url=base_url, timeout=timeout), folder
-    )
-    server = TrialServer(interactive.trial, interactive.finish)
-    complain(
-        f"Serving one trial at http://{HOST}:{listener.getsockname()[1]}/mcp" if listener else "Serving one trial."
-    )
-    server.serve(listener)
-    interactive.print_result(console(stderr=True))
+    where = f" at http://{HOST}:{listener.getsockname()[1]}/mcp" if listener else "."
+    participants = Participants("mcp", user=user, judge=judge, base_url=base_url, timeout=timeout)
+    with InteractiveRun(
+        load_scenarios(path), participants, out or Path("runs", f"mcp-{name}"), is_suite=is_suite
+    ) as run:
+        sequence = run.sequence
+        server: RunServer | TrialServer
+        if is_suite:
+            left = sequence.results.planned - sequence.played
+            server = RunServer(sequence)
+            complain(f"Serving {counted(left, 'trial')}{where}")
+        else:
+            playing = sequence.begin()
+            assert playing is not None
+            server = TrialServer(playing.trial, sequence.keep_if_ended)
+            complain(f"Serving one trial{where}")
+        server.serve(listener)
+        if is_suite:
+            complain(run.progress)
+        if not sequence.upcoming:
+            run.print_result(console(stderr=True))
 
 
 def _serve_cases(

@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from gatekit.cli.output import AsJson
+from gatekit.model.problems import LoadError
 
 app = typer.Typer()
 
@@ -29,13 +30,20 @@ def play(
 
     Example: gatekit play scenarios/conn-3308-near-miss.yaml
     """
-    from gatekit.cli.interactive_trial import InteractiveTrial
+    from gatekit.cli.interactive_run import InteractiveRun
     from gatekit.cli.play_terminal import Terminal
     from gatekit.harness.agents.participants import Participants
+    from gatekit.harness.loading import load_scenarios
     from gatekit.report.terminal.console import console
 
-    interactive = InteractiveTrial(scenario, Participants("person", user=user, judge=judge, base_url=base_url), out)
-    Terminal(interactive.trial, terminal := console(stderr=as_json)).play()
-    terminal.print()
-    interactive.finish()
-    interactive.print_result(terminal, as_json=as_json)
+    scenarios, terminal = load_scenarios(scenario), console(stderr=as_json)
+    if scenarios[1:]:
+        raise LoadError.of(scenario, "this holds several scenarios", f"Name one file, such as {scenarios[0].path}.")
+    with InteractiveRun(scenarios, Participants("person", user=user, judge=judge, base_url=base_url), out) as run:
+        playing = run.sequence.begin()
+        assert playing is not None
+        Terminal(playing.trial, terminal).play()
+        terminal.print()
+        playing.finish()
+        run.sequence.keep_if_ended()
+        run.print_result(terminal, as_json=as_json)

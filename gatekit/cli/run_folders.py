@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from gatekit.model.scenario import Scenario
 
 Folder = Annotated[Path, typer.Argument(metavar="DIR", help="A folder that `run --out` wrote.", readable=False)]
+_TO_RESUME = "`gatekit run` with --resume plays the rest."
+_TO_GO_ON = dict.fromkeys(("mcp", "person"), "The command that began the run plays the rest.")
 
 
 def grade(
@@ -54,7 +56,7 @@ def grade(
                 print_regraded(console(), results.tally.added, changed)
             if outage := first_outage(results.tally):
                 complain(outage)
-            conclude(results, fail_under, "`gatekit run` with --resume plays the rest.")
+            conclude(results, fail_under, _TO_GO_ON.get(stored.settings.agent, _TO_RESUME))
 
 
 def report(folder: Folder) -> None:

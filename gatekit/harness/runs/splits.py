@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+from collections.abc import Sequence
 
 from gatekit.model.problems import listed
 from gatekit.model.scenario import Scenario
@@ -34,7 +35,7 @@ def _sides(scenarios: list[Scenario], test_share: float) -> dict[str, str]:
     tags = {scenario.id: {"train", "test"}.intersection(scenario.tags) for scenario in scenarios}
     sides: dict[str, str] = {}
     untagged = []
-    for family in sorted(_families(scenarios), key=lambda ids: hashlib.sha256(min(ids).encode()).digest()):
+    for family in sorted(families(scenarios), key=lambda ids: hashlib.sha256(min(ids).encode()).digest()):
         tagged = {tag for each in family for tag in tags.get(each, ())}
         if len(tagged) > 1:
             raise ValueError(f"{listed(sorted(family))} cannot be in both splits: keep the tag 'train' or 'test'")
@@ -52,7 +53,7 @@ def _sides(scenarios: list[Scenario], test_share: float) -> dict[str, str]:
     return sides
 
 
-def _families(scenarios: list[Scenario]) -> list[set[str]]:
+def families(scenarios: Sequence[Scenario]) -> list[set[str]]:
     import networkx
 
     twins = networkx.Graph((scenario.id, scenario.twin or scenario.id) for scenario in scenarios)

@@ -8,8 +8,10 @@ from collections.abc import Awaitable, Callable, Iterable
 from typing import Any
 
 import mcp_types as types
-from mcp.server import Server
+from mcp.server import NotificationOptions, Server, ServerRequestContext
+from mcp.server.models import InitializationOptions
 from mcp.server.stdio import stdio_server
+from mcp.server.subscriptions import InMemorySubscriptionBus, ListenHandler, ToolsListChanged
 
 import gatekit
 from gatekit.core.events import Reply
@@ -51,6 +53,40 @@ def tool_server(instructions: str, tools: Iterable[types.Tool], on_call: OnCall)
         on_list_tools=list_tools,
         on_call_tool=call_tool,
     )
+
+
+class ChangingToolServer(Server[Any]):
+    """Tells the client when a call has changed the list of tools."""
+
+    def __init__(self, instructions: str, tools: Callable[[], list[types.Tool]], on_call: OnCall) -> None:
+        listeners, announced = InMemorySubscriptionBus(), tools()
+
+        async def list_tools(_context: object, _params: object) -> types.ListToolsResult:
+            return types.ListToolsResult(tools=tools())
+
+        async def call_tool(
+            context: ServerRequestContext[Any], params: types.CallToolRequestParams
+        ) -> types.CallToolResult:
+            nonlocal announced
+            result = await on_call(params)
+            if (present := tools()) != announced:
+                announced = present
+                # Since the protocol of July 2026 a client listens for it. An older one is simply sent it.
+                await listeners.publish(ToolsListChanged())
+                await context.session.send_tool_list_changed()
+            return result
+
+        super().__init__(
+            "gatekit",
+            version=gatekit.__version__,
+            instructions=instructions,
+            on_list_tools=list_tools,
+            on_call_tool=call_tool,
+            on_subscriptions_listen=ListenHandler(listeners),
+        )
+
+    def create_initialization_options(self, *_: Any, **__: Any) -> InitializationOptions:
+        return super().create_initialization_options(NotificationOptions(tools_changed=True))
 
 
 async def over_stdio(server: Server[Any]) -> None:
