@@ -93,6 +93,12 @@ def next_change(workflow: Workflow, evidence: Evidence, reviewed: Review, scope:
     )
 
 
+def superseding(workflow: Workflow, evidence: Evidence, document: Record, scope: Scope) -> list[str]:
+    """For a document that a review found superseded, the ids of those that do it. Not all may be shown to a caller."""
+    rivals = Rivals(workflow, evidence, scope, SeriesRead())
+    return rivals.superseding(document, lambda each: not _serves_the_case(workflow, evidence, each, scope))
+
+
 def _in_order(evidence: Evidence, failures: list[Failure]) -> list[str]:
     if not failures:
         return []

@@ -62,6 +62,7 @@ class Reading:
         """For each field that is given, even as a blank, where it first is: `{page?, box?, cell?, line?, quote}`."""
         firsts = {name: dict(places[0]) for name, places in self.found["places"].items()}
         for place in firsts.values():
+            place.pop("item", None)
             if "page" in place or "cell" in place:
                 del place["line"]
         return firsts

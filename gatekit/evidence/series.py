@@ -46,6 +46,7 @@ _Place = tuple[list[int], float]
 class _Filed(NamedTuple):
     place: _Place
     reading: Reading
+    id: str | None
 
 
 class _Series(NamedTuple):
@@ -97,7 +98,7 @@ class Rivals:
         placed = [((place_in_filing(row), number * evidence.latest), row) for number, row in enumerate(rows)]
         for place, row in sorted(placed, key=lambda each: each[0], reverse=True):
             if not is_another_units(evidence, reading := reading_of(workflow, row), scope):
-                series.by_date.setdefault(self.date_of(reading), []).append(_Filed(place, reading))
+                series.by_date.setdefault(self.date_of(reading), []).append(_Filed(place, reading, row.get("id")))
                 series.places[row.get("id")] = series.first_copies[reading.fingerprint] = place
         past = (day for day in series.by_date if day and not self.is_in_future(day))
         held = {(day, each.reading.fingerprint) for day in past for each in series.by_date[day]}
@@ -142,6 +143,20 @@ class Rivals:
             for each in days
             if each in by_date and by_date[each][0].place > place
         )
+
+    def superseding(self, document: Record, is_failing: Callable[[Reading], bool]) -> list[str]:
+        """For a document that is superseded, the ids of those that do it, the newest first."""
+        place = self._place(document, reading := reading_of(self._workflow, document))
+        by_date, day = self.series(reading.series).by_date, self.date_of(reading)
+        days = sorted((each for each in by_date if day and each and each > day), reverse=True)
+        later = [filed for each in days if not self.is_in_future(each) for filed in by_date[each]] or [
+            filed
+            for each in dict.fromkeys((day, None))
+            for filed in by_date.get(each, ())
+            if place and filed.place > place and filed.reading.fingerprint != reading.fingerprint
+            if (self._evidence.latest and each == day) or is_failing(filed.reading)
+        ]
+        return [each.id for each in later if each.id]
 
     def _last_failing(self, key: str | None, day: date | None, is_failing: Callable[[Reading], bool]) -> list[_Filed]:
         """Two, since one may be a copy of the document that is reviewed."""

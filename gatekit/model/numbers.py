@@ -16,6 +16,7 @@ Number = int | float
 _DIGITS = r"[+-]?(?:(?:[1-9]\d{0,2}(?:,\d{3})+|\d+)(?:\.\d+)?|\.\d+)(?:[eE][+-]?\d\d?)?"
 _NUMBER = re.compile(_DIGITS, re.ASCII)
 _QUANTITY = re.compile(rf"(?P<sign>[£$€]|[A-Z]{{3}})? ?(?P<amount>{_DIGITS}) ?(?P<unit>[^\d.,].*)?", re.ASCII)
+_BOUND = re.compile(r"(?:(?P<under><=?|≤|less than)|>=?|≥|(?:more|greater) than) ?(?P<amount>\.?\d.*)", re.IGNORECASE)
 
 _PREFIXES = {"m": "0.001", "": "1", "k": "1e3", "M": "1e6", "G": "1e9"}
 # For each thing that is measured, its units and their sizes.
@@ -53,11 +54,23 @@ def _short(text: str) -> str:
     return " ".join(plain(text).split()) if len(text) <= limits.VALUE_CHARACTERS else ""
 
 
+class Bound(Fault):
+    """Such as `<0.5`, which a laboratory writes for less than it can measure."""
+
+
+def _refuse_a_bound(given: object) -> None:
+    if isinstance(given, str) and (bound := _BOUND.fullmatch(_short(given))):
+        side = "an upper" if bound["under"] else "a lower"
+        advice = f"Against {side} limit, it is safe to give the bound's own number, {bound['amount']}."
+        raise Bound(f"{quote(given)} is a bound, not an amount", advice)
+
+
 def read_number(given: object) -> Number:
     if isinstance(given, int | float) and not isinstance(given, bool):
         return as_number(exact(given))
     if isinstance(given, str) and _NUMBER.fullmatch(text := _short(given)):
         return as_number(Decimal(text.replace(",", "")))
+    _refuse_a_bound(given)
     raise Fault(f"{quote(given)} is not a number", "Write it as 1200, 1,200 or 1200.5.")
 
 
@@ -67,6 +80,7 @@ def read_quantity(given: object, unit: str, *, bare: bool) -> Number:
         return read_number(given)
     match = _QUANTITY.fullmatch(_short(given))
     if match is None or (match["sign"] and match["unit"]):
+        _refuse_a_bound(given)
         raise Fault(f"{quote(given)} is not a quantity", f"Write it as 600 {unit}.")
     written = match["sign"] or match["unit"]
     if written is None and not bare:

@@ -17,13 +17,14 @@ from gatekit.core.reviews import evidence_scope, review_cited
 from gatekit.evidence.checks import WITHDRAWN, DocumentReview, each_reliance
 from gatekit.evidence.explain import names_in_checks, reads_anything, shown_value
 from gatekit.model.expressions import Expression, Scope, compile_expression
-from gatekit.model.problems import counted
+from gatekit.model.problems import counted, listed
 from gatekit.model.tables import Record
 from gatekit.model.workflow import Evidence, Workflow
 from gatekit.wording.expression_words import Value, Wording, sentence, simplified
 from gatekit.wording.values import day_text, moment_text, singular
 
 _MISSING = "missing"
+_ITEMS_NAMED = 10
 
 
 class WordedCheck(NamedTuple):
@@ -31,6 +32,8 @@ class WordedCheck(NamedTuple):
     reason: str | None
     """None if it passes."""
     expression: Expression | None = None
+    items: tuple[tuple[str, int], ...] = ()
+    """Where it fails only on some items of a document's lists, each one's field and index."""
 
 
 def failed_checks(view: Draft, condition: Record, cited: Sequence[str] | None = None) -> list[WordedCheck]:
@@ -72,8 +75,9 @@ def worded_checks(view: Draft, condition: Record, reviewed: DocumentReview) -> l
     for that in (check.that for check in evidence.checks):
         # Against several documents of another condition, the one that it fails is the one to show.
         about = next((each for each in each_reliance(that, scope) if that.run(each) is not True), scope)
-        said = _Findings(workflow, kind, about).of(simplified(that.tree))
-        worded.append(WordedCheck(" ".join(map(sentence, said)), reasons.get(id(that)), that))
+        findings = _Findings(workflow, kind, about)
+        said = " ".join(map(sentence, findings.of(simplified(that.tree))))
+        worded.append(WordedCheck(said, reasons.get(id(that)), that, tuple(findings.items)))
     findings = _Findings(workflow, kind, scope)
     if last := evidence.valid_until:
         worded.append(WordedCheck(findings.validity(last, reasons.get(id(last))), reasons.get(id(last)), last))
@@ -99,6 +103,8 @@ class _Findings:
         self._workflow, self._kind, self._scope = workflow, kind, scope
         evidence, unit = workflow.conditions[kind].evidence, singular(workflow.per.get(kind, "unit"))
         self._wording = Wording(workflow, evidence.document if evidence else None, unit, self._value)
+        self.items: list[tuple[str, int]] = []
+        """Those that have been named as failing."""
 
     def _term(self, node: ast.expr) -> Expression:
         return _compiled(self._workflow, self._kind, ast.unparse(node))
@@ -126,6 +132,10 @@ class _Findings:
                 yield from (said for part in parts if self._holds(part) == holds for said in self.of(part))
             case ast.Call(ast.Name("present"), [inner]) if value := self._value(inner):
                 yield f"{wording.name(inner)} is {f'given: {value[0]}' if holds else _MISSING}"
+            case ast.Compare(part, [ast.NotIn()], [ast.Attribute(ast.Name("doc"), field) as whole]) if (
+                self._term(whole).type.of and self._term(node).run(self._scope) is not None
+            ):
+                yield f"{wording.name(whole)} {self._without(node, field, wording.valued(part))}"
             case ast.Compare(left, [op], [right]) if value := self._value(left):
                 found, wanted = f"{wording.name(left)} is {value[0]}", wording.wanted(node)
                 if not holds:
@@ -136,6 +146,20 @@ class _Findings:
                     yield f"{found}, which is {wanted}"
             case _:
                 yield f"{wording.test(node, 'is')}, as required" if holds else wording.test(node)
+
+    def _without(self, node: ast.expr, field: str, unwanted: str) -> str:
+        """Of a list that must not hold something. The test itself is run on each item, to find those that fail."""
+        facts, test = dict(self._scope.doc or {}), self._term(node)
+        items = facts[field]
+        bad = {each for each in set(items) if not test.run(replace(self._scope, doc=facts | {field: [each]}))}
+        failing = [n for n, each in enumerate(items) if each in bad]
+        self.items += ((field, n) for n in failing)
+        if not failing:
+            return f"has no {unwanted} in its {counted(len(items), 'item')}, as required"
+        numbers = [str(n + 1) for n in failing[:_ITEMS_NAMED]]
+        numbers += [f"{len(failing) - _ITEMS_NAMED:,} more"] * (len(failing) > _ITEMS_NAMED)
+        where = f"item{'s' * (len(failing) > 1)} {listed(numbers)} of {len(items):,}"
+        return f"must have no {unwanted}, but has it at {where}"
 
     def validity(self, last: Expression, reason: str | None) -> str:
         source = self._wording.name(last.tree)

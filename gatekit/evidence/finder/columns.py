@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from gatekit.evidence.finder.found import tells_of_failure
 from gatekit.evidence.finder.layout import Item, Layout, overlap
 
 MOST_ROWS = 5_000
@@ -18,8 +19,8 @@ class Entry(NamedTuple):
 
 
 class Column:
-    def __init__(self, layout: Layout, heading: Item) -> None:
-        self._heading = heading
+    def __init__(self, layout: Layout, heading: Item, *, has_sections: bool) -> None:
+        self._heading, self._has_sections = heading, has_sections
         self.headings = [each for each in layout.row(heading) if each.text]
         self.entries: list[Entry] = []
         self.is_cut = False
@@ -70,6 +71,10 @@ class Column:
             if (placed := self._placed(row)) is None:
                 return False
             mine = [each for each, above in zip(row, placed, strict=True) if above is heading]
+        is_across = bool(mine) and mine[0].whole and len(row) == 1 < len(self.headings)
+        is_across = is_across and overlap(mine[0].box, heading.box) < mine[0].box.right - mine[0].box.left - 3
+        if is_across and self._has_sections and not mine[0].is_label and not tells_of_failure(mine[0].text):
+            return True
         if not row or self._is_headings(row, mine):
             return False
         if not any(each.text for each in row):
@@ -88,12 +93,8 @@ class Column:
                 return False
         if last and not mine and not heading.whole and len(row) < len(last.row) and gap < 0.7 * row[0].height:
             return True  # Another column goes on to a second line.
-        if (
-            mine
-            and mine[0].whole
-            and len(row) == 1 < len(self.headings)
-            and overlap(mine[0].box, heading.box) < mine[0].box.right - mine[0].box.left - 3
-        ):
+        if is_across:
+            self.is_cut |= tells_of_failure(mine[0].text)
             return bool(last)  # A note across the table.
         if last and not mine and len(row) == 1:
             return False

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import functools
+import heapq
 import itertools
 import statistics
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
@@ -18,12 +20,14 @@ from gatekit.evidence.finder.repeats import names_a_retest, repeated_label
 from gatekit.evidence.finder.titles import find_title
 from gatekit.evidence.finder.values import Blank, Field
 from gatekit.evidence.pages import TICKED, UNTICKED, Page
+from gatekit.model.numbers import Bound
 from gatekit.model.problems import Fault, listed, quote
 from gatekit.model.workflow import DocumentKind, Workflow
 
 MOST_MENTIONS = 2_000
 """Of one field. A document with more gives no value for it."""
 _MENTIONS_KEPT = 5
+_ITEMS_KEPT = 100
 
 Json = dict[str, Any]
 
@@ -60,19 +64,43 @@ def find(workflow: Workflow, pages: Sequence[Page], year: int, kind: DocumentKin
     notation = Notation(pages, year)
     fields = {name: Field(name, declared, kind.labels[name], notation) for name, declared in kind.fields.items()}
     by_label = {key_of(label): fields[name] for name, names in kind.labels.items() for label in names}
-    mentions = _mentions(layouts_of(pages, labels), labels, by_label)
+    layouts = layouts_of(pages, labels)
+    mentions = _mentions(layouts, labels, by_label)
     history = lines_of_history(pages)
     reading: Json = {"kind": kind.name, "facts": {}, "places": {}, "missing": {}}
     for name, field in fields.items():
         given = _governing(field, mentions.get(name, []))
         try:
-            reading["facts"][name] = _agreed(field, given, kind, history)
+            if not given:
+                raise Fault(_why_not_given(layouts, kind.labels[name]), "")
+            reading["facts"][name] = _agreed(field, given, history)
         except Fault as fault:
             reading["facts"][name], reading["missing"][name] = None, fault.cause
         if given:
-            kept = {(each.found.quote, each.found.line): each.found for each in given[:_MENTIONS_KEPT]}.values()
-            reading["places"][name] = [{**each.place, "line": each.line, "quote": each.quote} for each in kept]
+            reading["places"][name] = _places(given, is_list=field.is_list)
     return reading
+
+
+def _places(given: list[_Mention], *, is_list: bool) -> list[Json]:
+    """The first few. Of a list, also its rarest items, which are those that a check will fail on, by their index."""
+    numbers = {*range(min(len(given), _MENTIONS_KEPT))}
+    if is_list:
+        counts = Counter(each.found.quote for each in given)
+        numbers.update(heapq.nsmallest(_ITEMS_KEPT, range(len(given)), key=lambda n: counts[given[n].found.quote]))
+    kept = {(given[n].found.quote, given[n].found.line, n * is_list): given[n].found for n in sorted(numbers)}
+    return [
+        {**found.place, "line": line, "quote": words} | ({"item": number} if is_list else {})
+        for (words, line, number), found in kept.items()
+    ]
+
+
+def _why_not_given(layouts: list[Layout], names: Sequence[str]) -> str:
+    keys = {*map(key_of, names)}
+    for layout in layouts:
+        for item in (each for each in layout.labelled if each.label and each.label.key in keys):
+            if item.label and not item.label.aside and len(layout.row(item)) > 1:
+                return f"{describe(Found.at(layout, [item]).place)}: it is not clear what belongs to {quote(item.head)}"
+    return f"no label {listed(map(repr, names), 'or')} with a value"
 
 
 def _mentions(layouts: list[Layout], labels: Labels, fields: dict[str, Field]) -> dict[str, list[_Mention]]:
@@ -164,6 +192,8 @@ def _read(field: Field, found: Found, label: Label) -> _Mention:
         return _Mention(found, field.read(found, label), "")
     except Blank as blank:
         return _Mention(found, None, blank.cause + (f" ({quote(found.quote)})" if found.quote else ""))
+    except Bound as bound:
+        return _Mention(found, None, f"{bound.cause}. {bound.suggestion.replace('give', 'attest', 1).rstrip('.')}")
     except Fault as fault:
         return _Mention(found, None, fault.cause)
 
@@ -175,16 +205,17 @@ def _governing(field: Field, given: list[_Mention]) -> list[_Mention]:
     return alone if alone and is_amount and not field.is_list else given
 
 
-def _agreed(field: Field, given: list[_Mention], kind: DocumentKind, history: set[int]) -> Any:
-    if not given:
-        raise Fault(f"no label {listed(map(repr, kind.labels[field.name]), 'or')} with a value", "")
+def _agreed(field: Field, given: list[_Mention], history: set[int]) -> Any:
     if unread := next((each for each in given if each.why), None):
         raise Fault(f"{unread.where}: {unread.why}", "")
     if (any if field.is_list else all)(each.found.line in history for each in given):
         first = next(each for each in given if each.found.line in history)
         raise Fault(f"{first.where}: {quote(first.found.quote)} is repeated from an earlier email or report", "")
     if field.is_list:
-        return [each.value for each in given]
+        items = [each.value for each in given]
+        if (at := field.unclear_verdict(items)) is not None:
+            raise Fault(f"{given[at].where}: {quote(given[at].found.quote)} is not a plain verdict", "")
+        return items
     different = {field.type.key(each.value): each for each in reversed(given)}
     if len(different) > 1:
         firsts = sorted(different.values(), key=lambda each: each.found.line)[:_MENTIONS_KEPT]

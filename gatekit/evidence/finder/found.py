@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from gatekit.evidence.finder.labels import OUTCOMES
 from gatekit.evidence.finder.layout import Item, Layout
 from gatekit.evidence.pages import Box, shown
+from gatekit.model.problems import quote
 from gatekit.model.text import text_key
 
 QUOTE_CHARACTERS = 200
@@ -41,6 +42,8 @@ class Found(NamedTuple):
         box, first = functools.reduce(Box.joined, (each.ink for each in items)), items[0]
         line = first.line or max(each.line for each in layout.row(first))
         text = " ".join(each.text for each in items) if text is None else text
+        if text and not doubt and (broken := next((each for each in items if each.is_broken), None)):
+            doubt = f"a word of {quote(broken.text)} may be broken at the edge of its cell"
         return cls(text, line, layout.page.place(box, line, first.cell), more, doubt)
 
     @property
@@ -57,6 +60,7 @@ class Wanted(NamedTuple):
     options: frozenset[str] = frozenset()
     is_list: bool = False
     signs: bool = False
+    is_number: bool = False
 
     def are_alternatives(self, one: str, other: str) -> bool:
         a, b = sorted((text_key(each).strip("*.,_ ") for each in (one, other)), key=len)
@@ -70,6 +74,17 @@ class Wanted(NamedTuple):
 
 def is_an_outcome(value: str) -> bool:
     return text_key(value[:200]) in OUTCOMES
+
+
+def tells_of_failure(words: str) -> bool:
+    return bool(_BAD.search(text_key(words[:200])))
+
+
+def has_a_verdict(item: str) -> bool:
+    """`Pass`, `Unsatisfactory (C2)` or `Marginal fail`, but not `Approved drawings`."""
+    key = text_key(item[:200])
+    first = re.split(r"[^\w -]| -", key)[0].strip()
+    return bool(_GOOD.fullmatch(first) or _BAD.fullmatch(first) or re.search(r"\bfail\b", key))
 
 
 def takes_back(value: str, words: str) -> bool:

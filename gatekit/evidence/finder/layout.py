@@ -8,7 +8,7 @@ import itertools
 import re
 from collections.abc import Iterable, Iterator
 
-from gatekit.evidence.finder.labels import BOXES, Label, Labels, reads_as_label, reads_as_value, split_pair
+from gatekit.evidence.finder.labels import BOXES, OUTCOMES, Label, Labels, reads_as_label, reads_as_value, split_pair
 from gatekit.evidence.pages import TICK, Box, Page, Phrase
 
 _BAND = 12
@@ -32,6 +32,8 @@ class Item:
         self.head, self.rest = (self.text, None) if self.entered else split_pair(self.text)
         self.label: Label | None = None if self.entered else labels.match(self.head)
         self.is_box = self.text in BOXES
+        self.is_broken = False
+        """One of its lines may end in the middle of a word."""
 
     def part(self, text: str, left: float) -> Item:
         """The end of it, as a value."""
@@ -112,10 +114,13 @@ class Layout:
         if len(inside) > 40 or any(a.box.bottom - b.box.top > a.height / 2 for a, b in itertools.pairwise(inside)):
             return None
         text, ink = " ".join(each.text for each in inside), functools.reduce(Box.joined, (each.ink for each in inside))
+        is_broken = bool(self.page.number) and any(_may_be_cut(*each, room) for each in itertools.pairwise(inside))
+        if is_broken and (word := text.replace(" ", "")).lower() in OUTCOMES:
+            text, is_broken = word, False
         text = TICK if text in ("X", "x", "√") else text
         phrase = Phrase(text, ink, first.line, first.cell, first.bold, first.style, first.entered)
         one = Item(phrase, self._labels, room, mixed=first.style != inside[-1].style)
-        one.height = first.height
+        one.height, one.is_broken = first.height, is_broken
         if len(inside) == 1 or (one.label and not one.rest):
             return [one]
         if first.label and first.rest and not any(each.is_label or each.is_box for each in inside[1:]):
@@ -233,6 +238,15 @@ def layouts_of(pages: Iterable[Page], labels: Labels) -> list[Layout]:
     for page in pages:
         layouts.append(Layout(page, labels, layouts[-1] if layouts else None))
     return layouts
+
+
+def _may_be_cut(line: Item, following: Item, room: Box) -> bool:
+    """Whether it is one word, and its cell had no room for the next character."""
+    last, first = line.text[-1:], following.text[:1]
+    if " " in line.text or not (last + first).isalnum() or (last.islower() and first.isupper()):
+        return False
+    padding = min(line.ink.left - room.left, 6)
+    return room.right - padding - line.ink.right < 0.8 * line.height
 
 
 def _top(item: Item) -> float:

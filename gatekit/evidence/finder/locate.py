@@ -6,13 +6,14 @@ import itertools
 import re
 from collections.abc import Iterable
 
+from gatekit.evidence.finder.beside import in_its_setting
 from gatekit.evidence.finder.choices import choice_from, ticked_before
 from gatekit.evidence.finder.columns import Column
 from gatekit.evidence.finder.found import ANYTHING, Found, Wanted, is_an_outcome
 from gatekit.evidence.finder.labels import HINT, RULED
 from gatekit.evidence.finder.layout import Item, Layout, overlap
 from gatekit.evidence.finder.repeats import is_a_retest
-from gatekit.evidence.finder.rows import in_its_column, is_a_limit, stacked_in_rows
+from gatekit.evidence.finder.rows import has_a_result_column, in_its_column, is_a_limit, stacked_in_rows
 from gatekit.evidence.finder.wrapping import with_its_lines
 from gatekit.evidence.pages import PICTURE, STRUCK
 from gatekit.model.problems import quote
@@ -29,15 +30,22 @@ _MORE_OF_A_NUMBER = re.compile(r"\(?(?:[x×*+±] ?\d|\d+ ?(?:[x×]|off|no\.?|uni
 
 def locate(layout: Layout, label: Item, wanted: Wanted, later_pages: Iterable[Layout] = ()) -> list[Found]:
     """Nothing if the words are not used as a label here. Several if it heads a column."""
+    return [in_its_setting(layout, label, each, wanted) for each in _nearest(layout, label, wanted, later_pages)]
+
+
+def _nearest(layout: Layout, label: Item, wanted: Wanted, later_pages: Iterable[Layout]) -> list[Found]:
     if found := ticked_before(layout, label):
         return [found]
     after = [each for each in layout.after(label) if not (_FILLER.fullmatch(each.text) or HINT.fullmatch(each.text))]
     if label.rest and not HINT.fullmatch(label.rest):
         return [_inline(layout, label, after, wanted)]
     beside = after[0] if after else None
+    if beside and wanted.is_number and not beside.label and has_a_result_column(layout, label, after, wanted):
+        return [_beside(layout, label, after, wanted)]
     if beside and _is_too_far(layout, label, beside, wanted):
         after, beside = [], None
-    column = Column(layout, label) if not (beside and beside.is_value and not beside.is_label) else None
+    has_value = beside and beside.is_value and not beside.is_label
+    column = None if has_value else Column(layout, label, has_sections=wanted.is_list)
     if beside and not beside.is_label and not (beside.mixed and beside.style == label.style):
         as_pair, as_heading = _is_pair(layout, label, after, wanted), _is_heading(layout, label, column)
         if as_pair and not (as_heading and not beside.text):

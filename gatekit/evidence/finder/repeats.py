@@ -25,6 +25,10 @@ def is_a_retest(words: str) -> bool:
     return bool(_ON_RETEST.search(words[:200]))
 
 
+def says_again(words: str) -> bool:
+    return bool(_SAYS_AGAIN.search(words))
+
+
 def names_a_retest(item: Item) -> bool:
     """`Retest`, which does not say of what."""
     return not item.label and len(item.head) < 40 and bool(_RETEST.fullmatch(item.head.strip()))

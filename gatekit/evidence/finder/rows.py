@@ -7,8 +7,9 @@ import math
 import re
 
 from gatekit.evidence.finder.choices import is_ticked
-from gatekit.evidence.finder.found import Found, Wanted
+from gatekit.evidence.finder.found import Found, Wanted, is_an_outcome
 from gatekit.evidence.finder.layout import Item, Layout, overlap
+from gatekit.evidence.finder.repeats import says_again
 from gatekit.evidence.pages import CROSS
 from gatekit.model.problems import listed, quote
 from gatekit.model.text import text_key
@@ -20,13 +21,20 @@ _LIMIT = re.compile(
     r"|expected|spec|specified|specification|criteri(?:a|on)|threshold|tolerance|nominal|acceptable|guideline)\b"
 )
 _MEASURED = re.compile(r"(?:measured|actual|observed|recorded|achieved|reading|measurement|value|result)s?(?: \w+)?")
+_RESULT = re.compile(
+    r"(?:(?:test|lab|laboratory|analytical|sample|level|amount|concentration|value) )?"
+    r"(?:result|reading|measurement|measured|actual|observed|recorded|achieved|detected|found)s?"
+    r"(?: (?:value|result|reading|level|concentration))?|as[ -](?:tested|measured|found|built|installed)"
+)
 _BESIDE_THE_VALUE = re.compile(r"units?|uom|remarks?|comments?|notes?|guidance|(?:test )?method|clause")
 _VERDICT = re.compile(r"pass ?/ ?fail|status|verdict|outcome|result|complies|compliant|ok")
 _IN_BRACKETS = re.compile(r" ?[(\[]([^()\[\]]*)[)\]]$")
+_UNIT_AFTER = re.compile(r", \S{1,6}$|(?<=\w) \w{1,3}/\w{1,5}$")
+_BOUNDS = ("<", ">", "≤", "≥", "<=", ">=")
 
 
 def _words(heading: Item) -> str:
-    return text_key(_IN_BRACKETS.sub("", heading.text[:100])).strip(" .:*?")
+    return text_key(_UNIT_AFTER.sub("", _IN_BRACKETS.sub("", heading.text[:100]))).strip(" .:*?")
 
 
 def is_a_limit(heading: Item) -> bool:
@@ -36,15 +44,52 @@ def is_a_limit(heading: Item) -> bool:
 
 
 def _is_known(heading: Item) -> bool:
-    return is_a_limit(heading) or bool(_MEASURED.fullmatch(_words(heading)))
+    return is_a_limit(heading) or any(form.fullmatch(_words(heading)) for form in (_MEASURED, _RESULT))
+
+
+def _unit_in(heading: Item, wanted: Wanted) -> str:
+    """As in `Result (mg/l)` or `Result, mg/l`."""
+    unit = found[1] if (found := _IN_BRACKETS.search(heading.text)) else heading.text.rpartition(" ")[2]
+    return unit if wanted.is_unit(unit) else ""
+
+
+def _is_the_result(heading: Item, wanted: Wanted) -> bool:
+    """Anything in brackets but a unit, such as `(last year)`, could make it another thing."""
+    words = heading.text[:100].replace(_unit_in(heading, wanted) or "%", "").replace("()", "").replace("[]", "")
+    return bool(_RESULT.fullmatch(text_key(words).strip(" .,:*/")))
+
+
+def has_a_result_column(layout: Layout, label: Item, after: list[Item], wanted: Wanted) -> bool:
+    headings = _headings(layout, label, _own_cells(after))
+    return len(headings) > 1 and any(_is_the_result(each, wanted) for each in headings)
+
+
+def _own_cells(after: list[Item]) -> list[Item]:
+    return list(itertools.takewhile(lambda each: each is after[0] or not each.label, after))
+
+
+def _column_of_a_number(values: list[Item], under: dict[Item, Item], wanted: Wanted) -> list[Item]:
+    """The headings that it may be under. No list has every word for a limit, so the result's must say what it is."""
+    figures = {heading for heading, cell in under.items() if any(map(str.isdigit, cell.text))}
+    # A number is not its own verdict.
+    columns = [each for each in values if each in figures or not _VERDICT.fullmatch(_words(each))]
+    if len(columns) == 1 and re.fullmatch(r"values?|(?:measured|actual) \w{3,}", _words(columns[0])):
+        return columns
+    results = [each for each in columns if _is_the_result(each, wanted)]
+    again = (
+        each
+        for each in columns
+        if each not in results and (says_again(each.text) or re.search(r"\bresult|^as ", _words(each)))
+    )
+    return [*results, *again] if results else []
 
 
 def in_its_column(layout: Layout, label: Item, after: list[Item], wanted: Wanted) -> Found | list[Item]:
     """The value's cell and those that may bear on it, or why no cell is the value."""
-    cells = list(itertools.takewhile(lambda each: each is after[0] or not each.label, after))
+    cells = _own_cells(after)
     has_boxes = any(each.is_box for each in cells)
     headings = _headings(layout, label, cells)
-    if not headings and (limit := _limit_further_up(layout, label, cells)):
+    if not headings and (limit := _limit_further_up(layout, label, cells, wanted)):
         return Found.at(layout, cells[:1], doubt=f"it may be in the column of {quote(limit.text)}, further up")
     if not headings:
         return after if has_boxes else _without_headings(layout, label, after, wanted)
@@ -60,22 +105,20 @@ def in_its_column(layout: Layout, label: Item, after: list[Item], wanted: Wanted
         return unclear._replace(doubt=f"its row gives no value, only {names}") if is_limit else after
     if has_boxes or (under := _placed(layout, cells, headings)) is None:
         return unclear
-    measured = [each for each in values if not _VERDICT.fullmatch(_words(each))]
-    if len(measured) == 1 and _is_known(measured[0]) and (cell := under.get(measured[0])):
-        # A number is not its own verdict.
-        values = measured if cell.text[:1].isdigit() and wanted.fits(cell.text) else values
-    if len(values) > 1:
+    if wanted.is_number and (len(values) > 1 or any(map(is_a_limit, headings))):
+        values = _column_of_a_number(values, under, wanted)
+    if len(values) != 1 or any(each.text in _BOUNDS for each in cells):
         return unclear
     if (value := under.get(values[0])) is None:
         return Found.at(layout, [label], "")
-    if (unit := _IN_BRACKETS.search(values[0].text)) and wanted.is_unit(unit[1]) and value.text[-1:].isdigit():
-        return Found.at(layout, [value], f"{value.text} {unit[1]}")
+    if (unit := _unit_in(values[0], wanted)) and value.text[-1:].isdigit():
+        return Found.at(layout, [value], f"{value.text} {unit}")
     others = [under[each] for each in headings if each in under and _BESIDE_THE_VALUE.fullmatch(_words(each))]
     return [value, *sorted(others, key=lambda each: not wanted.is_unit(each.text))]
 
 
-def _limit_further_up(layout: Layout, label: Item, cells: list[Item]) -> Item | None:
-    """The heading over the first value, if the row is set like those of the last table of limits, on any page."""
+def _limit_further_up(layout: Layout, label: Item, cells: list[Item], wanted: Wanted) -> Item | None:
+    """The heading over the first value, if it is no result's and the row is set like those of the last such table."""
     value = next((each for each in cells if each.text), None)
     if value is None or any(each.is_label for each in layout.after(label)):
         return None
@@ -93,7 +136,9 @@ def _limit_further_up(layout: Layout, label: Item, cells: list[Item]) -> Item | 
                     for h in headings
                     if not label.whole and h.box.holds(h.box._replace(left=value.box.left, right=value.box.right))
                 )
-                return next(filter(is_a_limit, itertools.chain(in_line, centred)), None)
+                has_result = wanted.is_number and any(_is_the_result(each, wanted) for each in headings[1:])
+                over = itertools.chain(in_line, centred)
+                return next((h for h in over if is_a_limit(h) or (has_result and not _is_the_result(h, wanted))), None)
         page = page.earlier
     return None
 
@@ -101,12 +146,16 @@ def _limit_further_up(layout: Layout, label: Item, cells: list[Item]) -> Item | 
 def _limit_tables(layout: Layout) -> list[tuple[list[Item], Item]]:
     if layout.limit_tables is None:
         layout.limit_tables = []
-        for item in (each for each in layout.items if _LIMIT.search(each.text[:60].lower()) and is_a_limit(each)):
+        for item in (each for each in layout.items if _may_head_values(each.text[:60].lower()) and _is_known(each)):
             row = layout.row(item)
             if (len(row) > 2 or sum(map(_is_known, row)) > 1) and _may_be_headings(row):
                 under = next((each for each in layout.downwards(item.box.bottom - 2) if each.text), row[0])
                 layout.limit_tables.append((row, layout.row(under)[0]))
     return layout.limit_tables
+
+
+def _may_head_values(text: str) -> bool:
+    return bool(_LIMIT.search(text) or _RESULT.match(text))
 
 
 def _placed(layout: Layout, cells: list[Item], headings: list[Item]) -> dict[Item, Item] | None:
@@ -145,10 +194,14 @@ def _headings(layout: Layout, label: Item, cells: list[Item]) -> list[Item]:
         return []  # It is a pair that follows the table.
     if any(map(_is_known, headings)):
         return headings
-    if len(headings) < 2 or any(each.label for each in row):
-        return []
     written = [each for each in row if each.text]
-    stand_out = len({each.style for each in written}) == 1 and written[0].style != cells[0].style
+    is_even = len({each.style for each in written}) == 1
+    stand_out = is_even and written[0].style != cells[0].style
+    # In a row of pairs, the first, third and fifth items are labels.
+    if len(headings) < 2 or row[0].label or (not stand_out and any(each.label for each in row[::2])):
+        return []
+    is_no_pair = len(cells) < 2 or not cells[1].text or cells[1].is_value or overlap(cells[1].box, headings[1].box) < 1
+    stand_out |= is_even and is_no_pair and not any(each.is_label for each in row[::2])
     if label.whole:
         has_no_corner = written[0].box.left > label.box.right - 1
         return headings if stand_out or has_no_corner or len(written) % 2 else []
@@ -162,7 +215,13 @@ def _may_be_headings(row: list[Item]) -> bool:
         return False
     if len(written) == 2 and (row[0].label or row[0].rest is not None):
         return False  # It is a pair, such as `Retest: Required`.
-    return sum(map(_is_known, written)) > 1 or not any(each.is_value and not _is_known(each) for each in written)
+    known = sum(map(_is_known, written))
+    if known > 1 or (len(written) > 2 and all(each.bold for each in written) and not written[0].is_label):
+        return True
+    # `Approved` is an answer, but may head a column in a row that cannot be pairs.
+    values = [each for each in written if each.is_value and not _is_known(each)]
+    is_no_form = bool(known) and len(row) % 2 == 1 and not any(each.label for each in row[:2])
+    return not values or (is_no_form and all(is_an_outcome(each.text) for each in values))
 
 
 def _top_row(layout: Layout, label: Item) -> list[Item]:

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from gatekit.evidence.finder.found import Found, Wanted
+from gatekit.evidence.finder.found import Found, Wanted, has_a_verdict
 from gatekit.evidence.finder.labels import FOOTNOTE_MARKS, HINT, OUTCOMES, RULED, Label, reads_as_label
 from gatekit.evidence.finder.lists import items_of
 from gatekit.evidence.finder.names import is_a_name, says_nobody_signed
@@ -49,6 +49,7 @@ _ANOTHER_LABEL = re.compile(r"(?:^| )[A-Z][^\W\d_]*(?: [^\W\d_]+){0,3}:(?: |$)")
 _TIME_FIRST = re.compile(r"(\d\d?:\d\d(?: ?[ap]m)?),? (?:on )?(.+)", re.IGNORECASE)
 _MARK = re.compile(rf"(?<=\S)(?<!\bm)(?<!\dm) ?([{FOOTNOTE_MARKS}]+)(?=[\s.,;]|$)")
 _BROKEN_OFF = re.compile(r" (?:and|or|of|the|with|but|if|subject|subject to|/)$")
+_SPELT_OUT = re.compile(r"\w(?: \S){3,}")
 _NUMBERS = ("integer", "number", "quantity")
 
 
@@ -88,7 +89,14 @@ class Field:
         )
 
     def wanted(self, label: Label) -> Wanted:
-        return Wanted(functools.partial(self._fits, label), self._is_unit, self._options, self.is_list, self.signs)
+        fits = functools.partial(self._fits, label)
+        return Wanted(fits, self._is_unit, self._options, self.is_list, self.signs, self.type.name in _NUMBERS)
+
+    def unclear_verdict(self, items: Sequence[Any]) -> int | None:
+        """Which item of a list of verdicts is not plainly one. `'fail' not in` would pass over `FAIL (see note)`."""
+        if self.type.name != "text" or not any(map(has_a_verdict, {*items, *self._options})):
+            return None
+        return next((n for n, each in enumerate(items) if text_key(each) not in OUTCOMES | self._options), None)
 
     def items(self, found: Found, label: Label) -> list[Found]:
         """Each value that is written there. Only a list has several."""
@@ -155,6 +163,8 @@ class Field:
         if _ANOTHER_LABEL.search(text) and not label.key.startswith("email"):
             # In "Signed by: Date: 9 June" the signature was left blank.
             raise Blank if _ANOTHER_LABEL.match(text) else Fault(f"another label may stand in {quote(text)}", "")
+        if self.type.name == "text" and not self.signs and _SPELT_OUT.fullmatch(text):
+            raise Fault(f"{quote(text)} may be a row of boxes, each with one character", "")
         if _BROKEN_OFF.search(text) and not self.signs and not label.key.startswith("email"):
             raise Fault(f"{quote(text)} may go on somewhere else", "")
         if self.signs and (is_no_signature(text) or self._is_no_name(text)):

@@ -69,8 +69,13 @@ def _codes(text: str) -> list[int]:
     return [ord(each) & 0xFF if 0xF000 <= ord(each) <= 0xF0FF else ord(each) for each in text]
 
 
+def note_mark(number: int, after: str) -> str:
+    """For a note that a file keeps apart from its text. A space keeps it from being a power, or part of one."""
+    return " " * (after[-1:].isdigit() or after.endswith("m")) + raised(str(number))
+
+
 def raised(text: str) -> str:
     """Raised digits stay raised. A raised letter is a footnote mark, unless it ends an ordinal."""
-    if re.fullmatch(r"\s*(?:[a-z]|[ivx]{2,4}|[\[(]\w{1,2}[\])]|\d\d?\))\s*", text):
+    if re.fullmatch(r"\s*(?:[a-z]|[ivx]{2,4}|[\[(]\w{1,2}[\])]|[\[\]]|\d\d?\)|\[?[Nn]ote ?\w\w?\]?)\s*", text):
         return "*"
     return text.replace(",", "˒").translate(_RAISED) if re.fullmatch(r"[\d\s,+−-]+", text) else text

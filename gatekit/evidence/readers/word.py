@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -13,7 +14,7 @@ from gatekit.evidence.pages import BLANK, PICTURE, STRUCK, TICKED, UNTICKED, Con
 from gatekit.evidence.readers import parsing
 from gatekit.evidence.readers.flow import Block, Line, Run, Table, TableCell, lines_of, set_out
 from gatekit.evidence.readers.office import Package
-from gatekit.evidence.readers.symbols import raised, typed_in
+from gatekit.evidence.readers.symbols import note_mark, raised, typed_in
 from gatekit.evidence.readers.word_styles import Properties, Styles, W, font_of, is_filled, is_on, value_of
 from gatekit.model.problems import Fault
 
@@ -23,6 +24,7 @@ _ID = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}id"
 _MARKS = {f"{W}tab": "\t", f"{W}ptab": "\t", f"{W}br": "\n", f"{W}cr": "\n", f"{W}noBreakHyphen": "-"}
 # A paragraph's properties list its tab stops, and `rt` is a guide to pronunciation.
 _UNSEEN = {f"{W}del", f"{W}moveFrom", f"{W}pPr", f"{W}sdtPr", f"{W}rt"}
+_REFERENCES = (f"{W}footnoteReference", f"{W}endnoteReference")
 _DRAWINGS = (f"{W}drawing", f"{W}pict", f"{W}object")
 _SYMBOL_FIELD = re.compile(r'\s*SYMBOL\s+(\d{1,5}|0x[0-9a-f]{1,4})\b(?:.*\\f\s*"([^"]*)")?', re.IGNORECASE)
 _MOST_COLUMNS = 1_000
@@ -52,7 +54,13 @@ def read_word(package: Package, name: str, document: Any) -> Content:
             _Reader(Styles(*(package.xml(related.get(each)) for each in ("styles", "numbering")))),
             list[Block](),
         )
-        for part in (*headers, document, *footers):
+        notes = {
+            (f"{W}{kind}Reference", note.get(f"{W}id")): note
+            for kind in ("footnote", "endnote")
+            if (held := package.xml(related.get(f"{kind}s"))) is not None
+            for note in held
+        }
+        for part in itertools.chain(headers, [document], reader.cited(notes), footers):
             if part is not None and (found := list(reader.blocks(_one_version(part)))) != [Line("", [])]:
                 blocks += [*found, Table([])]  # An empty table keeps a footer from going on with the last line.
         return set_out([blocks])
@@ -121,6 +129,16 @@ class _Reader:
         self._styles = styles
         self._fields: list[_Field] = []
         self._text_boxes: list[Any] = []
+        self._notes: dict[tuple[str, str], int] = {}
+        """The number of each footnote and endnote, in one series."""
+        self._note = 0
+        self._last = ""
+
+    def cited(self, notes: dict[tuple[str, str], Any]) -> Iterator[Any]:
+        """The notes that what has been read refers to. Each must be read before the next is taken."""
+        for key, number in list(self._notes.items()):
+            self._note = number
+            yield notes.get(key)
 
     def blocks(self, container: Any) -> Iterator[Block]:
         runs: list[Run] = []
@@ -188,7 +206,8 @@ class _Reader:
         if is_on(look.get(f"{W}vanish")):
             del self._text_boxes[boxes:]
             return
-        if not text or self._styles.is_white_on_white(run, look):
+        is_cited = self._is_shown() and any(piece.tag in _REFERENCES for piece in run)
+        if not (text or is_cited) or self._styles.is_white_on_white(run, look):
             return
         # "Click or tap here to enter text" is a prompt in an empty control, and no value.
         controls = list(run.iterancestors(f"{W}sdt"))
@@ -202,7 +221,16 @@ class _Reader:
             text = raised(text)
         elif not text.strip() and len(text.expandtabs()) > 3 and value_of(look.get(f"{W}u"), "none") != "none":
             text = f" {BLANK} "
+        if text != STRUCK:
+            text += "".join(self._mark(piece, self._last + text) for piece in run)
+        self._last = text
         yield Run(text, is_on(look.get(f"{W}b")))
+
+    def _mark(self, piece: Any, after: str) -> str:
+        if piece.tag not in _REFERENCES:
+            return ""
+        number = self._notes.setdefault((piece.tag, piece.get(f"{W}id")), len(self._notes) + 1)
+        return "" if piece.get(f"{W}customMarkFollows") in ("1", "true", "on") else note_mark(number, after)
 
     def _piece(self, piece: Any, look: Properties) -> str:
         if piece.tag == f"{W}fldChar":
@@ -216,6 +244,8 @@ class _Reader:
             text = typed_in(piece.text or "", font_of(look))
         elif piece.tag == f"{W}sym":
             text = typed_in(chr(int(piece.get(f"{W}char", "20"), 16)), piece.get(f"{W}font", ""))
+        elif piece.tag in (f"{W}footnoteRef", f"{W}endnoteRef"):
+            text = raised(str(self._note))
         elif piece.tag == f"{W}ruby":
             text = "".join(each.text or "" for each in _within(piece, f"{W}t"))
         elif piece.tag in _DRAWINGS and not _is_hidden(piece):

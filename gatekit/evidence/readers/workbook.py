@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import io
+import itertools
 import re
 import warnings
 import zipfile
+from collections.abc import Iterator
 from typing import Any
 
 import openpyxl
@@ -15,11 +17,11 @@ from openpyxl.utils.escape import unescape
 
 from gatekit.evidence.pages import BLANK, STRUCK, Content
 from gatekit.evidence.readers import PastLimit, parsing
-from gatekit.evidence.readers.flow import Run, Table, TableCell, lines_of, set_out
+from gatekit.evidence.readers.flow import Block, Line, Run, Table, TableCell, lines_of, set_out
 from gatekit.evidence.readers.number_formats import formatted
 from gatekit.evidence.readers.office import Package
-from gatekit.evidence.readers.symbols import raised, typed_in
-from gatekit.evidence.readers.workbook_controls import Control, controls_of
+from gatekit.evidence.readers.symbols import note_mark, raised, typed_in
+from gatekit.evidence.readers.workbook_controls import Control, controls_of, part_of
 
 SHEETS = 200
 CELLS = 100_000
@@ -35,7 +37,19 @@ def read_workbook(package: Package, name: str) -> Content:
         if len(book.worksheets) > SHEETS:
             raise PastLimit(f"the workbook has more than the limit of {SHEETS} sheets", "Split it.")
         sheets = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
-        return set_out([_table(sheet, controls_of(package, name, sheet))] for sheet in sheets)
+        numbers = itertools.count(1)
+        return set_out(
+            _blocks(sheet, controls_of(package, name, sheet), _notes(package, name, sheet), numbers) for sheet in sheets
+        )
+
+
+def _notes(package: Package, workbook: str, sheet: Any) -> dict[str, str]:
+    """By cell. A threaded comment is also kept as a note."""
+    held = package.xml(package.related(part_of(package, workbook, sheet)).get("comments"))
+    return {
+        note.get("ref"): " ".join(unescape("".join(each.text or "" for each in note.iter("{*}t"))).split())
+        for note in (() if held is None else held.iter("{*}comment"))
+    }
 
 
 def _cells_only(package: Package) -> io.BytesIO:
@@ -57,7 +71,9 @@ def _cells_only(package: Package) -> io.BytesIO:
     return copy
 
 
-def _table(sheet: Any, controls: list[Control]) -> Table:
+def _blocks(sheet: Any, controls: list[Control], notes: dict[str, str], numbers: Iterator[int]) -> list[Block]:
+    """Its cells, and under them their notes, as footnotes."""
+    footnotes: list[Block] = []
     merges = {(each.min_row, each.min_col): each for each in sheet.merged_cells.ranges}
     hidden_columns = [
         (each.min, each.max) for each in sheet.column_dimensions.values() if each.hidden or not each.width
@@ -79,6 +95,9 @@ def _table(sheet: Any, controls: list[Control]) -> Table:
         if not shown or all(any(a <= each <= b for a, b in hidden_columns) for each in range(column, column + columns)):
             continue
         runs = _with_controls(cell, over[row, column]) if (row, column) in over else _runs(cell)
+        if (written := "".join(run.text for run in runs)).strip() and (note := notes.get(cell.coordinate)):
+            footnotes.append(Line(f"{raised(str(number := next(numbers)))} {note}"))
+            runs = _marked(runs, written, number)
         is_boxed = cell.border.bottom is not None and cell.border.bottom.style and type(cell).__name__ != "MergedCell"
         if merge or is_boxed or any(run.text.strip() for run in runs):
             name = f"{sheet.title}!{cell.coordinate}"
@@ -89,7 +108,15 @@ def _table(sheet: Any, controls: list[Control]) -> Table:
     kept = {*rows, *(row + 1 for row in rows)} | {
         each for m in merges.values() for each in range(m.min_row, m.max_row + 1)
     }
-    return Table([sorted(rows.get(row, []), key=lambda each: each.column) for row in sorted(kept - hidden_rows)])
+    table = Table([sorted(rows.get(row, []), key=lambda each: each.column) for row in sorted(kept - hidden_rows)])
+    return [table, *footnotes]
+
+
+def _marked(runs: list[Run], written: str, number: int) -> list[Run]:
+    """A mark after a label's colon would look like its value, and one after a tick like its caption."""
+    if (words := written.rstrip()).endswith(":") or not any(map(str.isalnum, words)) or words in ("X", "x"):
+        return runs
+    return [Run(words + note_mark(number, words), runs[0].bold)]
 
 
 def _is_shaded(cell: Any) -> bool:
@@ -118,12 +145,12 @@ def _runs(cell: Any) -> list[Run]:
         return []
     if cell.data_type == "e":
         return [Run(BLANK)]
-    runs = []
+    runs, cell_font = [], cell.font
     for piece in cell.value if isinstance(cell.value, CellRichText) else [whole]:
-        font = getattr(piece, "font", cell.font)
+        font = getattr(piece, "font", cell_font)
         # Spaces line words up inside a cell, but do not part them.
         text = re.sub(r"(?<=\w\.) {2,}", " ", unescape(str(piece)).replace("\r", ""))
-        text = typed_in(text, getattr(font, "rFont", None) or getattr(font, "name", None) or "")
+        text = typed_in(text, (font.name if font is cell_font else font.rFont) or "")
         if font.strike:
             text = STRUCK
         elif _is_white(font.color) and not _is_shaded(cell):

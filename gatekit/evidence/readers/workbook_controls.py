@@ -29,10 +29,13 @@ class Control(NamedTuple):
     text: str
 
 
-def controls_of(package: Package, workbook: str, sheet: Any) -> list[Control]:
-    parts = package.related(workbook)
+def part_of(package: Package, workbook: str, sheet: Any) -> str:
     entry = next(each for each in package.xml(workbook).iterfind("{*}sheets/*") if each.get("name") == sheet.title)
-    name = parts.get(entry.get(_ID), "")
+    return package.related(workbook).get(entry.get(_ID), "")
+
+
+def controls_of(package: Package, workbook: str, sheet: Any) -> list[Control]:
+    parts, name = package.related(workbook), part_of(package, workbook, sheet)
     found = list(_in_cells(package, name, parts.get("styles"))) if "FeaturePropertyBag" in parts else []
     related = package.related(name)
     if not related.keys() & {"vmlDrawing", "ctrlProp", "control"}:

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from gatekit.core import views
+from gatekit.core import sight, views
 from gatekit.core.draft import Draft
+from gatekit.core.reviews import evidence_scope
+from gatekit.evidence.checks import superseding
 from gatekit.evidence.facts import Reading, as_filed, reading_of
 from gatekit.live.reader import Reader
 from gatekit.live.tokens import Token
@@ -59,7 +61,7 @@ def document_page(reader: Reader, document_id: str, case_id: str | None, token: 
         "reading": reading,
         "facts": facts_in(reading),
         "proposed": facts_in(reading.proposed) if reading.proposed and awaits_reading(row) else [],
-        "marks_made": marks_in(reading, {name for _, checked in verdicts for name in checked.failed}),
+        "marks_made": marks_in(reading, (check for _, checked, _ in verdicts for check in checked.failures)),
         "case_id": case_id,
         "ended_as": ended_as,
         "verdicts": verdicts,
@@ -71,7 +73,9 @@ def document_page(reader: Reader, document_id: str, case_id: str | None, token: 
     }
 
 
-def _verdicts(view: Draft, case_id: str, row: Record, reading: Reading) -> Iterator[tuple[str, CheckedDocument]]:
+def _verdicts(
+    view: Draft, case_id: str, row: Record, reading: Reading
+) -> Iterator[tuple[str, CheckedDocument, Sequence[Record]]]:
     asking = []
     for condition in view.case_file(case_id).conditions.values():
         evidence = view.workflow.condition_of(condition).evidence
@@ -79,7 +83,16 @@ def _verdicts(view: Draft, case_id: str, row: Record, reading: Reading) -> Itera
             asking.append(views.condition(view, condition) | {"row": condition})
     # A document that names no unit is shown against the first few.
     for each in (each for group in by_kind(asking) for each in group[:FEW]):
-        yield titled(view.workflow, [each]), check_document(view, each["row"], row)
+        checked = check_document(view, each["row"], row)
+        later = _superseding(view, each["row"], row) if "superseded_evidence" in checked.reasons else []
+        yield titled(view.workflow, [each]), checked, later
+
+
+def _superseding(view: Draft, condition: Record, row: Record) -> Sequence[Record]:
+    """Only those that the viewer may see."""
+    evidence = view.workflow.condition_of(condition).evidence
+    ids = superseding(view.workflow, evidence, row, evidence_scope(view, condition)) if evidence else []
+    return [later for each in ids if (later := sight.shown(view, "documents", each))][:FEW]
 
 
 def attestable(reader: Reader, row: Record, token: Token) -> tuple[list[tuple[DocumentKind, list[Entry]]], str]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -11,6 +11,7 @@ from gatekit.live.standing import Json
 from gatekit.model.problems import Fault
 from gatekit.report.tones import Tone
 from gatekit.serve.board.pictures import Pictures
+from gatekit.wording.check_words import WordedCheck
 
 if TYPE_CHECKING:
     from gatekit.evidence.readers.pictures import PageImage
@@ -46,28 +47,40 @@ class Stretch(NamedTuple):
     marks: list[Mark]
 
 
-def marks_in(reading: Reading, failed: set[str]) -> list[Mark]:
-    """`failed` has the fields that a failed check reads. A proposed fact is marked while its kind is not ruled out."""
+def marks_in(reading: Reading, failures: Iterable[WordedCheck]) -> list[Mark]:
+    """A proposed fact is marked while its kind is not ruled out."""
     read = reading.proposed if reading.unread else reading
     if read is None or read.kind is None or reading.kind not in (None, read.kind):
         return []
 
-    def tone(name: str) -> Tone:
+    failed, items = set[str](), set[tuple[str, int]]()
+    for check in failures:
+        # A person's list need not have the items of the page.
+        items.update(named := [each for each in check.items if each[0] not in reading.attested])
+        failed |= {*(check.expression.fields_of("doc") if check.expression else ())} - {name for name, _ in named}
+
+    def tone(name: str, place: Json) -> Tone:
         if reading.unread and reading.facts.get(name) is None:
             return "warn"
-        return "bad" if name in failed or reading.facts[name] is None else "action"
+        is_bad = (name, place["item"]) in items if "item" in place else any(name == each for each, _ in items)
+        return "bad" if is_bad or name in failed or reading.facts[name] is None else "action"
 
-    return [
-        Mark(number, name, tone(name), place, n == 0)
-        for number, name in enumerate(read.kind.fields, 1)
-        for n, place in enumerate(read.found["places"].get(name, ()))
-    ]
+    marks = []
+    for number, name in enumerate(read.kind.fields, 1):
+        toned = [(tone(name, place), place) for place in read.found["places"].get(name, ())]
+        shown = [each for each in toned if each[0] == "bad"] or toned
+        marks += [Mark(number, name, each, place, n == 0) for n, (each, place) in enumerate(shown)]
+    return marks
 
 
 async def pages_shown(pictures: Pictures, document_id: str, marks: list[Mark], first: int) -> Json:
-    """A few pages from `first`, or with 0 from where the facts start. `undrawn` says why any is left out."""
+    """A few pages from `first`, or with 0 from where the facts start, or those that fail.
+
+    `undrawn` says why any is left out.
+    """
     if not first:
-        first = min((mark.place.get("page", 1) for mark in marks), default=1)
+        bad = [mark for mark in marks if mark.tone == "bad"]
+        first = min((mark.place.get("page", 1) for mark in bad or marks), default=1)
         first = 1 if first < PAGES_AT_ONCE else first
     pages: list[ShownPage] = []
     count, undrawn = first, ""
