@@ -41,7 +41,7 @@ documents:
       the premises this year.
 
       My diary shows two visits. On 20 May 2025 I inspected the boiler house, the intake cupboard and the
-      cable route. On 16 September 2025 I called about my invoice, and went no further than the front
+      cable route. On 16 September 2025 I called about paperwork, and went no further than the front
       office. On 3 June 2026 I reread my notes and photographs, and the new owners told me by telephone
       that nothing has been altered.
 

@@ -1,7 +1,7 @@
 # Model-written. Every person, firm and place is invented.
 gatekit: 1
 id: conn-6578-b
-description: The site was inspected on 16 September 2025, and the older visit was only to quote.
+description: The site was inspected on 16 September 2025, and the older visit was only to the office.
 workflow: ../../../workflows/new-connection.yaml
 tags: [expert, happy-path, release, 'flaw:reissued']
 twin: conn-6578-a
@@ -39,7 +39,7 @@ documents:
       among the papers that came with the business. It bears their trading name. I have not been back to
       the premises this year.
 
-      My diary shows two visits. On 20 May 2025 I called to price the job, and went no further than the
+      My diary shows two visits. On 20 May 2025 I called about paperwork, and went no further than the
       front office. On 16 September 2025 I inspected the boiler house, the intake cupboard and the cable
       route. On 3 June 2026 I reread my notes and photographs, and the new owners told me by telephone
       that nothing has been altered.
