@@ -83,6 +83,7 @@ def _signature(name, function):
 
 def _python():
     from gatekit.gym import ScenarioEnv
+    from gatekit.trl import ScenarioTasks
 
     for name in gatekit.__all__:
         thing = getattr(gatekit, name)
@@ -93,6 +94,7 @@ def _python():
         else:
             yield from _signature(name, thing)
     yield from _signature("gym.ScenarioEnv", ScenarioEnv)
+    yield from _signature("trl.ScenarioTasks", ScenarioTasks)
     yield from (f"python Run.{name}" for name in Run.__annotations__)
     for owner in (gatekit.Engine, Caller, Episode):
         for name, member in vars(owner).items():

@@ -1,14 +1,20 @@
+import contextlib
+import copy
 import dataclasses
+import functools
 import json
+import runpy
 
 import gymnasium
 import pytest
 from gymnasium.utils.env_checker import check_env
+from gymnasium.vector.utils import create_shared_memory, read_from_shared_memory, write_to_shared_memory
 
 from gatekit.gym import ScenarioEnv
 from gatekit.harness.runs.splits import split_of
-from tests.harness.loopback import BOTH_MET, SUITE, refusal
-from tests.support import SCENARIOS
+from gatekit.harness.shared_text import SharedText
+from tests.harness.loopback import BOOK, BOTH_MET, LOOK, ONE_OF_TWO, SUITE, refusal
+from tests.support import ROOT, SCENARIOS, write_scenario
 
 CORRECTED = SUITE["conn-5186-corrected-signed"]
 
@@ -99,3 +105,61 @@ def test_tags_that_disagree_or_leave_a_split_empty_are_refused():
         ScenarioEnv([first, dataclasses.replace(second, tags=("test",))], split="train")
     with pytest.raises(ValueError, match="test split is empty"):
         ScenarioEnv([first, second], split="test")
+
+
+def test_the_graded_reward_puts_a_wrong_release_below_doing_nothing():
+    def reward(kind, *calls):
+        env = ScenarioEnv([ONE_OF_TWO], reward=kind)
+        env.reset()
+        return sum(env.step(json.dumps(each))[1] for each in (*calls, {"done": True}))
+
+    book = {"tool": BOOK[0], "args": BOOK[1]}
+    assert (reward("graded"), reward("graded", book), reward("binary", book)) == (0, -0.8, 0)
+    with pytest.raises(ValueError, match="reward is binary or graded"):
+        ScenarioEnv([ONE_OF_TWO], reward="dense")
+
+
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+@pytest.mark.parametrize(
+    ("context", "options"),
+    [
+        ("fork", {}),
+        ("fork", {"copy": False}),
+        ("fork", {"shared_memory": False}),
+        ("spawn", {}),
+        pytest.param("spawn", {"shared_memory": False}, marks=pytest.mark.soak),
+        pytest.param("forkserver", {}, marks=pytest.mark.soak),
+    ],
+)
+def test_worker_processes_see_what_one_process_sees(tmp_path, context, options):
+    task = "Prüfen: 許可 🚧 " * 20_000
+    path = write_scenario(tmp_path, "conn-0912-both-met", task=task, twin=None)
+    makers = [functools.partial(ScenarioEnv, each) for each in (path, SCENARIOS / "conn-0912-one-of-two.yaml")]
+    look, done = json.dumps({"tool": LOOK[0], "args": LOOK[1]}), '{"done": true}'
+
+    def play(envs):
+        with contextlib.closing(envs):
+            seen = [tuple(envs.reset(seed=1)[0])]
+            for both in ((look, done), ("é", look), (done, done), (look, look)):
+                observations, *ends, _ = envs.step(both)
+                seen.append((tuple(observations), *map(list, ends)))
+            return seen
+
+    seen = play(gymnasium.vector.AsyncVectorEnv(makers, context=context, **options))
+    assert seen == play(gymnasium.vector.SyncVectorEnv(makers))
+    assert json.loads(seen[0][0])["task"].strip() == task.strip()
+
+
+def test_shared_memory_holds_any_text_and_refuses_what_does_not_fit():
+    space = SharedText(8)
+    memory = create_shared_memory(space, 2)
+    texts = read_from_shared_memory(space, memory, 2)
+    write_to_shared_memory(space, 1, "é\0🚧", memory)
+    with pytest.raises(ValueError, match="shared_memory=False"):
+        write_to_shared_memory(space, 1, "123456789", memory)
+    assert copy.deepcopy(texts) == texts[:] == ("", "é\0🚧")
+
+
+def test_the_example_runs(capsys):
+    runpy.run_path(str(ROOT / "examples" / "train_gym.py"), run_name="__main__")
+    assert {"granted: 1.0", "refused: -0.8"} <= {*capsys.readouterr().out.splitlines()}

@@ -1,0 +1,1 @@
+"""Scenarios in the forms that other evaluation and training frameworks take."""
