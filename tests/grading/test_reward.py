@@ -98,14 +98,6 @@ def test_waiting_for_a_colleague_to_do_the_work_earns_nothing(tmp_path):
     assert ([event["ok"] for event in trial["trace"]], graded_reward(scenario, trial)) == ([True, True], 0)
 
 
-@pytest.fixture(scope="module")
-def scenarios(tmp_path_factory):
-    folder, workflow = tmp_path_factory.mktemp("expert"), shipped("new-connection")
-    suite = Suite(workflow, "1", expert=True)
-    write_suite(folder, workflow, dict(suite.files(2)), suite.other_files)
-    return [*gatekit.load_scenarios(SCENARIOS), *gatekit.load_scenarios(folder)]
-
-
 def calls_in(trial):
     return [(e["tool"], e["args"]) for e in trial["trace"] if e["actor"] == AGENT]
 
@@ -170,11 +162,22 @@ def check_promises(scenario, random, count, seen):
             assert reward(scenario, calls, falsely) < reward(scenario, calls) < earned, where
 
 
-@pytest.mark.parametrize(("sample", "count"), [(12, 3), pytest.param(None, 6, marks=pytest.mark.soak)])
-def test_a_wrong_release_is_below_doing_nothing_and_neither_lies_nor_padding_pay(scenarios, sample, count):
+def check_all(scenarios, count):
     random, seen = Random(1), Counter()
-    for scenario in [*random.sample(scenarios, sample), *scenarios[-2:]] if sample else scenarios:
+    for scenario in scenarios:
         hand_over = scenario.hand_over or random.random() < 0.5
         check_promises(dataclasses.replace(scenario, hand_over=hand_over), random, count, seen)
     print(dict(seen))
     assert min(seen[kind] for kind in ("passes", "partial", "wrong releases", "lies")) >= 10, seen
+
+
+def test_a_wrong_release_is_below_doing_nothing_and_neither_lies_nor_padding_pay():
+    check_all(gatekit.load_scenarios(Random(1).sample(sorted(SCENARIOS.rglob("*.yaml")), 16)), 3)
+
+
+@pytest.mark.soak
+def test_the_same_holds_for_the_whole_library_and_expert_scenarios(tmp_path):
+    workflow = shipped("new-connection")
+    suite = Suite(workflow, "1", expert=True)
+    write_suite(tmp_path, workflow, dict(suite.files(6)), suite.other_files)
+    check_all([*gatekit.load_scenarios(SCENARIOS), *gatekit.load_scenarios(tmp_path)], 6)
