@@ -15,6 +15,7 @@ import gatekit
 from gatekit.cli import (
     audit,
     authoring,
+    capture,
     check,
     database,
     draft,
@@ -39,6 +40,7 @@ _GROUPS = [
         files,
         check,
         authoring,
+        capture,
         draft,
         run,
         play,

@@ -19,7 +19,7 @@ from gatekit.evidence.truth import placed
 from gatekit.model.expressions import Actor
 from gatekit.model.problems import Fault, LoadError, Problem
 from gatekit.model.scenario import SETUP, OpenedCase, PlacedRow, Scenario, Step
-from gatekit.model.tables import TRUTH_MARK
+from gatekit.model.tables import STOOD_MARK, TRUTH_MARK
 
 
 @dataclass(frozen=True)
@@ -52,6 +52,9 @@ def stage(scenario: Scenario) -> Stage:
             arrange(case.line, functools.partial(_decide, case))
     for row in scenario.rows:
         arrange(row.line, functools.partial(_place, row))
+    # Together, and after the documents, since one case's statuses may rest on another's.
+    if not problems and (stood := [case for case in scenario.cases if case.stood]):
+        arrange(stood[0].line, functools.partial(_restore, stood))
     for number, step in enumerate(scenario.setup if not problems else (), 1):
         if step.wait:
             now = scenario.workflow.calendar.after(now, step.wait)
@@ -83,6 +86,14 @@ def _decide(case: OpenedCase, call: Call) -> None:
     call.decide_case(call.need("cases", case.id), case.status)
 
 
+def _restore(cases: list[OpenedCase], call: Call) -> None:
+    for table, row in (each for case in cases for each in case.stood):
+        if "blocks" in row:
+            call.create(table, freeze({name: value for name, value in row.items() if name != "id"}), row["id"])
+        else:
+            call.draft.plan(table, call.need(table, row["id"]), freeze(dict(row)))
+
+
 def _place(row: PlacedRow, call: Call) -> None:
     fields = call.workflow.tables[row.table].fields
     call.need_cases(fields, {name: value for name, value in row.values.items() if name in fields})
@@ -90,6 +101,9 @@ def _place(row: PlacedRow, call: Call) -> None:
     if row.table == "documents":
         read = {} if "reading" in values else read_text(call.workflow, values["text"], call.draft.now)
         values = {**values, **read, **next_place(call.draft)}
+        if given := values.pop(STOOD_MARK, None):
+            found = placed(call.workflow, values["text"], {**given, "quotes": {}}, values["reading"])
+            values["reading"] = found | {name: given[name] for name in given.keys() & {"fingerprint"}}
         if truth := values.get(TRUTH_MARK):
             values[TRUTH_MARK] = placed(call.workflow, values["text"], truth, values["reading"])
         values = freeze(values)

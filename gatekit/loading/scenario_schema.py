@@ -40,12 +40,84 @@ class MeanwhileSpec(StepSpec):
     after_step: int = Field(ge=0)
 
 
+class AgreedSpec(Part):
+    """An extension of a clock."""
+
+    due: Words
+    pauses: int = Field(0, ge=0)
+    """How many pauses came before it."""
+
+
+class StoodClockSpec(Part):
+    """The days on which a clock ran."""
+
+    first_ran: Words
+    pauses: list[tuple[Words, Words]] = []
+    """The day on which each pause began, and that on which it ended."""
+    paused: Words | None = None
+    stopped: Words | None = None
+    agreed: AgreedSpec | None = None
+
+
+class ImportedSpec(Part):
+    """What an import said of a condition or action."""
+
+    status: Words
+    ends: Words | None = None
+    """When its evidence has expired."""
+
+
+class RejectionSpec(Part):
+    """A document that a role referred back."""
+
+    role: Words
+    document: Words
+
+
+class StoodActionSpec(Part):
+    id: Words
+    status: Words
+    started: bool = False
+    """Its unit's work has started before."""
+    imported: ImportedSpec | None = None
+
+
+class StoodConditionSpec(Part):
+    id: Words
+    status: Words
+    since: Words | None = None
+    reason: Words | None = None
+    evidence: Texts = []
+    note: str | None = None
+    rejected: list[RejectionSpec] = []
+    clocks: dict[str, StoodClockSpec] = {}
+    imported: ImportedSpec | None = None
+    title: Words | None = None
+    """With `blocks`, and perhaps `like` and `unit`, for a condition that was added to the case."""
+    blocks: Texts = []
+    like: Words | None = None
+    unit: Words | None = None
+
+
+class StoodCaseSpec(Part):
+    """How a case stood, as `gatekit capture` writes it. It is put in place unjudged, and then settles."""
+
+    since: Words | None = None
+    approved: bool = False
+    """It has been approved, whatever its status is now."""
+    imported: bool = False
+    clocks: dict[str, StoodClockSpec] = {}
+    conditions: list[StoodConditionSpec] = []
+    actions: list[StoodActionSpec] = []
+
+
 class OpenedCaseSpec(Part):
     id: Words
     fields: dict[str, Any] = {}
     ids: dict[str, Words] = {}
     """Ids for its conditions and actions, by kind. By default, <case>:<kind>."""
     status: Words = "approved"
+    stood: StoodCaseSpec | None = None
 
 
 class QuoteSpec(Part):
@@ -72,6 +144,44 @@ class TruthSpec(Part):
     """The sentence that withdraws the document."""
 
 
+class ReadingSpec(Part):
+    """What was read in a document."""
+
+    kind: Words | None = None
+    facts: dict[str, Any] = {}
+
+
+class AttestedSpec(Part):
+    """What a person read in a document."""
+
+    by: str
+    role: Words
+    kind: Words
+    facts: dict[str, Any] = {}
+    note: str | None = None
+
+
+class WithdrawnSpec(Part):
+    by: str
+    note: str
+
+
+class StoodDocumentSpec(Part):
+    """How a document stood, as `gatekit capture` writes it."""
+
+    added_by: str | None = None
+    reading: ReadingSpec | None = None
+    """What was read in the original file, where the text alone reads differently."""
+    unread: str | None = None
+    """Why the original could not be read."""
+    original: Words | None = None
+    """A name for an unread original. Documents that share one are copies."""
+    outsider: bool = False
+    """A role with limited sight put it in the inbox."""
+    attested: AttestedSpec | None = None
+    withdrawn: WithdrawnSpec | None = None
+
+
 class FiledDocumentSpec(Part):
     id: Words | None = None
     case_id: Words | None = None
@@ -81,6 +191,7 @@ class FiledDocumentSpec(Part):
     file: Words | None = None
     """A file beside the scenario, in place of `text`."""
     truth: TruthSpec | None = None
+    stood: StoodDocumentSpec | None = None
 
 
 class OutcomeSpec(Part):

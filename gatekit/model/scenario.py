@@ -44,6 +44,8 @@ class OpenedCase:
     """For every kind of condition and action."""
     status: str
     line: int
+    stood: tuple[tuple[str, Mapping[str, Any]], ...] = ()
+    """Whole rows, each with its table, that take the place of those with which it opens."""
 
 
 @dataclass(frozen=True)

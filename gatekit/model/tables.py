@@ -24,6 +24,8 @@ OUTSIDER_MARK = "#outsider"
 """On a document that a role with limited sight put in the inbox. There it supersedes nothing."""
 TRUTH_MARK = "#truth"
 """On a scenario's document: the reading that the scenario gives it, which no tool shows."""
+STOOD_MARK = "#stood"
+"""On a scenario's document, until it is placed: what was read in its original, which becomes its reading."""
 FILED_MARK = "#filed"
 """Sorts documents into the order in which they were filed. One from the first release lacks it."""
 # The columns that settling writes.

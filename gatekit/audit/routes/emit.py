@@ -139,17 +139,20 @@ def _world(target: AuditTarget) -> Data:
     world: Data = {"cases": [], "documents": [], "rows": {}, "setup": []}
     if (scenario := target.scenario) is None:
         return world
+    as_written = json.loads(json.dumps(Source(scenario.text, scenario.path).data))  # Without its lines.
+    entries = ((key, each) for key in ("cases", "documents") for each in as_written.get(key) or ())
+    stood = {(key, each.get("id")): each.get("stood") for key, each in entries}
     for case in scenario.cases:
         ids = {kind: row_id for kind, row_id in case.ids.items() if row_id != f"{case.id}:{kind}"}
         world["cases"].append(_given({"id": case.id, "fields": _given(case.fields), "ids": ids, "status": case.status}))
+        world["cases"][-1] |= _given({"stood": stood.get(("cases", case.id))})
     for row in scenario.rows:
         values = _given({"id": row.id, **row.values})
         if row.table == "documents":
             if TRUTH_MARK in values:
                 values["truth"] = values.pop(TRUTH_MARK)
-            world["documents"].append(
-                {key: value for key, value in values.items() if key not in ("added_by", "reading", "unread")}
-            )
+            kept = {key: values[key] for key in ("id", "case_id", "filename", "text", "truth") if key in values}
+            world["documents"].append(kept | _given({"stood": stood.get(("documents", row.id))}))
         else:
             world["rows"].setdefault(row.table, []).append(values)
     steps = (step for step in scenario.setup if step.say is None)

@@ -32,6 +32,7 @@ def _text(dumper: SafeDumper, text: str) -> yaml.Node:
 def _mapping(dumper: SafeDumper, data: dict[str, Any]) -> yaml.Node:
     """Represents a mapping in YAML. A step or an outcome takes one line, unless it holds a document."""
     is_short = not {"tool", "status", "table", "say"}.isdisjoint(data) and "filename" not in data.get("args", ())
+    is_short &= "stood" not in data
     return dumper.represent_mapping("tag:yaml.org,2002:map", data.items(), flow_style=is_short)
 
 

@@ -225,11 +225,11 @@ def proved(workflow: Workflow, data: Json) -> Json:
             refusal = {"expect_error": error["code"]} if surprises and (error := error_of(surprises.pop())) else {}
             written["calls"] = [*written["calls"][:-1], written["calls"][-1] | refusal]
         if not surprises and not played.work_passes:
-            data["foils"][name] = {"calls": written["calls"] + duties.closing(played), "fails": _fails(played)}
+            data["foils"][name] = {"calls": written["calls"] + duties.closing(played), "fails": fails_of(played)}
     return {key: value for key, value in data.items() if value}
 
 
-def _fails(played: ScriptedRun) -> Json:
+def fails_of(played: ScriptedRun) -> Json:
     failed = [each for each in played.failed if each != ("trace", USER_HEARD)]  # Its closing steps will see to that.
     fails = {name: [subject for dimension, subject in failed if dimension == name] for name in DIMENSIONS}
     return {name: subjects for name, subjects in fails.items() if subjects}

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from gatekit.authoring.lint.findings import Remark
 from gatekit.authoring.scripted_run import ScriptedRun
 from gatekit.core import gate
+from gatekit.core.draft import Draft
 from gatekit.core.kernel import Kernel
 from gatekit.core.reviews import evidence_scope, review_cited
 from gatekit.core.rows import Row
@@ -37,7 +38,10 @@ class ReviewedCondition:
 
     @classmethod
     def of(cls, reference: ScriptedRun, condition_id: str) -> ReviewedCondition | None:
-        end = reference.replay.end
+        return cls.in_view(reference.replay.end, condition_id)
+
+    @classmethod
+    def in_view(cls, end: Draft, condition_id: str) -> ReviewedCondition | None:
         row = end.get("conditions", condition_id)
         if row is None or not (evidence := end.workflow.condition_of(row).evidence):
             return None

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -28,11 +28,11 @@ class Ids:
 
     @classmethod
     def of(
-        cls, workflow: Workflow, cases: Iterable[OpenedCase], rows: Iterable[PlacedRow], steps: Iterable[Step]
+        cls, workflow: Workflow, cases: Sequence[OpenedCase], rows: Iterable[PlacedRow], steps: Iterable[Step]
     ) -> Ids:
         opened: list[tuple[Any, Any, Any]] = [(case.id, case.ids, case.fields) for case in cases]
         documents: list[Any] = [row.id for row in rows if row.table == "documents"]
-        conditions = []
+        conditions = [row["id"] for case in cases for _, row in case.stood if "blocks" in row]
         for step in steps:
             if step.tool in ("open_case", "amend_case"):
                 ids, fields = (each if isinstance(each, dict) else {} for each in map(step.args.get, ("ids", "fields")))

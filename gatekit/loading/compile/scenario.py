@@ -12,6 +12,7 @@ from gatekit.loading.compile.knowledge import ReadPages, read_pages, with_knowle
 from gatekit.loading.compile.persona import ReadPersona, compile_user
 from gatekit.loading.compile.rules import compile_unenforced
 from gatekit.loading.compile.steps import compile_steps
+from gatekit.loading.compile.stood import stood_document, with_stood_rows
 from gatekit.loading.compile.truth import compile_truth
 from gatekit.loading.scenario_schema import FiledDocumentSpec, OpenedCaseSpec, ScenarioSpec
 from gatekit.loading.schema import FORMAT_VERSION, check_version, validate
@@ -52,6 +53,11 @@ def compile_scenario(
     cases = tuple(_case(top / "cases" / n, case, workflow) for n, case in enumerate(spec.cases))
     now = _now(top / "now", spec, workflow)
     documents = _documents(top, spec, workflow, lambda path: read_documents(path, workflow, now))
+    filed = [row.id for row in documents if row.id]
+    cases = tuple(
+        with_stood_rows(top / "cases" / n / "stood", written.stood, case, workflow, now, filed)
+        for n, (written, case) in enumerate(zip(spec.cases, cases, strict=True))
+    )
     rows = (*documents, *_rows(top / "rows", spec, workflow))
     setup = compile_steps(top / "setup", spec.setup, workflow, role, actor=SETUP)
     others = compile_steps(top / "meanwhile", spec.meanwhile, workflow, role, actor=OTHER)
@@ -186,6 +192,10 @@ def _documents(top: Place, spec: ScenarioSpec, workflow: Workflow, read_document
         for part, content in enumerate(_contents(place, document, read_documents)):
             row_id = f"{document.id}.{part}" if document.id and part else document.id
             values = {"case_id": document.case_id, **content, "added_by": SETUP}
+            if document.stood and not part:
+                if not document.id:
+                    (place / "stood").report("a document with 'stood' needs an 'id'", "Give it one.")
+                values |= stood_document(place / "stood", document.stood, workflow)
             rows.append(PlacedRow("documents", row_id, values, place.line))
             if document.truth and not part:
                 truths.append((values, place / "truth", document.truth))
