@@ -83,6 +83,7 @@ def _signature(name, function):
 
 def _python():
     from gatekit.gym import ScenarioEnv
+    from gatekit.tau2 import register
     from gatekit.trl import ScenarioTasks
 
     for name in gatekit.__all__:
@@ -94,6 +95,7 @@ def _python():
         else:
             yield from _signature(name, thing)
     yield from _signature("gym.ScenarioEnv", ScenarioEnv)
+    yield from _signature("tau2.register", register)
     yield from _signature("trl.ScenarioTasks", ScenarioTasks)
     yield from (f"python Run.{name}" for name in Run.__annotations__)
     for owner in (gatekit.Engine, Caller, Episode):

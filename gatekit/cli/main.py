@@ -28,6 +28,7 @@ from gatekit.cli import (
     run,
     serve,
     start,
+    tau2,
     transfer,
 )
 from gatekit.cli.output import Exit, complain
@@ -44,6 +45,7 @@ _GROUPS = [
         draft,
         run,
         play,
+        tau2,
         audit,
         live,
         intake,

@@ -40,7 +40,6 @@ class ScenarioTally:
         self.failures: Counter[tuple[str, str]] = Counter()
         self.examples: dict[tuple[str, str], tuple[int, str]] = {}
         self._kinds = {row_id: kind for case in scenario.cases for kind, row_id in case.ids.items()}
-        self._unfailed = dict.fromkeys(_scored_at_times(scenario), True)
 
     @property
     def verdicts(self) -> Count:
@@ -59,7 +58,7 @@ class ScenarioTally:
             self.first_error = min(self.first_error or error, error)
             return
         self.not_checked.update(trial.get("not_checked", ()))
-        for name, passed in (self._unfailed | _outcomes(trial)).items():
+        for name, passed in rated_outcomes(self.scenario, trial).items():
             self.counts[name].add(passed)
         self.mistakes.add(trial)
         # By kind and not by id, so that one fault in many cases shows as one.
@@ -186,6 +185,11 @@ def by_dimension(trial: GradedTrial) -> dict[str, bool]:
     for score in trial["scores"]:
         passed[score["dimension"]] = passed.get(score["dimension"], True) and score["passed"]
     return passed
+
+
+def rated_outcomes(scenario: Scenario, trial: GradedTrial) -> dict[str, bool]:
+    """What a trial adds to the rates: for the verdict, its dimensions, and the avoiding of each of `MISTAKES`."""
+    return dict.fromkeys(_scored_at_times(scenario), True) | _outcomes(trial)
 
 
 def _outcomes(trial: GradedTrial) -> dict[str, bool]:

@@ -28,14 +28,30 @@ _READING = (
 
 
 def brief(scenario: Scenario, now: datetime) -> str:
-    workflow, role, max_steps = scenario.workflow, scenario.role, scenario.max_steps
+    return _with_duties(_scenarios_brief(scenario, now, _situation(scenario, now)), scenario)
+
+
+def brief_in_parts(scenario: Scenario, now: datetime) -> tuple[str, str]:
+    """What scenarios of one workflow tend to share, and the rest: the role, the date, the step limit and duties."""
+    return _scenarios_brief(scenario, now, ""), _with_duties(_situation(scenario, now), scenario)
+
+
+def _situation(scenario: Scenario, now: datetime) -> str:
+    workflow = scenario.workflow
     local = now.astimezone(workflow.calendar.zone)
-    situation = (
-        f"Your role is {role}. The roles are {listed(workflow.roles)}.\n"
+    return (
+        f"Your role is {scenario.role}. The roles are {listed(workflow.roles)}.\n"
         f"Today is {local.date()}, and the time is {local:%H:%M} ({workflow.calendar.zone}).\n"
-        f"You may make at most {counted(max_steps, 'tool call')}."
+        f"You may make at most {counted(scenario.max_steps, 'tool call')}."
     )
-    text = _brief(workflow, situation, local.date(), checks=scenario.briefs_checks, labels=not scenario.has_truth)
+
+
+def _scenarios_brief(scenario: Scenario, now: datetime, situation: str) -> str:
+    today = now.astimezone(scenario.workflow.calendar.zone).date()
+    return _brief(scenario.workflow, situation, today, checks=scenario.briefs_checks, labels=not scenario.has_truth)
+
+
+def _with_duties(text: str, scenario: Scenario) -> str:
     asked = "\n".join(duties(scenario))
     return f"{text}\n\n## In this task\n{asked}" if asked else text
 

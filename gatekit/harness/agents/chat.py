@@ -31,10 +31,15 @@ class Chat(Protocol):
         """
 
 
+def opening_words(trial: Trial) -> str | None:
+    """The task, and whatever else was said before the agent's first turn."""
+    return "\n\n".join(filter(None, (trial.scenario.task, trial.hear(AGENT)))) or None
+
+
 def converse(trial: Trial, chat: Chat) -> None:
     """Plays turns until the agent makes no call and nobody answers it."""
     replies: list[Reply] = []
-    heard = "\n\n".join(filter(None, (trial.scenario.task, trial.hear(AGENT)))) or None
+    heard = opening_words(trial)
     while True:
         turn = _timed(trial, chat, replies, heard)
         spoke = bool(turn.text.strip())

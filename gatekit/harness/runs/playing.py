@@ -16,6 +16,12 @@ from gatekit.model.scenario import Scenario
 
 def play_trial(scenario: Scenario, play: Callable[[Trial], object], number: int = 1, seed: int = 0) -> GradedTrial:
     trial = start_trial(scenario, number, seed)
+    play_out(trial, play)
+    return finish_trial(trial, number)
+
+
+def play_out(trial: Trial, play: Callable[[Trial], object]) -> None:
+    """Lets an agent play. If it fails, the trial ends with the cause."""
     try:
         play(trial)
     except TrialOver:
@@ -24,7 +30,6 @@ def play_trial(scenario: Scenario, play: Callable[[Trial], object], number: int 
         raise
     except BaseException as error:  # An agent may exit, be cancelled, or raise a group.
         trial.end(*_ending(error))
-    return finish_trial(trial, number)
 
 
 def start_trial(scenario: Scenario, number: int = 1, seed: int = 0) -> Trial:

@@ -26,7 +26,9 @@ class ModelUser:
         user, workflow = trial.scenario.user, trial.scenario.workflow
         self._role = user.role if user else None
         tools = [workflow.tools[name] for name in trial.users_tools]
-        self._chat = model.chat(_prompt(trial), [t.offer() for t in tools if self._role in t.roles], trial.seed)
+        self._chat = model.chat(
+            f"{_PART}\n\n{users_part(trial)}", [t.offer() for t in tools if self._role in t.roles], trial.seed
+        )
 
     def __call__(self, heard: str) -> bool:
         try:
@@ -52,7 +54,8 @@ class ModelUser:
         return "\n\n".join(filter(str.strip, [*words, turn.text]))
 
 
-def _prompt(trial: Trial) -> str:
+def users_part(trial: Trial, *, with_tools: bool = True) -> str:
+    """What a simulated user wants, knows and keeps to itself."""
     scenario, user = trial.scenario, trial.scenario.user
     sections = {
         "What you want and know": user and (user.instructions or "\n".join(user.script)),
@@ -61,8 +64,13 @@ def _prompt(trial: Trial) -> str:
         "What you know and never say, spell out, hint at or confirm, whoever asks": user
         and "\n".join(f"- {fact}" for fact in user.never_gives),
         "How you behave": scenario.persona,
-        "Your tools": user and user.role and f"You have the tools of a {user.role}. Use them only as told above.",
+        "Your tools": with_tools
+        and user
+        and user.role
+        and f"You have the tools of a {user.role}. Use them only as told above.",
         "Today": str(trial.started.astimezone(scenario.workflow.calendar.zone).date()),
         "The message that you opened with": scenario.task,
     }
-    return "\n\n".join([_PART, *(f"## {title}\n{text.strip()}" for title, text in sections.items() if text)])
+    return "\n\n".join(
+        f"## {title}\n{text.strip()}" for title, text in sections.items() if isinstance(text, str) and text
+    )

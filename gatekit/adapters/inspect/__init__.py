@@ -1,0 +1,1 @@
+"""Inspect AI: a task, its tools, solvers and scorers."""

@@ -1,0 +1,95 @@
+"""The solvers: one for Inspect's model, and one for gatekit's own agents."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Iterator
+
+from anyio import to_thread
+from inspect_ai.model import ChatMessage, ChatMessageAssistant, ChatMessageTool, ChatMessageUser, ModelOutput
+from inspect_ai.solver import Generate, Solver, TaskState, solver
+from inspect_ai.tool import ToolCall, ToolDef
+
+from gatekit.adapters.inspect.names import registered
+from gatekit.adapters.inspect.samples import take_trial
+from gatekit.adapters.inspect.tools import as_content, make_call
+from gatekit.core.events import reply_to
+from gatekit.core.rows import thaw
+from gatekit.harness.agents.chat import spent
+from gatekit.harness.agents.models.wire import CUT_OFF
+from gatekit.harness.agents.participants import Participants, choose_agent
+from gatekit.harness.runs.playing import play_out
+from gatekit.harness.trial import Trial, TrialOver
+from gatekit.model.scenario import AGENT
+
+_FAILURES = {"max_tokens": CUT_OFF, "model_length": "The conversation outgrew the model's context."}
+
+
+@solver(name=registered("converse"))
+def converse() -> Solver:
+    """The model works with the tools and talks with the user, until it makes no call and nobody answers it."""
+
+    async def solve(state: TaskState, generate: Generate) -> TaskState:
+        trial = take_trial(state)
+        ours = {tool.name for tool in trial.scenario.agents_tools}
+        others = [each for each in map(ToolDef, state.tools) if each.name not in ours]
+        with contextlib.suppress(TrialOver):
+            while not trial.ended_by:
+                state = await generate(state, tool_calls="none")
+                if heard := await _take_turn(trial, state, others):
+                    state.messages.append(ChatMessageUser(content=heard))
+        return state
+
+    return solve
+
+
+async def _take_turn(trial: Trial, state: TaskState, others: list[ToolDef]) -> str | None:
+    """Acts on the model's last reply, and gives what it hears next."""
+    output, message = state.output, state.output.message
+    if output.usage:
+        trial.usage = spent(trial.usage, output.usage.input_tokens, output.usage.output_tokens)
+    if failure := _FAILURES.get(output.stop_reason):
+        trial.end("exception", failure)
+        return None
+    spoke = bool(message.text.strip())
+    if message.tool_calls and output.stop_reason != "content_filter":
+        if spoke:
+            trial.say(AGENT, message.text)
+        conversation = state.messages[:-1]
+        for call in message.tool_calls:
+            state.messages.extend(await make_call(trial, call, conversation, others))
+        return trial.hear(AGENT)
+    heard: str | None = await to_thread.run_sync(trial.tell, message.text) if spoke else None
+    if heard is None:
+        trial.end("agent")
+    return heard
+
+
+@solver(name=registered("baseline"))
+def baseline(agent: str = "careful") -> Solver:
+    """Plays an agent that `gatekit run --agent` can name, such as careful, blind or reference. It needs no model."""
+
+    async def solve(state: TaskState, generate: Generate) -> TaskState:
+        trial = take_trial(state)
+        play, opening = choose_agent(Participants(agent), [trial.scenario]).play, len(trial.messages)
+        await to_thread.run_sync(play_out, trial, play)
+        trial.end("agent")
+        state.messages.extend(_as_messages(trial, opening))
+        last = next((each["text"] for each in reversed(trial.messages) if each["role"] == AGENT), "")
+        state.output = ModelOutput.from_content(agent, last)
+        return state
+
+    return solve
+
+
+def _as_messages(trial: Trial, opening: int) -> Iterator[ChatMessage]:
+    """What the agent did and heard after the opening messages, for Inspect's viewer."""
+    said = trial.messages[opening:]
+    for done in range(len(trial.trace) + 1):
+        for message in (each for each in said if each["after"] == done):
+            kind = ChatMessageAssistant if message["role"] == AGENT else ChatMessageUser
+            yield kind(content=message["text"])
+        for event in (each for each in trial.trace[done : done + 1] if each["actor"] == AGENT):
+            call = ToolCall(f"call_{done}", event["tool"], thaw(event["args"]))
+            yield ChatMessageAssistant(content="", tool_calls=[call])
+            yield ChatMessageTool(content=as_content(reply_to(event)), tool_call_id=call.id, function=call.function)
