@@ -121,8 +121,8 @@ class Personal:
         spec = Source(workflow.text, workflow.path).data
         own = [*strings_in(spec | {"reasons": [*workflow.reasons]}, leaving=_PROSE_KEYS), *workflow.tools]
         own += [status for each in workflow.lifecycles.values() for status in each.statuses]
-        self._terms = {*own, AGENT, SETUP, f"another {AGENT}"}
-        self.workflow_words = set(words_in(" ".join(self._terms)))
+        self._terms = {each for each in own if not each.isdigit()} | {AGENT, SETUP, f"another {AGENT}"}
+        self.workflow_words = {word for word in words_in(" ".join(self._terms)) if not word.isdigit()}
         """Labels, titles, kinds and statuses are made of these, so one that stands alone is kept."""
         self.values: dict[str, str] = {}
         """Each with where it was found."""

@@ -344,6 +344,14 @@ def test_redaction_leaves_no_name_and_keeps_near_misses_near(live):
     assert live.capture(seq, redact=True)[0].files != told.files
 
 
+@pytest.mark.parametrize("case_id", ["1", "A1"])
+def test_a_short_id_is_redacted_though_the_workflow_has_that_number(live, case_id):
+    live.open(case_id, "Depot")
+    _, scenario, _ = live.capture(live.file(certificate(case_id), case_id=case_id), case_id, redact=True)
+    assert scenario.cases[0].id != case_id
+    assert document(scenario, "documents-2")["text"].startswith(certificate(scenario.cases[0].id).split("Signed")[0])
+
+
 def test_redaction_that_would_change_the_verdict_is_refused(tmp_path):
     data = data_of(WORKFLOWS / "new-connection.yaml")
     data["conditions"]["site_safety"]["evidence"]["checks"].append(
