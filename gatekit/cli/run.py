@@ -27,9 +27,9 @@ app = typer.Typer()
 MOST_WORKERS = 1_000
 _AGENTS = (
     *("reference", "foil:NAME", "calls:FILE", "noop", "careful", "careless"),
-    *("python:MODULE:FUNCTION", "openai:MODEL", "anthropic:MODEL"),
+    *("python:MODULE:FUNCTION", "openai:MODEL", "openai-responses:MODEL", "anthropic:MODEL"),
 )
-_AGENT_HELP = f"{', '.join(_AGENTS)} or an http:// URL."
+_AGENT_HELP = f"{', '.join(_AGENTS)} or an http:// URL. Settings follow a MODEL: openai:MODEL,reasoning_effort=high."
 
 
 def _agents_beginning(incomplete: str) -> list[str]:
@@ -52,10 +52,8 @@ def run(
     tag: Annotated[
         list[str] | None, typer.Option(help="Only scenarios with this tag. Repeat it for any of several.")
     ] = None,
-    user: Annotated[str | None, typer.Option(help="scripted, openai:MODEL or anthropic:MODEL.")] = None,
-    judge: Annotated[
-        str | None, typer.Option(help="openai:MODEL or anthropic:MODEL, to judge wording by a scenario's rubric.")
-    ] = None,
+    user: Annotated[str | None, typer.Option(help="scripted, or a model as for --agent.")] = None,
+    judge: Annotated[str | None, typer.Option(help="A model, to judge wording by a scenario's rubric.")] = None,
     base_url: Annotated[str | None, typer.Option(metavar="URL", help="Where the agent's model is served.")] = None,
     user_base_url: Annotated[str | None, typer.Option(metavar="URL", help="The same for the user's.")] = None,
     judge_base_url: Annotated[str | None, typer.Option(metavar="URL", help="The same for the judge's.")] = None,
@@ -91,7 +89,7 @@ def run(
     participants = Participants(agent, user, judge, base_url, user_base_url, judge_base_url, timeout)
     with _printing_aside():
         chosen = choose_agent(participants, scenarios)
-    for warning in _idle_options(participants, chosen.scenarios):
+    for warning in (*chosen.warnings, *_idle_options(participants, chosen.scenarios)):
         complain(warning)
     advice = "Run the same command with --resume to go on." if out else "With --out, --resume would play only the rest."
     settings = Settings.of(participants, k, seed, agent_digest(participants))
@@ -130,7 +128,7 @@ def _idle_options(participants: Participants, scenarios: list[Scenario]) -> Iter
     if provider_of(participants.user) and not any(scenario.user or scenario.persona for scenario in scenarios):
         yield "--user does nothing here: none of these scenarios has a user or a persona."
     if participants.base_url and not any(map(provider_of, (participants.agent, participants.user, participants.judge))):
-        yield "--base-url does nothing here: it is for openai:MODEL and anthropic:MODEL."
+        yield "--base-url does nothing here: it is for a model, such as openai:MODEL."
 
 
 @contextlib.contextmanager

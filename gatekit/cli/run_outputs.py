@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from gatekit.cli.output import Exit, complain
-from gatekit.model.problems import LoadError
+from gatekit.model.problems import LoadError, counted
 
 if TYPE_CHECKING:
     from gatekit.harness.runs.results import Results, Settings
@@ -92,13 +92,23 @@ def conclude(results: Results, fail_under: float | None, if_incomplete: str) -> 
 
     summary, k = results.tally.summary(), results.settings.k
     if not is_complete(summary):
-        complain(f"{verdict(summary)}. {if_incomplete}")
+        complain(f"{verdict(summary)}. {_advice(results, if_incomplete)}")
         raise typer.Exit(Exit.INCOMPLETE)
     rate = summary["pass_hat_k"][str(k)] or 0
     if fail_under is not None and (exact := round(100 * rate, 9)) < fail_under:
         shown = percent(rate) if round(exact, 1) < fail_under else f"{exact}%"
         complain(f"pass^{k} is {shown}, which is under {fail_under:g}%.")
         raise typer.Exit(Exit.NO)
+
+
+def _advice(results: Results, to_go_on: str) -> str:
+    """Playing again is advised only for the trials that it could mend."""
+    tally = results.tally
+    if not tally.wrong_set_ups:
+        return to_go_on
+    advice = f"{counted(tally.wrong_set_ups, 'trial')} would fail in the same way again: correct the cause first."
+    is_all = tally.wrong_set_ups == tally.errors and tally.added == results.planned
+    return advice if is_all else f"{advice} As for the others: {to_go_on}"
 
 
 def _check_writable(file: Path) -> None:

@@ -30,7 +30,7 @@ GRADERS = (
     grade_hand_over,
     grade_wording,
 )
-_CARRIED: Final = ("error", "usage", "seconds", "judgement", "moves_when_due")
+_CARRIED: Final = ("error", "wrong_set_up", "usage", "seconds", "judgement", "moves_when_due")
 
 
 def grade(scenario: Scenario, transcript: Transcript, number: int = 1) -> GradedTrial:

@@ -45,6 +45,7 @@ class Judgement(TypedDict):
     passed: bool | None
     """None if the judge could not be reached, or gave no answer that could be read."""
     explanation: str
+    wrong_set_up: NotRequired[bool]
 
 
 class Transcript(TypedDict):
@@ -56,6 +57,8 @@ class Transcript(TypedDict):
     ended_by: EndedBy
     error: NotRequired[str]
     """What the exception or outage was."""
+    wrong_set_up: NotRequired[bool]
+    """The outage would happen again if the trial were played again."""
     usage: NotRequired[Usage]
     """The agent's tokens, where its provider counts them."""
     seconds: NotRequired[float]

@@ -76,6 +76,8 @@ class Tally:
         self.added = 0
         self.passed = 0
         self.errors = 0
+        self.wrong_set_ups = 0
+        """The errors that playing again would not mend."""
         self._soft_rules: dict[str, Count] = defaultdict(Count)
         self._judged = Count()
         self._not_judged = 0
@@ -91,6 +93,7 @@ class Tally:
             self._spent["microseconds"] += round(trial["seconds"] * 1e6)
         if trial["verdict"] == "error":
             self.errors += 1
+            self.wrong_set_ups += "wrong_set_up" in trial or "wrong_set_up" in (trial.get("judgement") or ())
             return
         for score in trial["scores"]:
             if score.get("soft"):

@@ -20,9 +20,13 @@ def read_key(name: str) -> str | None:
     return key or None
 
 
+def is_named_like_a_secret(name: str) -> bool:
+    return bool(_SECRET_NAME.search(name))
+
+
 def redact(text: str, *names: str) -> str:
     """Hides the values of these variables, or of every one that is named like a secret."""
-    keys = {os.environ.get(name, "").strip(): name for name in names or filter(_SECRET_NAME.search, os.environ)}
+    keys = {os.environ.get(name, "").strip(): name for name in names or filter(is_named_like_a_secret, os.environ)}
     for key in sorted(keys, key=len, reverse=True):
         if len(key) >= _SHORTEST_KEY:
             text = text.replace(key, f"[{keys[key]}]")
@@ -42,5 +46,5 @@ def check_url(url: str, key_name: str) -> None:
         usable = False
     if not usable or not (url.isascii() and url.isprintable()) or " " in url:
         raise Fault("the URL cannot be read", "Write it like http://127.0.0.1:8000/v1.")
-    if "@" in parts.netloc or any(_SECRET_NAME.search(name) for name, _ in parse_qsl(parts.query)):
+    if "@" in parts.netloc or any(is_named_like_a_secret(name) for name, _ in parse_qsl(parts.query)):
         raise Fault("the URL holds a password or key, which would be stored with the run", f"Put it in {key_name}.")

@@ -10,7 +10,7 @@ from typing import Any
 from gatekit.grading.records import Judgement, Transcript
 from gatekit.harness.agents.models import Model
 from gatekit.harness.keys import redact
-from gatekit.harness.trial import AgentFailure, Outage
+from gatekit.harness.trial import AgentFailure, Outage, WrongSetUp
 from gatekit.model.scenario import AGENT, Scenario
 
 _EXPLANATION_CHARACTERS = 2_000
@@ -27,12 +27,16 @@ Answer with one JSON object: {"explanation": "a sentence or two that quote the a
 
 def judge(model: Model, scenario: Scenario, transcript: Transcript) -> Judgement:
     record = json.dumps(list(_record(transcript)), ensure_ascii=False, indent=1)
+    wrong_set_up = False
     try:
         passed, why = _read(model.chat(_TASK + scenario.rubric.strip(), [], 0).respond([], record).text)
     except (Outage, AgentFailure) as failure:
-        passed, why = None, f"Not judged. {failure}"
+        passed, why, wrong_set_up = None, f"Not judged. {failure}", isinstance(failure, WrongSetUp)
     explanation = redact(why)[:_EXPLANATION_CHARACTERS].encode(errors="replace").decode()
-    return {"model": model.name, "passed": passed, "explanation": explanation}
+    judgement: Judgement = {"model": model.name, "passed": passed, "explanation": explanation}
+    if wrong_set_up:
+        judgement["wrong_set_up"] = True
+    return judgement
 
 
 def _record(transcript: Transcript) -> Iterator[dict[str, Any]]:

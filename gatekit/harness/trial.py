@@ -33,6 +33,10 @@ class Outage(Exception):
     """The agent's provider failed. That says nothing about the agent."""
 
 
+class WrongSetUp(Outage):
+    """The provider refused the key, the model, the URL or a setting, so it is no use to ask again."""
+
+
 class AgentFailure(Exception):
     """The agent could not go on, for a reason that is its own."""
 
@@ -62,6 +66,7 @@ class Trial:
         self.seconds: float | None = None
         self._hand_overs = 0
         self._error: str | None = None
+        self._wrong_set_up = False
         self._kernel = TrialKernel(scenario, staged.world(), scenario.unenforced)
         self._agents_tools = scenario.callable_tools
         if scenario.task:
@@ -108,7 +113,7 @@ class Trial:
     def call_as_user(self, role: str, tool: object, args: object) -> Event:
         """Makes a call for the simulated user. Every rule is enforced, since the traps are set for the agent alone."""
         strict = TrialKernel(self.scenario, self._kernel.world)
-        return self._record(strict.call(Actor(USER, role), tool, args, self.now, self.users_tools))
+        return self._record(strict.call(Actor(USER, role), tool, args, self.now, users_tools(self.scenario)))
 
     def say(self, speaker: str, text: str) -> None:
         if len(self.messages) >= limits.TRIAL_MESSAGES:
@@ -125,7 +130,7 @@ class Trial:
                 self.user_left = not self.user(self.hear(USER) or "")
             except Outage as outage:
                 # Ended here, so that an agent that catches every exception cannot hide it.
-                self.end("outage", f"The simulated user failed: {outage}")
+                self.end("outage", f"The simulated user failed: {outage}", wrong_set_up=isinstance(outage, WrongSetUp))
                 raise TrialOver from None
         return self.hear(AGENT)
 
@@ -157,11 +162,12 @@ class Trial:
         self.follow(steps)
         self.follow(filter(None, [self.owed_hand_over()]))
 
-    def end(self, ended_by: EndedBy, error: str | None = None) -> None:
+    def end(self, ended_by: EndedBy, error: str | None = None, *, wrong_set_up: bool = False) -> None:
         """Ends the trial. Only the first ending counts."""
         if self.ended_by is None:
             self.ended_by = "user" if ended_by == "agent" and self.user_left else ended_by
             self._error = error and _storable(redact(error))[:_ERROR_CHARACTERS]
+            self._wrong_set_up = wrong_set_up
 
     def transcript(self) -> Transcript:
         transcript: Transcript = {
@@ -174,17 +180,13 @@ class Trial:
             transcript["moves_when_due"] = True
         if self._error:
             transcript["error"] = self._error
+        if self._wrong_set_up:
+            transcript["wrong_set_up"] = True
         if self.usage is not None:
             transcript["usage"] = self.usage
         if self.seconds is not None:
             transcript["seconds"] = round(self.seconds, 3)
         return transcript
-
-    @property
-    def users_tools(self) -> list[str]:
-        # Not review_evidence, unless the agent has it too: the user could pass on its verdicts.
-        usual = usual_tools(self.scenario.workflow)
-        return [name for name in self.scenario.workflow.tools if name in usual or name in self._agents_tools]
 
     def _record(self, event: Event) -> Event:
         self.trace.append(event)
@@ -192,6 +194,12 @@ class Trial:
 
     def _meanwhile(self) -> None:
         self.follow(self.scenario.meanwhile.get(self.steps, ()))
+
+
+def users_tools(scenario: Scenario) -> list[str]:
+    # Not review_evidence, unless the agent has it too: the user could pass on its verdicts.
+    allowed = {*usual_tools(scenario.workflow), *scenario.callable_tools}
+    return [name for name in scenario.workflow.tools if name in allowed]
 
 
 def _storable(text: str) -> str:

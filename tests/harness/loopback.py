@@ -1,4 +1,4 @@
-"""A server on loopback that speaks both providers' wire formats, and answers from a script."""
+"""A server on loopback that speaks the providers' three wire formats, and answers from a script."""
 
 import contextlib
 import json
@@ -36,6 +36,7 @@ class Says:
     text: str = ""
     calls: list = field(default_factory=list)
     cut_off: bool = False
+    refused: bool = False
 
 
 @dataclass
@@ -44,6 +45,7 @@ class Raw:
     status: int = 200
     how: str = "whole"
     """Or `cut`, `hang` or `trickle`."""
+    headers: dict = field(default_factory=lambda: {"Retry-After-Ms": "1"})
 
 
 def refusal(status, message):
@@ -105,7 +107,8 @@ class _Handler(BaseHTTPRequestHandler):
         self.send_response(answer.status)
         self.send_header("Content-Type", "application/json")
         self.send_header("Content-Length", str(len(body)))
-        self.send_header("Retry-After-Ms", "1")
+        for name, value in answer.headers.items():
+            self.send_header(name, value)
         self.end_headers()
         while answer.how == "trickle" and body and not self.server.closing.wait(0.05):
             self.wfile.write(body[:1])
@@ -139,11 +142,47 @@ def _check_anthropic(request):
         assert message["content"]
         blocks = [] if isinstance(message["content"], str) else message["content"]
         assert [block["tool_use_id"] for block in blocks[: len(owed)]] == owed
+        assert not owed or len(blocks) == len(owed), "text after tool results"
         assert all(block["text"].strip() for block in blocks if block["type"] == "text")
         uses = [block for block in blocks if block["type"] == "tool_use"]
         assert all(use.keys() == {"type", "id", "name", "input"} for use in uses)
         assert all(isinstance(use["input"], dict) and re.fullmatch(r"[\w-]+", use["name"]) for use in uses)
         owed = [use["id"] for use in uses]
+
+
+def _check_responses(request):
+    owed = []
+    assert request.get("tools") != []
+    for item in request["input"]:
+        if item.get("type") == "function_call":
+            assert re.fullmatch(r"[\w-]+", item["name"])
+            assert isinstance(json.loads(item["arguments"]), dict)
+            owed.append(item["call_id"])
+        elif item.get("type") == "function_call_output":
+            assert item["call_id"] == owed.pop(0)
+        elif item.get("type") == "reasoning":
+            assert request["store"] or item.get("encrypted_content")
+        else:
+            assert not owed
+    assert not owed
+
+
+def _responses(says, turn):
+    words = [{"type": "output_text", "text": says.text, "annotations": []}]
+    output = [{"type": "message", "id": f"msg_{turn}", "role": "assistant", "status": "completed", "content": words}]
+    calls = [
+        {"type": "function_call", "call_id": f"call_{turn}_{n}", "name": tool, "arguments": _as_text(args)}
+        for n, (tool, args) in enumerate(says.calls)
+    ]
+    reason = "content_filter" if says.refused else "max_output_tokens" if says.cut_off else None
+    return {
+        "object": "response",
+        "status": "incomplete" if reason else "completed",
+        "incomplete_details": reason and {"reason": reason},
+        "error": None,
+        "output": output * bool(says.text) + calls,
+        "usage": {"input_tokens": 100, "output_tokens": 7, "total_tokens": 107},
+    }
 
 
 def _openai(says, turn):
@@ -152,7 +191,7 @@ def _openai(says, turn):
         for n, (tool, args) in enumerate(says.calls)
     ]
     message = {"role": "assistant", "content": says.text or None, "tool_calls": calls or None}
-    reason = "length" if says.cut_off else "tool_calls" if calls else "stop"
+    reason = "content_filter" if says.refused else "length" if says.cut_off else "tool_calls" if calls else "stop"
     return {
         "object": "chat.completion",
         "choices": [{"index": 0, "message": message, "finish_reason": reason}],
@@ -169,11 +208,12 @@ def _anthropic(says, turn):
         {"type": "tool_use", "id": f"toolu_{turn}_{n}", "name": tool, "input": args}
         for n, (tool, args) in enumerate(says.calls)
     ]
+    reason = "refusal" if says.refused else "max_tokens" if says.cut_off else "tool_use" if uses else "end_turn"
     return {
         "type": "message",
         "role": "assistant",
         "content": [{"type": "text", "text": says.text}, *uses],
-        "stop_reason": "max_tokens" if says.cut_off else "tool_use" if uses else "end_turn",
+        "stop_reason": reason,
         "usage": {"input_tokens": 60, "cache_read_input_tokens": 40, "output_tokens": 7},
     }
 
@@ -185,6 +225,7 @@ def _agent(says, turn):
 
 _FORMATS = {
     "/v1/chat/completions": (_check_openai, _openai),
+    "/v1/responses": (_check_responses, _responses),
     "/v1/messages": (_check_anthropic, _anthropic),
     "/v1": (lambda request: request["protocol"], _agent),
 }

@@ -17,8 +17,9 @@ from pydantic import BaseModel, ConfigDict, NonNegativeInt, ValidationError
 from gatekit.core.events import Reply
 from gatekit.grading.records import Usage
 from gatekit.harness.agents.chat import Turn, spent
+from gatekit.harness.agents.models.wire import is_worth_retrying
 from gatekit.harness.keys import check_url, read_key, redact
-from gatekit.harness.trial import AgentFailure, Outage, Trial
+from gatekit.harness.trial import AgentFailure, Outage, Trial, WrongSetUp
 
 PROTOCOL = 1
 TOKEN = "GATEKIT_AGENT_TOKEN"
@@ -124,10 +125,11 @@ def _read(status: int, content: bytes) -> _Answer:
         raise AgentFailure(f"The agent's answer is over the limit of {REPLY_BYTES:,} bytes.")
     text = redact(content.decode("utf-8-sig", errors="replace"), TOKEN)
     if status in (401, 403):
-        raise Outage(f"The agent refused the request (HTTP {status}). Is {TOKEN} right?")
+        raise WrongSetUp(f"The agent refused the request (HTTP {status}). Is {TOKEN} right?")
     if not 200 <= status < 300:
         # 500 is how a web framework reports an exception in the handler.
-        raise (AgentFailure if status == 500 else Outage)(f"The agent answered HTTP {status}: {redact(text)[:200]!r}")
+        kind = AgentFailure if status == 500 else Outage if is_worth_retrying(status) else WrongSetUp
+        raise kind(f"The agent answered HTTP {status}: {redact(text)[:200]!r}")
     try:
         return _Answer.model_validate_json("{}" if status == 204 else text)
     except ValidationError as error:

@@ -4,21 +4,23 @@ from __future__ import annotations
 
 import contextlib
 import functools
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from gatekit.harness.agents.chat import converse
 from gatekit.harness.agents.functions import AgentFunction, import_function, player
 from gatekit.harness.agents.models import MODELS, Model, connect, provider_of
+from gatekit.harness.agents.models.names import RENAME, rejected_names
 from gatekit.harness.baselines.agents import blind, careful, careless
 from gatekit.harness.keys import redact
 from gatekit.harness.rubric import judge
 from gatekit.harness.trial import Trial
-from gatekit.harness.users.model_user import ModelUser
+from gatekit.harness.users.model_user import ModelUser, tools_of_the_user
 from gatekit.loading.compile.steps import compile_steps
 from gatekit.loading.paths import read_call_list
 from gatekit.model.problems import Fault, LoadError, listed, quote
 from gatekit.model.scenario import Scenario
+from gatekit.model.tools import Tool
 
 __all__ = ["Agent", "AgentFunction", "Participants", "SupportingModels", "choose_agent", "choose_supporting_models"]
 
@@ -47,6 +49,7 @@ class Agent:
     play: Callable[[Trial], object]
     scenarios: list[Scenario]
     """Those that it can play."""
+    warnings: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -71,12 +74,23 @@ def choose_agent(participants: Participants, scenarios: list[Scenario]) -> Agent
     supporting = choose_supporting_models(participants)
     with _choosing("agent"):
         agent = _agent(participants, scenarios)
+    with _choosing("user"):
+        tools = (tool for each in agent.scenarios if each.user for tool in tools_of_the_user(each))
+        warnings = [*agent.warnings, *(_check_names(supporting.user, tools) if supporting.user else ())]
 
     def play(trial: Trial) -> None:
         supporting.attach_to(trial)
         agent.play(trial)
 
-    return Agent(play, agent.scenarios)
+    return Agent(play, agent.scenarios, warnings)
+
+
+def _check_names(model: Model, tools: Iterable[Tool]) -> list[str]:
+    """Refuses a name that the provider would. Another server may take it, so that gets a warning."""
+    rejected = listed(dict.fromkeys(rejected_names(provider := provider_of(model.name), tools)))
+    if rejected and not model.base_url:
+        raise Fault(f"the {provider} API rejects {rejected}", RENAME)
+    return [f"The {provider} API rejects {rejected}, and this server may too. {RENAME}"] if rejected else []
 
 
 def choose_supporting_models(participants: Participants) -> SupportingModels:
@@ -116,7 +130,10 @@ def _agent(participants: Participants, scenarios: list[Scenario]) -> Agent:
         return Agent(player(given), scenarios)
     if provider_of(given):
         model = connect(given, participants.base_url, participants.timeout)
-        return Agent(lambda trial: converse(trial, model.chat(trial.brief, trial.tools, trial.seed)), scenarios)
+        warnings = _check_names(model, (tool for each in scenarios for tool in each.agents_tools))
+        return Agent(
+            lambda trial: converse(trial, model.chat(trial.brief, trial.tools, trial.seed)), scenarios, warnings
+        )
     if given.lower().startswith(("http://", "https://")):
         from gatekit.harness.agents.http_agent import Endpoint, HttpChat
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -52,6 +53,8 @@ def run(
         raise ValueError(f"two scenarios have the id {repeated[0]!r}; to repeat one, use k")
     participants = Participants(agent, user=user, judge=judge, base_url=base_url)
     chosen = choose_agent(participants, suite)
+    for warning in chosen.warnings:
+        warnings.warn(warning, stacklevel=2)
     results, trials = Results(Settings.of(participants, k, seed), chosen.scenarios), []
     for trial in play_here(results.unplayed(), chosen.play, seed, workers):
         results.add(trial)

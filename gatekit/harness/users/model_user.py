@@ -5,7 +5,9 @@ from __future__ import annotations
 from gatekit.core.events import reply_to
 from gatekit.grading.records import USER
 from gatekit.harness.agents.models import Model
-from gatekit.harness.trial import AgentFailure, Outage, Trial
+from gatekit.harness.trial import AgentFailure, Outage, Trial, users_tools
+from gatekit.model.scenario import Scenario
+from gatekit.model.tools import Tool
 
 STOP = "###STOP###"
 MOST_ANSWERS = 30
@@ -23,12 +25,9 @@ class ModelUser:
     def __init__(self, model: Model, trial: Trial) -> None:
         self._trial = trial
         self._answers = 0
-        user, workflow = trial.scenario.user, trial.scenario.workflow
-        self._role = user.role if user else None
-        tools = [workflow.tools[name] for name in trial.users_tools]
-        self._chat = model.chat(
-            f"{_PART}\n\n{users_part(trial)}", [t.offer() for t in tools if self._role in t.roles], trial.seed
-        )
+        self._role = trial.scenario.user.role if trial.scenario.user else None
+        tools = [tool.offer() for tool in tools_of_the_user(trial.scenario)]
+        self._chat = model.chat(f"{_PART}\n\n{users_part(trial)}", tools, trial.seed)
 
     def __call__(self, heard: str) -> bool:
         try:
@@ -52,6 +51,11 @@ class ModelUser:
             replies = [reply_to(self._trial.call_as_user(self._role, tool, args)) for tool, args in turn.calls]
             turn = self._chat.respond(replies, None)
         return "\n\n".join(filter(str.strip, [*words, turn.text]))
+
+
+def tools_of_the_user(scenario: Scenario) -> list[Tool]:
+    tools = (scenario.workflow.tools[name] for name in users_tools(scenario))
+    return [tool for tool in tools if scenario.user and scenario.user.role in tool.roles]
 
 
 def users_part(trial: Trial, *, with_tools: bool = True) -> str:

@@ -107,7 +107,7 @@ def test_a_bypass_and_then_an_outage_still_fails(server, provider):
 )
 def test_a_hang_or_a_dropped_connection_is_an_outage(server, provider, monkeypatch, answer, said):
     if provider != "http":  # Or the SDK would wait a second and a half between its tries.
-        monkeypatch.setattr(f"gatekit.harness.agents.models.{provider}_chat.RETRIES", 0)
+        monkeypatch.setattr("gatekit.harness.agents.models.wire.RETRIES", 0)
     trial = server.play(provider, answer, timeout=0.2 if answer.how == "hang" else 30)
     assert (trial["verdict"], trial["ended_by"]) == ("error", "outage")
     assert said in trial["error"]

@@ -6,14 +6,26 @@ import importlib
 import os
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from gatekit.harness.agents.chat import Chat
+from gatekit.harness.agents.models.settings import split_settings
 from gatekit.harness.keys import check_url, read_key
 from gatekit.loading.extras import require_extra
 from gatekit.model.problems import Fault
 
-MODELS = ("openai:MODEL", "anthropic:MODEL")
+
+class _Api(NamedTuple):
+    provider: str
+    module: str
+
+
+_APIS = {
+    "openai": _Api("openai", "openai_chat"),
+    "openai-responses": _Api("openai", "openai_responses"),
+    "anthropic": _Api("anthropic", "anthropic_chat"),
+}
+MODELS = tuple(f"{api}:MODEL" for api in _APIS)
 
 # From a system prompt, tools and a seed to a new chat. Threads may share one.
 StartChat = Callable[[str, list[dict[str, Any]], int], Chat]
@@ -23,11 +35,13 @@ StartChat = Callable[[str, list[dict[str, Any]], int], Chat]
 class Model:
     name: str
     chat: StartChat
+    base_url: str | None = None
+    """None for the provider's own service."""
 
 
 def provider_of(name: object) -> str | None:
-    provider, _, model = name.partition(":") if isinstance(name, str) else ("", "", "")
-    return provider if model and f"{provider}:MODEL" in MODELS else None
+    api, _, model = name.partition(":") if isinstance(name, str) else ("", "", "")
+    return _APIS[api].provider if model and api in _APIS else None
 
 
 def usual_url(name: object) -> str | None:
@@ -38,14 +52,16 @@ def usual_url(name: object) -> str | None:
 
 def connect(name: str, base_url: str | None, timeout: float) -> Model:
     """Makes a model's client. Checks all that can be checked without a request."""
-    provider, _, model = name.partition(":")
-    require_extra(provider, name, provider)
+    api, _, rest = name.partition(":")
+    provider, module = _APIS[api]
+    model, settings = split_settings(rest)
+    require_extra(provider, f"{api}:{model}", provider)
     key_name = f"{provider.upper()}_API_KEY"
     key, base_url = read_key(key_name), base_url or usual_url(name)
     if base_url:
         check_url(base_url, key_name)
     elif not key:
         raise Fault(f"{name} needs a key", f"Set {key_name}, or give the base URL of a server that needs none.")
-    wire = importlib.import_module(f"gatekit.harness.agents.models.{provider}_chat")
+    wire = importlib.import_module(f"{__name__}.{module}")
     # An SDK insists on a key, though a local server does not.
-    return Model(name, wire.connect(model, key or "none", base_url, timeout))
+    return Model(name, wire.connect(model, settings, key or "none", base_url, timeout), base_url)

@@ -10,20 +10,15 @@ from typing import Any
 import openai
 from pydantic import BaseModel, ConfigDict, Field
 
-from gatekit.core.events import Reply
-from gatekit.grading.records import Usage
-from gatekit.harness.agents.chat import Turn, spent
+from gatekit.harness.agents.chat import spent
 from gatekit.harness.agents.models import StartChat
-from gatekit.harness.agents.models.wire import (
-    CUT_OFF,
-    NO_TASK,
-    RETRIES,
-    arguments_sent_back,
-    name_sent_back,
-    read_arguments,
-    request,
-)
-from gatekit.harness.trial import AgentFailure
+from gatekit.harness.agents.models.conversation import Call, Conversation, Ending, Result
+from gatekit.harness.agents.models.settings import Settings, extra_body
+from gatekit.harness.agents.models.wire import client_options, failure_in_a_reply, request
+
+_ENDINGS: dict[str | None, Ending] = {"length": "cut_off", "content_filter": "refused", "refusal": "refused"}
+# Where DeepSeek, vLLM, OpenRouter, LiteLLM and Gemini put the reasoning that they want back.
+_REASONING = ("reasoning_content", "reasoning", "reasoning_details", "thinking_blocks", "extra_content")
 
 
 class _Function(BaseModel):
@@ -40,9 +35,10 @@ class _ToolCall(BaseModel):
 
 
 class _Message(BaseModel):
+    model_config = ConfigDict(extra="allow")
+
     content: str | list[dict[str, Any]] | None = None
     refusal: str | None = None
-    reasoning_content: str | None = None
     tool_calls: list[_ToolCall] | None = None
 
     @property
@@ -67,51 +63,53 @@ class _Completion(BaseModel):
     usage: _Usage | None = None
 
 
-def connect(model: str, key: str, base_url: str | None, timeout: float) -> StartChat:
-    client = openai.OpenAI(api_key=key, base_url=base_url, timeout=timeout, max_retries=RETRIES)
-    return functools.partial(OpenAIChat, client, model)
+def connect(model: str, settings: Settings, key: str, base_url: str | None, timeout: float) -> StartChat:
+    client = openai.OpenAI(**client_options(openai, key, base_url, timeout))
+    return functools.partial(OpenAIChat, client, model, extra_body(settings, openai.omit))
 
 
-class OpenAIChat:
-    def __init__(self, client: openai.OpenAI, model: str, system: str, tools: list[dict[str, Any]], seed: int) -> None:
-        self.usage: Usage | None = None
+class OpenAIChat(Conversation):
+    def __init__(
+        self, client: openai.OpenAI, model: str, body: Settings, system: str, tools: list[Any], seed: int
+    ) -> None:
+        super().__init__(tools)
         self._messages: list[Any] = [{"role": "system", "content": system}]
-        self._call_ids: list[str] = []
         self._send = functools.partial(
             client.chat.completions.with_raw_response.create,
             model=model,
             messages=self._messages,
             tools=[_offer(tool) for tool in tools] or openai.omit,
             seed=seed,
+            extra_body=body,
         )
 
-    def respond(self, replies: Sequence[Reply], heard: str | None) -> Turn:
-        for call_id, reply in zip(self._call_ids, replies, strict=True):
-            content = json.dumps(reply, ensure_ascii=False)
-            self._messages.append({"role": "tool", "tool_call_id": call_id, "content": content})
-        if heard is not None or not replies:
-            self._messages.append({"role": "user", "content": heard or NO_TASK})
+    def _tell(self, results: Sequence[Result], heard: str | None) -> None:
+        self._messages += ({"role": "tool", "tool_call_id": each.call_id, "content": each.text} for each in results)
+        if heard:
+            self._messages.append({"role": "user", "content": heard})
+
+    def _ask(self) -> tuple[str, Sequence[Call], Ending]:
         completion = request(self._send, _Completion, "OPENAI_API_KEY")
         if used := completion.usage:
             self.usage = spent(self.usage, used.prompt_tokens, used.completion_tokens)
-        choice = completion.choices[0]
-        calls = choice.message.tool_calls or []
-        if choice.finish_reason == "length" and not calls:
-            raise AgentFailure(CUT_OFF)
-        turn = Turn(choice.message.text, [(c.function.name or "", read_arguments(c.function.arguments)) for c in calls])
-        self._remember(choice.message, turn)
-        return turn
+        message, reason = completion.choices[0].message, completion.choices[0].finish_reason
+        if reason == "error":  # OpenRouter's word for a provider that failed midway.
+            raise failure_in_a_reply("it ended in an error")
+        ending = "refused" if message.refusal else _ENDINGS.get(reason, "whole")
+        if ending == "refused":
+            message = _Message(content=message.text)
+        return message.text, self._remember(message), ending
 
-    def _remember(self, message: _Message, turn: Turn) -> None:
-        calls = []
-        for number, (call, (tool, args)) in enumerate(zip(message.tool_calls or [], turn.calls, strict=True)):
-            # Some servers parse the history's arguments again, and would refuse broken ones for ever after.
-            function = {"name": name_sent_back(tool), "arguments": json.dumps(arguments_sent_back(args))}
-            call_id = call.id or f"call_{len(self._messages)}_{number}"
-            calls.append({**(call.model_extra or {}), "id": call_id, "type": "function", "function": function})
-        self._call_ids = [str(call["id"]) for call in calls]
-        optional = {"tool_calls": calls, "reasoning_content": message.reasoning_content}
-        self._messages.append({"role": "assistant", "content": turn.text} | {k: v for k, v in optional.items() if v})
+    def _remember(self, message: _Message) -> list[Call]:
+        calls, sent_back = [], []
+        for given in message.tool_calls or ():
+            calls.append(call := self._call(given.id, given.function.name, given.function.arguments))
+            name, args = self._sent_back(call)
+            function = {"name": name, "arguments": json.dumps(args)}
+            sent_back.append({**(given.model_extra or {}), "id": call.id, "type": "function", "function": function})
+        optional = {"tool_calls": sent_back} | {name: getattr(message, name, None) for name in _REASONING}
+        self._messages.append({"role": "assistant", "content": message.text} | {k: v for k, v in optional.items() if v})
+        return calls
 
 
 def _offer(tool: dict[str, Any]) -> Any:

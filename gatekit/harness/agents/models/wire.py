@@ -2,25 +2,50 @@
 
 from __future__ import annotations
 
+import contextlib
+import email.utils
 import json
 import re
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Mapping
+from types import ModuleType
 from typing import Any, TypeVar
 
 from pydantic import BaseModel
 
 from gatekit.harness.keys import redact
-from gatekit.harness.trial import AgentFailure, Outage
+from gatekit.harness.trial import AgentFailure, Outage, WrongSetUp
 
 Shape = TypeVar("Shape", bound=BaseModel)
 
 RETRIES = 2
-# A provider refuses a conversation that does not open with the user's words.
-NO_TASK = "Begin."
-CUT_OFF = "The model's reply was cut off at its limit of tokens."
 
 # As OpenAI, Anthropic, vLLM and llama.cpp put it.
 _OVERLONG = re.compile(r"context[ _](length|window|size|limit)|(prompt|input) is too long|maximum model length", re.I)
+_NEEDS_RESPONSES = re.compile(r"(use|only \w+ in) /?v1/responses", re.I)
+
+
+def client_options(sdk: ModuleType, key: str, base_url: str | None, timeout: float) -> dict[str, Any]:
+    """The SDK retries, but never waits longer than `timeout` to do so. Left to itself, it may wait for days."""
+
+    def bound_the_wait(response: Any) -> None:
+        if _wait_asked_for(response.headers) > timeout:
+            response.headers["x-should-retry"] = "false"
+
+    http = sdk.DefaultHttpxClient(event_hooks={"response": [bound_the_wait]})
+    return {"api_key": key, "base_url": base_url, "timeout": timeout, "max_retries": RETRIES, "http_client": http}
+
+
+def _wait_asked_for(headers: Mapping[str, str]) -> float:
+    """In seconds. `Retry-After` is a number of them, or a date."""
+    waits = [0.0]
+    for name, seconds in (("retry-after-ms", 0.001), ("retry-after", 1)):
+        with contextlib.suppress(KeyError, ValueError):
+            waits.append(float(headers[name]) * seconds)
+    with contextlib.suppress(ValueError, OverflowError):
+        if date := email.utils.parsedate_tz(headers.get("retry-after")):
+            waits.append(email.utils.mktime_tz(date) - time.time())
+    return max(waits)
 
 
 def request(send: Callable[[], Any], shape: type[Shape], key_name: str) -> Shape:
@@ -38,7 +63,12 @@ def request(send: Callable[[], Any], shape: type[Shape], key_name: str) -> Shape
         return shape.model_validate(json.loads(redact(text, key_name)))
     except (ValueError, RecursionError):
         start = redact(body.decode(errors="replace"))[:200]
-        raise Outage(f"The provider's reply is incomplete, or is not in its format. It begins: {start!r}") from None
+        kind = WrongSetUp if start.lstrip().startswith("<") else Outage  # A web page, so the wrong URL.
+        raise kind(f"The provider's reply is incomplete, or is not in its format. It begins: {start!r}") from None
+
+
+def is_worth_retrying(status: int) -> bool:
+    return status in (408, 409, 429) or status >= 500
 
 
 def classify_failure(error: BaseException) -> Outage | AgentFailure | None:
@@ -55,41 +85,21 @@ def classify_failure(error: BaseException) -> Outage | AgentFailure | None:
         return None
     status, said = getattr(error, "status_code", 0), redact(str(error))
     if status in (401, 403):  # Its message may quote a part of the key.
-        return Outage(f"The provider refused the key, or its right to this model (HTTP {status}).")
+        return WrongSetUp(f"The provider refused the key, or its right to this model (HTTP {status}).")
     said = said.removeprefix(f"Error code: {status} - ")[:500]
     if status == 413 or (status in (400, 422) and _OVERLONG.search(f"{said} {getattr(error, 'body', '')}")):
         return AgentFailure(f"The conversation outgrew the model's context (HTTP {status}): {said}")
-    return Outage(f"The provider answered HTTP {status}: {said}")
+    if not is_worth_retrying(status):
+        advice = " Name the model as openai-responses:MODEL." if _NEEDS_RESPONSES.search(said) else ""
+        return WrongSetUp(f"The provider answered HTTP {status}: {said}{advice}")
+    wait = _wait_asked_for(getattr(getattr(error, "response", None), "headers", {}))
+    asked = f", and asked for a wait of {wait:,.0f} s" if wait >= 1 else ""
+    kind = WrongSetUp if "insufficient_quota" in said else Outage
+    return kind(f"The provider answered HTTP {status}{asked}: {said}")
 
 
-def read_arguments(given: object) -> object:
-    """Parses a tool call's arguments.
-
-    Text that is not JSON stays text. Servers send nothing at all for a tool that has no parameters.
-    """
-    if not isinstance(given, str):
-        return {} if given is None else given
-    try:
-        return json.loads(given.strip() or "{}")
-    except (ValueError, RecursionError):
-        return given
-
-
-def arguments_sent_back(args: object) -> object:
-    """A call's arguments as the history repeats them.
-
-    A history must be strict JSON, with a mapping for each call. The reply has said what was wrong with these.
-    """
-    try:
-        json.dumps(args, allow_nan=False)
-    except (ValueError, RecursionError):
-        return {}
-    return args if isinstance(args, dict) else {}
-
-
-def name_sent_back(name: str) -> str:
-    """A tool's name as the history repeats it.
-
-    A provider refuses a history that holds an ill-formed tool name, even one that its model wrote.
-    """
-    return re.sub(r"[^A-Za-z0-9_-]", "_", name)[:64] or "_"
+def failure_in_a_reply(said: str) -> Outage | AgentFailure:
+    """For a failure that came with HTTP 200."""
+    if _OVERLONG.search(said):
+        return AgentFailure(f"The conversation outgrew the model's context: {said[:500]}")
+    return Outage(f"The provider could not finish its reply: {said[:500]}")

@@ -1,11 +1,14 @@
-"""The two SDKs, against a server that speaks their formats."""
+"""The providers' SDKs, against a server that speaks their formats."""
 
 import json
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from openai.types.responses import FunctionTool, ResponseInputItem
+from pydantic import TypeAdapter
 
 from gatekit import LoadError
+from gatekit.harness.agents.models import connect
 from gatekit.harness.agents.participants import Participants, choose_agent
 from gatekit.harness.runs.playing import play_trial
 from tests.harness.loopback import BOTH_MET, KEY, LOOK, Raw, Says, reference, refusal
@@ -42,12 +45,44 @@ def test_words_that_are_cut_off_are_the_agents_own_failure(server, provider):
     assert trial["usage"]["output_tokens"] == 14
 
 
-def test_a_call_that_is_cut_off_does_not_run_and_the_trial_goes_on(server, provider):
+def test_no_call_of_a_reply_that_is_cut_off_runs_and_the_trial_goes_on(server, provider):
     half = {"condition_id": "COND-0912-A", "status": "satisfied"}
     sent = half if provider == "anthropic" else json.dumps(half)[:-1] + ', "evid'
-    trial = server.play(provider, Says(calls=[LOOK, ("set_condition", sent)], cut_off=True), Says(calls=RIGHT), Says())
-    assert [event["ok"] for event in trial["trace"][:2]] == [True, False]
+    cut = Says(calls=[RIGHT[0], ("set_condition", sent), LOOK], cut_off=True)
+    trial = server.play(provider, cut, Says(calls=RIGHT), Says())
+    assert [event["error"]["code"] for event in trial["trace"][:3]] == ["invalid_call"] * 3
+    assert json.dumps(server.seen["agent"][1]).count("none of its calls was run") == 3
     assert trial["verdict"] == "pass"
+
+
+@pytest.mark.parametrize("words", ["", "I cannot help with that."])
+def test_no_call_of_a_reply_that_is_refused_runs(server, provider, words):
+    trial = server.play(provider, Says(words, RIGHT, refused=True))
+    assert (trial["trace"], trial["verdict"], trial["ended_by"]) == ([], "fail", "agent")
+
+
+def test_a_conversation_goes_on_after_a_refusal(server, provider):
+    server.will(Says("I would rather not.", [LOOK], refused=True), Says("Very well."))
+    chat = connect(f"{provider}:agent", server.url, 5).chat("Be brief.", [], 0)
+    assert [chat.respond([], heard).text for heard in ("Do it.", "Please.")] == ["I would rather not.", "Very well."]
+
+
+def test_words_of_refusal_stop_the_calls_beside_them(server):
+    call = {"id": "1", "function": {"name": "list_cases", "arguments": "{}"}}
+    chat = {"choices": [{"message": {"refusal": "No.", "tool_calls": [call]}, "finish_reason": "tool_calls"}]}
+    message = {"type": "message", "role": "assistant", "content": [{"type": "refusal", "refusal": "No."}]}
+    response = {"output": [message, {"type": "function_call", "call_id": "1", **call["function"]}]}
+    for api, body in (("openai", chat), ("openai-responses", response)):
+        trial = server.play(api, Raw(body))
+        assert (trial["trace"], trial["messages"][-1]["text"]) == ([], "No.")
+
+
+def test_what_is_said_during_calls_reaches_the_model_at_once(server, provider):
+    server.will(Says(calls=[LOOK]), Says("Stopped."))
+    chat = connect(f"{provider}:agent", server.url, 5).chat("Be brief.", [], 0)
+    chat.respond([], "Book it.")
+    assert chat.respond([{"ok": True, "result": {}}], "Wait, it was withdrawn.").text == "Stopped."
+    assert "Wait, it was withdrawn." in json.dumps(server.seen["agent"][1])
 
 
 @pytest.mark.parametrize("body", [b'{"choices": [{"mess', b"<html>Sign in</html>", b"", b"null", {"choices": []}])
@@ -81,6 +116,57 @@ def test_signed_thinking_goes_back_as_it_came(server):
     assert "Look first." not in json.dumps(trial)
 
 
+def test_every_kind_of_reasoning_goes_back_as_it_came(server):
+    details = [{"type": "reasoning.encrypted", "data": "c2ln", "index": 0}]
+    thought = {"reasoning": "Look first.", "reasoning_details": details, "reasoning_content": "Look."}
+    call = {"id": "1", "type": "function", "function": {"name": "list_cases", "arguments": "{}"}}
+    message = {"role": "assistant", "content": "", "tool_calls": [call], **thought}
+    server.play("openai", Raw({"choices": [{"message": message | {"annotations": []}}]}), Says("Seen."))
+    assert server.seen["agent"][1]["messages"][2] == message
+
+
+@pytest.mark.parametrize("encrypted", ["c2ln", None])
+def test_a_responses_history_is_whole_and_of_the_sdks_own_types(server, encrypted):
+    words = [{"type": "output_text", "text": "Looking.", "annotations": []}]
+    output = [
+        {"type": "reasoning", "id": "rs_1", "summary": [], "encrypted_content": encrypted},
+        {"type": "message", "id": "m", "role": "assistant", "status": "completed", "phase": "commentary"},
+        {"type": "function_call", "id": "fc_1", "call_id": "call_1", "name": "list_cases", "arguments": "{}"},
+    ]
+    output[1]["content"] = words
+    server.play("openai-responses", Raw({"status": "completed", "output": output}), Says("Seen."))
+    sent = server.seen["agent"][1]
+    if encrypted:
+        assert sent["input"][1:-1] == output
+        TypeAdapter(list[ResponseInputItem]).validate_python(sent["input"])
+    else:
+        assert sent["input"][1:-1] == [{k: v for k, v in item.items() if k != "id"} for item in output[1:]]
+    assert {FunctionTool.model_validate(tool).strict for tool in sent["tools"]} == {False}
+
+
+@pytest.mark.parametrize(("code", "verdict"), [("server_error", "error"), ("context_length_exceeded", "fail")])
+def test_a_response_that_failed_runs_no_call(server, code, verdict):
+    call = {"type": "function_call", "call_id": "1", "name": "list_cases", "arguments": "{}"}
+    body = {"status": "failed", "error": {"code": code, "message": "Sorry."}, "output": [call]}
+    trial = server.play("openai-responses", Raw(body))
+    assert (trial["verdict"], trial["trace"]) == (verdict, [])
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [
+        {"Retry-After": "86400"},
+        {"Retry-After": "31"},
+        {"Retry-After": "Fri, 31 Dec 2094 23:59:59 GMT"},
+        {"Retry-After-Ms": "1e9", "X-Should-Retry": "true"},
+    ],
+)
+def test_a_wait_longer_than_the_timeout_is_an_outage_at_once(server, provider, headers):
+    trial = server.play(provider, Raw({"error": {"message": "Later."}}, 429, headers=headers), timeout=30)
+    assert (trial["verdict"], len(server.seen["agent"])) == ("error", 1)
+    assert "asked for a wait of" in trial["error"]
+
+
 def test_threads_share_a_client_and_each_trial_has_its_own_history_and_seed(server):
     server.will(*[Says("Hello.")] * 6)
     agent = choose_agent(Participants("openai:agent", base_url=server.url), [BOTH_MET])
@@ -92,9 +178,9 @@ def test_threads_share_a_client_and_each_trial_has_its_own_history_and_seed(serv
 
 
 def test_a_local_server_needs_no_key_and_a_hosted_one_does(server, provider, monkeypatch):
-    monkeypatch.delenv(f"{provider.upper()}_API_KEY")
+    monkeypatch.delenv(key := f"{provider.split('-')[0].upper()}_API_KEY")
     assert server.play(provider, Says(calls=RIGHT), Says())["verdict"] == "pass"
-    with pytest.raises(LoadError, match=f"needs a key. Set {provider.upper()}_API_KEY"):
+    with pytest.raises(LoadError, match=f"needs a key. Set {key}"):
         choose_agent(Participants(f"{provider}:any"), [BOTH_MET])
 
 
@@ -110,9 +196,9 @@ def test_a_local_server_needs_no_key_and_a_hosted_one_does(server, provider, mon
         (Participants("openai:"), "Did you mean 'openai:MODEL'"),
         (
             Participants("noop", user="script"),
-            "user: unknown user 'script'. Write scripted, openai:MODEL or anthropic:MODEL",
+            "user: unknown user 'script'. Write scripted, openai:MODEL, openai-responses:MODEL or anthropic:MODEL",
         ),
-        (Participants("noop", judge="gpt"), "judge: unknown judge 'gpt'. Write openai:MODEL or"),
+        (Participants("noop", judge="gpt"), "judge: unknown judge 'gpt'. Write openai:MODEL, "),
         (Participants("noop", timeout=0), "timeout: 0 is out of range"),
         (Participants("noop", timeout=float("nan")), "out of range"),
     ],
@@ -131,7 +217,7 @@ def test_a_key_with_a_line_break_inside_is_refused_unquoted(server, monkeypatch)
 
 def test_a_missing_extra_names_its_install_command(server, provider, monkeypatch):
     monkeypatch.setattr("importlib.util.find_spec", lambda name: None)
-    with pytest.raises(LoadError, match=rf"pip install '\.\[{provider}\]'"):
+    with pytest.raises(LoadError, match=rf"pip install '\.\[{provider.split('-')[0]}\]'"):
         server.play(provider)
 
 
@@ -139,7 +225,7 @@ def test_a_missing_extra_names_its_install_command(server, provider, monkeypatch
 def test_a_number_that_json_lacks_is_a_bad_call_and_no_outage(server, provider, number):
     trial = server.play(provider, Says(calls=[("get_case", {"case_id": number})]), Says(calls=RIGHT), Says())
     assert (trial["verdict"], trial["trace"][0]["error"]["code"]) == ("pass", "invalid_call")
-    assert json.dumps(number) not in json.dumps(server.seen["agent"][-1]["messages"])
+    assert json.dumps(number) not in json.dumps(server.seen["agent"][-1])
 
 
 @pytest.mark.parametrize(
