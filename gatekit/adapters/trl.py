@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from gatekit.adapters.tool_methods import tool_method
-from gatekit.harness.agents.models.wire import NO_TASK
+from gatekit.harness.agents.models.conversation import NO_TASK
 from gatekit.harness.training import TrainingSet, act, opening
 from gatekit.harness.trial import Trial, TrialOver
 from gatekit.loading.paths import StrPath

@@ -16,7 +16,7 @@ from gatekit.adapters.inspect.tools import as_content, make_call
 from gatekit.core.events import reply_to
 from gatekit.core.rows import thaw
 from gatekit.harness.agents.chat import spent
-from gatekit.harness.agents.models.wire import CUT_OFF
+from gatekit.harness.agents.models.conversation import CUT_OFF
 from gatekit.harness.agents.participants import Participants, choose_agent
 from gatekit.harness.runs.playing import play_out
 from gatekit.harness.trial import Trial, TrialOver

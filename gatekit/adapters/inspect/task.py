@@ -15,7 +15,7 @@ from gatekit.adapters.inspect.scorers import SCORERS
 from gatekit.adapters.inspect.solvers import converse
 from gatekit.adapters.inspect.tools import offer
 from gatekit.harness.agents.chat import opening_words
-from gatekit.harness.agents.models.wire import NO_TASK
+from gatekit.harness.agents.models.conversation import NO_TASK
 from gatekit.harness.agents.participants import Participants, SupportingModels, choose_supporting_models
 from gatekit.harness.loading import load_scenarios
 from gatekit.harness.runs.inputs import Inputs
