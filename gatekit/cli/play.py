@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+import tempfile
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from gatekit.cli.output import AsJson
+from gatekit.cli.output import AsJson, complain
 from gatekit.model.problems import LoadError
+
+if TYPE_CHECKING:
+    from gatekit.harness.runs.sequence import TrialSequence
 
 app = typer.Typer()
 
@@ -19,31 +23,63 @@ Judge = Annotated[str | None, typer.Option(metavar="MODEL", help="Judges the wor
 
 @app.command()
 def play(
-    scenario: Annotated[Path, typer.Argument(help="A scenario's file.", readable=False)],
+    scenario: Annotated[Path, typer.Argument(help="A scenario's file, or with --web a folder.", readable=False)],
     user: User = None,
     base_url: BaseUrl = None,
-    out: Annotated[Path | None, typer.Option(metavar="DIR", help="Keep the trial as a run.", readable=False)] = None,
+    out: Annotated[Path | None, typer.Option(metavar="DIR", help="Keep the trials as a run.", readable=False)] = None,
     judge: Judge = None,
     as_json: AsJson = False,
+    web: Annotated[bool, typer.Option("--web", help="Play on the case board, in a browser.")] = False,
+    port: Annotated[int | None, typer.Option(min=0, max=65535, help="Of --web. By default, any free one.")] = None,
 ) -> None:
     """Be the agent yourself, and then see your scores.
 
     Example: gatekit play scenarios/conn-3308-near-miss.yaml
+
+    Example: gatekit play scenarios/conversations --web --out runs/dana
     """
     from gatekit.cli.interactive_run import InteractiveRun
     from gatekit.cli.play_terminal import Terminal
     from gatekit.harness.agents.participants import Participants
     from gatekit.harness.loading import load_scenarios
+    from gatekit.loading.extras import require_extra
     from gatekit.report.terminal.console import console
 
+    if port is not None and not web:
+        raise LoadError.of("--port", "only the board has a port", "Add --web.")
+    if web:
+        require_extra("serve", "gatekit play --web", "fastapi", "prometheus_client", "python_multipart", "uvicorn")
     scenarios, terminal = load_scenarios(scenario), console(stderr=as_json)
-    if scenarios[1:]:
-        raise LoadError.of(scenario, "this holds several scenarios", f"Name one file, such as {scenarios[0].path}.")
-    with InteractiveRun(scenarios, Participants("person", user=user, judge=judge, base_url=base_url), out) as run:
-        playing = run.sequence.begin()
-        assert playing is not None
-        Terminal(playing.trial, terminal).play()
-        terminal.print()
-        playing.finish()
-        run.sequence.keep_if_ended()
-        run.print_result(terminal, as_json=as_json)
+    if scenarios[1:] and not web:
+        advice = f"Name one file, such as {scenarios[0].path}, or add --web."
+        raise LoadError.of(scenario, "this holds several scenarios", advice)
+    participants = Participants("person", user=user, judge=judge, base_url=base_url)
+    with InteractiveRun(scenarios, participants, out, is_suite=web and scenario.is_dir()) as run:
+        if web:
+            _serve_board(run.sequence, port or 0)
+            complain(run.progress)
+        elif playing := run.sequence.begin():
+            Terminal(playing.trial, terminal).play()
+            terminal.print()
+            playing.finish()
+            run.sequence.keep_if_ended()
+        if as_json or not run.sequence.upcoming:
+            run.print_result(terminal, as_json=as_json)
+
+
+def _serve_board(sequence: TrialSequence, port: int) -> None:
+    from gatekit.cli.serve import DEFAULT_RATE
+    from gatekit.serve.http.app import listen, make_server, run
+    from gatekit.serve.http.service import Service
+    from gatekit.serve.play.app import play_app
+
+    first = sequence.results.scenarios[0]
+    with (
+        listen("127.0.0.1", port, "gatekit play", "--port") as listener,
+        tempfile.TemporaryDirectory(prefix="gatekit-play-") as folder,
+        Service(first.workflow, Path(folder, "sign-in.db"), rate=DEFAULT_RATE) as service,
+    ):
+        server, (_, secret) = make_server(play_app(service, sequence), []), service.tokens.add("player", first.role)
+        address = f"http://127.0.0.1:{listener.getsockname()[1]}/sign-in?demo={secret}"
+        complain(f"Open this link to play:\n{address}\n\nCtrl-C stops the board.")
+        run(server, listener)

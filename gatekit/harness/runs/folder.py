@@ -2,6 +2,7 @@
 
     run.json        the format's version, the settings, and the text of every scenario, workflow and document
     trials.jsonl    each trial, appended as it finishes
+    moves.jsonl     under `mcp` or `play --web`, the trial that is under way
 
 `run.json` is put in place whole, before any trial, and a trial is one line. So a kill at any moment leaves
 a folder that can be resumed. Neither is YAML, so a search of a parent folder for scenarios passes them by.

@@ -3,13 +3,18 @@
 from __future__ import annotations
 
 import json
-import os
+from collections.abc import Iterable
 from pathlib import Path
+
+from pydantic import TypeAdapter, ValidationError
 
 from gatekit.harness.runs.folder import write_whole
 from gatekit.harness.runs.open_trial import Move
+from gatekit.harness.runs.trial_log import first_fault
 from gatekit.loading.files import unopenable
 from gatekit.model.problems import LoadError
+
+_TRIAL = TypeAdapter(tuple[str, int])
 
 
 class MoveLog:
@@ -19,26 +24,42 @@ class MoveLog:
     def recover(self) -> tuple[tuple[str, int], list[Move]] | None:
         """The scenario's id and the trial's number, and the moves. A last line that a kill cut short is dropped."""
         try:
-            data = self._path.read_bytes()
-            *lines, cut = data.split(b"\n")
-            scenario_id, number = json.loads(lines[0])
-            moves = [Move.model_validate(json.loads(line)) for line in lines[1:]]
-            os.truncate(self._path, len(data) - len(cut))
+            lines = self._path.read_bytes().splitlines(keepends=True)
         except FileNotFoundError:
             return None
         except OSError as error:
             raise unopenable(self._path, error) from None
-        except (ValueError, TypeError, IndexError, RecursionError):
-            advice = "Restore it, or delete it to play the unfinished trial from its start."
-            raise LoadError.of(self._path, "the file is damaged", advice) from None
-        return (scenario_id, number), moves
+        trial, moves = None, []
+        for number, line in ((number, line) for number, line in enumerate(lines, 1) if line.strip()):
+            try:
+                if trial is None:
+                    trial = _TRIAL.validate_python(json.loads(line))
+                else:
+                    moves.append(Move.model_validate(json.loads(line)))
+            except ValidationError as error:
+                raise self._damaged(first_fault(error), number) from None
+            except (ValueError, RecursionError):
+                if trial is None or line.endswith((b"\n", b"\r")):
+                    raise self._damaged("this line is not JSON", number) from None
+        if trial is None:
+            raise self._damaged("it is empty", None)
+        self.begin(*trial, moves)  # So that it ends in a whole line.
+        return trial, moves
 
-    def begin(self, scenario_id: str, number: int) -> None:
-        write_whole(self._path, [json.dumps([scenario_id, number]), "\n"])
+    def begin(self, scenario_id: str, number: int, moves: Iterable[Move] = ()) -> None:
+        write_whole(self._path, [json.dumps([scenario_id, number]), "\n", *map(_line, moves)])
 
     def append(self, move: Move) -> None:
         with self._path.open("ab") as file:
-            file.write(json.dumps(move.model_dump(exclude_defaults=True)).encode() + b"\n")
+            file.write(_line(move).encode())
 
     def clear(self) -> None:
         self._path.unlink(missing_ok=True)
+
+    def _damaged(self, why: str, line: int | None) -> LoadError:
+        advice = "Restore it, or delete it to play the unfinished trial from its start."
+        return LoadError.of(self._path, f"the file is damaged: {why}", advice, line)
+
+
+def _line(move: Move) -> str:
+    return json.dumps(move.model_dump(exclude_defaults=True)) + "\n"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from datetime import date
 from typing import Any
 
 from gatekit.core.draft import Draft
@@ -46,14 +47,13 @@ def case_page(
     with reader.at_case(case_id) as (view, whole):
         workflow, near = view.workflow, documents_near(view, whole)
         unit = choose_unit(workflow, whole, chosen[1], chosen[0] or None) if chosen[1] else None
-        case = narrowed(workflow, whole, unit) if unit else whole
-        here = [each for each in case["conditions"] if unit_of(workflow, each) == unit]
-        conditions = [_condition(view, whole, each, near) for each in here]
-        graph, today = case_graph(view, case_id, unit), workflow.calendar.day_of(view.now)
+        page = case_layout(workflow, whole, unit, role, workflow.calendar.day_of(view.now), only)
+        conditions = [_condition(view, whole, each, near) for each in page["conditions"]]
+        graph = case_graph(view, case_id, unit)
         documents = [(row, *_kind_and_units(view, row)) for row in near if row["case_id"]]
         arrived = [] if unit else list(_arrived_for_units(view, whole, near))
         since, unjournalled = view.case_file(case_id).case["since"], list(view.settled)
-    names, has_ended = Names(workflow, whole), case["status"] in workflow.case.lifecycle.ended
+    case, names, places, has_ended = page["case"], page["names"], page["places"], page["has_ended"]
 
     def why_not(tool: str, **args: str) -> str:
         error = reader.refusal(Actor(token.actor, role), tool, args)
@@ -61,6 +61,37 @@ def case_page(
 
     for condition in conditions:
         _add_decisions(reader, Actor(token.actor, role), names, condition, has_ended=has_ended)
+    for action in page["actions"]:
+        action["refusal"] = RELEASED in action["moves"] and why_not("attempt_action", action_id=action["id"])
+    about = {*places, *(row["id"] for each in case["rows"].values() for row in each)} if unit else None
+    history = History(names, case_id, reader.history(case_id), unjournalled, about)
+    history_items, earlier = history.page(before)
+    page |= {
+        "since": since,
+        "approval_refusal": APPROVED in page["case_moves"]
+        and why_not("set_case", case_id=case_id, status=APPROVED.text, note=SOME_NOTE),
+        "can_assign": may(workflow, "assign_case", role) and (not has_ended or bool(case["at_risk"])),
+        "conditions": sorted(conditions, key=_need),
+        "documents": documents,
+        "verdicts": _verdicts(conditions, places),
+        "unread": [_unread(reader, row, token) for row, _, _ in documents if awaits_reading(row) and not has_ended],
+        "graph": graph,
+        "history_items": history_items,
+        "earlier": earlier,
+        "written": history.written,
+        "failed_releases": history.failed_releases,
+        "arrived": [(each, page_of(case_id, unit_of(workflow, each))) for each in arrived],
+    }
+    return page | {"steps": [] if has_ended else next_steps(workflow, page, role)}
+
+
+def case_layout(
+    workflow: Workflow, whole: Json, unit: Unit | None, role: str, today: date, only: tuple[str, str]
+) -> dict[str, Any]:
+    """As much of the page as follows from the case alone, with no check run and no move tried."""
+    case_id, case = whole["id"], narrowed(workflow, whole, unit) if unit else whole
+    names, has_ended = Names(workflow, whole), case["status"] in workflow.case.lifecycle.ended
+    conditions = [each for each in case["conditions"] if unit_of(workflow, each) == unit]
     actions = [_action(workflow, case, each, role) for each in case["actions"] if unit_of(workflow, each) == unit]
     places = {each["id"]: f"condition-{n}" for n, each in enumerate(conditions)}
     places |= {each["id"]: f"action-{n}" for n, each in enumerate(actions)}
@@ -71,35 +102,18 @@ def case_page(
         action["waits_for"] = named_blockers(
             workflow, case_id, [blockers[each] for each in action["blocked_by"]], places
         )
-        action["refusal"] = RELEASED in action["moves"] and why_not("attempt_action", action_id=action["id"])
-    case_moves = moves_of(workflow.case.by_call, case["status"], role)
-    about = {*places, *(row["id"] for each in case["rows"].values() for row in each)} if unit else None
-    history = History(names, case_id, reader.history(case_id), unjournalled, about)
-    history_items, earlier = history.page(before)
     own_clocks = [each for each in case["clocks"] if each["subject"] in places]
-    page = {
+    return {
         "case": case,
-        "since": since,
         "has_ended": has_ended,
-        "case_moves": case_moves,
-        "approval_refusal": APPROVED in case_moves
-        and why_not("set_case", case_id=case_id, status=APPROVED.text, note=SOME_NOTE),
+        "case_moves": moves_of(workflow.case.by_call, case["status"], role),
         "ended": workflow.case.lifecycle.ended,
-        "can_assign": may(workflow, "assign_case", role) and (not has_ended or bool(case["at_risk"])),
-        "conditions": sorted(conditions, key=_need),
+        "conditions": conditions,
         "actions": actions,
-        "documents": documents,
-        "verdicts": _verdicts(conditions, places),
-        "unread": [_unread(reader, row, token) for row, _, _ in documents if awaits_reading(row) and not has_ended],
         "own_rows": {table: [_own_row(names, table, row) for row in each] for table, each in case["rows"].items()},
         "offers": list(offers(names, case, role, unit)),
-        "graph": graph,
         "places": places,
         "names": names,
-        "history_items": history_items,
-        "earlier": earlier,
-        "written": history.written,
-        "failed_releases": history.failed_releases,
         "today": today,
         "clocks": [_clock(workflow, each, rows.get(each["subject"], whole), role, has_ended) for each in own_clocks],
         "unit_clocks": [
@@ -107,7 +121,6 @@ def case_page(
             for clock, count in earliest(each for each in case["clocks"] if each["subject"] not in places)
             if not has_ended
         ],
-        "arrived": [(each, page_of(case_id, unit_of(workflow, each))) for each in arrived],
         "unit": unit,
         "neighbours": neighbours(whole, unit) if unit else None,
         "can_drop": may(workflow, "drop_unit", role),
@@ -117,7 +130,6 @@ def case_page(
         "page_of": page_of,
         "new_condition_id": _new_condition_id(whole),
     }
-    return page | {"steps": [] if has_ended else next_steps(workflow, page, role)}
 
 
 def _kind_and_units(view: Draft, document: Record) -> tuple[DocumentKind | None, str]:

@@ -8,6 +8,7 @@ from gatekit.live.reader import Reader
 from gatekit.live.standing import Json
 from gatekit.model.problems import Fault, listed
 from gatekit.model.tables import LIFECYCLE_TABLES
+from gatekit.model.workflow import Workflow
 from gatekit.report.units import titled
 from gatekit.serve.board.names import Names
 from gatekit.serve.board.own_rows import field_value, out_of_work, row_name, row_values
@@ -27,9 +28,12 @@ _ALWAYS = {
 
 def confirmation(reader: Reader, case_id: str, key: str, tool: str, args: Json, result: Json) -> str:
     """`key` is the call's, by which its event is found."""
-    workflow = reader.workflow
-    if not workflow.tools[tool].built_in:
+    if not reader.workflow.tools[tool].built_in:
         return _of_own_tool(reader, case_id, key, tool, args)
+    return built_in_confirmation(reader.workflow, tool, args, result)
+
+
+def built_in_confirmation(workflow: Workflow, tool: str, args: Json, result: Json) -> str:
     match tool:
         case "amend_case":
             return "Amended." if args["fields"] else "Nothing was edited, so nothing changed."

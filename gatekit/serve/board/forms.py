@@ -4,7 +4,7 @@ import hashlib
 import hmac
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import anyio
@@ -14,6 +14,7 @@ from starlette.responses import RedirectResponse
 from gatekit.live.work import WENT_WRONG
 from gatekit.model.expressions import Actor
 from gatekit.model.problems import listed
+from gatekit.model.tools import Tool
 from gatekit.model.units import find_unit
 from gatekit.model.values import Type
 from gatekit.model.workflow import Workflow
@@ -32,7 +33,7 @@ _PLACE = re.compile(r"[\w-]{1,100}", re.ASCII)
 _SEND_AGAIN = "Your session had ended, so nothing was done. What you typed is kept: check it, and send it again."
 
 
-def form_routes(service: Service) -> APIRouter:
+def session_routes(service: Service) -> APIRouter:
     router, workflow = APIRouter(), service.workflow
 
     @router.get("/sign-in")
@@ -50,25 +51,31 @@ def form_routes(service: Service) -> APIRouter:
             values = {"message": str(refusal), "next": onward, "kept": form.get("kept") or None}
             return page(request, workflow, "sign_in.html", values, refusal.status, refusal.headers)
         if (kept := unpacked(form.get("kept"))) and visitor.token.actor == kept.get("actor"):
-            onward = _leave_notice(visitor.session, kept, _not_done(kept, _SEND_AGAIN))
+            onward = _leave_notice(visitor.session, kept, not_done(kept, _SEND_AGAIN))
         return RedirectResponse(onward, 303)
 
     @router.post("/sign-out")
     async def sign_out(request: Request) -> Response:
-        await _own_form(request)
+        await own_form(request)
         await service.authenticator.sessions.end(request.state.visitor.session)
         return RedirectResponse("/sign-in", 303)
+
+    return router
+
+
+def form_routes(service: Service) -> APIRouter:
+    router, workflow = session_routes(service), service.workflow
 
     @router.post("/act")
     async def act(request: Request) -> Response:
         form, token = await read_form(request), request.state.visitor.token
         if not _is_own(request, form) and form.get("actor") == token.actor:  # They have signed in again since.
-            return _report(request, form, _not_done(form, _SEND_AGAIN))
+            return report(request, form, not_done(form, _SEND_AGAIN))
         _need_own(request, form)
         tool, args = form.get("tool"), arguments_in(workflow, form)
         if tool == "amend_case":
-            await anyio.to_thread.run_sync(_add_units, service, form, args)
-        key, case_id = _key(form, [tool, args]), form.get("case")
+            await anyio.to_thread.run_sync(add_units, workflow, form, args, lambda: fields_of(args.get("case_id", "")))
+        key, case_id = call_key(form, [tool, args]), form.get("case")
         reply = await service.call(token, key, tool, args, version=_version(form, args))
         if not reply["ok"]:
             return await refused(request, form, tool, args, reply["error"])
@@ -79,36 +86,40 @@ def form_routes(service: Service) -> APIRouter:
             back = link("/case", id=result["id"])
         elif tool == "move_document" and form.get("document"):
             back = link("/document", id=form.get("document"))
-        return _report(request, form, Notice(True, done), back)
+        return report(request, form, Notice(True, done), back)
 
     @router.post("/upload")
     async def upload(request: Request) -> Response:
-        form = await _own_form(request, files=limits.FILES_AT_ONCE)
-        key = _key(form, [(name, hashlib.sha256(data).hexdigest()) for name, data in form.files])
+        form = await own_form(request, files=limits.FILES_AT_ONCE)
+        key = call_key(form, [(name, hashlib.sha256(data).hexdigest()) for name, data in form.files])
         try:
             if not form.files:
                 raise Refusal(400, "Choose a file first.")
             reply = await service.file(request.state.visitor.token, key, form.files, form.get("case"))
         except Refusal as refusal:
-            return _report(request, form, _not_done(form, str(refusal)))
+            return report(request, form, not_done(form, str(refusal)))
         if not reply["ok"]:
             return await refused(request, form, "add_document", {}, reply["error"])
-        return _report(request, form, Notice(True, f"Filed {listed(each['filename'] for each in reply['result'])}."))
+        return report(request, form, Notice(True, f"Filed {listed(each['filename'] for each in reply['result'])}."))
+
+    def fields_of(case_id: str) -> Any:
+        with faults_as(404):
+            return service.reader.case(case_id)["fields"]
 
     async def refused(request: Request, form: Form, tool: str, args: dict[str, Any], error: dict[str, Any]) -> Response:
         if error["code"] in WENT_WRONG:  # The form is not handed back, as sending it again would make a second call.
             opened = link("/case", id=args["case_id"]) if tool == "open_case" and "case_id" in args else ""
-            return _report(request, form, _went_wrong(error), opened)
+            return report(request, form, _went_wrong(error), opened)
         actor = Actor(request.state.visitor.token.actor, request.state.visitor.token.role)
         told = await anyio.to_thread.run_sync(explain, service.reader, actor, form.get("case"), tool, args, error)
         if error["code"] == "stale":  # The next page shows the present state, and sends its version.
             form = Form({name: each for name, each in form.values.items() if not name.startswith("version")}, [])
-        return _report(request, form, _not_done(form, *told))
+        return report(request, form, not_done(form, *told))
 
     return router
 
 
-async def _own_form(request: Request, *, files: int = 0) -> Form:
+async def own_form(request: Request, *, files: int = 0) -> Form:
     form = await read_form(request, files=files)
     _need_own(request, form)
     return form
@@ -131,9 +142,9 @@ def _version(form: Form, args: dict[str, Any]) -> str | None:
     return next(chosen, form.get("version") or None)
 
 
-def arguments_in(workflow: Workflow, form: Form) -> dict[str, Any]:
+def arguments_in(workflow: Workflow, form: Form, tool: Tool | None = None) -> dict[str, Any]:
     """From the inputs named `arg.NAME` and `arg.fields.NAME`. All are text, which the engine reads as their types."""
-    tool = workflow.tools.get(form.get("tool"))
+    tool = tool or workflow.tools.get(form.get("tool"))
     args: dict[str, Any] = {}
     for name, declared in tool.params.items() if tool else ():
         given = [each.strip() for each in form.values.get(f"arg.{name}", ()) if each.strip()]
@@ -161,25 +172,23 @@ def _value(declared: Type, typed: str) -> str | list[str] | None:
     return ([line.strip() for line in typed.split("\n") if line.strip()] if declared.of else typed.strip()) or None
 
 
-def _add_units(service: Service, form: Form, args: dict[str, Any]) -> None:
+def add_units(workflow: Workflow, form: Form, args: dict[str, Any], present: Callable[[], dict[str, Any]]) -> None:
     """Joins `arg.more.FIELD` to the list as it is now, so that an old page removes nothing that was added since."""
-    workflow = service.workflow
     for field in dict.fromkeys(workflow.per.values()):
         if more := _value(workflow.case.fields[field], form.get(f"arg.more.{field}")):
-            with faults_as(404):
-                fields = service.reader.case(args.get("case_id", ""))["fields"]
+            fields = present()
             new = [unit for unit in more if find_unit(workflow, fields, field, unit) is None]
             args["fields"][field] = [*map(str, fields[field]), *new]
 
 
-def _key(form: Form, content: object) -> str:
+def call_key(form: Form, content: object) -> str:
     """The same form from the same page is the same call, so a double click does it once."""
     return (
         f"board-{hashlib.sha256(json.dumps([form.get('csrf'), form.get('nonce'), content]).encode()).hexdigest()[:32]}"
     )
 
 
-def _not_done(form: Form, message: str, details: Iterable[str] = ()) -> Notice:
+def not_done(form: Form, message: str, details: Iterable[str] = ()) -> Notice:
     place = form.get("place") if _PLACE.fullmatch(form.get("place")) else ""
     return Notice(False, message, place, tuple(details), form.values)
 
@@ -190,7 +199,7 @@ def _went_wrong(error: dict[str, Any]) -> Notice:
     return Notice(False, f"The work that follows from it {how}. {advice}", "", (error["message"],), is_recorded=True)
 
 
-def _report(request: Request, form: Form, notice: Notice, back: str = "") -> Response:
+def report(request: Request, form: Form, notice: Notice, back: str = "") -> Response:
     """By way of a redirect, so that reloading the page repeats nothing."""
     own_page = _leave_notice(request.state.visitor.session, form, notice)
     return RedirectResponse(back or own_page, 303)

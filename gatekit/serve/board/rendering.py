@@ -13,6 +13,7 @@ from markupsafe import Markup
 from starlette.requests import Request
 from starlette.responses import Response
 
+from gatekit.core.events import TIMEOUT
 from gatekit.live.caseload.work import SOON
 from gatekit.live.work import kind_released
 from gatekit.model.lifecycles import (
@@ -44,7 +45,7 @@ PAGE_ROWS = 25
 
 # The style sheet is part of each page, so that the sign-in page needs no other open route.
 _STYLE = tone_rules(plain=".plain", action=".action:not(div)", good=".good", warn=".warn", bad=".bad")
-_STYLE += "".join(asset(__package__, name) for name in ("board.css", "lists.css", "case.css"))
+_STYLE += "".join(asset(__package__, name) for name in ("board.css", "lists.css", "case.css", "play.css"))
 _STYLE_HASH = policy_hash(_STYLE)
 POLICY = (
     f"default-src 'none'; style-src 'sha256-{_STYLE_HASH}'; img-src 'self'; form-action 'self'; base-uri 'none'; "
@@ -122,7 +123,9 @@ _TEMPLATES = environment(__package__)
 _TEMPLATES.globals.update(style=Markup(_STYLE), link=link, pairs=_pairs, tone=tone, soon_days=SOON.days)
 _TEMPLATES.globals.update({status.name: status for statuses in STATUSES.values() for status in statuses})
 _TEMPLATES.globals.update(is_same_person=is_same_person, alike=alike, titled=titled, by_kind=by_kind, some=some)
-_TEMPLATES.globals.update(work_name=work_name)
+_TEMPLATES.globals.update(work_name=work_name, TIMED_OUT=TIMEOUT["message"])
+# The pages of a trial give their own.
+_TEMPLATES.globals.update(trial=None, can_call=lambda tool: True)
 _TEMPLATES.tests.update(awaiting_reading=awaits_reading)
 _TEMPLATES.filters.update(
     words=words,
@@ -134,6 +137,7 @@ _TEMPLATES.filters.update(
     typed=_typed,
     time_left=_time_left,
     singular=singular,
+    named=lambda ids, names: [(each, names.of(each)) for each in ids],
     clock_state=clock_state,
     clock_tone=clock_tone,
     verb=lambda status: _VERBS.get(status, f"Mark {words(status)}"),
@@ -141,11 +145,11 @@ _TEMPLATES.filters.update(
 )
 
 
-def _sections(path: str) -> list[tuple[str, str, str]]:
+def sections(path: str, parts: Mapping[str, tuple[str, ...]] = _SECTIONS) -> list[tuple[str, str, str]]:
     """The link, name and `aria-current` of each."""
     return [
         (first, name, "page" if path == first else "true" if path in others else "")
-        for name, (first, *others) in _SECTIONS.items()
+        for name, (first, *others) in parts.items()
     ]
 
 
@@ -165,7 +169,7 @@ def page(
         "visitor": visitor,
         "signed_on": getattr(request.state, "signed_on", None),
         "notice": notice,
-        "sections": _sections(request.scope["path"]),
+        "sections": sections(request.scope["path"]),
         "unit": None,
         "document_id": None,
         "nonce": secrets.token_urlsafe(16),
@@ -177,13 +181,17 @@ def page(
     return Response(html.encode(errors="replace"), status, headers, "text/html")
 
 
+def refusal_values(refusal: Refusal) -> dict[str, str]:
+    return {"message": str(refusal), "heading": _HEADINGS.get(refusal.status, "That did not work")}
+
+
 def refusal_page(request: Request, workflow: Workflow, refusal: Refusal, kept: str | None = None) -> Response:
     """The page for a refusal.
 
     Somebody who is not signed in gets the form for that, and afterwards the page that they asked for. `kept` is
     the form that they sent, packed, or empty if it could not be kept.
     """
-    values = {"message": str(refusal), "heading": _HEADINGS.get(refusal.status, "That did not work")}
+    values = refusal_values(refusal)
     if refusal.status != 401:
         return page(request, workflow, "refusal.html", values, refusal.status, refusal.headers)
     asked = f"{quote(request.scope['path'])}?{request.scope['query_string'].decode('latin-1')}".rstrip("?")

@@ -29,15 +29,20 @@ from gatekit.serve.http.service import Service
 _SECONDS_TO_FINISH = 35
 
 
-def make_app(service: Service, *first: APIRouter) -> FastAPI:
-    """The routes of `first` take the place of the usual ones at the same address."""
+def guarded_app(service: Service, *routers: APIRouter) -> FastAPI:
     # FastAPI's own documentation pages load scripts from the network.
     app = FastAPI(openapi_url=None, redirect_slashes=False, generate_unique_id_function=lambda route: route.name)
     app.add_middleware(Guard, service=service)
     app.add_exception_handler(HTTPException, _refuse)
     app.add_exception_handler(RequestValidationError, _refuse)
-    for router in first:
+    for router in routers:
         app.include_router(router, include_in_schema=False)
+    return app
+
+
+def make_app(service: Service, *first: APIRouter) -> FastAPI:
+    """The routes of `first` take the place of the usual ones at the same address."""
+    app = guarded_app(service, *first)
     app.include_router(api_routes(service))
     app.include_router(list_routes(service), include_in_schema=False)
     app.include_router(page_routes(service), include_in_schema=False)
@@ -64,9 +69,14 @@ def make_app(service: Service, *first: APIRouter) -> FastAPI:
     async def description() -> Response:
         return json_response(described)
 
+    record_requests(app, service)
+    return app
+
+
+def record_requests(app: FastAPI, service: Service) -> None:
+    """Once the app has all its routes."""
     paths = [route.path for route in iter_route_contexts(app.routes) if route.path]
     app.add_middleware(Recording, metrics=service.metrics, routes=paths)
-    return app
 
 
 async def _refuse(_: Request, error: Exception) -> Response:

@@ -36,8 +36,10 @@ def test_a_move_that_a_kill_cut_short_is_dropped_and_other_damage_is_refused(tmp
     assert steps_after_one_more() == 1
     log.write_bytes(log.read_bytes() + b'{"kind": "ca')
     assert [steps_after_one_more(), steps_after_one_more()] == [2, 3]
+    log.write_bytes(log.read_bytes().replace(b"\n", b"\r\n\r\n").strip())
+    assert steps_after_one_more() == 4
     log.write_bytes(log.read_bytes() + b'{"kind": "ca\n')
-    with pytest.raises(gatekit.LoadError, match=r"moves\.jsonl.*damaged"):
+    with pytest.raises(gatekit.LoadError, match=r"moves\.jsonl:6.*not JSON"):
         steps_after_one_more()
 
 

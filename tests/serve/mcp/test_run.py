@@ -147,6 +147,7 @@ async def test_a_trial_that_cannot_be_stored_stops_the_run_and_is_stored_at_the_
         assert [trial["messages"][-1]["text"] for trial in stored(tmp_path)] == ["Done."]
 
 
+@pytest.mark.soak
 async def test_over_stdio_the_same_command_goes_on_and_the_example_finishes_the_run(tmp_path, monkeypatch):
     async with launched(SCENARIOS / "conversations", cwd=tmp_path) as client:
         await call(client, "trial_brief")
@@ -157,3 +158,9 @@ async def test_over_stdio_the_same_command_goes_on_and_the_example_finishes_the_
     done = await anyio.run_process(command, stderr=subprocess.STDOUT)
     assert "Trial 4 of 4." in done.stdout.decode()
     assert [trial["trace"][0]["tool"] for trial in stored(out)] == ["search_documents", *["list_cases"] * 3]
+
+
+async def test_over_stdio_a_client_that_only_lists_the_tools_plays_no_trial(tmp_path):
+    async with launched(SCENARIOS / "conversations", cwd=tmp_path) as client:
+        assert "trial_brief" in await names(client)
+    assert stored(tmp_path / "runs" / "mcp-conversations") == []

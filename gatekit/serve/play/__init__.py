@@ -1,0 +1,1 @@
+"""The case board over a trial, with a person as the agent."""
