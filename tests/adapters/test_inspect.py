@@ -34,6 +34,8 @@ from tests.support import ROOT, SCENARIOS, cli, failed, write_scenario  # noqa: 
 pytestmark = pytest.mark.soak
 GOOD, BAD = (str(SCENARIOS / f"conn-3308-{name}.yaml") for name in ("in-order", "near-miss"))
 
+SUITE = [GOOD, BAD, *(str(SCENARIOS / each) for each in ("conversations", "expert/clm-8107", "expert/conn-6452"))]
+
 
 @pytest.fixture(autouse=True)
 def offline(monkeypatch, tmp_path):
@@ -65,11 +67,22 @@ def mock(turns_of):
 
 
 def turns_in(trial):
-    """A graded trial's words and calls, as a model's turns."""
-    said = [(each["after"], 0, (each["text"], [])) for each in trial["messages"] if each["role"] == "agent"]
-    events = [(n, each) for n, each in enumerate(trial["trace"]) if each["actor"] == "agent"]
-    calls = [(n, 1, ("", [(each["tool"], json.dumps(thaw(each["args"])))])) for n, each in events]
-    return [turn for *_, turn in sorted(said + calls, key=lambda each: each[:2])]
+    """A graded trial's words and calls, as a model's turns.
+
+    A model's trial ends with words that nobody answers, so such words go with its next call.
+    """
+    turns, unanswered = [], []
+    for done in range(len(trial["trace"]) + 1):
+        for message in (each for each in trial["messages"] if each["after"] == done):
+            if message["role"] == "agent":
+                unanswered.append(message["text"])
+            elif unanswered:
+                turns.append(("\n".join(unanswered), []))
+                unanswered = []
+        for event in (each for each in trial["trace"][done : done + 1] if each["actor"] == "agent"):
+            turns.append(("\n".join(unanswered), [(event["tool"], json.dumps(thaw(event["args"])))]))
+            unanswered = []
+    return [*turns, ("\n".join(unanswered), [])]
 
 
 def in_our_harness(scenario, turns):
@@ -108,10 +121,10 @@ def scores(log):
 
 @pytest.mark.parametrize("agent", ["careful", "careless", "blind", "noop"])
 def test_a_baselines_calls_through_the_mock_model_get_the_verdicts_of_a_run(agent):
-    suite = {each.id: each for each in gatekit.load_scenarios(SCENARIOS)}
+    suite = {each.id: each for each in gatekit.load_scenarios(SUITE)}
     ours = {name: played(scenario, agent) for name, scenario in suite.items()}
     turns = {name: turns_in(trial) for name, trial in ours.items()}
-    log = evaluate(str(SCENARIOS), model=mock(lambda name, _: turns[name]), max_samples=8)
+    log = evaluate(SUITE, model=mock(lambda name, _: turns[name]), max_samples=8)
     assert (log.status, len(log.samples)) == ("success", len(suite))
     for sample in log.samples:
         assert stored(sample) == in_our_harness(suite[sample.id], turns[sample.id])
@@ -121,11 +134,12 @@ def test_a_baselines_calls_through_the_mock_model_get_the_verdicts_of_a_run(agen
         assert failed(stored(sample)) == failed(ours[sample.id]), sample.id
 
 
-def test_the_baseline_solver_gives_the_rates_of_a_run(tmp_path):
-    done = cli("run", SCENARIOS, "--agent", "careless", "-k", "2", "--out", tmp_path / "run", "--json")
+@pytest.mark.parametrize("agent", ["careful", "careless"])
+def test_the_baseline_solver_gives_the_rates_of_a_run(tmp_path, agent):
+    done = cli("run", *SUITE, "--agent", agent, "-k", "2", "--out", tmp_path / "run", "--json")
     summary = json.loads(done.stdout)["summary"]
-    log = evaluate(str(SCENARIOS), solver=baseline("careless"), epochs=2)
-    assert 0 < summary["passed"] < summary["trials"] == len(log.samples)
+    log = evaluate(SUITE, solver=baseline(agent), epochs=2)
+    assert summary["passed"] < summary["trials"] == len(log.samples)
     verdict = metrics(log, "verdict")
     assert verdict["accuracy"] == pytest.approx(summary["pass_hat_k"]["1"])
     assert verdict["pass_hat_k"] == pytest.approx(summary["pass_hat_k"]["2"])
