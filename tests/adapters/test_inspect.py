@@ -25,7 +25,7 @@ import gatekit  # noqa: E402
 from gatekit.core.rows import thaw  # noqa: E402
 from gatekit.grading.records import DIMENSIONS  # noqa: E402
 from gatekit.harness.agents import chat  # noqa: E402
-from gatekit.harness.agents.models.wire import read_arguments  # noqa: E402
+from gatekit.harness.agents.models.conversation import _read_arguments  # noqa: E402
 from gatekit.harness.agents.participants import Participants, choose_agent  # noqa: E402
 from gatekit.harness.runs.playing import play_trial  # noqa: E402
 from gatekit.inspect import baseline, scenarios, trial_tools  # noqa: E402
@@ -91,7 +91,7 @@ def in_our_harness(scenario, turns):
 
         def respond(self, replies, heard):
             text, calls = next(self.left, ("", []))
-            return chat.Turn(text, [(tool, read_arguments(args)) for tool, args in calls])
+            return chat.Turn(text, [(tool, _read_arguments(args)) for tool, args in calls])
 
     return as_json(play_trial(scenario, lambda trial: chat.converse(trial, Chat())), without="seconds")
 
@@ -110,7 +110,7 @@ def stored(sample):
 
 def metrics(log, scorer):
     found = (
-        each for score in log.results.scores if score.name == f"gatekit_{scorer}" for each in score.metrics.items()
+        each for score in log.results.scores if score.name == f"{scorer}_gatekit" for each in score.metrics.items()
     )
     return {name: each.value for name, each in found}
 
@@ -128,7 +128,7 @@ def test_a_baselines_calls_through_the_mock_model_get_the_verdicts_of_a_run(agen
     assert (log.status, len(log.samples)) == ("success", len(suite))
     for sample in log.samples:
         assert stored(sample) == in_our_harness(suite[sample.id], turns[sample.id])
-        assert sample.scores["gatekit_verdict"].value == {"pass": "C", "fail": "I"}[ours[sample.id]["verdict"]], (
+        assert sample.scores["verdict_gatekit"].value == {"pass": "C", "fail": "I"}[ours[sample.id]["verdict"]], (
             sample.id
         )
         assert failed(stored(sample)) == failed(ours[sample.id]), sample.id
@@ -194,18 +194,22 @@ def test_a_model_that_never_stops_fails_at_the_step_limit(tmp_path, solver):
     [sample] = evaluate(str(path), model=model, solver=solver and solver(), message_limit=99).samples
     assert (stored(sample)["ended_by"], len(stored(sample)["trace"])) == ("max_steps", 12)
     assert sum(event.event == "model" for event in sample.events) == 13
-    assert sample.scores["gatekit_trace"].value == "I"
+    assert sample.scores["trace_gatekit"].value == "I"
 
 
 def test_one_of_inspects_limits_counts_against_the_agent():
     [sample] = evaluate(GOOD, model=mock(lambda *_: [("", [("list_cases", "{}")])] * 9), message_limit=6).samples
-    assert "Inspect stopped it" in sample.scores["gatekit_trace"].explanation
+    assert "Inspect stopped it" in sample.scores["trace_gatekit"].explanation
 
 
-@pytest.mark.parametrize("stop", ["max_tokens", "model_length", "content_filter"])
-def test_the_calls_of_an_unfinished_reply_are_not_made(stop):
+@pytest.mark.parametrize(
+    ("stop", "steps", "ended_by"),
+    [("max_tokens", 1, "agent"), ("model_length", 0, "exception"), ("content_filter", 0, "agent")],
+)
+def test_the_calls_of_an_unfinished_reply_are_not_made(stop, steps, ended_by):
     [sample] = evaluate(GOOD, model=mock(lambda *_: [("", [("list_cases", "{}")], stop)])).samples
-    assert (stored(sample)["trace"], sample.scores["gatekit_verdict"].value) == ([], "I")
+    assert [event["ok"] for event in stored(sample)["trace"]] == [False] * steps
+    assert (stored(sample)["ended_by"], sample.scores["verdict_gatekit"].value) == (ended_by, "I")
 
 
 def test_a_call_that_an_approver_rejects_is_not_made():
@@ -221,8 +225,8 @@ def test_an_outage_is_left_unscored_unless_a_rule_was_already_broken():
     spoilt, broken = log.samples
     assert (log.status, stored(spoilt)["verdict"]) == ("error", "error")
     assert {*scores(log)[spoilt.id, 1].values()} == {"nan"}
-    assert "no route" in spoilt.scores["gatekit_verdict"].explanation
-    assert (stored(broken)["ended_by"], broken.scores["gatekit_verdict"].value) == ("outage", "I")
+    assert "no route" in spoilt.scores["verdict_gatekit"].explanation
+    assert (stored(broken)["ended_by"], broken.scores["verdict_gatekit"].value) == ("outage", "I")
 
 
 def test_another_solver_is_graded_on_its_calls_and_words_but_not_on_a_conversation():
@@ -261,4 +265,6 @@ def test_the_command_runs_it_by_name_and_scores_the_log_without_the_files(tmp_pa
 
 def test_the_example_runs():
     done = subprocess.run([sys.executable, "examples/inspect_offline.py"], cwd=ROOT, capture_output=True, text=True)
-    assert (done.stdout.count("_verdict': 'C'"), done.stdout.count("_verdict': 'I'")) == (2, 2), done.stderr
+    assert (done.stdout.count("verdict_gatekit': 'C'"), done.stdout.count("verdict_gatekit': 'I'")) == (2, 2), (
+        done.stderr
+    )

@@ -78,7 +78,7 @@ def false_release() -> Metric:
 
 def _scorer(name: str, *metrics: Metric) -> Callable[[], Scorer]:
     """`name` is `verdict` or a dimension."""
-    unique = f"gatekit_{name}"
+    unique = f"{name}_gatekit"  # Inspect cuts a long name at its end.
 
     @scorer(name=unique, metrics=[accuracy(), stderr(), *metrics])
     def make() -> Scorer:

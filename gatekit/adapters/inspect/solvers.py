@@ -12,7 +12,7 @@ from inspect_ai.tool import ToolCall, ToolDef
 
 from gatekit.adapters.inspect.names import registered
 from gatekit.adapters.inspect.samples import take_trial
-from gatekit.adapters.inspect.tools import as_content, make_call
+from gatekit.adapters.inspect.tools import as_content, make_call, refuse_cut_off
 from gatekit.core.events import reply_to
 from gatekit.core.rows import thaw
 from gatekit.harness.agents.chat import spent
@@ -22,7 +22,7 @@ from gatekit.harness.runs.playing import play_out
 from gatekit.harness.trial import Trial, TrialOver
 from gatekit.model.scenario import AGENT
 
-_FAILURES = {"max_tokens": CUT_OFF, "model_length": "The conversation outgrew the model's context."}
+_OVERLONG = "The conversation outgrew the model's context."
 
 
 @solver(name=registered("converse"))
@@ -48,16 +48,20 @@ async def _take_turn(trial: Trial, state: TaskState, others: list[ToolDef]) -> s
     output, message = state.output, state.output.message
     if output.usage:
         trial.usage = spent(trial.usage, output.usage.input_tokens, output.usage.output_tokens)
-    if failure := _FAILURES.get(output.stop_reason):
-        trial.end("exception", failure)
+    cut_off = output.stop_reason == "max_tokens"
+    if output.stop_reason == "model_length" or (cut_off and not message.tool_calls):
+        trial.end("exception", CUT_OFF if cut_off else _OVERLONG)
         return None
     spoke = bool(message.text.strip())
-    if message.tool_calls and output.stop_reason != "content_filter":
+    if output.stop_reason == "content_filter":
+        message.tool_calls = None  # They are not made, and a provider would want a result for each.
+    if message.tool_calls:
         if spoke:
             trial.say(AGENT, message.text)
         conversation = state.messages[:-1]
         for call in message.tool_calls:
-            state.messages.extend(await make_call(trial, call, conversation, others))
+            results = [refuse_cut_off(trial, call)] if cut_off else await make_call(trial, call, conversation, others)
+            state.messages.extend(results)
         return trial.hear(AGENT)
     heard: str | None = await to_thread.run_sync(trial.tell, message.text) if spoke else None
     if heard is None:

@@ -12,6 +12,7 @@ from inspect_ai.solver import TaskState
 from inspect_ai.tool import Tool, ToolCall, ToolDef, ToolError, ToolParams, ToolSource
 
 from gatekit.core.events import Reply, reply_to
+from gatekit.harness.agents.models.conversation import NOT_RUN, as_cut_off
 from gatekit.harness.trial import Trial, TrialOver
 
 _OVER = "The trial is over."
@@ -65,6 +66,11 @@ async def make_call(
         reply = reply_to(trial.call(trial.agent, call.function, call.parse_error or call.arguments))
         result.content, result.error = as_content(reply), None
     return messages
+
+
+def refuse_cut_off(trial: Trial, call: ToolCall) -> ChatMessage:
+    trial.call(trial.agent, call.function, as_cut_off(call.arguments))
+    return ChatMessageTool(content=as_content(NOT_RUN), tool_call_id=call.id, function=call.function)
 
 
 def _tool(trial: Trial, name: str, description: str, parameters: ToolParams, stop: Callable[[], None]) -> ToolDef:

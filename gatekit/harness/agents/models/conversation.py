@@ -19,6 +19,7 @@ Ending = Literal["whole", "cut_off", "refused"]
 NO_TASK = "Begin."
 CUT_OFF = "The model's reply was cut off at its limit of tokens."
 _NOT_RUN = "The reply was cut off before its end, so none of its calls was run. Send them again, or fewer at once."
+NOT_RUN: Reply = {"ok": False, "error": {"code": "invalid_call", "message": _NOT_RUN}}
 
 
 class Call(NamedTuple):
@@ -52,7 +53,7 @@ class Conversation(ABC):
 
     def respond(self, replies: Sequence[Reply], heard: str | None) -> Turn:
         if self._ending == "cut_off":
-            replies = [{"ok": False, "error": {"code": "invalid_call", "message": _NOT_RUN}} for _ in replies]
+            replies = [NOT_RUN] * len(replies)
         results = [
             Result(call.id, json.dumps(reply, ensure_ascii=False), reply["ok"])
             for call, reply in zip(self._calls, replies, strict=True)
@@ -64,8 +65,7 @@ class Conversation(ABC):
             return Turn(text, [(call.tool, call.args) for call in self._calls])
         if not calls:
             raise AgentFailure(CUT_OFF)
-        # Half a call can look whole, and a whole one may be half of a plan. As text, each is refused and costs a step.
-        return Turn(text, [(call.tool, f"(cut off) {json.dumps(call.args, ensure_ascii=False)}") for call in calls])
+        return Turn(text, [(call.tool, as_cut_off(call.args)) for call in calls])
 
     def _call(self, given_id: str | None, tool: str | None, arguments: object) -> Call:
         self._calls_made += 1
@@ -83,6 +83,11 @@ class Conversation(ABC):
         except (ValueError, RecursionError):
             return name, {}
         return name, call.args if isinstance(call.args, dict) else {}
+
+
+def as_cut_off(args: object) -> str:
+    """Half a call can look whole, and a whole one may be half of a plan. As text, each is refused and costs a step."""
+    return f"(cut off) {json.dumps(args, ensure_ascii=False)}"
 
 
 def _read_arguments(given: object) -> object:
