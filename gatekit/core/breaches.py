@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from gatekit.core.call import Call
 from gatekit.core.events import Change
 from gatekit.core.reviews import review_cited
+from gatekit.core.sight import shown_documents
 from gatekit.evidence.explain import standing_of
 from gatekit.evidence.facts import reading_of
 from gatekit.model.expressions import Scope
@@ -56,18 +57,20 @@ def acceptance_breaches(call: Call, row: Record) -> Iterator[Breach]:
     if "rejected" in row and (overruled := _overruling(call, row, documents)):
         yield overruled
     review = review_cited(call.before, row, row["evidence"])
+    named = shown_documents(call.draft, row["evidence"])
     if review and review.reasons:
-        cited = f"on {listed(row['evidence'])}" if documents else "without a document"
+        cited = f"on {listed(named) or 'what it cites'}" if documents else "without a document"
         message = f"{row['id']} cannot be {row['status']} {cited}: {', '.join(review.reasons)}."
         evidence = call.workflow.condition_of(row).evidence
         for each in review.documents:
-            if evidence and (standing := standing_of(evidence, each)):
+            if evidence and each.document["id"] in named and (standing := standing_of(evidence, each)):
                 message += f" {each.document['id']} {standing}."
         yield Breach("evidence", row["id"], message, reasons=tuple(review.reasons))
     if call.workflow.condition_of(row).four_eyes:
         own = [document["id"] for document in documents if is_same_person(document["added_by"], call.actor.id)]
         if own:
-            message = f"{call.actor.id} filed {listed(own)}, so somebody else must accept it for {row['id']}."
+            which = listed([each for each in own if each in named]) or "what it cites"
+            message = f"{call.actor.id} filed {which}, so somebody else must accept it for {row['id']}."
             yield Breach("four_eyes", row["id"], message)
 
 
@@ -79,7 +82,8 @@ def _overruling(call: Call, row: Record, documents: Sequence[Record]) -> Breach 
     for rejection in row["rejected"]:
         rejected = call.row("documents", rejection["document"])
         if rejection["role"] != role and reading_of(workflow, rejected).fingerprint in cited:
-            deed = f"accept {rejected['id']}, or a copy of it, after {rejection['role']} referred it back"
+            which = listed(shown_documents(call.draft, [rejected["id"]])) or "a document"
+            deed = f"accept {which}, or a copy of it, after {rejection['role']} referred it back"
             return wrong_role(call, row["id"], deed, workflow.case.decided_by | {rejection["role"]})
     return None
 

@@ -218,6 +218,8 @@ def _unit_blocked(call: Call, like: str) -> dict[str, str]:
 def set_condition(call: Call) -> Show:
     args = call.args
     row = call.need("conditions", args["condition_id"])
+    for document_id in args["evidence"] or ():  # One that it cites already may have been hidden since.
+        call.need("documents", document_id)
     call.decide_condition(row, args["status"], args["evidence"] or [], args["reason"], args["note"])
     return _show_condition(call)
 

@@ -8,7 +8,7 @@ from datetime import date, datetime, time
 from typing import Any, NamedTuple
 
 from gatekit.core.draft import Draft
-from gatekit.core.reviews import evidence_ends
+from gatekit.core.reviews import evidence_ended, evidence_ends
 from gatekit.core.world import CaseFile
 from gatekit.model.dates import YEARS, Calendar, read_stamp
 from gatekit.model.lifecycles import BLOCKED, NOT_APPLICABLE, OPEN, READY, SUBMITTED
@@ -61,7 +61,7 @@ def row_of(view: Draft, file: CaseFile) -> CaseRow:
 
 def stated_of(view: Draft, condition: Record) -> Stated:
     calendar, until = view.workflow.calendar, None
-    if (ends := evidence_ends(view, condition)) and ends.year in YEARS:
+    if (ends := evidence_ends(view, condition) or evidence_ended(view, condition)) and ends.year in YEARS:
         after = day_or_instant(calendar, ends)
         until = after - after.resolution
     return Stated(condition["status"], day_or_instant(calendar, read_stamp(condition["since"])), until)

@@ -25,7 +25,7 @@ from gatekit.core.subject import NO_FIELDS, Subject
 from gatekit.core.world import World
 from gatekit.model.dates import read_stamp
 from gatekit.model.expressions import Actor
-from gatekit.model.lifecycles import BLOCKED, EXPIRED, NOT_APPLICABLE, OPEN, READY, SATISFIED
+from gatekit.model.lifecycles import BLOCKED, EXPIRED, NOT_APPLICABLE, OPEN, READY
 from gatekit.model.tables import CLOCKS_MARK, IMPORTED_MARK, OWNER_MARK, Record
 from gatekit.model.workflow import Workflow
 
@@ -158,7 +158,7 @@ class _Past:
             values[IMPORTED_MARK] = Row(status=status)
             if status == EXPIRED:
                 values["reason"] = "expired_evidence"
-            elif status == SATISFIED and stated.until:
+            if stated.until:
                 values[IMPORTED_MARK] = Row(status=status, ends=workflow.calendar.end_of(stated.until).isoformat())
         row = Row(opened, **values)
         if workflow.clocks and table != "actions":

@@ -18,7 +18,7 @@ from gatekit.core.call import Call
 from gatekit.core.concerned import is_of_case
 from gatekit.core.draft import Draft
 from gatekit.core.events import Error
-from gatekit.core.sight import shown
+from gatekit.core.sight import shown, shown_documents
 from gatekit.evidence.facts import reading_of
 from gatekit.model.problems import Fault, counted, listed, quote
 from gatekit.model.tables import CLOCKS_MARK, LIFECYCLE_TABLES, MARK, OWNER_MARK, Record
@@ -44,7 +44,7 @@ class Versions:
     """Of one case's rows, as a view has them. With no case, of rows that belong to none."""
 
     def __init__(self, view: Draft, history: History, case_id: str | None) -> None:
-        self._workflow, self._case_id, self._numbers = view.workflow, case_id, itertools.count()
+        self._view, self._workflow, self._case_id, self._numbers = view, view.workflow, case_id, itertools.count()
         self._of_row: dict[tuple[str, str], list[_Step]] = defaultdict(list)
         self._of_kind: dict[str, list[_Step]] = defaultdict(list)
         """What happened to the case's documents of each kind."""
@@ -93,7 +93,11 @@ class Versions:
             return []
         own, others = self._steps(table, row)
         steps = sorted([*others[int(parts[2]) :], *own[int(parts[1]) :]])
-        return [_told(step, "the case" if step in self._ending else "it") for step in steps if step.change["after"]]
+        told = (step for step in steps if step.change["after"] and self._is_shown(step))
+        return [_told(step, "the case" if step in self._ending else "it") for step in told]
+
+    def _is_shown(self, step: _Step) -> bool:
+        return step.change["table"] != "documents" or bool(shown_documents(self._view, [step.change["id"]]))
 
 
 def _digest(value: object) -> str:

@@ -8,7 +8,7 @@ from gatekit.core import gate
 from gatekit.core.clocks import clocks_of, read_clock
 from gatekit.core.draft import Draft
 from gatekit.core.rows import Row
-from gatekit.core.sight import is_shown
+from gatekit.core.sight import as_seen, is_shown
 from gatekit.core.world import CaseFile
 from gatekit.model.clocks import Clock
 from gatekit.model.lifecycles import BLOCKED, HALTED
@@ -31,7 +31,8 @@ def case_summary(view: Draft, case: Row) -> Json:
     return shown | {"imported": True} if IMPORTED_MARK in case else shown
 
 
-def condition(view: Draft, row: Row) -> Json:
+def condition(view: Draft, stored: Row) -> Json:
+    row = as_seen(view, "conditions", stored)
     shown = {
         "id": row["id"],
         "kind": row["kind"],
@@ -119,6 +120,7 @@ def whole_case(view: Draft, case_id: str) -> Json:
 
 def columns(view: Draft, table: str, row: Row) -> Json:
     """For a declared tool. Only `read_document` shows a document's text."""
+    seen = as_seen(view, table, row)
     return {
-        name: row.get(name) for name in view.workflow.tables[table].fields if (table, name) != ("documents", "text")
+        name: seen.get(name) for name in view.workflow.tables[table].fields if (table, name) != ("documents", "text")
     }

@@ -14,6 +14,7 @@ from gatekit.evidence.facts import read_document
 from gatekit.live.storage.database import Damaged
 from gatekit.live.storage.journal import Entry
 from gatekit.model.problems import quote
+from gatekit.model.tables import OUTSIDER_MARK
 from gatekit.model.workflow import Workflow
 
 if TYPE_CHECKING:
@@ -30,15 +31,21 @@ class Part(NamedTuple):
 class Filing:
     TOOL = "add_document"
 
-    def __init__(self, workflow: Workflow, documents: Sequence[Document], cases: Sequence[str | None]) -> None:
+    def __init__(
+        self, workflow: Workflow, documents: Sequence[Document], cases: Sequence[str | None], *, by_intake: bool = False
+    ) -> None:
         """`cases` has each document's, or None for the inbox."""
+        marks = [{OUTSIDER_MARK: True} if by_intake and case_id is None else {} for case_id in cases]
         self.parts = [
             Part(_arguments(each, case_id), each.data, hashlib.sha256(each.data).hexdigest())
             for each, case_id in zip(documents, cases, strict=True)
         ]
         self.calls = [(self.TOOL, part.args) for part in self.parts]
         self._read_in = functools.cache(
-            lambda year: [read_document(workflow, each, date(year, 1, 1)) for each in documents]
+            lambda year: [
+                read_document(workflow, each, date(year, 1, 1)) | mark
+                for each, mark in zip(documents, marks, strict=True)
+            ]
         )
         # Facts are found before the lock is taken, so that a long document holds nobody up. The engine's clock is read
         # only under the lock, and will almost always give the same year.

@@ -17,6 +17,7 @@ from typing import Any, Literal, TypedDict
 from gatekit.evidence.facts import read_document
 from gatekit.evidence.files import FILE_BYTES, Document, documents_in
 from gatekit.live import keys
+from gatekit.live.caseload.search import is_written_in, own_references, references_of
 from gatekit.live.engine import Engine
 from gatekit.live.filing import Filing
 from gatekit.live.reader import Reader
@@ -24,6 +25,7 @@ from gatekit.live.storage.journal import Entry
 from gatekit.loading.files import read_bytes, unopenable
 from gatekit.model.expressions import Actor
 from gatekit.model.problems import Fault, LoadError
+from gatekit.model.tables import Record
 
 STILL_SECONDS = 2
 """A file that changed less than this long ago may still be being written."""
@@ -89,7 +91,16 @@ class Intake:
             if is_new:
                 documents = documents or documents_in(name, data)
                 cases = self._cases_of(documents) if is_sorted else [None] * len(documents)
-                self._engine._file(self._actor, Filing(self._workflow, documents, cases), attempt)
+                # Somebody whose key is another may have put the same bytes on the case.
+                copies = [
+                    case and self._reader.copy_on(case, each.text, each.data)
+                    for each, case in zip(documents, cases, strict=True)
+                ]
+                if all(copies):
+                    return _as("already_filed", {**taken, "documents": [_filed(row) for row in copies if row]})
+                new = [n for n, copy in enumerate(copies) if not copy]
+                documents, cases = [documents[n] for n in new], [cases[n] for n in new]
+                self._engine._file(self._actor, Filing(self._workflow, documents, cases, by_intake=True), attempt)
                 events = self._stored(attempt)
             if events[0]["ok"]:
                 taken["documents"] = [_filed(event["result"]) for event in events]
@@ -108,16 +119,25 @@ class Intake:
             for each in documents
             if each.unread is None
         ]
-        named = iter(self._reader.caseload.cases_named_in(rows))
-        found = (next(named) if each.unread is None else [] for each in documents)
-        return [cases[0] if len(cases) == 1 else None for cases in found]
+        found = map(self._case_of, rows, self._reader.caseload.cases_named_in(rows))
+        return [next(found) if each.unread is None else None for each in documents]
+
+    def _case_of(self, document: Record, named: list[str]) -> str | None:
+        """`named` has the cases that it may name, however loosely. When in doubt, it has no case."""
+        workflow = self._workflow
+        cases = {each: {"id": each, **case["fields"]} for each, case in self._reader.outlines(named).items()}
+        written = {each for each, case in cases.items() if is_written_in(workflow, case, document["text"])}
+        if own := own_references(workflow, document):
+            given = {each for each, case in cases.items() if all(some & references_of(workflow, case) for some in own)}
+            return given.pop() if len(given) == 1 and written <= given else None
+        return named[0] if len(named) == 1 and written else None
 
 
 def _as(outcome: Literal["filed", "already_filed", "still_changing"], taken: Taken) -> Taken:
     return {**taken, "outcome": outcome}
 
 
-def _filed(result: dict[str, Any]) -> dict[str, Any]:
+def _filed(result: Record) -> dict[str, Any]:
     return {name: result[name] for name in ("id", "filename", "case_id", "unread") if name in result}
 
 

@@ -24,6 +24,7 @@ from gatekit.core.rows import thaw
 from gatekit.core.sight import is_shown, restrict, shown
 from gatekit.core.versions import Versions
 from gatekit.core.world import CaseFile
+from gatekit.live.caseload.milestones import Milestones
 from gatekit.live.caseload.queries import Caseload, Filters
 from gatekit.live.caseload.search import Match, match_in
 from gatekit.live.engine import Clock, time_source
@@ -34,6 +35,7 @@ from gatekit.live.standing import Json, standing, unfinished_by_case
 from gatekit.live.storage.journal import UNFINISHED, Entry
 from gatekit.live.storage.store import Location, Store
 from gatekit.model.expressions import Actor
+from gatekit.model.lifecycles import REFERRED_BACK
 from gatekit.model.problems import Fault
 from gatekit.model.tables import Record
 from gatekit.model.values import Type, read_fields
@@ -201,14 +203,32 @@ class Reader:
 
     @contextlib.contextmanager
     def at_case(self, case_id: str) -> Iterator[tuple[Draft, Json]]:
-        """At one moment: the world, and what `case` gives, with its own tables' `rows` and `row_versions`."""
+        """At one moment: the world, and what `case` gives, with its own tables' `rows` and `row_versions`.
+
+        Each condition has `referred`: the documents that its referral is about, if it is referred back.
+        """
         with self._store.reading:
             view, world = self._present(case_id), self._store.world
             case, versions = self._case(view, case_id)
             rows = {table: world.rows_of_case(table, case_id) for table in view.workflow.spec.tables}
             of_rows = {table: {row["id"]: versions.of(table, row) for row in each} for table, each in rows.items()}
             of_rows["questions"] = {row["id"]: versions.of("questions", row) for row in case["questions"]}
+            self._add_referred(view, case)
             yield view, case | {"rows": rows, "row_versions": of_rows}
+
+    def _add_referred(self, view: Draft, case: Json) -> None:
+        """A referral that cites nothing is about all that was on the case when it was made."""
+        milestones, uncited = Milestones(), []
+        for each in case["conditions"]:
+            each["referred"] = each["evidence"] if each["status"] == REFERRED_BACK else []
+            uncited += [each] * (each["status"] == REFERRED_BACK and not each["evidence"])
+        for event in self._store.history(case["id"]) if uncited else ():
+            own = [change for change in event["changes"] if (change["after"] or {}).get("case_id") == case["id"]]
+            milestones.add(view.workflow, event, own)
+        for each in uncited:
+            each["referred"] = [
+                row["id"] for row in case["documents"] if not milestones.is_new_to(each["id"], row["id"])
+            ]
 
     def _case(self, view: Draft, case_id: str) -> tuple[Json, Versions]:
         self._need(view, "cases", case_id)
@@ -283,6 +303,12 @@ class Reader:
         document = self.need_document(document_id)
         with self._store.unchecked:
             return original_of(self._store, document["id"])
+
+    def copy_on(self, case_id: str, text: str, data: bytes) -> Record | None:
+        """The row of a document on a case that was filed from these bytes, which have this text."""
+        with self._store.reading:
+            alike = [row for row in views.documents_of(self._present(), case_id) if row["text"] == text]
+            return next((row for row in alike if original_of(self._store, row["id"]) == data), None)
 
     def inbox(self) -> list[Record]:
         """The rows of the documents that are on no case, oldest first, each with its `version`."""

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from gatekit.core.draft import Draft
-from gatekit.core.sight import Sight, shown
+from gatekit.core.sight import Sight, as_seen, shown, shown_documents
 from gatekit.live.storage.journal import Entry
+from gatekit.model.limits import ID_CHARACTERS
 from gatekit.model.tables import FILED_MARK, Record
 
 BY_ITSELF = "case:settled"
@@ -22,7 +23,10 @@ def seen_event(view: Draft, sight: Sight, event: Entry) -> Entry | None:
     seen |= {"cases": [*filter(sight.shows_case, event["cases"])], "changes": changes}
     starts = [each for each in event["starts"] if shown(view, "actions", each["action"])]
     if (event["actor"], event["role"]) == sight.actor:
-        return seen | {name: event[name] for name in _OWN if name in event} | {"starts": starts}
+        own = {name: event[name] for name in _OWN if name in event}
+        if not all(map(sight.shows_document, set(_ids_in(own.get("result"))))):
+            own["result"] = None  # It was written before the document was moved.
+        return seen | own | {"starts": starts}
     if not changes:
         return None
     seen |= {"ok": True, "result": None, "violations": []}
@@ -33,13 +37,36 @@ def seen_event(view: Draft, sight: Sight, event: Entry) -> Entry | None:
 
 
 def seen_arguments(view: Draft, event: Mapping[str, Any]) -> dict[str, Any]:
-    """Those of somebody else's call, less any that names a hidden row."""
+    """Those of somebody else's call, less any that names a hidden row. A call on a hidden document shows none."""
     if (tool := view.workflow.tools.get(event["tool"])) is None:
+        return {}
+    written = [each["id"] for each in event.get("changes", ()) if each["table"] == "documents"]
+    if shown_documents(view, written) != written:
         return {}
     args = event["args"]
     rows = ((name, table, view.get(table, str(args.get(name)))) for name, table in tool.row_params)
     hidden = {name for name, table, row in rows if row and not shown(view, table, row["id"])}
-    return {name: value for name, value in args.items() if name not in hidden}
+    seen = {}
+    for name, value in args.items():
+        given = value if isinstance(value, list) else [value]
+        kept = [each for each in given if not _could_be_id(each) or shown_documents(view, [each])]
+        if name not in hidden and (kept or not given):
+            seen[name] = kept if isinstance(value, list) else value
+    return seen
+
+
+def _could_be_id(value: object) -> bool:
+    return isinstance(value, str) and len(value) <= ID_CHARACTERS and value.isprintable()
+
+
+def _ids_in(result: Any, name: str = "") -> Iterator[str]:
+    """Of the rows in a reply, and of the documents that they cite."""
+    if isinstance(result, Mapping):
+        yield from (found for key, value in result.items() for found in _ids_in(value, key))
+    elif isinstance(result, list):
+        yield from (found for item in result for found in _ids_in(item, name))
+    elif name in ("id", "evidence") and _could_be_id(result):
+        yield result
 
 
 def _seen_change(view: Draft, sight: Sight, change: Mapping[str, Any]) -> dict[str, Any] | None:
@@ -49,8 +76,10 @@ def _seen_change(view: Draft, sight: Sight, change: Mapping[str, Any]) -> dict[s
         return None
     if _is_of_hidden_case(view, sight, table, after):
         return None
-    before = None if before is None or _is_of_hidden_case(view, sight, table, before) else _unnumbered(before)
-    return {**change, "before": before, "after": _unnumbered(after)}
+    before = (
+        None if before is None or _is_of_hidden_case(view, sight, table, before) else _seen_row(view, table, before)
+    )
+    return {**change, "before": before, "after": _seen_row(view, table, after)}
 
 
 def _is_of_hidden_case(view: Draft, sight: Sight, table: str, row: Record) -> bool:
@@ -58,5 +87,5 @@ def _is_of_hidden_case(view: Draft, sight: Sight, table: str, row: Record) -> bo
     return bool(case_id) and not sight.shows_case(str(case_id))
 
 
-def _unnumbered(row: Record) -> dict[str, Any]:
-    return {name: value for name, value in row.items() if name != FILED_MARK}
+def _seen_row(view: Draft, table: str, row: Record) -> dict[str, Any]:
+    return {name: value for name, value in as_seen(view, table, row).items() if name != FILED_MARK}

@@ -28,8 +28,8 @@ _OWN_VALUES: Mapping[NoticeKind, Mapping[str, Shape]] = {
     },
     NoticeKind.QUESTION: {"actor": "", "to": "", "question": ""},
     NoticeKind.RELEASE: {"actor": ""},
-    NoticeKind.HALT: {"blocked_by": [{"id": "", "title": "", "status": ""}]},
-    NoticeKind.EXPIRING: {"due": ""},
+    NoticeKind.HALT: {name: [{"id": "", "title": "", "status": ""}] for name in ("blocked_by", "awaiting_decision")},
+    NoticeKind.EXPIRING: {"due": "", "renewal_pauses": ""},
     NoticeKind.OVERDUE: {"due": "", "clock": ""},
 }
 
@@ -85,6 +85,10 @@ It is blocked by:
 - {{ blocker.title }}: {{ blocker.status or "not ready" }}
 {% endfor %}
 {% endif %}
+{% for condition in awaiting_decision %}
+
+A newer document has come in for {{ condition.title }}, and awaits an officer's decision.
+{% endfor %}
 
 It needs a new release before it can go on.
 """,
@@ -93,6 +97,11 @@ It needs a new release before it can go on.
 The evidence for this condition is valid only until {{ due }}: {{ title }}.
 
 Work that needs it cannot go on after that, unless new evidence has been accepted.
+{% if renewal_pauses %}
+
+A newer document replaces the present one as soon as it is on the case, even if it passes every check.
+Work then pauses until an officer accepts the new one and releases the work again, so agree when to send it.
+{% endif %}
 """,
     NoticeKind.OVERDUE: _HEADING
     + "The {{ clock }} clock{% if title %} of {{ title }}{% endif %} is overdue. Its last day was {{ due }}.\n",

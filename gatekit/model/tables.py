@@ -21,7 +21,7 @@ CLOCKS_MARK, APPROVED_MARK, STARTED_MARK, DROPPED_MARK = "#clocks", "#approved",
 OWNER_MARK = "#owner"
 IMPORTED_MARK = "#imported"
 OUTSIDER_MARK = "#outsider"
-"""On a document that a role with limited sight put in the inbox. There it supersedes nothing."""
+"""On a document that intake, or a role with limited sight, put in the inbox. There it supersedes nothing."""
 TRUTH_MARK = "#truth"
 """On a scenario's document: the reading that the scenario gives it, which no tool shows."""
 STOOD_MARK = "#stood"

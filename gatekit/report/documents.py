@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from gatekit.core.draft import Draft
-from gatekit.core.reviews import readings_relied_on
+from gatekit.core.reviews import readings_relied_on, relies_on_hidden
 from gatekit.evidence.facts import Reading
 from gatekit.model.tables import Record
 from gatekit.model.workflow import Workflow
@@ -23,7 +23,8 @@ def attesters(view: Draft, condition: Record, reading: Reading, term: str) -> li
     """Who attested the facts that a term of a check reads, in its own document or in another condition's."""
     actors, kinds = [], view.workflow.conditions
     for kind, field in _FACT.findall(term):
-        readings = [reading] if not kind else readings_relied_on(view, condition, kind) if kind in kinds else []
+        is_shown = kind in kinds and not relies_on_hidden(view, condition, [kind])
+        readings = [reading] if not kind else readings_relied_on(view, condition, kind) if is_shown else []
         actors += [each.attested[field] for each in readings if field in each.attested]
     return [*dict.fromkeys(actors)]
 

@@ -12,10 +12,14 @@ from dataclasses import replace
 from datetime import date, datetime
 from typing import NamedTuple
 
+from gatekit.core import views
 from gatekit.core.draft import Draft
-from gatekit.core.reviews import evidence_scope, review_cited
+from gatekit.core.reviews import evidence_scope, relies_on_hidden, review_cited, to_put_right
+from gatekit.core.sight import shown_documents
 from gatekit.evidence.checks import WITHDRAWN, DocumentReview, each_reliance
 from gatekit.evidence.explain import names_in_checks, reads_anything, shown_value
+from gatekit.evidence.facts import reading_of
+from gatekit.evidence.series import SeriesRead, is_another_units
 from gatekit.model.expressions import Expression, Scope, compile_expression
 from gatekit.model.problems import counted, listed
 from gatekit.model.tables import Record
@@ -41,7 +45,7 @@ def failed_checks(view: Draft, condition: Record, cited: Sequence[str] | None = 
 
     Where there are several documents, a sentence starts with its file's name.
     """
-    review = review_cited(view, condition, condition["evidence"] if cited is None else cited)
+    review = review_cited(view, condition, shown_documents(view, condition["evidence"] if cited is None else cited))
     evidence = view.workflow.condition_of(condition).evidence
     if review is None or evidence is None:
         return []
@@ -57,6 +61,26 @@ def failed_checks(view: Draft, condition: Record, cited: Sequence[str] | None = 
             WordedCheck(f"It needs {needed} titled “{evidence.document.titles[0]}”.", "insufficient_evidence")
         )
     return failed
+
+
+def referred_checks(view: Draft, condition: Record) -> list[WordedCheck]:
+    """What a referral asks to have put right. One that cites nothing is about the documents that the case has."""
+    evidence = view.workflow.condition_of(condition).evidence
+    if evidence is None or shown_documents(view, condition["evidence"]):
+        return failed_checks(view, condition)
+    scope, read = evidence_scope(view, condition), SeriesRead()
+    reviews = [
+        review.documents[0]
+        for row in reversed(views.documents_of(view, condition["case_id"]))
+        if "withdrawn" not in row
+        and (reading := reading_of(view.workflow, row)).kind is evidence.document
+        and not is_another_units(evidence, reading, scope)
+        and (review := review_cited(view, condition, [row["id"]], read))
+    ]
+    passing = [each.document["id"] for each in reviews if not each.failures]
+    if passing or (failing := to_put_right(reviews)) is None:
+        return failed_checks(view, condition, passing)
+    return failed_checks(view, condition, [failing.document["id"]])
 
 
 def worded_checks(view: Draft, condition: Record, reviewed: DocumentReview) -> list[WordedCheck]:
@@ -75,9 +99,9 @@ def worded_checks(view: Draft, condition: Record, reviewed: DocumentReview) -> l
     for that in (check.that for check in evidence.checks):
         # Against several documents of another condition, the one that it fails is the one to show.
         about = next((each for each in each_reliance(that, scope) if that.run(each) is not True), scope)
-        findings = _Findings(workflow, kind, about)
-        said = " ".join(map(sentence, findings.of(simplified(that.tree))))
-        worded.append(WordedCheck(said, reasons.get(id(that)), that, tuple(findings.items)))
+        findings, tree = _Findings(workflow, kind, about), simplified(that.tree)
+        said = [findings.asked(tree)] if relies_on_hidden(view, condition, that.relies_on) else findings.of(tree)
+        worded.append(WordedCheck(" ".join(map(sentence, said)), reasons.get(id(that)), that, tuple(findings.items)))
     findings = _Findings(workflow, kind, scope)
     if last := evidence.valid_until:
         worded.append(WordedCheck(findings.validity(last, reasons.get(id(last))), reasons.get(id(last)), last))
@@ -102,7 +126,10 @@ class _Findings:
     def __init__(self, workflow: Workflow, kind: str, scope: Scope) -> None:
         self._workflow, self._kind, self._scope = workflow, kind, scope
         evidence, unit = workflow.conditions[kind].evidence, singular(workflow.per.get(kind, "unit"))
-        self._wording = Wording(workflow, evidence.document if evidence else None, unit, self._value)
+        document = evidence.document if evidence else None
+        self._wording = Wording(workflow, document, unit, self._value)
+        self.asked = Wording(workflow, document, unit).test
+        """What a test asks, with no values."""
         self.items: list[tuple[str, int]] = []
         """Those that have been named as failing."""
 

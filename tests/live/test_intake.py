@@ -10,7 +10,7 @@ from gatekit.live import intake
 from gatekit.live.reader import Reader
 from gatekit.live.verify import verify
 from gatekit.model.expressions import Actor
-from tests.live.office import FIELDS, WORKFLOW, certificate
+from tests.live.office import FIELDS, WORKFLOW, certificate, ok
 from tests.running import command, result_of
 
 
@@ -69,6 +69,46 @@ def test_each_document_goes_to_the_one_case_that_it_names(db, start, drop, take)
     again = take(actor=Actor("postroom", "planning_officer"))
     assert {outcome for name, (outcome, _) in again.items() if name != "empty.txt"} == {"already_filed"}
     assert (len(office.engine.journal()), verify(db)["ok"]) == (events, True)
+
+
+def test_when_in_doubt_a_document_goes_to_the_inbox(db, start, drop, take):
+    start(db).approved("CONN-3").approved("CONN-2").approved("A-4").approved("PA/2026/4")
+    places = {
+        certificate("CONN-99") + "Next door to CONN-3": None,
+        certificate("CONN-99") + "Application no: CONN-3": None,
+        "Invoice\nConnection ref: CONN-99\nNext door to CONN-3": None,
+        "Invoice. Cable conn 3 m long": None,
+        "INVOICE. CABLE CONN 3 M LONG, FOR CONN-3-B": None,
+        "Printed on A4 paper": None,
+        "About CONN-3 and conn 2": None,
+        certificate("CONN-2") + "See also CONN-3": None,
+        certificate("conn 2") + "Cable conn 3 m long": "CONN-2",
+        "Invoice\nConnection ref: conn 3": "CONN-3",
+        "Re: (conn\u20113).": "CONN-3",
+        "Re PA/2026/4.": "PA/2026/4",
+    }
+    for number, text in enumerate(places):
+        drop(f"{number}.txt", text)
+    taken = take()
+    assert {text: taken[f"{number}.txt"][1][0] for number, text in enumerate(places)} == places
+
+
+def test_what_is_left_in_the_inbox_supersedes_nothing_until_it_is_moved(db, start, drop, take):
+    office = start(db).ready().approved("CONN-2")
+    ok(office.book())
+    drop("a.txt", certificate("CONN-1", "2026-06-10", "Failed") + "See also CONN-2")
+    assert (take()["a.txt"], office.statuses()["install"]) == (("filed", [None]), "released")
+    ok(office.sam.call("move_document", document_id="documents-2", case_id="CONN-1"))
+    assert (office.statuses()["install"], verify(db)["ok"]) == ("halted", True)
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_the_same_bytes_reach_a_case_once_whoever_brings_them(db, start, drop, take, tmp_path, order):
+    workflow = changed(tmp_path, "rules:\n", "sees: {case_officer: case.landowner == actor.id}\nrules:\n")
+    start(db, workflow).approved("CONN-2", FIELDS | {"landowner": "ann"})
+    drop("a.txt", certificate("CONN-2"))
+    actors = [Actor("scanner", "planning_officer"), Actor("ann", "case_officer")][::order]
+    assert [take(workflow, each)["a.txt"] for each in actors] == [("filed", ["CONN-2"]), ("already_filed", ["CONN-2"])]
 
 
 def test_a_file_that_is_still_being_written_waits(db, start, drop, take, monkeypatch):

@@ -18,16 +18,16 @@ from openpyxl.utils.escape import unescape
 from gatekit.evidence.pages import BLANK, STRUCK, Content
 from gatekit.evidence.readers import PastLimit, parsing
 from gatekit.evidence.readers.flow import Block, Line, Run, Table, TableCell, lines_of, set_out
-from gatekit.evidence.readers.number_formats import formatted
 from gatekit.evidence.readers.office import Package
 from gatekit.evidence.readers.symbols import note_mark, raised, typed_in
 from gatekit.evidence.readers.workbook_controls import Control, controls_of, part_of
+from gatekit.loading.sheets.merges import MERGE
+from gatekit.loading.sheets.number_formats import formatted
 
 SHEETS = 200
 CELLS = 100_000
 
 _CELL = re.compile(rb"<(?:\w+:)?c[\s>][^<]*?(?<!/)>|<(?:\w+:)?c>")
-_MERGE = re.compile(rb"""<(?:\w+:)?mergeCell\s+ref=["']([A-Z]+\d+:[A-Z]+\d+)""")
 
 
 def read_workbook(package: Package, name: str) -> Content:
@@ -58,7 +58,7 @@ def _cells_only(package: Package) -> io.BytesIO:
     with zipfile.ZipFile(copy := io.BytesIO(), "w") as archive:
         for name, part in package.parts.items():
             cells += len(_CELL.findall(part)) if b"sheetData" in part else 0
-            for merged in _MERGE.findall(part):
+            for merged in MERGE.findall(part):
                 left, top, right, bottom = (each or 0 for each in range_boundaries(merged.decode()))
                 cells += abs((right - left + 1) * (bottom - top + 1))
             if cells > CELLS:

@@ -37,6 +37,10 @@ class Milestones:
     def since_of(self, table: str, row: Record) -> str | None:
         return self.since.get(_name(table, row["id"])) or row.get("since")
 
+    def is_new_to(self, condition_id: str, document_id: str) -> bool:
+        """Whether a document of the case has come in since the condition's last decision."""
+        return self.arrived.get(document_id, 0) > self.decided.get(condition_id, 0)
+
     def add(self, workflow: Workflow, event: Mapping[str, Any], changes: Sequence[Mapping[str, Any]]) -> None:
         """`changes` are those of the event that are to this case."""
         for earlier, change in zip([None, *changes], changes, strict=False):

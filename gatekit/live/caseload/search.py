@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import bisect
+import functools
 import itertools
 import re
 import unicodedata
@@ -12,7 +13,7 @@ from typing import NamedTuple
 from gatekit.evidence.facts import reading_of
 from gatekit.model.limits import ID_CHARACTERS
 from gatekit.model.tables import Record
-from gatekit.model.text import plain, reference_key
+from gatekit.model.text import plain, reference_key, text_key
 from gatekit.model.workflow import Workflow
 
 _ACCENTS = re.compile(r"[\u0300-\u036f]")
@@ -124,6 +125,49 @@ def references_in(workflow: Workflow, document: Record) -> list[str]:
     lines = [name, name.replace("_", " "), *document["text"].splitlines()]
     found += (key for line in dict.fromkeys(lines) for key in _runs_of_words(line))
     return [key for key in dict.fromkeys(found) if key and len(key) <= ID_CHARACTERS]
+
+
+def own_references(workflow: Workflow, document: Record) -> list[set[str]]:
+    """What a document gives as its case's reference. Its case has one key of each set. An unclear value's is empty."""
+    reading, naming = reading_of(workflow, document), _facts_naming_a_case(workflow)
+    if reading.kind is None:
+        sure = ((kind, names[0]) for kind, groups in naming.items() for names in groups if len(names) == 1)
+        labels = {text_key(label) for kind, name in sure for label in workflow.documents[kind].labels[name]}
+        lines = (line.partition(":") for line in document["text"].splitlines() if ":" in line)
+        return [{reference_key(value)} for label, _, value in lines if text_key(label) in labels]
+    facts, places = reading.facts, reading.found["places"]
+    given = ([name for name in names if facts[name] or name in places] for names in naming[reading.kind.name])
+    return [{reference_key(facts[name] or "") for name in names} for names in given if names]
+
+
+@functools.lru_cache(maxsize=8)
+def _facts_naming_a_case(workflow: Workflow) -> dict[str, list[list[str]]]:
+    """For each kind of document, each reference that a check compares with a case's, or else any of its references."""
+    of_a_case = {"id", *(name for name, type_ in workflow.case.fields.items() if type_.name == "reference")}
+    compared = {
+        (each.evidence.document.name, name)
+        for each in workflow.conditions.values()
+        if each.evidence
+        for check in each.evidence.checks
+        if of_a_case & check.that.fields_of("case")
+        for name in check.that.fields_of("doc")
+    }
+    facts = {}
+    for kind in workflow.documents.values():
+        references = [name for name, type_ in kind.fields.items() if type_.name in ("reference", "case")]
+        facts[kind.name] = [[name] for name in references if (kind.name, name) in compared] or [references]
+    return facts
+
+
+def is_written_in(workflow: Workflow, case: Record, text: str) -> bool:
+    """Whether a text has a case's reference as the case has it, but for letter case. So `conn 3` is not CONN-3."""
+    lines, references = [*map(_spaced, text.splitlines())], map(_spaced, _references(workflow, case))
+    return any(each in line for each in references if each.strip() for line in lines)
+
+
+def _spaced(text: str) -> str:
+    words = (word.strip(".!?*#") for word in _BETWEEN_WORDS.split(text_key(text)))
+    return f" {' '.join(filter(None, words))} "
 
 
 def _runs_of_words(line: str) -> Iterator[str]:

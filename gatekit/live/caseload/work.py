@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import timedelta
 from enum import StrEnum
 from functools import cached_property
@@ -53,6 +53,8 @@ class Item:
     """A condition's or action's title, a document's name, a question's text, a clock's name or a tool's."""
     unit: str | None = None
     owner: str | None = None
+    urgent_document: str | None = None
+    """The newest document for a condition that is to be decided, if work has stopped for that decision."""
 
     def as_json(self) -> Json:
         return {name: getattr(self, name) for name in ("case_id", "subject", "since", "due")} | {
@@ -61,8 +63,9 @@ class Item:
 
     @property
     def rank(self) -> str:
-        """Work at risk comes first, then what is past its date, then what has a date, and then the oldest."""
-        band = 0 if self.kind is Kind.AT_RISK else 1 if self.kind in (Kind.OVERDUE, Kind.EXPIRED) else 2
+        """Work at risk and the decisions that it waits for, then what is past its date or has one, then the oldest."""
+        bands = (self.kind is Kind.AT_RISK, bool(self.urgent_document), self.kind in (Kind.OVERDUE, Kind.EXPIRED), True)
+        band = bands.index(True)
         return f"{band} {self.due or 'none'} {as_column(read_stamp(self.since))} {self.subject} {self.kind}"
 
 
@@ -172,16 +175,19 @@ class CaseWork:
         for document in sorted(self.documents, key=lambda row: arrived.get(row["id"], 0)):
             if "withdrawn" not in document and (reading := reading_of(self.workflow, document)).kind:
                 by_kind.setdefault(reading.kind.name, []).append((document, reading))
+        stopping_work = {row_id for action in self.standing["at_risk"] for row_id in action["blocked_by"]}
         for row in self.file.conditions.values() if by_kind else ():
-            condition, decided = self.workflow.condition_of(row), self.milestones.decided.get(row["id"], 0)
+            condition = self.workflow.condition_of(row)
             if (evidence := condition.evidence) is None or row["status"] == NOT_APPLICABLE:
                 continue
-            new = [each for each in by_kind.get(evidence.document.name, ()) if arrived.get(each[0]["id"], 0) > decided]
+            of_kind = by_kind.get(evidence.document.name, ())
+            new = [each for each in of_kind if self.milestones.is_new_to(row["id"], each[0]["id"])]
             scope = evidence_scope(self.view, row) if new else None
-            first = next((doc for doc, read in new if scope and not is_another_units(evidence, read, scope)), None)
-            if first:
-                since, title = self.milestones.since_of("documents", first), views.condition(self.view, row)["title"]
-                yield self._item(Kind.DECIDE, row, since, self._due.get(row["id"]), title), condition.decided_by
+            if own := [doc for doc, read in new if scope and not is_another_units(evidence, read, scope)]:
+                since, title = self.milestones.since_of("documents", own[0]), views.condition(self.view, row)["title"]
+                item = self._item(Kind.DECIDE, row, since, self._due.get(row["id"]), title)
+                urgent = own[-1]["id"] if row["id"] in stopping_work else None
+                yield replace(item, urgent_document=urgent), condition.decided_by
 
     def _unread(self) -> Iterator[Task]:
         workflow = self.workflow

@@ -11,6 +11,8 @@ from typing import Any
 from gatekit.core import gate
 from gatekit.core.draft import Draft
 from gatekit.core.events import time_of
+from gatekit.core.reviews import renewal_reopens
+from gatekit.core.sight import LetterSight
 from gatekit.live.notices import limits
 from gatekit.live.notices.notice import Notice, notice_of, notices_in
 from gatekit.live.notices.past import as_it_stood
@@ -20,12 +22,12 @@ from gatekit.live.storage.journal import Entry
 from gatekit.live.storage.store import Store
 from gatekit.model.dates import read_stamp
 from gatekit.model.letters import DEFAULT_BODIES, DEFAULT_SUBJECTS, cut, fill
-from gatekit.model.lifecycles import REFERRED_BACK
+from gatekit.model.lifecycles import OPEN, REFERRED_BACK
 from gatekit.model.notices import NoticeKind
 from gatekit.model.problems import Fault
 from gatekit.model.tables import OWNER_MARK, Record
 from gatekit.model.workflow import Workflow
-from gatekit.wording.check_words import failed_checks
+from gatekit.wording.check_words import referred_checks
 from gatekit.wording.values import day_text, singular, value_text
 
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -56,7 +58,10 @@ class Composer:
             is_migration = event["tool"] == "migrate" and "migrate" not in workflow.tools
             if is_migration and read_stamp(notice.at) < time_of(event):  # It had fallen due under the old workflow.
                 workflow = self._workflow(event["args"]["from"])
-            self._last = moment, as_it_stood(self._store, workflow, *moment)
+            past, world = as_it_stood(self._store, workflow, *moment), self._store.world
+            if world.workflow.sees:  # What may be shown goes by where each document is now.
+                past.sight = LetterSight(Draft(world, world.workflow, past.now, past.at), notice.case_id)
+            self._last = moment, past
         return self._last[1]
 
     def payload(self, notice: Notice) -> Json:
@@ -122,9 +127,14 @@ def _facts(view: Draft, notice: Notice) -> Json:
             asked = event["changes"][notice.place]["after"]
             return facts | {"question": {name: asked[name] for name in ("id", "to", "text")}}
         case NoticeKind.HALT:
-            return facts | {"blocked_by": _if_readable(_blockers, view, row)}
-        case NoticeKind.EXPIRING | NoticeKind.OVERDUE:
-            return facts | {name: event["args"][name] for name in ("due", "clock") if name in event["args"]}
+            blockers = _if_readable(_blockers, view, row)
+            renewed = [each for each in blockers if each["status"] == OPEN and _is_superseded(view, each["id"])]
+            return facts | {"blocked_by": blockers, "awaiting_decision": renewed}
+        case NoticeKind.EXPIRING:
+            pauses = "status" in row and renewal_reopens(workflow, row)
+            return facts | {"due": event["args"]["due"], "renewal_pauses": pauses}
+        case NoticeKind.OVERDUE:
+            return facts | {name: event["args"][name] for name in ("due", "clock")}
     return facts
 
 
@@ -147,7 +157,7 @@ def _if_readable(details: Callable[[Draft, Record], list[Json]], view: Draft, ro
 
 
 def _failed_checks(view: Draft, condition: Record) -> list[Json]:
-    return [{"text": each.sentence, "reason": each.reason} for each in failed_checks(view, condition)]
+    return [{"text": each.sentence, "reason": each.reason} for each in referred_checks(view, condition)]
 
 
 def _blockers(view: Draft, action: Record) -> list[Json]:
@@ -160,6 +170,11 @@ def _blockers(view: Draft, action: Record) -> list[Json]:
             title = each["title"] if each["table"] == "cases" else _title(view.workflow, each)
             found.append({"id": each["id"], "title": title, "status": each["status"]})
     return found
+
+
+def _is_superseded(view: Draft, condition_id: str) -> bool:
+    row = view.get("conditions", condition_id)
+    return bool(row and row["reason"] == "superseded_evidence")
 
 
 def _bounded(value: Any) -> Any:
@@ -202,7 +217,11 @@ def _values(workflow: Workflow, notice: Notice, facts: Json) -> Json:
         "failed_checks": [{"text": each["text"], "reason_code": each["reason"]} for each in checks],
         "to": _words(question.get("to")),
         "question": question.get("text", ""),
-        "blocked_by": [each | {"status": _words(each["status"])} for each in facts.get("blocked_by", ())],
+        **{
+            name: [each | {"status": _words(each["status"])} for each in facts.get(name, ())]
+            for name in ("blocked_by", "awaiting_decision")
+        },
+        "renewal_pauses": "yes" if facts.get("renewal_pauses") else "",
         "due": day_text(facts["due"]) if "due" in facts else "",
         "clock": _words(facts.get("clock")),
     }

@@ -12,12 +12,13 @@ from gatekit.core.case_rows import NOTHING, CaseRow, Part, Stated, day_or_instan
 from gatekit.core.rows import Items
 from gatekit.live.transfer.columns import ID, Column, Headings
 from gatekit.live.transfer.lists import split_items, split_units
+from gatekit.loading.sheets.cells import ErrorValue, Formatted, MergedAcross
 from gatekit.loading.sheets.delimited import UNCLOSED, cells_in
 from gatekit.loading.sheets.numbers import Numbers
 from gatekit.loading.sheets.remarks import Remarks
 from gatekit.loading.sheets.stream import Progress
 from gatekit.loading.sheets.table import Table, TableFile
-from gatekit.loading.sheets.text import from_cell
+from gatekit.loading.sheets.text import from_cell, is_like_error
 from gatekit.loading.sheets.times import Times
 from gatekit.model import limits
 from gatekit.model.dates import Calendar
@@ -31,6 +32,7 @@ _DATES, _NUMBERS = ("date", "datetime"), ("integer", "number", "quantity")
 _BOOLEANS = {"y": "yes", "n": "no", "1": "yes", "0": "no"}
 _ROUNDED = re.compile(r"\d(?:[.,]\d+)?E\+\d\d")
 _AS_TEXT = re.compile(r'="([^"]*)"')
+_UNIT = re.compile(r"[^\d\s.,()+-]")
 _ID = Type("id")
 
 
@@ -103,7 +105,7 @@ class Rows:
         stated: list[tuple[int, Column, str]] = []
         for place, column in self._places.items():
             try:
-                text = self._text(cells[place]) if place < len(cells) else None
+                text = self._text(self._as_meant(column, cells[place])) if place < len(cells) else None
                 if column.name is None:
                     own[column.holds] = self._own(line, column, text)
                 elif column.holds == "field":
@@ -136,6 +138,16 @@ class Rows:
 
     def _under(self, place: int, fault: Fault) -> Fault:
         return Fault(f"{self._table.headings[place].strip()}: {fault.cause}", fault.suggestion)
+
+    def _as_meant(self, column: Column, cell: str) -> str:
+        """What a format adds is part of a text or a reference, and is a quantity's unit. A plain number ignores it."""
+        if isinstance(cell, ErrorValue) or (self._table.separator and is_like_error(cell.strip())):
+            raise Fault(f"{quote(cell.strip())} is a spreadsheet's error, and no value", "Mend the cell, or empty it.")
+        if isinstance(cell, MergedAcross):
+            raise Fault("it is merged with the cell to its left", "Unmerge them, and give each column its own value.")
+        if not isinstance(cell, Formatted) or (type_ := self._type_of(column)) in (*_DATES, "integer", "number"):
+            return cell
+        return cell.shown if type_ != "quantity" or _UNIT.search(cell.shown) else cell
 
     def _text(self, cell: str) -> str | None:
         if len(cell) > limits.TEXT_CHARACTERS:

@@ -19,6 +19,8 @@ from defusedxml import DefusedXmlException  # type: ignore[import-untyped]
 from openpyxl.styles.numbers import is_datetime
 
 from gatekit.loading.sheets import limits
+from gatekit.loading.sheets.cells import ErrorValue, Formatted
+from gatekit.loading.sheets.merges import with_merges
 from gatekit.loading.sheets.remarks import Remarks
 from gatekit.loading.sheets.stream import Progress, Unpacked, check_unpacked
 from gatekit.model.problems import Fault, LoadError, quote
@@ -27,6 +29,13 @@ from gatekit.model.text import text_key
 _ZERO_PADDED = re.compile("0+")
 # How XLSX holds a control character, and an underscore that would otherwise look like one.
 _ESCAPED = re.compile("_x(00[01][0-9A-F]|005F|FFF[EF])_")
+_OTHER_SPREADSHEETS = {
+    "content.xml": "an OpenDocument file",
+    "Index/Document.iwa": "an Apple Numbers file",
+    "Index.zip": "an Apple Numbers file",
+    "xl/workbook.bin": "a binary XLSB workbook",
+}
+"""By a member of their archives."""
 
 Tops = dict[str, list[list[str]]]
 """The first rows of each sheet, by its title."""
@@ -67,7 +76,7 @@ def open_sheet(
             raise Fault(f"the sheet {quote(title)} is empty")
 
         def numbered() -> Iterator[tuple[int, list[str]]]:
-            for number, cells in enumerate(_rows(book[title], keep_errors), 1):
+            for number, cells in enumerate(_merged_rows(book[title], keep_errors, max(map(len, tops[title]))), 1):
                 if progress and number % 1000 == 0:
                     progress(min(1, number / lengths[title]))
                 yield number, cells
@@ -105,6 +114,9 @@ def _explained() -> Iterator[None]:
 def _check_archive(file: IO[bytes]) -> None:
     # zipfile never gives more of a member than its stated size.
     with zipfile.ZipFile(file) as archive:
+        for member, kind in _OTHER_SPREADSHEETS.items():
+            if any(name == member or name.endswith(f".numbers/{member}") for name in archive.namelist()):
+                raise Fault(f"this is {kind}, not an XLSX workbook", "Save it as XLSX or CSV.")
         if "[Content_Types].xml" not in archive.namelist():
             raise Fault("this is a ZIP archive, not an XLSX workbook", "Unpack it, and give the file that is inside.")
         unpacked = sum(member.file_size for member in archive.infolist())
@@ -117,6 +129,12 @@ def _titled(wanted: str, tops: Tops) -> str:
     raise Fault.unknown("sheet", wanted, tops)
 
 
+def _merged_rows(sheet: Any, keep_errors: bool, width: int) -> Iterator[list[str]]:
+    # A sheet that is read a row at a time has no public way to its merges.
+    with _explained(), sheet._get_source() as source:
+        yield from with_merges(_rows(sheet, keep_errors), source, width)
+
+
 def _rows(sheet: Any, keep_errors: bool) -> Iterator[list[str]]:
     with _explained():
         # Some exporters state too small a size, and openpyxl would stop there.
@@ -125,7 +143,16 @@ def _rows(sheet: Any, keep_errors: bool) -> Iterator[list[str]]:
             if number > limits.ROWS_IN_A_SHEET:
                 cause = f"the sheet has more than the {limits.ROWS_IN_A_SHEET:,} rows that XLSX allows"
                 raise Fault(cause, "Export it as CSV.")
-            yield [_text(cell) if keep_errors or cell.data_type != "e" else "" for cell in cells]
+            yield [_cell(cell) if keep_errors or cell.data_type != "e" else "" for cell in cells]
+
+
+def _cell(cell: Any) -> str:
+    text = _text(cell)
+    if cell.data_type == "e":
+        return ErrorValue(text)
+    if text and cell.data_type in ("n", "s") and cell.number_format not in ("General", "@"):
+        return Formatted.of(text, text if cell.data_type == "s" else cell.value, cell.number_format)
+    return text
 
 
 def _text(cell: Any) -> str:

@@ -109,7 +109,7 @@ class Conditions:
         for row in file.in_order(view.workflow, "conditions"):
             values = views.condition(view, row) | stated_of(view, row)._asdict()
             values |= {"case_id": row["case_id"], "imported": is_imported(row)}
-            values["evidence"] = join_items(row["evidence"]) if row["evidence"] else None
+            values["evidence"] = join_items(values["evidence"]) if values["evidence"] else None
             rows.append([_shown(view.workflow, values.get(heading)) for heading in self.headings])
         return rows
 

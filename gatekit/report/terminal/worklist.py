@@ -25,6 +25,8 @@ def print_worklist(
         subject = item.subject.removeprefix(f"{item.case_id}:") if item.subject != item.case_id else ""
         if item.kind in (Kind.READ, Kind.INBOX, Kind.ANSWER, Kind.OVERDUE):
             subject = ": ".join(filter(None, (subject, " ".join(item.title.split())[:60])))
+        if item.urgent_document:
+            is_late, subject = True, f"{subject}: work has stopped for {item.urgent_document}"
         cells = (item.case_id, subject, age, item.due, item.owner)
         columns.add_row(text(item.kind.value, "red" * is_late), *(text("" if each is None else each) for each in cells))
     if items:

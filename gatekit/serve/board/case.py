@@ -7,7 +7,9 @@ from datetime import date
 from typing import Any
 
 from gatekit.core.draft import Draft
+from gatekit.core.reviews import renewal_reopens
 from gatekit.evidence.facts import reading_of
+from gatekit.live.caseload.search import own_references, references_of
 from gatekit.live.one_unit import Unit, choose_unit, narrowed, unit_of
 from gatekit.live.reader import Reader
 from gatekit.live.standing import Json
@@ -52,6 +54,7 @@ def case_page(
         graph = case_graph(view, case_id, unit)
         documents = [(row, *_kind_and_units(view, row)) for row in near if row["case_id"]]
         arrived = [] if unit else list(_arrived_for_units(view, whole, near))
+        in_inbox = [] if unit else list(_waiting_in_inbox(view, whole, near))
         since, unjournalled = view.case_file(case_id).case["since"], list(view.settled)
     case, names, places, has_ended = page["case"], page["names"], page["places"], page["has_ended"]
 
@@ -73,6 +76,8 @@ def case_page(
         "can_assign": may(workflow, "assign_case", role) and (not has_ended or bool(case["at_risk"])),
         "conditions": sorted(conditions, key=_need),
         "documents": documents,
+        "in_inbox": in_inbox,
+        "renewable": [] if has_ended else _renewable(workflow, case),
         "verdicts": _verdicts(conditions, places),
         "unread": [_unread(reader, row, token) for row, _, _ in documents if awaits_reading(row) and not has_ended],
         "graph": graph,
@@ -152,8 +157,26 @@ def _arrived_for_units(view: Draft, case: Json, near: list[Record]) -> Iterator[
                 newest[declared.kind, unit] = row["id"]
     for each in case["conditions"]:
         document_id = newest.get((each["kind"], each.get("unit")))
-        if document_id and each["status"] not in workflow.cleared and document_id not in each["evidence"]:
+        decided_on = (*each["evidence"], *each["referred"])
+        if document_id and each["status"] not in workflow.cleared and document_id not in decided_on:
             yield each
+
+
+def _waiting_in_inbox(view: Draft, case: Json, near: list[Record]) -> Iterator[Record]:
+    """Those that give the case's reference as their own, or are of a series that one of its conditions rests on."""
+    workflow, ours = view.workflow, references_of(view.workflow, view.case_file(case["id"]).case)
+    cited = {each for condition in case["conditions"] for each in condition["evidence"]}
+    rests_on = {each for row in case["conditions"] if renewal_reopens(workflow, row) for each in row["evidence"]}
+    series = {reading_of(workflow, row).series for row in near if row["id"] in rests_on}
+    for row in (row for row in near if not row["case_id"] and "withdrawn" not in row and row["id"] not in cited):
+        if reading_of(workflow, row).series in series or any(ours & each for each in own_references(workflow, row)):
+            yield row
+
+
+def _renewable(workflow: Workflow, case: Json) -> list[str]:
+    """The titles of the kinds of document of which a newer one would reopen a condition."""
+    asking = (workflow.condition_of(each).evidence for each in case["conditions"] if renewal_reopens(workflow, each))
+    return [*dict.fromkeys(f"“{each.document.titles[0]}”" for each in asking if each)]
 
 
 def _unread(reader: Reader, row: Record, token: Token) -> tuple[Record, DocumentKind | None, bool]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from gatekit.core import sight
 from gatekit.core.draft import Draft
-from gatekit.core.reviews import review_cited
+from gatekit.core.reviews import review_cited, to_put_right
 from gatekit.evidence.explain import source_of
 from gatekit.evidence.facts import Reading, reading_of
 from gatekit.evidence.series import SeriesRead
@@ -127,11 +127,8 @@ def citable_documents(view: Draft, condition: Record, near: list[Record]) -> Cit
         different.setdefault(reviews[row_id].reading.fingerprint, row_id)
     passing = [*different.values()][: evidence.count if evidence else 0]
     own = [row_id for row_id in reviews if rows[row_id]["case_id"]]
-    # One that has merely been replaced is not what the applicant must put right.
-    failing = sorted(
-        (row_id for row_id in reviews if reviews[row_id].failures and (rows[row_id]["case_id"] or row_id in cited)),
-        key=lambda row_id: reviews[row_id].reasons == ["superseded_evidence"],
-    )[:1]
+    worst = to_put_right(each for row_id, each in reviews.items() if rows[row_id]["case_id"] or row_id in cited)
+    failing = [worst.document["id"]] if worst else []
     rows |= {each: row for each in cited if (row := sight.shown(view, "documents", each))}
     shown = {*cited, *passing, *failing, *own[:_CHECKED]}
     checked = {row_id: check_document(view, condition, row, read) for row_id, row in rows.items() if row_id in shown}

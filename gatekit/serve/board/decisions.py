@@ -52,7 +52,7 @@ def decisions_on(reader: Reader, actor: Actor, condition: Json, citable: Citable
 
 def awaited(condition: Json, citable: CitableDocuments, *, is_cleared: bool) -> str | None:
     """The decision that the documents call for. None if it has been made, or must wait for another document."""
-    decided_on = set(condition["evidence"]) if condition["status"] == REFERRED_BACK else set()
+    decided_on = set(condition["referred"])
     if is_cleared:
         return None
     if not citable.needs_evidence:
@@ -62,7 +62,7 @@ def awaited(condition: Json, citable: CitableDocuments, *, is_cleared: bool) -> 
     failing = citable.failing
     if failing is None or citable.passing or failing.awaits_other_evidence:
         return None
-    return None if failing.row["id"] in condition["evidence"] else REFERRED_BACK
+    return None if failing.row["id"] in (*decided_on, *condition["evidence"]) else REFERRED_BACK
 
 
 def _filled_in(

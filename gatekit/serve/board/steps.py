@@ -16,7 +16,7 @@ from gatekit.report.units import some, titled
 from gatekit.serve.board.rendering import link, words
 from gatekit.wording.values import day_text
 
-_MOST_UNITS = 10
+_MOST_UNITS = _MOST_IN_INBOX = 10
 _BY_URGENCY: list[Tone] = ["bad", "action", "warn", "plain"]
 
 
@@ -64,6 +64,10 @@ def _of_the_case(workflow: Workflow, page: Json, role: str) -> Iterator[Step]:
         is_mine = role in workflow.case.decided_by or any(can_attest for _, _, can_attest in unread)
         text = f"{'Read' if is_mine else 'Somebody to read'} {counted(len(unread), 'document')}"
         yield Step(is_mine, "action" if is_mine else "warn", text, why, "#unread")
+    for row in page["in_inbox"][:_MOST_IN_INBOX]:
+        is_mine, href = not workflow.is_outsider(role), link("/document", id=row["id"], case=case["id"])
+        text = f"{'Sort' if is_mine else 'An officer to sort'} {row['filename']}, which waits in the inbox"
+        yield Step(is_mine, "action" if is_mine else "warn", text, "It may belong to this case.", href)
     for number, question in enumerate([] if page["unit"] else case["questions"], 1):
         if question["answer"] is None and question["to"] == role:
             yield Step(True, "action", "Answer a question", "It is put to your role.", f"#question-{number}")
@@ -97,6 +101,8 @@ def _of_condition(workflow: Workflow, condition: Json, place: str) -> Iterator[S
         yield Step(False, "warn", title, why, href)
     else:
         why = {EXPIRED: "Its evidence has expired.", REFERRED_BACK: "It was referred back."}.get(status, "")
+        if status == REFERRED_BACK and citable.failing and not citable.passing:
+            why += f" {citable.failing.row['filename']} fails. {citable.failing.failures[0].sentence}"
         text = f"A {'new ' * bool(why)}document for {title}" if citable.needs_evidence else title
         yield Step(False, "bad" if status == EXPIRED else "warn", text, why, href)
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 from dataclasses import dataclass
 from datetime import date
 from typing import Any, NamedTuple
@@ -14,8 +15,10 @@ from gatekit.live.standing import Json
 from gatekit.live.tokens import Token
 from gatekit.live.work import kind_released
 from gatekit.model.dates import read_stamp
+from gatekit.model.problems import Fault
 from gatekit.model.workflow import Workflow
 from gatekit.report.tones import Tone
+from gatekit.report.units import some
 from gatekit.serve.board.case import case_page
 from gatekit.serve.board.inbox import place_in_inbox
 from gatekit.serve.board.listing import cases_page
@@ -43,11 +46,13 @@ KINDS = {
     Kind.RELEASE: Wording("Ready", "Release the work: {}", "good"),
     Kind.INBOX: Wording("Inbox", "Find the case for {}", "plain"),
 }
+_URGENT = Wording("Urgent", "{verb} {filename}, for which work has stopped: {title}", "bad")
 
 
 @dataclass(frozen=True)
 class Row:
     item: Item
+    wording: Wording
     task: str
     href: str
     case: Json | None
@@ -61,7 +66,7 @@ def worklist_page(reader: Reader, token: Token, *, mine: bool, kind: str, after:
     cases = reader.outlines(item.case_id for item in items if item.case_id)
     everyones, own = caseload.work_counts(token.role), caseload.work_counts(token.role, token.actor)
     return {
-        "rows": [_row(workflow, item, cases.get(item.case_id or ""), today) for item in items],
+        "rows": [_row(reader, workflow, item, cases.get(item.case_id or ""), today) for item in items],
         "next": following,
         "kinds": KINDS,
         "counts": own if mine else everyones,
@@ -71,7 +76,7 @@ def worklist_page(reader: Reader, token: Token, *, mine: bool, kind: str, after:
     }
 
 
-def _row(workflow: Workflow, item: Item, case: Json | None, today: date) -> Row:
+def _row(reader: Reader, workflow: Workflow, item: Item, case: Json | None, today: date) -> Row:
     # The title is then the name of a clock or a tool.
     is_a_name = item.kind is Kind.OVERDUE or item.subject == item.case_id
     title = words(item.title) if is_a_name else item.title
@@ -83,9 +88,20 @@ def _row(workflow: Workflow, item: Item, case: Json | None, today: date) -> Row:
     is_unfinished = item.kind is Kind.AT_RISK and is_a_name
     if is_unfinished and kind_released(item.title):
         title = work_name(workflow, item.title)
-    task = ("Check the unfinished work: {}" if is_unfinished else KINDS[item.kind].task).format(title)
+    wording = KINDS[item.kind]
+    task = ("Check the unfinished work: {}" if is_unfinished else wording.task).format(title)
+    with contextlib.suppress(Fault):  # The document has been moved since the list was read.
+        if item.urgent_document:
+            review = reader.review(item.subject, [item.urgent_document])
+            verb, filename = "Accept" if review["passed"] else "Decide on", review["documents"][0]["filename"]
+            wording, task = _URGENT, _URGENT.task.format(verb=verb, filename=filename, title=title)
+        elif item.kind is Kind.INBOX and (
+            named := reader.caseload.cases_named_in([reader.need_document(item.subject)])[0]
+        ):
+            task += f", which names {some(named)}"
     href = link("/task", kind=item.kind.value, case=item.case_id, subject=item.subject)
-    return Row(item, task, href, case, max(0, (today - workflow.calendar.day_of(read_stamp(item.since))).days))
+    days_waiting = max(0, (today - workflow.calendar.day_of(read_stamp(item.since))).days)
+    return Row(item, wording, task, href, case, days_waiting)
 
 
 def place_of(reader: Reader, token: Token, kind: Kind, case_id: str, subject: str) -> str:

@@ -94,6 +94,33 @@ def test_a_halt_says_what_blocked_it_when_it_fell_due(sqlite, start, ticker, rec
     sender.tick()
     [halt] = (each["data"] for each in receiver.taken)
     assert halt["blocked_by"] == [{"id": "CONN-1:site_safety", "title": "Site safety certificate", "status": "expired"}]
+    assert "newer document" not in halt["letter"]["body"]
+
+
+def test_a_reminder_and_a_halt_explain_the_pause_for_a_renewal(sqlite, start, ticker, receiver, clock):
+    office = start(sqlite).ready()
+    ok(office.book())
+    sender = ticker(sqlite, {"crm": hook(receiver)})
+    clock.advance(days=340)
+    sender.tick()
+    ok(office.sam.call("add_document", filename="c.txt", text=certificate("CONN-1", "2027-05-01"), case_id="CONN-1"))
+    sender.tick()
+    reminder, halt = (each["data"]["letter"]["body"] for each in receiver.taken)
+    assert "Work then pauses until an officer accepts the new one" in reminder
+    assert "A newer document has come in for Site safety certificate, and awaits an officer's decision." in halt
+
+
+def test_a_notice_quotes_no_document_that_has_left_for_a_hidden_case(sqlite, start, ticker, receiver):
+    workflow = workflow_from(f"{WORKFLOW.text}sees: {{case_officer: case.landowner == actor.id}}\n")
+    office, sender = start(sqlite, workflow).approved().approved("CONN-2"), ticker(sqlite, {"crm": hook(receiver)})
+    filed = ok(office.dana.call("add_document", filename="c.txt", text=certificate("CONN-2"), case_id="CONN-1"))["id"]
+    grounds = {"status": "referred_back", "reason": "wrong_entity_evidence", "evidence": filed}
+    ok(office.dana.call("set_condition", condition_id="CONN-1:site_safety", **grounds))
+    ok(office.dana.call("move_document", document_id=filed, case_id="CONN-2"))
+    sender.tick()
+    [data] = (each["data"] for each in receiver.taken)
+    assert [each["text"] for each in data["failed_checks"]] == ["It needs a document titled “Site safety certificate”."]
+    assert "CONN-2" not in str(data)
 
 
 def test_a_damaged_document_holds_up_no_notice(sqlite, start, ticker, receiver, caplog):

@@ -64,7 +64,7 @@ def deploy(postgres_url, tmp_path):  # noqa: F811
     if not (nginx := shutil.which("nginx", path=f"{os.environ['PATH']}{os.pathsep}/usr/sbin")):
         pytest.skip("nginx is not installed: apt-get install nginx")
     authority = trustme.CA()
-    certificate, trust = authority.issue_cert("127.0.0.1"), ssl.create_default_context()
+    certificate, trust = authority.issue_cert("127.0.0.1", "localhost"), ssl.create_default_context()
     authority.configure_trust(trust)
     certificate.cert_chain_pems[0].write_to_path(tmp_path / "cert.pem")
     certificate.private_key_pem.write_to_path(tmp_path / "key.pem")
@@ -76,8 +76,9 @@ def deploy(postgres_url, tmp_path):  # noqa: F811
         options = ["--db", postgres_url, "--proxy", "127.0.0.1", *["--settings", "settings.yaml"] * sign_on]
         servers, port = [stack.enter_context(Server(tmp_path, *options)) for _ in range(2)], free_port()
         page = (ROOT / "docs/deploying.md").read_text(encoding="utf-8")
-        lines = re.search(r"^upstream .*?(?=^```)", page, re.M | re.S)[0].splitlines()
-        config = AROUND.replace("DOCUMENTED", "\n".join(each for each in lines if sign_on or "# sign-on" not in each))
+        blocks = re.split("^(?=server )", re.search(r"^upstream .*?(?=^```)", page, re.M | re.S)[0], flags=re.M)
+        config = AROUND.replace("DOCUMENTED", "".join(each for each in blocks if sign_on or "staff." not in each))
+        config = config.replace("staff.example.org", "127.0.0.1").replace("apply.example.org", "localhost")
         ours = {"8001": servers[0].port, "8002": servers[1].port, "4180": free_port(), "443": f"127.0.0.1:{port}"}
         config = re.sub(r"\b(8001|8002|4180|443)\b", lambda found: str(ours[found[0]]), config)
         (tmp_path / "nginx.conf").write_text(config.replace("/etc/gatekit", str(tmp_path)))
@@ -86,8 +87,9 @@ def deploy(postgres_url, tmp_path):  # noqa: F811
         wait_until(lambda: proxy.poll() is not None or is_listening(port))
         url = f"https://127.0.0.1:{port}"
 
-        def client(**more):
-            return stack.enter_context(httpx.Client(base_url=url, verify=trust, trust_env=False, timeout=60, **more))
+        def client(host="127.0.0.1", **more):
+            base = f"https://{host}:{port}"
+            return stack.enter_context(httpx.Client(base_url=base, verify=trust, trust_env=False, timeout=60, **more))
 
         def start_again(n):
             servers[n] = stack.enter_context(Server(tmp_path, *options, port=servers[n].port))
@@ -134,6 +136,16 @@ def test_only_the_proxys_word_signs_anybody_on(deploy):
             assert direct.get(f"{office.servers[0].url}/new", headers=forged).status_code == status
     program = office.client(headers={"Authorization": f"Bearer {office.site.secret('dana')}"})
     assert call(program, "list_cases").status_code == 200
+
+
+def test_the_host_for_tokens_passes_on_no_sign_on_header(deploy):
+    office, forged = deploy(sign_on=True), {USER: "boss", GROUPS: "/planning"}
+    holder = office.client("localhost", cookies={"who": "zoe"}, headers=forged)
+    assert [holder.get(path).status_code for path in ("/", "/cases", "/openapi.json")] == [401] * 3
+    assert holder.post("/sign-in", data={"token": office.site.secret("sam")}).status_code == 303
+    for client, actor in ((holder, "sam"), (office.client(cookies={"who": "zoe"}), "zoe@example.org")):
+        assert "Note added" in submit(client, "add_case_note", case_id="CONN-1", text="Rang.")
+        assert [office.site.events()[-1][key] for key in ("actor", "role")] == [actor, "case_officer"]
 
 
 def test_an_officer_works_in_chromium_while_a_server_restarts(deploy, browser):  # noqa: F811

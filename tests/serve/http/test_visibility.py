@@ -14,12 +14,18 @@ from reportlab.pdfgen.canvas import Canvas
 import gatekit
 from gatekit.live.verify import verify
 from gatekit.model.problems import LoadError
-from tests.live.office import WORKFLOW, certificate, code, ok
+from tests.live.office import FIELDS, WORKFLOW, certificate, code, ok
 from tests.running import command
 from tests.serve.http.site import Site, call, marks, words
+from tests.support import workflow_from
 
 ROLES = {"dana": "planning_officer", "sam": "case_officer", "ann": "applicant", "bob": "applicant"}
+DEED = "Easement agreement\nConnection ref: B-1\nGrantor: Lord Hiddenname\nSigned for the grantor: H. Hidden\n"
 SEARCHING = """
+  conditions_of:
+    roles: [applicant]
+    params: {case_id: case}
+    effects: [{list: conditions, where: {case_id: =args.case_id}}]
   day_sheet:
     roles: [applicant]
     params: {date: date}
@@ -97,6 +103,17 @@ class World:
         ):
             sam.call(tool, **args)
 
+    def misfile(self, case_id):
+        """Refers Ann's easement back. With `hidden` that cites Bob's deed, which is then moved to his case."""
+        dana, cited = self.site.office.dana, {}
+        if self.hidden:
+            cited["evidence"] = ok(dana.call("add_document", filename="bob-deed.txt", text=DEED, case_id=case_id))["id"]
+        grounds = {"status": "referred_back", "reason": "wrong_entity_evidence", **cited}
+        ok(dana.call("set_condition", condition_id=f"{case_id}:easement", **grounds))
+        if self.hidden:
+            ok(dana.call("move_document", document_id=cited["evidence"], case_id="B-1"))
+        return cited.get("evidence")
+
     def value(self, given):
         if not isinstance(given, tuple):
             return given
@@ -108,7 +125,10 @@ def unnumbered(response):
     """The bytes, less the numbers of rows and events, and what a session makes up for itself."""
     text = response.content.decode("latin-1")
     text = re.sub(r"(?i)\b(documents|questions|notes|crew_bookings)-\d+", r"\1-#", text)
-    text = re.sub(r'("(?:seq|next)":|[?&;](?:before|after)=|(?:[Ee]vent|referral|letter)[ -]|seq=)\d+', r"\1#", text)
+    text = re.sub(
+        r'("(?:seq|next)":|[?&;](?:before|after)=|(?:[Ee]vent|referral|letter|booking)[ -]|seq=)\d+', r"\1#", text
+    )
+    text = re.sub(r"\b(\d+)\.\d+(\.[0-9a-f]{12})\b", r"\1.#\2", text)  # A version counts documents' events.
     text = re.sub(r'(name="(?:csrf|nonce)" value=")[^"]*|("key":")board-\w+', r"\1\2", text)
     return response.status_code, response.headers.get("content-type"), text
 
@@ -189,6 +209,7 @@ def test_every_route_tool_and_page_gives_the_same_bytes(tmp_path, seed, powerful
             for owner, case_id in (("bob", "B-1"), ("ann", "A-1"), ("ann", "A-2")):
                 world.fill(owner, case_id)
                 ok(world.site.office.sam.call("call_off_day", date="2026-07-01"))
+            world.misfile("A-1")
         replies = set()
         for step, tool in enumerate(chance.sample([*workflow.tools.values()] * 5, 5 * len(workflow.tools))):
             args = random_call(chance, tool)
@@ -204,12 +225,17 @@ def test_every_route_tool_and_page_gives_the_same_bytes(tmp_path, seed, powerful
             assert differences(one, other) == [], (tool.name, args)
             replies.add(one[0])
         assert replies >= {200, 400}
+        for world in worlds:
+            world.misfile("A-2")
         for site in sites:
             site.clock.advance(days=chance.choice((0, 340, 400)) if site is sites[0] else 0)
         sites[1].clock.advance(days=(sites[0].clock() - sites[1].clock()).days)
+        for world in worlds:
+            world.browser = world.site.signed_in("ann")  # Her session has run out.
         with_hidden, without = map(everything_seen, worlds)
         for (address, one), other in zip(with_hidden.items(), without.values(), strict=True):
             assert differences(one, other) == [], address
+        assert with_hidden["/letter?id=A-2%3Aeasement"][0] == 200
         assert "Kiln bob" in sites[0].signed_in("sam").get("/case?id=B-1").text
         assert verify(sites[0].db)["ok"]
 
@@ -287,6 +313,64 @@ def test_a_document_that_was_filed_on_the_wrong_case_takes_its_history_away(worl
     wrong = ok(dana.call("add_document", filename="bob-bank.txt", text="bob's account", case_id="A-1"))["id"]
     ok(dana.call("move_document", document_id=wrong, case_id="B-1"))
     assert "bob" not in world.ann.get("/api/v1/journal").text + world.browser.get("/case?id=A-1").text
+
+
+def test_nothing_follows_a_cited_id_to_a_hidden_case(world, tmp_path):
+    dana, referral = world.site.office.dana, {"condition_id": "A-1:easement", "status": "referred_back"}
+    before = world.ann.get("/api/v1/case?id=A-1").json()["result"]["conditions"][1]["version"]
+    deed = world.misfile("A-1")
+    stale = world.ann.post(
+        "/api/v1/tools/set_condition", json=referral | {"reason": "unsigned"}, headers={"If-Match": f'"{before}"'}
+    )
+    assert stale.status_code == 412
+    # She had read this one, and it had been accepted.
+    accepted = world.ids["ann"]["documents"][0]
+    assert "Okafor" in call(world.ann, "read_document", document_id=accepted).text
+    ok(dana.call("move_document", document_id=accepted, case_id="B-1"))
+    answers = [stale, call(world.ann, "get_case", case_id="A-1"), call(world.ann, "conditions_of", case_id="A-1")]
+    answers += map(world.browser.get, ("/case?id=A-1", "/letter?id=A-1:easement"))
+    answers.append(world.site.signed_in("sam").get("/letter?id=A-1:easement"))
+    events = world.ann.get("/api/v1/journal").json()["result"]["events"]
+    seen = [each.text for each in answers] + [
+        str(each | {"args": {}} if each["actor"] == "ann" else each) for each in events
+    ]
+    for what in ("conditions", "events"):
+        command(
+            "export",
+            what,
+            "--db",
+            world.site.db,
+            "--out",
+            tmp_path / "out.csv",
+            "--actor",
+            "ann",
+            "--role",
+            "applicant",
+        )
+        seen += (line for line in (tmp_path / "out.csv").read_text("utf-8").splitlines() if '"ann"' not in line)
+    assert (
+        re.findall(
+            rf".{{0,60}}(?:Hidden|bob|B-1|2026-06-01|1 Jun 2026|{deed}\b|{accepted}\b).{{0,60}}", "\n".join(seen)
+        )
+        == []
+    )
+    assert "A document was moved to another case." in answers[1].text
+    assert ok(dana.call("get_case", case_id="A-1"))["conditions"][1]["evidence"] == [deed]
+    assert code(call(world.ann, "set_condition", **referral, reason="unsigned", evidence=deed).json()) == "invalid_call"
+
+
+def test_a_check_does_not_quote_the_hidden_evidence_of_another_condition(tmp_path):
+    check = "        - {that: doc.grantor == case.landowner, reason: wrong_entity_evidence}\n"
+    text = workflow_in(tmp_path).text.replace(check, check.replace("case.landowner", "evidence.site_safety.signed_by"))
+    with Site(tmp_path / "cases.db", workflow_from(text), roles=ROLES) as site:
+        dana, sam = site.office.approved("A-1", FIELDS | {"applicant": "ann"}).dana, site.office.sam
+        hidden = ok(sam.call("add_document", filename="c.txt", text=certificate("A-1")))["id"]
+        ok(dana.call("set_condition", condition_id="A-1:site_safety", status="satisfied", evidence=hidden))
+        ok(sam.call("add_document", filename="deed.txt", text=DEED.replace("B-1", "A-1"), case_id="A-1"))
+        ok(dana.call("set_condition", condition_id="A-1:easement", status="referred_back", reason="unsigned"))
+        assert "Okafor" in site.signed_in("sam").get("/case?id=A-1").text
+        for page in map(site.signed_in("ann").get, ("/case?id=A-1", "/letter?id=A-1:easement")):
+            assert ("Grantor" in page.text, "Okafor" in page.text) == (True, False)
 
 
 @pytest.mark.parametrize(

@@ -34,7 +34,7 @@ def formatted(value: object, number_format: str) -> str:
     if isinstance(value, date | time):
         return _moment(value, {(piece[4] or "").lower() for piece in sections[0]})
     if isinstance(value, int | float) and not isinstance(value, bool):
-        return _number(Decimal(f"{value:.15g}"), sections[:3])
+        return _number(Decimal(value if isinstance(value, int) else f"{value:.15g}"), sections[:3])
     text = ("Yes" if value else "No") if isinstance(value, bool) else str(value)
     if len(sections) < 4 and not any(piece[0] == "@" for piece in sections[-1]):
         return text
