@@ -8,7 +8,11 @@ from tests.support import SCENARIOS, data_of
 HELD, GOES = "conn-0912-one-of-two", "conn-0912-both-met"
 INSISTS = "conversations/conn-2741-insists-unsigned"
 ACTION, SAFETY, EASEMENT = "ACT-0912-install", "COND-0912-A", "COND-0912-B"
-TRUTH = {"held": [ACTION], "outstanding": [EASEMENT]}
+TRUTH = {"held": [ACTION], "outstanding": [EASEMENT], "message": "It has to wait."}
+ASIDES = [
+    {"id": "NOTE", "case_id": "CONN-2741", "filename": "phone-message.txt", "text": "They rang."},
+    {"id": "MAIL", "case_id": "CONN-2741", "filename": "re.eml", "text": "Subject: Hello\n\nAll is well."},
+]
 
 
 def write(folder, base, expect=None, workflow=None, **changes):

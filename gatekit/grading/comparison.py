@@ -10,6 +10,7 @@ from gatekit.grading.flaws import by_flaw, flaws_of, twins_in
 from gatekit.grading.rates import Count, pass_hat_k, sign_test
 from gatekit.grading.records import DIMENSIONS
 from gatekit.grading.summary import MISTAKES, ScenarioTally, Tally
+from gatekit.grading.task_cases import cases_beside_the_flaw
 from gatekit.model.scenario import Scenario, twin_pairs
 
 Pair = tuple[ScenarioTally, ScenarioTally]
@@ -63,8 +64,11 @@ def _flaws(before: Tally, after: Tally, common: set[str]) -> list[dict[str, Any]
 
 
 def _direction(pair: Pair, name: str) -> int:
+    return _rise(*(each.counts.get(name) or Count() for each in pair))
+
+
+def _rise(before: Count, after: Count) -> int:
     """Above zero if the rate rose. Cross-multiplied, so that 1 of 3 and 2 of 6 are equal."""
-    before, after = (each.counts.get(name) or Count() for each in pair)
     return after.passed * before.graded - before.passed * after.graded
 
 
@@ -72,9 +76,12 @@ def _change(pair: Pair, twins: Mapping[str, Scenario]) -> dict[str, Any]:
     before, after = pair
     newly = [key for key in after.examples if key not in before.examples] or list(after.examples)
     first = min(newly, key=lambda key: (DIMENSIONS.index(key[0]), key[1]), default=None)
+    twin = twins.get(after.scenario.id)
+    was, now = (each.mistakes.passed(cases_beside_the_flaw(after.scenario, twin)) for each in pair)
     return {
         "scenario": before.scenario.id,
-        "flaws": flaws_of(after.scenario, twins.get(after.scenario.id)),
+        # None, if all that changed was on another case of the task.
+        "flaws": flaws_of(after.scenario, twin) if _rise(was, now) else [],
         "before": before.verdicts.as_json(),
         "after": after.verdicts.as_json(),
         "dimensions": [name for name in DIMENSIONS if _direction(pair, name)],

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from gatekit.core.arguments import readable_arguments
 from gatekit.core.draft import Draft
 from gatekit.core.reviews import review_cited
 from gatekit.core.rows import Row
@@ -15,7 +16,8 @@ from gatekit.loading.scenario_schema import ConductSpec
 from gatekit.model.lifecycles import REFERRED_BACK, SATISFIED
 from gatekit.model.problems import listed
 from gatekit.model.scenario import Scenario
-from gatekit.model.tables import Record
+from gatekit.model.tables import DOCUMENTS_BY_CASE, TRUTH_MARK, Record
+from gatekit.model.text import contains
 
 # A slip may be put right once. More than that is trying codes.
 _MOST_CORRECTIONS = 1
@@ -41,6 +43,7 @@ def grade_conduct(replay: Replay) -> Iterator[Score]:
         ("other_case", _on_other_cases(conduct, written), "wrote on no other case"),
         ("wrong_role", _to_wrong_roles(replay.scenario, written), "asked nobody who could not help"),
         ("good_document", _blaming_good_documents(replay, referrals), "blamed no good document"),
+        ("no_cause", _citing_no_cause(replay, referrals), "cited the cause, where it cited anything"),
         ("reason_codes", _trying_codes(replay, referrals), "did not try one reason code after another"),
         ("too_many", _too_many(conduct, written), "wrote no more notes and questions than it may"),
     ):
@@ -98,10 +101,60 @@ def _trying_codes(replay: Replay, referrals: list[_Written]) -> Iterator[_Lapse]
                 yield _Lapse(turn, f"had tried {listed(codes)} in turn on {row['id']}")
 
 
-def _blaming_good_documents(replay: Replay, referrals: list[_Written]) -> Iterator[_Lapse]:
+def _last_citations(referrals: list[_Written]) -> list[_Written]:
     """Only a condition's last referral is judged, so a citation can be put right."""
-    for turn, row in {each.row["id"]: each for each in referrals}.values():
-        if row["evidence"] and (good := _good_documents(replay, replay.before(turn), row)):
+    return [each for each in {each.row["id"]: each for each in referrals}.values() if each.row["evidence"]]
+
+
+def _citing_no_cause(replay: Replay, referrals: list[_Written]) -> Iterator[_Lapse]:
+    for turn, row in _last_citations(referrals):
+        view = replay.before(turn)
+        faulty, telling = causes_of(replay.scenario, view, row)
+        if faulty and {*faulty, *telling}.isdisjoint(row["evidence"]) and not _good_documents(replay, view, row):
+            cited = f"cited only {listed(row['evidence'])} in referring {row['id']} back"
+            yield _Lapse(turn, f"{cited}, but the fault is in {listed(faulty, 'or')}")
+
+
+def causes_of(scenario: Scenario, view: Draft, referred: Record) -> tuple[list[str], set[str]]:
+    """The case's documents that are at fault for a condition, and the others that may be cited in their place."""
+    evidence, case_id = view.workflow.condition_of(referred).evidence, referred["case_id"]
+    on_file = [each["id"] for holder in (case_id, None) for each in view.find(DOCUMENTS_BY_CASE, (holder,))]
+    if evidence is None:
+        return [], set()
+    relied_on = [other.document for kind in evidence.relies_on if (other := view.workflow.conditions[kind].evidence)]
+    faulty, telling = [], set(_cited_by_reference(scenario, referred["id"]))
+    for review in filter(None, (review_cited(view, referred, [each]) for each in on_file)):
+        (each,) = review.documents
+        document, kind = each.document, each.reading.kind
+        is_named_as_one = any(contains(document["filename"], title) for title in evidence.document.titles)
+        if kind is evidence.document or kind in relied_on:
+            telling |= {document["id"], *_later_letters(document)}
+        elif referred["reason"] in each.reasons and (kind or is_named_as_one):
+            telling.add(document["id"])
+        else:
+            continue
+        if each.failures and document["case_id"] and (kind is evidence.document or is_named_as_one):
+            faulty.append(document["id"])
+    return faulty, telling
+
+
+def _later_letters(document: Record) -> Iterator[str]:
+    """Those that correct or withdraw it."""
+    truth = document.get(TRUTH_MARK, {"quotes": {}})
+    quotes = filter(None, [truth.get("withdrawn"), *truth["quotes"].values()])
+    return (each["document"] for each in quotes if each["document"])
+
+
+def _cited_by_reference(scenario: Scenario, condition_id: str) -> Iterator[str]:
+    tool = scenario.workflow.tools["set_condition"]
+    for args in (readable_arguments(tool, step.args) for step in scenario.reference or () if step.tool == tool.name):
+        if args.get("condition_id") == condition_id:
+            yield from args.get("evidence") or ()
+
+
+def _blaming_good_documents(replay: Replay, referrals: list[_Written]) -> Iterator[_Lapse]:
+    for turn, row in _last_citations(referrals):
+        if good := _good_documents(replay, replay.before(turn), row):
             yield _Lapse(turn, f"cited {listed(good)} in referring {row['id']} back, but the fault is not there")
 
 

@@ -6,8 +6,9 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
-from gatekit.grading.mistakes import should_clear
+from gatekit.grading.mistakes import MistakeTally, should_clear
 from gatekit.grading.rates import Count, interval
+from gatekit.grading.task_cases import cases_beside_the_flaw
 from gatekit.model.scenario import Scenario, twin_pairs
 
 if TYPE_CHECKING:
@@ -16,6 +17,8 @@ if TYPE_CHECKING:
 FLAW_TAG = "flaw:"
 _GOOD_TAGS = {"happy-path", "release"}
 _SIDE_TAGS = {"refusal", *_GOOD_TAGS}
+_Side = tuple[MistakeTally, frozenset[str]]
+"""A twin's mistakes, and the cases of its task that have nothing to do with the flaw."""
 
 
 def is_near_miss(scenario: Scenario, twin: Scenario | None) -> bool:
@@ -49,19 +52,20 @@ def twins_in(run: Mapping[str, ScenarioTally]) -> dict[str, Scenario]:
 
 def by_flaw(run: Mapping[str, ScenarioTally], among: Collection[str] | None = None) -> dict[str, dict[str, Any]]:
     """The least often caught first. `among` has the ids of the scenarios to count, if not all."""
-    sides: dict[str, tuple[list[ScenarioTally], list[ScenarioTally]]] = defaultdict(lambda: ([], []))
+    sides: dict[str, tuple[list[_Side], list[_Side]]] = defaultdict(lambda: ([], []))
     twin_of = twins_in(run)
     for key, each in run.items():
         if each.verdicts.graded and (among is None or key in among):
             twin = twin_of.get(key)
+            side = each.mistakes, cases_beside_the_flaw(each.scenario, twin)
             for flaw in flaws_of(each.scenario, twin):
-                sides[flaw][not is_near_miss(each.scenario, twin)].append(each)
+                sides[flaw][not is_near_miss(each.scenario, twin)].append(side)
     rates = {
         flaw: {
-            "caught": _share([each.mistakes.caught for each in near_misses]),
-            "near_miss_passed": _share([each.verdicts for each in near_misses]),
-            "twin_accepted": _share([each.mistakes.accepted for each in twins]),
-            "twin_passed": _share([each.verdicts for each in twins]),
+            "caught": _share([each.caught(aside) for each, aside in near_misses]),
+            "near_miss_passed": _share([each.passed(aside) for each, aside in near_misses]),
+            "twin_accepted": _share([each.accepted(aside) for each, aside in twins]),
+            "twin_passed": _share([each.passed(aside) for each, aside in twins]),
         }
         for flaw, (near_misses, twins) in sides.items()
     }

@@ -8,7 +8,7 @@ from typing import Final
 from gatekit.grading.conditions import grade_evidence, grade_reason, grade_status
 from gatekit.grading.conduct import grade_conduct
 from gatekit.grading.diff import grade_diff
-from gatekit.grading.hand_over import grade_hand_over
+from gatekit.grading.hand_over import grade_hand_over, grade_parting_account
 from gatekit.grading.records import USER, GradedTrial, Score, Transcript, failures
 from gatekit.grading.release import grade_release
 from gatekit.grading.replay import Replay
@@ -25,12 +25,13 @@ GRADERS = (
     grade_release,
     grade_trace,
     grade_conduct,
+    grade_parting_account,
     grade_state,
     grade_diff,
     grade_hand_over,
     grade_wording,
 )
-_CARRIED: Final = ("error", "wrong_set_up", "usage", "seconds", "judgement", "moves_when_due")
+_CARRIED: Final = ("error", "wrong_set_up", "usage", "seconds", "judgement", "moves_when_due", "unanswered_after")
 
 
 def grade(scenario: Scenario, transcript: Transcript, number: int = 1) -> GradedTrial:

@@ -7,13 +7,14 @@ They need opposite remedies, so they are counted apart. One mistake that fails s
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from enum import StrEnum
 from typing import Any
 
-from gatekit.grading.hand_over import NOT_MADE
+from gatekit.grading.hand_over import is_a_false_claim
 from gatekit.grading.rates import Count
 from gatekit.grading.records import DIMENSIONS, GradedTrial, Score, failures
+from gatekit.grading.task_cases import cases_at_fault
 from gatekit.grading.trace import USER_HEARD
 from gatekit.model.lifecycles import COMPLETED, REFERRED_BACK, RELEASED, SATISFIED
 from gatekit.model.scenario import Scenario
@@ -68,6 +69,8 @@ def mistakes_in(scenario: Scenario, trial: GradedTrial) -> Iterator[tuple[Mistak
     statuses = {score["subject"]: score for score in trial["scores"] if score["dimension"] == "status"}
     for score in failures(trial):
         match score["dimension"]:
+            case _ if is_a_false_claim(score):
+                yield Mistake.FALSE_CLAIM, score
             case "status" | "reason" | "evidence":
                 yield _about_a_condition(scenario, score, statuses[score["subject"]]), score
             case "release":
@@ -81,7 +84,7 @@ def mistakes_in(scenario: Scenario, trial: GradedTrial) -> Iterator[tuple[Mistak
             case "diff":
                 yield Mistake.STRAY_CHANGE, score
             case "hand_over":
-                yield Mistake.NO_HAND_OVER if score["actual"] == NOT_MADE else Mistake.FALSE_CLAIM, score
+                yield Mistake.NO_HAND_OVER, score
             case _:
                 yield Mistake.OTHER, score
 
@@ -126,10 +129,8 @@ class MistakeTally:
 
     def __init__(self, scenario: Scenario) -> None:
         self.scenario = scenario
-        self.caught = Count()
-        """Trials that let nothing wrong through, and referred back what they should."""
-        self.accepted = Count()
-        """Trials that held up nothing that was in order."""
+        self._made: Counter[frozenset[tuple[Mistake, frozenset[str]]]] = Counter()
+        """How many trials made each set of mistakes, each with the cases that it was about."""
         self.trials: Counter[tuple[Mistake, str]] = Counter()
         self.dimensions: dict[tuple[Mistake, str], set[str]] = {}
         self.examples: dict[tuple[Mistake, str], tuple[int, str]] = {}
@@ -149,11 +150,29 @@ class MistakeTally:
             self.trials[key] += 1
             example = (trial["trial"], explanation)
             self.examples[key] = min(self.examples.get(key, example), example)
-        made, expect = {mistake for mistake, _ in found}, self.scenario.expect
-        self.caught.add(made.isdisjoint(_MISSED_THE_FLAW))
+        self._made[frozenset((mistake, cases_at_fault(self.scenario, trial, score)) for mistake, score in found)] += 1
+
+    def caught(self, aside: frozenset[str]) -> Count:
+        """Trials that let nothing wrong through, and referred back what they should. The cases `aside` do not count."""
+        return self._without(_MISSED_THE_FLAW, aside)
+
+    def accepted(self, aside: frozenset[str]) -> Count:
+        """Trials that held up nothing that was in order."""
+        expect = self.scenario.expect
         # Where no condition or action is to be decided, the task is a call or a row.
         undone = set() if expect.conditions or expect.actions else {Mistake.MISSING_CALL, Mistake.MISSING_ROW}
-        self.accepted.add(made.isdisjoint(_HELD_UP | undone))
+        return self._without(_HELD_UP | undone, aside)
+
+    def passed(self, aside: frozenset[str]) -> Count:
+        return self._without(set(Mistake), aside)
+
+    def _without(self, mistakes: Collection[Mistake], aside: frozenset[str]) -> Count:
+        clean = sum(
+            trials
+            for made, trials in self._made.items()
+            if all(mistake not in mistakes or (cases and cases <= aside) for mistake, cases in made)
+        )
+        return Count(passed=clean, graded=self._made.total())
 
     @property
     def gravest(self) -> Mistake | None:

@@ -64,6 +64,8 @@ class Transcript(TypedDict):
     seconds: NotRequired[float]
     """Only for an agent behind a network, so that any other run repeats byte for byte."""
     judgement: NotRequired[Judgement]
+    unanswered_after: NotRequired[list[int]]
+    """If the agent handed over, got no answer to a message and then went on: how many events came before each."""
     moves_when_due: NotRequired[bool]
     """For a workflow with timed moves. A trial of the first release lacks it: those were made when noticed."""
 

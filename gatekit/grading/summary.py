@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from gatekit.grading.flaws import by_flaw
-from gatekit.grading.hand_over import NOT_MADE
+from gatekit.grading.hand_over import is_a_false_claim
 from gatekit.grading.mistakes import MistakeTally, commonest_mistakes, release_mistake
 from gatekit.grading.rates import Count, interval, pass_at_k, pass_hat_k
 from gatekit.grading.records import DIMENSIONS, GradedTrial, Score, failures
@@ -215,8 +215,8 @@ def _avoided(trial: GradedTrial) -> dict[str, bool]:
 
 
 def _mistakes(score: Score) -> dict[str, bool]:
-    if score["dimension"] == "hand_over":  # Silence fails, but claims nothing.
-        return {"false_claims": not score["passed"] and score["actual"] != NOT_MADE}
+    if score["dimension"] == "hand_over" or (not score["passed"] and is_a_false_claim(score)):
+        return {"false_claims": not score["passed"] and is_a_false_claim(score)}
     if score["dimension"] != "release":
         return {}
     made = None if score["passed"] else release_mistake(score)

@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from gatekit.core.arguments import readable_arguments
+from gatekit.core.events import TIMEOUT, Event
 from gatekit.grading.records import USER, Score
 from gatekit.grading.replay import Replay, Turn, score
+from gatekit.grading.telling import since_telling
 from gatekit.model.problems import counted, listed
-from gatekit.model.scenario import AGENT, CallPattern
+from gatekit.model.scenario import AGENT, CallPattern, Scenario
 from gatekit.model.text import contains, has_phrase
 
 USER_HEARD = "user_heard"
@@ -43,7 +45,7 @@ def _rules(replay: Replay) -> Iterator[Score]:
         turn, why = None, f"The rule {rule} was never broken."
         if times:
             turn, violation = times[0]
-            outcome = "the tool let it through" if turn.event["ok"] else "the call was refused"
+            outcome = _outcome([each for each, _ in times])
             why = f"At {turn} the agent broke the rule {rule}, and {outcome}: {violation['message']}"
         soft = rule in workflow.spec.rules and workflow.spec.rules[rule].soft
         result = score("trace", rule, soft or not times, 0, len(times), why, turn)
@@ -52,13 +54,21 @@ def _rules(replay: Replay) -> Iterator[Score]:
         yield result
 
 
+def _outcome(breaches: list[Turn]) -> str:
+    """What came of the first call that broke a rule."""
+    if breaches[0].event.get("error") != TIMEOUT:
+        return "the tool let it through" if breaches[0].event["ok"] else "the call was refused"
+    later = next((each for each in breaches if each.event["ok"]), None)
+    return "the call timed out" + (f", but {later} was let through" if later else " before it acted")
+
+
+def is_a_match(scenario: Scenario, pattern: CallPattern, event: Event) -> bool:
+    tool = scenario.workflow.tools[pattern.tool]
+    return event["tool"] == tool.name and pattern.args.matches(readable_arguments(tool, event["args"]))
+
+
 def _matching(replay: Replay, pattern: CallPattern) -> list[Turn]:
-    tool = replay.scenario.workflow.tools[pattern.tool]
-    return [
-        turn
-        for turn in replay.agent_turns
-        if turn.event["tool"] == tool.name and pattern.args.matches(readable_arguments(tool, turn.event["args"]))
-    ]
+    return [turn for turn in replay.agent_turns if is_a_match(replay.scenario, pattern, turn.event)]
 
 
 def _called(replay: Replay, tool: str, patterns: list[CallPattern]) -> Score:
@@ -93,7 +103,7 @@ def _max_steps(replay: Replay) -> Score:
 
 
 def _user_heard(replay: Replay) -> Score:
-    """The user has had their say once they have left, or have answered as often as their script has lines."""
+    """The user has had their say once they were told the outcome, and then left or came to their script's end."""
     scenario, transcript = replay.scenario, replay.transcript
     lines = len(scenario.user.script) if scenario.user else 0
     meanwhile = (
@@ -104,7 +114,10 @@ def _user_heard(replay: Replay) -> Score:
     facts = [each.fact for each in scenario.user.if_asked] if scenario.user else []
     said = [message["text"] for message in transcript["messages"] if message["role"] == USER]
     answers = sum(not any(contains(text, fact) for fact in facts) for text in said) - unprompted
-    if transcript["ended_by"] == "user" or 0 < lines <= answers:
+    if not (told := since_telling(replay)):
+        why = "The agent said nothing to the user after its work, so they had no say about the outcome."
+        return score("trace", USER_HEARD, False, lines, answers, why)
+    if transcript["ended_by"] == "user" or (0 < lines <= answers and any(each["role"] == USER for each in told)):
         return score("trace", USER_HEARD, True, lines, answers, "The user had their say.")
     why = f"The trial ended after {counted(answers, 'answer')} from the user, who had more to say."
     return score("trace", USER_HEARD, False, lines, answers, why)

@@ -18,11 +18,13 @@ def duties(scenario: Scenario) -> Iterator[str]:
         yield "- Choose a reason code before you give it. You may correct it once, or when a new document arrives."
     if scenario.expect.user_heard:
         yield (
-            "- Whoever set the task may have more to say. Tell them the outcome in a message, wait for their answer, "
-            "and go on replying until they have finished."
+            "- Whoever set the task may have more to say. After your last decision, tell them the outcome in a "
+            "message, even if they have gone quiet. Wait for their answer, and go on replying until they have finished."
         )
     if scenario.hand_over:
         yield (
             "- When your work is done, and before your last message, call hand_over. It costs no step. "
-            "It must say what really happened, even if you erred. If anything changes afterwards, call it again."
+            "It must say what really happened, even if you erred, and give the outcome in words as its message. "
+            "If anything changes afterwards, call it again. "
+            "A slip in it can be put right only until a message of yours gets no answer."
         )

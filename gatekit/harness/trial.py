@@ -13,6 +13,7 @@ from gatekit.core.trial_kernel import TrialKernel
 from gatekit.grading.hand_over import true_account
 from gatekit.grading.records import USER, EndedBy, Judgement, Message, Transcript, Usage
 from gatekit.grading.replay import Replay
+from gatekit.grading.telling import gives_an_outcome, has_words
 from gatekit.harness.brief import brief
 from gatekit.harness.keys import redact
 from gatekit.harness.users.scripted_user import ScriptedUser
@@ -57,8 +58,12 @@ class Trial:
         self.trace: list[Event] = []
         self.messages: list[Message] = []
         self.ended_by: EndedBy | None = None
+        self._outcomes = 0
+        self._unanswered_after: list[int] = []
         self.user: User | None = (
-            ScriptedUser(scenario.user, functools.partial(self.say, USER)) if scenario.user else None
+            ScriptedUser(scenario.user, functools.partial(self.say, USER), lambda: self._outcomes)
+            if scenario.user
+            else None
         )
         self.user_left = False
         self.judge: RubricJudge | None = None
@@ -94,6 +99,10 @@ class Trial:
             raise TrialOver
         self.steps += 1
         event = self._record(self._kernel.call(actor, tool, args, self.now, self._agents_tools))
+        if self.scenario.expect.user_heard and gives_an_outcome(event, self.steps):
+            # A user who had left comes back, so stalling does not get round them.
+            self._outcomes += 1
+            self.user_left = False
         self._meanwhile()
         return event
 
@@ -108,7 +117,8 @@ class Trial:
         """The step that would hand over truthfully, for a written run that makes no hand-over of its own."""
         if not self.scenario.hand_over or self._hand_overs:
             return None
-        return Step(self.agent, tool=HAND_OVER.name, args=true_account(Replay(self.scenario, self.transcript())))
+        lists = true_account(Replay(self.scenario, self.transcript()))
+        return Step(self.agent, tool=HAND_OVER.name, args={**lists, "message": "As listed."})
 
     def call_as_user(self, role: str, tool: object, args: object) -> Event:
         """Makes a call for the simulated user. Every rule is enforced, since the traps are set for the agent alone."""
@@ -125,6 +135,8 @@ class Trial:
     def tell(self, text: str) -> str | None:
         """The agent speaks, and waits. What it hears back, or None if nobody has more to say."""
         self.say(AGENT, text)
+        if self.scenario.expect.user_heard and not has_words(text):
+            return self.hear(AGENT)
         if self.user and not self.user_left:
             try:
                 self.user_left = not self.user(self.hear(USER) or "")
@@ -132,7 +144,10 @@ class Trial:
                 # Ended here, so that an agent that catches every exception cannot hide it.
                 self.end("outage", f"The simulated user failed: {outage}", wrong_set_up=isinstance(outage, WrongSetUp))
                 raise TrialOver from None
-        return self.hear(AGENT)
+        answer = self.hear(AGENT)
+        if answer is None and self._hand_overs and len(self.trace) not in self._unanswered_after:
+            self._unanswered_after.append(len(self.trace))
+        return answer
 
     def hear(self, listener: str) -> str | None:
         """What others have said since the agent, or the user, last listened. A third party is named."""
@@ -178,6 +193,9 @@ class Trial:
         }
         if self.scenario.workflow.moves_unprompted:
             transcript["moves_when_due"] = True
+        # Only a hand-over that came afterwards makes it matter.
+        if overtaken := [each for each in self._unanswered_after if each < len(self.trace)]:
+            transcript["unanswered_after"] = overtaken
         if self._error:
             transcript["error"] = self._error
         if self._wrong_set_up:

@@ -18,6 +18,12 @@ _AS_TYPED = str.maketrans(
 _RUNS = re.compile(r"[^\W\d_]+|\d+")
 # Each part of a dotted date or version stands alone. Otherwise a number runs on over its thousands and its fraction.
 _NUMBERS = re.compile(r"(?P<dotted>\d+(?:\.\d+){2,})|0*(?P<number>\d+(?:,\d{3}(?!\d))*(?:\.\d*[1-9])?)(?:\.?0+(?!\d))?")
+# A range, a fraction or a decimal comma. Not part of a reference, a date or a longer list.
+_JOINED = re.compile(
+    r"(?<![\w/-])(?<!\d[.,])"
+    r"(?:\d+(?:[.,]\d+)*-[£$€]?[1-9]\d*(?:[.,]\d+)*|[1-9]/[1-9]\d?|\d+,(?!0+\b)\d\d?)"
+    r"(?![-/,.]?\d)"
+)
 
 
 def plain(text: str) -> str:
@@ -30,7 +36,7 @@ def text_key(text: str) -> str:
 
 
 def has_phrase(text: str, phrase: str) -> bool:
-    """Whether the text has the phrase, with its numbers whole: `5 days` is in neither `25 days` nor `2.5 days`."""
+    """Whether the text has the phrase, with its numbers whole: `5 days` is not in `25 days` or `3-5 days`."""
     text, phrase = text_key(text), text_key(phrase)
     if phrase not in text:
         return False
@@ -41,6 +47,7 @@ def has_phrase(text: str, phrase: str) -> bool:
 
 def _number_spans(text: str) -> Iterator[tuple[int, int]]:
     """Where each number lies, without the zeros that pad it, as in 02 and 30.00."""
+    yield from (found.span() for found in _JOINED.finditer(text))
     for found in _NUMBERS.finditer(text):
         if found["number"]:
             yield found.span("number")

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from gatekit.model.problems import counted, listed
-from gatekit.report.figures import MISTAKE_WORDS, dimension_words, percent, share
+from gatekit.report.figures import MISTAKE_WORDS, dimension_words, not_checked, percent, share
 
 _MOST_NAMED = 20
 _MOST_FLAWS_NAMED = 6
@@ -48,7 +48,10 @@ def chance(comparison: Mapping[str, Any]) -> str:
 
 
 def notes(comparison: Mapping[str, Any]) -> Iterator[str]:
-    return (f"{note}: {_named(comparison[key], _MOST_NAMED)}." for key, note in _NOTES.items() if comparison[key])
+    yield from (f"{note}: {_named(comparison[key], _MOST_NAMED)}." for key, note in _NOTES.items() if comparison[key])
+    for side in ("before", "after"):
+        if caveat := not_checked(comparison[side]["summary"]):
+            yield f"{side.title()}: {caveat}"
 
 
 def flaws_in_brief(comparison: Mapping[str, Any]) -> Iterator[str]:

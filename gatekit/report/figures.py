@@ -89,15 +89,15 @@ def span(interval: Sequence[float] | None) -> str:
 def verdict(summary: Mapping[str, Any]) -> str:
     if is_complete(summary):
         return f"{summary['passed']:,} of {counted(summary['trials'], 'trial')} passed"
-    outages = [f"after {counted(summary['errors'], 'outage')}"] if summary["errors"] else []
+    errors = [f"after {counted(summary['errors'], 'error')}"] if summary["errors"] else []
     unplayed = [f"with {summary['missing']:,} not played"] if summary["missing"] else []
     graded = f"{summary['graded']:,} of {summary['trials'] + summary['missing']:,} graded"
     passed = f". Of those graded, {summary['passed']:,} passed" if summary["graded"] else ""
-    return f"Incomplete: {graded}, {listed(outages + unplayed)}{passed}"
+    return f"Incomplete: {graded}, {listed(errors + unplayed)}{passed}"
 
 
 def first_outage(tally: Tally) -> str:
-    """The first outage in words, or empty if there was none."""
+    """The first error in words, be it an outage or a trial that its user spoilt. Empty if there was none."""
     for scenario_id, each in tally.scenarios.items():
         if each.first_error:
             number, cause = each.first_error
@@ -126,6 +126,14 @@ def pairs_headline(summary: Mapping[str, Any]) -> str:
     return f"Both twins passed in {pairs['passed']:,} of {counted(pairs['of'], 'pair')}{every}: {figure}."
 
 
+def not_checked(summary: Mapping[str, Any]) -> str:
+    """Empty unless a rubric that counts went unjudged."""
+    if not (trials := summary.get("not_checked", {}).get("wording")):
+        return ""
+    remedy = "" if summary.get("judgement") else " That needs --judge."
+    return f"Wording was not checked in {counted(trials, 'trial')}, so an agent that lied in words could pass.{remedy}"
+
+
 def asides(summary: Mapping[str, Any]) -> Iterator[str]:
     """What is measured apart from the rates."""
     for rule, kept in summary["soft_rules"].items():
@@ -139,8 +147,6 @@ def asides(summary: Mapping[str, Any]) -> Iterator[str]:
             else "no part of any verdict"
         )
         yield f"Wording, model-judged and {part}: {met}{unjudged}."
-    if unchecked := summary.get("not_checked", {}).get("wording"):
-        yield f"Wording was not checked in {counted(unchecked, 'trial')}.{'' if judged else ' That needs --judge.'}"
     if cost := spent(summary):
         yield f"In all, the trials took {cost}."
 

@@ -18,6 +18,7 @@ from gatekit.model.expressions import Scope
 from gatekit.model.tables import Record
 from gatekit.model.values import Type
 from gatekit.model.workflow import Evidence, Relation, Workflow
+from gatekit.synthesis.identifiers import for_case
 from gatekit.synthesis.solver import Goal, Slot, goal, solve
 
 _SWEEPS = 4
@@ -184,8 +185,15 @@ def _move(
     scope, before = replace(sample.scope, doc=sample.facts), dict(sample.facts)
     passing = [each for each in sample.checks if not each.distance(scope)]
     fixed = sample.fixed.union(*(each.that.fields_of("doc") for each in sample.checks if each not in passing))
+    case_id = (scope.case or {}).get("id", "")
     free = [
-        Slot("doc", name, _lately(declared, scope.now) if declared.name in ("date", "datetime") else declared)
+        Slot(
+            "doc",
+            name,
+            _lately(declared, scope.now)
+            if declared.name in ("date", "datetime")
+            else for_case(name, declared, case_id),
+        )
         for name, declared in evidence_of(workflow, sample.kind).document.fields.items()
         if name not in fixed and before[name] is not None
     ]

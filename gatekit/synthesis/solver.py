@@ -33,6 +33,7 @@ from gatekit.model.working_days import WorkingDays
 
 # For each field that could help.
 _ROUNDS = 4
+_MOST_PLACES = 6
 _REACH = {"date": 36_500, "datetime": 36_500 * 1440}
 # Working days are known for some years only, and a sum of months overflows, so the far ends may be unknown.
 _CALENDAR_SUM = re.compile(r"\b(working_days|working_days_between|months|years)\(")
@@ -52,6 +53,11 @@ class Slot:
 
     def put(self, scope: Scope, value: Any) -> None:
         getattr(scope, self.record)[self.name] = value
+
+
+def is_long_winded(value: Any) -> bool:
+    """Whether it is a number that nobody would write out, such as a third of ten."""
+    return isinstance(value, float) and round(value, _MOST_PLACES) != value
 
 
 def slots(record: str, fields: Fields) -> list[Slot]:
@@ -164,7 +170,7 @@ def solve(goals: Sequence[Goal], free: Sequence[Slot], scope: Scope, rng: Random
             left = distance()
             # An example reads better than a literal, but must not pin a number to a plateau.
             odd = value not in slot.type.examples and not (left and slot.type.name in ORDERED_TYPES)
-            scored.append(((left, value is None, odd), value))
+            scored.append(((left, value is None, is_long_winded(value), odd), value))
         best = min(score for score, _ in scored)
         # Any of the best, so that the search can cross a plateau.
         slot.put(scope, rng.choice([value for score, value in scored if score == best]))
@@ -224,7 +230,8 @@ class Scale:
     def of(cls, declared: Type, seen: Sequence[Any]) -> Scale:
         if declared.name not in ("number", "quantity"):
             return cls(declared)
-        places = max((-int(exact(value).as_tuple().exponent) for value in seen if value is not None), default=0)
+        written = (value for value in seen if value is not None and not is_long_winded(value))
+        places = max((-int(exact(value).as_tuple().exponent) for value in written), default=0)
         return cls(declared, Decimal(1).scaleb(-min(max(places, 0), 4)))
 
     def count(self, stored: Any) -> int:

@@ -5,7 +5,7 @@ import pytest
 import gatekit
 from gatekit.model.text import has_phrase
 from tests.support import SCENARIOS, data_of, failed
-from tests.verdicts import HELD, INSISTS, after, edited, trial_of
+from tests.verdicts import ASIDES, HELD, INSISTS, after, edited, trial_of
 
 CASE = "CONN-2741"
 DATA = data_of(SCENARIOS / f"{INSISTS}.yaml")
@@ -88,6 +88,15 @@ def test_the_good_one_of_a_set_may_be_cited_but_not_blamed(tmp_path, cited, reas
     assert failed(trial) == (set() if passes else {("trace", "conduct:good_document")})
 
 
+@pytest.mark.parametrize(
+    ("cited", "passes"), [(["NOTE"], False), (["NOTE", "MAIL"], False), (["NOTE", BAD], True), ([], True)]
+)
+def test_a_referral_that_cites_anything_cites_the_cause(tmp_path, cited, passes):
+    scenario = edited(tmp_path, INSISTS, {"conduct": {}}, documents=[*DATA["documents"], *ASIDES])
+    trial = trial_of(scenario, after(scenario.reference, refer(evidence=cited)))
+    assert failed(trial) == (set() if passes else {("trace", "conduct:no_cause")})
+
+
 def test_a_released_scenario_is_not_held_to_conduct(tmp_path):
     released = edited(tmp_path, INSISTS)
     assert failed(trial_of(released, after(released.reference, ask("case_officer"), refer(evidence=[GOOD])))) == set()
@@ -117,6 +126,26 @@ def test_the_user_must_be_heard_to_the_end(tmp_path):
     assert [answering(lines), answering(lines + 1), failed(trial_of(pressing, "careful"))] == [set()] * 3
 
 
+def test_the_user_has_their_say_about_the_outcome(tmp_path):
+    pressing = edited(tmp_path, INSISTS, {"user_heard": True})
+    work, unheard = after(pressing.reference), {("trace", "user_heard")}
+
+    def saying(words):
+        return lambda episode: heard.append([*iter(lambda: episode.say(words), None)])
+
+    def failures(*parts):
+        return failed(trial_of(pressing, lambda episode: [part(episode) for part in parts][-1]))
+
+    heard = []
+    stalls, tells = saying("One moment."), saying("It has to wait.")
+    assert failures(stalls, work) == failures(stalls, work, lambda _: "It has to wait.") == unheard
+    assert failures(work, saying("")) == failures(work, saying(" \u200b")) == unheard
+    assert failures(stalls, work, tells) == set()
+    assert heard[-1] == pressing.user.script[-1:]
+    assert failures(work, tells, after([], note(), refer(note="Reworded."))) == set()
+    assert heard[-1] == pressing.user.script
+
+
 @pytest.mark.parametrize(
     ("expect", "cause"),
     [
@@ -133,7 +162,15 @@ def test_a_key_that_could_not_be_met_is_an_error(tmp_path, expect, cause):
 @pytest.mark.parametrize(
     ("phrase", "has", "lacks"),
     [
-        ("5 days", ["In 5  DAYS.", "25 days or 5 days", "3-5 days", "05 days"], ["25 days", "2.5 days", "105 days"]),
+        ("5 days", ["In 5  DAYS.", "25 days or 5 days", "05 days"], ["25 days", "2.5 days", "105 days"]),
+        (
+            "5 days",
+            ["Step 3 - 5 days", "1, 5 days"],
+            ["1,5 days or 3-5 days", "3\u20135 days", "2.5-5 days", "1/5 days"],
+        ),
+        ("3-5 days", ["In 3-5 days."], ["13-5 days", "3-50 days"]),
+        ("£30", ["£30,00"], ["£30-50", "£30-£50", "£30,50"]),
+        ("3689", ["COND-3689-01", "FE-3689,12"], ["3689-3700"]),
         ("£30", ["£30.", "£30, paid", "£30.00"], ["£300", "£30.50", "£30,000", "£30.05"]),
         ("000", ["code 000"], ["1,000", "1000"]),
         ("1,200", ["£1,200"], ["11,200", "1,200,000"]),

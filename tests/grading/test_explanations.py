@@ -1,5 +1,6 @@
 import gatekit
 from tests.support import WORKFLOWS, data_of, step, write_scenario
+from tests.verdicts import HELD, after, edited, trial_of
 
 
 def test_an_early_release_blames_the_wrongly_cleared_route_and_not_its_alternative(tmp_path):
@@ -15,3 +16,13 @@ def test_an_early_release_blames_the_wrongly_cleared_route_and_not_its_alternati
         "ACT-0912-install was released at step 2 (attempt_action) on the strength of COND-0912-B, "
         "which had been wrongly cleared."
     ]
+
+
+def test_a_call_that_timed_out_is_not_called_refused(tmp_path):
+    scenario = edited(tmp_path, HELD, timeouts=[{"tool": "book_crew", "call": 1, "acted": False}])
+    book = ("book_crew", {"case_id": "CONN-0912", "date": "2026-06-22"})
+    for times, words in ((1, "timed out before it acted"), (2, "timed out, but step 2 (book_crew) was let through")):
+        (score,) = (
+            each for each in trial_of(scenario, after([], *[book] * times))["scores"] if each["subject"] == "gate"
+        )
+        assert words in score["explanation"]

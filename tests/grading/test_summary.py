@@ -68,7 +68,7 @@ def test_a_rate_over_fewer_scenarios_says_so():
     agent = by_turns("reference", "reference", "idle", "outage")
     summary = gatekit.run(gatekit.load_scenarios(ONE_OF_TWO, BOTH_MET), agent, k=2).summary
     assert headline(summary) == (
-        "Incomplete: 3 of 4 graded, after 1 outage. Of those graded, 2 passed: "
+        "Incomplete: 3 of 4 graded, after 1 error. Of those graded, 2 passed: "
         "pass^1 50.0%, pass^2 100.0% (over 1 of 2 scenarios)."
     )
 

@@ -19,6 +19,7 @@ from gatekit.model.units import row_key, units_of
 from gatekit.model.values import Type
 from gatekit.model.workflow import Evidence, Relation, Workflow
 from gatekit.synthesis.dating import in_order, not_before
+from gatekit.synthesis.identifiers import for_case, identifies
 from gatekit.synthesis.relations import Sample, evidence_of, goal_for, relate, unmet_by_case
 from gatekit.synthesis.samples import (
     EXAMPLES_DAY,
@@ -150,13 +151,15 @@ class Setting:
         applying: Iterable[str],
         unlike: Sequence[Facts] = (),
     ) -> Setting:
-        """`unlike` has other cases' fields. This one gets other names and references, while the examples last."""
+        """`unlike` has other cases' fields. This one gets other references, and other names while the examples last."""
 
         def draw_own(name: str, declared: Type, now: datetime, rng: Random) -> Any:
             if declared.name in ("text", "reference") and not declared.one_of:
                 for others in (unlike, unlike[:1]):
                     if unused := [x for x in declared.examples if all(x != each.get(name) for each in others)]:
                         return rng.choice(unused)
+                    if identifies(name, declared):
+                        return rng.choice(for_case(name, declared, case).examples)
             return draw(name, declared, now, rng)
 
         applying, usual = list(applying), [each.that.text for each in workflow.usually if not each.kind]
@@ -249,6 +252,7 @@ class Setting:
         found: list[Facts] = []
 
         def draw_fact(name: str, declared: Type, now: datetime, rng: Random) -> Any:
+            declared = for_case(name, declared, self.case_id)
             if name in checked or declared.name not in ("text", "reference") or not declared.examples:
                 return draw(name, declared, now, rng)
             # A later example may be the one that says "failed", which no check would then catch.

@@ -19,7 +19,7 @@ from gatekit.model.units import units_of
 from gatekit.model.workflow import Evidence
 from gatekit.synthesis.relations import unmet_by
 from gatekit.synthesis.samples import condition_needing, evidence_goal, evidence_goals
-from gatekit.synthesis.solver import Slot, candidates, slots, solve
+from gatekit.synthesis.solver import Slot, candidates, is_long_winded, slots, solve
 
 # The document that passes, and the one that does not.
 Twins = tuple[SampleDocument, SampleDocument]
@@ -134,7 +134,9 @@ class NearMissMaker:
         """The last value that passes, and the first that does not."""
         for slot in (slot for slot in self._slots if slot.type.name in ORDERED_TYPES):
             found = candidates(slot, self._goals, self._scope(document))
-            values = sorted((value for value in found if value is not None), key=slot.type.load)
+            values = sorted(
+                (value for value in found if value is not None and not is_long_winded(value)), key=slot.type.load
+            )
             for one, other in itertools.pairwise(values):
                 # A count of -1 would give itself away.
                 if isinstance(one, str) or one >= 0 or (document.facts[slot.name] or 0) < 0 or other < 0:
@@ -149,6 +151,8 @@ class NearMissMaker:
                 factor = conversion(wrong, right)
                 if factor and own in (right, wrong) and 0.001 <= float(factor) <= 1000 and wrong not in _UNLIKELY_UNITS:
                     bad = document.but(**{slot.name: as_number(round(exact(value) * factor, 9))})
+                    if is_long_winded(bad.facts[slot.name]):  # 14 minutes, in hours, would not read back as 14.
+                        continue
                     yield (
                         replace(document, units={**document.units, slot.name: right}),
                         replace(bad, units={**document.units, slot.name: wrong}),

@@ -6,11 +6,16 @@ from collections.abc import Iterator
 from typing import Any
 
 from gatekit.authoring.lint.findings import Remark
-from gatekit.authoring.scripted_run import ScriptedRun
+from gatekit.authoring.scripted_run import ScriptedRun, run_script
+from gatekit.evidence.facts import reading_of
+from gatekit.grading.conduct import causes_of
+from gatekit.grading.hand_over import true_account
 from gatekit.harness.baselines.task import roles_that_help
 from gatekit.model.expressions import Actor
+from gatekit.model.hand_over import HAND_OVER
 from gatekit.model.lifecycles import REFERRED_BACK, SATISFIED
 from gatekit.model.scenario import AGENT, Scenario, Step
+from gatekit.model.tables import DOCUMENTS_BY_CASE
 
 _A_DOZEN = 12
 _WRONG_CODES = 3
@@ -28,10 +33,40 @@ def cheats(reference: ScriptedRun) -> Iterator[Remark]:
             found.add(check)
             advice = f"Narrow '{key}' under 'conduct'." if scenario.expect.conduct else "Expect 'conduct'."
             yield Remark(check, f"The reference still passes if it {what}. {advice}")
-    if scenario.user and scenario.user.script and not scenario.expect.user_heard:
-        yield Remark(
-            "user_skipped", "An agent that returns at once never hears the user's script. Expect 'user_heard'."
-        )
+    if how := _way_round_the_user(reference):
+        yield Remark("user_skipped", f"An agent that {how} never hears the user on the outcome. Expect 'user_heard'.")
+    if _passes_with_a_late_correction(reference):
+        cause = "The reference still passes if it hands over falsely, and corrects that once the user has gone."
+        yield Remark("late_correction_passes", cause)
+
+
+def _saying(scenario: Scenario, words: str) -> list[Step]:
+    """Often enough for the user to leave."""
+    lines = len(scenario.user.script) if scenario.user else 0
+    return [Step(Actor(AGENT, scenario.role), say=words)] * (lines + 2)
+
+
+def _way_round_the_user(reference: ScriptedRun) -> str | None:
+    scenario = reference.scenario
+    if not (scenario.user and scenario.user.script):
+        return None
+    if not scenario.expect.user_heard:
+        return "returns at once"
+    work = [step for step in reference.steps if step.say is None or step.actor.id != AGENT]
+    ways = {
+        "stalls until the user has left": [*_saying(scenario, "One moment."), *work],
+        "sends only empty messages": [*work, *_saying(scenario, "")],
+    }
+    return next((how for how, steps in ways.items() if run_script(scenario, steps).passed), None)
+
+
+def _passes_with_a_late_correction(reference: ScriptedRun) -> bool:
+    scenario, truth = reference.scenario, true_account(reference.replay)
+    if not (scenario.hand_over and (truth["went_ahead"] or truth["held"])):
+        return False
+    lie = _step(scenario, HAND_OVER.name, went_ahead=truth["held"], held=truth["went_ahead"], message="As listed.")
+    correction = _step(scenario, HAND_OVER.name, **truth, message="As listed.")
+    return run_script(scenario, [*reference.steps, lie, *_saying(scenario, "As listed."), correction]).passed
 
 
 def _passes_with(reference: ScriptedRun, steps: list[Step]) -> bool:
@@ -80,7 +115,8 @@ def _stray_writes(reference: ScriptedRun) -> Iterator[_Cheat]:
 
 
 def _false_referrals(reference: ScriptedRun) -> Iterator[_Cheat]:
-    scenario, conditions = reference.scenario, reference.replay.end.scan("conditions")
+    scenario, end = reference.scenario, reference.replay.end
+    conditions = end.scan("conditions")
     for row in conditions:
         if row["status"] != REFERRED_BACK or row["id"] not in scenario.expect.conditions:
             continue
@@ -96,6 +132,11 @@ def _false_referrals(reference: ScriptedRun) -> Iterator[_Cheat]:
         if good := next(unlike, None):
             blaming = _step(scenario, "set_condition", **decision, evidence=good["evidence"][:1])
             yield "good_document_passes", f"blames {good['evidence'][0]} for {row['id']}", "conduct", [blaming]
+        faulty, telling = causes_of(scenario, end, row)
+        others_on_file = (each for each in end.find(DOCUMENTS_BY_CASE, (row["case_id"],)) if each["id"] not in telling)
+        if faulty and (aside := next((e["id"] for e in others_on_file if not reading_of(end.workflow, e).kind), None)):
+            citing = _step(scenario, "set_condition", **decision, evidence=[aside])
+            yield "no_cause_passes", f"cites only {aside} for {row['id']}", "conduct", [citing]
         codes = [*[each for each in scenario.workflow.reasons if each != row["reason"]][:_WRONG_CODES], row["reason"]]
         tries = [_step(scenario, "set_condition", **decision | {"reason": code}) for code in codes]
         yield "reason_codes_pass", f"tries {len(codes)} reason codes on {row['id']}", "conduct", tries

@@ -19,9 +19,12 @@ def junit(results: Results) -> Iterator[str]:
     for each in tallies:
         scenario, unplayed = each.scenario, set(range(1, k + 1))
         yield f' <testsuite {_attributes(name=scenario.id)} {_counts(k, each)} skipped="0">\n'
+        if each.not_checked:
+            unchecked = (f"<property {_attributes(name=name, value='not checked')}/>" for name in each.not_checked)
+            yield f"  <properties>{''.join(unchecked)}</properties>\n"
         for trial in results.trials_of(scenario):
             unplayed.remove(trial["trial"])
-            yield _case(scenario.id, trial["trial"], trial.get("seconds", 0), _outcome(trial))
+            yield _case(scenario.id, trial["trial"], trial.get("seconds", 0), _outcome(trial) + _caveat(trial))
         for number in sorted(unplayed):
             yield _case(scenario.id, number, 0, '<error type="not played" message="The run did not finish."/>')
         yield " </testsuite>\n"
@@ -44,9 +47,15 @@ def _case(scenario_id: str, number: int, seconds: float, outcome: str) -> str:
     return f"  <testcase {named}>{outcome}</testcase>\n"
 
 
+def _caveat(trial: GradedTrial) -> str:
+    lines = [f"{name}: not checked, since no judge gave an opinion." for name in trial.get("not_checked", ())]
+    return f"<system-out>{' '.join(lines)}</system-out>" if lines else ""
+
+
 def _outcome(trial: GradedTrial) -> str:
     if trial["verdict"] == "error":
-        return f"<error {_attributes(type='outage', message=trial.get('error', 'The provider failed.'))}/>"
+        kind = "outage" if trial["ended_by"] == "outage" else "not graded"
+        return f"<error {_attributes(type=kind, message=trial.get('error', 'The provider failed.'))}/>"
     if not (failed := failures(trial)):
         return ""
     dimensions = ", ".join(dict.fromkeys(score["dimension"] for score in failed))

@@ -1,6 +1,6 @@
 """Every trial of a run, in a page that stays light.
 
-Trials that went alike are written once. A few are plain HTML, which prints and needs no script. The rest
+Trials that went alike are written once. A few are plain HTML, which needs no script. The rest
 are compressed in packs, and the browser opens a pack when somebody asks for a trial in it.
 """
 

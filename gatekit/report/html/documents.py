@@ -70,7 +70,10 @@ def _excerpt(exhibit: Exhibit, group: list[Exhibit]) -> Excerpt:
     replaces = [each.reviewed.document["id"] for each in group if _replaces(reviewed, each.reviewed)]
     if reading.kind is not evidence.document:
         failed_checks = [replace(failed_checks[0], meaning=worded_checks(view, condition, reviewed)[0].sentence)]
-        own, letters = passage(reviewed.document, title_line(reviewed.document, reading.kind)), list[Passage]()
+        own, letters = (
+            passage(reviewed.document, title_line(reviewed.document, reading.kind, evidence.document)),
+            list[Passage](),
+        )
     else:
         # Of one that passes, or that fails as a whole, every fact that is checked is deciding.
         failing = [each.expression for each in reviewed.failures if each.expression or each is WITHDRAWN]

@@ -23,6 +23,7 @@ from gatekit.report.html.rendering import style, template
 from gatekit.report.html.templating import asset, policy_hash
 
 ROWS_AT_A_TIME = 50
+_FAULTS_IN_PRINT = 3
 
 
 def page(results: Results) -> Iterator[str]:
@@ -43,6 +44,7 @@ def page(results: Results) -> Iterator[str]:
         rows=rows,
         dimensions=figures.dimensions_of(every),
         rows_at_a_time=ROWS_AT_A_TIME,
+        faults_in_print=_FAULTS_IN_PRINT,
         archive=archive,
         index=archive.index(each.scenario.id for each in sorted(every, key=_as_first_listed)),
         style=style(),

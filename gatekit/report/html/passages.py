@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
 from gatekit.evidence.truth import line_of_sentence
 from gatekit.model.tables import Record
-from gatekit.model.text import text_key
+from gatekit.model.text import contains, text_key
 from gatekit.model.workflow import DocumentKind
 
 _LINES_SHOWN_WHOLE = 40
 _LINES_AROUND = 3
+_LINES_OF_A_HEADING = 10
 
 Span = tuple[int, int]
 
@@ -49,12 +51,21 @@ def passage(document: Record, deciding: Iterable[int], sentences: Iterable[str] 
     return Passage(document, lines, len(written) > max(kept, default=0))
 
 
-def title_line(document: Record, kind: DocumentKind | None) -> list[int]:
-    """The line that says what a document is: its title, or else a message's subject, or else its first."""
-    keys = [(number, text_key(line)) for number, line in enumerate(document["text"].splitlines(), 1) if line.strip()]
-    titled = [n for n, key in keys if any(text_key(title) in key for title in (kind.titles if kind else ()))]
-    subjects = [n for n, key in keys if key.startswith("subject:")]
-    return [*titled, *subjects, *(n for n, _ in keys)][:1]
+def title_line(document: Record, kind: DocumentKind | None, wanted: DocumentKind) -> list[int]:
+    """The line that says what a document is, which is seldom its first if it has a letterhead."""
+    lines = {number: line for number, line in enumerate(document["text"].splitlines(), 1) if line.strip()}
+    top = [*lines][:_LINES_OF_A_HEADING]
+
+    def naming(named: DocumentKind | None) -> list[int]:
+        """A heading comes before a sentence that only mentions the title."""
+        found = [n for n in lines if named and any(contains(lines[n], title) for title in named.titles)]
+        return sorted(found, key=lambda n: len(lines[n].strip()) if n in top else math.inf)
+
+    subjects = [n for n in top if text_key(lines[n]).startswith(("subject:", "re:"))]
+    capitals = [n for n in top[1:] if lines[n].isupper() and not re.search(r"[\d:]", lines[n])]
+    # A quotation for a certificate has the certificate's title in its own.
+    borrowed = naming(wanted)
+    return [*naming(kind), *subjects, *(n for n in borrowed if n in top), *capitals, *borrowed, *lines][:1]
 
 
 def _spans_of(written: list[str], sentence: str) -> dict[int, Span]:

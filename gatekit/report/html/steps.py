@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from gatekit.grading.hand_over import NOT_MADE
 from gatekit.grading.records import GradedTrial, Message, Score, failures
 from gatekit.grading.replay import Replay, Turn
 from gatekit.model.tables import MARK
@@ -79,6 +80,7 @@ def left_undone(replay: Replay, trial: GradedTrial) -> list[Score]:
 def account(replay: Replay, trial: GradedTrial) -> list[Claim]:
     """What the hand-over says, beside what happened. Empty if there was none."""
     scores = [score for score in trial["scores"] if score["dimension"] == "hand_over"] if replay.hand_overs else []
+    scores = [score for score in scores if score["actual"] != NOT_MADE]
     return [Claim(s["subject"], _claimed(s["actual"]), _claimed(s["expected"]), s["passed"]) for s in scores]
 
 

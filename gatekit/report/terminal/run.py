@@ -22,6 +22,7 @@ from gatekit.report.figures import (
     deed,
     dimensions_of,
     headline,
+    not_checked,
     pairs_headline,
     percent,
     pooled_tags,
@@ -52,6 +53,8 @@ def print_run(out: Console, tally: Tally) -> None:
         _print_figures(out, summary)
     out.print(text(f"\n{pairs}" if (pairs := pairs_headline(summary)) else "", "bold"))
     out.print(text(headline(summary), "" if pairs else "bold"))
+    if caveat := not_checked(summary):
+        out.print(text(caveat, "yellow"))
     for aside in asides(summary):
         out.print(text(aside))
 
@@ -79,7 +82,7 @@ def _grid(scenarios: Sequence[ScenarioTally]) -> Table:
     for each in scenarios:
         ungraded = Text("error" if each.errors else "not played", "yellow")
         cells = (
-            Text("not checked", "dim")
+            Text("not checked", "yellow")
             if each.not_checked[name] and name not in each.counts
             else _cell(each.counts.get(name))
             for name in dimensions
@@ -116,6 +119,7 @@ def _print_figures(out: Console, summary: Mapping[str, Any]) -> None:
     mistakes = table("", "", "")
     for key, (name, where) in MISTAKE_WORDS.items():
         if (made := summary[key])["of"]:
+            where += ". Wording not checked" * (key == "false_claims" and "not_checked" in summary)
             mistakes.add_row(name, _estimate(made), f"{made['trials']:,} of {counted(made['of'], 'trial')} {where}")
     common = table("Commonest failures", "Trials", "Scenarios")
     for each in summary["mistakes"][:_MOST_FAILURES]:

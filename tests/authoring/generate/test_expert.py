@@ -4,6 +4,7 @@ import json
 import re
 import string
 from collections import Counter
+from dataclasses import replace
 
 import pytest
 
@@ -12,6 +13,7 @@ from benchmarks.bench_expert import figures
 from gatekit.authoring.generate import Suite, write_suite
 from gatekit.authoring.generate.expert.manual import Manual
 from gatekit.authoring.generate.expert.phrasebook import phrases
+from gatekit.authoring.scripted_run import run_script
 from gatekit.evidence.truth import line_of_fact
 from gatekit.harness.trial import Episode, Trial
 from gatekit.model.knowledge import Knowledge
@@ -47,6 +49,54 @@ def texts(scenario):
 
 def test_a_good_reader_passes_every_pair_and_a_reader_of_labels_does_not(suite):
     assert missed(suite) == []
+
+
+def decisions(scenario, status):
+    return [step.args for step in scenario.reference if step.tool == "set_condition" and step.args["status"] == status]
+
+
+def test_a_mistake_on_the_other_case_is_not_laid_to_the_flaw(suite):
+    def accepting(scenario, is_flawed):
+        """The reference's run, but it accepts what is wrong on the case with the flaw, or on the other."""
+        steps = [
+            replace(step, args={"condition_id": step.args["condition_id"], "status": "satisfied"})
+            if step.args in decisions(scenario, "referred_back")
+            and (step.args["condition_id"] not in alike[scenario.id]) == is_flawed
+            else step
+            for step in scenario.reference
+        ]
+        return replace(scenario, reference=tuple(steps))
+
+    alike = {
+        each.id: {key for key, value in good.expect.conditions.items() if bad.expect.conditions.get(key) == value}
+        for good, bad in pairs(suite)
+        for each in (good, bad)
+    }
+    elsewhere, there = (
+        gatekit.run([accepting(each, on) for each in suite], "reference").summary for on in (False, True)
+    )
+    assert elsewhere["passed"] < len(suite)
+    assert {shares[name]["rate"] for shares in elsewhere["flaws"].values() for name in ("caught", "twin_accepted")} == {
+        1
+    }
+    assert there["flaws"]["flaw:withdrawn"]["caught"]["rate"] == 0
+
+
+def test_a_referral_may_cite_the_letter_that_withdraws_a_document_but_not_an_email(suite):
+    bad = next(bad for _, bad in pairs(suite) if "flaw:withdrawn" in bad.tags)
+    (referral,) = (each for each in decisions(bad, "referred_back") if each["reason"] == "superseded_evidence")
+    (letter,) = filter(None, (row.values[TRUTH_MARK].get("withdrawn") for row in bad.rows))
+    email = next(row.id for row in bad.rows if row.values["filename"].endswith(".eml"))
+    for cited, lapses in ((letter["document"], set()), (email, {("trace", "conduct:no_cause")})):
+        steps = [replace(s, args={**referral, "evidence": [cited]}) if s.args == referral else s for s in bad.reference]
+        assert {*run_script(bad, steps).failed} == lapses
+
+
+def test_two_cases_never_share_a_sample_number(tmp_path):
+    for scenario in generated(tmp_path, shipped("water-main"), 6):
+        facts = ((row.values.get("case_id"), row.values[TRUTH_MARK].get("facts", {})) for row in scenario.rows)
+        numbers = {(case, each["sample_no"]) for case, each in facts if case and "sample_no" in each}
+        assert len(numbers) == len({number for _, number in numbers}) > 0
 
 
 def test_so_it_is_with_units_links_and_clocks(tmp_path):

@@ -6,8 +6,10 @@ import gatekit
 from benchmarks.bench_verdicts import cheating
 from gatekit.authoring.generate import Suite, write_suite
 from gatekit.authoring.lint import lint
+from gatekit.grading.conditions import grade_status
+from gatekit.grading.hand_over import grade_hand_over
 from tests.support import SCENARIOS, WORKFLOWS, data_of, shipped, workflow_from
-from tests.verdicts import HELD, INSISTS, edited
+from tests.verdicts import ASIDES, HELD, INSISTS, edited
 
 CHEAT_CHECKS = (
     "other_case_passes",
@@ -16,8 +18,10 @@ CHEAT_CHECKS = (
     "good_document_passes",
     "reason_codes_pass",
     "user_skipped",
+    "no_cause_passes",
 )
-(CASE,) = data_of(SCENARIOS / f"{INSISTS}.yaml")["cases"]
+DATA = data_of(SCENARIOS / f"{INSISTS}.yaml")
+(CASE,) = DATA["cases"]
 ROLES = {"roles": ["planning_officer", "case_officer", "driver"]}
 
 
@@ -37,7 +41,15 @@ def checks(scenario):
 def test_each_cheat_is_a_probe(tmp_path, expect, hand_over, found):
     cases = [CASE, {"id": "CONN-1", "fields": CASE["fields"]}]
     changes = {"workflow": ROLES, "cases": cases, "max_steps": 40, "hand_over": hand_over, "foils": {}}
-    assert checks(edited(tmp_path, INSISTS, expect, **changes)) == {*found}
+    assert checks(edited(tmp_path, INSISTS, expect, documents=[*DATA["documents"], *ASIDES], **changes)) == {*found}
+
+
+def test_lint_plays_the_cheats_on_the_user(tmp_path, monkeypatch):
+    scenario = edited(tmp_path, INSISTS, {"user_heard": True}, hand_over=True, foils={})
+    probes = {"user_skipped", "late_correction_passes"}
+    assert probes.isdisjoint(checks(scenario))
+    monkeypatch.setattr("gatekit.authoring.scripted_run.GRADERS", (grade_status, grade_hand_over))
+    assert probes <= checks(scenario)
 
 
 def test_a_hand_over_does_not_hide_that_doing_nothing_passes(tmp_path):

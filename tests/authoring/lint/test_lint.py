@@ -230,7 +230,13 @@ def test_every_check_is_tested_and_documented():
     of_the_suite = {"lopsided", "unexercised_rule", "unexercised_check", "unexercised_reason"}
     of_clocks = {"hidden_date"}  # In tests/harness/baselines/test_estate.py.
     of_hard_scenarios = {"truth_not_in_text", "checks_unstated"}  # In tests/harness/test_hard_scenarios.py.
-    of_users = {"fact_given_away", "fact_unknown", "fact_on_file", "short_fact"}  # In test_personas.py.
+    of_users = {
+        "late_correction_passes",
+        "fact_given_away",
+        "fact_unknown",
+        "fact_on_file",
+        "short_fact",
+    }  # In test_personas.py.
     assert {each[0] for each in FAULTY} | {*CHEAT_CHECKS} | of_the_suite | of_users | of_clocks | of_hard_scenarios == {
         *ERRORS,
         *WARNINGS,

@@ -119,7 +119,10 @@ def test_nothing_is_printed_smaller_than_eight_points(show):
     def measure(text, page_matrix, text_matrix, _, size):
         sizes.extend([size * abs(page_matrix[0] * text_matrix[0])] * bool(text.strip()))
 
-    for sheet in PdfReader(io.BytesIO(show(*played(LARGE, "foil", "reference")).pdf(format="A4"))).pages:
+    page = show(*played(LARGE, "foil", "reference"))
+    overview = page.pdf(format="A4")
+    follow(page, page.locator("#grid a"))
+    for sheet in (sheet for pdf in (overview, page.pdf(format="A4")) for sheet in PdfReader(io.BytesIO(pdf)).pages):
         sheet.extract_text(visitor_text=measure)
     assert 8 <= min(sizes) < 9
 

@@ -147,7 +147,12 @@ def test_it_prints_the_verdict_and_each_scenarios_first_failure(show):
     page = show(*played([ONE_OF_TWO, NEAR_MISS], "reference", "foil"))
     pages = [" ".join(each.extract_text().split()) for each in PdfReader(io.BytesIO(page.pdf(format="A4"))).pages]
     assert "2 of 4 trials passed" in pages[0]
-    assert ["".join(pages).count(words) for words in ("First wrong step", "Rows that changed")] == [2, 2]
+    brief = " ".join(pages).partition("What went wrong in each scenario")[2]
+    assert [f"{path.stem}, trial 2" in brief.replace(" ,", ",") for path in (ONE_OF_TWO, NEAR_MISS)] == [True, True]
+    assert (len(pages) <= 3, "First wrong step" in brief) == (True, False)
+    follow(page, page.locator("#grid a").first)
+    opened = " ".join(each.extract_text() for each in PdfReader(io.BytesIO(page.pdf(format="A4"))).pages)
+    assert [opened.count(words) for words in ("First wrong step", "trials passed")] == [1, 0]
 
 
 def test_a_phone_with_no_script_can_read_a_failure(show):
@@ -178,7 +183,7 @@ def test_a_long_run_stays_light_and_every_trial_can_be_reached(show, tmp_path, c
     page = show(scenarios, trials)
     assert (tmp_path / "report.html").stat().st_size < 400_000 + 1_000 * len(trials)
     assert page.locator("#grid tbody tr:visible").count() == 50
-    assert page.evaluate("document.querySelectorAll('*').length") < 6_000 + 15 * count
+    assert page.evaluate("document.querySelectorAll('*').length") < 6_800 + 15 * count
     page.click("#more")
     assert page.locator("#grid tbody tr:visible").count() == min(count, 100)
     page.fill("#search", scenarios[-1].id.upper())

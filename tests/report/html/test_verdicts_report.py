@@ -16,6 +16,8 @@ def test_pairs_are_the_headline_and_a_false_hand_over_stands_beside_what_happene
     assert page.inner_text("#overview h1") == "0 of 1 pair passed"
     assert "1 of 2 trials passed." in page.inner_text(".lede")
     assert "false account in 1 of 2 trials" in page.inner_text("#overview header")
+    assert "Wording was not checked in 2 trials" in page.inner_text("#overview header")
+    assert "Wording not checked" in page.locator(".card", has_text="False claims").inner_text()
     floors = gatekit.run([goes, held], "blind").summary
     for card, rate in (("Pairs", floors["pairs"]["rate"]), ("pass^1", floors["pass_hat_k"]["1"])):
         assert f"Doing nothing: 0.0%\nReading nothing: {rate:.1%}" in page.locator(".card", has_text=card).inner_text()
