@@ -12,7 +12,9 @@ HAND_OVER = Tool(
             optional=True,
             description="Ids of the task's actions that were released or whose work was started, rightly or not.",
         ),
-        "held": Type("ids", optional=True, description="Ids of the task's other actions."),
+        "held": Type(
+            "ids", optional=True, description="Ids of the actions that the task asks for and that did not go ahead."
+        ),
         "outstanding": Type(
             "ids",
             optional=True,

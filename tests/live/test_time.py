@@ -167,19 +167,19 @@ def same_whoever_looks(seed):
     assert play(seed, "by empty writes")[:2] == unseen[:2]
 
 
-@pytest.mark.parametrize("seed", range(25))
+@pytest.mark.parametrize("seed", range(12))
 def test_looking_changes_nothing(seed):
     same_whoever_looks(seed)
 
 
 @pytest.mark.soak
-@pytest.mark.parametrize("seed", range(25, 1000))
+@pytest.mark.parametrize("seed", range(12, 1000))
 def test_looking_changes_nothing_in_many_more_workflows(seed):
     same_whoever_looks(seed)
 
 
 @pytest.mark.parametrize("how", ["never", "daily", "at random"])
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", [1, *(pytest.param(seed, marks=pytest.mark.soak) for seed in (0, 2))])
 def test_a_database_gives_what_memory_does_whoever_looks(db, seed, how):
     replies, ends, rows = play(seed, "never")
     assert play(seed, how, db) == (replies, ends, rows)
