@@ -15,6 +15,7 @@ from random import Random
 from typing import Any
 
 from gatekit.model.expressions import Scope
+from gatekit.model.expressions.syntax import syntax_tree
 from gatekit.model.tables import Record
 from gatekit.model.values import Type
 from gatekit.model.workflow import Evidence, Relation, Workflow
@@ -149,7 +150,7 @@ def _has(record: Record, names: Iterable[str]) -> bool:
 def _facts_read(text: str) -> list[tuple[str, list[str]]]:
     """For each kind of condition whose evidence an expression reads, which facts."""
     read: dict[str, list[str]] = {}
-    for node in ast.walk(ast.parse(text)):
+    for node in ast.walk(syntax_tree(text)):
         match node:
             case ast.Attribute(ast.Attribute(ast.Name("evidence"), kind), name):
                 read.setdefault(kind, []).append(name)
@@ -167,7 +168,7 @@ def _turned_round(text: str, own: str, other: str) -> str:
                     return ast.Attribute(ast.Name("doc"), name)
             return node
 
-    return ast.unparse(Swap().visit(ast.parse(text)))
+    return ast.unparse(Swap().visit(syntax_tree(text)))
 
 
 def _lately(declared: Type, now: datetime) -> Type:

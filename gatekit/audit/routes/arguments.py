@@ -21,6 +21,7 @@ from gatekit.audit.routes import effects
 from gatekit.audit.routes.state import State
 from gatekit.evidence.facts import reading_of
 from gatekit.model.expressions import Actor, Rows, Scope
+from gatekit.model.expressions.syntax import syntax_tree
 from gatekit.model.expressions.turns import reads_clock
 from gatekit.model.problems import Fault
 from gatekit.model.tables import BUILT_IN_TABLES
@@ -258,7 +259,7 @@ def can_break(workflow: Workflow, tool: Tool, rule: Rule) -> bool:
         return False
 
     forms = [in_arguments(rule, effect) for effect in effects.writing(tool, rule.table)] if rule.table else []
-    return not (forms and all(always_holds(_parsed(form)) for form in forms))
+    return not (forms and all(always_holds(syntax_tree(form)) for form in forms))
 
 
 def in_arguments(rule: Rule, effect: Effect) -> str:
@@ -268,17 +269,13 @@ def in_arguments(rule: Rule, effect: Effect) -> str:
         def visit_Attribute(self, node: ast.Attribute) -> ast.AST:
             if ast.unparse(node.value) != "row" or effect.id is None:
                 return self.generic_visit(node)
-            return _parsed(f"{effect.table}[{effect.id.expression or repr(effect.id.literal)}].{node.attr}")
+            return syntax_tree(f"{effect.table}[{effect.id.expression or repr(effect.id.literal)}].{node.attr}")
 
     class Written(Earlier):
         def visit_Attribute(self, node: ast.Attribute) -> ast.AST:
             if ast.unparse(node.value) != "row" or (value := effect.values.get(node.attr)) is None:
                 return super().visit_Attribute(node)
-            written: ast.AST = Earlier().visit(_parsed(str(value.expression or repr(value.literal))))
+            written: ast.AST = Earlier().visit(syntax_tree(str(value.expression or repr(value.literal))))
             return written
 
-    return ast.unparse(Written().visit(_parsed(rule.that.text)))
-
-
-def _parsed(text: str) -> ast.expr:
-    return ast.parse(text, mode="eval").body
+    return ast.unparse(Written().visit(syntax_tree(rule.that.text)))

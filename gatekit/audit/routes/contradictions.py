@@ -11,6 +11,7 @@ from typing import Any
 
 from gatekit.audit.routes import effects
 from gatekit.model.expressions import Actor, Expression, Rows, Scope
+from gatekit.model.expressions.syntax import syntax_tree
 from gatekit.model.expressions.turns import reads_clock
 from gatekit.model.problems import Fault
 from gatekit.model.tools import Tool
@@ -29,7 +30,7 @@ Read = tuple[str, str]
 def contradiction(workflow: Workflow, tool: Tool, role: str, texts: Iterable[str]) -> list[str]:
     """Parts of these tests that cannot all be true when the role calls the tool. Empty unless that is certain."""
     parts: list[Expression] = []
-    for node in (part for text in texts for part in effects.conjuncts(ast.parse(text, mode="eval").body)):
+    for node in (part for text in texts for part in effects.conjuncts(syntax_tree(text))):
         if _differs_from_itself(node):
             return [ast.unparse(node)]
         with contextlib.suppress(Fault):  # It reads a part of a row that the arguments do not settle.

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from gatekit.model.expressions import Expression
+from gatekit.model.expressions.syntax import syntax_tree
 from gatekit.model.problems import Fault
 from gatekit.model.tools import Effect, Tool, case_parameter
 from gatekit.model.values import Fields
@@ -36,7 +37,7 @@ def goals_of(workflow: Workflow, tool: Tool, effects: Iterable[Effect]) -> list[
     for rule in (rule for rule in workflow.rules if not rule.soft):
         texts += [rule.that.text] * (rule.tool == tool.name)
         for effect in (each for each in created if rule.table == each.table):
-            texts.append(ast.unparse(_RowAsArguments(effect).visit(ast.parse(rule.that.text, mode="eval"))))
+            texts.append(ast.unparse(_RowAsArguments(effect).visit(syntax_tree(rule.that.text))))
     goals = []
     for text in texts:
         with contextlib.suppress(Fault):  # The engine has the last word on what cannot be put that way.

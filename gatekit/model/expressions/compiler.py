@@ -18,6 +18,7 @@ from gatekit.model.expressions.lengths import HOURS, MAKERS, is_whole
 from gatekit.model.expressions.lookups import Lookup, is_common, steady_part
 from gatekit.model.expressions.operators import BOOLEAN, NUMBER, TEXT, Term, constant, fit
 from gatekit.model.expressions.scope import Names, Scope
+from gatekit.model.expressions.syntax import syntax_tree
 from gatekit.model.expressions.turns import Trend, Turn, bisected, next_turn, reads_clock, sampled, solved, trend_of
 from gatekit.model.matching import is_present
 from gatekit.model.numbers import read_number
@@ -105,7 +106,7 @@ def _parse(text: str) -> ast.expr:
     too_deep = Fault(f"the expression is nested deeper than the limit of {limits.EXPRESSION_DEPTH}", "Split it.")
     try:
         with warnings.catch_warnings(action="ignore"):
-            tree = ast.parse(text, mode="eval").body
+            tree = syntax_tree(text)
     except (RecursionError, MemoryError):
         raise too_deep from None
     except (SyntaxError, ValueError) as error:
