@@ -1,0 +1,102 @@
+site_name: gatekit
+
+nav:
+  - Home: index.md
+  - Tutorials:
+      - tutorials/live-case.md
+      - tutorials/evaluate-an-agent.md
+      - tutorials/audit.md
+  - How-to guides:
+      - Workflows:
+          - how-to/write-a-workflow.md
+          - how-to/deadlines-and-plots.md
+          - how-to/check-documents.md
+      - Live cases:
+          - how-to/run-live-cases.md
+          - how-to/use-the-board.md
+          - how-to/import-and-export.md
+          - how-to/send-notices.md
+          - how-to/restrict-who-sees.md
+          - how-to/serve.md
+          - how-to/deploy.md
+          - how-to/gate-mcp-tools.md
+          - how-to/migrate.md
+      - Evaluating agents:
+          - how-to/write-a-scenario.md
+          - how-to/generate-a-suite.md
+          - how-to/capture-a-case.md
+          - how-to/draft-with-a-model.md
+          - how-to/connect-an-agent.md
+          - how-to/run-and-compare.md
+          - how-to/simulate-users.md
+          - how-to/use-inspect-or-tau2.md
+          - how-to/train.md
+      - Audits:
+          - how-to/audit-routes.md
+          - how-to/audit-a-log.md
+  - Reference:
+      - reference/commands.md
+      - reference/workflow-keys.md
+      - reference/scenario-keys.md
+      - reference/log-map-keys.md
+      - reference/expressions.md
+      - reference/tools.md
+      - reference/documents.md
+      - reference/findings.md
+      - reference/python.md
+      - reference/http.md
+      - reference/library.md
+      - reference/run-folder.md
+      - reference/database.md
+      - reference/limits.md
+      - reference/compatibility.md
+      - reference/benchmarks.md
+  - Explanation:
+      - explanation/model.md
+      - explanation/time.md
+      - explanation/verdicts.md
+      - explanation/architecture.md
+  - Glossary: glossary.md
+  - Earlier pages:
+      - agents.md
+      - approvals.md
+      - architecture.md
+      - audit-log.md
+      - audit-routes.md
+      - benchmarks.md
+      - board.md
+      - capture.md
+      - compatibility.md
+      - conversations.md
+      - deploying.md
+      - documents.md
+      - drafting.md
+      - expert-suites.md
+      - generating.md
+      - hard-scenarios.md
+      - import-export.md
+      - inspect.md
+      - interfaces.md
+      - library.md
+      - limits.md
+      - lint.md
+      - live-cases.md
+      - mcp.md
+      - model.md
+      - notices.md
+      - published-rules.md
+      - report.md
+      - runs.md
+      - scenario-format.md
+      - server.md
+      - storage.md
+      - tau2.md
+      - time.md
+      - training.md
+      - tutorial-audit.md
+      - tutorial-evaluate.md
+      - tutorial-live.md
+      - verdicts.md
+      - visibility.md
+      - workflow-format.md
+      - worklists.md
