@@ -1,7 +1,67 @@
 # Follows Part 5 (articles 27 to 30) of, and Schedule 6 to, the Town and Country Planning (Development Management
-# Procedure) (England) Order 2015, as made: legislation.gov.uk/uksi/2015/595/part/5/made. It is not legal advice.
-# docs/published-rules.md lists the sources, what could not be checked against one, and each simplification.
-# The four conditions and their documents are invented. Put your permission's own in their place.
+# Procedure) (England) Order 2015, as made. A case is a permission. The four conditions and their documents are
+# invented. Put your permission's own in their place.
+#
+# It is not legal advice. A model wrote it from excerpts of the sources, and no lawyer or authority has reviewed it.
+# Later amendments may be missing, so check each figure against the rule in force.
+#
+# Rules and sources:
+# - A decision is due in eight weeks, beginning with the day after receipt, or longer by written agreement.
+#   Here: record_application starts the clock determination from the day of receipt. set_clock extends it, and nothing
+#   pauses it.
+#   Source: Article 27(2), as made.
+#   http://www.legislation.gov.uk/uksi/2015/595/part/5/made
+# - A notice may be given once six weeks have elapsed, or sooner by written agreement.
+#   Here: record_deemed_notice refuses one received before the 43rd day. agree_earlier_notice moves that day.
+#   Source: Article 29(2), as made.
+#   https://legislation.gov.uk/uksi/2015/595/article/29/made
+# - Its date is no earlier than the end of the time for a decision, or than 14 days after the day that follows its
+#   receipt.
+#   Here: The date must be at least 15 days after receipt, and not before the clock's due.
+#   Source: Article 29(4).
+# - Deemed discharge needs an application, a notice, and the time to have run out undecided. It takes effect on the
+#   notice's date, or a later agreed one.
+#   Here: The condition becomes deemed at the start of that day, and cannot then be refused. An extension after the
+#   notice holds it off. So does agree_later_discharge.
+#   Source: Article 28, read as far as the middle of (2).
+# - A notice that is given late must confirm that there is no appeal.
+#   Here: An appealed condition takes no notice.
+#   Source: Article 29(3).
+# - Nothing is deemed for EIA development, or for a protected site.
+#   Here: The case's protected.
+#   Source: Schedule 6, paragraph 2, as Bristol's notice form prints it. For SSSIs, Planning House.
+#   https://paperzz.com/doc/7301391/deemed-discharge-notice
+#   https://planninghouse.co.uk/deemed-discharge-of-planning-conditions/
+# - Conditions on flood risk and contaminated land are never deemed.
+#   Here: Only materials and landscaping take a notice.
+#   Source: Not checked against the Schedule. From a summary of the Government's plans for it.
+#   https://www.lexology.com/library/detail.aspx?g=87e26cfa-937a-49c9-ba13-1fd4369c50a3
+# - The parties may opt out in writing.
+#   Here: The case's opted_out.
+#   Source: Article 30 itself was not read. From DMH Stallard's note.
+#   https://dmhstallardrealestate.wordpress.com/author/chloekaramian/
+# - Building must begin within three years, beginning with the day of the grant.
+#   Here: The clock commencement. Nobody can extend it, and a suspension does not move it.
+#   Source: The notes to section 51 of the 2004 Act, and an amendment to section 91 of the 1990 Act.
+#   http://www.legislation.gov.uk/ukpga/2004/5/notes/division/7/4/12
+#   http://www.legislation.gov.uk/anaw/2015/4/section/35/data.xht?view=snippet&wrap=true
+#
+# For an application received on 6 March 2026, a decision is due by 1 May. A notice can be given from 18 April, and one
+# that is received on that day can name 3 May at the earliest.
+#
+# Simplifications:
+# - The four conditions are invented, and Schedule 6 has more classes than these two. If you add a condition that can be
+#   deemed, list it in deemable and in the rule not_exempt. One from add_condition is never deemed.
+# - Some commentaries count the 14 days from receipt. The workflow follows the words of the Order, which give the later
+#   day. A notice may name the last day for a decision, and then takes effect when that day ends.
+# - A notice takes effect only once it has been logged, and while the case is approved. Its other contents are not
+#   checked.
+# - An officer can withdraw an application, with any notice, by setting the condition open. The journal records who did.
+# - Opting out is for the whole permission. Fees, validation, partial discharge and reserved matters are left out, and
+#   an appeal is only a status.
+# - The three years are fixed, though an authority may set another period. Complete the action commence within them, or
+#   the permission lapses whatever has happened on site.
+
 gatekit: 1
 workflow: condition-discharge
 title: Discharge of planning conditions in England

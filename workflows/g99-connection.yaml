@@ -1,7 +1,54 @@
-# Follows Engineering Recommendation G99 as UK Power Networks describes it, and the connection guaranteed standards for
-# generation (Ofgem's direction under licence condition 15A). It is not legal advice.
-# The days allowed for a quote, the daily payments and the 1 MW threshold were NOT checked against G99 or the direction.
-# docs/published-rules.md lists the sources, the standing of each figure, and each simplification.
+# Follows Engineering Recommendation G99 for Types A and B, as UK Power Networks describes it, with the guaranteed
+# standard for a quote. For generation, that standard is in Ofgem's direction under distribution licence condition 15A.
+# The 2015 Regulations cover only demand, according to Bryt Energy:
+# https://www.brytenergy.co.uk/faq/electricity-connection-guaranteed-standards/
+# Neither that direction nor the body of G99 could be read, so the days allowed for a quote, the daily payments and the
+# 1 MW threshold were NOT checked against them.
+#
+# It is not legal advice. A model wrote it from excerpts of the sources, and no lawyer or authority has reviewed it.
+# Later amendments may be missing, so check each figure against the rule in force.
+#
+# Rules and sources:
+# - A quote is due in 45 working days at low voltage, and 65 above it.
+#   Here: The clock quote, from the case's received_on.
+#   Source: SSEN gives 65 as the longest standard, and an installer gives 45. The split by voltage is not checked.
+#   https://www.ssen.co.uk/connections/help/FAQ/
+#   https://spectrumenergysystems.co.uk/?p=17957
+# - A late quote earns a sum for each working day late.
+#   Here: pay_late_quote counts up to and including the day on which it was sent, and pays once.
+#   Source: The form of the rule for demand, in Schedule 1 to the 2015 Regulations.
+#   https://legislation.gov.uk/uksi/2015/698/schedules?view=extent
+# - The sums are £65, £135 and £200, by voltage.
+#   Here: The same tool.
+#   Source: Not checked, and may be out of date. SP Energy Networks gives £65 and £135 for a related voluntary scheme.
+#   No source was found for £200.
+#   https://spenergynetworks.co.uk/pages/who_regulates_our_connection_business.aspx
+# - A quote is open for 90 days.
+#   Here: The clock acceptance. The case is lapsed on the 91st day, unless the clock is extended.
+#   Source: SSEN. It is that company's practice.
+# - Commissioning needs 15 days' notice for Type A, and otherwise 28.
+#   Here: The rule test_notice.
+#   Source: UK Power Networks.
+#   https://library.ukpowernetworks.co.uk/library/en/Connectionsquotations/Customerresponsibilities/3.15-g59-witness-testing/
+# - There is no normal operation until the tests are recorded and, above Type A, the final operational notification is
+#   issued.
+#   Here: The action operate.
+#   Source: UK Power Networks.
+# - Type B begins at 1 MW.
+#   Here: final_notification and test_notice.
+#   Source: Not checked against G99. From a trade guide.
+#   https://commercialsolarfinance.co.uk/resources/g99-commercial-solar-connection/
+#
+# Simplifications:
+# - The clock pauses in more_info, and can be extended by agreement. Whether the direction allows either was not
+#   checked. Neither is possible once the quote is late, so what is owed cannot be erased.
+# - Working days are those of England and Wales. A quote counts as sent on the day on which the case becomes quoted.
+# - Only the standard for a quote is modelled. Its exemptions, and the standards for estimates, works and paying on
+#   time, are left out. Nothing is paid if no quote is ever sent.
+# - Types C and D need more than is here, and would be treated as Type B. There are no fast-track routes, queue
+#   milestones, charges or second quotes.
+# - One document stands for all the evidence of compliance. It is needed before the tests, but not 28 days before.
+
 gatekit: 1
 workflow: g99-connection
 title: A generator connection under G99

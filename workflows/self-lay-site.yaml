@@ -1,6 +1,45 @@
-# Follows what Ofwat, Thames Water and South Staffs Water publish about self-laid mains in England. It is not legal advice.
-# The 28 days for terms and the 14 days that a sample lasts were NOT checked against the Water Sector Guidance.
-# docs/published-rules.md lists the sources, the standing of each figure, and each simplification.
+# Follows what Ofwat and water companies publish about self-laid mains in England. Practice differs between companies.
+# The Water Sector Guidance, which governs adoption, could not be read, so the 28 days for terms and the 14 days that a
+# sample lasts were NOT checked against it.
+#
+# It is not legal advice. A model wrote it from excerpts of the sources, and no lawyer or authority has reviewed it.
+# Later amendments may be missing, so check each figure against the rule in force.
+#
+# Rules and sources:
+# - The company adopts pipes that meet the terms of an agreement.
+#   Here: agreement comes before lay_main.
+#   Source: Ofwat.
+#   http://www.ofwat.gov.uk/developers/getting-a-connection/
+# - The main is adopted on the day on which it is connected.
+#   Here: The action connect_main. So adoption comes before the plots, and does not wait for them.
+#   Source: Thames Water.
+#   https://www.thameswater.co.uk/developers/self-lay/next-steps
+# - The vesting certificate follows within seven days of word of the connection.
+#   Here: The clock vesting.
+#   Source: Thames Water.
+# - The developer is liable for defects for twelve months, and there is a joint inspection.
+#   Here: The clock defects, and defects_inspection.
+#   Source: Thames Water.
+# - Each supply needs an inspection, or an approved contractor's certificate.
+#   Here: plumbing, for each plot.
+#   Source: South Staffs Water.
+#   https://www.south-staffs-water.co.uk/developer/get-connected/connection-requirements
+# - Terms are offered within 28 days.
+#   Here: The clock terms.
+#   Source: Not checked for a self-laid main. Bristol Water gives 28 days for a service connection.
+#   https://www.bristolwater.co.uk/home/about-service-connections
+# - A pressure test is followed by a clean sample, which lasts 14 days.
+#   Here: pressure_test and sample.
+#   Source: Not checked. No source was found for the order or the 14 days.
+#
+# Simplifications:
+# - A site has one main. Model a later phase as another case, with fed_from.
+# - The seven days and the twelve months run from the day on which connect_main is completed in gatekit. Thames Water's
+#   page starts the twelve months at the connection in one place, and at the certificate in another.
+# - Plots have no liability period of their own, and the inspection can be at any time after the connection.
+# - A sample must be from a later day than the test. The pause in more_info is assumed.
+# - Design approval, disinfection, easements, meters and charges are left out.
+
 gatekit: 1
 workflow: self-lay-site
 title: A self-laid water main for a housing site

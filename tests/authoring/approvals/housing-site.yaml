@@ -1,4 +1,4 @@
-# Fictional. It uses every key of docs/approvals.md.
+# Fictional. It uses calendars, clocks, linked cases and units.
 gatekit: 1
 workflow: housing-site
 title: Supplies for a housing site
