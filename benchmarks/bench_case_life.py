@@ -1,24 +1,21 @@
 """A case's life: open, approve, three attempts and two conditions satisfied, with cases and events kept.
 
-Both sides load their model first; case_life.bpmn has SpiffWorkflow's two. They take turns on one core for 41 rounds
-of 100 lives, each from empty, with the garbage collector on, and each tidies up between rounds. Times are medians of
-processor time, and each ratio is the median over the rounds. Flatness compares rounds in an engine that already holds
-100,000 approved cases with rounds in one that holds 100.
+SpiffWorkflow runs the leanest model of that job, case_life.bpmn, in which a blocked attempt runs and keeps nothing.
+Both sides load their model first. They take turns on one core, a process each, for 41 rounds of 100 lives, each from
+empty, with the garbage collector on. Times are medians of processor time, and each ratio is the median over the rounds.
+Flatness compares rounds in an engine that already holds 100,000 approved cases with rounds in one that holds 100.
 """
 
-import gc
 import itertools
-import os
-import statistics
-import subprocess
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 
 import gatekit
+from benchmarks import turns
 from benchmarks.figures import HERE, Figure
 
-ROUNDS, LIVES = 41, 100
+LIVES = 100
 _numbers = itertools.count()
 
 
@@ -51,39 +48,19 @@ class Office:
         return time.process_time() - start
 
 
-def use_one_core() -> None:
-    if hasattr(os, "sched_setaffinity"):  # A peer inherits it. Two virtual cores can differ in speed.
-        os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
-
-
 def measure(peers: Path) -> Iterator[Figure]:
-    use_one_core()
-    seconds: dict[str, list[float]] = {"gatekit": [], "gateway": [], "join": []}
-    command = [peers, HERE / "peer_case_life.py"]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as peer:
-        assert peer.stdin is not None
-        assert peer.stdout is not None
-        for _ in range(ROUNDS):
-            for model in ("gateway", "join"):
-                print(model, LIVES, file=peer.stdin, flush=True)
-                seconds[model].append(float(peer.stdout.readline()))
-            seconds["gatekit"].append(Office().seconds_for(LIVES))
-            gc.collect()
-    ours, gateway, join = seconds.values()
-    yield _time("A case's life in gatekit", ours)
-    yield _time("In SpiffWorkflow, where a gateway judges each attempt", gateway)
-    yield Figure("  times faster", _ratio(gateway, ours), at_least=8)
-    yield _time("In SpiffWorkflow, where a blocked attempt runs and keeps nothing", join)
-    yield Figure("  times faster", _ratio(join, ours))
+    ours, peer = turns.take(turns.of(__name__), turns.of("benchmarks.peer_case_life", python=peers.absolute()))
+    compiled = turns.is_compiled()
+    yield turns.each(f"A case's life in gatekit, {'compiled' if compiled else 'in pure Python'}", ours, LIVES)
+    yield turns.each("In SpiffWorkflow", peer, LIVES)
+    yield Figure("  times faster", turns.ratio(peer, ours), at_least=10 if compiled else 7)
 
     crowded = Office(100_000)
-    rounds = [(crowded.seconds_for(LIVES), Office(100).seconds_for(LIVES)) for _ in range(ROUNDS)]
-    yield Figure("Cost among 100,000 cases, over that among 100", _ratio(*zip(*rounds, strict=True)), at_most=1.5)
+    many, few = zip(
+        *((crowded.seconds_for(LIVES), Office(100).seconds_for(LIVES)) for _ in range(turns.ROUNDS)), strict=True
+    )
+    yield Figure("Cost among 100,000 cases, over that among 100", turns.ratio(many, few), at_most=1.5)
 
 
-def _time(name: str, rounds: Sequence[float]) -> Figure:
-    return Figure(name, statistics.median(rounds) / LIVES * 1e6, "µs")
-
-
-def _ratio(rounds: Sequence[float], others: Sequence[float]) -> float:
-    return statistics.median(one / other for one, other in zip(rounds, others, strict=True))
+if __name__ == "__main__":
+    turns.answer(lambda: Office().seconds_for(LIVES))

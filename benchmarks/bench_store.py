@@ -1,8 +1,8 @@
 """Durable calls against bare sqlite3, and whether they stay as quick as the database grows.
 
-The rate: a case's whole life in case_life.yaml is seven calls, each its own transaction. The peer is the sqlite3
-module doing one insert and one update in each transaction, with the same settings (WAL, synchronous=FULL,
-BEGIN IMMEDIATE) in the same folder. They take turns in short rounds, and the figure is the median round's ratio.
+The rate, from one writer: a case's whole life in case_life.yaml is seven calls, each its own transaction. The peer is
+the sqlite3 module doing one insert and one update in each, with the same durability (WAL, synchronous=FULL, BEGIN
+IMMEDIATE) in the same folder. They take turns in short rounds, and the figure is the median round's ratio.
 It depends on how long the disk takes to flush, so set TMPDIR to a folder on the disk that matters. A busy machine
 flatters it, as both sides then wait for the processor after each flush.
 
@@ -80,6 +80,9 @@ def rate(folder: Path) -> Iterator[Figure]:
     size = LIVES * len(life(""))
     bare.executemany("INSERT INTO cases VALUES (?, 'submitted')", [(number,) for number in range(size)])
     with gatekit.Engine(gatekit.load_workflow(WORKFLOW), db=folder / "rate.db") as engine:
+        for pragma in ("PRAGMA journal_mode", "PRAGMA synchronous", "PRAGMA fullfsync"):
+            if engine._store.database.all(pragma) != bare.execute(pragma).fetchall():
+                raise RuntimeError(f"the two sides differ in {pragma}")
         rounds = []
         for number in range(ROUNDS):
             calls = [call for each in range(LIVES) for call in life(f"C-{number}-{each}")]
@@ -87,7 +90,7 @@ def rate(folder: Path) -> Iterator[Figure]:
     bare.close()
     yield Figure("durable calls", size / statistics.median(ours for ours, _ in rounds), "a second")
     yield Figure("bare sqlite3 transactions", size / statistics.median(peer for _, peer in rounds), "a second")
-    yield Figure("durable calls / bare sqlite3", statistics.median(peer / ours for ours, peer in rounds), at_least=0.5)
+    yield Figure("durable calls / bare sqlite3", statistics.median(peer / ours for ours, peer in rounds), at_least=0.6)
 
 
 def fill(db: Path, cases: int) -> None:
