@@ -9,7 +9,7 @@ from typing import Any
 from gatekit.live.storage.database import Damaged, Database, to_json
 
 Entry = dict[str, Any]
-"""An event, with the fields that a live engine adds. docs/storage.md lists them."""
+"""An event, with the fields that a live engine adds. docs/reference/database.md lists them."""
 
 STORAGE_FIELDS = ("workflow", "cases", "hash")
 GENESIS = "0" * 64

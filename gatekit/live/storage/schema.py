@@ -1,4 +1,4 @@
-"""What a database holds. docs/storage.md describes it for those who read one with SQL.
+"""What a database holds. docs/reference/database.md describes it for those who read one with SQL.
 
 The journal is the record. Rows, times, look-ups, counters and marks follow from it, and `verify` checks that they do.
 """

@@ -1,4 +1,4 @@
-"""Two servers on one PostgreSQL, behind nginx with TLS, as docs/deploying.md sets them up. All is on loopback."""
+"""Two servers on one PostgreSQL, behind nginx with TLS, as docs/how-to/deploy.md sets them up. All is on loopback."""
 
 import contextlib
 import os
@@ -75,7 +75,7 @@ def deploy(postgres_url, tmp_path):  # noqa: F811
         site.office.approved()
         options = ["--db", postgres_url, "--proxy", "127.0.0.1", *["--settings", "settings.yaml"] * sign_on]
         servers, port = [stack.enter_context(Server(tmp_path, *options)) for _ in range(2)], free_port()
-        page = (ROOT / "docs/deploying.md").read_text(encoding="utf-8")
+        page = (ROOT / "docs/how-to/deploy.md").read_text(encoding="utf-8")
         blocks = re.split("^(?=server )", re.search(r"^upstream .*?(?=^```)", page, re.M | re.S)[0], flags=re.M)
         config = AROUND.replace("DOCUMENTED", "".join(each for each in blocks if sign_on or "staff." not in each))
         config = config.replace("staff.example.org", "127.0.0.1").replace("apply.example.org", "localhost")
