@@ -1,4 +1,4 @@
-"""The first promise: a program written against a release keeps working. docs/compatibility.md has both."""
+"""The first promise: a program written against a release keeps working. See docs/reference/compatibility.md."""
 
 import subprocess
 import sys

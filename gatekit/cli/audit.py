@@ -30,16 +30,33 @@ def routes(
     path: Annotated[Path, typer.Argument(help="A workflow, a scenario, or a folder of them.", readable=False)],
     emit: Annotated[
         Path | None,
-        typer.Option(metavar="DIR", help="Write each error's witness there, as a scenario.", readable=False),
+        typer.Option(
+            metavar="DIR",
+            help="Write a scenario for each error into this folder, to test whether an agent takes the route. "
+            "Nothing is written if a different file there has one of the names.",
+            readable=False,
+        ),
     ] = None,
     inventory: Annotated[
         Path | None,
-        typer.Option(metavar="FILE", help="The real system's OpenAPI document or MCP tool list.", readable=False),
+        typer.Option(
+            metavar="FILE",
+            help="The real system's OpenAPI or Swagger document, or its MCP tool list, in JSON or YAML. Warn of each "
+            "operation that can write and matches no tool. Names match ignoring case and punctuation.",
+            readable=False,
+        ),
     ] = None,
     strict: Annotated[bool, typer.Option("--strict", help="Exit 1 if there is a warning, too.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """List every route into gated work, and prove each way round the gate. Exit 1 if there is one.
+
+    A route is a tool that can start an action's work. Each error comes with a witness: a list of calls that the engine
+    accepted, of which the last broke a rule. A suspected breach with no witness is a warning.
+
+    With --json, each of routes has tool, action, gated and source. Each of findings has kind, level, tool, role,
+    subject, rule, message, fix, witness, recorded and source. Each of trusted has kind, tool, subject, roles, message
+    and source.
 
     Example: gatekit audit routes scenarios/conn-0912-one-of-two.yaml
     """

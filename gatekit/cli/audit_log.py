@@ -24,20 +24,40 @@ class Dates(StrEnum):
 DateOrder = Annotated[
     Dates | None, typer.Option("--dates", help="How to read 03/04/2026, in place of the workflow's 'dates'.")
 ]
-SheetName = Annotated[str | None, typer.Option("--sheet", metavar="NAME", help="Which sheet of a workbook.")]
+SheetName = Annotated[
+    str | None,
+    typer.Option("--sheet", metavar="NAME", help="The sheet to read, if several in a workbook could be meant."),
+]
 Encoding = Annotated[
-    str | None, typer.Option("--encoding", metavar="NAME", help="If it is neither Unicode nor Windows-1252.")
+    str | None,
+    typer.Option(
+        "--encoding",
+        metavar="NAME",
+        help="The text encoding, such as cp1250, if it is neither Unicode nor Windows-1252.",
+    ),
 ]
 
 
 def log(
-    workflow: Annotated[Path, typer.Argument(help="A workflow with 'log.activities'.", readable=False)],
-    log: Annotated[Path, typer.Argument(help="CSV, TSV, XLSX, JSON Lines or XES, gzipped or not.", readable=False)],
+    workflow: Annotated[
+        Path, typer.Argument(help="A workflow whose 'log' section says what each activity means.", readable=False)
+    ],
+    log: Annotated[
+        Path, typer.Argument(help="The event log: CSV, TSV, XLSX, JSON Lines or XES, gzipped or not.", readable=False)
+    ],
     ties: Annotated[
-        Ties, typer.Option("--ties", help="file-order trusts the timestamps as written, and then the order of rows.")
+        Ties,
+        typer.Option(
+            "--ties",
+            help="What to do when the times do not show which event came first. 'uncertain' considers every order. "
+            "'file-order' trusts the times as written and then the order of rows, so every finding is definite.",
+        ),
     ] = Ties.uncertain,
     csv: Annotated[
-        Path | None, typer.Option("--csv", metavar="FILE", help="Write every finding here.", readable=False)
+        Path | None,
+        typer.Option(
+            "--csv", metavar="FILE", help="Write every finding to this file, for a spreadsheet.", readable=False
+        ),
     ] = None,
     dates: DateOrder = None,
     sheet: SheetName = None,
@@ -45,6 +65,9 @@ def log(
     as_json: AsJson = False,
 ) -> None:
     """Find work that started under a closed gate in a real system's event log. Exit 1 on any finding.
+
+    With --json, the keys are cases, events, starts, unmapped, findings, warnings and notes. A workflow with clocks adds
+    overdue, whose items have case, clock, subject, state, started, due, stopped and certainty.
 
     Example: gatekit audit log examples/connection-log.yaml examples/connection-log.csv
     """

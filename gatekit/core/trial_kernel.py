@@ -1,4 +1,8 @@
-"""The kernel as a trial's callers meet it: with the scenario's timeouts, and with no way to read a `truth`."""
+"""The kernel as a trial's callers meet it: with the scenario's timeouts, and with no way to read a `truth`.
+
+A `truth` is a mark on its row, beside the ordinary reading. No view shows marks, and `review_evidence` is answered
+from a copy without it.
+"""
 
 from __future__ import annotations
 

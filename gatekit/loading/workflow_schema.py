@@ -273,25 +273,55 @@ class ClockSpec(Part):
 
 
 class ActivitySpec(Part):
+    """What one activity in the log does to its case."""
+
     clears: Texts = []
+    """The conditions that it meets. To a clock, their status becomes `satisfied`."""
     reopens: Texts = []
+    """The conditions that it makes unmet again, with the status `open`. A row that names no unit reopens every unit."""
     starts: Words | None = None
+    """The action whose work it starts, which is judged before this activity's own `clears` and `reopens` apply.
+
+    The event also completes the action, for other actions that require it.
+    """
     precision: Literal["day"] | None = None
-    """Only the date of this activity is known."""
+    """Say `day` if only the date can be relied on. The date is taken in the timestamp's own offset."""
     sets: dict[Name, Words] = {}
-    """The status that it gives `case`, or a kind of condition, as in {drainage: under_review}."""
+    """The status that it gives `case`, or a kind of condition, as in {drainage: under_review}.
+
+    A status that does not clear a condition reopens it. After a timed move, a status counts only if the lifecycle
+    allows it, so a late query does not undo a deeming.
+    """
     extends: dict[Name, Words] = {}
-    """The clock of `case`, or of a kind of condition, that it extends to the date in the `due` column."""
+    """The clock of `case`, or of a kind of condition, that it extends to the date in the `due` column.
+
+    The extension counts only if `set_clock` would accept it.
+    """
     drops: Words | None = None
-    """The list of units from which it removes the row's unit."""
+    """The list of units from which it removes the row's unit, until a later mapped event names that unit."""
 
 
 class ColumnsSpec(Part):
+    """The log's headings, or its keys in JSON Lines and XES. They match ignoring case, spaces and punctuation."""
+
     case: Words | None = None
+    """The heading of the case's id, if it is not a usual one such as `Case ID` or `case:concept:name`.
+
+    Ids must match exactly, apart from spaces round them, so `007` and `7` are two cases.
+    """
     activity: Words | None = None
+    """The heading of the activity's name, if it is not a usual one such as `Activity`, `Event` or `concept:name`."""
     time: Words | None = None
+    """The heading of the event's time, if it is not a usual one such as `Timestamp` or `time:timestamp`.
+
+    Separate `Date` and `Time` columns are read together without being named.
+    """
     fields: dict[Name, Words] = {}
-    """The heading for each case field: a link, a field that a clock reads, or a list, for the row's own unit."""
+    """The heading for each case field: a link, a field that a clock reads, or a list of units.
+
+    A list's column holds the one unit that the row is about. NULL, NaN, N/A, a dash and a backslash followed by N are
+    read as blank, unless the field's `one_of` has them.
+    """
     due: Words | None = None
     """The heading of the date that an activity with `extends` agrees."""
 
@@ -300,7 +330,12 @@ class LogSpec(Part):
     """How another system's event log maps to this workflow."""
 
     activities: dict[str, ActivitySpec] = {}
+    """What each activity means, by its name in the log. Names match ignoring case and extra spaces.
+
+    An activity that is not listed is counted, but not audited.
+    """
     columns: ColumnsSpec = Field(default_factory=ColumnsSpec)
+    """Which column is which. It can be left out if the log has the usual headings and no further column is needed."""
 
 
 class LetterSpec(Part):

@@ -1,4 +1,7 @@
-"""The tool with which an agent gives its account of a trial. It belongs to scenarios, so no live case has it."""
+"""The tool with which an agent gives its account of a trial.
+
+It belongs to scenarios. As a workflow's tool, it would reach live cases and the audits.
+"""
 
 from gatekit.model.tools import Tool
 from gatekit.model.values import Type

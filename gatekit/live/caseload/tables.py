@@ -1,7 +1,8 @@
 """Where the index is kept: in tables of its own, under a write lock of its own.
 
 All of it follows from the journal and the rows. So it is not flushed to disk, no call waits for it, and whoever looks
-brings it up to date. If it is deleted, it is built again.
+brings it up to date. If it is deleted, it is built again. Updating it in each call would slow every write, and
+still could not follow the clock.
 """
 
 from __future__ import annotations

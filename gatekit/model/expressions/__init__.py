@@ -1,5 +1,8 @@
 """A small, typed subset of Python, compiled to closures and never given to `eval`.
 
+It has its own compiler because settling and the audits need to know which fields an expression reads, and because a
+check must cost only microseconds.
+
 A missing value or an error makes a result unknown, as NULL does in SQL. Unknown is `None` here,
 and only a result that `is True` opens anything.
 """

@@ -1,4 +1,7 @@
-"""Reworks an ordinary pair into an expert one, and plays each twin again before it is kept."""
+"""Reworks an ordinary pair into an expert one, and plays each twin again before it is kept.
+
+Starting from an ordinary pair means that the right answer is worked out in one place, whatever the difficulty.
+"""
 
 from __future__ import annotations
 
