@@ -87,14 +87,15 @@ def classify_failure(error: BaseException) -> Outage | AgentFailure | None:
     if status in (401, 403):  # Its message may quote a part of the key.
         return WrongSetUp(f"The provider refused the key, or its right to this model (HTTP {status}).")
     said = said.removeprefix(f"Error code: {status} - ")[:500]
-    if status == 413 or (status in (400, 422) and _OVERLONG.search(f"{said} {getattr(error, 'body', '')}")):
+    with_codes = f"{said} {getattr(error, 'body', '')}"
+    if status == 413 or (status in (400, 422) and _OVERLONG.search(with_codes)):
         return AgentFailure(f"The conversation outgrew the model's context (HTTP {status}): {said}")
     if not is_worth_retrying(status):
         advice = " Name the model as openai-responses:MODEL." if _NEEDS_RESPONSES.search(said) else ""
         return WrongSetUp(f"The provider answered HTTP {status}: {said}{advice}")
     wait = _wait_asked_for(getattr(getattr(error, "response", None), "headers", {}))
     asked = f", and asked for a wait of {wait:,.0f} s" if wait >= 1 else ""
-    kind = WrongSetUp if "insufficient_quota" in said else Outage
+    kind = WrongSetUp if "insufficient_quota" in with_codes else Outage
     return kind(f"The provider answered HTTP {status}{asked}: {said}")
 
 

@@ -94,6 +94,7 @@ def test_a_tool_name_that_the_provider_rejects_is_told_before_the_run(server, pr
         ([refusal(404, "No such model")], False),
         ([refusal(400, "Unsupported parameter: 'seed'")], False),
         ([Raw(b"<html>Sign in</html>")], False),
+        ([Raw({"error": {"code": "insufficient_quota", "message": "Check your plan."}}, 429)] * 3, False),
         ([refusal(503, "Busy")] * 3, True),
         ([refusal(429, "Slow down")] * 3, True),
     ],
