@@ -91,6 +91,8 @@ def _outline(title: str, schema: Schema, left_out: Collection[str]) -> Iterator[
             return " or ".join(each for each in shapes if f"[{each}]" not in shapes)
         if "enum" in of or "const" in of:
             return "|".join(map(str, of.get("enum") or [of["const"]]))
+        if "prefixItems" in of:
+            return f"[{', '.join(map(shape, of['prefixItems']))}]"
         if of.get("type") == "array":
             return f"[{shape(of['items'])}]"
         values = next(iter(of.get("patternProperties", {}).values()), of.get("additionalProperties"))
