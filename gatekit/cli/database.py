@@ -17,11 +17,14 @@ app = typer.Typer()
 def verify(
     db: Db = DEFAULT_DB,
     digest: Annotated[
-        str | None, typer.Option(help="One that verify printed earlier. The journal must still hold all that it did.")
+        str | None, typer.Option(help="A digest from an earlier run. The events that it covered must be intact.")
     ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Check the journal's hash chain, and that it replays to the stored rows. Exit 1 if not.
+
+    It prints a digest to keep for a later check, and can run while calls are being made. Exit status 3 means that the
+    database could not be reached. With --json it prints {ok, events, rows, digest, unfinished, problems}.
 
     Example: gatekit verify --db gatekit.db
     """
@@ -42,11 +45,16 @@ def verify(
 def migrate(
     workflow_file: WorkflowFile,
     db: Db = DEFAULT_DB,
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only show what would change.")] = False,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Only show what would change. It works on a temporary copy.")
+    ] = False,
     actor: ActorName = "administrator",
     as_json: AsJson = False,
 ) -> None:
     """Move a database to a changed workflow, showing which gates open or close.
+
+    If the stored cases cannot be carried over, it lists every cause, changes nothing and exits 2. With --json it prints
+    {from, to, differences, cases, conditions, clocks, decisions_dropped, opens, closes, applied}.
 
     Example: gatekit migrate workflow.yaml --dry-run
     """
@@ -66,13 +74,16 @@ def migrate(
 def lift_floor(
     note: Annotated[str, typer.Option(metavar="TEXT", help="What was wrong with the clock.")],
     cases: Annotated[
-        list[str] | None, typer.Argument(metavar="[CASE]...", help="By default, all that need it.")
+        list[str] | None, typer.Argument(metavar="[CASE]...", help="The cases to repair. By default, all that need it.")
     ] = None,
     db: Db = DEFAULT_DB,
     actor: ActorName = "administrator",
     as_json: AsJson = False,
 ) -> None:
     """Bring cases back to the present, after a write with a clock that was set in the future.
+
+    A case's floor is the latest time at which it was written, and the case is never judged at an earlier time. This
+    takes back the timed moves that the wrong clock caused. Work that they halted needs a new release.
 
     Example: gatekit lift-floor --note "The server's year was 2062 for an hour."
     """

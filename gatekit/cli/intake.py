@@ -29,6 +29,18 @@ def intake(
 ) -> None:
     """File each new file in a folder, on the one case that it names or else in the inbox. Exit 1 if any is refused.
 
+    It reads subfolders too, oldest file first, and changes nothing there. It ignores links, hidden files and temporary
+    names such as .part. A file is recognised by its bytes, so it is filed once whatever its name. One that is still
+    being written is left for next time.
+
+    A document goes on a case if its text has the id or a reference field of that case alone. A document that gives
+    another reference as its own, or that a rule keeps off its case, goes in the inbox.
+
+    Every document is recorded as filed by --actor, so the four-eyes rule cannot know who dropped it in the folder.
+
+    With --json it prints {files: [{file, outcome, documents, cause}]}. An outcome is filed, already_filed,
+    still_changing or refused.
+
     Example: gatekit intake scans --actor scanner --role case_officer
     """
     from gatekit.core.arguments import as_name

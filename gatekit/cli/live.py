@@ -27,7 +27,10 @@ Db = Annotated[str, typer.Option("--db", metavar="DB", help="A SQLite file, or a
 WorkflowFile = Annotated[Path, typer.Argument(metavar="WORKFLOW", help="The workflow's file.", readable=False)]
 ActorName = Annotated[str, typer.Option("--actor", metavar="NAME", help="Who is calling. The journal records it.")]
 Role = Annotated[str, typer.Option("--role", metavar="ROLE", help="One of the workflow's roles.")]
-Key = Annotated[str | None, typer.Option(help="Repeating a call with its key gives the same reply, and does nothing.")]
+Key = Annotated[
+    str | None,
+    typer.Option(help="A unique name for this call. A repeat with the same key gets the first reply and does nothing."),
+]
 
 
 def need_name(actor: str) -> None:
@@ -84,11 +87,14 @@ def call(
     key: Key = None,
     if_version: Annotated[
         str | None,
-        typer.Option(metavar="VERSION", help="Refuse it if its subject has changed since `show --json` gave this."),
+        typer.Option(metavar="VERSION", help="Refuse the call if its subject no longer has this version."),
     ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Make one call on a live case. Exit 1 if it is refused.
+
+    Each value is read as its parameter's type, so 007 stays text unless the parameter is a number. A list can also be
+    given as JSON, as in evidence='["documents-1"]'. The first call creates the database.
 
     Example: gatekit call workflow.yaml attempt_action action_id=CONN-1:install --actor dana --role case_officer
     """
@@ -108,12 +114,15 @@ def file(
     files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="The documents.", readable=False)],
     actor: ActorName,
     role: Role,
-    case: Annotated[str | None, typer.Option(metavar="ID", help="Without it, they go in the inbox.")] = None,
+    case: Annotated[str | None, typer.Option(metavar="ID", help="The case. By default, they go in the inbox.")] = None,
     db: Db = DEFAULT_DB,
     key: Key = None,
     as_json: AsJson = False,
 ) -> None:
     """File documents under a live case, keeping their original bytes. All are filed, or none is.
+
+    An email gives one document for its body and one for each attachment. A document that cannot be read is filed as
+    unread, for an officer to attest. The command exits 1 if the filing is refused.
 
     Example: gatekit file workflow.yaml certificate.pdf --case CONN-1 --actor sam --role case_officer
     """
@@ -139,7 +148,10 @@ def resolve(
     db: Db = DEFAULT_DB,
     as_json: AsJson = False,
 ) -> None:
-    """Record what became of unfinished work, once you have looked. Exit 1 if it is refused.
+    """Record whether unfinished work was done. Exit 1 if it is refused.
+
+    Work is unfinished if a bound function was started and never reported back. Check the other system first, because
+    this command runs nothing. The role must be able to use the tool or release the action.
 
     Example: gatekit resolve 17 --done --note "Dispatch has it as job 4471." --actor dana --role case_officer
     """
@@ -189,8 +201,12 @@ def cases(
     expiring: Annotated[
         int | None, typer.Option(metavar="DAYS", min=0, help="Only those whose evidence runs out within this time.")
     ] = None,
-    at_risk: Annotated[bool, typer.Option("--at-risk", help="Only those with work at risk, or unfinished.")] = False,
-    overdue: Annotated[bool, typer.Option("--overdue", help="Only those with an overdue clock, not stopped.")] = False,
+    at_risk: Annotated[
+        bool, typer.Option("--at-risk", help="Only those with work that is unfinished, or could not begin now.")
+    ] = False,
+    overdue: Annotated[
+        bool, typer.Option("--overdue", help="Only those with a running or paused clock that is overdue.")
+    ] = False,
     due: Annotated[
         int | None,
         typer.Option(metavar="DAYS", min=0, help="Only those with a clock due within this time, or overdue."),
@@ -204,6 +220,12 @@ def cases(
     as_json: AsJson = False,
 ) -> None:
     """List live cases, with what blocks each.
+
+    The oldest case comes first, and the filters can be combined. Nothing is written, but evidence shows as expired from
+    the moment that it is. A paused clock counts by the due date that it had when it paused.
+
+    A search ignores letter case, accents and punctuation, so pa2018852 finds the case PA/2018/0852. If no case has the
+    whole phrase, it finds those in which each word starts some word.
 
     Example: gatekit cases --expiring 30
     """
@@ -229,11 +251,18 @@ def worklist(
     db: Db = DEFAULT_DB,
     mine: Annotated[bool, typer.Option("--mine", help="Only the cases that this actor owns.")] = False,
     kind: Annotated[str | None, typer.Option(help="Only items of this kind, such as decide or at_risk.")] = None,
-    after: Annotated[str, typer.Option(metavar="NEXT", help="Go on from the page that gave this.")] = "",
+    after: Annotated[str, typer.Option(metavar="NEXT", help="The `next` value of the previous page.")] = "",
     limit: Annotated[int, typer.Option(min=1, max=10**9, help="How many items a page has.")] = 50,
     as_json: AsJson = False,
 ) -> None:
     """List what waits for a role, most urgent first.
+
+    The kinds of item are at_risk (work that could not begin now, or is unfinished), overdue (a clock), expired and
+    expiring (evidence, within 30 days), approve (a case), decide (a condition with a new document), read (an unread
+    document), answer (a question), release (an action that is ready) and inbox (a document on no case).
+
+    A case that has ended is listed only while work still stands on it. With --json it prints {items, next}, and each
+    item is {kind, case_id, subject, since, due}.
 
     Example: gatekit worklist --actor dana --role planning_officer --mine
     """
@@ -257,10 +286,18 @@ def worklist(
 def show(
     case: Annotated[str, typer.Argument(help="A case's id.")],
     db: Db = DEFAULT_DB,
-    unit: Annotated[str | None, typer.Option("--unit", metavar="UNIT", help="Only this plot or other unit.")] = None,
+    unit: Annotated[
+        str | None,
+        typer.Option(
+            "--unit", metavar="UNIT", help="Only this plot or other unit. Write FIELD=UNIT if two lists have it."
+        ),
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Show a live case, and why it is blocked.
+
+    It also shows the case's clocks, documents and other rows, when its evidence runs out, and any work at risk. Long
+    lists are shortened in a workflow with units. --json has everything, including the versions for `call --if-version`.
 
     Example: gatekit show CONN-1
     """
@@ -291,7 +328,7 @@ def journal(
     unfinished: Annotated[bool, typer.Option("--unfinished", help="Only work that has not reported back.")] = False,
     as_json: AsJson = False,
 ) -> None:
-    """List the events, refused calls included.
+    """List the journal's events, including refused calls.
 
     Example: gatekit journal CONN-1
     """

@@ -44,7 +44,10 @@ def mcp(
     actor: Annotated[str | None, typer.Option(metavar="NAME", help="Workflow: who the client is.")] = None,
     role: Annotated[str | None, typer.Option("--role", metavar="ROLE", help="Workflow: the client's role.")] = None,
     upstream: Annotated[
-        str | None, typer.Option(metavar="COMMAND", help="Workflow: an MCP server that does the declared tools' work.")
+        str | None,
+        typer.Option(
+            metavar="COMMAND", help="Workflow: starts a stdio MCP server that does the tools' work. No shell is used."
+        ),
     ] = None,
     read_only: Annotated[
         list[str] | None, typer.Option(metavar="TOOL", help="Workflow: an upstream tool to pass ungated. Repeat it.")

@@ -17,13 +17,17 @@ app = typer.Typer()
 _NOTICES_IN_A_TABLE = 200
 SettingsFile = Annotated[
     Path | None,
-    typer.Option("--settings", metavar="FILE", help="The deployment's settings: notices and sign-on.", readable=False),
+    typer.Option("--settings", metavar="FILE", help="The settings file for notices and sign-on.", readable=False),
 ]
 
 
 @app.command()
 def tick(db: Db = DEFAULT_DB, settings: SettingsFile = None, as_json: AsJson = False) -> None:
-    """Journal what has fallen due, and send the notices that are waiting. Exit 3 if one fails.
+    """Record what has fallen due, and send the notices that are waiting. Exit 3 if a send fails.
+
+    It records timed moves, such as an expiry, and one reminder for each deadline that is near or past. Its events have
+    the actor gatekit and the role clock. Without --settings it sends nothing. With --json it prints {moves, reminders,
+    sent, undelivered, new_destinations, problems}.
 
     Example: gatekit tick --settings settings.yaml
     """
@@ -51,6 +55,9 @@ def notices(
     as_json: AsJson = False,
 ) -> None:
     """List the notices that have not been delivered, or retry or give up on some.
+
+    A failed send is tried again after 5 seconds, 30 seconds, 2, 10 and 30 minutes, and then every hour until you give
+    up on it. A notice's state is waiting, sending, failing, behind (an earlier notice for its case) or given_up.
 
     Example: gatekit notices --retry msg_4f1c09d27be35a6c80e1d7b2
     """

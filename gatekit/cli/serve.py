@@ -36,22 +36,32 @@ def serve(
     workflow_file: WorkflowFile,
     db: Db = DEFAULT_DB,
     host: Annotated[str, typer.Option(metavar="ADDRESS", help="The address to listen on.")] = "127.0.0.1",
-    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free one.")] = DEFAULT_PORT,
+    port: Annotated[
+        int, typer.Option(min=0, max=65535, help="The port to listen on. 0 takes any free one.")
+    ] = DEFAULT_PORT,
     rate: Annotated[int, typer.Option(min=1, max=10**9, help="Requests a minute, for each token.")] = DEFAULT_RATE,
     proxy: Annotated[
         list[str] | None,
-        typer.Option(metavar="ADDRESS", help="A reverse proxy whose X-Forwarded headers are believed. Repeat it."),
+        typer.Option(
+            metavar="ADDRESS", help="The address or network of a proxy whose headers are trusted. Repeat it for more."
+        ),
     ] = None,
     settings: SettingsFile = None,
     bind: Annotated[
         list[str] | None,
-        typer.Option(metavar="MODULE:FUNCTION", help="It is called with the engine, to bind real work. Repeat it."),
+        typer.Option(
+            metavar="MODULE:FUNCTION",
+            help="A function that is given the engine and binds real work. Repeat it for more.",
+        ),
     ] = None,
-    log: Annotated[LogFormat | None, typer.Option(help="By default json, unless standard error is a terminal.")] = None,
+    log: Annotated[
+        LogFormat | None, typer.Option(help="The log's format. By default, text on a terminal and json elsewhere.")
+    ] = None,
 ) -> None:
-    """Serve the HTTP API and the case board. Every request needs a token from `gatekit token make`.
+    """Serve the HTTP API and the case board.
 
-    It also does what `gatekit tick` does, every second.
+    Callers need a token from `gatekit token make`, unless a proxy signs them on to the board. The server also does what
+    `gatekit tick` does, every second. Ctrl-C or SIGTERM stops it once the current requests are answered.
 
     Example: gatekit serve workflow.yaml --db gatekit.db
     """
@@ -128,7 +138,8 @@ def make(
     ] = None,
     db: Db = DEFAULT_DB,
     expires: Annotated[
-        str | None, typer.Option(metavar="WHEN", help="A length of time, such as 90d or 12h, or its last day.")
+        str | None,
+        typer.Option(metavar="WHEN", help="A length of time, such as 90d or 12h, or a last day. By default, never."),
     ] = None,
     as_json: AsJson = False,
 ) -> None:

@@ -39,14 +39,24 @@ def import_(
     actor: ActorName,
     role: Role,
     db: Db = DEFAULT_DB,
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only check the file. Nobody has to wait.")] = False,
-    ignore: Annotated[list[str] | None, typer.Option(metavar="HEADING", help="A column to pass over.")] = None,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only check the file, without holding up calls.")] = False,
+    ignore: Annotated[
+        list[str] | None, typer.Option(metavar="HEADING", help="A column to skip. Repeat it for more.")
+    ] = None,
     dates: DateOrder = None,
     sheet: SheetName = None,
     encoding: Encoding = None,
     as_json: AsJson = False,
 ) -> None:
     """Bring cases in from a spreadsheet, with their statuses and dates. If any row is bad, none is imported.
+
+    A heading may be in any letter case, and a condition's or action's title also serves. If two things share a name,
+    add a prefix, as in conditions.status or case.owner. An unknown heading is an error unless --ignore names it.
+
+    A number may have a decimal point or a decimal comma. One such as 1,200 is read as the file's other numbers are. A
+    row whose case was already imported with the same values is skipped.
+
+    With --json it prints {imported, unchanged, halted, applied, notes, problems}.
 
     Example: gatekit import workflow.yaml caseload.xlsx --actor dana --role planning_officer --dry-run
     """
@@ -101,6 +111,8 @@ def export(
     role: Annotated[str | None, typer.Option("--role", metavar="ROLE", help="One of the workflow's roles.")] = None,
 ) -> None:
     """Write the cases, their conditions or their events as CSV, XLSX or XES.
+
+    XES is for events only. CSV is UTF-8 with a byte order mark. An existing file is replaced whole or not at all.
 
     Example: gatekit export events --format xes --out events.xes
     """

@@ -48,7 +48,8 @@ class Engine:
     `db` is a SQLite file's path or a PostgreSQL URL. With it, a call returns only once it is on disk, and
     raises `StoreError` if the database fails. Without it, the cases are kept in memory.
 
-    `clock` returns the time. One with no zone is taken to be in the workflow's.
+    `clock` is a function that returns the current time, in place of the system's clock. A time with no zone is taken
+    to be in the workflow's time zone.
     """
 
     def __init__(
@@ -80,7 +81,7 @@ class Engine:
         (self.close if kind is None else self._store.close)()
 
     def close(self) -> None:
-        """Let go of the database. A later call connects again."""
+        """Close the connections to the database. A later call connects again."""
         try:
             if not isinstance(self._store, MemoryStore):
                 _index_after_bulk_work(self._store, self._now)
@@ -88,14 +89,20 @@ class Engine:
             self._store.close()
 
     def actor(self, name: str, role: str) -> Caller:
-        """Somebody who makes calls. Each event records the name and the role."""
+        """Return a `Caller` that makes calls under this name and role. Both are trusted, and recorded in each event."""
         return Caller(self, Actor(as_name(name), as_name(role)))
 
     def bind(self, tool: str, function: Callable[..., object]) -> None:
-        """Do a tool's real work with `function(**arguments)`, once the gate has passed and the event is durable.
+        """Do a tool's real work with `function(**arguments)`, once the call has been allowed and saved.
 
-        It runs at most once for a key. What it returns, or raises, is journalled and becomes the reply.
-        Under a shut gate, a call that writes to a work table is refused unless it takes its rows out of work.
+        The function gets the arguments as the gate read them, so a date is `2026-07-01` however it was written. It
+        runs in the caller's thread, at most once for a key, and may not be async or a generator.
+
+        What it returns becomes the reply's `result`, and `recorded` holds what the tool alone would have answered. If
+        it raises, the error is `work_failed`. If its outcome cannot be saved, the error is `unfinished`. The call's
+        rows stay in either case.
+
+        While the gate is shut, a call that writes to a work table is refused unless it only cancels work.
         """
         if tool not in self._workflow.tools:
             raise ValueError(str(Fault.unknown("tool", as_name(tool), self._workflow.tools)))
@@ -105,7 +112,11 @@ class Engine:
     def bind_release(self, action: str, function: Callable[[dict[str, Any]], object]) -> None:
         """Do real work with `function(release)` each time that a call releases an action of this kind, by any tool.
 
-        `release` has `action_id`, `case_id`, `unit`, and a `seq` of its own. The guarantees are those of `bind`.
+        `release` is a dict of `action_id`, `case_id`, `unit` and `seq`. No other release has that `seq`, so it can be
+        a key for the other system. The guarantees are those of `bind`, and the action stays released if the work fails.
+
+        The function runs again when halted work is released again, but not for a second booking or an import. It runs
+        after any function that is bound to the tool. The reply gains `work`, with the outcome of each function.
         """
         if action not in self._workflow.actions:
             raise ValueError(str(Fault.unknown("action", as_name(action), self._workflow.actions)))
@@ -116,11 +127,11 @@ class Engine:
         return self._bound | {f"the release of {kind}": each for kind, each in self._bound_releases.items()}
 
     def journal(self) -> list[dict[str, Any]]:
-        """A copy of every event so far, oldest first."""
+        """Return a copy of every event so far, oldest first."""
         return list(map(_copied, self._store.committed()))
 
     def unfinished(self) -> list[dict[str, Any]]:
-        """The events whose bound work has not reported back: it is running, or was interrupted."""
+        """Return the events whose bound work has not reported back, because it is running or was interrupted."""
         return list(map(_copied, self._store.committed(UNFINISHED)))
 
     def _call(self, actor: Actor, tool: object, args: object, key: str | None = None, version: object = None) -> Reply:
@@ -265,18 +276,26 @@ class Caller:
         self._actor = actor
 
     def call(self, tool: str, /, **args: Any) -> Reply:
-        """`{"ok": True, "result": ...}` or `{"ok": False, "error": ...}`. A bad call never raises."""
+        """Call a tool, and return `{"ok": True, "result": ...}` or `{"ok": False, "error": ...}`.
+
+        A bad or refused call returns an error and does not raise.
+        """
         return self._engine._call(self._actor, tool, args)
 
     def call_once(self, key: str | None, tool: str, /, **args: Any) -> Reply:
         """As `call`, but repeating it with the same key gives the first reply again, and does nothing.
 
-        The same key with another call, or from another caller, is an `invalid_call`. None is no key.
+        Keys never expire. Using one for another call, or from another caller, is an `invalid_call`. A key of `None`
+        makes an ordinary call.
         """
         return self._engine._call(self._actor, tool, args, key)
 
     def call_if(self, version: str, tool: str, /, **args: Any) -> Reply:
-        """As `call`, but refused with the code `stale` unless the call's subject still has this `version`."""
+        """As `call`, but refused with the code `stale` unless the call's subject still has this `version`.
+
+        The subject is the condition or action that the call changes. For any other call, give the version of its case
+        or of a row that it names.
+        """
         return self._engine._call(self._actor, tool, args, None, str(version))
 
     def _call(self, tool: str, args: dict[str, Any], key: str | None, version: str | None) -> Reply:
@@ -308,7 +327,7 @@ class Caller:
         return engine._file(self._actor, Filing(engine._workflow, documents, [case_id] * len(documents)), key)
 
     def resolve(self, seq: int, *, done: bool, note: str) -> Reply:
-        """Record what became of the unfinished work of event `seq`, having looked. Nothing is run."""
+        """Record whether the unfinished work of event `seq` was done, and in `note` how you know. Nothing is run."""
         return self._engine._resolve(self._actor, seq, done, note)
 
 

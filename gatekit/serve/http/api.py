@@ -17,7 +17,7 @@ from gatekit.serve.http.bodies import read_arguments, read_form
 from gatekit.serve.http.replies import Refusal, answer, attachment, faults_as, found
 from gatekit.serve.http.service import Service
 
-Id = Annotated[str, Query(description="Exactly as it is stored, such as PA/2018/852.")]
+Id = Annotated[str, Query(description="The id exactly as it is stored, such as PA/2018/852, percent-encoded.")]
 
 
 class _Page(BaseModel):
@@ -31,10 +31,10 @@ class _Page(BaseModel):
 class _Cases(_Page):
     status: str | None = None
     blocked_by: str | None = Field(None, description="The kind of condition or action that they wait for.")
-    expiring: int | None = Field(None, ge=0, le=100_000, description="Evidence runs out within so many days.")
+    expiring: int | None = Field(None, ge=0, le=100_000, description="Evidence runs out within this many days.")
     at_risk: bool = Field(False, description="Work is at risk, or unfinished.")
-    overdue: bool = Field(False, description="A clock that is not stopped is overdue.")
-    due: int | None = Field(None, ge=0, le=100_000, description="Such a clock is due within so many days, or overdue.")
+    overdue: bool = Field(False, description="A running or paused clock is overdue.")
+    due: int | None = Field(None, ge=0, le=100_000, description="A clock is due within this many days, or overdue.")
     owner: str | None = Field(None, max_length=ID_CHARACTERS)
     search: str = Field("", max_length=ID_CHARACTERS, description="Part of an id, a field or a document's text.")
 
@@ -64,7 +64,10 @@ def api_routes(service: Service) -> APIRouter:
 
     @router.post("/files", openapi_extra=openapi.FILING)
     async def file_documents(request: Request) -> Response:
-        """File PDF, DOCX, EML, HTML or text files, and keep their bytes. All are filed, or none is."""
+        """File documents from a multipart form, which has one or more `file` parts and an optional `case_id`.
+
+        All are filed, or none is. A document that cannot be read is filed with the cause as `unread`.
+        """
         form = await read_form(request, files=limits.FILES_AT_ONCE)
         with faults_as(400):
             if unknown := sorted(form.values.keys() - {"case_id", "file"}):
@@ -80,21 +83,21 @@ def api_routes(service: Service) -> APIRouter:
 
     @router.get("/me", openapi_extra=openapi.giving("Me"))
     async def me(request: Request) -> Response:
-        """The actor and role that this token fixes, and the tools that the role can use."""
+        """Get the token's actor and role, the workflow's name, and the tools that the role can use."""
         token, workflow = request.state.visitor.token, service.workflow
         tools = [name for name, tool in workflow.tools.items() if token.role in tool.roles]
         return found({"actor": token.actor, "role": token.role, "workflow": workflow.name, "tools": tools})
 
     @router.get("/cases", openapi_extra=openapi.giving("CasePage"))
     def cases(wanted: Annotated[_Cases, Query()]) -> Response:
-        """Cases, oldest first, with what blocks each."""
+        """List cases, oldest first, with what blocks each. The filters can be combined."""
         with faults_as(400):
             page, after = reader.cases(**wanted.model_dump())
         return found({"cases": page, "next": after})
 
     @router.get("/worklist", openapi_extra=openapi.giving("Worklist"))
     def worklist(request: Request, wanted: Annotated[_Work, Query()]) -> Response:
-        """What the token's role can act on, most urgent first."""
+        """List what the token's role can act on, most urgent first."""
         token = request.state.visitor.token
         with faults_as(400):
             owner = token.actor if wanted.mine else None
@@ -103,13 +106,13 @@ def api_routes(service: Service) -> APIRouter:
 
     @router.get("/case", openapi_extra=openapi.giving("Case"))
     def case(id: Id) -> Response:
-        """One case as it stands now, and why it is blocked. Unlike the tool get_case, this leaves no event."""
+        """Get one case, why it is blocked, and its versions. Unlike the tool get_case, this leaves no event."""
         with faults_as(404):
             return found(reader.case(id))
 
     @router.get("/journal", openapi_extra=openapi.giving("EventPage"))
     def journal(wanted: Annotated[_Events, Query()]) -> Response:
-        """Events, oldest first, refused calls included."""
+        """List the journal's events, oldest first, including refused calls."""
         with faults_as(404):
             events = list(itertools.islice(reader.history(wanted.case_id, after=wanted.after), wanted.limit + 1))
         page = events[: wanted.limit]
@@ -117,7 +120,7 @@ def api_routes(service: Service) -> APIRouter:
 
     @router.get("/original", response_class=Response, openapi_extra=openapi.DOWNLOAD)
     def original(id: Id) -> Response:
-        """A document, byte for byte as it was filed."""
+        """Download a document, byte for byte as it was filed."""
         with faults_as(404):
             return attachment(*reader.original(id))
 

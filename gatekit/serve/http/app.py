@@ -52,7 +52,7 @@ def make_app(service: Service, *first: APIRouter) -> FastAPI:
     @app.head("/health", include_in_schema=False)
     @app.get("/health", openapi_extra=openapi.HEALTH)
     async def health() -> Response:
-        """Whether the database answers, and still keeps this workflow."""
+        """Check that the database answers and has not been migrated to another workflow. This needs no token."""
         if not await service.is_healthy():
             raise Refusal(503, "The database is not available, or has been migrated.")
         return json_response({"ok": True})

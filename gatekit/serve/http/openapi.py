@@ -121,7 +121,7 @@ _SCHEMAS = {
 _REFUSALS = {
     "400": "invalid_call: a bad argument, id, filter, file or key.",
     "401": "unauthenticated: the token is missing, unknown, expired or revoked.",
-    "403": "not_allowed: this role, or this actor, may not.",
+    "403": "not_allowed: this role or actor may not make the call.",
     "404": "not_found: there is no such case or document.",
     "408": "too_slow: the body took too long to arrive.",
     "409": "blocked, bad_evidence, bad_transition, rule or failed_check: the case does not allow it.",
@@ -129,7 +129,7 @@ _REFUSALS = {
     "413": "too_large: the body is past the limit.",
     "424": "work_failed or unfinished: the call was kept, but its bound work failed or has not reported back.",
     "429": "too_many_requests: see Retry-After.",
-    "503": "unavailable: the database failed. Repeat the request with the same key.",
+    "503": "unavailable: the database failed, stayed busy or was migrated. Repeat the request with the same key.",
 }
 _KEY = {
     "name": "Idempotency-Key",
