@@ -22,7 +22,7 @@ Schema = Mapping[str, Any]
 
 # What a procedure or transcript cannot supply, or an answer may not use.
 _NOT_IN_WORKFLOWS = ("log", "letters", "unenforced", "renamed_from", "usually", "imported_by")
-_NOT_IN_SCENARIOS = ("gatekit", "workflow", "file", "persona_file", "knowledge", "truth", "brief", "rubric")
+_NOT_IN_SCENARIOS = ("gatekit", "workflow", "file", "persona_file", "knowledge", "truth", "brief", "rubric", "stood")
 _TYPES = {"string": "text", "boolean": "true|false", "object": "mapping"}
 
 
@@ -94,7 +94,7 @@ def _outline(title: str, schema: Schema, left_out: Collection[str]) -> Iterator[
         if "prefixItems" in of:
             return f"[{', '.join(map(shape, of['prefixItems']))}]"
         if of.get("type") == "array":
-            return f"[{shape(of['items'])}]"
+            return f"[{', '.join(map(shape, of.get('prefixItems') or [of.get('items', {})]))}]"
         values = next(iter(of.get("patternProperties", {}).values()), of.get("additionalProperties"))
         if isinstance(values, Mapping):
             return f"{{{'|'.join(of.get('propertyNames', {}).get('enum', ['NAME']))}: {shape(values)}}}"

@@ -46,6 +46,7 @@ def check_scenarios(
             (source.top / "id").report(f"two scenarios have the id {quote(entry['id'])}", "Change one.")
         if isinstance(twin := entry.get("twin"), str):
             (source.top / "twin").known("twin", twin, [each for each in ids if isinstance(each, str)])
+        _refuse_stood(source)
         cited = take_citations(source.top, source.data, citations, f"the scenario {quote(entry.get('id'))}")
         draft.cited[str(entry.get("id"))] = cited
         draft.files[name] = file_text(source.data, {(): cited}, author)
@@ -95,6 +96,16 @@ def _completed(entry: Map, workflow_path: str) -> Map:
     data.update({**ours, "id": None, "tags": None} | entry | ours | {"tags": tags})
     data.lines = dict.fromkeys(data, entry.line) | entry.lines
     return data
+
+
+def _refuse_stood(source: Source) -> None:
+    """It puts a state in place unjudged, so it could hold one that no calls reach, or facts that no text gives."""
+    for key in ("cases", "documents"):
+        parts = source.data.get(key)
+        for number, part in enumerate(parts if isinstance(parts, Seq) else ()):
+            if isinstance(part, Map) and "stood" in part:
+                advice = "Remove it, and reach that state with calls under 'setup'."
+                (source.top / key / number / "stood").report("a drafted scenario cannot have 'stood'", advice)
 
 
 def _refuse_file(path: Path, *_: object) -> NoReturn:

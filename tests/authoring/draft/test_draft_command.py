@@ -77,7 +77,7 @@ def test_a_request_has_the_source_the_keys_the_example_and_every_function():
     assert [name for name in _FUNCTIONS if f"{name}(" not in request] == []
     request = result_of(*DRAFT_SCENARIOS, "--prompt")["prompt"]
     assert "book_job(case_id, day), for clerk" in request
-    assert "persona_file" not in request
+    assert not re.search("persona_file|stood:|Stood", request)
     assert request.count("anywhere to park the van") == 3
     assert written() == []
 
@@ -147,6 +147,8 @@ def test_a_faulty_workflow_is_refused_in_words_to_paste_back(text, said):
         ("    task: *task", "    knowledge: kerbs.txt", "cannot name a file"),
         ("    task: *task", "    persona_file: kerb.yaml", "cannot name a file"),
         ("      - id: DOC-1\n", "      - {file: kerbs.txt}\n      - id: DOC-1\n", "cannot name a file"),
+        ("      - id: DOC-1\n", "      - id: DOC-1\n        stood: {added_by: me}\n", "cannot have 'stood'"),
+        ("{id: KERB-41, ", "{id: KERB-41, stood: {approved: true}, ", "cannot have 'stood'"),
         ("is two million", "is one million", "is not in the source"),
         ('    cites: "Can you', '    persona: "Can you', "the scenario 'kerb-41-full-cover' cites nothing"),
         ("£2,000,000", "£9,000,000", "kerb-41-low-cover: contradiction"),
