@@ -49,8 +49,8 @@ $(VENV)/dev.done: pyproject.toml constraints.txt | $(BIN)/python
 $(AXE): | $(BIN)/python
 	-npm install --silent --prefix $(VENV)/axe --no-save --no-package-lock --ignore-scripts --no-audit axe-core@4.14.1
 
-# The peers are kept apart from the product: they are only ever timed.
-.venv-peers/peers.done: benchmarks/peers.txt
+# The peers are kept apart from the product: they are only ever timed. Inspect needs gatekit's adapter.
+.venv-peers/peers.done: benchmarks/peers.txt pyproject.toml
 	$(PYTHON) -m venv .venv-peers
-	.venv-peers/bin/python -m pip install --quiet --disable-pip-version-check --requirement $<
+	.venv-peers/bin/python -m pip install --quiet --disable-pip-version-check --requirement $< --editable '.[inspect]'
 	@touch $@

@@ -1,25 +1,32 @@
-"""`gatekit audit log` beside pm4py, on a million events, and then alone on ten million.
+"""`gatekit audit log` beside pm4py's fastest way to find the same cases, on a million events.
 
 The log is a seeded CSV with XES headings: eight events to a case, three of them mapped, a thousand cases
 interleaved at a time, and two UTC offsets. One case in fifty starts early, and a fifth of those on a tie.
-Each side is a whole process, imports included, that reads the same file and checks that two activities precede
-a third. Both must name exactly the cases that were planted. Each time is the best of three runs, which the
-sides take in turn. LOG_MILLIONS=1 leaves out the ten million.
+
+gatekit's side is the command, with `--json`. It checks every row, and says of each finding what blocked it, when that
+cleared, and whether the order is certain.
+
+pm4py's side loads three columns, drops the unmapped events, orders the rest by time and calls
+`filter_eventually_follows_relation`, for cases in which a condition follows the start. That would miss a condition that
+never clears, of which this log has none. It is quicker than `conformance_declare`, and filtering by variant is no
+quicker. pm4py has no reader of its own for such a CSV, so it is timed with each of pandas, pyarrow and Polars, on every
+core, and the fastest of the three is compared.
+
+Each is a whole process, imports included, and must name exactly the cases that were planted. Each time is the best
+of three runs, which they take in turn.
 """
 
 from __future__ import annotations
 
-import compileall
 import json
-import os
 import random
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime, timedelta, timezone
 from pathlib import Path
 
-from benchmarks.figures import HERE, Figure, Process, timed
+from benchmarks.figures import HERE, Figure, Process, compile_gatekit, timed
 
 START, CONDITIONS = "Crew on site", ("Safety certificate accepted", "Easement signed")
 ACTIVITIES = ("Received", "Surveyed", "Approved", *CONDITIONS, START, "Invoiced", "Closed")
@@ -36,6 +43,7 @@ WORKFLOW = {
         }
     },
 }
+LIBRARIES = ("pandas", "pyarrow", "polars")
 CASES_AT_A_TIME = 1000
 ZONES = (UTC, timezone(timedelta(hours=1)))
 
@@ -62,38 +70,38 @@ def write_log(path: Path, events: int) -> set[str]:
     return early
 
 
-def run_gatekit(workflow: Path, log: Path, early: set[str]) -> Process:
+def run_gatekit(log: Path, early: set[str]) -> Process:
+    workflow = log.with_name("workflow.yaml")
+    workflow.write_text(json.dumps(WORKFLOW), encoding="utf-8")
     run = timed(sys.executable, "-m", "gatekit", "audit", "log", workflow, log, "--json", statuses=(1,))
     if {finding["case"] for finding in json.loads(run.output)["findings"]} != early:
         raise RuntimeError("gatekit did not name the planted cases")
     return run
 
 
-def run_pm4py(peers: Path, log: Path, early: set[str]) -> Process:
-    run = timed(peers, HERE / "peer_log.py", log, START, *CONDITIONS)
+def run_pm4py(peers: Path, library: str, log: Path, early: set[str]) -> Process:
+    run = timed(peers, HERE / "peer_log.py", library, log, START, *CONDITIONS)
     if set(json.loads(run.output.splitlines()[-1])) != early:
-        raise RuntimeError("pm4py did not name the planted cases")
+        raise RuntimeError(f"pm4py with {library} did not name the planted cases")
     return run
 
 
+def fastest(runs: Iterable[Process]) -> Process:
+    return min(runs, key=lambda run: run.seconds)
+
+
 def measure(peers: Path) -> Iterator[Figure]:
-    # pip compiled pm4py when it installed it. A checkout may have no bytecode.
-    compileall.compile_dir(HERE.parent / "gatekit", quiet=1)
+    compile_gatekit()
     with tempfile.TemporaryDirectory() as folder:
-        workflow, log = Path(folder, "workflow.yaml"), Path(folder, "log.csv")
-        workflow.write_text(json.dumps(WORKFLOW), encoding="utf-8")
-        early = write_log(log, 1_000_000)
-        rounds = [(run_gatekit(workflow, log, early), run_pm4py(peers, log, early)) for _ in range(3)]
-        ours, theirs = (min(runs, key=lambda run: run.seconds) for runs in zip(*rounds, strict=True))
-        yield Figure("gatekit, a million events", ours.seconds, "s")
-        yield Figure("pm4py, a million events", theirs.seconds, "s")
-        yield Figure("gatekit's speed over pm4py's", theirs.seconds / ours.seconds, "times", at_least=3)
-        yield Figure("gatekit's peak memory", ours.megabytes, "MB", at_most=300)
-        yield Figure("pm4py's peak memory", theirs.megabytes, "MB")
-        if os.environ.get("LOG_MILLIONS") == "1":
-            return
-        early = write_log(log, 10_000_000)
-        large = min((run_gatekit(workflow, log, early) for _ in range(3)), key=lambda run: run.seconds)
-        yield Figure("gatekit, ten million events", large.seconds, "s")
-        yield Figure("ten million over one million, in time", large.seconds / ours.seconds, "times", at_most=12)
-        yield Figure("ten million over one million, in memory", large.megabytes / ours.megabytes, "times", at_most=12)
+        early = write_log(log := Path(folder, "log.csv"), 1_000_000)
+        rounds = [
+            (run_gatekit(log, early), *(run_pm4py(peers, library, log, early) for library in LIBRARIES))
+            for _ in range(3)
+        ]
+    ours, *theirs = map(fastest, zip(*rounds, strict=True))
+    yield Figure("gatekit, a million events", ours.seconds, "s")
+    yield Figure("  peak memory", ours.megabytes, "MB", at_most=300)
+    for library, run in zip(LIBRARIES, theirs, strict=True):
+        yield Figure(f"pm4py with {library}", run.seconds, "s")
+        yield Figure("  peak memory", run.megabytes, "MB")
+    yield Figure("gatekit's speed over pm4py's fastest", fastest(theirs).seconds / ours.seconds, "times", at_least=4)

@@ -4,19 +4,18 @@ The commands take turns for 15 rounds with a process that only imports the four 
 Times are medians of wall time, and each ratio is the median over the rounds.
 """
 
-import compileall
 import statistics
 import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.figures import HERE, Figure, timed
+from benchmarks.figures import HERE, Figure, compile_gatekit, timed
 
 ROUNDS = 15
 
 
 def measure(peers: Path) -> Iterator[Figure]:
-    compileall.compile_dir(HERE.parent / "gatekit", quiet=1)
+    compile_gatekit()
     commands = [
         ("-c", "import pydantic, transitions, typer, yaml"),
         ("-m", "gatekit", "validate", HERE.parent / "workflows" / "new-connection.yaml"),

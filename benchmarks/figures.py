@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import compileall
 import os
 import subprocess
 import tempfile
@@ -52,3 +53,8 @@ def timed(*command: object, statuses: tuple[int, ...] = (0,)) -> Process:
         if child.returncode not in statuses:
             raise RuntimeError(f"{command} exited {child.returncode}:\n{errors.read()}")
         return Process(seconds, usage.ru_maxrss / 1024, out.read())
+
+
+def compile_gatekit() -> None:
+    """pip compiled the peers when it installed them. A checkout may have no bytecode."""
+    compileall.compile_dir(HERE.parent / "gatekit", quiet=1)
