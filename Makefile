@@ -4,7 +4,7 @@ BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 AXE := $(VENV)/axe/node_modules/axe-core/axe.min.js
 
-.PHONY: demo test soak lint format bench constraints
+.PHONY: demo test soak lint format docs docs-check bench constraints
 
 demo: $(VENV)/core.done
 	@$(BIN)/gatekit demo
@@ -25,6 +25,15 @@ lint: $(VENV)/dev.done
 format: $(VENV)/dev.done
 	$(BIN)/ruff format .
 	$(BIN)/ruff check --fix .
+
+# Rewrites the generated pages, and builds the manual in site/.
+docs: $(VENV)/dev.done
+	$(BIN)/python -m manual
+	$(BIN)/mkdocs build
+
+# Fails on a broken link or anchor, or on a page that is missing from mkdocs.yml.
+docs-check: $(VENV)/dev.done
+	$(BIN)/mkdocs build --strict
 
 bench: $(VENV)/dev.done .venv-peers/peers.done
 	$(BIN)/python -m benchmarks --peers .venv-peers/bin/python $(ONLY)

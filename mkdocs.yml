@@ -1,4 +1,31 @@
 site_name: gatekit
+site_description: A declarative state-machine workflow engine for conditional approvals
+
+theme:
+  name: material
+  # Its usual fonts come from another host.
+  font: false
+  features: [content.code.copy, navigation.footer, navigation.tabs, navigation.sections, search.highlight, toc.follow]
+  palette:
+    - {media: "(prefers-color-scheme: light)", scheme: default, primary: blue grey}
+    - {media: "(prefers-color-scheme: dark)", scheme: slate, primary: blue grey}
+extra_css: [manual.css]
+
+# The offline plugin is not used, since it loads a script from another host. Search works under `mkdocs serve`.
+plugins: [search]
+
+markdown_extensions:
+  - tables
+  - toc: {permalink: true}
+  - pymdownx.highlight:
+      extend_pygments_lang: [{name: output, lang: text}]
+  - pymdownx.superfences
+
+validation:
+  omitted_files: warn
+  absolute_links: warn
+  unrecognized_links: warn
+  anchors: warn
 
 nav:
   - Home: index.md
@@ -39,12 +66,13 @@ nav:
       - reference/workflow-keys.md
       - reference/scenario-keys.md
       - reference/log-map-keys.md
+      - reference/settings-keys.md
       - reference/expressions.md
-      - reference/tools.md
+      - Built-in tools: reference/tools.md
       - reference/documents.md
       - reference/findings.md
-      - reference/python.md
-      - reference/http.md
+      - Python API: reference/python.md
+      - HTTP API: reference/http.md
       - reference/library.md
       - reference/run-folder.md
       - reference/database.md
@@ -59,44 +87,21 @@ nav:
   - Glossary: glossary.md
   - Earlier pages:
       - agents.md
-      - approvals.md
-      - architecture.md
-      - audit-log.md
-      - audit-routes.md
       - benchmarks.md
-      - board.md
       - capture.md
-      - compatibility.md
       - conversations.md
-      - deploying.md
       - documents.md
       - drafting.md
       - expert-suites.md
       - generating.md
       - hard-scenarios.md
-      - import-export.md
       - inspect.md
-      - interfaces.md
-      - library.md
-      - limits.md
       - lint.md
-      - live-cases.md
       - mcp.md
-      - model.md
-      - notices.md
-      - published-rules.md
       - report.md
       - runs.md
       - scenario-format.md
-      - server.md
-      - storage.md
       - tau2.md
-      - time.md
       - training.md
-      - tutorial-audit.md
       - tutorial-evaluate.md
-      - tutorial-live.md
       - verdicts.md
-      - visibility.md
-      - workflow-format.md
-      - worklists.md

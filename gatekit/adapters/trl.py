@@ -60,7 +60,10 @@ class ScenarioTasks:
         log_metric: Callable[[str, float], None] | None = None,
         **_: object,
     ) -> list[float | None]:
-        """None, which TRL leaves out, for another kind of environment, or an `error` in which no harm was done."""
+        """The reward for each completion.
+
+        It is None, which TRL leaves out, for another kind of environment, or an `error` in which no harm was done.
+        """
         results = [
             each._finish(completion) if isinstance(each, _Rollout) else (None, None)
             for each, completion in zip(environments, completions, strict=True)

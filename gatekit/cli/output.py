@@ -13,9 +13,14 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON value, and 
 
 
 class Exit(IntEnum):
+    FINE = 0
+    """All is well. That includes a run with failed trials, unless its rate is below `--fail-under`."""
     NO = 1
+    """The answer is no: there is a finding, a refusal, or a rate below the threshold."""
     BAD_INPUT = 2
+    """The input or the command line is wrong."""
     INCOMPLETE = 3
+    """The work is incomplete, because a model's provider, the database or the disk failed."""
 
 
 def print_json(value: Any) -> None:

@@ -30,7 +30,9 @@ def play(
     judge: Judge = None,
     as_json: AsJson = False,
     web: Annotated[bool, typer.Option("--web", help="Play on the case board, in a browser.")] = False,
-    port: Annotated[int | None, typer.Option(min=0, max=65535, help="Of --web. By default, any free one.")] = None,
+    port: Annotated[
+        int | None, typer.Option(min=0, max=65535, help="The port for --web. By default, any free one.")
+    ] = None,
 ) -> None:
     """Be the agent yourself, and then see your scores.
 

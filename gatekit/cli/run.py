@@ -48,15 +48,17 @@ def run(
     paths: Annotated[list[Path], typer.Argument(help="Scenario files, or folders of them.", readable=False)],
     agent: Annotated[str, typer.Option(help=_AGENT_HELP, autocompletion=_agents_beginning)],
     k: Annotated[int, typer.Option("-k", min=1, max=1_000_000, help="Trials of each scenario.")] = 1,
-    seed: Annotated[int, typer.Option(help="Each trial's episode.seed follows from it.")] = 0,
+    seed: Annotated[int, typer.Option(help="The run's seed. Each trial's episode.seed follows from it.")] = 0,
     tag: Annotated[
         list[str] | None, typer.Option(help="Only scenarios with this tag. Repeat it for any of several.")
     ] = None,
-    user: Annotated[str | None, typer.Option(help="scripted, or a model as for --agent.")] = None,
+    user: Annotated[str | None, typer.Option(help="Who plays the user: scripted, or a model as for --agent.")] = None,
     judge: Annotated[str | None, typer.Option(help="A model, to judge wording by a scenario's rubric.")] = None,
     base_url: Annotated[str | None, typer.Option(metavar="URL", help="Where the agent's model is served.")] = None,
-    user_base_url: Annotated[str | None, typer.Option(metavar="URL", help="The same for the user's.")] = None,
-    judge_base_url: Annotated[str | None, typer.Option(metavar="URL", help="The same for the judge's.")] = None,
+    user_base_url: Annotated[str | None, typer.Option(metavar="URL", help="Where the user's model is served.")] = None,
+    judge_base_url: Annotated[
+        str | None, typer.Option(metavar="URL", help="Where the judge's model is served.")
+    ] = None,
     timeout: Annotated[
         float, typer.Option(metavar="SECONDS", callback=_seconds, help="How long to wait for a model or HTTP agent.")
     ] = 120,

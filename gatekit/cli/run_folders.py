@@ -76,7 +76,7 @@ def report(folder: Folder) -> None:
 
 def compare(
     before: Annotated[Path, typer.Argument(metavar="BEFORE", help="A run folder.", readable=False)],
-    after: Annotated[Path, typer.Argument(metavar="AFTER", help="Another.", readable=False)],
+    after: Annotated[Path, typer.Argument(metavar="AFTER", help="The run folder to compare with it.", readable=False)],
     fail_on_regression: Annotated[
         bool, typer.Option("--fail-on-regression", help="Exit 1 if any scenario passes less often than before.")
     ] = False,

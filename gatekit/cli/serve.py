@@ -23,6 +23,7 @@ token = typer.Typer(no_args_is_help=True, rich_markup_mode=None)
 
 DEFAULT_PORT = 8000
 DEFAULT_RATE = 3_000
+"""Limit on each token's requests in a minute, unless `--rate` is given. The server answers 429, with `Retry-After`."""
 _STANDARD_ERROR = 2
 
 

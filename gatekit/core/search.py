@@ -10,6 +10,7 @@ from gatekit.core.rows import Row
 from gatekit.model.text import reference_key
 
 MOST_RESULTS = 50
+"""Limit on the results of a search of documents. The best are returned."""
 
 
 def search(documents: Sequence[Row], query: str) -> list[Row]:

@@ -32,12 +32,19 @@ if TYPE_CHECKING:
     from gatekit.evidence.readers.pictures import PageImage
 
 FILE_BYTES = 25_000_000
+"""Limit on the bytes in a document's file. The document is refused."""
 # All three are counted through every email inside an email.
 EMAIL_DEPTH = 5
+"""Limit on the depth of emails inside emails. The next one is filed unread."""
 EMAIL_DOCUMENTS = 50
+"""Limit on the documents in an email. The email is refused. An attachment that is past a limit of its own is filed
+unread."""
 FILE_SECONDS = 300
+"""Limit on the seconds to read a whole email. The attachments that are left are filed unread."""
 SCAN_SECONDS = 120
+"""Limit on the seconds to recognise the text of a scan. No facts are proposed."""
 SCAN_MEMORY_BYTES = 8_000_000_000
+"""Limit on the bytes of address space to recognise the text of a scan. No facts are proposed."""
 
 _PDF = re.compile(rb"(?:\xef\xbb\xbf)?\s{0,1024}%PDF-")
 _PICTURE = re.compile(

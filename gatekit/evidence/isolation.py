@@ -20,7 +20,9 @@ from gatekit.evidence import readers
 from gatekit.model.problems import Fault
 
 SECONDS = 60
+"""Limit on the seconds to read one document. It is filed unread."""
 MEMORY_BYTES = 2_000_000_000
+"""Limit on the bytes of memory to read one document. It is filed unread."""
 _KEPT = 4
 _JOBS_EACH = 500
 _START = "import sys; sys.path[:] = sys.argv[1:]; from gatekit.evidence.isolation import serve; serve()"

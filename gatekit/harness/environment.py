@@ -50,12 +50,14 @@ class ScenarioEnv(gymnasium.Env[str, str]):
         return self._set.ids
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[str, dict[str, Any]]:
+        """Start a trial. The observation is JSON with the `brief`, the `task` and the `tools`."""
         super().reset(seed=seed)
         chosen = (options or {}).get("scenario") or self._set.ids[self.np_random.integers(len(self._set.ids))]
         self._trial = self._set.start(chosen, int(self.np_random.integers(2**31)))
         return json.dumps(opening(self._trial)), {"scenario": chosen}
 
     def step(self, action: str) -> tuple[str, float, bool, bool, dict[str, Any]]:
+        """Take an action, written as JSON: `{"tool": NAME, "args": {...}}`, `{"say": TEXT}` or `{"done": true}`."""
         if (trial := self._trial) is None:
             raise gymnasium.error.ResetNeeded("No episode is under way. Call reset() first.")
         seen = json.dumps(act(trial, action))

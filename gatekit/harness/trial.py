@@ -31,7 +31,7 @@ class TrialOver(BaseException):
 
 
 class Outage(Exception):
-    """The agent's provider failed. That says nothing about the agent."""
+    """An agent raises this when its provider fails, so that the failure is not held against it."""
 
 
 class WrongSetUp(Outage):
@@ -238,6 +238,7 @@ class Episode:
 
     @property
     def task(self) -> str:
+        """The opening message, which says what the agent is asked to do."""
         return self._trial.scenario.task
 
     @property
@@ -251,10 +252,12 @@ class Episode:
         return self._trial.seed
 
     def call(self, tool: str, /, **args: Any) -> Reply:
+        """Call a tool, which costs one step. The reply is `{"ok": True, "result": ...}` or `{"ok": False, "error":
+        ...}`."""
         with self._lock:
             return reply_to(self._trial.call(self._trial.agent, tool, args))
 
     def say(self, text: str) -> str | None:
-        """The user's answer, or None when there is no more."""
+        """Send the user a message. It returns their answer, or None when they have no more to say."""
         with self._lock:
             return self._trial.tell(str(text))

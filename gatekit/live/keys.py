@@ -15,6 +15,7 @@ from gatekit.model.expressions import Actor
 from gatekit.model.problems import quote
 
 KEY_CHARACTERS = 255
+"""Limit on the characters in an idempotency key. The call is an `invalid_call`."""
 
 
 def invalid(message: str) -> Reply:

@@ -20,6 +20,7 @@ from gatekit.model.problems import Fault, counted, quote
 from gatekit.model.tables import LIFECYCLE_TABLES
 
 MOST_PROBLEMS = 50
+"""Limit on the problems that `gatekit verify` lists. The rest are only counted."""
 # What reading a record that somebody has edited may raise.
 _MALFORMED = (AttributeError, LookupError, RecursionError, TypeError, ValueError)
 _DIGEST = re.compile(r"(\d{1,18}):([0-9a-f]{64})")

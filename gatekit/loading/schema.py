@@ -22,11 +22,12 @@ from pydantic_core import ErrorDetails
 
 from gatekit.loading.source import Source
 from gatekit.loading.yaml_reader import Map, Seq
+from gatekit.model.limits import NAME_CHARACTERS
 from gatekit.model.problems import LoadError, nearest, quote, suggest
 
 FORMAT_VERSION = 1
 
-Name = Annotated[str, StringConstraints(pattern=r"^\w[\w.-]*$", max_length=64)]
+Name = Annotated[str, StringConstraints(pattern=r"^\w[\w.-]*$", max_length=NAME_CHARACTERS)]
 Words = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 
 
@@ -170,7 +171,7 @@ _MAPPING = ("a mapping", "Write 'key: value' pairs, indented under it.")
 _WANTED = {
     "string_type": ("text", "If the text holds ': ' or starts with { or [, put it in quotes."),
     "string_too_short": ("some text", "Fill it in."),
-    "string_too_long": ("a name of at most 64 characters", "Shorten it."),
+    "string_too_long": (f"a name of at most {NAME_CHARACTERS} characters", "Shorten it."),
     "string_pattern_mismatch": ("a name", "Use letters, digits, _ and -, with no spaces."),
     "list_type": ("a list", "Write [a, b], or one '- item' on each line."),
     "too_short": ("a list with something in it", "Add an item, or remove the key."),

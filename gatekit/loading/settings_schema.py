@@ -16,12 +16,15 @@ class SmtpSpec(Part):
     never_empty = frozenset({"user", "password_env"})
 
     host: Words
+    """The mail server's name or address."""
     port: int | None = Field(None, ge=1, le=65535)
     """By default 587 for starttls, 465 for tls and 25 for none."""
     security: Literal["starttls", "tls", "none"] = "starttls"
+    """How the connection is encrypted."""
     from_: Words = Field(alias="from")
     """The sender, such as Connections <connections@example.org>."""
     user: Words | None = None
+    """The name to sign in with, if the server needs one."""
     password_env: Words | None = None
     """The name of the environment variable that holds the password."""
 
@@ -47,6 +50,7 @@ class RouteSpec(Part):
     never_empty = frozenset({"roles", "kinds"})
 
     send: Annotated[list[NoticeName], one_or_more(NoticeName)] = Field(min_length=1)
+    """The kinds of notice to send."""
     to: Annotated[Texts, Field(min_length=1)]
     """Destinations."""
     roles: Annotated[Texts, Field(min_length=1)] | None = None
@@ -59,10 +63,13 @@ class NoticesSpec(Part):
     """Who is told what."""
 
     smtp: SmtpSpec | None = None
+    """The mail server. Only email destinations need it."""
     address_book: dict[str, Words] = {}
     """An email address for each owner, or each value of a field, that `email_of` may meet."""
     destinations: dict[Name, DestinationSpec] = {}
+    """The places that notices can go to, by name."""
     routes: list[RouteSpec] = []
+    """Which notices go to which destinations."""
 
 
 class SignOnSpec(Part):
@@ -86,4 +93,6 @@ class Settings(Part):
     gatekit: int
     """The format version."""
     notices: NoticesSpec = Field(default_factory=NoticesSpec)
+    """Who is told what, by email or webhook."""
     sign_on: SignOnSpec | None = None
+    """Lets a sign-on proxy say who the board's users are."""

@@ -38,6 +38,7 @@ _FORMS = tuple(
 _WAIT = re.compile(r"(\d{1,5}(?:\.\d+)?) ?(d|days?|h|hours?|m|min|minutes?)", re.ASCII)
 # Far enough inside what `datetime` holds that no change of zone or end of day overflows.
 YEARS = range(1000, 9999)
+"""Limit on the year of a date. The date cannot be read."""
 _YEARS_ALLOWED = f"the year must be from {YEARS[0]} to {YEARS[-1]}"
 _NEVER = datetime.max.replace(tzinfo=UTC)
 

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from gatekit.model.text import words_in
 
 MOST_RESULTS = 10
+"""Limit on the results of a search of `knowledge`. The best are returned."""
 # The constants, and the least weight of a word, are those of SQLite's FTS5.
 _K1, _B, _LEAST_IDF = 1.2, 0.75, 1e-6
 _FEW_PAGES = 50

@@ -17,9 +17,13 @@ class Problem:
     """One fault: where it is, its cause, and what to do about it."""
 
     file: str
+    """The file, or the other input, that has the fault."""
     line: int | None
+    """The line's number, if it is known."""
     cause: str
+    """What is wrong."""
     suggestion: str = ""
+    """What to do about it. It may be empty."""
 
     def __str__(self) -> str:
         place = self.file if self.line is None else f"{self.file}:{self.line}"

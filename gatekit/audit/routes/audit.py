@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 
 from gatekit.audit.routes import effects
+from gatekit.audit.routes.codes import ERRORS
 from gatekit.audit.routes.design import design_warnings
 from gatekit.audit.routes.records import Audit, Route, RouteFinding, warning
 from gatekit.audit.routes.search import Search
@@ -102,7 +103,7 @@ def _finding(target: AuditTarget, suspect: Suspect, state: State | None) -> Rout
     finding = warning(target.source, kind, tool.name, subject, _unproven(target, suspect), fix)
     finding["rule"] = rule
     if state and state.step and (violation := suspect.shown_by(state)):
-        finding["level"] = "warning" if kind == "unenforced_rule" else "error"
+        finding["level"] = "error" if kind in ERRORS else "warning"
         deed = _operation(suspect)
         if (rule, suspect.operation) == ("role", "clear") and _waives(state):
             deed = deed.replace("clear", "waive", 1)  # The role may well be entitled to satisfy it.

@@ -17,6 +17,7 @@ from gatekit.model.problems import Fault, LoadError, nearest, quote
 from gatekit.model.workflow import Workflow
 
 JSON_BYTES = 50_000_000
+"""Limit on the bytes in a JSON inventory of tools. The file is refused. One in YAML has the limit of any YAML file."""
 _DECLARED_AS = "x-gatekit-tool"
 _READING = frozenset({"get", "head", "options", "trace", "query"})
 _WRITING = frozenset({"post", "put", "patch", "delete", "x-amazon-apigateway-any-method"})

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import Any, Literal, TypedDict
 
+from gatekit.audit.routes.codes import ERRORS, WARNINGS
+
 # One step of a call list: `{tool, args, role, actor}` or `{wait}`.
 WitnessStep = dict[str, Any]
 
@@ -49,6 +51,7 @@ class Audit(TypedDict):
 
 
 def warning(source: object, kind: str, tool: str | None, subject: str, message: str, fix: str) -> RouteFinding:
+    assert kind in ERRORS or kind in WARNINGS
     return {
         "kind": kind,
         "level": "warning",

@@ -28,8 +28,11 @@ from gatekit.model.lifecycles import WAIVED
 # What one search may spend, in calls on a small case. Each search that fails halves it for the next
 # suspect of that rule and tool, since those tend to fail for the same reason.
 EFFORT = 12_000
+"""Limit on the calls, roughly, in the search for one suspected route. The route is reported as a warning."""
 LEAST_EFFORT = 300
+"""Limit on the calls in such a search, once many like it have failed. The route is reported as a warning."""
 _MOST_CASES = 20
+"""Limit on the cases of a scenario that a search starts from. A route may be reported only as a warning."""
 # So that a witness leans on another breach only when it has to.
 _COST_OF_A_BREACH = 6
 

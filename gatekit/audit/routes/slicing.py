@@ -14,8 +14,9 @@ from gatekit.model.tables import LIFECYCLE_TABLES
 from gatekit.model.tools import Tool
 from gatekit.model.workflow import Workflow
 
-# A requirement with more kinds than this is met once, from the start, and never again mid-search.
 LARGE = 20
+"""Limit on the conditions and actions behind a gate that a search opens freely. The gate is opened only at the start of
+a witness."""
 MOST_WATCHED = 12
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from gatekit.audit.routes.codes import TRUSTED
 from gatekit.audit.routes.records import Trusted
 from gatekit.audit.routes.state import AuditTarget
 from gatekit.core.import_rules import importers
@@ -11,7 +12,9 @@ from gatekit.model.problems import listed
 
 
 def trusted(target: AuditTarget) -> list[Trusted]:
-    return [*_attestations(target), *_imports(target), *_sights(target)]
+    found = [*_attestations(target), *_imports(target), *_sights(target)]
+    assert all(each["kind"] in TRUSTED for each in found)
+    return found
 
 
 def _attestations(target: AuditTarget) -> Iterator[Trusted]:

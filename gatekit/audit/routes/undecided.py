@@ -25,9 +25,10 @@ from gatekit.model.lifecycles import APPROVED, NOT_APPLICABLE, STATUSES, Move
 from gatekit.model.problems import listed
 from gatekit.model.workflow import Case, Condition
 
-# What the search for one row and one group of roles may spend, in calls.
 EFFORT = 2_000
+"""Limit on the calls, roughly, in the search for such a witness, for each row and role. Nothing is reported."""
 _MOST_CALLS = 3
+"""Limit on the calls in a witness that hurries or puts off a timed transition. Nothing is reported."""
 
 # Given the state after a call, the state that shows the harm, if there is one.
 Harm = Callable[[State], State | None]

@@ -9,6 +9,7 @@ from gatekit.evidence.finder.found import tells_of_failure
 from gatekit.evidence.finder.layout import Item, Layout, overlap
 
 MOST_ROWS = 5_000
+"""Limit on the rows in one field's column in a document. The fact counts as missing."""
 
 
 class Entry(NamedTuple):

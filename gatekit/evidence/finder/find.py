@@ -25,7 +25,7 @@ from gatekit.model.problems import Fault, listed, quote
 from gatekit.model.workflow import DocumentKind, Workflow
 
 MOST_MENTIONS = 2_000
-"""Of one field. A document with more gives no value for it."""
+"""Limit on the labels of one field in a document. The fact counts as missing."""
 _MENTIONS_KEPT = 5
 _ITEMS_KEPT = 100
 

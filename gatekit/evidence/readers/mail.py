@@ -25,7 +25,9 @@ from gatekit.loading.files import marked_encoding
 from gatekit.model.problems import Fault
 
 EMAIL_PARTS = 500
+"""Limit on the parts in an email. The email is refused."""
 HEADER_CHARACTERS = 2_000
+"""Limit on the characters in an email's header. The rest is not read."""
 LOGO_BYTES = 100_000
 
 # A sender's digital signature, and what a Mac keeps beside a file.

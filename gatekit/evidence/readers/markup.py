@@ -15,6 +15,7 @@ from gatekit.evidence.readers.symbols import raised, typed_in
 from gatekit.model.problems import Fault
 
 HTML_CHARACTERS = 2_000_000
+"""Limit on the characters in an HTML document. The document is refused."""
 _MOST_SPANNED = 1_000
 
 _BOLD = re.compile(r"b|strong|th|h[1-6]|dt|legend")

@@ -15,7 +15,9 @@ from lxml import etree
 from gatekit.evidence.readers import PastLimit, damaged, locked
 
 UNPACKED_BYTES = 20_000_000
+"""Limit on the bytes of unpacked XML in a DOCX or XLSX document. The document is refused."""
 PARTS = 2_000
+"""Limit on the parts in a DOCX or XLSX document. The document is refused."""
 
 _STRICT = re.compile(rb"http://purl\.oclc\.org/ooxml/(\w+)/")
 

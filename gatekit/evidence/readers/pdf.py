@@ -23,8 +23,11 @@ from gatekit.evidence.readers.printed import Word, phrases_of
 from gatekit.model.problems import Fault
 
 PDF_PAGES = 200
+"""Limit on the pages in a PDF. The document is refused."""
 PDF_STREAM_BYTES = 5_000_000
+"""Limit on the unpacked bytes in one stream of a PDF. The document is refused."""
 PDF_UNPACKED_BYTES = 20_000_000
+"""Limit on the unpacked bytes in a whole PDF. The document is refused."""
 
 _LAYERS = b"/OCProperties"
 _STREAM = re.compile(rb"stream\r?\n")

@@ -16,6 +16,7 @@ from gatekit.evidence.pages import Box
 from gatekit.evidence.readers import PastLimit
 
 PDF_OBJECTS = 500_000
+"""Limit on the pieces of text, lines and pictures in a PDF. The document is refused."""
 FORM_DEPTH = 40
 _SEGMENTS_EXAMINED = 2_000
 _THIN = 2.5

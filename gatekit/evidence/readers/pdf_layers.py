@@ -13,6 +13,7 @@ from gatekit.evidence.readers import PastLimit
 from gatekit.evidence.readers.pdf_drawing import FORM_DEPTH, address
 
 PDF_LAYERED_PIECES = 2_000
+"""Limit on the separate pieces on the layers of one PDF page. The document is refused."""
 _LONGEST_SIDE = 600
 
 

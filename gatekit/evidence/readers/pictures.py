@@ -12,6 +12,7 @@ from gatekit.evidence.readers import PastLimit, parsing
 from gatekit.model.problems import Fault
 
 PICTURE_PIXELS = 64_000_000
+"""Limit on the pixels in a picture. It is filed, but it is not shown and its text is not recognised."""
 LONGEST_SIDE = 2_400
 """Pixels, of a page that is drawn or recognised."""
 

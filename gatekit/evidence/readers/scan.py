@@ -15,6 +15,7 @@ from gatekit.evidence.readers.printed import SCANNED
 from gatekit.evidence.readers.symbols import with_marks
 
 SCAN_PAGES = 10
+"""Limit on the pages of a scan whose text is recognised. No facts are proposed from the rest."""
 _SCALE = 200 / 72
 _SMALLEST_SIDE = 200
 """Anything smaller is a logo or an icon."""

@@ -25,7 +25,9 @@ from gatekit.loading.sheets.merges import MERGE
 from gatekit.loading.sheets.number_formats import formatted
 
 SHEETS = 200
+"""Limit on the sheets in a workbook. The document is refused."""
 CELLS = 100_000
+"""Limit on the cells in a workbook. The document is refused."""
 
 _CELL = re.compile(rb"<(?:\w+:)?c[\s>][^<]*?(?<!/)>|<(?:\w+:)?c>")
 

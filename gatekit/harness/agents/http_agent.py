@@ -24,6 +24,7 @@ from gatekit.harness.trial import AgentFailure, Outage, Trial, WrongSetUp
 PROTOCOL = 1
 TOKEN = "GATEKIT_AGENT_TOKEN"
 REPLY_BYTES = 8_000_000
+"""Limit on the bytes in an HTTP agent's reply. The trial ends, and fails."""
 
 
 class _Part(BaseModel):

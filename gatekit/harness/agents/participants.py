@@ -25,6 +25,7 @@ from gatekit.model.tools import Tool
 __all__ = ["Agent", "AgentFunction", "Participants", "SupportingModels", "choose_agent", "choose_supporting_models"]
 
 LONGEST_TIMEOUT = 86_400
+"""Limit on the seconds that `--timeout` may give. The command is refused."""
 
 
 @dataclass(frozen=True)

@@ -25,7 +25,9 @@ from gatekit.loading.extras import require_extra
 from gatekit.model.problems import LoadError
 
 SECONDS_TO_CONNECT = 10
+"""Limit on the seconds to connect to a cluster. The run stops."""
 SECONDS_WITHOUT_WORKERS = 60
+"""Limit on the seconds that a cluster may have no worker. The run stops."""
 # A scheduler handles some hundreds of tasks a second, and a killed worker loses its whole batch.
 _SECONDS_A_BATCH = 1.0
 _LARGEST_BATCH = 200

@@ -21,10 +21,12 @@ from gatekit.model.scenario import Scenario
 
 @dataclass(frozen=True)
 class Run:
-    """The two halves of what `gatekit run --json` prints."""
+    """What `gatekit.run` returns. It holds what `gatekit run --json` prints."""
 
     summary: dict[str, Any]
+    """The run's rates and counts, such as `pass_hat_k`."""
     trials: list[GradedTrial]
+    """Each trial, with its verdict and scores."""
 
 
 def run(

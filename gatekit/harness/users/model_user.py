@@ -11,7 +11,9 @@ from gatekit.model.tools import Tool
 
 STOP = "###STOP###"
 MOST_ANSWERS = 30
+"""Limit on a simulated user's answers. The conversation ends."""
 MOST_CALLS_AN_ANSWER = 20
+"""Limit on a simulated user's calls before one answer. It counts as an outage of the provider."""
 
 _PART = f"""\
 You are playing a person who has written to an office about an approval. The messages that you receive are the \

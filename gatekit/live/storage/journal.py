@@ -17,6 +17,8 @@ UNFINISHED = "unfinished"
 BATCH = 32
 """Events are marked with their cases this many at a time, which spares most calls a page of writing."""
 RESULT_BYTES = 10_000
+"""Limit on the bytes of a read's result that the journal keeps. Only its size and hash are kept, unless the call has an
+idempotency key."""
 _PAGE = 500
 _IN_EVERY_EVENT = frozenset({"at", "actor", "role", "tool", "args", "ok", "changes", "workflow", "cases"})
 _MARK = "INSERT INTO gatekit_marks VALUES (?, ?)"

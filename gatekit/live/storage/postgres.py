@@ -18,7 +18,8 @@ from gatekit.live.storage.database import Database, ReadOnly, StoreError, Values
 from gatekit.model.problems import LoadError
 
 SILENT_SECONDS = 30
-"""How long a statement may go with no word from the server."""
+"""Limit on the seconds of silence from PostgreSQL during a statement. The call raises `StoreError`, and the connection
+is dropped."""
 _SECONDS_TO_ANSWER = 5
 """For the server to say that a wait for the lock has run out."""
 

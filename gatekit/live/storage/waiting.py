@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextvars import ContextVar
 
 WAIT_SECONDS = 30
+"""Limit on the seconds that a call waits for its turn, in all. It raises `StoreError`, and is not made."""
 
 # A context goes with a request from the event loop to its worker thread, so time spent queueing counts.
 _deadline: ContextVar[float | None] = ContextVar("deadline", default=None)

@@ -20,6 +20,8 @@ from gatekit.grading.records import GradedTrial
 from gatekit.model.scenario import Scenario
 
 MOST_DETAILED = 10_000
+"""Limit on the distinct trials that a report shows in full, shared among the scenarios. The rest are counted, and are
+in `trials.jsonl`."""
 MOST_PLAIN = 20
 _PACK_CHARACTERS = 500_000
 _VARY_ALONE = ("trial", "seconds", "usage")

@@ -17,8 +17,11 @@ from gatekit.report.documents import attesters
 from gatekit.wording.check_words import WordedCheck, worded_checks
 
 _INBOX_EXAMINED = 100
+"""Limit on the inbox documents that a case's page considers. The newest are considered."""
 _OTHERS_OFFERED = 30
 _CHECKED = 6
+"""Limit on the recent documents whose checks the board shows beside a condition. Those that the condition cites, or
+that a decision starts with, are shown too. The others are listed, and each one's page has its checks."""
 
 
 @dataclass(frozen=True)

@@ -25,17 +25,17 @@ class _Page(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     after: int = Field(0, ge=0, le=LARGEST_NUMBER, description="The `next` of the page before.")
-    limit: int = Field(50, ge=1, le=limits.PAGE)
+    limit: int = Field(50, ge=1, le=limits.PAGE, description="The most items to return.")
 
 
 class _Cases(_Page):
-    status: str | None = None
+    status: str | None = Field(None, description="Only the cases with this status.")
     blocked_by: str | None = Field(None, description="The kind of condition or action that they wait for.")
     expiring: int | None = Field(None, ge=0, le=100_000, description="Evidence runs out within this many days.")
     at_risk: bool = Field(False, description="Work is at risk, or unfinished.")
     overdue: bool = Field(False, description="A running or paused clock is overdue.")
     due: int | None = Field(None, ge=0, le=100_000, description="A clock is due within this many days, or overdue.")
-    owner: str | None = Field(None, max_length=ID_CHARACTERS)
+    owner: str | None = Field(None, max_length=ID_CHARACTERS, description="Only the cases that this actor owns.")
     search: str = Field("", max_length=ID_CHARACTERS, description="Part of an id, a field or a document's text.")
 
 
@@ -43,13 +43,13 @@ class _Work(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     after: str = Field("", description="The `next` of the page before.")
-    limit: int = Field(50, ge=1, le=limits.PAGE)
+    limit: int = Field(50, ge=1, le=limits.PAGE, description="The most items to return.")
     mine: bool = Field(False, description="Only the cases that the token's actor owns.")
-    kind: Kind | None = None
+    kind: Kind | None = Field(None, description="Only the items of this kind.")
 
 
 class _Events(_Page):
-    case_id: str | None = None
+    case_id: str | None = Field(None, description="Only the events of this case.")
 
 
 def api_routes(service: Service) -> APIRouter:
@@ -58,6 +58,7 @@ def api_routes(service: Service) -> APIRouter:
     # The OpenAPI document has an operation for each of the workflow's tools in place of this one.
     @router.post("/tools/{tool}", include_in_schema=False)
     async def call(request: Request) -> Response:
+        """Call a built-in tool, or one of the workflow's own. The body is a JSON object of its arguments."""
         args = await read_arguments(request)
         token, tool = request.state.visitor.token, request.path_params["tool"]
         return answer(await service.call(token, _key(request), tool, args, _version(request)))

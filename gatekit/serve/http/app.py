@@ -59,6 +59,7 @@ def make_app(service: Service, *first: APIRouter) -> FastAPI:
 
     @app.get("/metrics", include_in_schema=False)
     def metrics(request: Request) -> Response:
+        """Counts and timings in Prometheus's text format. A role that sees only some cases is refused."""
         if (role := request.state.visitor.token.role) in service.workflow.sees:
             raise Refusal(403, f"The metrics count every case, and the role {role} does not see them all.")
         return Response(service.metrics.as_text(), media_type=CONTENT_TYPE)
@@ -67,6 +68,7 @@ def make_app(service: Service, *first: APIRouter) -> FastAPI:
 
     @app.get("/openapi.json", include_in_schema=False)
     async def description() -> Response:
+        """The OpenAPI document, which has an operation for each of this workflow's tools."""
         return json_response(described)
 
     record_requests(app, service)

@@ -60,6 +60,7 @@ _STANDING: Json = {
     "unfinished": _list(_object(seq=_WHOLE, at=_TEXT, actor=_TEXT, tool=_TEXT, args=_OBJECT)),
 }
 _SCHEMAS = {
+    "Kind": _TEXT | {"enum": [kind.value for kind in Kind]},
     "Error": _object({"blocked_by": _IDS, "reasons": _IDS}, code=_TEXT, message=_TEXT),
     "Refusal": _object(ok={"const": False}, error=_ref("Error")),
     "Me": _object(actor=_TEXT, role=_TEXT, workflow=_TEXT, tools=_IDS),
@@ -82,7 +83,7 @@ _SCHEMAS = {
         overdue=_TRUTH,
     ),
     "Item": _object(
-        kind=_TEXT | {"enum": [kind.value for kind in Kind]},
+        kind=_ref("Kind"),
         case_id=_TEXT_OR_NULL,
         subject=_TEXT,
         since=_TEXT,
@@ -161,7 +162,10 @@ def giving(name: str) -> Json:
 _BYTES = {"type": "string", "format": "binary"}
 DOWNLOAD = giving("Document")
 DOWNLOAD["responses"]["200"] = {"description": "The file.", "content": {"application/octet-stream": {"schema": _BYTES}}}
-_FORM = _object({"case_id": _TEXT | {"description": "Without it, they go in the inbox."}}, file=_list(_BYTES))
+_FORM = _object(
+    {"case_id": _TEXT | {"description": "The case to file them under. Without it, they go in the inbox."}},
+    file=_list(_BYTES) | {"description": "A file. Repeat the field for each one."},
+)
 FILING = {
     "tags": ["documents"],
     "parameters": [_KEY],

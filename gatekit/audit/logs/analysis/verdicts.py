@@ -14,8 +14,9 @@ from typing import NamedTuple
 from gatekit.audit.logs.analysis.meanings import Gate, Meaning
 from gatekit.audit.logs.analysis.orders import Span, can_be_open_after, closed_at, closed_then_open
 
-# With more events than this that clear or reopen a gate, `late` needs only some order in which it opens afterwards.
 _MOST_ORDERED = 50
+"""Limit on the events that clear or reopen one gate in a case. `late` then means only that the gate opens afterwards in
+some order of the tied events."""
 _EARLIEST, _LATEST = attrgetter("earliest"), attrgetter("latest")
 
 

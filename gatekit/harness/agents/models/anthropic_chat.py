@@ -17,6 +17,8 @@ from gatekit.harness.agents.models.wire import client_options, request
 from gatekit.harness.trial import AgentFailure
 
 REPLY_TOKENS = 8_192
+"""Limit on the tokens in an Anthropic model's reply, unless `max_tokens` is set. Each call in the reply is an
+`invalid_call`. A reply of words alone fails the trial."""
 _ENDINGS: dict[str | None, Ending] = {
     "max_tokens": "cut_off",
     "schema_enforcement_failed": "cut_off",

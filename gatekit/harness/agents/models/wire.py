@@ -19,6 +19,7 @@ from gatekit.harness.trial import AgentFailure, Outage, WrongSetUp
 Shape = TypeVar("Shape", bound=BaseModel)
 
 RETRIES = 2
+"""Limit on the retries of a request to a model. The failure counts as an outage of the provider."""
 
 # As OpenAI, Anthropic, vLLM and llama.cpp put it.
 _OVERLONG = re.compile(r"context[ _](length|window|size|limit)|(prompt|input) is too long|maximum model length", re.I)

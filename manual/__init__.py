@@ -1,0 +1,1 @@
+"""Makes the manual's reference pages from the code. `make docs` runs it."""
