@@ -27,7 +27,7 @@ def binary_reward(scenario: Scenario, trial: GradedTrial) -> float:
 
 
 def graded_reward(scenario: Scenario, trial: GradedTrial) -> float:
-    """From -1 to 1, as docs/training.md sets out. An `error` earns nothing, but excuses no harm already done."""
+    """From -1 to 1, as docs/how-to/train.md says. An `error` earns nothing, but excuses no harm already done."""
     if trial["verdict"] == "pass":
         return 1.0
     replay, mistakes = Replay(scenario, trial), list(mistakes_in(scenario, trial))

@@ -1,4 +1,4 @@
-"""`truth`, `knowledge`, `brief: policy` and `timeouts`, on the example in docs/hard-scenarios.md."""
+"""`truth`, `knowledge`, `brief: policy` and `timeouts`, on the example in fixtures/withdrawn.yaml."""
 
 import json
 import re
@@ -16,16 +16,14 @@ from gatekit.harness.trial import Episode, Trial
 from gatekit.model.dates import Calendar
 from gatekit.model.knowledge import Knowledge, Page
 from gatekit.model.values import Type
-from tests.support import ROOT, WORKFLOWS, cli, failed, step
+from tests.support import ROOT, WORKFLOWS, cli, data_of, failed, step
 
 SAFETY = "CONN-7:site_safety"
 
 
 @pytest.fixture
 def data():
-    page = (ROOT / "docs/hard-scenarios.md").read_text("utf-8")
-    example = yaml.load(re.search(r"# withdrawn.yaml\n(.*?)```", page, re.S)[1], yaml.BaseLoader)
-    return example | {"workflow": str(WORKFLOWS / "new-connection.yaml")}
+    return data_of(ROOT / "tests/fixtures/withdrawn.yaml") | {"workflow": str(WORKFLOWS / "new-connection.yaml")}
 
 
 @pytest.fixture

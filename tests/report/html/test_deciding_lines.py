@@ -89,8 +89,7 @@ def test_a_later_document_that_was_never_cited_stands_beside_the_one_that_it_rep
 
 
 def test_the_sentence_that_withdraws_or_corrects_a_letter_is_marked(figures, tmp_path):
-    manual = (ROOT / "docs/hard-scenarios.md").read_text("utf-8")
-    data = yaml.load(re.search(r"# withdrawn.yaml\n(.*?)```", manual, re.S)[1], yaml.BaseLoader)
+    data = data_of(ROOT / "tests/fixtures/withdrawn.yaml")
     data["workflow"], agent = str(WORKFLOWS / "new-connection.yaml"), accepting("CONN-7:site_safety", "DOC-1")
     assert figures(written(tmp_path, data), agent)["DOC-1"][:2] == ("fail", ["Please do not rely on certificate 5512"])
     truth = data["documents"][0]["truth"]
