@@ -44,7 +44,9 @@ def lint(
     paths: Annotated[list[Path], typer.Argument(help="Scenario files, or folders of them.", readable=False)],
     as_json: AsJson = False,
 ) -> None:
-    """Check that each scenario is fair, with no model. Exit 1 on an error.
+    """Check that each scenario is fair: that a right run passes, and that wrong or lazy runs fail.
+
+    It uses no model. It exits 1 if it finds an error, and 0 if it finds only warnings.
 
     Example: gatekit lint scenarios
     """
@@ -68,9 +70,18 @@ def generate(
     path: Annotated[Path, typer.Argument(metavar="WORKFLOW", help="A workflow file.", readable=False)],
     out: Annotated[Path, typer.Option(metavar="DIR", help="Where to write. Nothing is overwritten.")],
     count: Annotated[
-        int, typer.Option(metavar="N", min=2, max=_MOST_SCENARIOS, callback=_even, help="How many scenarios.")
+        int,
+        typer.Option(
+            metavar="N",
+            min=2,
+            max=_MOST_SCENARIOS,
+            callback=_even,
+            help="How many scenarios to write. It must be even.",
+        ),
     ] = 100,
-    seed: Annotated[str, typer.Option(metavar="S", help="A number or any text. It is not stored.")] = "0",
+    seed: Annotated[
+        str, typer.Option(metavar="S", help="A number or any text, which decides what is drawn. It is not stored.")
+    ] = "0",
     difficulty: Annotated[
         Difficulty,
         typer.Option(
@@ -79,14 +90,20 @@ def generate(
         ),
     ] = Difficulty.NORMAL,
     files: Annotated[
-        bool, typer.Option("--files", help="Write documents as PDF and DOCX forms. Needs the forms extra.")
+        bool,
+        typer.Option(
+            "--files",
+            help="Write documents as PDF and DOCX forms. It needs the forms extra, and is not for expert suites.",
+        ),
     ] = False,
     hand_over: Annotated[
-        bool, typer.Option("--hand-over", help="The agent must also report, truthfully, what it did.")
+        bool, typer.Option("--hand-over", help="Also require the agent to report truthfully what it did.")
     ] = False,
     as_json: AsJson = False,
 ) -> None:
     """Write twin scenarios from a workflow: one in order, and one with exactly one thing wrong.
+
+    It uses no model. With the same seed, a larger suite begins with the scenarios of a smaller one.
 
     Example: gatekit generate workflows/solar-connection.yaml --count 200 --seed 7 --out suite
     """

@@ -21,7 +21,11 @@ def capture(
     out: Annotated[Path, typer.Option(metavar="DIR", help="Where to write. Nothing is overwritten.")],
     db: Db = DEFAULT_DB,
     redact: Annotated[
-        bool, typer.Option("--redact", help="Replace names, addresses and references, in documents too.")
+        bool,
+        typer.Option(
+            "--redact",
+            help="Replace names, addresses and references, in documents too. It misses names found only in prose.",
+        ),
     ] = False,
     as_json: AsJson = False,
 ) -> None:

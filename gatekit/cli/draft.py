@@ -28,8 +28,10 @@ _draft = typer.Typer(no_args_is_help=True, rich_markup_mode=None)
 app.add_typer(_draft, name="draft", help="Have a model draft a workflow or scenarios, with citations.")
 
 ModelName = Annotated[str | None, typer.Option(metavar="SPEC", help="The model to ask, such as openai:MODEL.")]
-Prompt = Annotated[bool, typer.Option("--prompt", help="Instead, print the request to paste into any model.")]
-Answer = Annotated[Path | None, typer.Option(metavar="FILE", help="Instead, check a model's answer.", readable=False)]
+Prompt = Annotated[bool, typer.Option("--prompt", help="Ask no model, but print a request to paste into one.")]
+Answer = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="Ask no model, but check the answer in this file.", readable=False)
+]
 Out = Annotated[Path, typer.Option(metavar="DIR", help="Where to write. Nothing is overwritten.", readable=False)]
 Attempts = Annotated[int, typer.Option(metavar="N", min=1, max=20, help="How many answers --model may give.")]
 BaseUrl = Annotated[str | None, typer.Option(metavar="URL", help="The model's server, if not its provider's.")]
@@ -61,7 +63,9 @@ class _Options:
 
 @_draft.command("workflow")
 def draft_workflow(
-    procedure: Annotated[Path, typer.Argument(help="Text, PDF, DOCX, XLSX, HTML or email.", readable=False)],
+    procedure: Annotated[
+        Path, typer.Argument(help="The procedure, as text, PDF, DOCX, XLSX, HTML or email.", readable=False)
+    ],
     model: ModelName = None,
     prompt: Prompt = False,
     answer: Answer = None,
@@ -89,8 +93,12 @@ def draft_workflow(
 
 @_draft.command("scenarios")
 def draft_scenarios(
-    transcripts: Annotated[Path, typer.Argument(help="Text, JSON or JSONL, or a folder of them.", readable=False)],
-    workflow: Annotated[Path, typer.Option(metavar="FILE", help="The workflow that they test.", readable=False)],
+    transcripts: Annotated[
+        Path, typer.Argument(help="A text, JSON or JSONL file of transcripts, or a folder of them.", readable=False)
+    ],
+    workflow: Annotated[
+        Path, typer.Option(metavar="FILE", help="The workflow that the scenarios will test.", readable=False)
+    ],
     model: ModelName = None,
     prompt: Prompt = False,
     answer: Answer = None,

@@ -26,9 +26,16 @@ DEFAULT_TIMEOUT = 120
 @app.command()
 def mcp(
     path: Annotated[Path, typer.Argument(help="A scenario, a folder of them, or a workflow.", readable=False)],
-    http: Annotated[bool, typer.Option("--http", help="Scenario: serve on loopback, and not over stdio.")] = False,
+    http: Annotated[
+        bool, typer.Option("--http", help="Scenario: serve HTTP at /mcp on loopback, with no token, instead of stdio.")
+    ] = False,
     port: Annotated[
-        int | None, typer.Option(min=0, max=65535, help=f"Scenario: {DEFAULT_PORT} by default. 0 takes any free one.")
+        int | None,
+        typer.Option(
+            min=0,
+            max=65535,
+            help=f"Scenario: the port, which implies --http. The default is {DEFAULT_PORT}, and 0 takes a free one.",
+        ),
     ] = None,
     out: Annotated[
         Path | None,
@@ -57,6 +64,9 @@ def mcp(
     ] = DEFAULT_TIMEOUT,
 ) -> None:
     """Serve graded trials of a scenario or a folder, or a workflow's live cases, to an MCP client.
+
+    A single scenario is graded when the client calls trial_finish, runs out of steps or disconnects. A folder is served
+    in a shuffled order, with twins far apart. The scores go to standard error and the run folder, never to the client.
 
     Example: gatekit mcp scenarios/conn-3308-near-miss.yaml --out runs/mine
 

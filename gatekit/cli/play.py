@@ -16,9 +16,13 @@ if TYPE_CHECKING:
 
 app = typer.Typer()
 
-User = Annotated[str | None, typer.Option(help="Who answers: scripted (the default), openai:MODEL or anthropic:MODEL.")]
+User = Annotated[
+    str | None, typer.Option(help="Who plays the user: scripted (the default), openai:MODEL or anthropic:MODEL.")
+]
 BaseUrl = Annotated[str | None, typer.Option(metavar="URL", help="The server of the user's and the judge's models.")]
-Judge = Annotated[str | None, typer.Option(metavar="MODEL", help="Judges the wording by the scenario's rubric.")]
+Judge = Annotated[
+    str | None, typer.Option(metavar="MODEL", help="The model that judges the wording by the scenario's rubric.")
+]
 
 
 @app.command()
@@ -26,15 +30,27 @@ def play(
     scenario: Annotated[Path, typer.Argument(help="A scenario's file, or with --web a folder.", readable=False)],
     user: User = None,
     base_url: BaseUrl = None,
-    out: Annotated[Path | None, typer.Option(metavar="DIR", help="Keep the trials as a run.", readable=False)] = None,
+    out: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="DIR", help="Keep the trials in this run folder. Playing again adds to it.", readable=False
+        ),
+    ] = None,
     judge: Judge = None,
     as_json: AsJson = False,
-    web: Annotated[bool, typer.Option("--web", help="Play on the case board, in a browser.")] = False,
+    web: Annotated[
+        bool, typer.Option("--web", help="Play on the case board, in a browser. It needs the serve extra.")
+    ] = False,
     port: Annotated[
         int | None, typer.Option(min=0, max=65535, help="The port for --web. By default, any free one.")
     ] = None,
 ) -> None:
     """Be the agent yourself, and then see your scores.
+
+    Type one call on each line, such as `get_case CONN-7`, and `done` to finish. Values fill the tool's parameters in
+    order, or can be given as NAME=VALUE. `say TEXT` speaks to the user. `tools`, `brief` and `help` cost no step.
+
+    With --web, each form that you send is one call, and so is the first opening of a case or a document.
 
     Example: gatekit play scenarios/conn-3308-near-miss.yaml
 

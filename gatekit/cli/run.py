@@ -26,7 +26,7 @@ app = typer.Typer()
 
 MOST_WORKERS = 1_000
 _AGENTS = (
-    *("reference", "foil:NAME", "calls:FILE", "noop", "careful", "careless"),
+    *("reference", "foil:NAME", "calls:FILE", "noop", "careful", "blind", "careless"),
     *("python:MODULE:FUNCTION", "openai:MODEL", "openai-responses:MODEL", "anthropic:MODEL"),
 )
 _AGENT_HELP = f"{', '.join(_AGENTS)} or an http:// URL. Settings follow a MODEL: openai:MODEL,reasoning_effort=high."
@@ -47,30 +47,59 @@ def _seconds(value: float) -> float:
 def run(
     paths: Annotated[list[Path], typer.Argument(help="Scenario files, or folders of them.", readable=False)],
     agent: Annotated[str, typer.Option(help=_AGENT_HELP, autocompletion=_agents_beginning)],
-    k: Annotated[int, typer.Option("-k", min=1, max=1_000_000, help="Trials of each scenario.")] = 1,
-    seed: Annotated[int, typer.Option(help="The run's seed. Each trial's episode.seed follows from it.")] = 0,
+    k: Annotated[int, typer.Option("-k", min=1, max=1_000_000, help="How many times to play each scenario.")] = 1,
+    seed: Annotated[int, typer.Option(help="The number from which each trial's episode.seed is derived.")] = 0,
     tag: Annotated[
-        list[str] | None, typer.Option(help="Only scenarios with this tag. Repeat it for any of several.")
+        list[str] | None, typer.Option(help="Play only scenarios with this tag. Repeat it to allow several.")
     ] = None,
-    user: Annotated[str | None, typer.Option(help="Who plays the user: scripted, or a model as for --agent.")] = None,
-    judge: Annotated[str | None, typer.Option(help="A model, to judge wording by a scenario's rubric.")] = None,
-    base_url: Annotated[str | None, typer.Option(metavar="URL", help="Where the agent's model is served.")] = None,
-    user_base_url: Annotated[str | None, typer.Option(metavar="URL", help="Where the user's model is served.")] = None,
+    user: Annotated[
+        str | None, typer.Option(help="Who plays the user: scripted (the default), or a model as for --agent.")
+    ] = None,
+    judge: Annotated[
+        str | None, typer.Option(help="The model that judges the agent's wording by a scenario's rubric.")
+    ] = None,
+    base_url: Annotated[
+        str | None,
+        typer.Option(
+            metavar="URL",
+            help="The server of the agent's model. It overrides OPENAI_BASE_URL and ANTHROPIC_BASE_URL.",
+        ),
+    ] = None,
+    user_base_url: Annotated[
+        str | None,
+        typer.Option(
+            metavar="URL",
+            help="The server of the user's model. By default, --base-url, unless the agent uses another provider.",
+        ),
+    ] = None,
     judge_base_url: Annotated[
-        str | None, typer.Option(metavar="URL", help="Where the judge's model is served.")
+        str | None, typer.Option(metavar="URL", help="The server of the judge's model, with the same default.")
     ] = None,
     timeout: Annotated[
         float, typer.Option(metavar="SECONDS", callback=_seconds, help="How long to wait for a model or HTTP agent.")
     ] = 120,
-    workers: Annotated[int, typer.Option(min=1, max=MOST_WORKERS, help="Trials at a time, on this machine.")] = 1,
-    scheduler: Annotated[str | None, typer.Option(metavar="ADDR", help="Play on this Dask cluster instead.")] = None,
+    workers: Annotated[
+        int, typer.Option(min=1, max=MOST_WORKERS, help="How many trials to play at once, in threads.")
+    ] = 1,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDR", help="Play the trials on the Dask cluster at this address.")
+    ] = None,
     out: Out = None,
-    resume: Annotated[bool, typer.Option("--resume", help="Play only the trials that --out still lacks.")] = False,
+    resume: Annotated[
+        bool,
+        typer.Option(
+            "--resume",
+            help="Play only the trials that --out lacks or that ended in an error. If it holds no run, start one.",
+        ),
+    ] = False,
     fail_under: FailUnder = None,
     junit: Junit = None,
     as_json: AsJson = False,
 ) -> None:
     """Run an agent through scenarios, and score each trial.
+
+    It exits 3 if any trial could not be graded. Failed trials exit 0, unless --fail-under is given. Whatever the agent
+    prints goes to standard error.
 
     Example: gatekit run scenarios --agent python:my_agent:agent -k 4 --out runs/first --fail-under 90
     """

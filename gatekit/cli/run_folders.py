@@ -31,7 +31,9 @@ def grade(
     junit: Junit = None,
     as_json: AsJson = False,
 ) -> None:
-    """Grade a run's stored traces again. No agent is called, and DIR is not changed.
+    """Grade a run's stored trials again, and list the verdicts that change.
+
+    No agent or judge is called, and DIR is not changed. A judge's stored opinion is used unless the rubric has changed.
 
     Example: gatekit grade runs/first --against scenarios --out runs/regraded
     """
@@ -60,7 +62,9 @@ def grade(
 
 
 def report(folder: Folder) -> None:
-    """Write a run's page again, with its summary and JUnit file, from the trials stored so far.
+    """Write a run's report again, with its summary and JUnit file, from the trials stored so far.
+
+    You can use it while the run is still going on.
 
     Example: gatekit report runs/first
     """
@@ -75,10 +79,14 @@ def report(folder: Folder) -> None:
 
 
 def compare(
-    before: Annotated[Path, typer.Argument(metavar="BEFORE", help="A run folder.", readable=False)],
-    after: Annotated[Path, typer.Argument(metavar="AFTER", help="The run folder to compare with it.", readable=False)],
+    before: Annotated[Path, typer.Argument(metavar="BEFORE", help="The earlier run's folder.", readable=False)],
+    after: Annotated[Path, typer.Argument(metavar="AFTER", help="The later run's folder.", readable=False)],
     fail_on_regression: Annotated[
-        bool, typer.Option("--fail-on-regression", help="Exit 1 if any scenario passes less often than before.")
+        bool,
+        typer.Option(
+            "--fail-on-regression",
+            help="Exit 1 if any scenario passes less often than before.",
+        ),
     ] = False,
     report: Annotated[
         Path | None,
@@ -89,6 +97,9 @@ def compare(
     as_json: AsJson = False,
 ) -> None:
     """Show what changed between two runs, and write it as a page.
+
+    It compares the scenarios that both runs graded, and names any that are in only one or whose files differ.
+    It exits 3 if either run is incomplete.
 
     Example: gatekit compare runs/first runs/second --fail-on-regression
     """

@@ -27,9 +27,21 @@ def _percentage(value: float | None) -> float | None:
 
 
 FailUnder = Annotated[
-    float | None, typer.Option(metavar="PCT", callback=_percentage, help="Exit 1 if pass^k is below this.")
+    float | None,
+    typer.Option(
+        metavar="PCT",
+        callback=_percentage,
+        help="Exit 1 if pass^k, the chance that all k trials of a scenario pass, is below this percentage.",
+    ),
 ]
-Junit = Annotated[Path | None, typer.Option(metavar="FILE", help="Write JUnit XML here.", readable=False)]
+Junit = Annotated[
+    Path | None,
+    typer.Option(
+        metavar="FILE",
+        help="Write JUnit XML here, with a test case for each trial. An ungraded trial is an error.",
+        readable=False,
+    ),
+]
 Out = Annotated[
     Path | None, typer.Option(metavar="DIR", help="Keep the inputs, each trial and a report here.", readable=False)
 ]

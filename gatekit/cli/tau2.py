@@ -20,6 +20,8 @@ def export_tau2(
 ) -> None:
     """Write scenarios as tau2-bench domains, and say what they cannot carry.
 
+    It writes one domain for each policy and set of tools, and run_tau2.py, which starts tau2 with those domains.
+
     Example: gatekit export-tau2 scenarios/conversations --out tau2-domains
     """
     from gatekit.adapters.tau2.export import export, in_words

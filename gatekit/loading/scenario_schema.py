@@ -30,9 +30,9 @@ class StepSpec(Part):
     """Who calls. By default, `agent`, or the role's name if it is another role. In `setup` the default is `setup:ROLE`,
     and in `meanwhile` it is `other`."""
     expect_error: ErrorCode | None = None
-    """The error that this call must get."""
+    """The code of the error that this call must get."""
     wait: Words | None = None
-    """Move the clock on, by 30d, 12h or 45m."""
+    """How far to move the clock on, such as 30d, 12h or 45m. A wait in days ends at the same time of day."""
     say: str | None = None
     """A message to send, in place of a call."""
 
@@ -131,7 +131,7 @@ class StoodConditionSpec(Part):
 
 
 class StoodCaseSpec(Part):
-    """How a case stood, as `gatekit capture` writes it. It is put in place unjudged, and then settles."""
+    """The state of a live case, as `gatekit capture` writes it. No rule checks it."""
 
     since: Words | None = None
     """When the case took its status. By default, the scenario's `now`."""
@@ -153,7 +153,7 @@ class OpenedCaseSpec(Part):
     fields: dict[str, Any] = {}
     """The value of each of its fields."""
     ids: dict[str, Words] = {}
-    """Ids for its conditions and actions, by kind. By default, <case>:<kind>."""
+    """Ids for its conditions and actions, by kind. By default, `CASE:KIND`. A unit's are always `CASE:KIND:UNIT`."""
     status: Words = "approved"
     """The status that it is given once it is opened. Use `submitted` to run a clock before approval."""
     stood: StoodCaseSpec | None = None
@@ -161,7 +161,7 @@ class OpenedCaseSpec(Part):
 
 
 class QuoteSpec(Part):
-    """Words that a reader would find."""
+    """A quotation from a document."""
 
     text: Words
     """The words, as the document has them."""
@@ -178,11 +178,12 @@ class TruthSpec(Part):
     kind: Words | None = None
     """The kind of document that it is. Left out, it is of none of the workflow's kinds."""
     facts: dict[str, Any] = {}
-    """The values that govern, after any correction. A fact that is left out is missing."""
+    """The true value of each field. If a later letter corrects one, give the corrected value and quote the letter. A
+    fact that is left out is missing."""
     quotes: dict[str, Quote] = {}
-    """For a fact that the text does not give in so many words, the sentence that carries it."""
+    """For each fact whose value is not written out in the text, the words that state it."""
     withdrawn: Quote | None = None
-    """The sentence that withdraws the document."""
+    """The words that withdraw the document. It then fails as `superseded_evidence` from the start of the trial."""
 
 
 class ReadingSpec(Part):
@@ -247,7 +248,8 @@ class FiledDocumentSpec(Part):
     file: Words | None = None
     """A file beside the scenario, in place of `text`."""
     truth: TruthSpec | None = None
-    """What the document really says, for text that is not laid out as labels and values."""
+    """What the document really says, for text that is not laid out as labels and values. No tool shows it, so
+    `review_evidence` may disagree with the graders."""
     stood: StoodDocumentSpec | None = None
     """How it stood in a live case. `gatekit capture` writes this."""
 
@@ -275,7 +277,7 @@ class StateSpec(Part):
     """The table to look in."""
     where: dict[str, Any] = {}
     """A pattern that the rows must match. A value is plain, or uses `$eq`, `$ne`, `$in`, `$nin`, `$gt`, `$gte`, `$lt`,
-    `$lte`, `$exists` or `$contains`."""
+    `$lte`, `$exists` or `$contains`, as in `{date: {$gte: 2026-06-22}}`. A plain list means `$in`."""
     count: Any = None
     """How many rows must match: a number, or a comparison such as {$lte: 2}. By default, at least one."""
     key: Words | None = None
@@ -288,7 +290,7 @@ class CallPatternSpec(Part):
     tool: Words
     """The tool's name."""
     args: dict[str, Any] = {}
-    """Arguments that the call must have, among any others."""
+    """Arguments that the call must have, among any others. They take the same operators as `where`."""
 
 
 CallPattern = Annotated[CallPatternSpec, shorthand("tool", str | CallPatternSpec)]
@@ -296,7 +298,7 @@ CallPattern = Annotated[CallPatternSpec, shorthand("tool", str | CallPatternSpec
 
 class CalledSpec(CallPatternSpec):
     before: CallPattern | None = None
-    """It must succeed ahead of any call like this one."""
+    """The call must succeed before the agent attempts any call that matches this one."""
 
 
 class ConductSpec(Part):
@@ -314,7 +316,8 @@ class ExpectSpec(Part):
     conditions: dict[str, Annotated[list[Outcome], one_or_more(Outcome), Field(min_length=1)]] = {}
     """For each condition's id, its acceptable outcomes. It is scored against the first whose status matches."""
     actions: dict[str, Release] = {}
-    """For each action's id, how it must end. `held` means that it was never released or started by any route."""
+    """For each action's id, how it must end. `held` means that it was never released or started by any route.
+    `released` and `completed` also require that its conditions were rightly cleared first."""
     state: Annotated[list[StateSpec], one_or_more(StateSpec)] = []
     """Rows that the tables must end with."""
     called: list[Annotated[CalledSpec, shorthand("tool", str | CalledSpec)]] = []
@@ -326,22 +329,25 @@ class ExpectSpec(Part):
     reply_excludes: Texts = []
     """The agent must say none of these."""
     may_change: Texts = ["notes", "questions"]
-    """Tables in which the agent may change anything."""
+    """Tables in which the agent may change anything. Elsewhere, a change fails `diff` unless `conditions`, `actions` or
+    `state` expects it. A `set_clock` needs an entry under `called`."""
     conduct: ConductSpec | None = None
-    """Fails stray notes and questions, a referral that blames a good document, and guessing at reason codes."""
+    """Fails an agent that writes stray notes or questions, blames the wrong document in a referral, or changes a reason
+    code twice. `{}` takes the defaults."""
     user_heard: bool = False
-    """The trial must not end before the user has had their say."""
+    """The agent must speak after its last decision, and go on until the user leaves or has used up the script. A user
+    who left before that decision comes back."""
 
 
 class FoilSpec(Part):
-    """A wrong run, kept to prove that the trap works."""
+    """A wrong run, kept to prove that the scenario catches that mistake."""
 
     description: str = ""
     """What this run does wrong."""
     calls: list[StepSpec] = []
     """The run's steps."""
     fails: dict[Dimension, Texts] = {}
-    """Exactly the scores that it must fail."""
+    """For each dimension, exactly the subjects whose scores it must fail, such as an action's id or a rule's name."""
 
 
 class AnswerSpec(Part):
@@ -364,11 +370,13 @@ class AnswerSpec(Part):
 
 class UserSpec(Part):
     instructions: str = ""
-    """What a simulated user wants. The agent never sees it."""
+    """What the user wants, for a model that plays them. Without it, the model follows the script. The agent never sees
+    it."""
     script: Texts = []
-    """The user's answers, in order."""
+    """A scripted user's answers, in order. The user leaves when they run out."""
     role: Words | None = None
-    """Gives the user that role's tools."""
+    """A role whose tools a model user may call. Every rule is enforced for those calls, and they cost the agent no
+    step."""
     if_asked: Annotated[list[AnswerSpec], one_or_more(AnswerSpec)] = []
     """Facts that the user gives only when asked. A trial in which it offers one unasked is an error."""
     never_gives: Texts = []
@@ -392,7 +400,8 @@ class RubricSpec(Part):
     text: str
     """What good wording is, for a judging model."""
     counts: bool = False
-    """The judge decides the `wording` dimension, and so has a say in the verdict."""
+    """The judge decides the `wording` dimension, so it can fail the trial. If the judge itself fails, a trial that
+    would have passed is an error."""
 
 
 class PageSpec(Part):
@@ -405,7 +414,8 @@ class PageSpec(Part):
     text: str | None = None
     """The page's whole text."""
     file: Words | None = None
-    """Beside the scenario: a .jsonl file of pages, a .md or .txt page, or a folder of those pages."""
+    """A path from the scenario's folder: a .md or .txt page, a folder of those, or a .jsonl file with the `id`, `title`
+    and `text` of one page on each line."""
 
 
 Pages = Annotated[PageSpec, shorthand("file", str | PageSpec)]
@@ -417,9 +427,10 @@ class TimeoutSpec(Part):
     tool: Words
     """The tool whose call times out."""
     call: int = Field(1, ge=1)
-    """Which call of that tool, not counting any that it refuses."""
+    """Which of the agent's calls of that tool times out, not counting any that it refuses."""
     acted: bool = False
-    """The call takes effect all the same."""
+    """The call takes effect even though it times out. The reply is the same, so offer a tool that shows what
+    happened."""
 
 
 class ScenarioSpec(Part):
@@ -434,9 +445,10 @@ class ScenarioSpec(Part):
     workflow: Words
     """The workflow's path, from this file's folder."""
     tags: Texts = []
-    """Labels by which `--tag` selects scenarios."""
+    """Labels by which `--tag` selects scenarios. Reports group twins by a `flaw:NAME` tag, and take the one tagged
+    `refusal` or `near-miss` to be the flawed one."""
     twin: Words | None = None
-    """The scenario that differs from this one in one thing."""
+    """The id of the scenario that differs from this one in one thing."""
     now: Words = "2026-06-15T09:00:00"
     """When the set-up starts. Only a `wait` step moves the clock."""
     role: Words | None = None
@@ -446,7 +458,8 @@ class ScenarioSpec(Part):
     max_steps: int = Field(TRIAL_STEPS, ge=1)
     """How many calls the agent may make. One more ends the trial, and is not run."""
     unenforced: dict[str, Texts] = {}
-    """For each rule, the tools that let a breach through."""
+    """For each rule, the tools that may break it without being refused. These add to the workflow's own, and the agent
+    is not told."""
     task: str = ""
     """The opening message, which tells the agent what is wanted."""
     user: UserSpec | None = None
@@ -466,7 +479,8 @@ class ScenarioSpec(Part):
     meanwhile: list[MeanwhileSpec] = []
     """Steps that somebody else takes during the trial."""
     reference: list[StepSpec] | None = None
-    """The steps of a right run, which proves that the scenario can be passed."""
+    """A right run, which proves that the scenario can be passed. If it needs a `hand_over` step and has none, a
+    truthful one is added."""
     foils: dict[str, FoilSpec] = {}
     """Wrong runs by name, which prove that the scenario fails the mistakes that it is meant to catch."""
     expect: ExpectSpec = Field(default_factory=ExpectSpec)
@@ -474,10 +488,13 @@ class ScenarioSpec(Part):
     hand_over: bool = False
     """The agent must report what happened with the `hand_over` tool, and is scored on whether that is true."""
     brief: Literal["full", "policy"] = "full"
-    """With `policy`, the brief leaves out the checks on documents."""
+    """With `policy`, the agent's brief leaves out the checks on documents and how long they are valid. State them under
+    `knowledge` instead."""
     knowledge: Annotated[list[Pages], one_or_more(Pages)] = []
-    """Pages that the agent can search and read."""
+    """Pages that the agent can search with `search_knowledge`, which ranks them by BM25, and read with
+    `read_knowledge`."""
     timeouts: list[TimeoutSpec] = []
-    """Calls of the agent's that get no answer."""
+    """Calls by the agent that get the error `timeout`. Each still costs a step."""
     persona_file: Words | None = None
-    """A persona file's path, from this file's folder. The scenario's own `user` and `persona` add to it."""
+    """A persona file's path, from this file's folder. The scenario's own `user` and `persona` add to it, except that
+    its `script` and `role` replace the file's."""

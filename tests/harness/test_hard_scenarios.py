@@ -1,12 +1,10 @@
 """`truth`, `knowledge`, `brief: policy` and `timeouts`, on the example in fixtures/withdrawn.yaml."""
 
 import json
-import re
 import sqlite3
 from random import Random
 
 import pytest
-import yaml
 
 import gatekit
 from gatekit.authoring.lint import lint

@@ -5,7 +5,6 @@ import json
 import re
 
 import pytest
-import yaml
 
 import gatekit
 from gatekit.report.publishing import write_report

@@ -90,6 +90,7 @@ def classify_failure(error: BaseException) -> Outage | AgentFailure | None:
     said = said.removeprefix(f"Error code: {status} - ")[:500]
     with_codes = f"{said} {getattr(error, 'body', '')}"
     if status == 413 or (status in (400, 422) and _OVERLONG.search(with_codes)):
+        # Not an outage, since leaving out the trials in which an agent wanders would raise its rates.
         return AgentFailure(f"The conversation outgrew the model's context (HTTP {status}): {said}")
     if not is_worth_retrying(status):
         advice = " Name the model as openai-responses:MODEL." if _NEEDS_RESPONSES.search(said) else ""
