@@ -4,7 +4,7 @@ The log is a seeded CSV with XES headings: eight events to a case, three of them
 interleaved at a time, and two UTC offsets. One case in fifty starts early, and a fifth of those on a tie.
 
 gatekit's side is the command, with `--json`. It checks every row, and says of each finding what blocked it, when that
-cleared, and whether the order is certain.
+cleared, and whether the order is certain. It is timed with the `logs` extra, which the target is for, and without it.
 
 pm4py's side loads three columns, drops the unmapped events, orders the rest by time and calls
 `filter_eventually_follows_relation`, for cases in which a condition follows the start. That would miss a condition that
@@ -27,6 +27,7 @@ from datetime import UTC, datetime, timedelta, timezone
 from pathlib import Path
 
 from benchmarks.figures import HERE, Figure, Process, compile_gatekit, timed
+from gatekit.loading.extras import require_extra
 
 START, CONDITIONS = "Crew on site", ("Safety certificate accepted", "Easement signed")
 ACTIVITIES = ("Received", "Surveyed", "Approved", *CONDITIONS, START, "Invoiced", "Closed")
@@ -44,6 +45,10 @@ WORKFLOW = {
     },
 }
 LIBRARIES = ("pandas", "pyarrow", "polars")
+GATEKIT = {
+    "with the logs extra": ("-m", "gatekit"),
+    "without it": ("-c", "import sys; sys.modules['pyarrow'] = None; import gatekit.__main__"),
+}
 CASES_AT_A_TIME = 1000
 ZONES = (UTC, timezone(timedelta(hours=1)))
 
@@ -70,10 +75,10 @@ def write_log(path: Path, events: int) -> set[str]:
     return early
 
 
-def run_gatekit(log: Path, early: set[str]) -> Process:
+def run_gatekit(way: str, log: Path, early: set[str]) -> Process:
     workflow = log.with_name("workflow.yaml")
     workflow.write_text(json.dumps(WORKFLOW), encoding="utf-8")
-    run = timed(sys.executable, "-m", "gatekit", "audit", "log", workflow, log, "--json", statuses=(1,))
+    run = timed(sys.executable, *GATEKIT[way], "audit", "log", workflow, log, "--json", statuses=(1,))
     if {finding["case"] for finding in json.loads(run.output)["findings"]} != early:
         raise RuntimeError("gatekit did not name the planted cases")
     return run
@@ -91,17 +96,21 @@ def fastest(runs: Iterable[Process]) -> Process:
 
 
 def measure(peers: Path) -> Iterator[Figure]:
+    require_extra("logs", "this benchmark", "pyarrow")
     compile_gatekit()
     with tempfile.TemporaryDirectory() as folder:
         early = write_log(log := Path(folder, "log.csv"), 1_000_000)
         rounds = [
-            (run_gatekit(log, early), *(run_pm4py(peers, library, log, early) for library in LIBRARIES))
+            {way: run_gatekit(way, log, early) for way in GATEKIT}
+            | {library: run_pm4py(peers, library, log, early) for library in LIBRARIES}
             for _ in range(3)
         ]
-    ours, *theirs = map(fastest, zip(*rounds, strict=True))
-    yield Figure("gatekit, a million events", ours.seconds, "s")
-    yield Figure("  peak memory", ours.megabytes, "MB", at_most=300)
-    for library, run in zip(LIBRARIES, theirs, strict=True):
-        yield Figure(f"pm4py with {library}", run.seconds, "s")
-        yield Figure("  peak memory", run.megabytes, "MB")
-    yield Figure("gatekit's speed over pm4py's fastest", fastest(theirs).seconds / ours.seconds, "times", at_least=4)
+    best = {name: fastest(each[name] for each in rounds) for name in rounds[0]}
+    for library in LIBRARIES:
+        yield Figure(f"pm4py with {library}, a million events", best[library].seconds, "s")
+        yield Figure("  peak memory", best[library].megabytes, "MB")
+    theirs = min(best[library].seconds for library in LIBRARIES)
+    for way, target in zip(GATEKIT, (4, None), strict=True):
+        yield Figure(f"gatekit {way}", best[way].seconds, "s")
+        yield Figure("  peak memory", best[way].megabytes, "MB", at_most=300)
+        yield Figure("  its speed over pm4py's fastest", theirs / best[way].seconds, "times", at_least=target)

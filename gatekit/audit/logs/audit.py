@@ -14,6 +14,7 @@ from gatekit.audit.logs.analysis.cases import CaseAuditor
 from gatekit.audit.logs.analysis.details import Details
 from gatekit.audit.logs.analysis.history import History
 from gatekit.audit.logs.analysis.meanings import Meanings
+from gatekit.audit.logs.analysis.shortcut import shortcut_for
 from gatekit.audit.logs.findings import LogAudit, LogFinding
 from gatekit.audit.logs.journal import SEQ, for_own_log
 from gatekit.audit.logs.readers.formats import LogFile
@@ -86,7 +87,8 @@ def _audit(
     times = Times(calendar, partial(_time_column, file, path), remarks)
     details = Details(workflow, times, remarks, is_own=is_own) if replayed else None
     history = History(meanings, times, remarks, details)
-    for batch in file.batches(remarks, partial(progress, "Reading")):
+    shortcut = None if details else shortcut_for(file.path, history, times)
+    for batch in replace(file, shortcut=shortcut).batches(remarks, partial(progress, "Reading")):
         history.add(batch)
     remarks.raise_faults()
 

@@ -16,7 +16,7 @@ from gatekit.model.dates import Calendar
 from gatekit.model.problems import Fault, quote
 from gatekit.model.text import text_key
 
-_DIGITS_AS_ZEROS = str.maketrans("123456789", "0" * 9)
+DIGITS_AS_ZEROS = bytes.maketrans(b"123456789", b"0" * 9)
 # `fromisoformat` is quick but lax: it would read Unix milliseconds as a date in 1701. So it gets only these shapes.
 _ISO_SHAPE = re.compile(r"0000-00-00[T ]00:00(?::00(?:\.0+)?)?(Z|[+-]00(?::?00)?)?")
 _ISO_CLOCK = re.compile(r"\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:z|[+-]\d\d:?\d\d)?")
@@ -46,6 +46,15 @@ _UNIX_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _UNIX_DIGITS = (10, 13, 16, 19)
 
 
+def are_zoned(shapes: Iterable[str], millennia: str) -> bool | None:
+    """Whether times have offsets, from their shapes and first digits. None unless all are plain ISO 8601, and agree."""
+    zoned = {match and bool(match[1]) for match in map(_ISO_SHAPE.fullmatch, shapes)}
+    # A year in the first or last thousand may be out of range, which `read` will say.
+    if len(zoned) != 1 or "0" in millennia or "9" in millennia:
+        return None
+    return zoned.pop()
+
+
 class Times:
     def __init__(self, calendar: Calendar, column: Callable[[], Iterable[tuple[int, str]]], remarks: Remarks) -> None:
         """`column` reads every numbered value afresh, and is called only if the order of day and month is needed."""
@@ -58,20 +67,18 @@ class Times:
     def read_iso(self, texts: Sequence[str]) -> list[datetime] | None:
         """Reads a column of times all at once, if all are plain ISO 8601 times."""
         lines, width = "\n".join([*texts, ""]), len(texts[0]) + 1
-        shapes = lines.translate(_DIGITS_AS_ZEROS)
+        shapes = lines.encode("ascii", "replace").translate(DIGITS_AS_ZEROS).decode()
         if shapes == shapes[:width] * len(texts):
             distinct, millennia = {shapes[: width - 1]}, lines[::width]
         else:
             distinct, millennia = set(shapes[:-1].split("\n")), min(texts)[:1] + max(texts)[:1]
-        zoned = {match and bool(match[1]) for match in map(_ISO_SHAPE.fullmatch, distinct)}
-        # A year in the first or last thousand may be out of range, which `read` will say.
-        if zoned not in ({True}, {False}) or "0" in millennia or "9" in millennia:
+        if (zoned := are_zoned(distinct, millennia)) is None:
             return None
         try:
             moments = list(map(datetime.fromisoformat, texts))
         except ValueError:
             return None
-        if zoned == {True}:
+        if zoned:
             return moments
         return list(map(datetime.combine, moments, map(datetime.time, moments), repeat(self.zone)))
 

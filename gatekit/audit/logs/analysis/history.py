@@ -5,12 +5,12 @@ from __future__ import annotations
 import math
 from array import array
 from collections import Counter, defaultdict, deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import date, datetime, time, timedelta, tzinfo
 from functools import cache, lru_cache
-from itertools import compress, count
-from operator import attrgetter
-from typing import Any
+from itertools import compress, count, repeat, starmap
+from operator import add, attrgetter
+from typing import TYPE_CHECKING, Any
 
 from gatekit.audit.logs.analysis.details import Details
 from gatekit.audit.logs.analysis.meanings import Meaning, Meanings
@@ -20,6 +20,9 @@ from gatekit.audit.logs.readers.rows import Batch, Row, batched
 from gatekit.loading.sheets.remarks import Remarks
 from gatekit.loading.sheets.times import Times
 from gatekit.model.problems import Fault, listed
+
+if TYPE_CHECKING:
+    from gatekit.audit.logs.readers.arrow import Columns
 
 
 class History:
@@ -65,6 +68,24 @@ class History:
         for part in batched(_in_phases(batch)) if any(batch.began) else [batch]:
             self._add(part)
 
+    def add_columns(self, columns: Columns, first_row: int) -> None:
+        """Adds rows that have no faults. Only the mapped ones become Python objects."""
+        for kind, times in zip(columns.kinds, columns.counts, strict=True):
+            self.activities[kind[0]] += times
+            self.transitions[kind] += times
+        of_case = list(map(self.cases.__getitem__, columns.cases))
+        of_kind = list(starmap(self._meaning_of, columns.kinds))
+        mapped = columns.of_kinds(map(bool, of_kind))
+        meanings: list[Any] = list(map(of_kind.__getitem__, mapped.kinds))
+        self._add_rows(map(of_case.__getitem__, mapped.cases), map(add, mapped.places, repeat(first_row)))
+        if columns.are_zoned and not any(meaning.by_day for meaning in filter(None, of_kind)):
+            zones, places = mapped.zones()
+            self._extend(meanings, mapped.instants(), map(self._shared(zones).__getitem__, places))
+        elif meanings:
+            moments = self._times.read_iso(mapped.times())
+            assert moments is not None
+            self._add_times(moments, meanings)
+
     def _add(self, batch: Batch) -> None:
         moments: Sequence[date | None] | None = self._times.read_iso(batch.times)
         if moments is None or not all(batch.cases) or not all(batch.activities):
@@ -75,12 +96,16 @@ class History:
         if self._remarks.faults:
             return  # There will be no result, so the rest is only checked.
         first, events_of = len(self.meanings), list(map(self.cases.__getitem__, batch.cases))
-        deque(map(array.append, compress(events_of, meanings), count(first)), maxlen=0)
+        self._add_rows(compress(events_of, meanings), compress(batch.numbers, meanings))
         if any(batch.instances):
             self.instances.fromlist([0] * (first - len(self.instances)))
             self.instances.extend(map(hash, compress(batch.instances, meanings)))
-        self.rows.fromlist(list(compress(batch.numbers, meanings)))
         self._add_times(list(compress(moments, meanings)), list(filter(None, meanings)))
+
+    def _add_rows(self, events_of: Iterable[array[int]], numbers: Iterable[int]) -> None:
+        """Gives each event to its case."""
+        deque(map(array.append, events_of, count(len(self.rows))), maxlen=0)
+        self.rows.fromlist(list(numbers))
 
     def _meanings_in(self, batch: Batch) -> list[Meaning | None]:
         if any(batch.transitions):
@@ -104,20 +129,25 @@ class History:
     def _add_times(self, read: list[Any], meanings: list[Meaning]) -> None:
         has_dates = date in set(map(type, read))
         moments = list(map(self._with_time, read)) if has_dates else read
-        instants = array("d", list(map(datetime.timestamp, moments)))
-        zones = list(map(attrgetter("tzinfo"), moments))
         first = len(self.meanings)
-        self.meanings += meanings
-        self._zones += map(self._one_of_each_zone.setdefault, zones, zones)
         has_days = has_dates or any(meaning.by_day for meaning in set(meanings))
         if has_days and self.earliest is self.written:
             self.earliest, self.latest = self.written[:], self.written[:]
-        for column in [self.written] if self.earliest is self.written else [self.written, self.earliest, self.latest]:
-            column.extend(instants)
+        zones = self._shared(list(map(attrgetter("tzinfo"), moments)))
+        self._extend(meanings, list(map(datetime.timestamp, moments)), zones)
         if has_days:
             for event, meaning, moment, as_read in zip(count(first), meanings, moments, read):
                 if meaning.by_day or moment is not as_read:
                     self.earliest[event], self.latest[event] = _whole_day(moment.date(), moment.tzinfo)
+
+    def _shared(self, zones: list[tzinfo | None]) -> list[tzinfo | None]:
+        return list(map(self._one_of_each_zone.setdefault, zones, zones))
+
+    def _extend(self, meanings: list[Meaning], instants: list[float], zones: Iterable[tzinfo | None]) -> None:
+        self.meanings += meanings
+        self._zones += zones
+        for column in [self.written] if self.earliest is self.written else [self.written, self.earliest, self.latest]:
+            column.fromlist(instants)
 
     def _with_time(self, moment: date) -> datetime:
         return moment if isinstance(moment, datetime) else datetime.combine(moment, time(), self._times.zone)

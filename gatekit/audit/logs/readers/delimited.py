@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import csv
 import io
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import chain
 from typing import TextIO
@@ -15,11 +15,19 @@ from gatekit.audit.logs.readers.tables import check_title, looks_like_event, rea
 from gatekit.loading.sheets.delimited import UNCLOSED, cells_in, read_top
 from gatekit.loading.sheets.remarks import Remarks
 from gatekit.loading.workflow_schema import ColumnsSpec
+from gatekit.model.problems import Fault
 
 _BLOCK_CHARACTERS = 1 << 15
+_CHARACTERS_OFFERED = 1 << 21
+
+Shortcut = Callable[[str, int, str, Layout], int]
+"""Is offered whole lines with nothing quoted, the number of the first, the separator and the layout.
+
+It takes all or none of them, and says how many.
+"""
 
 
-def read_delimited(text: TextIO, named: ColumnsSpec, remarks: Remarks) -> Iterator[Batch]:
+def read_delimited(text: TextIO, named: ColumnsSpec, remarks: Remarks, shortcut: Shortcut | None) -> Iterator[Batch]:
     top, above, separator = read_top(text, partial(likeliest, named=named))
     reader = csv.reader(top[above:], delimiter=separator, skipinitialspace=True)
     try:
@@ -29,9 +37,20 @@ def read_delimited(text: TextIO, named: ColumnsSpec, remarks: Remarks) -> Iterat
     check_title(enumerate((cells_in(line, separator) for line in top[:above]), 1), layout, remarks)
     body = _Body(text, separator, layout, remarks, above + reader.line_num + 1)
     block = "".join(top[above + reader.line_num :]) or text.readline()
+    held: list[str] = []
     while block:
-        yield from body.batches(block)
-        block = text.read(_BLOCK_CHARACTERS) + text.readline()
+        if can_hold := shortcut and '"' not in block and block.endswith("\n"):
+            held.append(block)
+        if not can_hold or sum(map(len, held)) >= _CHARACTERS_OFFERED:
+            yield from body.offered(held, shortcut)
+        if not can_hold:
+            yield from body.batches(block)
+        try:
+            block = text.read(_BLOCK_CHARACTERS) + text.readline()
+        except (UnicodeError, Fault):
+            yield from body.offered(held, shortcut)  # Their faults come first.
+            raise
+    yield from body.offered(held, shortcut)
 
 
 class _Body:
@@ -41,6 +60,14 @@ class _Body:
         self._text, self._separator, self._layout, self._remarks = text, separator, layout, remarks
         self._width = len(layout.headings)
         self._line = line
+
+    def offered(self, blocks: list[str], shortcut: Shortcut | None) -> Iterator[Batch]:
+        """Empties `blocks`, and gives their batches unless the shortcut takes them."""
+        if blocks and shortcut and (taken := shortcut("".join(blocks), self._line, self._separator, self._layout)):
+            self._line += taken
+        else:
+            yield from chain.from_iterable(map(self.batches, blocks))
+        blocks.clear()
 
     def batches(self, block: str) -> Iterator[Batch]:
         if '"' not in block and (batch := self._split(block)):

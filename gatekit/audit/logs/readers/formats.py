@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from gatekit.audit.logs.readers.delimited import read_delimited
+from gatekit.audit.logs.readers.delimited import Shortcut, read_delimited
 from gatekit.audit.logs.readers.json_lines import read_json_lines
 from gatekit.audit.logs.readers.rows import Batch, batched
 from gatekit.audit.logs.readers.xes import read_xes
@@ -37,6 +37,8 @@ class LogFile:
     columns: ColumnsSpec
     sheet: str | None = None
     encoding: str | None = None
+    shortcut: Shortcut | None = None
+    """The rows that it takes are in no batch."""
 
     def batches(self, remarks: Remarks, progress: Progress | None = None) -> Iterator[Batch]:
         with reported(remarks):
@@ -64,4 +66,4 @@ class LogFile:
             elif _JSON_OBJECT.match(opening):
                 yield from batched(read_json_lines(text, self.columns, remarks))
             else:
-                yield from read_delimited(text, self.columns, remarks)
+                yield from read_delimited(text, self.columns, remarks, self.shortcut)
