@@ -48,6 +48,9 @@ def lint(
 
     It uses no model. It exits 1 if it finds an error, and 0 if it finds only warnings.
 
+    With --json it prints {findings}, and each is {scenario, check, level, message, file, line}. A finding about all the
+    scenarios together has the scenario (suite).
+
     Example: gatekit lint scenarios
     """
     from gatekit.authoring.lint import lint
@@ -104,6 +107,10 @@ def generate(
     """Write twin scenarios from a workflow: one in order, and one with exactly one thing wrong.
 
     It uses no model. With the same seed, a larger suite begins with the scenarios of a smaller one.
+
+    With --json it prints {scenarios, splits, flaws, unexercised, unmet}. Each of unexercised is {condition, check,
+    cause, possible}, and unmet lists the 'usually' relations for which no values were found. --files adds files and
+    pairs_kept_as_text, which counts the pairs whose forms could not be read back.
 
     Example: gatekit generate workflows/solar-connection.yaml --count 200 --seed 7 --out suite
     """

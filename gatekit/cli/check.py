@@ -74,6 +74,9 @@ def read(
 ) -> None:
     """List every label and value in some files, to copy into a workflow. Exit 1 if nothing can be read.
 
+    With no workflow to say which words are labels, some pairs are guesses. With --json it prints {documents}. Each has
+    file, unread, headings and pairs, and each pair is {label, value, missing, place}.
+
     Example: gatekit read certificate.pdf
     """
     from gatekit.evidence.listing import list_files

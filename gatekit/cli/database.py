@@ -85,6 +85,8 @@ def lift_floor(
     A case's floor is the latest time at which it was written, and the case is never judged at an earlier time. This
     takes back the timed moves that the wrong clock caused. Work that they halted needs a new release.
 
+    Cases that are linked to the named ones are repaired too. With --json it prints {lifted, moved}.
+
     Example: gatekit lift-floor --note "The server's year was 2062 for an hour."
     """
     from gatekit.core.arguments import as_name

@@ -37,6 +37,9 @@ def validate(
 ) -> None:
     """Check workflows and scenarios, listing every error at once. Warn of a tool that can never succeed.
 
+    The warnings are only those that are certain, and do not change the exit status. With --json it prints {valid,
+    problems, warnings}, and each problem or warning is {file, line, cause, suggestion}.
+
     Example: gatekit validate workflows scenarios
     """
     from gatekit.audit.routes.impossible import impossible_tools

@@ -330,6 +330,9 @@ def journal(
 ) -> None:
     """List the journal's events, including refused calls.
 
+    With --json it prints a list of events. One that started bound work also has work, which is done, failed or
+    unfinished.
+
     Example: gatekit journal CONN-1
     """
     from gatekit.report.terminal.journal import event_lines, json_lines

@@ -59,6 +59,8 @@ def notices(
     A failed send is tried again after 5 seconds, 30 seconds, 2, 10 and 30 minutes, and then every hour until you give
     up on it. A notice's state is waiting, sending, failing, behind (an earlier notice for its case) or given_up.
 
+    With --json, each notice has id, destination, case_id, seq, kind, subject, state, attempts, error and next_try.
+
     Example: gatekit notices --retry msg_4f1c09d27be35a6c80e1d7b2
     """
     from gatekit.live.notices.outbox import Outbox

@@ -101,6 +101,8 @@ def run(
     It exits 3 if any trial could not be graded. Failed trials exit 0, unless --fail-under is given. Whatever the agent
     prints goes to standard error.
 
+    With --json it prints {summary, trials}, which are as in a run folder's summary.json and trials.jsonl.
+
     Example: gatekit run scenarios --agent python:my_agent:agent -k 4 --out runs/first --fail-under 90
     """
     from gatekit.harness.agents.files import agent_digest

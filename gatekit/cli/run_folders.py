@@ -35,6 +35,8 @@ def grade(
 
     No agent or judge is called, and DIR is not changed. A judge's stored opinion is used unless the rubric has changed.
 
+    With --json it prints {summary, trials, changed}.
+
     Example: gatekit grade runs/first --against scenarios --out runs/regraded
     """
     from gatekit.harness.runs.folder import read_run
@@ -100,6 +102,10 @@ def compare(
 
     It compares the scenarios that both runs graded, and names any that are in only one or whose files differ.
     It exits 3 if either run is incomplete.
+
+    With --json, regressed, improved and unchanged are about the scenarios, and p_value is from an exact sign test on
+    the first two. Each rate is {before, after, change}, and pairs uses the smaller k of the two runs. The keys before
+    and after hold the runs' summaries, and report is the page's path.
 
     Example: gatekit compare runs/first runs/second --fail-on-regression
     """

@@ -454,7 +454,9 @@ class ScenarioSpec(Part):
     role: Words | None = None
     """The agent's role. It may be left out when the workflow has only one."""
     tools: Texts | None = None
-    """The tools that the agent is offered. By default, those that its role may use."""
+    """The tools that the agent is offered. By default, those that its role may use. If you list them, calling any other
+    is an `invalid_call`. If you do not, calling another role's tool breaks the rule `role`.
+    """
     max_steps: int = Field(TRIAL_STEPS, ge=1)
     """How many calls the agent may make. One more ends the trial, and is not run."""
     unenforced: dict[str, Texts] = {}

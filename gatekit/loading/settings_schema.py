@@ -41,7 +41,9 @@ class DestinationSpec(Part):
     email_of: Words | None = None
     """`owner`, or a field as `case.NAME`. Its value is looked up in the address book."""
     after: int | None = Field(None, ge=0)
-    """For a new destination, the number of the event to start after. By default, the journal's last."""
+    """For a new destination, the number of the event to start after. By default, the journal's last. Give 0 for the
+    whole journal.
+    """
 
 
 class RouteSpec(Part):

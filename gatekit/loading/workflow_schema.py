@@ -153,7 +153,10 @@ class ConditionSpec(Part):
     waived_by: Texts = []
     """The roles that may waive it. If left out, nobody may."""
     four_eyes: bool = False
-    """Whether a document must be accepted by somebody other than the person who filed it."""
+    """Whether a document must be accepted by somebody other than the person who filed it. Two names are one person's if
+    they differ only in letter case, spacing, invisible characters or Unicode form. Names that differ in an accent, or
+    in a letter of another alphabet, are two people's.
+    """
     applies_if: Words | None = None
     """An expression that says whether a case has this condition. The condition is imposed unless the expression is
     false.
@@ -180,7 +183,9 @@ class WorkSpec(Part):
     value counts as work, unless the pattern tests for that with `$exists` or `null`.
     """
     except_: dict[str, Any] = Field({}, alias="except")
-    """A pattern for rows that are not work, such as a cancelled booking."""
+    """A pattern for rows that are not work, such as a cancelled booking. It takes plain values, or the operators of a
+    scenario's `where`, such as `$in`. A row that lacks a tested value counts as work.
+    """
     at: Words | None = None
     """The field that says when the work happens. The evidence must last until then."""
     unit: Words | None = None

@@ -1,4 +1,8 @@
-"""Logs that nobody here wrote, with answers that were worked out separately. They are not part of the project."""
+"""Logs that nobody here wrote, with answers that were worked out separately. They are not part of the project.
+
+The receipt log is by J.C.A.M. Buijs (CoSeLoG, 4TU.ResearchData), the travel permits by B. van Dongen (BPI Challenge
+2020), Sepsis Cases by F. Mannhardt, and the help desk log by M. Polato.
+"""
 
 import csv
 from collections import Counter, defaultdict
