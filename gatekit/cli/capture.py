@@ -34,6 +34,8 @@ def capture(
     If event SEQ is a decision (on a condition with checks, a release or a booking), the moment is just before it, and
     the agent has to make that decision. For any other event, such as a filing, the moment is just after it.
 
+    With --json it prints {files, moment, goes_ahead, verdict, officer, differences, twin, notes}.
+
     Example: gatekit capture CONN-7 --db gatekit.db --at 41 --out captured --redact
     """
     from gatekit.authoring import capture as capturing

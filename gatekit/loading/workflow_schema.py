@@ -98,7 +98,8 @@ class EvidenceSpec(Part):
     """
     dated_by: Words | None = None
     """An expression for the document's date. A later document of the same kind with the same `reference` facts, on the
-    case or in the inbox, supersedes this one unless it is dated in the future.
+    case or in the inbox, supersedes this one unless it is dated in the future. One that intake or a role in `sees` put
+    in the inbox supersedes nothing until it is moved to a case.
     """
     valid_until: Words | None = None
     """An expression for the last day or moment at which the document is valid. A day lasts to its end in the workflow's
