@@ -43,7 +43,8 @@ SLOW = {"docx", "jinja2", "networkx", "lxml", "pypdfium2", *EXTRAS}
 
 def test_help_and_validate_import_nothing_that_they_do_not_need():
     assert imported_by("--help") & {"pydantic", "rich", "transitions", "yaml", *SLOW} == set()
-    assert imported_by("validate", "scenarios/conn-0912-one-of-two.yaml") & SLOW == set()
+    files = ("scenarios/conn-0912-one-of-two.yaml", *ROOT.glob("workflows/*.yaml"))
+    assert imported_by("validate", *files) & SLOW == set()
 
 
 def test_the_demo_needs_no_extra(tmp_path):

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+import contextlib
+import graphlib
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from gatekit.model.requirements import Group
@@ -27,11 +29,12 @@ def dependency_graph(requirements: Mapping[str, Group]) -> networkx.DiGraph[str]
 
 def cycles(requirements: Mapping[str, Group]) -> list[list[str]]:
     """One cycle from each knot in the graph, as kinds that each wait for the next."""
-    position = {kind: n for n, kind in enumerate(requirements)}
-    if all(position[needed] < position[kind] for kind, group in requirements.items() for needed in group.kinds()):
-        return []  # The order of the file is already a topological one.
+    with contextlib.suppress(graphlib.CycleError):
+        graphlib.TopologicalSorter({kind: group.kinds() for kind, group in requirements.items()}).prepare()
+        return []
     import networkx
 
+    position = {kind: n for n, kind in enumerate(requirements)}
     waits_for = dependency_graph(requirements).reverse()
     found = []
     for knot in networkx.strongly_connected_components(waits_for):
@@ -41,8 +44,14 @@ def cycles(requirements: Mapping[str, Group]) -> list[list[str]]:
     return found
 
 
-def path_between(edges: Iterable[tuple[str, str]], start: str, end: str) -> list[str] | None:
-    import networkx
-
-    graph = digraph(edges, (start, end))
-    return networkx.shortest_path(graph, start, end) if networkx.has_path(graph, start, end) else None
+def path_between(edges: Sequence[tuple[str, str]], start: str, end: str) -> list[str] | None:
+    """A shortest one. Every workflow with a `when` asks, so it does without networkx."""
+    paths, reached = [[start]], {start}
+    for path in paths:
+        if path[-1] == end:
+            return path
+        for source, dest in edges:
+            if source == path[-1] and dest not in reached:
+                reached.add(dest)
+                paths.append([*path, dest])
+    return None
