@@ -7,7 +7,7 @@ from datetime import datetime
 from typing import Any
 
 from gatekit.core.draft import Draft
-from gatekit.core.present import present
+from gatekit.core.present import Present
 from gatekit.core.rows import NO_ITEMS, Items, Row
 from gatekit.core.sight import is_shown, restrict, shown
 from gatekit.core.world import World
@@ -36,9 +36,10 @@ class Call:
         self.args: Mapping[str, Any] = _NO_ARGUMENTS
         # For `add_document`, what was read in a file. It is no argument, so no caller can give it.
         self.read: Record | None = None
+        at = workflow.calendar.stamp(now)
         # Where the clock can change nothing, reads go straight to the world.
-        self._before = present(world, workflow, now) if workflow.moves_unprompted else None
-        self.draft = Draft(self._before or world, workflow, now, workflow.calendar.stamp(now))
+        self._before: Draft | None = Present(world, workflow, now, at) if workflow.moves_unprompted else None
+        self.draft = Draft(self._before or world, workflow, now, at)
         # The cases and conditions whose status the call sets, even to what it already was.
         self.decided: set[tuple[str, str]] = set()
 

@@ -214,11 +214,17 @@ def dependants(workflow: Workflow, view: Draft, table: str, before: Record | Non
     if table == "documents" and before:  # It has been attested, moved or withdrawn.
         yield from (row["case_id"] for row in conditions_citing(workflow, view, after["id"]))
     for version in (before, after) if table == "documents" and workflow.dates_evidence else ():
-        if version and version["case_id"] is not None:
-            yield version["case_id"]
-        # In the inbox, it can supersede any case's document.
-        elif version and (series := reading_of(workflow, version).series):
-            yield from _citing(view, view.find(documents_by_series(workflow), (series,)))
+        if version and (series := reading_of(workflow, version).series):
+            yield from _citing_series(workflow, view, series, version["case_id"])
+
+
+def _citing_series(workflow: Workflow, view: View, series: str, case_id: str | None) -> list[str]:
+    """Those whose evidence a document of this series could supersede: its own case, or from the inbox any case."""
+    if case_id is None:
+        return _citing(view, view.find(documents_by_series(workflow), (series,)))
+    conditions = view.case_file(case_id).conditions.values()
+    cited = (view.get("documents", each) for row in conditions for each in row["evidence"])
+    return [case_id] if any(each and reading_of(workflow, each).series == series for each in cited) else []
 
 
 def conditions_citing(workflow: Workflow, view: View, document_id: str) -> Sequence[Row]:

@@ -105,6 +105,8 @@ class Present(Draft):
         return due if due and due <= self.now else None
 
     def _catch_up(self, cases: list[str]) -> None:
+        if self._current.issuperset(cases):
+            return
         queue = sorted((due, case_id) for case_id in self._bearing_on(cases) if (due := self._due(case_id)))
         while queue:
             instant, batch = queue[0][0], {}

@@ -6,7 +6,7 @@ import functools
 import itertools
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 
 from gatekit.evidence.facts import Reading, reading_of, withdrawal_of
@@ -46,6 +46,8 @@ class Review:
     documents: tuple[DocumentReview, ...]
     reasons: list[str]
     """Empty when the documents pass."""
+    read: SeriesRead = field(compare=False, repr=False)
+    """The documents that they were weighed against."""
 
     def expired_by(self, instant: datetime) -> bool:
         return any(document.ends and document.ends <= instant for document in self.documents)
@@ -59,7 +61,7 @@ def review(
     `scope` has the condition's case, the time, and the world in which to look for later documents.
     """
     cited = [reading_of(workflow, document) for document in documents]
-    rivals = Rivals(workflow, evidence, scope, read or SeriesRead())
+    rivals = Rivals(workflow, evidence, scope, read := read or SeriesRead())
     dating = _Dating(evidence, cited, rivals) if evidence.dated_by else None
     reviews = tuple(_review_one(workflow, evidence, document, dating, rivals, scope) for document in documents)
     failures = [failure for each in reviews for failure in each.failures]
@@ -67,14 +69,14 @@ def review(
         each.reading.kind is evidence.document for each in reviews
     ):
         failures.append(Failure("insufficient_evidence"))
-    return Review(reviews, _in_order(evidence, failures))
+    return Review(reviews, _in_order(evidence, failures), read)
 
 
 def next_change(workflow: Workflow, evidence: Evidence, reviewed: Review, scope: Scope) -> datetime | None:
-    """The first instant after the scope's at which time alone may change a review that passes."""
+    """The first instant at which time alone may change a review that passes. `scope` is the one it was made in."""
     calendar = workflow.calendar
     instants: list[datetime | None] = []
-    rivals = Rivals(workflow, evidence, scope, SeriesRead())
+    rivals = Rivals(workflow, evidence, scope, reviewed.read)
     # A reissue supersedes once it fails, so its own times count too.
     reissues = rivals.filed_after([each.document for each in reviewed.documents])
     for reading in (*(each.reading for each in reviewed.documents), *reissues):

@@ -41,6 +41,7 @@ YEARS = range(1000, 9999)
 """Limit on the year of a date. The date cannot be read."""
 _YEARS_ALLOWED = f"the year must be from {YEARS[0]} to {YEARS[-1]}"
 _NEVER = datetime.max.replace(tzinfo=UTC)
+_REST_OF_A_SECOND = timedelta(microseconds=999_999)
 
 
 @dataclass(frozen=True)
@@ -125,7 +126,7 @@ class Calendar:
             start = instant.astimezone(UTC).replace(microsecond=0)
             text = start.astimezone(self.zone).isoformat()
             whole, offset = text[:19], text[19:]
-            self._second[0] = (start, start.replace(microsecond=999_999), whole, offset)
+            self._second[0] = (start, start + _REST_OF_A_SECOND, whole, offset)
         fraction = instant.microsecond
         return f"{whole}.{str(fraction).zfill(6)}{offset}" if fraction else whole + offset
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import re
 import sys
 import unicodedata
@@ -25,10 +26,11 @@ def is_same_person(one: str, other: str) -> bool:
     return not _readings(one).isdisjoint(_readings(other))
 
 
-def _readings(name: str) -> set[str]:
+@functools.lru_cache(maxsize=1024)  # The same few people file and accept, case after case.
+def _readings(name: str) -> frozenset[str]:
     unescaped = _NUMBERED_ESCAPE.sub(_character, name)
     spellings = {name, unescaped, _LETTERED_ESCAPE.sub("\t", unescaped)}
-    return {_key(_BLANK.sub(gap, spelling)) for spelling in spellings for gap in ("", " ")}
+    return frozenset(_key(_BLANK.sub(gap, spelling)) for spelling in spellings for gap in ("", " "))
 
 
 def _character(escape: re.Match[str]) -> str:

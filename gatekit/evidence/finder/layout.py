@@ -37,10 +37,8 @@ class Item:
 
     def part(self, text: str, left: float) -> Item:
         """The end of it, as a value."""
-        phrase = Phrase(text, self.ink._replace(left=self.ink.left if self.whole else left), self.line, self.cell)
-        value = Item(phrase._replace(entered=True), _NO_LABELS)
-        value.style = self.style
-        return value
+        ink = self.ink if self.whole else Box(left, *self.ink[1:])
+        return Item(Phrase(text, ink, self.line, self.cell, style=self.style, entered=True), _NO_LABELS)
 
     @functools.cached_property
     def is_label(self) -> bool:

@@ -23,6 +23,7 @@ from gatekit.model.values import Type
 
 _SIGNING = re.compile(r"(?<![a-z])(?:counter)?sign(?:ed|ature|atory)", re.IGNORECASE)
 _WHEN = re.compile(r"(?<![a-z])(?:date|on|at)(?![a-z])", re.IGNORECASE)
+_POST = re.compile(r"role|position|title|capacity", re.IGNORECASE)
 _PLACEHOLDER = re.compile(
     r"[\W_]*(?:n/a|tbc|dd\Wmm\Wy+|mm\Wdd\Wy+|(?:click|tap) (?:or tap )?(?:here )?to enter.*|choose an item"
     r"|(?:please )?(?:select|choose)(?: one| an option)?)?[\W_]*"
@@ -73,8 +74,8 @@ class Field:
         self.is_list = declared.name == "list"
         self.type = declared.of or declared
         self.signs = is_about_signing(name, self.type, labels)
-        self._may_be_a_date = self.type.name == "text" and bool(_WHEN.search(" ".join([name, *labels])))
-        self._may_be_a_role = re.search(r"role|position|title|capacity", " ".join([name, *labels]), re.IGNORECASE)
+        self._may_be_a_date = self.signs and self.type.name == "text" and bool(_WHEN.search(" ".join([name, *labels])))
+        self._may_be_a_role = self.signs and bool(_POST.search(" ".join([name, *labels])))
         self._notation = notation
         self._options = frozenset(
             text_key(each) for each in (*self.type.one_of, *self.type.examples) if isinstance(each, str)

@@ -24,14 +24,16 @@ def with_its_lines(layout: Layout, label: Item, holder: Item, value: Item) -> Fo
     while holder is not label and len(lines) < _MOST_LINES and (above := _line_above(layout, label, lines[0])):
         lines.insert(0, above)
     under = layout.below(label, 1.3)
+    below = under if holder is label else layout.below(holder, 1.3)
     if under and not layout.after(under) and not _QUALIFIES.match(under.text) and takes_back(value.text, under.text):
         return Found.at(layout, lines, doubt=f"{quote(value.text)} goes on with {quote(under.text)}")
-    while len(lines) < _MOST_LINES and (below := layout.below(last, 1.3)) and _is_free(layout, label, below):
+    while len(lines) < _MOST_LINES and below and _is_free(layout, label, below):
         if (is_sure := _goes_on(layout, label, value, last, below)) is None:
             break
         if not is_sure:
             return Found.at(layout, lines, more=below.text)
         lines.append(last := below)
+        below = layout.below(last, 1.3)
     return Found.at(layout, lines)
 
 

@@ -17,6 +17,7 @@ _TAB, _WIDTH = 5_000, 1e9
 _APART = 4 * _PITCH
 _MOST_SKIPPED = 20
 _PHRASE = re.compile(r"\S+(?:[^\S\t]\S+)*")
+_GAP_IN_A_BOX = re.compile(r"(?<=[\[(]) {2,3}(?=[\])])")
 _TABLE_RULE = re.compile(r"[\s|:+]*[-=]{3}[-=\s|:+]*")
 
 
@@ -201,7 +202,7 @@ def _barred_cells(line: Line) -> list[TableCell]:
 
 def _phrases(text: str, bold: Sequence[bool]) -> Iterator[tuple[int, str, bool]]:
     """Each with its offset. Two spaces end a phrase, and a bold label starts one."""
-    for found in _PHRASE.finditer(re.sub(r"(?<=[\[(]) {2,3}(?=[\])])", lambda gap: "_" * len(gap[0]), text)):
+    for found in _PHRASE.finditer(_GAP_IN_A_BOX.sub(lambda gap: "_" * len(gap[0]), text)):
         start, end = found.span()
         if bold:
             for at in range(start + 1, end):
