@@ -1,10 +1,13 @@
 PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
-INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
+PINNED := --quiet --disable-pip-version-check --constraint constraints.txt
+INSTALL := $(BIN)/python -m pip install $(PINNED)
+COMPILED := .venv-compiled
+TESTS ?= -n auto
 AXE := $(VENV)/axe/node_modules/axe-core/axe.min.js
 
-.PHONY: demo test soak lint format docs docs-check bench constraints
+.PHONY: demo test compiled soak lint format docs docs-check bench constraints
 
 demo: $(VENV)/core.done
 	@$(BIN)/gatekit demo
@@ -12,6 +15,20 @@ demo: $(VENV)/core.done
 test: $(VENV)/dev.done $(AXE)
 	@$(BIN)/python -m compileall -q gatekit
 	$(BIN)/pytest -q -n auto
+
+# Builds a copy, since mypyc leaves its modules beside the source, where they would hide later edits.
+# The copy's package is then swapped for the installed one, so that the tests run what a user would get.
+compiled: export HATCH_BUILD_HOOKS_ENABLE := 1
+compiled: | $(COMPILED)/bin/python
+	rm -rf $(COMPILED)/tree && mkdir $(COMPILED)/tree
+	git ls-files --cached --others --exclude-standard | tar -c -T - | tar -x -C $(COMPILED)/tree
+	$(COMPILED)/bin/python -m pip install $(PINNED) './$(COMPILED)/tree[dev]'
+	rm -r $(COMPILED)/tree/gatekit
+	ln -s $(CURDIR)/$(COMPILED)/lib/python*/site-packages/gatekit $(COMPILED)/tree/gatekit
+	cd $(COMPILED)/tree && ../bin/python -m pytest -q tests/test_compiled.py && ../bin/python -m pytest -q $(TESTS)
+
+$(COMPILED)/bin/python:
+	$(PYTHON) -m venv $(COMPILED)
 
 soak: $(VENV)/dev.done
 	$(BIN)/pytest -q -m soak

@@ -33,7 +33,8 @@ def of(module: str, *args: str, source: Path = HERE.parent, python: str | Path =
 def first_release() -> Iterator[Path]:
     """Its source, from this repository's history."""
     with tempfile.TemporaryDirectory() as folder:
-        subprocess.run(["git", "archive", "-o", f"{folder}/old.tar", RELEASE, "gatekit"], cwd=HERE.parent, check=True)
+        top = subprocess.check_output(["git", "rev-parse", "--show-toplevel"], cwd=HERE, text=True).strip()
+        subprocess.run(["git", "archive", "-o", f"{folder}/old.tar", RELEASE, "gatekit"], cwd=top, check=True)
         with tarfile.open(f"{folder}/old.tar") as archive:
             archive.extractall(folder, filter="data")
         yield Path(folder)

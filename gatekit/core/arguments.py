@@ -33,10 +33,10 @@ def snapshot(args: object) -> tuple[dict[str, Any], Fault | None]:
         else:
             return copied, copier.fault if copier else None
     copier = _Copier(0)
-    copied = copier.copy(args, 0)
-    if not isinstance(copied, dict):
-        return {"(given)": copied}, copier.fault or Fault("the arguments are not a mapping", "Give names and values.")
-    return copied, copier.fault
+    whole = copier.copy(args, 0)
+    if not isinstance(whole, dict):
+        return {"(given)": whole}, copier.fault or Fault("the arguments are not a mapping", "Give names and values.")
+    return whole, copier.fault
 
 
 def as_name(given: object) -> str:
@@ -94,7 +94,7 @@ class _Copier:
             return self._refuse(as_name(text), "text is not valid Unicode")
         return text
 
-    def _number(self, number: float | Decimal) -> Any:
+    def _number(self, number: Any) -> Any:
         if isinstance(number, Decimal):
             number = float(number) if number.is_finite() else math.nan
         if not abs(number) <= limits.LARGEST_NUMBER:

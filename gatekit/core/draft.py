@@ -156,7 +156,8 @@ class Draft:
 
     def cases_after(self, case_id: str | None) -> Iterator[Row]:
         """Without any that this draft opens."""
-        return (self.latest("cases", row) for row in self.base.cases_after(case_id))
+        for row in self.base.cases_after(case_id):  # mypyc would read them all for a generator expression.
+            yield self.latest("cases", row)
 
     def latest(self, table: str, row: Row) -> Row:
         """A row of the base, as this draft has it."""

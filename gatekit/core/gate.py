@@ -14,6 +14,7 @@ import itertools
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Any
 
 from gatekit.core.draft import Draft
 from gatekit.core.reviews import evidence_ends
@@ -157,7 +158,7 @@ class WorkStart:
     kind: str
     on: datetime | None
     """When the work is to happen, if the row says."""
-    unit: object = None
+    unit: Any = None  # mypyc cannot build a dataclass with a field of the type `object`.
     """As the row gives it."""
 
 
