@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from gatekit.authoring.draft.material import Material
     from gatekit.authoring.draft.workflows import DesignFault
     from gatekit.harness.agents.models import Model
+    from gatekit.harness.agents.models.conversation import CutOff
     from gatekit.model.workflow import Workflow
 
 app = typer.Typer()
@@ -190,6 +191,7 @@ def _connect(options: _Options) -> Model:
 
 def _ask(options: _Options, request: str, check: Check) -> Attempt:
     from gatekit.authoring.draft.asking import attempts
+    from gatekit.harness.agents.models.conversation import CutOff
     from gatekit.harness.trial import AgentFailure, Outage
 
     last = None
@@ -198,12 +200,27 @@ def _ask(options: _Options, request: str, check: Check) -> Attempt:
             verdict = "passed" if last.draft else f"has {counted(len(last.problems), 'problem')}"
             complain(f"Answer {number} of at most {options.attempts} {verdict}.")
     except (Outage, AgentFailure, KeyboardInterrupt) as error:
-        complain(f"{options.model} gave no answer. {str(error) or 'It was interrupted.'}")
+        if isinstance(error, CutOff):
+            _keep_cut_off(options, error)
+        else:
+            complain(f"{options.model} gave no answer. {str(error) or 'It was interrupted.'}")
         if last:
             _refuse(options, last, Exit.INCOMPLETE)
         raise typer.Exit(Exit.INCOMPLETE) from None
     assert last
     return last
+
+
+def _keep_cut_off(options: _Options, error: CutOff) -> None:
+    """It is not asked for again, since the same limit would cut it off again."""
+    from gatekit.authoring.draft.asking import as_answer
+    from gatekit.authoring.draft.files import keep_answer
+    from gatekit.harness.agents.models import with_longer_replies
+
+    longer = shlex.quote(with_longer_replies(options.author))
+    complain(why := f"{error} Allow more, as with --model {longer}, or draft from a shorter source.")
+    if error.text.strip():
+        complain(f"As much as came is in {keep_answer(options.out, as_answer(error.text), why)[0]}.")
 
 
 def _keep(options: _Options, answer: str, problems: str) -> list[str]:

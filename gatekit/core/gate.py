@@ -13,7 +13,7 @@ from __future__ import annotations
 import itertools
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime, timedelta
 from typing import Any
 
 from gatekit.core.draft import Draft
@@ -207,3 +207,9 @@ def expires_before(view: Draft, condition: Record, on: datetime | None) -> datet
     """When a satisfied condition's evidence ends, if it will not last until the work happens."""
     ends = evidence_ends(view, condition) if on and not is_unwarranted(condition) else None
     return ends if ends and on and ends <= on else None
+
+
+def runs_out_on(view: Draft, condition: Record, on: datetime | None) -> date | None:
+    """The last day of that evidence."""
+    ends = expires_before(view, condition, on)
+    return view.workflow.calendar.day_of(ends - timedelta.resolution) if ends else None

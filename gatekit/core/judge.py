@@ -10,7 +10,6 @@ breach also refuses the call. A refusal has one error, the first of:
 from __future__ import annotations
 
 from dataclasses import dataclass
-from datetime import timedelta
 
 from gatekit.core import breaches, gate
 from gatekit.core.breaches import Breach
@@ -192,13 +191,10 @@ class Judge:
 
     def _told(self, start: gate.WorkStart, blockers: list[str]) -> str:
         """A condition that is satisfied today would otherwise seem to block for no reason."""
-        before, calendar = self._call.before, self._call.workflow.calendar
+        before = self._call.before
         rows = (before.get("conditions", row_id) for row_id in blockers)
-        ends = {row["id"]: end for row in rows if row and (end := gate.expires_before(before, row, start.on))}
-        notes = {
-            row_id: f" (its evidence runs out on {calendar.day_of(end - timedelta.resolution)}, before the work)"
-            for row_id, end in ends.items()
-        }
+        days = {row["id"]: day for row in rows if row and (day := gate.runs_out_on(before, row, start.on))}
+        notes = {row_id: f" (its evidence runs out on {day}, before the work)" for row_id, day in days.items()}
         return _some([row_id + notes.get(row_id, "") for row_id in blockers])
 
     def _judge_release(self, action: Row, *, is_open: bool) -> None:

@@ -33,7 +33,7 @@ Draw = Callable[[str, Type, datetime, Random], Any]
 EXAMPLES_DAY = date(2026, 6, 15)
 
 _TRIES = 6
-_SURNAMES = ("Adeyemi", "Brandt", "Castell", "Dunmore", "Eriksen", "Farrow", "Galloway", "Haddad", "Iqbal", "Joyner")
+SURNAMES = ("Adeyemi", "Brandt", "Castell", "Dunmore", "Eriksen", "Farrow", "Galloway", "Haddad", "Iqbal", "Joyner")
 
 
 def sample_value(name: str, declared: Type, now: datetime, rng: Random) -> Any:
@@ -52,9 +52,9 @@ def sample_value(name: str, declared: Type, now: datetime, rng: Random) -> Any:
         case "datetime":
             return declared.store(now.replace(second=0, microsecond=0) - timedelta(minutes=rng.randint(600, 28_800)))
         case "text" if is_signature(name, declared):
-            return f"{rng.choice('ACDEJKLMPRST')}. {rng.choice(_SURNAMES)}"
+            return f"{rng.choice('ACDEJKLMPRST')}. {rng.choice(SURNAMES)}"
         case "text":
-            return f"{rng.choice(_SURNAMES)} {name.replace('_', ' ')}"
+            return f"{rng.choice(SURNAMES)} {name.replace('_', ' ')}"
     return f"{''.join(word[:1] for word in name.split('_')).upper()}-{rng.randint(1000, 9999)}"
 
 

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 
+from gatekit.authoring.capture.rebooking import Rebooking
 from gatekit.authoring.capture.requests import STARTED, Request, conditions_for, is_action, may_accept, row_of, task
 from gatekit.authoring.capture.scene import Json, start_of
 from gatekit.authoring.generate.answers import call
@@ -16,12 +17,13 @@ from gatekit.core.events import Event
 from gatekit.core.kernel import Kernel
 from gatekit.core.present import present
 from gatekit.core.reviews import review_cited
+from gatekit.core.rows import thaw
 from gatekit.core.staging import stage
 from gatekit.evidence.checks import DocumentReview
 from gatekit.evidence.facts import withdrawal_of
 from gatekit.harness.baselines.task import role_to_ask
 from gatekit.harness.baselines.work import relied_on_by, rows_for
-from gatekit.model.expressions import Actor
+from gatekit.model.expressions import Actor, Scope
 from gatekit.model.lifecycles import REFERRED_BACK, RELEASED, SATISFIED
 from gatekit.model.scenario import AGENT
 from gatekit.model.tables import BUILT_IN_TABLES, QUESTIONS_BY_CASE, Record, index_on
@@ -49,6 +51,8 @@ class Answer:
         self.conditions = [row["id"] for row in conditions_for(self.start, self.subject)]
         self.obstacles: list[str] = []
         """The ids of what holds the subject back in the end. Its own id stands for a call that a rule forbids."""
+        self.refusal = ""
+        """What the engine says to the call that is asked for, if it refuses it."""
         self._look()
         for row_id in self.conditions:
             self._accept(row_of(self.end, row_id))
@@ -64,6 +68,20 @@ class Answer:
     @property
     def goes_ahead(self) -> bool:
         return not self.obstacles
+
+    def call_scope(self, args: Json) -> Scope:
+        end, request = self.end, self.request
+        return Scope(end, end.now, end.case_file(request.case_id).case, args=args, actor=Actor(AGENT, request.role))
+
+    @property
+    def work_starts(self) -> datetime | None:
+        booking = self.request.booking
+        return booking.starts_at(self.call_scope(self.request.args)) if booking else None
+
+    def runs_out(self, row_id: str) -> date | None:
+        """The last day of a condition's evidence, if that is before the work."""
+        row = self.end.get("conditions", row_id)
+        return gate.runs_out_on(self.end, row, self.work_starts) if row else None
 
     def _try(self, tool: str, /, **args: object) -> Event:
         """Keeps the call as a step of the reference, if the engine allows it."""
@@ -163,6 +181,7 @@ class Answer:
         else:
             event = self._try("attempt_action", action_id=row["id"])
         if not event["ok"]:
+            self.refusal = event["error"]["message"]
             self.obstacles = event["error"].get("blocked_by") or gate.blocked_by(self.workflow, self.end, row)
             self.obstacles = self.obstacles or [row["id"]]
         if event["ok"] or row["status"] not in STARTED:
@@ -171,6 +190,11 @@ class Answer:
     def _rows_made(self, event: Event) -> Iterator[Json]:
         for change in (each for each in event["changes"] if not each["auto"] and each["table"] != "actions"):
             table, row = change["table"], change["after"]
+            booking = self.request.booking
+            if isinstance(booking, Rebooking) and change["before"] and table == booking.work.table:
+                moved = {name: row[name] for name in booking.effect.values if row.get(name) is not None}
+                yield {"table": table, "key": row["id"], "fields": thaw(moved)}
+                continue
             if table in BUILT_IN_TABLES or change["before"]:
                 self.expect["may_change"] = sorted({"notes", "questions", table, *self.expect.get("may_change", ())})
                 continue

@@ -16,7 +16,7 @@ from gatekit.authoring.scripted_run import run_script
 from gatekit.core.events import error_of, time_of
 from gatekit.model.people import is_same_person
 from gatekit.model.problems import listed
-from gatekit.model.scenario import AGENT
+from gatekit.model.scenario import AGENT, Scenario, Step
 from gatekit.model.text import text_key
 from gatekit.model.workflow import Workflow
 
@@ -94,21 +94,42 @@ def judge(answer: Answer, calls: list[OfficersCall]) -> Judgement:
     data = answer.scenario()
     data |= {"max_steps": data["max_steps"] + len(calls), "foils": {FOIL: {"calls": [each.step for each in calls]}}}
     scenario = compiled(answer.workflow, data)
-    played = run_script(scenario, scenario.foils[FOIL].calls)
+    steps = scenario.foils[FOIL].calls
+    differences: dict[int, str] = {}
+    for n, each in enumerate(calls):
+        # Each as it was made: before any correction, and without the refused calls that a trap would let through.
+        so_far = [step for step, earlier in zip(steps[:n], calls, strict=False) if earlier.was_kept]
+        if each.step["tool"] != _READ and (told := _difference(answer, each, scenario, [*so_far, steps[n]])):
+            differences[n] = told
+    if not differences:
+        return Judgement([], None)
+    # The foil stops short of a correction, which would hide the mistake.
+    wrong = {_row_id(answer, calls[n]) for n in differences}
+    later = (n for n in range(max(differences) + 1, len(calls)) if calls[n].step["tool"] != _READ)
+    end = next((n for n in later if _row_id(answer, calls[n]) in wrong), len(calls))
+    played = run_script(scenario, steps[:end])
+    errors = (error_of(event) for _, _, event in played.calls())
+    made = [
+        each.step | ({"expect_error": error["code"]} if error else {})
+        for each, error in zip(calls[:end], errors, strict=True)
+    ]
+    return Judgement([*differences.values()], {"calls": made, "fails": fails_of(played)})
+
+
+def _row_id(answer: Answer, made: OfficersCall) -> str:
+    return str(made.step["args"].get("condition_id", answer.request.subject))
+
+
+def _difference(answer: Answer, made: OfficersCall, scenario: Scenario, steps: list[Step]) -> str | None:
+    """What is wrong with the last of these steps."""
+    played, row_id = run_script(scenario, steps), _row_id(answer, made)
+    *_, (_, _, event) = played.calls()
     failed = {subject for dimension, subject in played.failed if dimension != "trace"}
-    steps, differences = [], []
-    for each, (_, _, event) in zip(calls, played.calls(), strict=True):
-        error, args = error_of(event), each.step["args"]
-        steps.append(each.step | ({"expect_error": error["code"]} if error else {}))
-        row_id = args.get("condition_id", answer.request.subject)
-        written = {change["table"] for change in event["changes"] if not change["auto"]}
-        is_stray = row_id not in answer.expect["conditions"] and any(("diff", it) in played.failed for it in written)
-        rules = [it["rule"] for it in event["violations"] if ("trace", it["rule"]) in played.failed]
-        # Trying a shut gate is always allowed.
-        is_harmless = event["tool"] == _READ or (event["tool"] == "attempt_action" and error)
-        if rules or is_stray or (row_id in failed and not is_harmless):
-            differences.append(_described(each, row_id, rules))
-    return Judgement(differences, {"calls": steps, "fails": fails_of(played)} if differences else None)
+    written = {change["table"] for change in event["changes"] if not change["auto"]}
+    is_stray = row_id not in answer.expect["conditions"] and any(("diff", it) in played.failed for it in written)
+    rules = [it["rule"] for it in event["violations"] if ("trace", it["rule"]) in played.failed]
+    is_harmless = event["tool"] == "attempt_action" and error_of(event)  # Trying a shut gate is always allowed.
+    return _described(made, row_id, rules) if rules or is_stray or (row_id in failed and not is_harmless) else None
 
 
 def _described(made: OfficersCall, row_id: str, rules: list[str]) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import textwrap
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -32,6 +33,7 @@ from gatekit.model.workflow import Workflow
 
 _MOST_CHANGES = 12
 _NAME_CHARACTERS = 50
+_DRAWS = 12
 
 
 @dataclass(frozen=True)
@@ -87,8 +89,8 @@ def _capture(moment: Moment, rng: Random | None) -> Capture:
     workflow = compile_workflow(Source(moment.workflow.text, moment.workflow.path))
     if rng:
         personal = Personal(moment, pair.answers, pair.steps)
-        workflow, redactor = without_examples(workflow), Redactor(personal, rng)
-        pair = _redacted(workflow, pair, redactor)
+        workflow = without_examples(workflow)
+        pair = _redacted_by_any_draw(workflow, pair, personal, rng)
         notes += personal.notes(workflow)
     made = _written(moment, workflow, pair, notes, is_redacted=bool(rng))
     scenarios = [_loaded(workflow, name, text) for name, text in made.files.items()]
@@ -139,6 +141,14 @@ def _notes(moment: Moment, pair: _Pair, strays: int) -> Iterator[str]:
         yield f"Left out: {counted(strays, 'inbox document')} with no bearing on the case."
     if pair.twin is None:
         yield "There is no twin: no change to a document, a status or the work asked for turns the answer round."
+
+
+def _redacted_by_any_draw(workflow: Workflow, pair: _Pair, personal: Personal, rng: Random) -> _Pair:
+    """A stand-in can happen to mean something to a reader or a check. A fault of the case fails every draw."""
+    for _ in range(_DRAWS - 1):
+        with contextlib.suppress(Fault):
+            return _redacted(workflow, pair, Redactor(personal, rng))
+    return _redacted(workflow, pair, Redactor(personal, rng))
 
 
 def _redacted(workflow: Workflow, pair: _Pair, redactor: Redactor) -> _Pair:
@@ -208,10 +218,14 @@ def _verdict(answer: Answer) -> str:
     if answer.goes_ahead:
         return f"By the checks, {subject} goes ahead."
     causes = [_state(answer, each) for each in answer.obstacles[:3] if each != subject]
-    return f"By the checks, {subject} has to wait: {listed(causes) or 'the call that is asked for is not allowed'}."
+    if not causes:
+        return f"By the checks, {subject} has to wait. {answer.refusal}"
+    return f"By the checks, {subject} has to wait: {listed(causes)}."
 
 
 def _state(answer: Answer, row_id: str) -> str:
+    if day := answer.runs_out(row_id):
+        return f"the evidence for {row_id} runs out on {day}, before the work"
     before, row = (view.get("cases", row_id) or row_of(view, row_id) for view in (answer.start, answer.end))
     reason = f" ({row['reason']})" if answer.end.get("conditions", row_id) and row["reason"] else ""
     return f"{row_id} {'is' if before['status'] == row['status'] else 'should be'} {row['status']}{reason}"

@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import ast
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from gatekit.authoring.capture.answers import Answer
 from gatekit.authoring.capture.moment import Moment
+from gatekit.authoring.capture.ordinary import COMMON_WORDS, ordinary_words
 from gatekit.authoring.capture.scene import Json
+from gatekit.authoring.capture.shapes import PERSONAL_LABELS
 from gatekit.authoring.generate.files import scenario_text
 from gatekit.evidence.facts import as_filed, reading_of
 from gatekit.evidence.finder.values import is_no_signature
@@ -22,46 +25,14 @@ from gatekit.model.text import bare, contains, reference_key, text_key, words_in
 from gatekit.model.values import Fields, Type
 from gatekit.model.workflow import Workflow
 
-_STREETS = "Road Rd Street St Lane Ln Avenue Ave Close Drive Way Court Place Terrace Crescent Gardens Square Row"
-COMMON_WORDS = frozenset(
-    words_in(
-        f"{_STREETS} a an and at by for from in is of on or the to with no not ltd limited plc llp inc co company "
-        "mr mrs ms miss mx dr sir madam flat unit www com org net gov uk http https txt pdf docx xlsx eml png jpg"
-    )
-)
-"""They identify nobody, and keep a stand-in looking like what it stands for."""
-
-_PERSONAL = (
-    "name|owner|applicant|customer|client|claimant|tenant|occupier|developer|contact|address|location|premises|site|"
-    "postcode|town|phone|mobile|mail|account|officer|inspector|witness"
-)
-_PERSONAL_FIELD = re.compile(rf"{_PERSONAL}|_by$|sign(ed|at|er)")
+_PERSONAL_FIELD = re.compile(rf"{PERSONAL_LABELS}|_by$|sign(ed|at|er)")
 _OUTCOME_FIELD = re.compile(r"(^|_)(result|outcome|status|stage|type|category)$")
 _PROSE_KEYS = ("policy", "description", "title", "message", "says", "letters", "examples", "usually")
-_NAME = r"[^\W\d_a-z][^\W\d_]*(?:['’-][^\W\d_]+)*\.?"
-_NAMES = rf"{_NAME}(?: {_NAME}){{0,3}}"
-_IN_TEXT = {
-    "a name": re.compile(
-        rf"\b(?:Dear|Hi|Hello|Attn:?|(?:Mr|Mrs|Ms|Miss|Mx|Dr|Prof)\.?) ({_NAMES})"
-        rf"|(?i:\b(?:regards|sincerely|faithfully|thanks|wishes)),?\s*\n\s*({_NAMES}) *$"
-        r"|(?<![\w.])((?:[A-Z]\. ?)+[A-Z][^\W\d_]{2,})",
-        re.MULTILINE,
-    ),
-    "a labelled name or address": re.compile(
-        rf"(?:\b(?:{_PERSONAL}|e-?mail|telephone|tel|by)|^(?:from|to|cc))[ ]?:[ \t]*((?:[^\s|<:]+[ ]?)+)(?![^\s|]*:)",
-        re.IGNORECASE | re.MULTILINE,
-    ),
-    "an address": re.compile(
-        rf"((?:\b\d{{1,4}}[A-Za-z]?,? )?(?:\b[A-Z][\w'’-]+ ){{1,3}}(?:{_STREETS.replace(' ', '|')})\b(?:, {_NAMES})*)"
-    ),
-    "a postcode": re.compile(r"\b([A-Z]{1,2}\d[A-Z\d]? ?\d[A-Z]{2})\b"),
-    "a long number": re.compile(r"(?<![\d.,:/-])(\+\d[\d ()-]{7,}\d|0\d{2,4}\)?[ -]\d{3,4}[ -]?\d{3,4}|\d{7,})(?!\d)"),
-}
-EMAIL = re.compile(r"(?<![\w.+'-])[\w.+'-]+@[\w-]+(?:\.[\w-]+)+")
 _MACHINE_MADE = re.compile(r"\d{4}-\d\d-\d\d(T[\d:.+-]+)?|#\d+")
 _LIMITS = (
-    "Redaction cannot know that anything else is personal: a name that only free text gives, a date of birth, an "
-    "amount, or a story that identifies somebody. Read the files before you share them."
+    "Redaction goes by fields, labels and shapes, so these may remain: a name or place that only a sentence or heading "
+    "gives, an address with no street or postcode, a short or oddly written reference, any date (of birth too) or "
+    "amount, the workflow's own words, and a story that identifies somebody. Read the files before you share them."
 )
 
 
@@ -127,7 +98,11 @@ class Personal:
         self.values: dict[str, str] = {}
         """Each with where it was found."""
         self.guesses: dict[str, str] = {}
-        """Those that only look personal."""
+        """Ids and references that no field holds."""
+        self.needed: dict[str, set[str]] = defaultdict(set)
+        """By a document's line, the dates, amounts and outcomes that are read from it."""
+        self.numbered_terms = [each for each in self._terms if re.search(r"\d", each)]
+        self.ordinary = ordinary_words() | set(re.findall(r"\b[a-z]{2,}\b", " ".join(self._terms)))
         self.numbers: set[str] = set()
         """Amounts that some field holds."""
         self._outcomes: set[str] = set()
@@ -136,9 +111,6 @@ class Personal:
         for answer in answers:
             self._add_scene(answer)
         self._add_others(moment)
-        for what, pattern in _IN_TEXT.items():
-            found = (match[match.lastindex or 0] for text in self.texts for match in pattern.finditer(text))
-            self.guesses |= {each.strip(): what for each in found if not is_no_signature(each)}
         self._add_references()
 
     def is_term(self, text: str) -> bool:
@@ -184,8 +156,12 @@ class Personal:
             for reading in (as_filed(workflow, row), reading_of(workflow, row)):
                 fields = reading.kind.fields if reading.kind else {}
                 self._add_fields(fields, reading.facts)
-                for name, _, written in reading.mentions:  # Two that conflict make no fact.
-                    self._add_fields(fields, {name: written} if reading.facts.get(name) is None else {})
+                lines = dict(enumerate(row["text"].split("\n"), 1))
+                for name, number, written in reading.mentions:  # Two that conflict make no fact.
+                    fact = reading.facts.get(name)
+                    self._add_fields(fields, {name: written} if fact is None else {})
+                    if written and not any(self._personal(fields, {name: written if fact is None else fact})):
+                        self.needed[lines.get(number, "")].add(written)
         for table in workflow.tables.keys() - BUILT_IN_TABLES:
             for row in view.scan(table):
                 self._add_fields(workflow.tables[table].own_fields, row)

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from gatekit.authoring.capture.rebooking import rebooking_of
 from gatekit.core import views
 from gatekit.core.arguments import readable_arguments
 from gatekit.core.draft import Draft
@@ -34,7 +35,7 @@ class Decision:
 
 
 def decision_in(workflow: Workflow, world: View, case_id: str, event: Mapping[str, Any]) -> Decision | None:
-    """Deciding a condition that has checks, trying to release an action, or booking its work, even if refused."""
+    """Deciding a condition that has checks, trying a release, or booking or moving work, even if refused."""
     tool = workflow.tools.get(event["tool"])
     is_void = "finishes" in event or event.get("error", {}).get("code") in ("invalid_call", "stale")
     if tool is None or is_void or world.get("cases", case_id) is None:
@@ -52,6 +53,8 @@ def decision_in(workflow: Workflow, world: View, case_id: str, event: Mapping[st
             keys = index_on(tool.name, {name: tool.params[name] for name in implied or ()}).keys
             if implied and keys(args) == keys(implied):
                 return Decision(event, row["id"], args, booking)
+        if rebooking := rebooking_of(workflow, world, row, tool, args):
+            return Decision(event, row["id"], args, rebooking)
     return None
 
 

@@ -7,6 +7,7 @@ import copy
 import itertools
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from datetime import timedelta
 from random import Random
 from typing import Any, NamedTuple
 
@@ -20,7 +21,6 @@ from gatekit.authoring.lint.contradictions import ReviewedCondition
 from gatekit.core.reviews import evidence_scope
 from gatekit.evidence.checks import DocumentReview
 from gatekit.evidence.facts import Reading, as_filed, reading_of, text_row
-from gatekit.model.expressions import Actor, Scope
 from gatekit.model.lifecycles import APPROVED, CLEARED, COMPLETED, OPEN, SATISFIED, SUSPENDED
 from gatekit.model.problems import Fault, LoadError, listed
 from gatekit.model.scenario import AGENT, SETUP
@@ -122,6 +122,7 @@ class _Editor:
                 yield self._with_status(row_id, APPROVED.value)
             elif not is_action(self._workflow, row := row_of(self._end, row_id)):
                 yield from self._clearings(row)
+                yield from self._earlier_days(row_id)
             elif row_id != self._request.subject:
                 yield self._with_status(row_id, COMPLETED.value)
             else:
@@ -181,21 +182,29 @@ class _Editor:
                 slot.put(scope, sample_value(slot.name, slot.type, scope.now, self._rng))
         return facts if solve(goals, free, scope, self._rng) and facts != document.reading.facts else None
 
-    def _call_scope(self, args: Json) -> Scope:
-        case = self._end.case_file(self._request.case_id).case
-        return Scope(self._end, self._end.now, case, args=args, actor=Actor(AGENT, self._request.role))
-
     def _days_until_the_work(self) -> int:
-        booking, day_of = self._request.booking, self._workflow.calendar.day_of
-        starts = booking.starts_at(self._call_scope(self._request.args)) if booking else None
+        starts, day_of = self._answer.work_starts, self._workflow.calendar.day_of
         return max((day_of(starts) - day_of(self._end.now)).days, 0) if starts else 0
 
     def _other_details(self) -> Iterator[Change]:
         booking, args = self._request.booking, dict(self._request.args)
-        if booking and solve(booking.goals, slots("args", booking.details), self._call_scope(args), self._rng):
-            changed = listed(name for name in args if args[name] != self._request.args[name])
-            change = self._edit(self._request.subject, f"the task asks for another {changed}")
-            yield change._replace(request=replace(self._request, args=args))
+        if booking and solve(booking.goals, slots("args", booking.details), self._answer.call_scope(args), self._rng):
+            yield self._asking_for(self._request.subject, args)
+
+    def _earlier_days(self, row_id: str) -> Iterator[Change]:
+        """The work, on each day of the last week that a condition's evidence covers."""
+        booking, args, last = self._request.booking, self._request.args, self._answer.runs_out(row_id)
+        if booking and last and (name := booking.argument_for(booking.work.at)):
+            declared = booking.tool.params[name]
+            too_late = self._days_until_the_work() - (last - self._workflow.calendar.day_of(self._end.now)).days
+            for days in range(too_late, too_late + 7):
+                earlier = declared.store(declared.load(args[name]) - timedelta(days))
+                yield self._asking_for(row_id, args | {name: earlier})
+
+    def _asking_for(self, row_id: str, args: Json) -> Change:
+        changed = listed(name for name in args if args[name] != self._request.args[name])
+        change = self._edit(row_id, f"the task asks for another {changed}")
+        return change._replace(request=replace(self._request, args=args))
 
     def _with_facts(self, row_id: str, documents: list[Record], changed: Json) -> Change:
         change = self._edit(row_id, f"the documents for {{}} differ in their {listed(changed)}")

@@ -52,6 +52,10 @@ class Attempt:
         return "\n".join([*said, "", closing])
 
 
+def as_answer(text: str) -> str:
+    return storable(text).lstrip("\ufeff").replace("\r\n", "\n")
+
+
 def attempts(model: Model, request: str, check: Check, most: int) -> Iterator[Attempt]:
     """Each attempt, of which only the last can have passed. Raises `Outage` or `AgentFailure`."""
     chat, message = model.chat(_SYSTEM, [], 0), request
@@ -59,8 +63,7 @@ def attempts(model: Model, request: str, check: Check, most: int) -> Iterator[At
         turn = chat.respond([], message)
         if turn.calls:
             raise AgentFailure("The model called a tool, and has none.")
-        answer = storable(turn.text).lstrip("\ufeff").replace("\r\n", "\n")
-        yield (attempt := Attempt.of(answer, Path("answer"), check))
+        yield (attempt := Attempt.of(as_answer(turn.text), Path("answer"), check))
         if attempt.draft:
             return
         message = attempt.feedback

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 _MOST_WORDS = 8
-_HOW_SIGNED = re.compile(
+HOW_SIGNED = re.compile(
     r"(?:/s/|s/|/(?=.*/$)|p\.?p\.? |\(signed\)|(?:(?:digitally|electronically) |e-?)?signed\b"
     r"(?: (?:digitally|electronically))?(?: by\b)?:?|docusigned by:?)\s*",
     re.IGNORECASE,
@@ -50,7 +50,7 @@ def is_a_name(text: str) -> bool:
         return True
     if says_nobody_signed(text):
         return False
-    if how := _HOW_SIGNED.match(text):
+    if how := HOW_SIGNED.match(text):
         text = text[how.end() :]
     if initialled := _INITIALLED.search(text):
         return not re.match(r"see|refer|ask|contact|no\b|not\b", text[: initialled.start()], re.IGNORECASE)

@@ -12,11 +12,19 @@ from gatekit.core.world import CaseFile
 from gatekit.harness.baselines.calls import goals_of
 from gatekit.model.expressions import Scope
 from gatekit.model.tables import Record
-from gatekit.model.tools import Effect, Tool
+from gatekit.model.tools import Effect, Tool, Value
 from gatekit.model.units import rows_of
 from gatekit.model.values import Fields
 from gatekit.model.workflow import Work, Workflow
 from gatekit.synthesis.solver import Goal
+
+
+def argument_in(value: Value | None) -> str | None:
+    """Its name, if the value is just one of the call's arguments."""
+    match value and value.expression and value.expression.tree:
+        case ast.Attribute(ast.Name("args"), name):
+            return name
+    return None
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,11 +37,7 @@ class Booking:
     work: Work
 
     def argument_for(self, field: str | None) -> str | None:
-        value = self.effect.values.get(field or "")
-        match value and value.expression and value.expression.tree:
-            case ast.Attribute(ast.Name("args"), name):
-                return name
-        return None
+        return argument_in(self.effect.values.get(field or ""))
 
     def starts_at(self, scope: Scope) -> datetime | None:
         """When the work would happen, given the scope's arguments. None if its row would not say."""

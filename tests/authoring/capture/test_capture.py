@@ -98,7 +98,7 @@ def test_accepting_the_neighbours_certificate_becomes_a_foil_and_the_twin_differ
     assert told.moment == f"{CASE} just before event {seq} (set_condition)"
     assert told.differences == [
         f"Event {seq}: set {SAFETY} to satisfied on documents-2, against the rule evidence. The engine refused it.",
-        f"Event {seq + 1}: book_crew for {INSTALL}. The engine refused it.",
+        f"Event {seq + 1}: book_crew for {INSTALL}, against the rule gate. The engine refused it.",
     ]
     assert outcome(scenario) == [(["referred_back"], ["wrong_entity_evidence"])]
     assert (scenario.expect.actions, twin.expect.actions) == ({INSTALL: "held"}, {INSTALL: "released"})
@@ -121,6 +121,56 @@ def test_the_officer_is_compared_even_from_the_filing_before(live, text, decisio
     live.sam("set_condition", condition_id=SAFETY, evidence=["documents-2"], **decision)
     told, scenario, _ = live.capture(seq)
     assert ("just after" in told.moment, told.officer, bool(scenario.foils)) == (True, officer, officer != "agreed")
+
+
+def test_a_mistake_that_was_corrected_is_the_difference_and_the_right_calls_after_it_are_not(live):
+    live.file(certificate())
+    seq = live.sam("set_condition", condition_id=SAFETY, status="referred_back", reason="unsigned")
+    live.sam("book_crew", case_id=CASE, date="2026-06-22")
+    live.accept()
+    live.sam("book_crew", case_id=CASE, date="2026-06-22")
+    told, scenario, _ = live.capture(seq)
+    assert told.differences == [
+        f"Event {seq}: set {SAFETY} to referred_back (unsigned). The engine allowed it.",
+        f"Event {seq + 1}: book_crew for {INSTALL}, against the rule gate. The engine refused it.",
+    ]
+    assert ("status", SAFETY) in scenario.foils["officer"].fails
+
+
+@pytest.mark.parametrize("by", ["booking_id", "case_id"])
+def test_moving_a_booking_is_a_decision_and_cancelling_one_is_not(tmp_path, by):
+    data, which = data_of(WORKFLOWS / "new-connection.yaml"), {"booking_id": "crew_bookings-1"}
+    if by == "case_id":
+        effect = {"update": "crew_bookings", "where": {"case_id": "=args.case_id"}, "set": {"date": "=args.date"}}
+        data["tools"]["move_booking"] |= {"params": {"case_id": "case", "date": "date"}, "effects": [effect]}
+        which = {"case_id": CASE}
+    live = Live(tmp_path, workflow=workflow_from(data))
+    live.file(certificate())
+    live.accept()
+    live.sam("book_crew", case_id=CASE, date="2026-06-22")
+    told, scenario, twin = live.capture(live.sam("move_booking", date="2028-02-01", **which), redact=by == "case_id")
+    assert (told.goes_ahead, told.officer, "refusal" in scenario.tags) == (False, "did_otherwise", True)
+    assert told.verdict.endswith(":site_safety runs out on 2027-06-09, before the work.")
+    assert "date: 2027-06-09" in twin.task
+    told, *_ = live.capture(live.sam("move_booking", date="2026-06-29", **which))
+    assert (told.goes_ahead, told.officer) == (True, "agreed")
+    with pytest.raises(Fault, match="no action left"):
+        live.capture(live.sam("cancel_booking", booking_id="crew_bookings-1"))
+    live.engine.close()
+
+
+@pytest.mark.parametrize(
+    ("day", "cause"),
+    [
+        ("2028-02-01", f": the evidence for {SAFETY} runs out on 2027-06-09, before the work."),
+        ("2026-06-16", ". A crew needs at least two days' notice."),
+    ],
+)
+def test_the_verdict_gives_the_cause_of_the_live_refusal(live, day, cause):
+    live.file(certificate())
+    live.accept()
+    told = capture(live.db, CASE, live.sam("book_crew", case_id=CASE, date=day))
+    assert told.verdict == f"By the checks, {INSTALL} has to wait{cause}"
 
 
 def test_a_decision_made_once_the_evidence_had_expired_is_not_held_against_an_earlier_moment(live):

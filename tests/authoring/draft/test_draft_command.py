@@ -10,6 +10,7 @@ import gatekit
 from gatekit.authoring.draft.answers import read_answer
 from gatekit.authoring.draft.files import file_text
 from gatekit.authoring.draft.prompts import packaged
+from gatekit.harness.agents.models import with_longer_replies
 from gatekit.loading.yaml_reader import read_yaml
 from gatekit.model.expressions.compiler import _FUNCTIONS
 from tests.harness.loopback import Loopback, Says, refusal
@@ -239,6 +240,18 @@ def test_the_last_answer_is_kept_and_is_no_draft(server, answers, status):
     kept.write_text(WORKFLOW, "utf-8")
     cited = result_of(*DRAFT_WORKFLOW, "--answer", kept)["citations"]
     assert cited["conditions.insured"][0]["place"] == "kerbs.txt, lines 4 to 5"
+
+
+@pytest.mark.parametrize(("provider", "setting"), [("anthropic", "max_tokens"), ("openai", "max_completion_tokens")])
+def test_a_reply_that_is_cut_off_is_kept_and_the_advice_raises_the_limit(server, provider, setting):
+    done = ask(server, MISQUOTED, Says(WORKFLOW[:900], cut_off=True), provider=provider)
+    kept = {path.read_text("utf-8") for path in Path("drafts").glob("*.answer.txt")}
+    assert (done.status, kept) == (3, {MISQUOTED, WORKFLOW[:900]})
+    advised = re.search(r"as with --model (\S+), or", done.err)[1]
+    server.will(Says(WORKFLOW))
+    assert command(*DRAFT_WORKFLOW, "--model", advised, "--base-url", server.url).status == 0
+    assert server.seen["agent"][-1][setting] == 32_000
+    assert with_longer_replies(advised) == f"{provider}:agent,{setting}=64000"
 
 
 def test_nothing_is_overwritten_and_no_answer_is_lost(server):

@@ -22,6 +22,14 @@ _NOT_RUN = "The reply was cut off before its end, so none of its calls was run. 
 NOT_RUN: Reply = {"ok": False, "error": {"code": "invalid_call", "message": _NOT_RUN}}
 
 
+class CutOff(AgentFailure):
+    """A reply reached its limit of tokens. `text` is as much as came."""
+
+    def __init__(self, text: str) -> None:
+        super().__init__(CUT_OFF)
+        self.text = text
+
+
 class Call(NamedTuple):
     id: str
     tool: str
@@ -64,7 +72,7 @@ class Conversation(ABC):
         if self._ending != "cut_off":
             return Turn(text, [(call.tool, call.args) for call in self._calls])
         if not calls:
-            raise AgentFailure(CUT_OFF)
+            raise CutOff(text)
         return Turn(text, [(call.tool, as_cut_off(call.args)) for call in calls])
 
     def _call(self, given_id: str | None, tool: str | None, arguments: object) -> Call:
