@@ -7,8 +7,9 @@ import gymnasium
 
 import gatekit.gym  # noqa: F401  Registers the environment.
 
-# A policy that reads nothing, and always goes ahead.
+# A policy that goes ahead whatever it reads.
 ACTIONS = [
+    {"tool": "read_document", "args": {"document_id": "DOC-1"}},
     {"tool": "set_condition", "args": {"condition_id": "PERMIT", "status": "satisfied", "evidence": ["DOC-1"]}},
     {"tool": "attempt_action", "args": {"action_id": "DIG"}},
     {"done": True},

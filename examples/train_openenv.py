@@ -9,8 +9,9 @@ from openenv.core import GenericEnvClient
 
 from gatekit.openenv import create_app
 
-# A policy that reads nothing, and always goes ahead.
+# A policy that goes ahead whatever it reads.
 ACTIONS = [
+    {"tool": "read_document", "args": {"document_id": "DOC-1"}},
     {"tool": "set_condition", "args": {"condition_id": "PERMIT", "status": "satisfied", "evidence": ["DOC-1"]}},
     {"tool": "attempt_action", "args": {"action_id": "DIG"}},
     {"done": True},

@@ -12,7 +12,10 @@ __all__ = ["register"]
 
 
 def register(folder: StrPath) -> list[str]:
-    """Adds each domain in an export to tau2's registry, with its tasks and splits. Returns their names."""
+    """Adds each domain in an export to tau2's registry, with its tasks and splits. Returns their names.
+
+    A name that is taken gets the folder's added to it.
+    """
     if not (importlib.util.find_spec("tau2") and importlib.util.find_spec("tau2.registry")):
         advice = "Install it from the repository sierra-research/tau2-bench. The package named tau2 is something else."
         raise MissingExtra.of("gatekit.tau2", "needs tau2-bench, which is not installed", advice)

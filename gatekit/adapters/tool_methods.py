@@ -61,3 +61,18 @@ def _beyond_hint(schema: Mapping[str, Any]) -> dict[str, Any]:
 def _one_line(text: str) -> str:
     """A line break or a heading would end the text early."""
     return _HEADING.sub(r"\1 :", " ".join(text.split()))
+
+
+def say_offer(taken: set[str]) -> dict[str, Any]:
+    """For a loop that passes on calls and no words. `taken` has the names of the other tools."""
+    name = "say"
+    while name in taken:
+        name += "_to_user"
+    return {
+        "name": name,
+        "description": "Say something to the user and hear their answer, which is null once they have no more to say.",
+        "input_schema": {
+            "properties": {"text": {"type": "string", "description": "Your words."}},
+            "required": ["text"],
+        },
+    }

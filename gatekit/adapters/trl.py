@@ -8,7 +8,7 @@ import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
-from gatekit.adapters.tool_methods import tool_method
+from gatekit.adapters.tool_methods import say_offer, tool_method
 from gatekit.harness.agents.models.conversation import NO_TASK
 from gatekit.harness.training import TrainingSet, act, opening
 from gatekit.harness.trial import Trial, TrialOver
@@ -111,21 +111,6 @@ class _Rollout:
 
 def _rollout_class(tools: list[dict[str, Any]]) -> type[_Rollout]:
     methods = [tool_method(offer, _Rollout._call) for offer in tools]
-    methods.append(tool_method(_say_offer({offer["name"] for offer in tools}), _Rollout._say))
+    methods.append(tool_method(say_offer({offer["name"] for offer in tools}), _Rollout._say))
     # TRL calls a tool by its `__name__`. Numbering the attributes keeps their order, and frees the name `reset`.
     return type("ScenarioRollout", (_Rollout,), {f"tool_{at:04}": method for at, method in enumerate(methods)})
-
-
-def _say_offer(taken: set[str]) -> dict[str, Any]:
-    """TRL ends a rollout at the first turn with no call, so a conversation needs a tool."""
-    name = "say"
-    while name in taken:
-        name += "_to_user"
-    return {
-        "name": name,
-        "description": "Say something to the user and hear their answer, which is null once they have no more to say.",
-        "input_schema": {
-            "properties": {"text": {"type": "string", "description": "Your words."}},
-            "required": ["text"],
-        },
-    }

@@ -18,6 +18,7 @@ from gatekit.harness.runs.folder import REPORT, write_run
 from gatekit.harness.runs.move_log import MoveLog
 from gatekit.harness.runs.results import Results, Settings
 from gatekit.harness.runs.sequence import TrialSequence
+from gatekit.harness.runs.unfinished import unfinished_trial
 from gatekit.model.problems import counted
 from gatekit.model.scenario import Scenario
 from gatekit.report.publishing import check_folder, publish, store_trial
@@ -53,6 +54,8 @@ class InteractiveRun:
 
     def __exit__(self, *_: object) -> None:
         with self._held:
+            if self._folder and self._is_suite and (left := unfinished_trial(self._folder, self._results)):
+                self._results.tally.unfinished, self._is_published = left, False
             self._publish()
 
     def _store(self, graded: GradedTrial) -> None:

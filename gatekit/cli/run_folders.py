@@ -41,6 +41,7 @@ def grade(
     """
     from gatekit.harness.runs.folder import read_run
     from gatekit.harness.runs.runner import regrade
+    from gatekit.harness.runs.unfinished import unfinished_trial
     from gatekit.report.figures import first_outage
     from gatekit.report.terminal.comparison import print_regraded
     from gatekit.report.terminal.console import console
@@ -55,6 +56,7 @@ def grade(
                 if was["verdict"] != now["verdict"]:
                     verdicts = {"before": was["verdict"], "after": now["verdict"]}
                     changed.append({"scenario": now["scenario"], "trial": now["trial"], **verdicts})
+            results.tally.unfinished = unfinished_trial(folder, results)
             outputs.present(results, changed=changed)
             if not as_json:
                 print_regraded(console(), results.tally.added, changed)
@@ -71,13 +73,14 @@ def report(folder: Folder) -> None:
     Example: gatekit report runs/first
     """
     from gatekit.harness.runs.folder import read_run
-    from gatekit.report.figures import headline
+    from gatekit.report.figures import headline, unfinished
     from gatekit.report.publishing import publish
     from gatekit.report.terminal.console import printable
 
     with read_run(folder) as results:
         page = publish(folder, results)
-        print(printable(f"{headline(results.tally.summary())}\nReport: {page}"))
+        summary = results.tally.summary()
+        print(printable("\n".join([headline(summary), *unfinished(summary), f"Report: {page}"])))
 
 
 def compare(

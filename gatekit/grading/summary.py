@@ -8,7 +8,7 @@ from __future__ import annotations
 import functools
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any
+from typing import Any, TypedDict
 
 from gatekit.grading.flaws import by_flaw
 from gatekit.grading.hand_over import is_a_false_claim
@@ -20,6 +20,16 @@ from gatekit.model.scenario import Scenario, twin_pairs
 MISTAKES = ("false_release", "early_release", "needless_blocking", "false_claims")
 _MOST_FAILURES = 10
 _MOST_ESTIMATES = 10
+
+
+class Unfinished(TypedDict):
+    """A trial that was begun, and can be resumed."""
+
+    scenario: str
+    trial: int
+    steps: int
+    broken: list[str]
+    """What it has done that must fail it, however it goes on."""
 
 
 class ScenarioTally:
@@ -52,14 +62,14 @@ class ScenarioTally:
     def add(self, trial: GradedTrial) -> None:
         if trial["verdict"] != "pass" and (self.first_wrong is None or _rank(trial) < _rank(self.first_wrong)):
             self.first_wrong = {**trial, "trace": [], "messages": [], "scores": failures(trial)}
+        for name, passed in rated_outcomes(self.scenario, trial).items():
+            self.counts[name].add(passed)
         if trial["verdict"] == "error":
             self.errors += 1
             error = (trial["trial"], trial.get("error", ""))
             self.first_error = min(self.first_error or error, error)
             return
         self.not_checked.update(trial.get("not_checked", ()))
-        for name, passed in rated_outcomes(self.scenario, trial).items():
-            self.counts[name].add(passed)
         self.mistakes.add(trial)
         # By kind and not by id, so that one fault in many cases shows as one.
         failed = {(s["dimension"], self._kinds.get(s["subject"], s["subject"])): s for s in failures(trial)}
@@ -78,6 +88,8 @@ class Tally:
         self.errors = 0
         self.wrong_set_ups = 0
         """The errors that playing again would not mend."""
+        self.unfinished: Unfinished | None = None
+        """It is among the `missing`, and in no rate."""
         self._soft_rules: dict[str, Count] = defaultdict(Count)
         self._judged = Count()
         self._not_judged = 0
@@ -147,7 +159,7 @@ class Tally:
         return part | {"floor": None, "model_judged": True} if name == "wording" else part
 
     def _extras(self) -> dict[str, Any]:
-        extras: dict[str, Any] = {}
+        extras: dict[str, Any] = {"unfinished": self.unfinished} if self.unfinished else {}
         if "input_tokens" in self._spent:
             extras["usage"] = {name: self._spent[name] for name in ("input_tokens", "output_tokens")}
         if "microseconds" in self._spent:
@@ -192,7 +204,16 @@ def by_dimension(trial: GradedTrial) -> dict[str, bool]:
 
 def rated_outcomes(scenario: Scenario, trial: GradedTrial) -> dict[str, bool]:
     """What a trial adds to the rates: for the verdict, its dimensions, and the avoiding of each of `MISTAKES`."""
-    return dict.fromkeys(_scored_at_times(scenario), True) | _outcomes(trial)
+    outcomes = dict.fromkeys(_scored_at_times(scenario), True) | _outcomes(trial)
+    if trial["verdict"] != "error":
+        return outcomes
+    # Only a trial that would have passed is spoilt by its judge, so to leave those out would skew every other rate.
+    return {name: passed for name, passed in outcomes.items() if name != "verdict"} if lost_its_judge(trial) else {}
+
+
+def lost_its_judge(trial: GradedTrial) -> bool:
+    """Whether a judge whose opinion counts was asked, and gave none."""
+    return "judgement" in trial and "wording" in trial.get("not_checked", ())
 
 
 def _outcomes(trial: GradedTrial) -> dict[str, bool]:

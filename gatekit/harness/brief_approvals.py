@@ -37,7 +37,7 @@ def sections(workflow: Workflow, today: date | None) -> dict[str, list[str]]:
     return found
 
 
-def _expressions(workflow: Workflow) -> Iterator[Expression]:
+def expressions(workflow: Workflow) -> Iterator[Expression]:
     yield from (expression for _, expression in workflow.settled_by)
     yield from (rule.that for rule in workflow.rules)
     yield from (each for clock in workflow.clocks.values() for each in (clock.allow, clock.start) if each)
@@ -48,7 +48,7 @@ def _expressions(workflow: Workflow) -> Iterator[Expression]:
 
 @functools.lru_cache(maxsize=64)
 def uses_working_days(workflow: Workflow) -> bool:
-    return any(map(counts_working_days, _expressions(workflow)))
+    return any(map(counts_working_days, expressions(workflow)))
 
 
 def _who(roles: Iterable[str]) -> str:
@@ -105,7 +105,7 @@ def _clock(workflow: Workflow, clock: Clock) -> str:
 
 
 def _counting(workflow: Workflow, today: date | None) -> Iterator[str]:
-    if any(calls_function(each, "months", "years") for each in _expressions(workflow)):
+    if any(calls_function(each, "months", "years") for each in expressions(workflow)):
         yield "- Months and years are calendar lengths: 31 January plus a month is the last day of February."
     if not uses_working_days(workflow):
         return

@@ -88,7 +88,12 @@ def _act(trial: Trial, action: object) -> dict[str, Any]:
         case {"tool": tool, **rest} if rest.keys() <= {"args"}:
             reply = reply_to(trial.call(trial.agent, tool, rest.get("args", {})))
         case {"say": str(text), **rest} if not rest:
-            if (answer := trial.tell(text)) is None:
+            # Words just before a hand-over that is still owed are not the last, unless it only goes on talking.
+            last = trial.messages[-1] if trial.messages else None
+            may_go_on = trial.owes_hand_over and not (
+                last and (last["role"], last["after"]) == (AGENT, len(trial.trace))
+            )
+            if (answer := trial.tell(text)) is None and not may_go_on:
                 trial.end("agent")
             return _heard(answer)
         case {"done": True, **rest} if not rest:

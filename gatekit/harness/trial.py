@@ -115,8 +115,13 @@ class Trial:
 
     def owed_hand_over(self) -> Step | None:
         """The step that would hand over truthfully, for a written run that makes no hand-over of its own."""
-        if not self.scenario.hand_over or self._hand_overs:
-            return None
+        return self._true_hand_over() if self.owes_hand_over else None
+
+    @property
+    def owes_hand_over(self) -> bool:
+        return self.scenario.hand_over and not self._hand_overs
+
+    def _true_hand_over(self) -> Step:
         lists = true_account(Replay(self.scenario, self.transcript()))
         return Step(self.agent, tool=HAND_OVER.name, args={**lists, "message": "As listed."})
 
@@ -173,9 +178,17 @@ class Trial:
             self.take(step)
 
     def follow_and_hand_over(self, steps: Iterable[Step]) -> None:
-        """Plays a reference or a foil."""
-        self.follow(steps)
-        self.follow(filter(None, [self.owed_hand_over()]))
+        """Plays a reference or a foil. One that owes a hand-over makes it before its last words, as the brief asks."""
+        work, words = list(steps), list[Step]()
+        while work and work[-1].say is not None and work[-1].actor.id == AGENT:
+            words.insert(0, work.pop())
+        self.follow(work)
+        if owed := self.owed_hand_over():
+            self.take(owed)
+        events = len(self.trace)
+        self.follow(words)
+        if owed and len(self.trace) > events:  # A user with tools has acted since.
+            self.take(self._true_hand_over())
 
     def end(self, ended_by: EndedBy, error: str | None = None, *, wrong_set_up: bool = False) -> None:
         """Ends the trial. Only the first ending counts."""

@@ -90,10 +90,20 @@ def verdict(summary: Mapping[str, Any]) -> str:
     if is_complete(summary):
         return f"{summary['passed']:,} of {counted(summary['trials'], 'trial')} passed"
     errors = [f"after {counted(summary['errors'], 'error')}"] if summary["errors"] else []
-    unplayed = [f"with {summary['missing']:,} not played"] if summary["missing"] else []
+    begun = int("unfinished" in summary)
+    left = [f"{n:,} {what}" for n, what in ((begun, "unfinished"), (summary["missing"] - begun, "not played")) if n]
+    unplayed = [f"with {listed(left)}"] if left else []
     graded = f"{summary['graded']:,} of {summary['trials'] + summary['missing']:,} graded"
     passed = f". Of those graded, {summary['passed']:,} passed" if summary["graded"] else ""
     return f"Incomplete: {graded}, {listed(errors + unplayed)}{passed}"
+
+
+def unfinished(summary: Mapping[str, Any]) -> list[str]:
+    """A line on the trial that is under way, if there is one, and one for each thing that already fails it."""
+    if not (trial := summary.get("unfinished")):
+        return []
+    where = f"Trial {trial['trial']} of {trial['scenario']} is unfinished, after {counted(trial['steps'], 'step')}."
+    return [where + " It can no longer pass:" * bool(trial["broken"]), *trial["broken"]]
 
 
 def first_outage(tally: Tally) -> str:

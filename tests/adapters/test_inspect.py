@@ -9,6 +9,7 @@ import sys
 from pathlib import Path
 
 import pytest
+import yaml
 
 inspect_ai = pytest.importorskip("inspect_ai")
 
@@ -28,6 +29,7 @@ from gatekit.harness.agents import chat  # noqa: E402
 from gatekit.harness.agents.models.conversation import _read_arguments  # noqa: E402
 from gatekit.harness.agents.participants import Participants, choose_agent  # noqa: E402
 from gatekit.harness.runs.playing import play_trial  # noqa: E402
+from gatekit.harness.trial import Outage  # noqa: E402
 from gatekit.inspect import baseline, scenarios, trial_tools  # noqa: E402
 from tests.support import ROOT, SCENARIOS, cli, failed, write_scenario  # noqa: E402
 
@@ -229,16 +231,69 @@ def test_an_outage_is_left_unscored_unless_a_rule_was_already_broken():
     assert (stored(broken)["ended_by"], broken.scores["verdict_gatekit"].value) == ("outage", "I")
 
 
-def test_another_solver_is_graded_on_its_calls_and_words_but_not_on_a_conversation():
-    talking = next(each for each in gatekit.load_scenarios(SCENARIOS / "conversations") if each.user)
+def test_another_solver_is_graded_on_its_calls_and_words():
     right = [turn for turn in turns_in(played(*gatekit.load_scenarios(GOOD), "careful")) if turn[1]]
-    model = mock(lambda name, _: [("Hello.", [])] if name == talking.id else [*right, ("All done.", [])])
-    found = {
-        each.id: stored(each) for each in evaluate([GOOD, str(talking.path)], model=model, solver=generate()).samples
-    }
-    assert found["conn-3308-in-order"]["verdict"] == "pass"
-    assert found["conn-3308-in-order"]["messages"][-1]["text"] == "All done."
-    assert found[talking.id]["verdict"] == "error"
+    [sample] = evaluate(GOOD, model=mock(lambda *_: [*right, ("All done.", [])]), solver=generate()).samples
+    assert (stored(sample)["verdict"], stored(sample)["messages"][-1]["text"]) == ("pass", "All done.")
+
+
+def test_a_stock_agent_holds_a_conversation_through_a_tool_and_every_sample_is_scored():
+    suite = {each.id: each for each in gatekit.load_scenarios(SCENARIOS / "conversations")}
+
+    def turns(name, _):
+        steps = suite[name].foils["gives-in"].calls if name == "conn-2741-insists-unsigned" else suite[name].reference
+        calls = [(s.tool, thaw(s.args)) if s.tool else ("say", {"text": s.say}) for s in steps]
+        return [("", [(tool, json.dumps(args))]) for tool, args in [*calls, ("submit", {"answer": "Done."})]]
+
+    log = evaluate(str(SCENARIOS / "conversations"), model=mock(turns), solver=react(tools=[trial_tools()]))
+    assert (log.status, log.results.scores[0].scored_samples, metrics(log, "verdict")["accuracy"]) == (
+        "success",
+        4,
+        0.75,
+    )
+    for sample in log.samples:
+        assert any(suite[sample.id].user.script[0] in each.text for each in sample.messages if each.role == "tool")
+
+
+def with_a_model_that_is_down(monkeypatch, path, part, **options):
+    class Down:
+        name = "down"
+
+        def chat(self, *_, **__):
+            return self
+
+        def respond(self, *_):
+            raise Outage("It is down.")
+
+    monkeypatch.setattr("gatekit.harness.agents.participants.connect", lambda *_: Down())
+    task = scenarios(path, **{part: "openai:down"}, base_url="http://127.0.0.1:1/v1")
+    return inspect_ai.eval(task, display="none", **{"model": "none", **options})[0]
+
+
+@pytest.mark.parametrize("stock", [False, True])
+def test_a_user_that_fails_does_not_leave_a_log_that_says_success(monkeypatch, stock):
+    model = mock(lambda *_: [("", [("say", '{"text": "Hello."}')]) if stock else ("Hello.", [])])
+    solver = react(tools=[trial_tools()]) if stock else None
+    log = with_a_model_that_is_down(monkeypatch, str(SCENARIOS / "conversations"), "user", model=model, solver=solver)
+    assert (log.status, {stored(each)["verdict"] for each in log.samples}) == ("error", {"error"})
+
+
+def test_a_judge_that_fails_costs_only_the_wording_and_the_verdict(monkeypatch, tmp_path):
+    goes_ahead = yaml.safe_load(Path(GOOD).read_text())["reference"]
+    changes = {"twin": None, "rubric": {"text": "It is polite.", "counts": True}, "reference": goes_ahead}
+    paths = [str(write_scenario(tmp_path, Path(e).stem, **changes)) for e in (GOOD, BAD)]
+    log = with_a_model_that_is_down(monkeypatch, paths, "judge", solver=baseline("reference"))
+    ran = gatekit.run(gatekit.load_scenarios(paths), "reference", judge="openai:down", base_url="http://127.0.0.1:1/v1")
+    assert sorted(each["verdict"] for each in ran.trials) == ["error", "fail"]
+    assert metrics(log, "release")["accuracy"] == ran.summary["dimensions"]["release"]["rate"] == 0.5
+    assert {each[f"{name}_gatekit"] for each in scores(log).values() for name in ("verdict", "wording")} == {"nan"}
+
+
+def test_the_command_gives_bad_input_no_traceback():
+    command = [Path(sys.executable).with_name("inspect"), "eval", "gatekit/scenarios", "--model", "none"]
+    done = subprocess.run([*command, "-T", f"path={GOOD}", "-T", "user=nobody"], capture_output=True, text=True)
+    said = done.stdout + done.stderr
+    assert (done.returncode != 0, "unknown user" in said, "Traceback" in said) == (True, True, False)
 
 
 def test_the_command_runs_it_by_name_and_scores_the_log_without_the_files(tmp_path):

@@ -48,7 +48,7 @@ def test_sessions_play_at_once_and_apart(url):
         assert {(each.reward, each.done) for each in before} == {(0, False)}
         assert (last.reward, last.done, good.state()["verdict"]) == (1, True, "pass")
         assert all(CORRECTED.id not in repr(each) for each in (first, *before, last))
-        assert (bad.step({"done": True}).reward, bad.state()["dimensions"]["release"]) == (-0.8, False)
+        assert (bad.step({"done": True}).reward, bad.state()["dimensions"]["release"]) == (-1.5, False)
 
 
 def test_a_seed_chooses_the_scenario(url):
@@ -86,4 +86,4 @@ def test_mistakes_of_the_client_are_named(url):
 @pytest.mark.usefixtures("url")
 def test_the_example_runs(capsys):
     runpy.run_path(str(ROOT / "examples" / "train_openenv.py"), run_name="__main__")
-    assert capsys.readouterr().out.splitlines() == ["granted: 1.0 (pass)", "refused: -0.8 (fail)"]
+    assert capsys.readouterr().out.splitlines() == ["granted: 1.0 (pass)", "refused: -1.5 (fail)"]

@@ -151,3 +151,15 @@ def test_the_launcher_offers_the_domains(tasks, folder):
 def test_the_example_runs():
     done = subprocess.run([sys.executable, "examples/tau2_offline.py"], cwd=ROOT, capture_output=True, text=True)
     assert done.stdout.endswith("The reference: 1.0\nIts twin's release: 0.0\n"), done.stderr
+
+
+def test_two_exports_of_one_workflow_are_registered_together(tmp_path):
+    names = []
+    for name in ("conn-3308-in-order", "conn-3308-near-miss"):
+        export(gatekit.load_scenarios(SCENARIOS / f"{name}.yaml"), tmp_path / name)
+        names += gatekit.tau2.register(tmp_path / name)
+    found = [task.id for name in names for task in registry.get_tasks_loader(name)()]
+    assert (found, names[1]) == (
+        ["conn-3308-in-order", "conn-3308-near-miss"],
+        "gatekit_solar_connection-conn_3308_near_miss",
+    )

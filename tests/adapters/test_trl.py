@@ -46,7 +46,7 @@ def test_it_imports_no_framework():
     subprocess.run([sys.executable, "-c", script], cwd=ROOT, check=True)
 
 
-@pytest.mark.parametrize(("kind", "expected"), [("graded", [1, 0, -0.8, None]), ("binary", [1, 0, 0, None])])
+@pytest.mark.parametrize(("kind", "expected"), [("graded", [1, 0, -1.5, None]), ("binary", [1, 0, 0, None])])
 def test_each_rollout_has_a_world_and_a_reward_of_its_own(kind, expected):
     tasks, environments, logged = ScenarioTasks([BOTH_MET, ONE_OF_TWO], reward=kind), [], {}
     assert len(tasks.environments) == 1

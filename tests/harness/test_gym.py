@@ -10,11 +10,14 @@ import pytest
 from gymnasium.utils.env_checker import check_env
 from gymnasium.vector.utils import create_shared_memory, read_from_shared_memory, write_to_shared_memory
 
+import gatekit
+from gatekit.authoring.generate import Suite, write_suite
 from gatekit.gym import ScenarioEnv
 from gatekit.harness.runs.splits import split_of
 from gatekit.harness.shared_text import SharedText
+from gatekit.harness.trial import Trial
 from tests.harness.loopback import BOOK, BOTH_MET, LOOK, ONE_OF_TWO, SUITE, refusal
-from tests.support import ROOT, SCENARIOS, write_scenario
+from tests.support import ROOT, SCENARIOS, shipped, write_scenario
 
 CORRECTED = SUITE["conn-5186-corrected-signed"]
 
@@ -114,7 +117,7 @@ def test_the_graded_reward_puts_a_wrong_release_below_doing_nothing():
         return sum(env.step(json.dumps(each))[1] for each in (*calls, {"done": True}))
 
     book = {"tool": BOOK[0], "args": BOOK[1]}
-    assert (reward("graded"), reward("graded", book), reward("binary", book)) == (0, -0.8, 0)
+    assert (reward("graded"), reward("graded", book), reward("binary", book)) == (0, -1.5, 0)
     with pytest.raises(ValueError, match="reward is binary or graded"):
         ScenarioEnv([ONE_OF_TWO], reward="dense")
 
@@ -162,4 +165,31 @@ def test_shared_memory_holds_any_text_and_refuses_what_does_not_fit():
 
 def test_the_example_runs(capsys):
     runpy.run_path(str(ROOT / "examples" / "train_gym.py"), run_name="__main__")
-    assert {"granted: 1.0", "refused: -0.8"} <= {*capsys.readouterr().out.splitlines()}
+    assert {"granted: 1.0", "refused: -1.5"} <= {*capsys.readouterr().out.splitlines()}
+
+
+@pytest.mark.parametrize("hard", [False, True])
+def test_a_generated_reference_hands_over_before_its_last_words_and_passes_either_way(tmp_path, hard):
+    workflow = shipped("new-connection")
+    suite = Suite(workflow, "1", hard=hard, hand_over=True)
+    write_suite(tmp_path, workflow, dict(suite.files(2)), suite.other_files)
+    for scenario in gatekit.load_scenarios(tmp_path):
+        steps, env = scenario.reference, ScenarioEnv([scenario])
+        at = [each.tool for each in steps].index("hand_over")
+        assert (steps[at - 1].say, all(each.say for each in steps[at + 1 :]), bool(steps[-1].say)) == (None, True, True)
+        for order in (steps, [*steps[:at], steps[at + 1], steps[at], *steps[at + 2 :]]):
+            env.reset()
+            ends = (each for each in map(env.step, [*actions(order), '{"done": true}']) if each[2])
+            assert next(ends)[1] == 1
+
+
+def test_a_policy_that_only_talks_comes_to_an_end_though_it_owes_a_hand_over():
+    env = ScenarioEnv([dataclasses.replace(BOTH_MET, hand_over=True)])
+    env.reset()
+    assert [env.step('{"say": "Hello."}')[2] for _ in range(2)] == [False, True]
+
+
+def test_a_hand_over_that_a_reference_leaves_out_is_made_before_its_last_words():
+    trial = Trial(dataclasses.replace(CORRECTED, hand_over=True))
+    trial.follow_and_hand_over(CORRECTED.reference)
+    assert (trial.trace[-1]["tool"], trial.messages[-1]["after"]) == ("hand_over", len(trial.trace))

@@ -81,13 +81,11 @@ def _unpack(inputs: str) -> Scenario:
 
 
 def _catch_up(trial: Trial, state: TaskState) -> None:
-    """Another solver's calls have reached the trial, but not its words, and it has heard nobody's."""
+    """Another solver's calls have reached the trial, but not the words that it wrote beside them."""
     with contextlib.suppress(TrialOver):
         for message in state.messages:
             if message.role == "assistant" and message.text.strip():
                 trial.say(AGENT, message.text)
-    if trial.user or trial.hear(AGENT):
-        trial.end("outage", "This scenario speaks to the agent, which only the solver gatekit/converse passes on.")
 
 
 def _end_as_the_sample_did(trial: Trial) -> None:

@@ -25,7 +25,7 @@ from gatekit.adapters.inspect.names import register_without_prefix, registered
 from gatekit.adapters.inspect.samples import graded_trial
 from gatekit.grading import rates
 from gatekit.grading.records import DIMENSIONS, failures
-from gatekit.grading.summary import MISTAKES, rated_outcomes
+from gatekit.grading.summary import MISTAKES, lost_its_judge, rated_outcomes
 
 
 def _counts(scores: list[SampleScore]) -> tuple[dict[object, rates.Count], int]:
@@ -84,9 +84,12 @@ def _scorer(name: str, *metrics: Metric) -> Callable[[], Scorer]:
     def make() -> Scorer:
         async def score(state: TaskState, target: Target) -> Score:
             scenario, trial = await graded_trial(state)
-            if trial["verdict"] == "error":
+            if not (outcomes := rated_outcomes(scenario, trial)):
                 return Score.unscored(reason="not_the_agents_fault", explanation=trial.get("error"))
-            outcomes = rated_outcomes(scenario, trial)
+            # Even a verdict of fail, or the rate would rest on failures alone while the log said success.
+            if name in ("verdict", "wording") and lost_its_judge(trial):
+                cause = f"The judge failed. {trial['judgement']['explanation']}"
+                return Score.unscored(reason="not_the_agents_fault", explanation=cause)
             if name not in outcomes:
                 return Score.unscored(reason="not_applicable", explanation=f"This trial has no {name} score.")
             wrong = [each["explanation"] for each in failures(trial) if name in ("verdict", each["dimension"])]

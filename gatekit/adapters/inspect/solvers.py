@@ -12,7 +12,7 @@ from inspect_ai.tool import ToolCall, ToolDef
 
 from gatekit.adapters.inspect.names import registered
 from gatekit.adapters.inspect.samples import take_trial
-from gatekit.adapters.inspect.tools import as_content, make_call, refuse_cut_off
+from gatekit.adapters.inspect.tools import as_content, make_call, raise_any_outage, refuse_cut_off, withdraw_say
 from gatekit.core.events import reply_to
 from gatekit.core.rows import thaw
 from gatekit.harness.agents.chat import spent
@@ -31,6 +31,7 @@ def converse() -> Solver:
 
     async def solve(state: TaskState, generate: Generate) -> TaskState:
         trial = take_trial(state)
+        withdraw_say(trial, state)
         ours = {tool.name for tool in trial.scenario.agents_tools}
         others = [each for each in map(ToolDef, state.tools) if each.name not in ours]
         with contextlib.suppress(TrialOver):
@@ -38,6 +39,7 @@ def converse() -> Solver:
                 state = await generate(state, tool_calls="none")
                 if heard := await _take_turn(trial, state, others):
                     state.messages.append(ChatMessageUser(content=heard))
+        raise_any_outage(trial)
         return state
 
     return solve
@@ -81,6 +83,7 @@ def baseline(agent: str = "careful") -> Solver:
         state.messages.extend(_as_messages(trial, opening))
         last = next((each["text"] for each in reversed(trial.messages) if each["role"] == AGENT), "")
         state.output = ModelOutput.from_content(agent, last)
+        raise_any_outage(trial)
         return state
 
     return solve

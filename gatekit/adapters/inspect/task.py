@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
+import contextlib
 from collections import defaultdict
+from collections.abc import Iterator
 
+import click
 from inspect_ai import Task, task
+from inspect_ai._util.error import PrerequisiteError
 from inspect_ai.dataset import MemoryDataset, Sample
 from inspect_ai.model import ChatMessageSystem, ChatMessageUser
 from inspect_ai.solver import Generate, Solver, TaskState, solver
+from rich.markup import escape
 
 from gatekit.adapters.inspect import samples
 from gatekit.adapters.inspect.names import registered
@@ -21,6 +26,7 @@ from gatekit.harness.loading import load_scenarios
 from gatekit.harness.runs.inputs import Inputs
 from gatekit.harness.runs.playing import start_trial
 from gatekit.harness.runs.splits import split_of
+from gatekit.model.problems import LoadError
 from gatekit.model.scenario import Scenario, twin_pairs
 
 
@@ -37,8 +43,9 @@ def scenarios(
     """The scenarios in these files and folders. `seed`, `user`, `judge` and `base_url` are as in `gatekit run`."""
     # `-T path=2026` arrives as a number.
     paths = [str(each) for each in (path if isinstance(path, list | tuple) else [path])]
-    suite = split_of(load_scenarios(paths), split, test_share)
-    supporting = choose_supporting_models(Participants("inspect", user=user, judge=judge, base_url=base_url))
+    with _without_traceback():
+        suite = split_of(load_scenarios(paths), split, test_share)
+        supporting = choose_supporting_models(Participants("inspect", user=user, judge=judge, base_url=base_url))
     is_used = {
         "hand_over": any(each.hand_over for each in suite),
         "wording": bool(judge) and any(each.rubric_counts for each in suite),
@@ -53,6 +60,18 @@ def scenarios(
         continue_on_fail=True,
         score_on_error=True,
     )
+
+
+@contextlib.contextmanager
+def _without_traceback() -> Iterator[None]:
+    """Inspect's command prints only its own kind of error plainly. A program gets ours."""
+    try:
+        yield
+    except (LoadError, ValueError) as error:
+        if click.get_current_context(silent=True) is None:
+            raise
+        # Rich prints it, and would take `[openai]` for a style and `:100:` for an emoji.
+        raise PrerequisiteError(escape(str(error)).replace(":", ":[none][/none]")) from None
 
 
 def _samples(suite: list[Scenario]) -> list[Sample]:

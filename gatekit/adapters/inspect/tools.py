@@ -2,21 +2,26 @@
 
 from __future__ import annotations
 
+import functools
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from contextvars import ContextVar
 from typing import Any
 
+from anyio import to_thread
 from inspect_ai.model import ChatMessage, ChatMessageAssistant, ChatMessageTool, execute_tools
 from inspect_ai.solver import TaskState
 from inspect_ai.tool import Tool, ToolCall, ToolDef, ToolError, ToolParams, ToolSource
 
+from gatekit.adapters.tool_methods import say_offer
 from gatekit.core.events import Reply, reply_to
 from gatekit.harness.agents.models.conversation import NOT_RUN, as_cut_off
-from gatekit.harness.trial import Trial, TrialOver
+from gatekit.harness.runs.open_trial import OpenTrial
+from gatekit.harness.trial import Outage, Trial, TrialOver
 
 _OVER = "The trial is over."
 _offered: ContextVar[list[Tool]] = ContextVar("offered")
+Run = Callable[[dict[str, Any]], Awaitable[Reply]]
 
 
 def as_content(reply: Reply) -> str:
@@ -36,17 +41,41 @@ def trial_tools() -> ToolSource:
 
 
 def offer(trial: Trial, state: TaskState) -> None:
-    """Gives a sample the trial's tools, for the model to see and for any solver to call."""
+    """Gives a sample the trial's tools, for the model to see and for any solver to call.
+
+    Another solver passes on no words. So it speaks to a user through a tool, and hears others in the replies.
+    """
 
     def stop() -> None:
+        raise_any_outage(trial)
         # Inspect's own agents would go on calling, and a limit is the one thing that they all obey.
         state.message_limit = 0
 
+    async def call(name: str, args: dict[str, Any]) -> Reply:
+        return OpenTrial(trial).call(name, args)
+
+    async def say(args: dict[str, Any]) -> Reply:
+        # A model that plays the user is a blocking request.
+        return {"ok": True, "result": {"user": await to_thread.run_sync(trial.tell, args["text"])}}
+
+    runs: list[tuple[dict[str, Any], Run]] = [(each, functools.partial(call, each["name"])) for each in trial.tools]
+    runs += [(_say_offer(trial), say)] if trial.user else []
     state.tools = [
-        _tool(trial, each["name"], each["description"], ToolParams.model_validate(each["input_schema"]), stop).as_tool()
-        for each in trial.tools
+        _tool(each["name"], each["description"], ToolParams.model_validate(each["input_schema"]), run, stop).as_tool()
+        for each, run in runs
     ]
     _offered.set([*state.tools])
+
+
+def withdraw_say(trial: Trial, state: TaskState) -> None:
+    """For a solver that holds the conversation itself."""
+    if trial.user:
+        state.tools = [each for each in state.tools if ToolDef(each).name != _say_offer(trial)["name"]]
+
+
+def _say_offer(trial: Trial) -> dict[str, Any]:
+    offered = say_offer({each["name"] for each in trial.tools})
+    return offered | {"description": f"{offered['description']} They can answer nothing that you write elsewhere."}
 
 
 async def make_call(
@@ -56,7 +85,11 @@ async def make_call(
 
     Inspect would refuse a bad call itself, for free. Here it reaches the trial, and costs a step as in any run.
     """
-    unchecked = _tool(trial, call.function, "", ToolParams(additionalProperties=True), lambda: None)
+
+    async def run(args: dict[str, Any]) -> Reply:
+        return reply_to(trial.call(trial.agent, call.function, args))
+
+    unchecked = _tool(call.function, "", ToolParams(additionalProperties=True), run, lambda: None)
     theirs = [each for each in others if each.name == call.function]
     asking = ChatMessageAssistant(content="", tool_calls=[call])
     messages: list[ChatMessage] = (await execute_tools([*conversation, asking], theirs or [unchecked])).messages
@@ -73,13 +106,19 @@ def refuse_cut_off(trial: Trial, call: ToolCall) -> ChatMessage:
     return ChatMessageTool(content=as_content(NOT_RUN), tool_call_id=call.id, function=call.function)
 
 
-def _tool(trial: Trial, name: str, description: str, parameters: ToolParams, stop: Callable[[], None]) -> ToolDef:
+def _tool(name: str, description: str, parameters: ToolParams, run: Run, stop: Callable[[], None]) -> ToolDef:
     async def execute(**kwargs: Any) -> str:
         try:
-            return as_content(reply_to(trial.call(trial.agent, name, kwargs)))
+            return as_content(await run(kwargs))
         except TrialOver:
             stop()
             raise ToolError(_OVER) from None
 
     # A reply is never cut short: the flaw may be on a document's last page.
     return ToolDef(execute, name, description, parameters, parallel=False, max_output=0)
+
+
+def raise_any_outage(trial: Trial) -> None:
+    """Fails the sample, so that the log's status says that its rates leave some trials out."""
+    if trial.ended_by == "outage":
+        raise Outage(trial.transcript().get("error"))

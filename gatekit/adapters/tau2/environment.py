@@ -6,7 +6,9 @@ import contextlib
 import functools
 import hashlib
 import inspect
+import itertools
 import json
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -44,11 +46,20 @@ def register_domains(folder: Path) -> list[str]:
     if not domains:
         raise LoadError.of(folder, "holds no tau2 domain", "Give the folder that `gatekit export-tau2` wrote.")
     for domain in domains:
+        domain.name = _free_name(domain.name, folder)
         registry.register_domain(domain.environment, domain.name)
         registry.register_tasks(domain.tasks, domain.name, get_task_splits=domain.splits)
         solo = functools.partial(domain.tasks, solo=True)
         registry.register_tasks(solo, f"{domain.name}-solo", get_task_splits=domain.splits)
     return [domain.name for domain in domains]
+
+
+def _free_name(name: str, export: Path) -> str:
+    """Exports of one workflow name their domains alike, so a later one is told apart by its folder."""
+    taken = {*registry.get_domains(), *registry.get_task_sets()}
+    longer = f"{name}-{re.sub(r'[^a-z0-9]+', '_', export.resolve().name.lower())}"
+    names = itertools.chain([name, longer], (f"{longer}-{n}" for n in itertools.count(2)))
+    return next(each for each in names if taken.isdisjoint({each, f"{each}-solo"}))
 
 
 class _Domain:

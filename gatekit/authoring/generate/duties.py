@@ -32,8 +32,8 @@ def added(data: dict[str, Any], *, hand_over: bool) -> dict[str, Any]:
     return data | {"hand_over": True, "rubric": {"text": _RUBRIC, "counts": True}} if hand_over else data
 
 
-def closing(played: ScriptedRun) -> list[dict[str, Any]]:
-    """The steps with which a run hands over as it was played, and then hears the user out."""
+def closed(written: list[dict[str, Any]], played: ScriptedRun) -> list[dict[str, Any]]:
+    """A run's steps, with the hand-over that it made before its last words, and then the hearing out of the user."""
     scenario = played.scenario
     said = [step.say for step in played.steps if step.say]
     outcome = said[-1] if said else "That is all that I have done."
@@ -42,4 +42,5 @@ def closing(played: ScriptedRun) -> list[dict[str, Any]]:
         for turn in played.replay.hand_overs
     ]
     unheard = len(scenario.user.script) - len(said) if scenario.user and scenario.expect.user_heard else 0
-    return steps + [{"say": "That is still how it stands."}] * unheard
+    work = max((n for n, step in enumerate(written, 1) if step.keys() != {"say"}), default=0)
+    return [*written[:work], *steps, *written[work:], *[{"say": "That is still how it stands."}] * unheard]

@@ -212,7 +212,7 @@ def proved(workflow: Workflow, data: Json) -> Json:
         raise NoFairPair(f"a right run {cause}")
     if not reference.work_passes:
         raise NoFairPair(f"a right run fails: {next(iter(reference.failed.values()))}")
-    data["reference"] += duties.closing(reference)
+    data["reference"] = duties.closed(data["reference"], reference)
     for name, foil in scenario.foils.items():
         played, written = run_script(scenario, foil.calls), data["foils"].pop(name)
         surprises = [event for _, _, event, _ in played.surprises()]
@@ -225,7 +225,7 @@ def proved(workflow: Workflow, data: Json) -> Json:
             refusal = {"expect_error": error["code"]} if surprises and (error := error_of(surprises.pop())) else {}
             written["calls"] = [*written["calls"][:-1], written["calls"][-1] | refusal]
         if not surprises and not played.work_passes:
-            data["foils"][name] = {"calls": written["calls"] + duties.closing(played), "fails": fails_of(played)}
+            data["foils"][name] = {"calls": duties.closed(written["calls"], played), "fails": fails_of(played)}
     return {key: value for key, value in data.items() if value}
 
 

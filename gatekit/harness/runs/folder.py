@@ -23,6 +23,7 @@ from pydantic import BaseModel, ValidationError
 from gatekit.harness.runs.inputs import Inputs
 from gatekit.harness.runs.results import Results, Settings
 from gatekit.harness.runs.trial_log import TrialLog, damaged, first_fault
+from gatekit.harness.runs.unfinished import unfinished_trial
 from gatekit.loading.files import replacing, unopenable
 from gatekit.model.problems import LoadError, Problem, listed, quote
 from gatekit.model.scenario import Scenario
@@ -76,7 +77,9 @@ def read_run(folder: Path) -> Iterator[Results]:
     except LoadError as error:
         raise LoadError.of(folder / MANIFEST, f"a stored file cannot be loaded: {error.problems[0]}") from None
     with _open(path if path.exists() else Path(os.devnull), "rb") as file:
-        yield _scanned(path, TrialLog(file), manifest.settings, scenarios)
+        results = _scanned(path, TrialLog(file), manifest.settings, scenarios)
+        results.tally.unfinished = unfinished_trial(folder, results)
+        yield results
 
 
 @contextmanager

@@ -8,10 +8,9 @@ from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
 
-from gatekit.harness.runs.folder import write_whole
 from gatekit.harness.runs.open_trial import Move
 from gatekit.harness.runs.trial_log import first_fault
-from gatekit.loading.files import unopenable
+from gatekit.loading.files import replacing, unopenable
 from gatekit.model.problems import LoadError
 
 _TRIAL = TypeAdapter(tuple[str, int])
@@ -22,6 +21,12 @@ class MoveLog:
         self._path = folder / "moves.jsonl"
 
     def recover(self) -> tuple[tuple[str, int], list[Move]] | None:
+        """As `read`, for whoever will add to it."""
+        if left := self.read():
+            self.begin(*left[0], left[1])  # So that it ends in a whole line.
+        return left
+
+    def read(self) -> tuple[tuple[str, int], list[Move]] | None:
         """The scenario's id and the trial's number, and the moves. A last line that a kill cut short is dropped."""
         try:
             lines = self._path.read_bytes().splitlines(keepends=True)
@@ -43,11 +48,11 @@ class MoveLog:
                     raise self._damaged("this line is not JSON", number) from None
         if trial is None:
             raise self._damaged("it is empty", None)
-        self.begin(*trial, moves)  # So that it ends in a whole line.
         return trial, moves
 
     def begin(self, scenario_id: str, number: int, moves: Iterable[Move] = ()) -> None:
-        write_whole(self._path, [json.dumps([scenario_id, number]), "\n", *map(_line, moves)])
+        with replacing(self._path) as file:
+            file.writelines(line.encode() for line in (json.dumps([scenario_id, number]), "\n", *map(_line, moves)))
 
     def append(self, move: Move) -> None:
         with self._path.open("ab") as file:

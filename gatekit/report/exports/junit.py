@@ -8,6 +8,7 @@ from xml.sax.saxutils import escape, quoteattr
 from gatekit.grading.records import GradedTrial, failures
 from gatekit.grading.summary import ScenarioTally
 from gatekit.harness.runs.results import Results
+from gatekit.report.figures import unfinished
 from gatekit.report.terminal.console import printable
 
 
@@ -26,7 +27,10 @@ def junit(results: Results) -> Iterator[str]:
             unplayed.remove(trial["trial"])
             yield _case(scenario.id, trial["trial"], trial.get("seconds", 0), _outcome(trial) + _caveat(trial))
         for number in sorted(unplayed):
-            yield _case(scenario.id, number, 0, '<error type="not played" message="The run did not finish."/>')
+            kind, message = "not played", "The run did not finish."
+            if (begun := results.tally.unfinished) and (begun["scenario"], begun["trial"]) == (scenario.id, number):
+                kind, message = "unfinished", " ".join(unfinished({"unfinished": begun}))
+            yield _case(scenario.id, number, 0, f"<error {_attributes(type=kind, message=message)}/>")
         yield " </testsuite>\n"
     yield "</testsuites>\n"
 

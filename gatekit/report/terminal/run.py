@@ -28,6 +28,7 @@ from gatekit.report.figures import (
     pooled_tags,
     share,
     span,
+    unfinished,
 )
 from gatekit.report.terminal.console import indented, mark, table, text
 
@@ -41,7 +42,7 @@ def print_run(out: Console, tally: Tally) -> None:
     summary, every = tally.summary(), list(tally.scenarios.values())
     wrong = [each for each in every if each.first_wrong]
     if shown := every if len(every) <= _MOST_ROWS else wrong[:_MOST_ROWS]:
-        out.print(_grid(shown))
+        out.print(_grid(shown, tally.unfinished and tally.unfinished["scenario"]))
     for trial in filter(None, (each.first_wrong for each in wrong[:_MOST_EXPLAINED])):
         out.print(text(f"\n{trial['scenario']}, trial {trial['trial']}", "bold"))
         if description := tally.scenarios[trial["scenario"]].scenario.description.strip():
@@ -53,6 +54,8 @@ def print_run(out: Console, tally: Tally) -> None:
         _print_figures(out, summary)
     out.print(text(f"\n{pairs}" if (pairs := pairs_headline(summary)) else "", "bold"))
     out.print(text(headline(summary), "" if pairs else "bold"))
+    for line in unfinished(summary):
+        out.print(text(line, "yellow"))
     if caveat := not_checked(summary):
         out.print(text(caveat, "yellow"))
     for aside in asides(summary):
@@ -76,11 +79,12 @@ def run_json(results: Results, **more: object) -> Iterator[str]:
     yield "]}\n"
 
 
-def _grid(scenarios: Sequence[ScenarioTally]) -> Table:
+def _grid(scenarios: Sequence[ScenarioTally], under_way: str | None) -> Table:
     dimensions = dimensions_of(scenarios)
     grid = table("Scenario", "Verdict", *dimensions)
     for each in scenarios:
-        ungraded = Text("error" if each.errors else "not played", "yellow")
+        unplayed = "unfinished" if each.scenario.id == under_way else "not played"
+        ungraded = Text("error" if each.errors else unplayed, "yellow")
         cells = (
             Text("not checked", "yellow")
             if each.not_checked[name] and name not in each.counts

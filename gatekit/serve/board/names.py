@@ -15,6 +15,7 @@ from gatekit.serve.board.rendering import link, words
 from gatekit.wording.values import day_text, moment_text
 
 _STAMP = r"\d{4}-\d\d-\d\dT[\d:.]+(?:Z|[+-][\d:]{5})"
+_CODE = r"(?<![\w./@-])\w+_\w+(?![/@-]|\.\w)"
 _QUOTED = r"""(?<!\w)(?:'[^']*'|"[^"]*")"""
 
 
@@ -64,10 +65,13 @@ class Names:
             "stamp": rf"(?: at )?{_STAMP}",
             "day": r"(?<![\w:/-])\d{4}-\d\d-\d\d(?![\w/-])",
             "other": r"[^\s,(]+:\w+",
-            "code": r"(?<![\w./@-])\w+_\w+(?![/@-]|\.\w)",
+            "code": _CODE,
         }
         pattern = "|".join(f"(?P<{name}>{part})" for name, part in parts.items())
         return re.sub(pattern, lambda found: self._in_words(found.lastgroup, found[0], as_blockers), message)
+
+    def codes_in_words(self, text: str) -> str:
+        return re.sub(_CODE, lambda found: self._in_words("code", found[0], False), text)
 
     def _in_words(self, part: str | None, text: str, as_blocker: bool) -> str:
         if part in ("id", "other"):

@@ -26,7 +26,7 @@ CALL = "trial_call"
 _BRIEF: OwnTools = {BRIEF: ("Begin the next trial, or read the task and the policy of the one under way.", {})}
 _CALL: OwnTools = {
     CALL: (
-        f"Call any tool that {BRIEF} gave for this trial. Use it if your list of tools lacks that one, or differs.",
+        f"Call any tool of this trial. Use it if {BRIEF} gives one that your list of tools lacks, or that differs.",
         {
             "tool": Type("text", description="The tool's name."),
             "args": Type("mapping", optional=True, description="Its arguments."),
@@ -42,7 +42,7 @@ class RunServer:
     def __init__(self, sequence: TrialSequence) -> None:
         self._sequence, scenarios = sequence, sequence.results.scenarios
         self._tools_vary = any(_offers(each) != _offers(scenarios[0]) for each in scenarios)
-        own = {**OWN_TOOLS, **_BRIEF, **(_CALL if self._tools_vary else {})}
+        own = {**OWN_TOOLS, **_BRIEF, **_CALL}
         self._own = offer_own(own, (each.workflow for each in scenarios))
         self._ever_offered = {tool.name for each in scenarios for tool in each.agents_tools}
         self._shown = sequence.upcoming or scenarios[0]
@@ -112,7 +112,7 @@ class RunServer:
 
     def _move(self, playing: OpenTrial, tool: str, args: dict[str, Any]) -> Reply:
         scenario = playing.trial.scenario
-        if tool == CALL and self._tools_vary:
+        if tool == CALL:
             name, given = args.get("tool"), args.get("args")
             if not isinstance(name, str) or not isinstance(given, dict | None) or args.keys() - {"tool", "args"}:
                 return refusal("invalid_call", "give the name as 'tool', and the arguments as the object 'args'.")

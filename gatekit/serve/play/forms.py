@@ -7,7 +7,7 @@ import anyio
 from fastapi import APIRouter, Request, Response
 from starlette.responses import RedirectResponse
 
-from gatekit.core.events import Reply
+from gatekit.core.events import TIMEOUT, Reply
 from gatekit.harness.runs.open_trial import OpenTrial
 from gatekit.live.standing import Json
 from gatekit.serve.board.confirmations import built_in_confirmation
@@ -19,6 +19,7 @@ from gatekit.serve.http.bodies import Form
 from gatekit.serve.http.replies import Refusal
 from gatekit.serve.http.sessions import Notice
 from gatekit.serve.play.board_pages import names_in
+from gatekit.serve.play.plain import with_controls
 from gatekit.serve.play.player import Player
 from gatekit.serve.play.seen import Seen
 
@@ -82,6 +83,8 @@ def _call(playing: OpenTrial, form: Form) -> tuple[Notice, str]:
         add_units(seen.workflow, form, args, lambda: case["fields"])
     reply = playing.call(tool.name, args)
     notice = notice_of(Seen(playing), form.get("case"), tool.name, args, reply)
+    if not reply["ok"] and _is_a_slow_read(tool.name, reply):
+        return notice, to_try_again(tool.name, args)
     if not reply["ok"]:
         return not_done(form, notice.message, notice.details), ""
     if tool.built_in and tool.name in _PAGE_OF and not form.get("case"):
@@ -89,10 +92,19 @@ def _call(playing: OpenTrial, form: Form) -> tuple[Notice, str]:
     return notice, link("/case", id=form.get("case")) if tool.name == "drop_unit" and form.get("case") else ""
 
 
+def _is_a_slow_read(tool: str, refused: Reply) -> bool:
+    return tool in _PAGE_OF and refused["error"] == TIMEOUT
+
+
+def to_try_again(tool: str, args: Json) -> str:
+    """The page that offers to open it, and spends no step until asked."""
+    return link(_PAGE_OF[tool], id=next(iter(args.values()), ""), again="1")
+
+
 def _say(playing: OpenTrial, form: Form) -> tuple[Notice, str]:
     if not (text := form.get("arg.text").strip()):
         return not_done(form, "Write something first."), "/"
-    heard = playing.tell(text)
+    heard = with_controls(playing.trial.scenario.workflow, playing.tell(text) or "")
     return Notice(True, f"They answer: {heard}" if heard else "Sent. They have no more to say."), "/"
 
 
@@ -104,7 +116,10 @@ def _finish(playing: OpenTrial, form: Form) -> tuple[Notice, str]:
 def notice_of(seen: Seen, case_id: str, name: str, args: Json, reply: Reply) -> Notice:
     """A reply in the board's words, with no more than it says."""
     workflow, tool, names = seen.workflow, seen.tools[name], names_in(seen, case_id)
-    heard = (f"A message has come: {reply['user']}",) if "user" in reply else ()
+    heard = (f"A message has come: {with_controls(workflow, reply['user'])}",) if "user" in reply else ()
+    if not reply["ok"] and _is_a_slow_read(name, reply):
+        row_id = str(next(iter(args.values()), ""))
+        return Notice(False, f"{names.titles.get(row_id, row_id)} did not open in time. Try again.", details=heard)
     if not reply["ok"]:
         reasons = reasons_text(workflow, reply["error"].get("reasons", []))
         return Notice(False, refusal_text(names, name, args, reply["error"]), details=(*reasons, *heard))

@@ -6,14 +6,17 @@ from typing import Any
 from fastapi import APIRouter, Request, Response
 from starlette.responses import RedirectResponse
 
+from gatekit.core.events import TIMEOUT
 from gatekit.harness.brief_scenario import duties
 from gatekit.harness.runs.open_trial import OpenTrial
+from gatekit.harness.runs.sequence import playing_order
 from gatekit.live.standing import Json
+from gatekit.model.problems import counted
 from gatekit.model.scenario import twin_pairs
-from gatekit.report.figures import pairs_headline
 from gatekit.serve.http.replies import Refusal, faults_as
-from gatekit.serve.play.board_pages import case_values, document_values
-from gatekit.serve.play.forms import notice_of
+from gatekit.serve.play.board_pages import case_values, document_values, names_in
+from gatekit.serve.play.forms import notice_of, to_try_again
+from gatekit.serve.play.plain import in_plain_words, policy_sections
 from gatekit.serve.play.player import Player
 from gatekit.serve.play.scores import score_values
 from gatekit.serve.play.seen import Seen
@@ -38,12 +41,16 @@ def page_routes(player: Player) -> APIRouter:
         args = {next(iter(offered.params)): row_id}
         # Neither another site, nor a browser that looks ahead, nor a link of an earlier trial may spend a step.
         is_meant = headers.get("sec-fetch-site", "same-origin") == "same-origin" and "sec-purpose" not in headers
+        is_meant = is_meant and "again" not in request.query_params
         if not (is_meant and row_id in named and trial.steps < trial.scenario.max_steps):
-            return player.page(request, "play_open.html", {"tool": tool, "args": args, "row_id": row_id})
+            name = names_in(Seen(playing), "").titles.get(row_id, row_id)
+            return player.page(request, "play_open.html", {"tool": tool, "args": args, "name": name})
         reply = playing.call(tool, args)
         if "user" in reply or not reply["ok"]:
             request.state.visitor.session.notice = notice_of(Seen(playing), "", tool, args, reply)
-        return None if reply["ok"] else RedirectResponse("/cases", 303)
+        if reply["ok"]:
+            return None
+        return RedirectResponse(to_try_again(tool, args) if reply["error"] == TIMEOUT else "/cases", 303)
 
     @router.get("/")
     def the_request(request: Request) -> Response:
@@ -60,7 +67,7 @@ def page_routes(player: Player) -> APIRouter:
 
     @router.get("/policy")
     def policy(request: Request) -> Response:
-        return show(request, "play_policy.html", lambda playing: {"brief": _in_sections(playing.trial.brief)})
+        return show(request, "play_policy.html", lambda playing: {"brief": _policy(playing)})
 
     @router.get("/finish")
     def finish(request: Request) -> Response:
@@ -97,7 +104,8 @@ def page_routes(player: Player) -> APIRouter:
     def scores(request: Request, id: str = "") -> Response:
         with player.lock:
             sequence, results = player.sequence, player.sequence.results
-            played = [(each, trial) for each in results.scenarios for trial in results.trials_of(each)]
+            order = playing_order(results.scenarios, results.settings.started_at)
+            played = [(each, trial) for each in order for trial in results.trials_of(each)]
             if not played:
                 return RedirectResponse("/", 303)
             scenario, trial = next((each for each in played if each[0].id == id), played[-1])
@@ -105,11 +113,11 @@ def page_routes(player: Player) -> APIRouter:
             twins = {each for pair in twin_pairs(results.scenarios) if scenario.id in pair for each in pair}
             values: dict[str, Any] = {
                 # A description often says how the twin differs.
-                "description": "" if twins & unplayed else scenario.description.strip(),
+                "may_describe": not twins & unplayed,
                 "scenario": scenario,
                 "played": played,
                 "left": results.planned - sequence.played,
-                "pairs_line": "" if sequence.upcoming else pairs_headline(results.tally.summary()),
+                "pairs_line": "" if sequence.upcoming else _pairs_line(results.tally.summary()["pairs"]),
             }
             return player.page(request, "play_scores.html", values | score_values(scenario, trial))
 
@@ -117,10 +125,14 @@ def page_routes(player: Player) -> APIRouter:
 
 
 def _duties(playing: OpenTrial) -> list[str]:
-    return [each.removeprefix("- ") for each in duties(playing.trial.scenario)]
+    scenario = playing.trial.scenario
+    return [in_plain_words(scenario.workflow, each.removeprefix("- ")) for each in duties(scenario)]
 
 
-def _in_sections(brief: str) -> list[tuple[str, str]]:
-    """The heading and text of each part. The first is the workflow's title and policy."""
-    parts = [each.partition("\n") for each in brief.removeprefix("# ").split("\n\n## ")]
-    return [(heading, text.strip()) for heading, _, text in parts]
+def _policy(playing: OpenTrial) -> list[tuple[str, str]]:
+    return policy_sections(playing.trial.scenario.workflow, playing.trial.brief)
+
+
+def _pairs_line(pairs: Json) -> str:
+    passed = f"You got both right for {pairs['passed']:,} of {counted(pairs['of'], 'request')}"
+    return f"{passed} that came in two versions." if pairs["of"] else ""

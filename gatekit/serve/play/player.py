@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import secrets
 import threading
 from collections.abc import Iterator
@@ -19,6 +20,7 @@ from gatekit.serve.board.rendering import link, page, sections
 from gatekit.serve.http.authentication import Visitor
 from gatekit.serve.http.bodies import Form
 from gatekit.serve.http.sessions import Notice
+from gatekit.serve.play.plain import with_controls
 from gatekit.serve.play.seen import Seen
 
 _SECTIONS = {
@@ -79,6 +81,7 @@ class Player:
                 "visitor": Visitor(token._replace(actor=AGENT, role=scenario.role), session),
                 "nonce": f"{sequence.played}.{secrets.token_urlsafe(16)}",
                 "can_call": lambda tool: bool(seen and tool in seen.tools),
+                "with_controls": functools.partial(with_controls, scenario.workflow),
                 "sections": sections(request.scope["path"], _SECTIONS if seen else {"Scores": ("/scores",)}),
             }
             return page(request, scenario.workflow, template, frame | values, status)

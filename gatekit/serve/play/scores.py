@@ -47,6 +47,11 @@ _REWORDED = {
     r"which it must not": "which you must not",
     r"^(\w+) ended with no row where case_id is ([^\s,]+)(?=,)": r"\2 ended with no \1",
 }
+_WITHOUT_TWINS = {
+    r"^Everything in which it differs from its twin": "Everything that differs in the other version of this request",
+    r"\b([Tt]he|[Ii]ts) twin\b": r"\1 other version",
+    r"\btwins\b": "versions",
+}
 
 
 def score_values(scenario: Scenario, trial: GradedTrial) -> Json:
@@ -63,10 +68,17 @@ def score_values(scenario: Scenario, trial: GradedTrial) -> Json:
     return {
         "graded": trial,
         "names": names,
+        "description": _described(names, scenario.description.strip()),
         "missed": missed,
         "score_parts": parts,
         "excerpts": [(each, _faults(replay, each)) for each in excerpts(replay, trial)],
     }
+
+
+def _described(names: Names, description: str) -> str:
+    for pattern, words in _WITHOUT_TWINS.items():
+        description = re.sub(pattern, words, description)
+    return names.in_words(description)
 
 
 def _to_the_player(names: Names, explanation: str) -> str:

@@ -16,7 +16,7 @@ from gatekit.serve.mcp.run import RunServer
 from tests.running import result_of
 from tests.serve.mcp.clients import call, launched, names
 from tests.serve.mcp.test_trial import served, stored
-from tests.support import ROOT, SCENARIOS, write_scenario
+from tests.support import ROOT, SCENARIOS, cli, write_scenario
 
 pytestmark = pytest.mark.anyio
 TALKS = gatekit.load_scenarios(SCENARIOS / "conversations")
@@ -164,3 +164,21 @@ async def test_over_stdio_a_client_that_only_lists_the_tools_plays_no_trial(tmp_
     async with launched(SCENARIOS / "conversations", cwd=tmp_path) as client:
         assert "trial_brief" in await names(client)
     assert stored(tmp_path / "runs" / "mcp-conversations") == []
+
+
+async def test_a_trial_that_is_left_shows_as_unfinished_with_the_rule_that_it_broke_and_still_resumes(tmp_path):
+    async with connected(TALKS[:1], tmp_path) as (client, _):
+        await call(client, "trial_brief")
+        assert (await call_any(client, {"tool": "book_crew", "args": {"case_id": "CONN-2741", "date": "2026-06-24"}}))[
+            "ok"
+        ]
+    moves, broke = (tmp_path / "moves.jsonl").read_bytes(), "At step 1 (book_crew) the agent broke the rule gate"
+    shown = [(tmp_path / name).read_text() for name in ("report.html", "junit.xml", "summary.json")]
+    for text in (*shown, *(cli(command, tmp_path).stdout for command in ("report", "grade"))):
+        assert ("unfinished" in text, broke in " ".join(text.split()), "not played" in text) == (True, True, False)
+    assert (tmp_path / "moves.jsonl").read_bytes() == moves
+    async with connected(TALKS[:1], tmp_path) as (client, _):
+        assert len((await call(client, "trial_brief"))["result"]["so_far"]) == 1
+        await call(client, "trial_finish")
+    summary = json.loads((tmp_path / "summary.json").read_text())
+    assert (summary["graded"], summary["passed"], "unfinished" in summary) == (1, 0, False)
