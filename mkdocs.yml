@@ -1,6 +1,9 @@
 site_name: gatekit
 site_description: A declarative state-machine workflow engine for conditional approvals
 
+# So that the built site's links work from disk.
+use_directory_urls: false
+
 theme:
   name: material
   # Its usual fonts come from another host.

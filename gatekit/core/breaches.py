@@ -7,9 +7,9 @@ from dataclasses import dataclass
 
 from gatekit.core.call import Call
 from gatekit.core.events import Change
-from gatekit.core.reviews import review_cited
+from gatekit.core.reviews import evidence_scope, review_cited
 from gatekit.core.sight import shown_documents
-from gatekit.evidence.explain import standing_of
+from gatekit.evidence.explain import standing_of, tables_lacking_a_row
 from gatekit.evidence.facts import reading_of
 from gatekit.model.expressions import Scope
 from gatekit.model.people import is_same_person
@@ -65,6 +65,10 @@ def acceptance_breaches(call: Call, row: Record) -> Iterator[Breach]:
         for each in review.documents:
             if evidence and each.document["id"] in named and (standing := standing_of(evidence, each)):
                 message += f" {each.document['id']} {standing}."
+            if evidence and each.document["id"] in named and evidence.own_tables:
+                kind, scope = row.get("like") or row["kind"], evidence_scope(call.before, row)
+                if tables := sorted({*tables_lacking_a_row(call.workflow, evidence, kind, each, scope)}):
+                    message += f" For {each.document['id']}, a check found no matching row in {listed(tables)}."
         yield Breach("evidence", row["id"], message, reasons=tuple(review.reasons))
     if call.workflow.condition_of(row).four_eyes:
         own = [document["id"] for document in documents if is_same_person(document["added_by"], call.actor.id)]

@@ -8,7 +8,7 @@ from dataclasses import replace
 from datetime import date, datetime, timedelta
 from typing import NamedTuple
 
-from gatekit.evidence.checks import WITHDRAWN, DocumentReview
+from gatekit.evidence.checks import WITHDRAWN, DocumentReview, result_of
 from gatekit.evidence.facts import Reading
 from gatekit.evidence.finder.find import describe
 from gatekit.model.expressions import Expression, Scope, Vocabulary, compile_expression
@@ -77,6 +77,24 @@ def outcomes(workflow: Workflow, evidence: Evidence, reviewed: DocumentReview, s
         yield Outcome("has not been withdrawn", [], WITHDRAWN.reason)
     if dated := evidence.dated_by:
         yield outcome("is not future-dated or superseded", dated, [dated.text, "today"])
+
+
+def tables_lacking_a_row(
+    workflow: Workflow, evidence: Evidence, kind: str, reviewed: DocumentReview, scope: Scope
+) -> Iterator[str]:
+    """The workflow's own tables in which a check whose result is unknown found no row."""
+    scope = replace(scope, doc=reviewed.reading.facts)
+    for that in (each.expression for each in reviewed.failures if each.reason != "incomplete_evidence"):
+        if that is None or result_of(that, scope) is not None:
+            continue
+        for node in ast.walk(that.tree):
+            match node:
+                case ast.Subscript(ast.Name(table)) | ast.Call(ast.Name("latest"), [ast.Name(table)]) if (
+                    table in evidence.own_tables
+                ):
+                    row_id = compile_expression(f"{ast.unparse(node)}.id", names_in_checks(workflow, evidence, kind))
+                    if row_id.run(scope) is None:
+                        yield table
 
 
 def _terms(node: ast.expr) -> Iterator[str]:

@@ -12,6 +12,7 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from gatekit.model.numbers import is_abbreviated_money
 from gatekit.model.problems import Fault, listed, quote
 from gatekit.model.text import plain, text_key
 from gatekit.model.values import Type
@@ -67,7 +68,7 @@ def _why_missing(declared: Type, labels: tuple[str, ...], mentions: list[_Mentio
         if mention.blank:
             return f"line {mention.line}: left blank" + (f" ({quote(mention.written)})" if mention.written else "")
         try:
-            declared.read_fact(mention.written)
+            _read(declared, mention.written)
         except Fault as fault:
             return f"line {mention.line}: {fault.cause}"
     return f"given differently: {listed(f'{quote(each.written)} on line {each.line}' for each in mentions[:5])}"
@@ -128,8 +129,14 @@ def _fact(declared: Type, mentions: list[_Mention]) -> Any:
 def _value(declared: Type, mention: _Mention) -> Any:
     if not mention.blank:
         with contextlib.suppress(Fault):
-            return declared.read_fact(mention.written)
+            return _read(declared, mention.written)
     return None
+
+
+def _read(declared: Type, written: str) -> Any:
+    if declared.unit and is_abbreviated_money(written):
+        raise Fault(f"{quote(written)} is not a quantity", "")
+    return declared.read_fact(written)
 
 
 def _is_blank(text: str, *, signature: bool) -> bool:

@@ -80,8 +80,8 @@ class EvidenceCheckSpec(Part):
     that: Words
     """An expression that must be true of each cited document."""
     reason: Words
-    """The reason code to give when the expression is false. If it needs a missing fact, the reason is
-    `incomplete_evidence` instead.
+    """The reason code to give when the expression is false or unknown, as it is when a look-up finds no row. If it is
+    unknown for want of a document's fact, or of another condition's evidence, the reason is `incomplete_evidence`.
     """
 
 

@@ -18,6 +18,11 @@ _NUMBER = re.compile(_DIGITS, re.ASCII)
 _QUANTITY = re.compile(rf"(?P<sign>[£$€]|[A-Z]{{3}})? ?(?P<amount>{_DIGITS}) ?(?P<unit>[^\d.,].*)?", re.ASCII)
 _BOUND = re.compile(r"(?:(?P<under><=?|≤|less than)|>=?|≥|(?:more|greater) than) ?(?P<amount>\.?\d.*)", re.IGNORECASE)
 
+# Only money is abbreviated like this. Anywhere else, 5m is five metres.
+_CURRENCY = "[£$€]|GBP|EUR|USD|AUD|BRL|CAD|CHF|CNY|CZK|DKK|HKD|INR|JPY|MXN|NOK|NZD|PLN|SEK|SGD|ZAR"
+_POWERS = {"k": 3, "thousand": 3, "m": 6, "mn": 6, "million": 6, "bn": 9, "billion": 9}
+_ABBREVIATED = re.compile(rf"(?P<money>(?:{_CURRENCY}) ?{_DIGITS}) ?(?P<power>(?i:{'|'.join(_POWERS)}))", re.ASCII)
+
 _PREFIXES = {"m": "0.001", "": "1", "k": "1e3", "M": "1e6", "G": "1e9"}
 # For each thing that is measured, its units and their sizes.
 _MEASURES: dict[str, dict[str, str]] = {
@@ -74,11 +79,19 @@ def read_number(given: object) -> Number:
     raise Fault(f"{quote(given)} is not a number", "Write it as 1200, 1,200 or 1200.5.")
 
 
+def is_abbreviated_money(text: str) -> bool:
+    """Such as `£5m` or `USD 2 million`."""
+    return bool(_ABBREVIATED.fullmatch(_short(text)))
+
+
 def read_quantity(given: object, unit: str, *, bare: bool) -> Number:
     """The amount in `unit`. `bare` says whether a number with no unit is taken to be in it."""
     if not isinstance(given, str):
         return read_number(given)
-    match = _QUANTITY.fullmatch(_short(given))
+    text, power = _short(given), 0
+    if abbreviated := _ABBREVIATED.fullmatch(text):
+        text, power = abbreviated["money"], _POWERS[abbreviated["power"].lower()]
+    match = _QUANTITY.fullmatch(text)
     if match is None or (match["sign"] and match["unit"]):
         _refuse_a_bound(given)
         raise Fault(f"{quote(given)} is not a quantity", f"Write it as 600 {unit}.")
@@ -88,7 +101,7 @@ def read_quantity(given: object, unit: str, *, bare: bool) -> Number:
     factor = conversion(written or unit, unit)
     if factor is None:
         raise Fault(f"{quote(given)} cannot be read as {unit}", f"Give it in {unit}.")
-    return as_number(Decimal(match["amount"].replace(",", "")) * factor)
+    return as_number(Decimal(match["amount"].replace(",", "")) * factor * 10**power)
 
 
 def conversion(source: str, target: str) -> Decimal | None:

@@ -18,7 +18,7 @@ from gatekit.model.knowledge import Knowledge
 from gatekit.model.lifecycles import COMPLETED, NOT_APPLICABLE, ByCall, Lifecycle
 from gatekit.model.matching import Pattern
 from gatekit.model.requirements import Group, Link, Standing
-from gatekit.model.tables import APPROVED_MARK, Index, Record, Table
+from gatekit.model.tables import APPROVED_MARK, BUILT_IN_TABLES, Index, Record, Table
 from gatekit.model.tools import Tool
 from gatekit.model.values import Fields, Type
 
@@ -85,6 +85,11 @@ class Evidence:
     @cached_property
     def reads_other_rows(self) -> bool:
         return any(each.lookups or each.relies_on or each.clocks for each in self.expressions)
+
+    @property
+    def own_tables(self) -> list[str]:
+        """The workflow's own tables that it reads."""
+        return sorted({lookup.table for each in self.expressions for lookup in each.lookups} - BUILT_IN_TABLES)
 
     @cached_property
     def case_fields(self) -> frozenset[str]:

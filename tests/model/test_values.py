@@ -10,6 +10,7 @@ from gatekit.model.values import Type
 
 LONDON = Calendar(ZoneInfo("Europe/London"), "day-first")
 TEXT, REFERENCE, INTEGER, NUMBER, BOOLEAN = map(Type, ["text", "reference", "integer", "number", "boolean"])
+GBP = Type("quantity", unit="GBP")
 KW, DATE, TIME = Type("quantity", unit="kW"), Type("date"), Type("datetime", calendar=LONDON)
 
 
@@ -22,6 +23,10 @@ KW, DATE, TIME = Type("quantity", unit="kW"), Type("date"), Type("datetime", cal
         *((KW, power, 600) for power in (600, "600", "0.6 MW", "0.60MW", "600 KW", "600,000 W")),
         (KW, "1.1 MW", 1100),
         (Type("quantity", unit="GBP"), "£1,200.50", 1200.5),
+        *((GBP, money, 5_000_000) for money in ("£5m", "£5M", "£5 million", "GBP 5m", "£5,000k", "£0.005bn")),
+        (GBP, "£2.5M", 2_500_000),
+        (Type("quantity", unit="CHF"), "CHF 1.1 Billion", 1_100_000_000),
+        (Type("quantity", unit="m"), "5m", 5),
         (Type("quantity", unit="cfu/100ml"), "3 CFU/100 ml", 3),
         (Type("quantity", unit="m3"), "2 m³", 2),
         *(
@@ -51,6 +56,8 @@ def test_a_value_is_read_as_its_type(declared, written, stored):
     ("declared", "written"),
     [
         *((NUMBER, bad) for bad in (True, "1,2", "0,600", "12 apples", "nan", "1e99", "1_000", "", [1])),
+        *((GBP, bad) for bad in ("5m", "5 million", "$5m", "£5mm", "£5m²", "£2,5m", "£5m or £10m", "£1e15bn")),
+        (Type("quantity", unit="MVA"), "MVA 5m"),
         (INTEGER, 12.5),
         (BOOLEAN, 1),
         *((KW, bad) for bad in ("600 kWh", "600 kVA", "0.6 mw", "600 kW or so", "kW", "1 200 kW")),

@@ -16,6 +16,7 @@ from gatekit.audit.routes.undecided import undecided
 from gatekit.audit.routes.ways import waited_for
 from gatekit.audit.routes.weak_evidence import weak_evidence
 from gatekit.model.lifecycles import COMPLETED, HALTED, RELEASED
+from gatekit.model.problems import listed
 from gatekit.model.requirements import Group
 
 
@@ -44,9 +45,20 @@ def _dead_gates(search: Search) -> Iterator[RouteFinding]:
         elif not _can_release(search, kind):
             message = f"The audit found no calls that release {kind}, though each step has a role."
             fix = "Look for checks or rules that contradict one another, and give the fields 'examples' that pass."
+            if tables := _empty_tables(search, kind):
+                message += f" The checks that it waits for read {listed(tables)}, in which the audit has no rows."
+                fix = "Audit a scenario that gives them under 'rows'."
         else:
             continue
         yield warning(target.source, "dead_gate", None, kind, message, fix)
+
+
+def _empty_tables(search: Search, action: str) -> list[str]:
+    workflow = search.target.workflow
+    kinds = waited_for(workflow, workflow.actions[action].requires)
+    asked = (workflow.conditions[kind].evidence for kind in kinds if kind in workflow.conditions)
+    read = {table for evidence in asked if evidence for table in evidence.own_tables}
+    return sorted(table for table in read if not any(any(root.world.scan(table)) for _, root, _ in search.roots))
 
 
 def _can_release(search: Search, action: str, *, by_calls: bool = False) -> bool:

@@ -15,6 +15,7 @@ from gatekit.core.reviews import evidence_scope
 from gatekit.harness.baselines.task import unit_name
 from gatekit.model.expressions import Rows, Scope
 from gatekit.model.lifecycles import APPROVED, OPEN
+from gatekit.model.problems import listed
 from gatekit.model.units import row_key, units_of
 from gatekit.model.values import Type
 from gatekit.model.workflow import Evidence, Relation, Workflow
@@ -262,7 +263,10 @@ class Setting:
             scope, rng = self.scope_for(evidence), self.rng
             facts = sample_facts(self.workflow, evidence, scope, rng, lasting=self.lasting, also=also, draw=draw_fact)
             if facts is None:
-                raise NoFairPair(f"no {evidence.document.name} was found that passes every check")
+                cause = f"no {evidence.document.name} was found that passes every check"
+                if tables := evidence.own_tables:
+                    cause += f" (the checks read {listed(tables)}, and the generator fills no table)"
+                raise NoFairPair(cause)
             found.append(facts)
         if condition := condition_needing(self.workflow, evidence):
             kind = str(condition.kind)

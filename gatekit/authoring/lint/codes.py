@@ -44,6 +44,8 @@ WARNINGS = {
     "that condition alone holds the action, the finding is a `contradiction`.",
     "hidden_date": "An expected condition's checks read `clocks.NAME.stopped`, which `get_case` does not show. Lint "
     "cannot tell whether the task gives that day.",
+    "hidden_table": "An expected condition's checks read one of your tables, and no tool on offer gets or lists its "
+    "rows. Lint cannot tell whether the task gives their values.",
     "checks_unstated": "The scenario has `brief: policy` and no `knowledge`, so the agent may never learn the checks.",
     "repeat_passes": "The reference passes when it books or pays twice.",
     "anything_may_change": "`may_change` lists so many tables that no stray write can fail.",

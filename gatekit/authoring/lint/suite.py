@@ -13,7 +13,7 @@ from gatekit.authoring.lint.ids import always_met
 from gatekit.authoring.lint.truth import unfounded_truth, unstated_checks
 from gatekit.authoring.lint.twins import Twins, balance
 from gatekit.authoring.lint.user_facts import kept_facts
-from gatekit.authoring.lint.visibility import hidden_dates, hidden_ids
+from gatekit.authoring.lint.visibility import hidden_dates, hidden_ids, hidden_tables
 from gatekit.authoring.lint.wording import giveaways
 from gatekit.authoring.scripted_run import run_script
 from gatekit.core.staging import stage
@@ -56,6 +56,7 @@ def _remarks(scenario: Scenario, twins: Twins, coverage: Coverage) -> Iterator[R
     yield from hidden_ids(reference)
     yield from kept_facts(reference)
     yield from hidden_dates(reviewed_conditions.values())
+    yield from hidden_tables(scenario, reviewed_conditions.values())
     yield from always_met(scenario, [reference, *foils.values()])
     yield from impossible_outcomes(scenario)
     yield from unfounded_truth(scenario)

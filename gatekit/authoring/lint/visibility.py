@@ -1,4 +1,4 @@
-"""Whether an agent could know every id that the reference uses, and every date that its checks read."""
+"""Whether an agent could know every id that the reference uses, and every date and table that its checks read."""
 
 from __future__ import annotations
 
@@ -64,6 +64,17 @@ def hidden_dates(reviewed_conditions: Iterable[ReviewedCondition]) -> Iterator[R
         if dates := unshown_dates(reviewed.evidence):
             cause = f"The checks of {reviewed.id} read {listed(dates)}, which get_case does not show."
             yield Remark("hidden_date", f"{cause} Lint cannot tell whether the agent is told it: put it in the task.")
+
+
+def hidden_tables(scenario: Scenario, reviewed_conditions: Iterable[ReviewedCondition]) -> Iterator[Remark]:
+    tools = scenario.offered_tools
+    if any(tool.name == "review_evidence" for tool in tools):  # It runs the checks for the agent.
+        return
+    shown = {effect.table for tool in tools for effect in tool.effects if effect.verb in ("get", "list")}
+    for reviewed in reviewed_conditions:
+        if tables := [table for table in reviewed.evidence.own_tables if table not in shown]:
+            cause = f"The checks of {reviewed.id} read {listed(tables)}, which no tool on offer shows."
+            yield Remark("hidden_table", f"{cause} Offer a tool with a 'list' effect, or the agent may have to guess.")
 
 
 def _maybe_ids(tool: Tool, event: Event) -> Iterator[str]:

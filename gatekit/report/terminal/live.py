@@ -14,7 +14,7 @@ from gatekit.model.clocks import ClockState
 from gatekit.model.problems import counted
 from gatekit.model.tools import Tool
 from gatekit.model.units import row_key
-from gatekit.model.workflow import Workflow
+from gatekit.model.workflow import BUILT_IN_REASONS, Workflow
 from gatekit.report.clocks import clock_state, earliest
 from gatekit.report.terminal.console import table, text
 from gatekit.report.tones import COLOURS, tone
@@ -56,9 +56,18 @@ def print_reply(out: Console, workflow: Workflow, reply: Json, tool: Tool | None
     for reason in error.get("reasons", ()):
         print_line(out, f"  {reason_text(workflow, reason)}")
     if tool and error["code"] == "bad_evidence":
-        print_line(out, "`gatekit check` shows the values that each check compares.", "dim")
+        print_line(out, _evidence_hint(workflow, error.get("reasons", [])), "dim")
     elif tool and error["code"] == "invalid_call" and re.search("argument|case field", error["message"]):
         print_line(out, f"{tool.name} takes: {' '.join(_parameters(tool)) or 'nothing'}", "dim")
+
+
+def _evidence_hint(workflow: Workflow, reasons: list[str]) -> str:
+    """`gatekit check` has no database, so it is not offered if checks that need one could have given these reasons."""
+    declared = set(reasons) - set(BUILT_IN_REASONS)
+    asked = filter(None, (condition.evidence for condition in workflow.conditions.values()))
+    if any(each.reads_other_rows and declared <= {check.reason for check in each.checks} for each in asked):
+        return "The tool review_evidence shows the facts that were read from each document."
+    return "`gatekit check` shows the values that each check compares."
 
 
 def _parameters(tool: Tool) -> Iterator[str]:

@@ -228,7 +228,7 @@ def test_a_suite_of_refusals_is_lopsided_and_names_what_it_leaves_untested(tmp_p
 
 def test_every_check_is_tested_and_documented():
     of_the_suite = {"lopsided", "unexercised_rule", "unexercised_check", "unexercised_reason"}
-    of_clocks = {"hidden_date"}  # In tests/harness/baselines/test_estate.py.
+    of_checks = {"hidden_date", "hidden_table"}  # In test_estate.py and test_fee_table.py.
     of_hard_scenarios = {"truth_not_in_text", "checks_unstated"}  # In tests/harness/test_hard_scenarios.py.
     of_users = {
         "late_correction_passes",
@@ -237,7 +237,7 @@ def test_every_check_is_tested_and_documented():
         "fact_on_file",
         "short_fact",
     }  # In test_personas.py.
-    assert {each[0] for each in FAULTY} | {*CHEAT_CHECKS} | of_the_suite | of_users | of_clocks | of_hard_scenarios == {
+    assert {each[0] for each in FAULTY} | {*CHEAT_CHECKS} | of_the_suite | of_users | of_checks | of_hard_scenarios == {
         *ERRORS,
         *WARNINGS,
     }
