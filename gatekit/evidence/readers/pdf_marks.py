@@ -154,10 +154,10 @@ def _strike(words: list[Word], level: list[Rule], strokes: list[Shape]) -> tuple
     strokes = [each for each in strokes if each.outlined and _height(each.box) < 40 and _width(each.box) > 12]
     for word in words:
         left, top, right, bottom = word.box
-        if word.entered or not any(map(str.isalnum, word.text)):
+        through = level[bisect.bisect(heights, top + 0.28 * word.size) : bisect.bisect(heights, top + 0.7 * word.size)]
+        if not (through or strokes) or word.entered or not any(map(str.isalnum, word.text)):
             kept.append(word)
             continue
-        through = level[bisect.bisect(heights, top + 0.28 * word.size) : bisect.bisect(heights, top + 0.7 * word.size)]
         covered = max((min(right, end) - max(left, start) for _, start, end in through), default=0)
         for stroke in strokes:
             share = min(right, stroke.box.right) - max(left, stroke.box.left)

@@ -22,8 +22,18 @@ _BOLD = re.compile(r"bold|black|heavy|demi", re.IGNORECASE)
 _ALONE = frozenset((TICKED, UNTICKED, TICK, CROSS))
 _SMALLEST = 2
 _CHARACTERS_SAMPLED = 40
-# PDFium's own wrapper makes a new pointer object for each character, which costs more than the rest of reading it.
-_object_at = ctypes.CFUNCTYPE(ctypes.c_void_p, ctypes.c_void_p, ctypes.c_int)(address(pdfium.FPDFText_GetTextObject))
+
+
+def _direct(function: Any, result: Any = ctypes.c_int) -> Any:
+    """For what is called on every character. The usual wrapper's conversions cost more than the call itself."""
+    direct: Any = ctypes.PYFUNCTYPE(result)(address(function))
+    direct.argtypes = None
+    return direct
+
+
+_unicode_at = _direct(pdfium.FPDFText_GetUnicode, ctypes.c_uint)
+_object_at = _direct(pdfium.FPDFText_GetTextObject, ctypes.c_void_p)
+_box_at, _is_generated = _direct(pdfium.FPDFText_GetLooseCharBox), _direct(pdfium.FPDFText_IsGenerated)
 
 
 class _Look(NamedTuple):
@@ -74,8 +84,8 @@ def _runs(text_page: Any, upright: PdfMatrix, drawing: Drawing) -> Iterator[tupl
     """Characters that one text object draws side by side. A space, a ruled line or a box ends a run."""
     looks: dict[int, _Look] = {}
     a, _, c, _, e, _ = upright.get()
-    rect, handle = pdfium.FS_RECTF(), address(text_page)
-    unicode_at, box_at = pdfium.FPDFText_GetUnicode, pdfium.FPDFText_GetLooseCharBox
+    rect = pdfium.FS_RECTF()
+    handle, into_rect = ctypes.c_void_p.from_param(address(text_page)), ctypes.byref(rect)
     text, left, right, last_left = "", 0.0, 0.0, 0.0
     look: Any = None
 
@@ -84,10 +94,10 @@ def _runs(text_page: Any, upright: PdfMatrix, drawing: Drawing) -> Iterator[tupl
         return whole, Box(left, look.baseline - 0.8 * look.size, right, look.baseline + 0.2 * look.size), look, spaced
 
     for index in range(pdfium.FPDFText_CountChars(text_page)):
-        code = unicode_at(text_page, index)
+        code = _unicode_at(handle, index)
         if code in (32, 10, 13, 9, 0xA0) or not (owner := _object_at(handle, index)):
             if text:
-                yield run(not pdfium.FPDFText_IsGenerated(text_page, index))
+                yield run(not _is_generated(handle, index))
             text = ""
             continue
         if (new := looks.get(owner)) is None:
@@ -98,7 +108,7 @@ def _runs(text_page: Any, upright: PdfMatrix, drawing: Drawing) -> Iterator[tupl
         character = "-" if code in (2, 0xFFFE) else chr(code) if 32 < code < 0x110000 else "\ufffd"
         if code > 127 or new.symbols:
             character = with_marks(in_font(character, new.symbols))
-        box_at(text_page, index, rect)
+        _box_at(handle, index, into_rect)
         start, end = a * rect.left + c * rect.bottom + e, a * rect.right + c * rect.top + e
         if start > end:
             start, end = end, start
