@@ -19,7 +19,7 @@ from tests.support import NOW
 
 ANY = "*"
 # These add rows that nothing else in the alphabet reads, so the search tries them and goes no further.
-DEAD_ENDS = {"open_case", "add_condition", "answer", "set_clock"}
+DEAD_ENDS = {"open_case", "add_condition", "answer", "set_clock", "assign_case"}
 
 
 def switches(workflow):
@@ -223,6 +223,8 @@ class Exhaustive:
                     yield {"subject_id": subject, "clock": clock.name, "due": "2040-01-01", "note": "n"}
         elif name == "answer":
             yield {"question_id": "questions-1", "text": "Yes"}
+        elif name == "assign_case":
+            yield {"case_id": "A", "to": "officer"}
         elif name == "get_case":
             yield {"case_id": "A"}
 
