@@ -68,8 +68,8 @@ def test_a_write_that_the_system_cuts_short_loses_nothing(tmp_path, start, room)
 
 
 def fill_a_real_disk(disk):
-    """In a process that has a small file system at `disk`."""
-    (ballast := disk / "ballast").write_bytes(bytes(600_000))
+    """In a process that has a small file system at `disk`. SQLite needs room to copy its whole log into the file."""
+    (ballast := disk / "ballast").write_bytes(bytes(shutil.disk_usage(disk).total * 6 // 10))
     with gatekit.Engine(WORKFLOW, db=(db := disk / "cases.db")) as engine:
         filed, error = file_until_it_fails(office := Office(engine))
         assert (filed > 0, error, shutil.disk_usage(disk).free) == (True, f"{db}: database or disk is full", 0)
@@ -79,7 +79,7 @@ def fill_a_real_disk(disk):
 
 
 @pytest.mark.soak
-@pytest.mark.parametrize("size", ["1000k", "1236k", "5m"])
+@pytest.mark.parametrize("size", ["1000k", "1590k", "11m"])
 def test_a_disk_that_is_really_full_loses_nothing(tmp_path, size):
     # In a mount namespace of its own, so that the disk goes when the process does.
     script = 'mount -t tmpfs -o "size=$1" tmpfs "$2" && shift 2 && exec "$@"'
