@@ -14,7 +14,7 @@ import pypdfium2.raw as pdfium
 
 from gatekit.evidence.pages import Box, Content, Page, Phrase, shown
 from gatekit.evidence.readers import PastLimit, Scan, damaged, locked, parsing
-from gatekit.evidence.readers.pdf_drawing import drawing_of
+from gatekit.evidence.readers.pdf_drawing import PDF_OBJECTS, check_amount, drawing_of
 from gatekit.evidence.readers.pdf_layers import switched_off
 from gatekit.evidence.readers.pdf_marks import drawn_word, interpret
 from gatekit.evidence.readers.pdf_pictured_boxes import pictured_boxes
@@ -63,8 +63,12 @@ def read_pdf(data: bytes) -> Content:
             raise Fault("the PDF is an XFA form, which only Adobe's programs show", "Print it to a new PDF from one.")
         is_encrypted = pdfium.FPDF_GetSecurityHandlerRevision(document) >= 0
         may_have_layers = _LAYERS in data or (is_encrypted and b"/ObjStm" in data)
+        size = len(data)
         for stream in () if is_encrypted else _checked_streams(data):
             may_have_layers |= _LAYERS in stream
+            size += len(stream)
+        if size > 4 * PDF_OBJECTS:  # A smaller one has no room for so many.
+            _count_objects(document)
         written: list[str] = []
         pages, steps = [], 0
         for number in range(1, len(document) + 1):
@@ -75,6 +79,14 @@ def read_pdf(data: bytes) -> Content:
     if not any(character.isalnum() for page in pages for each in page.phrases for character in each.text):
         raise Scan("the PDF has no text: it is probably a scan", "Ask for the original, or have a person read it.")
     return Content("\n".join(written), pages)
+
+
+def _count_objects(document: Any) -> None:
+    """Refuses a PDF with too many, in a small part of the time that reading up to the limit would take."""
+    objects = 0
+    for number in range(len(document)):
+        with contextlib.closing(document[number]) as page:
+            check_amount(objects := objects + pdfium.FPDFPage_CountObjects(page.raw))
 
 
 def _checked_streams(data: bytes) -> Iterator[bytes]:

@@ -71,13 +71,17 @@ def drawing_of(page: Any, upright: PdfMatrix, steps: int, shown: Box, off: set[i
     return drawing
 
 
+def check_amount(objects: int, depth: int = 0) -> None:
+    if objects > PDF_OBJECTS or depth > FORM_DEPTH:
+        cause = f"the PDF draws more than the limit of {PDF_OBJECTS:,} things, or {FORM_DEPTH} inside one another"
+        raise PastLimit(cause, "Split it, or print it to a new PDF.")
+
+
 def _collect(drawing: Drawing, objects: Iterator[Any], outer: PdfMatrix, depth: int, shown: Box) -> None:
     windows: dict[tuple[int, ...], Box] = {(): shown}
     for each in objects:
         drawing.steps += 1
-        if drawing.steps > PDF_OBJECTS or depth > FORM_DEPTH:
-            cause = f"the PDF draws more than the limit of {PDF_OBJECTS:,} things, or {FORM_DEPTH} inside one another"
-            raise PastLimit(cause, "Split it, or print it to a new PDF.")
+        check_amount(drawing.steps, depth)
         if (at := address(each)) in drawing.off:
             continue
         kind, window = pdfium.FPDFPageObj_GetType(each), _window(each, outer, windows)
