@@ -91,6 +91,7 @@ def test_users_text_stays_text_in_every_format():
     assert r'label="\"]; <script>&amp;x\\\na"' in markup.dot(diagrams)
 
 
+@pytest.mark.skipif((ROOT / "gatekit/library").exists(), reason="the package here is already a built one")
 def test_the_wheel_carries_the_library_and_runs_the_demo_on_its_own(tmp_path):
     subprocess.run([sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path], cwd=ROOT, check=True)
     with zipfile.ZipFile(next(tmp_path.glob("gatekit_approvals-*.whl"))) as wheel:
