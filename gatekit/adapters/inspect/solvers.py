@@ -17,12 +17,11 @@ from gatekit.core.events import reply_to
 from gatekit.core.rows import thaw
 from gatekit.harness.agents.chat import spent
 from gatekit.harness.agents.models.conversation import CUT_OFF
+from gatekit.harness.agents.models.wire import OUTGREW
 from gatekit.harness.agents.participants import Participants, choose_agent
 from gatekit.harness.runs.playing import play_out
 from gatekit.harness.trial import Trial, TrialOver
 from gatekit.model.scenario import AGENT
-
-_OVERLONG = "The conversation outgrew the model's context."
 
 
 @solver(name=registered("converse"))
@@ -52,7 +51,7 @@ async def _take_turn(trial: Trial, state: TaskState, others: list[ToolDef]) -> s
         trial.usage = spent(trial.usage, output.usage.input_tokens, output.usage.output_tokens)
     cut_off = output.stop_reason == "max_tokens"
     if output.stop_reason == "model_length" or (cut_off and not message.tool_calls):
-        trial.end("exception", CUT_OFF if cut_off else _OVERLONG)
+        trial.end("exception", CUT_OFF if cut_off else f"{OUTGREW}.")
         return None
     spoke = bool(message.text.strip())
     if output.stop_reason == "content_filter":

@@ -13,7 +13,7 @@ from gatekit.harness.agents.chat import spent
 from gatekit.harness.agents.models import StartChat
 from gatekit.harness.agents.models.conversation import Call, Conversation, Ending, Result
 from gatekit.harness.agents.models.settings import Settings, extra_body, with_effort_as
-from gatekit.harness.agents.models.wire import client_options, request
+from gatekit.harness.agents.models.wire import OUTGREW, client_options, request
 from gatekit.harness.trial import AgentFailure
 
 REPLY_TOKENS = 8_192
@@ -92,7 +92,7 @@ class AnthropicChat(Conversation):
             read = (used.input_tokens, used.cache_creation_input_tokens, used.cache_read_input_tokens)
             self.usage = spent(self.usage, sum(filter(None, read)), used.output_tokens)
         if message.stop_reason == "model_context_window_exceeded":
-            raise AgentFailure("The conversation outgrew the model's context.")
+            raise AgentFailure(f"{OUTGREW}.")
         ending = _ENDINGS.get(message.stop_reason, "whole")
         words = [block for block in message.content if block.type == "text"]
         calls = self._remember(words if ending == "refused" else message.content)

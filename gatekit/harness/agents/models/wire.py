@@ -20,6 +20,7 @@ Shape = TypeVar("Shape", bound=BaseModel)
 
 RETRIES = 2
 """Limit on the retries of a request to a model. The failure counts as an outage of the provider."""
+OUTGREW = "The conversation outgrew the model's context"
 
 # As OpenAI, Anthropic, vLLM and llama.cpp put it.
 _OVERLONG = re.compile(r"context[ _](length|window|size|limit)|(prompt|input) is too long|maximum model length", re.I)
@@ -91,7 +92,7 @@ def classify_failure(error: BaseException) -> Outage | AgentFailure | None:
     with_codes = f"{said} {getattr(error, 'body', '')}"
     if status == 413 or (status in (400, 422) and _OVERLONG.search(with_codes)):
         # Not an outage, since leaving out the trials in which an agent wanders would raise its rates.
-        return AgentFailure(f"The conversation outgrew the model's context (HTTP {status}): {said}")
+        return AgentFailure(f"{OUTGREW} (HTTP {status}): {said}")
     if not is_worth_retrying(status):
         advice = " Name the model as openai-responses:MODEL." if _NEEDS_RESPONSES.search(said) else ""
         return WrongSetUp(f"The provider answered HTTP {status}: {said}{advice}")
@@ -104,5 +105,5 @@ def classify_failure(error: BaseException) -> Outage | AgentFailure | None:
 def failure_in_a_reply(said: str) -> Outage | AgentFailure:
     """For a failure that came with HTTP 200."""
     if _OVERLONG.search(said):
-        return AgentFailure(f"The conversation outgrew the model's context: {said[:500]}")
+        return AgentFailure(f"{OUTGREW}: {said[:500]}")
     return Outage(f"The provider could not finish its reply: {said[:500]}")
