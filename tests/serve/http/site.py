@@ -50,18 +50,22 @@ class Site:
         assert client.post("/sign-in", data={"token": self.secret(actor)}).status_code == 303
         return client
 
-    @contextlib.contextmanager
     def listening(self, *proxies):
-        server = make_server(self.app, list(proxies))
-        with listen("127.0.0.1", 0) as listener:
-            thread = threading.Thread(target=server.run, args=([listener],))
-            url = f"http://127.0.0.1:{listener.getsockname()[1]}"
-            thread.start()
-            try:
-                yield url
-            finally:
-                server.should_exit = True
-                thread.join()
+        return listening(self.app, *proxies)
+
+
+@contextlib.contextmanager
+def listening(app, *proxies):
+    server = make_server(app, list(proxies))
+    with listen("127.0.0.1", 0) as listener:
+        thread = threading.Thread(target=server.run, args=([listener],))
+        url = f"http://127.0.0.1:{listener.getsockname()[1]}"
+        thread.start()
+        try:
+            yield url
+        finally:
+            server.should_exit = True
+            thread.join()
 
 
 def call(client, tool, key=None, **args):

@@ -1,14 +1,12 @@
 import contextlib
 import re
 import tempfile
-import threading
 from pathlib import Path
 
 from starlette.testclient import TestClient
 
 from gatekit.cli.interactive_run import InteractiveRun
 from gatekit.harness.agents.participants import Participants
-from gatekit.serve.http.app import listen, make_server
 from gatekit.serve.http.service import Service
 from gatekit.serve.play.app import play_app
 
@@ -39,19 +37,6 @@ class Board:
 
     def act(self, tool, args, **data):
         return self.post("/act", tool=tool, **_inputs("arg", args), **data)
-
-    @contextlib.contextmanager
-    def listening(self):
-        server = make_server(self.app, [])
-        with listen("127.0.0.1", 0) as listener:
-            thread = threading.Thread(target=server.run, args=([listener],))
-            url = f"http://127.0.0.1:{listener.getsockname()[1]}"
-            thread.start()
-            try:
-                yield url
-            finally:
-                server.should_exit = True
-                thread.join()
 
 
 def _inputs(start, args):

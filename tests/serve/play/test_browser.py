@@ -5,6 +5,7 @@ import pytest
 import gatekit
 from tests.axe import violations
 from tests.report.html.test_page import browser  # noqa: F401
+from tests.serve.http.site import listening
 from tests.serve.http.test_browser import press, said
 from tests.serve.play.board import board
 from tests.support import SCENARIOS
@@ -21,7 +22,7 @@ def test_a_person_passes_by_the_boards_own_forms_on_pages_that_pass_axe(browser,
 
     with (
         board(gatekit.load_scenarios(SCENARIOS / "conn-3308-near-miss.yaml")) as played,
-        played.listening() as url,
+        listening(played.app) as url,
         browser.new_context(viewport={"width": width, "height": 800}) as context,
     ):
         page = context.new_page()
