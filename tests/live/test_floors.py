@@ -190,3 +190,13 @@ def test_a_completed_action_runs_no_real_work_for_a_cancelled_booking(start):
     ok(office.sam.call("complete_action", action_id="CONN-1:install"))
     reply = office.sam.call("move_booking", booking_id="crew_bookings-1", date="2026-07-02")
     assert (code(reply), moved) == ("bad_transition", [])
+
+
+def test_lifting_decides_nothing_so_new_evidence_stays_on_the_worklist(db, start, clock, closing):
+    clock.advance(days=400)
+    office = start(db).approved()
+    ok(office.sam.call("add_document", filename="c.txt", text=certificate("CONN-1"), case_id="CONN-1"))
+    clock.now = NOW
+    assert lift_floors(db, [], OPERATOR, "The year was wrong.", clock=clock)["lifted"] == ["CONN-1"]
+    items, _ = closing(Reader(db, clock=clock)).caseload.worklist("case_officer")
+    assert [(item.kind, item.subject) for item in items] == [("decide", "CONN-1:site_safety")]

@@ -7,13 +7,13 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from gatekit.live.storage.database import to_json
-from gatekit.live.storage.times import REMINDERS
+from gatekit.live.storage.times import FLOOR_LIFTED, REMINDERS
 from gatekit.model.lifecycles import OPEN, REFERRED_BACK
 from gatekit.model.tables import Record
 from gatekit.model.workflow import Workflow
 
 # These change a condition and decide nothing about its documents.
-_NOT_DECISIONS = ("move_document", "withdraw_document", "set_clock", "migrate")
+_NOT_DECISIONS = ("move_document", "withdraw_document", "set_clock", "migrate", FLOOR_LIFTED)
 
 
 @dataclass

@@ -15,7 +15,7 @@ from gatekit.live.storage.database import Database
 from gatekit.live.storage.sqlite import Sqlite
 from gatekit.live.storage.transactions import SharedConnection, Transaction
 
-FORMAT = 6
+FORMAT = 7
 """Raise it whenever the index would hold something else for the same journal."""
 
 _TABLES = {
