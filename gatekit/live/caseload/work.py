@@ -14,6 +14,7 @@ from gatekit.core.reviews import evidence_scope
 from gatekit.evidence.facts import Reading, reading_of
 from gatekit.evidence.series import is_another_units
 from gatekit.live.caseload.milestones import Milestones
+from gatekit.live.one_unit import unit_of
 from gatekit.live.standing import Json, standing, still_needed
 from gatekit.live.storage.times import as_column
 from gatekit.live.storage.world import StoredWorld
@@ -23,6 +24,7 @@ from gatekit.model.dates import read_stamp
 from gatekit.model.lifecycles import EXPIRED, NOT_APPLICABLE, READY, WITHDRAWN
 from gatekit.model.tables import Record
 from gatekit.model.workflow import Workflow
+from gatekit.wording.values import singular
 
 SOON = timedelta(days=30)
 """How long before its last day evidence is expiring, or a clock is due."""
@@ -52,6 +54,7 @@ class Item:
     title: str
     """A condition's or action's title, a document's name, a question's text, a clock's name or a tool's."""
     unit: str | None = None
+    """In words, such as `plot 7`."""
     owner: str | None = None
     urgent_document: str | None = None
     """The newest document for a condition that is to be decided, if work has stopped for that decision."""
@@ -117,7 +120,9 @@ class CaseWork:
     def _item(self, kind: Kind, row: Record, since: str | None, due: str | None, title: str) -> Item:
         case = self.file.case
         title, owner = title[:_TITLE_CHARACTERS], self.standing["owner"]
-        return Item(kind, case["id"], row["id"], since or case["since"], due, title, row.get("unit"), owner)
+        unit = unit_of(self.workflow, row) if row is not case and "unit" in row else None
+        named = f"{singular(unit[0])} {unit[1]}" if unit else None
+        return Item(kind, case["id"], row["id"], since or case["since"], due, title, named, owner)
 
     @cached_property
     def _due(self) -> dict[str, str]:

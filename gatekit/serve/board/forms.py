@@ -15,7 +15,7 @@ from gatekit.live.work import WENT_WRONG
 from gatekit.model.expressions import Actor
 from gatekit.model.problems import listed
 from gatekit.model.tools import Tool
-from gatekit.model.units import find_unit
+from gatekit.model.units import find_unit, units_of
 from gatekit.model.values import Type
 from gatekit.model.workflow import Workflow
 from gatekit.serve.board.confirmations import confirmation
@@ -178,7 +178,7 @@ def add_units(workflow: Workflow, form: Form, args: dict[str, Any], present: Cal
         if more := _value(workflow.case.fields[field], form.get(f"arg.more.{field}")):
             fields = present()
             new = [unit for unit in more if find_unit(workflow, fields, field, unit) is None]
-            args["fields"][field] = [*map(str, fields[field]), *new]
+            args["fields"][field] = [*units_of(fields, field), *new]
 
 
 def call_key(form: Form, content: object) -> str:

@@ -11,6 +11,7 @@ from gatekit.live.standing import Json
 from gatekit.model.lifecycles import COMPLETED
 from gatekit.model.tables import LIFECYCLE_TABLES
 from gatekit.model.tools import TABLE_OF, Effect, Tool, case_parameter
+from gatekit.model.units import units_of
 from gatekit.model.workflow import Workflow
 from gatekit.serve.board.names import Names
 from gatekit.serve.board.own_rows import deciding_fields, is_work, out_of_work, row_values
@@ -67,7 +68,7 @@ def offers(names: Names, case: Json, role: str, unit: Unit | None) -> Iterator[O
             if unit and unit[0] == field and not choices:
                 fixed[name] = unit[1]
             else:
-                choices[name] = [Choice(str(each), str(each)) for each in case["fields"][field]]
+                choices[name] = [Choice(each, each) for each in units_of(case["fields"], field)]
         versions = {row["id"]: row["version"] for row in parts}
         for table in (tables[name] for name in choices if tables.get(name) in case["rows"]):
             versions |= {row["id"]: case["row_versions"][table][row["id"]] for row in rows[table]}

@@ -10,6 +10,7 @@ from gatekit.live.one_unit import Unit, unit_of
 from gatekit.live.standing import Json
 from gatekit.model.lifecycles import COMPLETED, READY, RELEASED
 from gatekit.model.tools import Tool
+from gatekit.model.units import units_of
 from gatekit.model.workflow import Workflow
 from gatekit.report.tones import Tone, tone
 
@@ -39,7 +40,7 @@ def unit_lists(workflow: Workflow, case: Json, kind: str, status: str) -> Iterat
         rows.setdefault(unit_of(workflow, row), []).append(row)
     at_risk = {unit_of(workflow, action) for action in case["at_risk"]}
     for field in dict.fromkeys(workflow.per.values()):
-        own = {str(unit): rows[field, str(unit)] for unit in case["fields"][field]}
+        own = {unit: rows[field, unit] for unit in units_of(case["fields"], field)}
         counts: dict[tuple[str, str], Counter[str]] = {}
         for row in (row for each in own.values() for row in each if row["kind"]):
             counts.setdefault((row["kind"], row["title"]), Counter())[row["status"]] += 1
@@ -64,7 +65,7 @@ def _tone(workflow: Workflow, rows: list[Json]) -> Tone:
 
 
 def neighbours(case: Json, unit: Unit) -> tuple[str | None, str | None]:
-    units = [None, *map(str, case["fields"][unit[0]]), None]
+    units = [None, *units_of(case["fields"], unit[0]), None]
     place = units.index(unit[1])
     return units[place - 1], units[place + 1]
 

@@ -24,7 +24,6 @@ from gatekit.serve.board.inbox import place_in_inbox
 from gatekit.serve.board.listing import cases_page
 from gatekit.serve.board.names import page_of
 from gatekit.serve.board.rendering import PAGE_ROWS, link, words, work_name
-from gatekit.wording.values import singular
 
 
 class Wording(NamedTuple):
@@ -82,9 +81,8 @@ def _row(reader: Reader, workflow: Workflow, item: Item, case: Json | None, toda
     title = words(item.title) if is_a_name else item.title
     if item.kind is Kind.OVERDUE and len(kinds := workflow.clocks[item.title].kinds or ()) == 1:
         title += f" of {workflow.conditions[min(kinds)].title}"
-    if case and item.unit:
-        lists = (field for field in workflow.per.values() if item.unit in map(str, case["fields"][field] or ()))
-        title += f", {singular(next(lists, 'unit'))} {item.unit}"
+    if item.unit:
+        title += f", {item.unit}"
     is_unfinished = item.kind is Kind.AT_RISK and is_a_name
     if is_unfinished and kind_released(item.title):
         title = work_name(workflow, item.title)

@@ -5,6 +5,8 @@ from datetime import UTC, datetime
 import jsonschema
 import pytest
 
+from gatekit.live.migration.migrate import migrate
+from gatekit.model.expressions import Actor
 from tests.core.estate import Estate, written
 from tests.report.html.test_page import browser  # noqa: F401
 from tests.serve.http.site import ODD_IDS, Site, call, marks, submit, words
@@ -158,3 +160,39 @@ def test_a_document_that_waits_for_another_conditions_is_not_put_up_for_referral
     page = words(site.signed_in("ola").get("/case?id=E&unit=1"))
     assert "is compared with a document that is yet to be accepted" in page
     assert "Decide wiring" not in page
+
+
+PHASES = {
+    "case__fields__phases": {"type": "list", "of": "integer"},
+    "actions__pave": {"per": "phases", "requires": ["road"], "released_by": ["officer"]},
+    "actions__pave__work": {"table": "pavings", "unit": "phase"},
+    "tables__pavings": {"fields": {"case_id": "case", "phase": "integer"}},
+    "tools__book_paving": {
+        "roles": ["officer"],
+        "params": {"case_id": "case", "phase": "integer"},
+        "effects": [{"create": "pavings", "values": {"case_id": "=args.case_id", "phase": "=args.phase"}}],
+    },
+}
+
+
+@pytest.fixture
+def phased(tmp_path):
+    """The case E is older than the workflow's list of phases, so it has none."""
+    db, workflow = tmp_path / "cases.db", workflow_from(written(**PHASES))
+    with (estate := Estate(db)).engine:
+        estate.open("E", "approved").set("E:road")
+    migrate(db, workflow, Actor("ada", "operator"), dry_run=False, clock=estate.clock)
+    with Site(db, workflow, roles={"cy": "chief", "ola": "officer"}) as made:
+        made.clock.now = estate.clock.now
+        yield made
+
+
+def test_a_case_that_lacks_a_new_list_has_a_page_on_which_to_add_it(phased):
+    assert phased.signed_in("ola").get("/case?id=E").status_code == 200
+    assert "Amended." in submit(phased.signed_in("cy"), "amend_case", "E", case_id="E", **{"more.phases": "1\n2"})
+    assert phased.service.reader.case("E")["fields"]["phases"] == [1, 2]
+
+
+def test_the_worklist_names_the_list_that_a_unit_is_from(phased):
+    assert call(phased.client("cy"), "amend_case", case_id="E", fields={"phases": [1]}).status_code == 200
+    assert "Release the work: pave, phase 1" in words(phased.signed_in("ola").get("/"))
