@@ -105,14 +105,15 @@ def _serve_trials(
     from gatekit.harness.agents.participants import Participants
     from gatekit.harness.loading import load_scenarios
     from gatekit.report.terminal.console import console
+    from gatekit.serve.listening import listen
     from gatekit.serve.mcp.run import RunServer
-    from gatekit.serve.mcp.server import HOST, listen
+    from gatekit.serve.mcp.server import HOST
     from gatekit.serve.mcp.trial import TrialServer
 
     is_suite = path.is_dir()
     # A client that comes back gives the same command, and must find the same run.
     name = path.resolve().name if is_suite else f"{datetime.now(UTC):%Y%m%d-%H%M%S}-{os.getpid()}"
-    listener = None if port is None else listen(port)
+    listener = None if port is None else listen(HOST, port, "gatekit mcp", "--port")
     where = f" at http://{HOST}:{listener.getsockname()[1]}/mcp" if listener else "."
     participants = Participants("mcp", user=user, judge=judge, base_url=base_url, timeout=timeout)
     with InteractiveRun(

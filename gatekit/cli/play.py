@@ -87,8 +87,9 @@ def play(
 
 def _serve_board(sequence: TrialSequence, port: int) -> None:
     from gatekit.cli.serve import DEFAULT_RATE
-    from gatekit.serve.http.app import listen, make_server, run
+    from gatekit.serve.http.app import make_server, run
     from gatekit.serve.http.service import Service
+    from gatekit.serve.listening import listen
     from gatekit.serve.play.app import play_app
 
     first = sequence.results.scenarios[0]

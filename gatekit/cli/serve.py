@@ -74,10 +74,11 @@ def serve(
     from gatekit.loading.settings import load_settings
     from gatekit.report.terminal.notices import new_destination
     from gatekit.serve import binding
-    from gatekit.serve.http.app import listen, make_app, make_server, run
+    from gatekit.serve.http.app import make_app, make_server, run
     from gatekit.serve.http.logs import log as told
     from gatekit.serve.http.logs import logging_to
     from gatekit.serve.http.service import Service
+    from gatekit.serve.listening import listen
 
     workflow = load_workflow(workflow_file)
     proxies = [_network(address) for address in proxy or ()]

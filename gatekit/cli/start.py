@@ -115,8 +115,9 @@ def _demo_board(port: int) -> None:
     from gatekit.loading.paths import load_workflow
     from gatekit.serve.demo import caseload
     from gatekit.serve.demo.sign_in import link_routes
-    from gatekit.serve.http.app import listen, make_app, make_server, run
+    from gatekit.serve.http.app import make_app, make_server, run
     from gatekit.serve.http.service import Service
+    from gatekit.serve.listening import listen
 
     workflow = load_workflow(library() / "workflows" / f"{caseload.WORKFLOW}.yaml")
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that the folder goes, however early it comes.

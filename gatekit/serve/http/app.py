@@ -12,7 +12,6 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.routing import iter_route_contexts
 from starlette.exceptions import HTTPException
 
-from gatekit.model.problems import LoadError
 from gatekit.serve.board.forms import form_routes
 from gatekit.serve.board.letters import letter_routes
 from gatekit.serve.board.list_pages import list_routes
@@ -93,20 +92,6 @@ async def _refuse(_: Request, error: Exception) -> Response:
 def _in_plain_words(error: dict[str, Any]) -> str:
     causes = {"extra_forbidden": "this address has no such parameter", "missing": "this parameter is required"}
     return f"{error['loc'][-1]}: {causes.get(error['type'], error['msg'])}."
-
-
-def listen(host: str, port: int, command: str = "gatekit serve", options: str = "--host or --port") -> socket.socket:
-    if not host.strip():
-        raise LoadError.of("--host", "the address is blank", "Give one, such as 127.0.0.1.")
-    try:
-        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
-    except (OSError, TypeError, ValueError) as error:
-        cause = str(getattr(error, "strerror", None) or error).partition(" (while")[0]
-        advice = f"Choose another {options}. Port 0 takes any free one."
-        raise LoadError.of(command, f"cannot listen on {host}:{port}: {cause}", advice) from None
-    # asyncio sets this only on sockets that it made. Without it, each reply waits 40 ms for an acknowledgement.
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    return listener
 
 
 def make_server(app: FastAPI, proxies: list[str]) -> uvicorn.Server:

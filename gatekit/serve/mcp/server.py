@@ -15,7 +15,6 @@ from mcp.server.subscriptions import InMemorySubscriptionBus, ListenHandler, Too
 
 import gatekit
 from gatekit.core.events import Reply
-from gatekit.model.problems import LoadError
 from gatekit.model.tools import Tool
 
 HOST = "127.0.0.1"
@@ -93,13 +92,6 @@ async def over_stdio(server: Server[Any]) -> None:
     """Until the client closes its end."""
     async with stdio_server() as (read, write):
         await server.run(read, write, server.create_initialization_options())
-
-
-def listen(port: int) -> socket.socket:
-    try:
-        return socket.create_server((HOST, port))
-    except OSError as error:
-        raise LoadError.of("--port", f"cannot listen on {port}: {error.strerror}", "0 takes any free port.") from None
 
 
 async def over_http(server: Server[Any], listener: socket.socket) -> None:

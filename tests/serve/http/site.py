@@ -7,8 +7,9 @@ import threading
 
 from starlette.testclient import TestClient
 
-from gatekit.serve.http.app import listen, make_app, make_server
+from gatekit.serve.http.app import make_app, make_server
 from gatekit.serve.http.service import Service
+from gatekit.serve.listening import listen
 from tests.live.office import WORKFLOW, Office
 from tests.support import Clock
 
