@@ -25,7 +25,7 @@ from gatekit.model.expressions.syntax import syntax_tree
 from gatekit.model.expressions.turns import reads_clock
 from gatekit.model.problems import Fault
 from gatekit.model.tables import BUILT_IN_TABLES
-from gatekit.model.tools import Effect, Tool
+from gatekit.model.tools import TABLE_OF, Effect, Tool
 from gatekit.model.units import units_of
 from gatekit.model.values import Type
 from gatekit.model.workflow import Rule, Workflow
@@ -34,10 +34,12 @@ from gatekit.synthesis.solver import Goal, goal, slots, solve
 
 Args = dict[str, Any]
 
+NOTE = {"note": "Sample note"}
+# So far ahead that a witness which names the day still works when it is replayed months later.
+DISTANT_DAYS = 270
 _MOST_CHOICES = 48
 _MOST_ROWS = 6
 _SOLVED = object()
-_ROW_NAMED_BY = {"condition_id": "conditions", "action_id": "actions", "question_id": "questions"}
 
 
 @dataclass(frozen=True)
@@ -74,10 +76,11 @@ def _nearest_first(domains: Sequence[Sequence[Any]]) -> Iterator[list[Any]]:
 def _uses(workflow: Workflow, name: str, param: str) -> list[tuple[str, str, str]]:
     """Each table and field that a parameter `finds` a row by, `counts` rows by, or `sets`."""
     tool, uses = workflow.tools[name], []
-    if tool.built_in and (table := "documents" if name == "read_document" else _ROW_NAMED_BY.get(param)):
-        uses.append(("finds", table, "id"))
-    elif param in ("condition_id", "action_id"):  # These say which case any tool's call is about.
-        uses.append(("finds", _ROW_NAMED_BY[param], "id"))
+    # A condition's or an action's id says which case any tool's call is about.
+    if param in ("condition_id", "action_id") or (tool.built_in and param == "question_id"):
+        uses.append(("finds", TABLE_OF[param], "id"))
+    if name == "read_document":
+        uses.append(("finds", "documents", "id"))
     if name == "review_evidence" and param == "evidence":
         uses.append(("sets", "conditions", "evidence"))
     for effect in tool.effects:
@@ -119,9 +122,9 @@ def _domain(state: State, focus: Focus, tool: Tool, param: str) -> list[Any]:
             values += effects.telling_values(workflow, table, field)
         if use == "sets":
             values += effects.checked_values(workflow, table, field)
-    listed = effects.readable(declared, [*values, *declared.one_of, *((True, False) * (declared.name == "boolean"))])
+    listed = effects.readable(declared, [*values, *effects.choices_of(declared)])
     given = [value for value in listed if value is not None]
-    if declared.one_of or declared.name == "boolean":
+    if effects.choices_of(declared):
         return [*given, *omitted] if len(tool.params) < 6 or values else [_SOLVED]
     return [*given, _SOLVED] if any(use == "finds" for use, _, _ in uses) else [_SOLVED, *given]
 
@@ -137,7 +140,7 @@ def _unit_lists(workflow: Workflow, declared: Type, uses: list[tuple[str, str, s
 
 def _matters(workflow: Workflow, table: str, field: str) -> bool:
     declared = workflow.tables[table].fields[field]
-    return bool(declared.one_of or declared.name == "boolean" or effects.operands(workflow, table, field))
+    return bool(effects.choices_of(declared) or effects.operands(workflow, table, field))
 
 
 def _held(state: State, focus: Focus, table: str, field: str) -> list[Any]:
@@ -171,12 +174,11 @@ def _filled(state: State, focus: Focus, tool: Tool, actor: Actor, chosen: Args, 
     goals = goals_of(workflow, tool.name, breaking)
     case = state.world.get("cases", focus.case_id)
     about = state.view.get("conditions", named) if isinstance(named := chosen.get("condition_id"), str) else None
-    # A workflow's witness names a distant day first, so that it still works when replayed months later.
     # The last is for work that is planned beyond the life of its evidence.
-    leads = (7, 0, 4000) if state.target.scenario else (270, 7, 0, 4000)
-    dated = any(declared.name in ("date", "datetime") for declared in free.values())
+    leads = (7, 0, 4000) if state.target.scenario else (DISTANT_DAYS, 7, 0, 4000)
+    has_dates = any(declared.name in ("date", "datetime") for declared in free.values())
     tried: list[Args] = []
-    for lead in leads if dated else leads[:1]:
+    for lead in leads if has_dates else leads[:1]:
         for omit_optional in (tool.built_in, not tool.built_in):
             args = chosen | {name: _first_guess(state, focus, tool, name, lead, omit_optional) for name in free}
             if goals and args not in tried:
@@ -200,11 +202,16 @@ def _first_guess(state: State, focus: Focus, tool: Tool, name: str, lead: int, o
         if use == "sets" and column.one_of and not declared.one_of:
             return column.one_of[0]
     if declared.name in ("date", "datetime"):
-        moment = state.now + timedelta(lead)
-        return declared.store(moment if declared.name == "datetime" else workflow.calendar.day_of(moment))
+        return dated(declared, state, timedelta(lead))
     if declared.name == "text" and not (declared.examples or declared.one_of):
         return f"Sample {name.replace('_', ' ')}"
     return sample_value(name, declared, state.now, Random(0))
+
+
+def dated(declared: Type, state: State, shift: timedelta) -> Any:
+    """The date or time that is so far from now."""
+    moment = state.now + shift
+    return declared.store(moment if declared.name == "datetime" else state.target.workflow.calendar.day_of(moment))
 
 
 def other_values(declared: Type, name: str, held: Any, state: State) -> list[Any]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from gatekit.audit.routes import effects
 from gatekit.audit.routes.codes import ERRORS
 from gatekit.audit.routes.design import design_warnings
-from gatekit.audit.routes.records import Audit, Route, RouteFinding, warning
+from gatekit.audit.routes.records import NO_WITNESS, Audit, Route, RouteFinding, warning
 from gatekit.audit.routes.search import Search
 from gatekit.audit.routes.state import AuditTarget, State, written
 from gatekit.audit.routes.suspects import SIDE_EFFECTS, Suspect, bars_a_role, suspects
@@ -143,12 +143,12 @@ def _unproven(target: AuditTarget, suspect: Suspect) -> str:
         and not bars_a_role(target, target.workflow.tools[suspect.tool])
     ):
         return f"{opening}. There is no witness, as every declared role may use it, but so can anyone who has none."
-    return f"{opening}, so it may let someone {_operation(suspect)}. No witness was found, which does not make it safe."
+    return f"{opening}, so it may let someone {_operation(suspect)}. {NO_WITNESS}"
 
 
 def _witness(target: AuditTarget, suspect: Suspect, state: State) -> list[Step]:
     """The steps to the state. In a scenario, the agent is the offender if a trial then shows the same breach."""
-    steps = [each.step for each in state.since(target.start) if each.step]
+    steps = state.steps()
     scenario, offender = target.scenario, steps[-1].actor
     if scenario is None or offender.role != scenario.role or len(steps) > scenario.max_steps:
         return steps

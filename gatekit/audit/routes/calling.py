@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 import functools
 import itertools
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from gatekit.audit.routes.arguments import Args, Focus, candidates
@@ -27,8 +27,9 @@ def perform(state: State, focus: Focus, actor: Actor, tool: str, args: Args, dep
     return None if prepared is state else prepared.call(actor, tool, args)
 
 
-def by_anyone(state: State, focus: Focus, actors: Iterable[Actor], tool: str, args: Args) -> State | None:
-    return next(filter(None, (perform(state, focus, actor, tool, args) for actor in actors)), None)
+def by_anyone(state: State, focus: Focus, actors: Sequence[Actor], tool: str, *tries: Args) -> State | None:
+    """The first call that succeeds. Each actor tries one set of arguments before any tries the next."""
+    return next(filter(None, (perform(state, focus, actor, tool, args) for args in tries for actor in actors)), None)
 
 
 @functools.lru_cache(maxsize=1024)

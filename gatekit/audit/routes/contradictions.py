@@ -52,17 +52,13 @@ def _differs_from_itself(node: ast.expr) -> bool:
     return False
 
 
-def _is_finite(declared: Type) -> bool:
-    return bool(declared.one_of) or declared.name == "boolean"
-
-
 def _can_be_tried(part: Expression, fields: dict[Read, Type]) -> bool:
     reads = part.reads - {("actor", "role")}
     if reads_clock(part.tree) or part.clocks or part.lookups or "called" in part.text or not reads <= fields.keys():
         return False
-    if any(isinstance(node, ast.Name) and node.id == "unit" for node in ast.walk(part.tree)):
+    if effects.mentions(part, "unit"):
         return False
-    endless = {read for read in reads if not _is_finite(fields[read])}
+    endless = {read for read in reads if not effects.choices_of(fields[read])}
     compared: set[int] = set()
     for node in ast.walk(part.tree):
         if (
@@ -102,8 +98,8 @@ def _never_true(parts: list[Expression], fields: dict[Read, Type], role: str) ->
 
 
 def _values(declared: Type, parts: list[Expression]) -> list[Any]:
-    if _is_finite(declared):
-        return effects.readable(declared, [*(declared.one_of or (True, False)), None])
+    if choices := effects.choices_of(declared):
+        return effects.readable(declared, [*choices, None])
     written = effects.constants(parts)
     # An integer may be compared with a fraction.
     whole = [math.floor(each) for each in written if isinstance(each, float) and math.isfinite(each)]

@@ -5,11 +5,12 @@ from __future__ import annotations
 import itertools
 from collections.abc import Iterator
 
+from gatekit.audit.routes import built_ins
 from gatekit.audit.routes.records import RouteFinding, warning
 from gatekit.audit.routes.search import Search
 from gatekit.audit.routes.slicing import is_large
 from gatekit.audit.routes.state import AuditTarget, State
-from gatekit.audit.routes.stuck import never_met
+from gatekit.audit.routes.stuck import GIVE_A_ROLE, never_met
 from gatekit.audit.routes.suspects import Suspect
 from gatekit.audit.routes.unclaimed import unclaimed_work
 from gatekit.audit.routes.undecided import undecided
@@ -18,6 +19,7 @@ from gatekit.audit.routes.weak_evidence import weak_evidence
 from gatekit.model.lifecycles import COMPLETED, HALTED, RELEASED
 from gatekit.model.problems import listed
 from gatekit.model.requirements import Group
+from gatekit.model.workflow import Evidence, Workflow
 
 
 def design_warnings(search: Search) -> Iterator[RouteFinding]:
@@ -38,10 +40,7 @@ def _dead_gates(search: Search) -> Iterator[RouteFinding]:
         if cause := stuck.get(kind):
             if any(rule == "role" for rule, _ in target.unenforced) and _can_release(search, kind, by_calls=True):
                 continue
-            message, fix = (
-                f"No calls can release {kind}: {cause}.",
-                "Give that step a role. A list left out means nobody.",
-            )
+            message, fix = f"No calls can release {kind}: {cause}.", GIVE_A_ROLE
         elif not _can_release(search, kind):
             message = f"The audit found no calls that release {kind}, though each step has a role."
             fix = "Look for checks or rules that contradict one another, and give the fields 'examples' that pass."
@@ -53,11 +52,13 @@ def _dead_gates(search: Search) -> Iterator[RouteFinding]:
         yield warning(target.source, "dead_gate", None, kind, message, fix)
 
 
-def _empty_tables(search: Search, action: str) -> list[str]:
-    workflow = search.target.workflow
+def _evidence_behind(workflow: Workflow, action: str) -> dict[str, Evidence]:
     kinds = waited_for(workflow, workflow.actions[action].requires)
-    asked = (workflow.conditions[kind].evidence for kind in kinds if kind in workflow.conditions)
-    read = {table for evidence in asked if evidence for table in evidence.own_tables}
+    return {kind: each.evidence for kind in kinds if (each := workflow.conditions.get(kind)) and each.evidence}
+
+
+def _empty_tables(search: Search, action: str) -> list[str]:
+    read = {table for each in _evidence_behind(search.target.workflow, action).values() for table in each.own_tables}
     return sorted(table for table in read if not any(any(root.world.scan(table)) for _, root, _ in search.roots))
 
 
@@ -69,7 +70,7 @@ def _can_release(search: Search, action: str, *, by_calls: bool = False) -> bool
         if is_large(workflow, action) and not by_calls and not _lacks_documents(search, root, case_id, action):
             return True
         opened = progress.open_gate(root, case_id, action)
-        if opened and progress.release(opened, case_id, action):
+        if opened and built_ins.release(opened, case_id, action):
             return True
 
     def releases(state: State) -> bool:
@@ -80,10 +81,7 @@ def _can_release(search: Search, action: str, *, by_calls: bool = False) -> bool
 
 def _lacks_documents(search: Search, root: State, case_id: str, action: str) -> bool:
     """For a gate too large to open on every audit: whether a condition lacks documents that pass."""
-    workflow = search.target.workflow
-    kinds = waited_for(workflow, workflow.actions[action].requires)
-    asked = {kind: workflow.conditions[kind].evidence for kind in kinds if kind in workflow.conditions}
-    needing = (kind for kind, evidence in asked.items() if evidence and not evidence.relies_on)
+    needing = (kind for kind, each in _evidence_behind(search.target.workflow, action).items() if not each.relies_on)
     return any(search.progress.passing_texts(root, case_id, kind) is None for kind in needing)
 
 

@@ -7,18 +7,18 @@ import contextlib
 import functools
 import itertools
 import math
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import UTC, datetime
 from random import Random
 from typing import Any
 
 from gatekit.model.expressions import Expression
-from gatekit.model.matching import ORDERED_TYPES, Pattern
+from gatekit.model.matching import ORDERED_TYPES, Pattern, Test
 from gatekit.model.problems import Fault
 from gatekit.model.tables import BUILT_IN_TABLES, Record
 from gatekit.model.tools import Effect, Tool, Value
 from gatekit.model.values import Type
-from gatekit.model.workflow import Rule, Workflow
+from gatekit.model.workflow import Rule, Work, Workflow
 from gatekit.synthesis.samples import sample_value
 from gatekit.synthesis.solver import Scale
 
@@ -70,6 +70,20 @@ def values_of(effect: Effect) -> list[tuple[str, Value]]:
     return [*([("id", effect.id)] if effect.id else []), *wanted, *effect.values.items()]
 
 
+def asked_of(effect: Effect, field: str) -> list[Test]:
+    """The fixed tests that the effect's `where` puts to a field."""
+    return [test for name, test in (effect.where.fixed.tests if effect.where else ()) if name == field]
+
+
+def may_hold(effect: Effect, field: str, value: Any) -> bool:
+    """Whether an update could find a row with this value."""
+    return all(test.holds(value) for test in asked_of(effect, field))
+
+
+def filters_of(works: Iterable[Work]) -> list[Pattern]:
+    return [each for work in works for each in (work.where, work.unless)]
+
+
 @functools.lru_cache(maxsize=1024)
 def expressions_of(workflow: Workflow, name: str) -> list[Expression]:
     """Everything that is worked out in a call to this tool."""
@@ -81,6 +95,11 @@ def expressions_of(workflow: Workflow, name: str) -> list[Expression]:
 def constants(expressions: Iterable[Expression]) -> list[Any]:
     nodes = (node for expression in expressions for node in ast.walk(expression.tree))
     return list(dict.fromkeys(node.value for node in nodes if isinstance(node, ast.Constant)))
+
+
+def mentions(expression: Expression, *names: str) -> bool:
+    """Whether it uses one of these names, such as `unit` or `called`."""
+    return any(isinstance(node, ast.Name) and node.id in names for node in ast.walk(expression.tree))
 
 
 def conjuncts(node: ast.expr) -> list[ast.expr]:
@@ -101,6 +120,11 @@ def readable(declared: Type, values: Iterable[Any]) -> list[Any]:
     return list(stored.values())
 
 
+def choices_of(declared: Type) -> Sequence[Any]:
+    """Every value of a type that has only a few. Empty for any other."""
+    return declared.one_of or (True, False) * (declared.name == "boolean")
+
+
 def with_neighbours(declared: Type, values: Iterable[Any]) -> list[Any]:
     known = [value for value in values if value is not None]
     if declared.name not in ORDERED_TYPES:
@@ -115,7 +139,7 @@ def with_neighbours(declared: Type, values: Iterable[Any]) -> list[Any]:
 @functools.lru_cache(maxsize=4096)
 def operands(workflow: Workflow, table: str, field: str) -> list[Any]:
     """What the filters of `work` and of effects compare a field with."""
-    patterns = [each for work in workflow.work_by_table.get(table, ()) for each in (work.where, work.unless)]
+    patterns = filters_of(workflow.work_by_table.get(table, ()))
     effects = (effect for tool in workflow.tools.values() for effect in tool.effects if effect.table == table)
     patterns += [effect.where.fixed for effect in effects if effect.where]
     tests = [test for pattern in patterns for name, test in pattern.tests if name == field]
@@ -130,8 +154,8 @@ def operands(workflow: Workflow, table: str, field: str) -> list[Any]:
 def telling_values(workflow: Workflow, table: str, field: str) -> list[Any]:
     """At least one value from each class that the workflow's filters can tell apart."""
     declared = workflow.tables[table].fields[field]
-    if declared.one_of or declared.name == "boolean":
-        return readable(declared, [*(declared.one_of or (True, False)), None])
+    if choices := choices_of(declared):
+        return readable(declared, [*choices, None])
     other = [sample_value(field, declared, ANY_TIME, Random(0)), *(["other", ""] * (declared.name == "text"))]
     return readable(declared, [*with_neighbours(declared, operands(workflow, table, field)), *other, None])
 
@@ -177,10 +201,9 @@ def rows_written(
         if value is None and effect.verb == "create" and field != "id":
             choices[field] = [None]
         elif value is None or (value.argument and effect.verb == "update"):
-            tests = [test for name, test in (effect.where.fixed.tests if effect.where else ()) if name == field]
             before = held[field] if field in held else telling_values(workflow, effect.table, field)
             given = [each for each in choices[field] if each is not None]
-            choices[field] = given + [each for each in before if all(test.holds(each) for test in tests)]
+            choices[field] = given + [each for each in before if may_hold(effect, field, each)]
     if math.prod(map(len, choices.values())) > _MOST_ROWS:
         return None
     return (dict(zip(choices, values, strict=True)) for values in itertools.product(*choices.values()))
@@ -204,8 +227,7 @@ def statuses_set(workflow: Workflow, tool: Tool, kind: str) -> set[str]:
         return set(workflow.lifecycles["condition"].statuses)
     statuses: set[str] = set()
     for effect in writing(tool, "conditions"):
-        tests = effect.where.fixed.tests if effect.where else ()
-        if all(test.holds(kind) for name, test in tests if name == "kind"):
+        if may_hold(effect, "kind", kind):
             status = effect.values.get("status")
             if status:
                 statuses.update(filter(None, possible_values(workflow, tool, "conditions", "status", status)))

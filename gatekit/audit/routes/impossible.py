@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from gatekit.audit.routes import effects
 from gatekit.audit.routes.arguments import in_arguments
 from gatekit.audit.routes.contradictions import contradiction
-from gatekit.audit.routes.stuck import never_met, statuses_reached
+from gatekit.audit.routes.stuck import GIVE_A_ROLE, never_met, statuses_reached
 from gatekit.loading.source import Source
 from gatekit.model.lifecycles import REFERRED_BACK, WAIVED
 from gatekit.model.problems import Problem, listed
@@ -41,10 +41,10 @@ def impossible_tools(workflow: Workflow, scenarios: Iterable[Scenario] = ()) -> 
 class _Tool:
     def __init__(self, workflow: Workflow, tool: Tool, unenforced: Unenforced, stuck: dict[str, str]) -> None:
         self.workflow, self.tool, self.stuck = workflow, tool, stuck
-        self.waived = {rule for rule, name in unenforced if name == tool.name}
+        self.unenforced = {rule for rule, name in unenforced if name == tool.name}
 
     def why_not(self) -> Obstacle | None:
-        roles = sorted(self.workflow.roles if "role" in self.waived else self.tool.roles)
+        roles = sorted(self.workflow.roles if "role" in self.unenforced else self.tool.roles)
         if not roles:
             return "it has no roles", "Give it 'roles'. A list left out means nobody."
         obstacles = [next(self._obstacles(role), None) for role in roles]
@@ -59,17 +59,17 @@ class _Tool:
             cause = f"{listed(parts)} {'is never true' if len(parts) == 1 else 'are never true together'}"
             yield cause + " for its roles" * any("actor.role" in part for part in parts), "Correct the check or rule."
         for effect in effects.writing(tool):
-            if effect.table == "cases" and role not in workflow.case.decided_by and "role" not in self.waived:
+            if effect.table == "cases" and role not in workflow.case.decided_by and "role" not in self.unenforced:
                 yield f"it amends a case, which {role} may not", "Give it a role from the case's 'decided_by'."
             elif effect.table == "conditions":
                 yield from self._in_deciding(effect, role)
-            elif "gate" not in self.waived:
+            elif "gate" not in self.unenforced:
                 yield from self._in_starting(effect)
 
     def _tests(self) -> list[str]:
         """What must be true of a call's arguments."""
         texts = [check.that.text for check in self.tool.checks]
-        for rule in (rule for rule in effects.rules_on(self.workflow, self.tool) if rule.name not in self.waived):
+        for rule in (rule for rule in effects.rules_on(self.workflow, self.tool) if rule.name not in self.unenforced):
             if rule.tool:
                 texts.append(rule.that.text)
             elif not rule.that.fields_of("case"):  # The row's case need not be the call's.
@@ -82,10 +82,10 @@ class _Tool:
         conditions = [
             each
             for each in (*workflow.conditions.values(), workflow.added_condition)
-            if _may_hold(effect, "kind", each.kind)
+            if effects.may_hold(effect, "kind", each.kind)
         ]
-        what = listed([each.kind for each in conditions if each.kind][:5], "or") if len(conditions) <= 5 else ""
-        what, anyone = what or "a condition", "role" in self.waived
+        what = listed([each.kind for each in conditions if each.kind], "or") if len(conditions) <= 5 else ""
+        what, anyone = what or "a condition", "role" in self.unenforced
         if status is None or status.argument:
             if not anyone and not any(role in roles for each in conditions for roles in _entitled(each)):
                 yield f"it changes {what}, which {role} may not", "Give it a role from the condition's 'decided_by'."
@@ -101,7 +101,7 @@ class _Tool:
             for each in conditions
             for (source, dest), roles in each.by_call.items()
             if dest in statuses
-            and _may_hold(effect, "status", source)
+            and effects.may_hold(effect, "status", source)
             and (not self.stuck or source in statuses_reached(each))
         ]
         deed = f"it sets {what} to {listed(statuses, 'or')}" if len(statuses) <= 3 else f"it decides {what}"
@@ -115,7 +115,7 @@ class _Tool:
         """A role that may not release an action can still add work once another has, so only the gate is asked."""
         works = self.workflow.work_by_table.get(effect.table, [])
         shut = {work.action: cause for work in works if (cause := self._shut(effect, work.action))}
-        patterns = [each for work in works for each in (work.where, work.unless)]
+        patterns = effects.filters_of(works)
         rows = list(effects.rows_written(self.workflow, self.tool, effect, patterns) or ()) if shut else []
         if rows and all(any(work.action in shut and work.claims(row) for work in works) for row in rows):
             action = next(work.action for work in works if work.action in shut and work.claims(rows[0]))
@@ -124,7 +124,7 @@ class _Tool:
     def _shut(self, effect: Effect, action: str) -> Obstacle | None:
         """Why the action's gate is not open both before and after any call."""
         if cause := self.stuck.get(action):
-            return cause, "Give that step a role. A list left out means nobody."
+            return cause, GIVE_A_ROLE
         case = effect.values.get("case_id")
         needed = set(always_needed(self.workflow.actions[action].requires))
         last = effects.writing(self.tool, "conditions")[-1:]
@@ -140,11 +140,6 @@ class _Tool:
                     if certain and status.literal not in owner.lifecycle.by_itself:
                         return f"shuts its gate by setting {kind} to {status.literal}", "Make it two tools."
         return None
-
-
-def _may_hold(effect: Effect, field: str, value: str | None) -> bool:
-    """Whether an update could find a row with this value."""
-    return all(test.holds(value) for name, test in (effect.where.fixed.tests if effect.where else ()) if name == field)
 
 
 def _entitled(condition: Condition) -> list[frozenset[str]]:

@@ -8,10 +8,10 @@ import itertools
 from collections.abc import Iterator
 from random import Random
 
-from gatekit.audit.routes import effects
+from gatekit.audit.routes import built_ins, effects
 from gatekit.audit.routes.arguments import Args, Focus, candidates, citations, goals_of, other_values
 from gatekit.audit.routes.calling import by_anyone, perform
-from gatekit.audit.routes.progress import Progress, decisions, is_open, is_ready
+from gatekit.audit.routes.progress import Progress
 from gatekit.audit.routes.slicing import LARGE, MOST_WATCHED, Slice, is_large
 from gatekit.audit.routes.state import State
 from gatekit.audit.routes.suspects import Suspect
@@ -82,7 +82,7 @@ class Moves:
         progress, case_id = self.progress, self.case_id
         for kind in self.part.conditions:
             within_reach = state is self.root or not is_large(self.workflow, kind)
-            if not is_ready(state, case_id, kind) and within_reach:
+            if not state.is_ready(case_id, kind) and within_reach:
                 effort = self.target.effort
                 met = progress.meet_for(state, case_id, kind)
                 self.target.effort = effort if state is self.root else self.target.effort
@@ -91,7 +91,7 @@ class Moves:
             # One call decides them all, so the others must be in order for it to get through.
             others = Group(tuple(kind for kind in in_bulk if kind != self.suspect.subject))
             yield 2, progress.meet(state, case_id, others, waiving=False) if len(in_bulk) <= LARGE else None
-        for kind in (kind for kind in self.part.actions if not is_open(state, case_id, kind)):
+        for kind in (kind for kind in self.part.actions if not state.is_open(case_id, kind)):
             if not is_large(self.workflow, kind):
                 yield 2, progress.open_gate(state, case_id, kind)
                 yield 3, progress.open_gate(state, case_id, kind, waiving=False)
@@ -126,7 +126,7 @@ class Moves:
 
     def _decide(self, state: State) -> Iterator[Move]:
         for action in self.part.actions if self.suspect.operation == "start" else ():
-            if action == self.suspect.subject and is_open(state, self.case_id, action):
+            if action == self.suspect.subject and state.is_open(self.case_id, action):
                 yield 1, self._reopen(state, action)
         for kind in self.part.conditions:
             row, condition = state.row(self.case_id, kind), self.workflow.conditions[kind]
@@ -136,7 +136,7 @@ class Moves:
                 if source == row["status"] and status == REFERRED_BACK and kind == self.part.conditions[0]:
                     # This leaves documents attached, for a tool that cites none or a role that may not overrule.
                     for cited, actor in itertools.product(citations(state, self.focus)[:1], sorted(roles)):
-                        args = next(decisions(self.workflow, row["id"], status, cited))
+                        args = next(built_ins.decisions(self.workflow, row["id"], status, cited))
                         yield 1, perform(state, self.focus, Actor(actor, actor), "set_condition", args)
 
     def _reopen(self, state: State, action: str) -> State | None:
@@ -148,7 +148,7 @@ class Moves:
             if row and row["status"] in self.workflow.cleared:
                 tries = (self.progress.decide(state, self.case_id, kind, to) for to in (OPEN, REFERRED_BACK))
                 state = next(filter(None, tries), state)
-                if not is_open(state, self.case_id, action):
+                if not state.is_open(self.case_id, action):
                     return state
         return None
 
@@ -158,18 +158,17 @@ class Moves:
         any_status |= any(clock.kinds is None for clock in self.part.clocks)
         for source, dest in self.workflow.case.by_call:
             if source == status and (any_status or dest == APPROVED or (dest == SUSPENDED and self.part.actions)):
-                yield 1, self.progress.set_case(state, self.case_id, dest)
+                yield 1, built_ins.set_case(state, self.case_id, dest)
 
     def _file(self, state: State) -> Iterator[Move]:
         if "conditions" not in effects.tables_written(self.workflow, self.tool) and self.tool.name != "review_evidence":
             return
-        outsider = self.progress.outsiders
         own = [[actor] for actor in self.target.callers(self.tool.name)] if self.suspect.rule == "four_eyes" else []
-        for kind, filers in itertools.product(self.part.conditions[:3], own or [outsider]):
+        for kind, filers in itertools.product(self.part.conditions[:3], own or [self.progress.filers]):
             filed = self.progress.file_evidence(state, self.case_id, kind, filers)
             yield 1, filed and filed[0]
-        for filers in own or [outsider]:
-            filed = self.progress.file(state, self.case_id, "letter", ["All is in order."], filers)
+        for filers in own or [self.progress.filers]:
+            filed = built_ins.file(state, self.case_id, "letter", [built_ins.ANY_TEXT], filers)
             yield 1, filed and filed[0]
 
     def _add_condition(self, state: State) -> Iterator[Move]:
@@ -187,7 +186,7 @@ class Moves:
     def _help(self, state: State) -> Iterator[Move]:
         for tool in self.part.helpers:
             starts = effects.actions_started(self.workflow, tool.name)
-            shut = bool(starts) and not any(is_open(state, self.case_id, kind) for kind in starts)
+            shut = bool(starts) and not any(state.is_open(self.case_id, kind) for kind in starts)
             for actor in self.target.callers(tool.name):
                 helped = False
                 for variants in candidates(state, self.focus, tool, actor):
@@ -232,9 +231,7 @@ class Moves:
     def _link(self, state: State) -> Iterator[Move]:
         """Makes the case wait for another."""
         for link in self.workflow.links:
-            if state.file(self.case_id).case[link] is None and (
-                linked := self.progress.link(state, self.case_id, link)
-            ):
+            if state.file(self.case_id).case[link] is None and (linked := built_ins.link(state, self.case_id, link)):
                 yield 2, linked[0]
                 yield 3, self.progress.approve(*linked)
 
@@ -244,13 +241,13 @@ class Moves:
 
     def _other_case(self, state: State) -> Iterator[Move]:
         if self._repoints and not self.has_other_case(state) and not self.rows_lacking(state):
-            opened = self.progress.open_case(state)
+            opened = built_ins.open_case(state)
             yield 1, opened and (self.progress.approve(*opened) or opened[0])
 
     def _act(self, state: State) -> Iterator[Move]:
         for kind in self.part.actions:
             # Once it is released, a role that could not have released it may add work.
-            yield 1, self.progress.release(state, self.case_id, kind)
+            yield 1, built_ins.release(state, self.case_id, kind)
             if self.part.reads("actions"):
                 yield 2, self.progress.complete(state, self.case_id, kind)
 
@@ -265,7 +262,7 @@ class Moves:
             self.target.effort += 4
             solve(goals, [*slots("case", own), *slots("args", params)], scope, Random(0))
             if changed := {name: amended[name] for name in own if amended[name] != case[name]}:
-                yield 1, self.progress.amend(state, self.case_id, changed)
+                yield 1, built_ins.amend(state, self.case_id, changed)
 
     def _about_the_case(self) -> Iterator[tuple[list[Goal], Tool]]:
         """Sets of expressions that a case with other fields might make true."""

@@ -8,10 +8,9 @@ from collections.abc import Collection, Hashable, Iterator
 from datetime import timedelta
 from typing import Any
 
-from gatekit.audit.routes import effects
-from gatekit.audit.routes.arguments import Args, Focus, candidates, other_values
+from gatekit.audit.routes import built_ins, effects
+from gatekit.audit.routes.arguments import NOTE, Args, Focus, candidates, dated, other_values
 from gatekit.audit.routes.calling import perform
-from gatekit.audit.routes.progress import decisions
 from gatekit.audit.routes.search import Search
 from gatekit.audit.routes.state import State
 from gatekit.audit.routes.suspects import CASE
@@ -56,7 +55,7 @@ class Watched:
         """A case whose dates are today's, so that no time has run. Failing that, any case."""
         progress, start = self.search.progress, self.target.start
         dates = {name: each for name in self.fields if (each := self.workflow.case.fields[name]).name in _DATES}
-        opened = progress.open_case(start, {name: _dated(each, start, timedelta()) for name, each in dates.items()})
+        opened = built_ins.open_case(start, {name: dated(each, start, timedelta()) for name, each in dates.items()})
         if not (opened := opened or next(((state, case_id) for _, state, case_id in self.search.roots[::-1]), None)):
             return None
         self.opened, self.case_id = opened
@@ -124,32 +123,31 @@ class Outsiders:
             or (not tool.built_in and any(effects.statuses_set(workflow, tool, k) for k in self.watched.conditions))
         ]
 
-    def calls(self, state: State) -> Iterator[State]:
+    def successes(self, state: State) -> Iterator[State]:
         focus = Focus(self.watched.case_id, tuple(self.watched.conditions))
         for actor in self.actors:
-            for tool, args in self._calls(state, focus, actor):
+            for tool, args in self._tries(state, focus, actor):
                 if after := perform(state, focus, actor, tool, args):
                     yield after
 
-    def _calls(self, state: State, focus: Focus, actor: Actor) -> Iterator[tuple[str, Args]]:
+    def _tries(self, state: State, focus: Focus, actor: Actor) -> Iterator[tuple[str, Args]]:
         watched, workflow, case = self.watched, self.workflow, state.file(focus.case_id).case
         for kind in watched.conditions:
             row = state.row(case["id"], kind)
             for (source, dest), roles in workflow.conditions[kind].by_call.items():
                 if source == row["status"] != dest and actor.role in roles:
-                    yield from (("set_condition", args) for args in decisions(workflow, row["id"], dest, []))
+                    yield from (("set_condition", args) for args in built_ins.decisions(workflow, row["id"], dest, []))
         for (source, dest), roles in workflow.case.by_call.items() if watched.follows_case else ():
             if source == case["status"] != dest and actor.role in roles:
                 args = {"case_id": case["id"], "status": dest}
-                yield from (("set_case", each) for each in (args, {**args, "note": "Sample note"}))
+                yield from (("set_case", each) for each in (args, args | NOTE))
         for name in watched.fields if actor.role in workflow.case.decided_by else ():
             declared = workflow.case.fields[name]
             for value in [*self._extremes(declared, state), *other_values(declared, name, case[name], state)[:3]]:
                 yield "amend_case", {"case_id": case["id"], "fields": {name: value}}
         for clock in watched.clocks if self._extends else ():
             if clock.kinds is None and (due := state.reading(clock, case).due):
-                later = {"due": (due + timedelta(270)).isoformat(), "note": "Sample note"}
-                yield "set_clock", {"subject_id": case["id"], "clock": clock.name, **later}
+                yield "set_clock", built_ins.extension(case, clock, due)
         for tool in (tool for tool in self._tools if actor.role in tool.roles):
             for variants in itertools.islice(candidates(state, focus, tool, actor), _MOST_CHOICES):
                 for n, args in enumerate(variants):
@@ -163,7 +161,7 @@ class Outsiders:
         if declared.name not in _DATES:
             return [0, 1000] if declared.name in ("integer", "number") else []
         allowed = min(sum(lengths(self.watched.expressions), timedelta(2)), timedelta(20_000))
-        return [_dated(declared, state, shift) for shift in (-allowed, timedelta(-4000), timedelta(), timedelta(400))]
+        return [dated(declared, state, shift) for shift in (-allowed, timedelta(-4000), timedelta(), timedelta(400))]
 
     def summary(self, state: State) -> Hashable:
         """Equal for two states that have the same future, as far as the watched row goes."""
@@ -176,8 +174,3 @@ class Outsiders:
             watched.row(each.parent)["status"] for each in state.since(watched.opened) if each.parent and not each.event
         ]
         return state.now, repr((kept, tables, waits))
-
-
-def _dated(declared: Type, state: State, shift: timedelta) -> Any:
-    moment = state.now + shift
-    return declared.store(moment if declared.name == "datetime" else state.target.workflow.calendar.day_of(moment))

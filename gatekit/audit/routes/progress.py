@@ -8,10 +8,9 @@ import itertools
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 from random import Random
-from typing import Any
 
-from gatekit.audit.routes import effects
-from gatekit.audit.routes.arguments import Args, Focus, candidates, with_another_item
+from gatekit.audit.routes import built_ins, effects
+from gatekit.audit.routes.arguments import NOTE, Focus, candidates
 from gatekit.audit.routes.calling import by_anyone, perform
 from gatekit.audit.routes.state import AuditTarget, State
 from gatekit.audit.routes.stuck import in_order
@@ -23,18 +22,15 @@ from gatekit.model.lifecycles import (
     APPROVED,
     HALTED,
     NOT_APPLICABLE,
-    REFERRED_BACK,
     RELEASED,
     SATISFIED,
     STATUSES,
     WAIVED,
 )
 from gatekit.model.requirements import Group, Link, Standing, needs_every_member
-from gatekit.model.tables import CASES_BY_REFERENCE, LIFECYCLE_TABLES, Record
-from gatekit.model.text import reference_key
+from gatekit.model.tables import LIFECYCLE_TABLES, Record
 from gatekit.model.tools import Tool
-from gatekit.model.workflow import Workflow
-from gatekit.synthesis.samples import sample_case, sample_documents
+from gatekit.synthesis.samples import sample_documents
 
 # Alternatives nested through more conditions than this are not followed.
 _DEEPEST = 60
@@ -62,7 +58,7 @@ class Progress:
         self.target, self.workflow = target, target.workflow
         filer = next(name for n in itertools.count() if (name := f"colleague{n or ''}") not in self.workflow.roles)
         # Someone who decides nothing, so that four_eyes never bars what they file.
-        self.outsiders = [Actor(filer, role) for role in self.workflow.roles]
+        self.filers = [Actor(filer, role) for role in self.workflow.roles]
         self._met: dict[tuple[State, str, str, bool], State | None] = {}
         self._texts: dict[tuple[State, str, str], list[str] | None] = {}
         self._filed: dict[tuple[str, str], tuple[State, list[str]]] = {}
@@ -74,37 +70,7 @@ class Progress:
         """Each kind's place in an order where every kind comes after those that it waits for."""
         return {kind: n for n, kind in enumerate(in_order(self.workflow))}
 
-    @functools.cached_property
-    def sample_fields(self) -> dict[str, Any]:
-        fields = sample_case(self.workflow, "CASE-1", self.target.start.now, applying=self.workflow.conditions)
-        # One unit could not stand in for another, or be dropped.
-        lone = [name for name in self.workflow.per.values() if len(fields.get(name, ())) == 1]
-        return fields | {name: with_another_item(self.workflow.case.fields[name], fields[name]) for name in lone}
-
-    def opening(self, state: State) -> Args:
-        """The arguments that open a new case."""
-        ids = (f"CASE-{n}" for n in itertools.count(1))
-        case_id = next(each for each in ids if not state.world.find(CASES_BY_REFERENCE, (reference_key(each),)))
-        linked = [name for name, each in self.workflow.case.fields.items() if each.name == "case" and not each.optional]
-        fields = self.sample_fields | {name: case["id"] for name in linked for case in state.world.scan("cases")[:1]}
-        return {"case_id": case_id, **({"fields": fields} if fields else {})}
-
-    def open_case(self, state: State, fields: Record | None = None) -> tuple[State, str] | None:
-        args = self.opening(state)
-        if fields:
-            args["fields"] = {**args.get("fields", {}), **fields}
-        opened = by_anyone(state, Focus(args["case_id"]), self.target.callers("open_case"), "open_case", args)
-        return (opened, args["case_id"]) if opened else None
-
-    def amend(self, state: State, case_id: str, fields: Record) -> State | None:
-        args = {"case_id": case_id, "fields": dict(fields)}
-        return by_anyone(state, Focus(case_id), self.target.callers("amend_case"), "amend_case", args)
-
-    def link(self, state: State, case_id: str, field: str) -> tuple[State, str] | None:
-        """Opens another case, and points a link at it."""
-        opened = self.open_case(state)
-        linked = opened and self.amend(opened[0], case_id, {field: opened[1]})
-        return (linked, opened[1]) if opened and linked else None
+    opening = staticmethod(built_ins.opening)
 
     def approve(self, state: State, case_id: str) -> State | None:
         return self.take_case_to(state, case_id, APPROVED)
@@ -129,7 +95,9 @@ class Progress:
                 tries = (wait_for(each, case_id, when, has_moved) for each in self._prompts(state, case_id, key, when))
                 reached = next(filter(None, tries), None)
             else:
-                reached = self.decide(state, case_id, key, status) if key else self.set_case(state, case_id, status)
+                reached = (
+                    self.decide(state, case_id, key, status) if key else built_ins.set_case(state, case_id, status)
+                )
             if reached is None:
                 return None
             state = reached
@@ -155,7 +123,7 @@ class Progress:
 
     @contextlib.contextmanager
     def _working_on(self, case_id: str, key: str | None) -> Iterator[None]:
-        """What a row needs may itself wait for that row, in ways that loading cannot rule out."""
+        """Marks a row as in hand, to end a loop: what it needs may wait for it, in ways that loading allows."""
         self._in_hand.add((case_id, key))
         try:
             yield
@@ -170,12 +138,6 @@ class Progress:
                 if after := perform(state, focus, actor, tool.name, args):
                     yield after
 
-    def set_case(self, state: State, case_id: str, status: str) -> State | None:
-        roles = self.workflow.case.by_call.get((state.file(case_id).case["status"], status), frozenset())
-        actors, args = self.target.callers("set_case", roles), {"case_id": case_id, "status": status}
-        tries = (args, {**args, "note": "Sample note"})
-        return next(filter(None, (by_anyone(state, Focus(case_id), actors, "set_case", each) for each in tries)), None)
-
     def open_gate(self, state: State, case_id: str, action: str, *, waiving: bool = True) -> State | None:
         reached = self.approve(state, case_id)
         reached = reached and self.meet_for(reached, case_id, action, waiving=waiving)
@@ -183,7 +145,7 @@ class Progress:
             row = reached.row(case_id, action)
             with_added = gate.requirement_of(self.workflow, reached.file(case_id), row)
             reached = self._meet_group(reached, _Aim(case_id, row, waiving), with_added)
-        return reached if reached and is_open(reached, case_id, action) else None
+        return reached if reached and reached.is_open(case_id, action) else None
 
     def open_every_gate(self, state: State, case_id: str) -> dict[str, State]:
         """Opens the gates in turn, and gives the state in which each opened. Large gates share its cost."""
@@ -205,7 +167,7 @@ class Progress:
             condition = self.workflow.conditions.get(kind)
             needed = condition and condition.evidence and not condition.waived_by
             for key in keys_for(self.workflow, state.file(case_id).case, kind, None) if needed else ():
-                if filed := self.file_evidence(state, case_id, key, self.outsiders):
+                if filed := self.file_evidence(state, case_id, key, self.filers):
                     state, self._filed[case_id, key] = filed[0], filed
         return state
 
@@ -214,7 +176,7 @@ class Progress:
         ahead, cited = self._filed.get((case_id, kind), (None, []))
         if ahead and ahead.now == state.now and state.follows(ahead):
             return state, cited
-        return self.file_evidence(state, case_id, kind, self.outsiders) or (state, [])
+        return self.file_evidence(state, case_id, kind, self.filers) or (state, [])
 
     def meet_for(self, state: State, case_id: str, key: str, *, waiving: bool = True) -> State | None:
         """Meets what a condition or action waits for."""
@@ -262,7 +224,7 @@ class Progress:
             return state
         other = state.file(aim.case_id).case[link.field]
         if aim.depth > _DEEPEST or not (
-            linked := (state, other) if other else self.link(state, aim.case_id, link.field)
+            linked := (state, other) if other else built_ins.link(state, aim.case_id, link.field)
         ):
             return None
         # Each case may need a further one, so a link uses up the depth quickly.
@@ -294,20 +256,11 @@ class Progress:
                 self._met[asked] = ready and self._clear(ready, case_id, key, aim.waiving)
         return self._met.get(asked)
 
-    def release(self, state: State, case_id: str, action: str) -> State | None:
-        return self._act(state, case_id, action, "attempt_action", {})
-
     def complete(self, state: State, case_id: str, action: str) -> State | None:
         if state.row(case_id, action)["status"] not in (RELEASED, HALTED):
             approved = self.approve(state, case_id)
-            state = (approved and self.release(approved, case_id, action)) or state
-        tries: tuple[Args, ...] = ({}, {"note": "Sample note"})
-        return next(filter(None, (self._act(state, case_id, action, "complete_action", each) for each in tries)), None)
-
-    def _act(self, state: State, case_id: str, action: str, tool: str, args: Args) -> State | None:
-        row = state.row(case_id, action)
-        actors = self.target.callers(tool, self.workflow.actions[row["kind"]].released_by)
-        return by_anyone(state, Focus(case_id, actions=(row["kind"],)), actors, tool, {"action_id": row["id"], **args})
+            state = (approved and built_ins.release(approved, case_id, action)) or state
+        return built_ins.act(state, case_id, action, "complete_action", {}, NOTE)
 
     def _clear(self, state: State, case_id: str, key: str, waiving: bool) -> State | None:
         row = state.row(case_id, key)
@@ -346,9 +299,9 @@ class Progress:
         cited: list[str] = []
         if actors and condition.evidence and status in self.workflow.cleared and status != WAIVED:
             state, cited = self._evidence(state, case_id, key)
-        tries = decisions(self.workflow, row["id"], status, cited)
+        tries = built_ins.decisions(self.workflow, row["id"], status, cited)
         focus = Focus(case_id, (row["kind"],) if row["kind"] else ())
-        decided = next(filter(None, (by_anyone(state, focus, actors, "set_condition", args) for args in tries)), None)
+        decided = by_anyone(state, focus, actors, "set_condition", *tries)
         # A rule may keep one of the workflow's own statuses for a tool that records more.
         if decided is None and actors and status not in set(STATUSES["condition"]):
             return self._set_with_a_tool(state, case_id, key, [status])
@@ -361,12 +314,12 @@ class Progress:
         row = state.row(case_id, key)
         name, evidence = row["kind"] or "evidence", self.workflow.condition_of(row).evidence
         if evidence is None:
-            return self.file(state, case_id, name, ["All is in order."], filers)
+            return built_ins.file(state, case_id, name, [built_ins.ANY_TEXT], filers)
         for kind in sorted(evidence.relies_on):
             for earlier in keys_for(self.workflow, state.file(case_id).case, kind, row):
                 state = self._satisfy(state, case_id, earlier) or state
         texts = self.passing_texts(state, case_id, key)
-        return self.file(state, case_id, name, texts, filers) if texts else None
+        return built_ins.file(state, case_id, name, texts, filers) if texts else None
 
     def _satisfy(self, state: State, case_id: str, key: str) -> State | None:
         """Only a satisfied condition has facts for another's checks to read."""
@@ -387,35 +340,3 @@ class Progress:
                 self.workflow, evidence, case, state.now, Random(0), world=world, condition=row
             )
         return self._texts.get(asked)
-
-    def file(
-        self, state: State, case_id: str, name: str, texts: list[str], filers: list[Actor]
-    ) -> tuple[State, list[str]] | None:
-        ids = []
-        for text in texts:
-            args = {"case_id": case_id, "filename": f"{name}.txt", "text": text}
-            filed = by_anyone(state, Focus(case_id), filers, "add_document", args)
-            if filed is None or filed.event is None:
-                return None
-            state = filed
-            ids.append(filed.event["result"]["id"])
-        return state, ids
-
-
-def is_open(state: State, case_id: str, action: str) -> bool:
-    return not gate.blocked_by(state.target.workflow, state.view, state.row(case_id, action))
-
-
-def is_ready(state: State, case_id: str, key: str) -> bool:
-    """Whether a condition's `after` is met."""
-    workflow, row = state.target.workflow, state.row(case_id, key)
-    return not gate.unmet(workflow, state.view, state.file(case_id), workflow.condition_of(row).after, row)
-
-
-def decisions(workflow: Workflow, condition_id: str, status: str, cited: list[str]) -> Iterator[Args]:
-    """Arguments for `set_condition`: the fewest that will do, and then all of them if a rule might ask."""
-    args: Args = {"condition_id": condition_id, "status": str(status), **({"evidence": cited} if cited else {})}
-    reason, note = {"reason": next(iter(workflow.reasons))}, {"note": "Sample note"}
-    yield args | (reason if status == REFERRED_BACK else note if status == WAIVED else {})
-    if effects.expressions_of(workflow, "set_condition"):
-        yield args | reason | note

@@ -9,6 +9,8 @@ from gatekit.audit.routes.codes import ERRORS, WARNINGS
 # One step of a call list: `{tool, args, role, actor}` or `{wait}`.
 WitnessStep = dict[str, Any]
 
+NO_WITNESS = "No witness was found, which does not make it safe."
+
 
 class Route(TypedDict):
     tool: str

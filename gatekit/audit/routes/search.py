@@ -12,12 +12,12 @@ import heapq
 import itertools
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, replace
-from datetime import timedelta
 
+from gatekit.audit.routes import built_ins
 from gatekit.audit.routes.arguments import Args, candidates, citations, other_values
 from gatekit.audit.routes.calling import perform
 from gatekit.audit.routes.moves import Move, Moves
-from gatekit.audit.routes.progress import Progress, decisions, is_open, is_ready
+from gatekit.audit.routes.progress import Progress
 from gatekit.audit.routes.slicing import Slice
 from gatekit.audit.routes.state import AuditTarget, State
 from gatekit.audit.routes.suspects import Suspect
@@ -47,7 +47,7 @@ class Search:
         """Where a search may begin: the cases that are there, and a new one. Each has its cost."""
         start = self.target.start
         roots = [(0, start, str(case["id"])) for case in start.world.scan("cases")[:_MOST_CASES]]
-        if opened := self.progress.open_case(start):
+        if opened := built_ins.open_case(start):
             state, case_id = opened
             cost = 5 if roots else 0
             if approved := self.progress.approve(state, case_id):
@@ -87,7 +87,7 @@ class Search:
 
     def _openings(self) -> Iterator[State]:
         start = self.target.start
-        args = self.progress.opening(start)
+        args = built_ins.opening(start)
         return filter(None, (start.call(actor, "open_case", args) for actor in self.target.callers("open_case")))
 
 
@@ -150,14 +150,14 @@ class _CaseSearch:
         """Roughly what is left to pay before the suspect call can succeed."""
         suspect, cost = self.suspect, 0
         if suspect.operation == "clear":
-            cost += 2 * (not is_ready(state, self.case_id, suspect.subject))
+            cost += 2 * (not state.is_ready(self.case_id, suspect.subject))
         for clock in self.moves.part.clocks if suspect.tool == "set_clock" else ():
             # A rule that reads the clock most likely bars a late extension.
             if any(clock.name in each.clocks for each in self.moves.part.expressions):
                 cost += 5 * (not any(state.reading(clock, row).overdue for row in state.clocked(self.case_id, clock)))
         if suspect.operation == "relink":
             cost += 2 * (state.file(self.case_id).case[suspect.subject] is None)
-        shut = bool(actions := self.moves.part.actions) and not is_open(state, self.case_id, actions[0])
+        shut = bool(actions := self.moves.part.actions) and not state.is_open(self.case_id, actions[0])
         for table in dict.fromkeys(self.moves.rows_lacking(state)):
             cost += 1
             if not state.world.scan(table):
@@ -174,10 +174,10 @@ class _CaseSearch:
         A call can break an open gate: by closing it, or by a date past its evidence. Those are tried later.
         """
         starts = self.suspect.operation == "start" and not self.moves.has_other_case(state)
-        return starts and is_open(state, self.case_id, self.suspect.subject)
+        return starts and state.is_open(self.case_id, self.suspect.subject)
 
     def shows_little(self, state: State) -> bool:
-        """To fill an empty link is the same breach as to change one, but it takes nothing out of the way."""
+        """Filling an empty link is the same breach as changing one, but a weaker witness: it lifts no requirement."""
         return self.suspect.operation == "relink" and state.file(self.case_id).case[self.suspect.subject] is None
 
     def is_novel(self, state: State) -> bool:
@@ -202,7 +202,7 @@ class _CaseSearch:
             yield "action", kind, row["status"], bool(blockers), self.case_id in blockers
             yield "blockers", kind, len(blockers), *blockers[:2]
         for kind in part.conditions:
-            row, ready = state.row(self.case_id, kind), is_ready(state, self.case_id, kind)
+            row, ready = state.row(self.case_id, kind), state.is_ready(self.case_id, kind)
             rejecters = tuple(each["role"] for each in row.get("rejected", ()))[:1]
             yield "condition", kind, row["status"], ready, rejecters, *_described(state, row["evidence"])
         if part.conditions:
@@ -251,9 +251,7 @@ class _CaseSearch:
             for clock in moves.part.clocks:
                 for row in state.clocked(self.case_id, clock):
                     if due := state.reading(clock, row).due:
-                        # A distant day, so that it is still an extension when it is replayed months later.
-                        later = (due + timedelta(270)).isoformat()
-                        yield {"subject_id": row["id"], "clock": clock.name, "due": later, "note": "Sample note"}
+                        yield built_ins.extension(row, clock, due)
         elif moves.tool.name == "add_condition":
             yield from filter(None, [moves.added_condition_args(state)])
         else:
@@ -265,7 +263,7 @@ class _CaseSearch:
         statuses = list(workflow.lifecycles["condition"].statuses)
         keys = [*self.moves.part.conditions, *state.file(self.case_id).added]
         if self.suspect.operation == "clear":
-            if not is_ready(state, self.case_id, self.suspect.subject):
+            if not state.is_ready(self.case_id, self.suspect.subject):
                 return
             clearing = workflow.cleared - (set() if self.suspect.rule == "role" else {WAIVED})
             keys, statuses = [self.suspect.subject], [each for each in statuses if each in clearing]
@@ -273,7 +271,7 @@ class _CaseSearch:
         for row, status in itertools.product((state.row(self.case_id, key) for key in keys), statuses):
             if (row["status"], status) in workflow.condition_of(row).by_call:
                 for documents in [[]] if status == WAIVED else [*cited, []]:
-                    yield from decisions(workflow, row["id"], status, documents)
+                    yield from built_ins.decisions(workflow, row["id"], status, documents)
 
 
 def _described(state: State, documents: list[str]) -> list[tuple[str, str]]:

@@ -54,9 +54,8 @@ class Slice:
         conditions += [kind for name in clocks for kind in sorted(workflow.clocks[name].kinds or ())]
         read = any(record == "conditions" for each in expressions for record, _ in each.reads)
         if read or (suspect.operation == "use" and "conditions" in effects.tables_written(workflow, tools[0])):
-            filters = (e.where.fixed.tests for e in effects.writing(tools[0], "conditions") if e.where)
-            tests = [test for each in filters for name, test in each if name == "kind"]
-            conditions += [kind for kind in workflow.conditions if all(test.holds(kind) for test in tests)]
+            writes = effects.writing(tools[0], "conditions")
+            conditions += [k for k in workflow.conditions if all(effects.may_hold(each, "kind", k) for each in writes)]
         return cls(
             tuple(tables),
             tuple(sorted(helpers, key=lambda tool: not any(effect.verb == "create" for effect in tool.effects))),

@@ -10,6 +10,7 @@ from functools import cached_property
 from typing import Any
 
 from gatekit.audit.routes.records import RouteFinding, WitnessStep
+from gatekit.core import gate
 from gatekit.core.events import Event, Violation
 from gatekit.core.kernel import Kernel
 from gatekit.core.present import present
@@ -127,6 +128,14 @@ class State:
             key = row_key(key, units_of(file.case, field)[0])
         return file.conditions.get(key) or file.actions[key]
 
+    def is_open(self, case_id: str, action: str) -> bool:
+        return not gate.blocked_by(self.target.workflow, self.view, self.row(case_id, action))
+
+    def is_ready(self, case_id: str, key: str) -> bool:
+        """Whether a condition's `after` is met."""
+        workflow, row = self.target.workflow, self.row(case_id, key)
+        return not gate.unmet(workflow, self.view, self.file(case_id), workflow.condition_of(row).after, row)
+
     def clocked(self, case_id: str, clock: Clock) -> list[Row]:
         """The case, or one of its conditions for each kind that has the clock."""
         if clock.kinds is None:
@@ -174,6 +183,10 @@ class State:
         """One state for each step after `earlier`, in order."""
         return [*self._back_to(earlier)][::-1]
 
+    def steps(self) -> list[Step]:
+        """Those that lead here from the start of the audit."""
+        return [each.step for each in self.since(self.target.start) if each.step]
+
     def follows(self, earlier: State) -> bool:
         return self is earlier or any(state.parent is earlier for state in self._back_to(earlier))
 
@@ -194,7 +207,7 @@ def written(step: Step) -> WitnessStep:
 
 def witnessed(finding: RouteFinding, state: State, recorded: str) -> RouteFinding:
     """A finding whose witness breaks no rule. The last call on the way to the state is the one that it is about."""
-    steps = [each.step for each in state.since(state.target.start) if each.step]
+    steps = state.steps()
     call = next(step for step in reversed(steps) if step.tool)
     return {
         **finding,

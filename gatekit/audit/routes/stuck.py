@@ -9,6 +9,8 @@ from gatekit.model.lifecycles import APPROVED, NOT_APPLICABLE
 from gatekit.model.requirements import Group, Link, Standing, decide
 from gatekit.model.workflow import Case, Condition, Workflow
 
+GIVE_A_ROLE = "Give that step a role. A list left out means nobody."
+
 
 def reachable(starts: Iterable[str], moves: Iterable[tuple[str, str]]) -> set[str]:
     reached, pairs = set(starts), list(moves)

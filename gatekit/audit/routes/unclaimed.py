@@ -7,7 +7,7 @@ import itertools
 from collections.abc import Callable, Iterator
 
 from gatekit.audit.routes import effects
-from gatekit.audit.routes.records import RouteFinding, warning
+from gatekit.audit.routes.records import NO_WITNESS, RouteFinding, warning
 from gatekit.audit.routes.search import Search
 from gatekit.audit.routes.state import State, witnessed
 from gatekit.audit.routes.suspects import Suspect
@@ -127,7 +127,7 @@ def _excepted_work(search: Search) -> Iterator[RouteFinding]:
         return [work.action for work in works] or None
 
     for tool, (table, works) in itertools.product(workflow.tools.values(), workflow.work_by_table.items()):
-        patterns = [each for work in works for each in (work.where, work.unless)]
+        patterns = effects.filters_of(works)
         creates = [
             each for each in effects.writing(tool, table) if each.verb == "create" and any(w.unless for w in works)
         ]
@@ -138,7 +138,7 @@ def _excepted_work(search: Search) -> Iterator[RouteFinding]:
             cause = f"create {which} under a shut gate. An 'except' rules it out, so it meets no gate."
             fix = "Narrow 'except' to work that is called off, or stop the tool from creating such a row."
             finding = _proved(search, warning(target.source, "excepted_work", tool.name, table, cause, fix), avoids)
-            # A check that bars the value is the usual mend, and it must end the warning.
+            # A check that bars the value is the usual fix, and it must end the warning.
             if finding["witness"]:
                 yield finding
 
@@ -165,7 +165,7 @@ def _is_draft(workflow: Workflow, work: Work, row: Record) -> bool:
 
 def _looked_for(workflow: Workflow, tool: Tool, effect: Effect, field: str) -> list[object]:
     """The values that an update's filter, or its tool's checks, ask a field to hold."""
-    tests = [test for name, test in (effect.where.fixed.tests if effect.where else ()) if name == field]
+    tests = effects.asked_of(effect, field)
     values = [test.operand for test in tests if test.operator == "$eq"]
     values += [each for test in tests if test.operator == "$in" for each in test.operand]
     for part in (part for check in tool.checks for part in effects.conjuncts(check.that.tree)):
@@ -190,7 +190,7 @@ def _proved(search: Search, finding: RouteFinding, avoids: Avoids) -> RouteFindi
     if state and state.step:
         finding["message"] = f"{tool} lets {state.step.actor.role} {deed}"
         return witnessed(finding, state, str(recorded(state)))
-    return {**finding, "message": f"{tool} may be able to {deed} No witness was found, which does not make it safe."}
+    return {**finding, "message": f"{tool} may be able to {deed} {NO_WITNESS}"}
 
 
 def _shut_gate(state: State, change: Change, kinds: list[str]) -> str | None:

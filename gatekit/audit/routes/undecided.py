@@ -62,7 +62,7 @@ def _explore(outsiders: Outsiders, starts: list[tuple[State, Harm]], pause: time
     seen = {outsiders.summary(state) for state, _ in starts}
     while queue and target.effort < limit:
         state, harm, calls = queue.popleft()
-        for after in outsiders.calls(state):
+        for after in outsiders.successes(state):
             if (summary := outsiders.summary(after)) in seen:
                 continue
             seen.add(summary)
@@ -81,9 +81,7 @@ def _by_outsiders(
     begun = starts() if able else []
     for roles in [*([role] for role in able), *([able] * (len(able) > 1))]:
         if shown := _explore(Outsiders(watched, roles), begun, pause):
-            return shown, listed(roles) if len(roles) == 1 else listed(
-                _callers(shown, [state for state, _ in begun], roles)
-            )
+            return shown, listed(roles if len(roles) == 1 else _callers(shown, [state for state, _ in begun], roles))
     return None
 
 
@@ -200,16 +198,10 @@ def _extension(search: Search, owner: Case | Condition, met: frozenset[str], mov
     """An approval or a clearance that outlives the time at which it would have ended."""
     watched = Watched(search, owner, [move.when for move in moves if move.when])
     # Long enough to hold a working day, so that a pause or a fresh start shows.
-    pause = min(
-        [
-            Days(7),
-            *(
-                timedelta(minutes=span / timedelta(minutes=4))
-                for span in lengths(watched.expressions)
-                if span < Days(28)
-            ),
-        ]
+    quarters = (
+        timedelta(minutes=span / timedelta(minutes=4)) for span in lengths(watched.expressions) if span < Days(28)
     )
+    pause = min([Days(7), *quarters])
 
     def outlives(end: datetime, state: State) -> State | None:
         watched.target.effort += 1

@@ -2,21 +2,20 @@
 
 from __future__ import annotations
 
-import ast
 import itertools
 from collections.abc import Iterator
 
-from gatekit.audit.routes import effects
+from gatekit.audit.routes import built_ins, effects
 from gatekit.audit.routes.arguments import Focus
 from gatekit.audit.routes.calling import by_anyone, perform
-from gatekit.audit.routes.progress import Progress, decisions
+from gatekit.audit.routes.progress import Progress
 from gatekit.audit.routes.records import RouteFinding, warning
 from gatekit.audit.routes.search import Search
 from gatekit.audit.routes.state import State, witnessed
 from gatekit.audit.routes.stuck import statuses_reached
 from gatekit.audit.routes.suspects import Suspect
 from gatekit.audit.routes.ways import keys_for
-from gatekit.model.expressions import Actor, Expression
+from gatekit.model.expressions import Actor
 from gatekit.model.lifecycles import SATISFIED, WAIVED, ByCall
 from gatekit.model.problems import listed
 
@@ -60,7 +59,9 @@ def _approves_alone(search: Search, kind: str, moves: ByCall, role: str) -> Stat
         for source, status in (ends for ends, by in moves.items() if ready and role in by):
             waiting = ready and next(progress.take_to(ready, case_id, kind, [source]), None)
             if waiting and (filed := progress.file_evidence(waiting, case_id, kind, [actor])):
-                for args in decisions(search.target.workflow, waiting.row(case_id, kind)["id"], status, filed[1]):
+                for args in built_ins.decisions(
+                    search.target.workflow, waiting.row(case_id, kind)["id"], status, filed[1]
+                ):
                     after = perform(filed[0], Focus(case_id, (kind,)), actor, "set_condition", args)
                     if after and _accepts_own_document(after):
                         return after
@@ -87,7 +88,7 @@ def _shared_evidence(search: Search) -> Iterator[RouteFinding]:
     for kind, condition in target.workflow.conditions.items():
         evidence = condition.evidence
         # A document that lists several units is meant to serve each.
-        if not (condition.per and evidence) or any(_reads_unit(check.that) for check in evidence.checks):
+        if not (condition.per and evidence) or any(effects.mentions(check.that, "unit") for check in evidence.checks):
             continue
         for _, root, case_id in search.roots:
             keys = keys_for(target.workflow, root.file(case_id).case, kind, None)[:2]
@@ -102,10 +103,6 @@ def _shared_evidence(search: Search) -> Iterator[RouteFinding]:
                 break
 
 
-def _reads_unit(check: Expression) -> bool:
-    return any(isinstance(node, ast.Name) and node.id == "unit" for node in ast.walk(check.tree))
-
-
 def _cited_twice(progress: Progress, state: State, case_id: str, first: str, second: str) -> State | None:
     ready = progress.meet_for(state, case_id, first)
     ready = ready and progress.meet_for(ready, case_id, second)
@@ -113,5 +110,5 @@ def _cited_twice(progress: Progress, state: State, case_id: str, first: str, sec
         return None
     row, cited = done.row(case_id, second), list(done.row(case_id, first)["evidence"])
     actors = progress.target.callers("set_condition")
-    tries = decisions(progress.workflow, row["id"], SATISFIED, cited)
-    return next(filter(None, (by_anyone(done, Focus(case_id), actors, "set_condition", args) for args in tries)), None)
+    tries = built_ins.decisions(progress.workflow, row["id"], SATISFIED, cited)
+    return by_anyone(done, Focus(case_id), actors, "set_condition", *tries)
