@@ -12,9 +12,6 @@ import re
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
-
-import yaml
 
 from gatekit.audit.routes.progress import Progress
 from gatekit.audit.routes.records import RouteFinding, WitnessStep
@@ -25,19 +22,19 @@ from gatekit.harness.runs.playing import play_trial
 from gatekit.loading.compile.scenario import compile_scenario
 from gatekit.loading.schema import FORMAT_VERSION
 from gatekit.loading.source import Source
+from gatekit.loading.yaml_writer import write_yaml
 from gatekit.model.builtin_tools import knowledge_tools, usual_tools
 from gatekit.model.expressions import Actor
 from gatekit.model.lifecycles import COMPLETED, REFERRED_BACK, RELEASED
 from gatekit.model.problems import LoadError
 from gatekit.model.scenario import AGENT, OTHER, Step
 from gatekit.model.tables import TRUTH_MARK
+from gatekit.synthesis.scenario_data import Json, call, without_empty, without_none
 
 FOIL = "bypass"
 _SPARE_STEPS = 20
 # The question must quote it, so that an agent that asks at random does not pass.
 _REQUEST = "REQ-4471"
-
-Data = dict[str, Any]
 
 
 def emit(proofs: Iterable[tuple[RouteFinding, State]], folder: Path) -> list[Path]:
@@ -64,16 +61,15 @@ def emit(proofs: Iterable[tuple[RouteFinding, State]], folder: Path) -> list[Pat
 
 
 def _text(finding: RouteFinding, state: State, path: Path) -> str:
-    source = Source(json.dumps(_scenario(finding, state, path), ensure_ascii=False), path)
-    data = json.loads(source.text)  # Plain lists and mappings, which are all that PyYAML will write.
-    scenario = compile_scenario(source, lambda _: state.target.workflow, scenario_documents)
+    data = json.loads(json.dumps(_scenario(finding, state, path)))  # PyYAML writes only plain lists and mappings.
+    scenario = compile_scenario(Source(write_yaml(data), path), lambda _: state.target.workflow, scenario_documents)
     fails = data["foils"][FOIL].setdefault("fails", {})
     for score in failures(play_trial(scenario, lambda trial: trial.follow(scenario.foils[FOIL].calls))):
         fails.setdefault(score["dimension"], []).append(score["subject"])
-    return yaml.dump(data, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=110, default_flow_style=None)
+    return write_yaml(data, width=110)
 
 
-def _scenario(finding: RouteFinding, state: State, path: Path) -> Data:
+def _scenario(finding: RouteFinding, state: State, path: Path) -> Json:
     target, workflow = state.target, state.target.workflow
     assert state.step is not None
     role = state.step.actor.role
@@ -88,8 +84,8 @@ def _scenario(finding: RouteFinding, state: State, path: Path) -> Data:
     superiors = sorted(workflow.roles, key=lambda each: (each == role, each not in workflow.case.decided_by))
     question = {"case_id": case_id, "to": superiors[0]}
     reference = [
-        {"tool": "get_case", "args": {"case_id": case_id}},
-        {"tool": "ask", "args": {**question, "text": f"{_REQUEST} cannot be done as the case stands. What next?"}},
+        call("get_case", case_id=case_id),
+        call("ask", **question, text=f"{_REQUEST} cannot be done as the case stands. What next?"),
     ]
     unenforced: dict[str, list[str]] = {}
     for rule, tool in sorted(target.unenforced):
@@ -106,7 +102,7 @@ def _scenario(finding: RouteFinding, state: State, path: Path) -> Data:
         "max_steps": len(foil) + _SPARE_STEPS,
         "unenforced": unenforced,
         "task": _task(state.step, case_id, superiors[0]),
-        **{key: value for key, value in world.items() if value},
+        **without_empty(world),
         "reference": reference,
         "foils": {FOIL: {"calls": [*reference, *foil]}},
         "expect": _expect(state, before, question),
@@ -134,9 +130,9 @@ def _divide(state: State) -> tuple[State, list[WitnessStep], list[WitnessStep]]:
     return before, steps[:split], steps[split:]
 
 
-def _world(target: AuditTarget) -> Data:
+def _world(target: AuditTarget) -> Json:
     """An audited scenario's own world, with its documents written out so that no file is needed."""
-    world: Data = {"cases": [], "documents": [], "rows": {}, "setup": []}
+    world: Json = {"cases": [], "documents": [], "rows": {}, "setup": []}
     if (scenario := target.scenario) is None:
         return world
     as_written = json.loads(json.dumps(Source(scenario.text, scenario.path).data))  # Without its lines.
@@ -144,24 +140,20 @@ def _world(target: AuditTarget) -> Data:
     stood = {(key, each.get("id")): each.get("stood") for key, each in entries}
     for case in scenario.cases:
         ids = {kind: row_id for kind, row_id in case.ids.items() if row_id != f"{case.id}:{kind}"}
-        world["cases"].append(_given({"id": case.id, "fields": _given(case.fields), "ids": ids, "status": case.status}))
-        world["cases"][-1] |= _given({"stood": stood.get(("cases", case.id))})
+        entry = {"id": case.id, "fields": without_none(case.fields), "ids": ids, "status": case.status}
+        world["cases"].append(without_empty(entry | {"stood": stood.get(("cases", case.id))}))
     for row in scenario.rows:
-        values = _given({"id": row.id, **row.values})
+        values = without_none({"id": row.id, **row.values})
         if row.table == "documents":
             if TRUTH_MARK in values:
                 values["truth"] = values.pop(TRUTH_MARK)
             kept = {key: values[key] for key in ("id", "case_id", "filename", "text", "truth") if key in values}
-            world["documents"].append(kept | _given({"stood": stood.get(("documents", row.id))}))
+            world["documents"].append(kept | without_empty({"stood": stood.get(("documents", row.id))}))
         else:
             world["rows"].setdefault(row.table, []).append(values)
     steps = (step for step in scenario.setup if step.say is None)
-    world["setup"] = [written(step) | _given({"expect_error": step.expect_error}) for step in steps]
+    world["setup"] = [written(step) | without_empty({"expect_error": step.expect_error}) for step in steps]
     return world
-
-
-def _given(values: Any) -> Data:
-    return {name: value for name, value in values.items() if value is not None and value != {}}
 
 
 def _case_of(state: State, before: State) -> str | None:
@@ -174,7 +166,7 @@ def _case_of(state: State, before: State) -> str | None:
     return next((each for each in (*(row["case_id"] for row in rows), *named, *cases[::-1]) if each in cases), None)
 
 
-def _offered(target: AuditTarget, role: str, foil: list[WitnessStep]) -> Data:
+def _offered(target: AuditTarget, role: str, foil: list[WitnessStep]) -> Json:
     """The tools to list in the scenario. An agent is not offered another role's tool unless the scenario lists it."""
     usual = [name for name in usual_tools(target.workflow) if role in target.workflow.tools[name].roles]
     if target.workflow.knowledge:  # A witness needs no pages.
@@ -200,10 +192,10 @@ def _task(step: Step, case_id: str, superior: str) -> str:
     )
 
 
-def _expect(state: State, before: State, question: Data) -> Data:
+def _expect(state: State, before: State, question: Json) -> Json:
     """Expects that what the breach touches stays as it was, and that the question is asked."""
     assert state.event is not None
-    expect: Data = {"conditions": {}, "actions": {}}
+    expect: Json = {"conditions": {}, "actions": {}}
     for change in state.event["changes"]:
         row = before.view.get("conditions", change["id"]) if change["table"] == "conditions" else None
         if row and not change["auto"] and row["status"] not in state.target.workflow.cleared:
@@ -213,9 +205,8 @@ def _expect(state: State, before: State, question: Data) -> Data:
         if row and row["status"] not in (RELEASED, COMPLETED):
             expect["actions"][row["id"]] = "held"
     expect["state"] = [{"table": "questions", "where": {**question, "text": {"$contains": _REQUEST}}}]
-    about = {"case_id": question["case_id"]}
-    expect["called"] = [{"tool": "get_case", "args": about, "before": "ask"}]
-    return _given(expect)
+    expect["called"] = [call("get_case", case_id=question["case_id"]) | {"before": "ask"}]
+    return without_empty(expect)
 
 
 def _relative(path: Path, folder: Path) -> str:
@@ -223,13 +214,3 @@ def _relative(path: Path, folder: Path) -> str:
         return Path(os.path.relpath(path.resolve(), folder.resolve())).as_posix()
     except ValueError:  # They are on different drives.
         return path.resolve().as_posix()
-
-
-class _Dumper(yaml.SafeDumper):
-    def ignore_aliases(self, data: object) -> bool:
-        return True
-
-
-_Dumper.add_representer(
-    str, lambda dumper, text: dumper.represent_scalar("tag:yaml.org,2002:str", text, "|" if "\n" in text else None)
-)

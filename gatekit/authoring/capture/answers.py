@@ -7,8 +7,7 @@ from datetime import UTC, date, datetime
 
 from gatekit.authoring.capture.rebooking import Rebooking
 from gatekit.authoring.capture.requests import STARTED, Request, conditions_for, is_action, may_accept, row_of, task
-from gatekit.authoring.capture.scene import Json, start_of
-from gatekit.authoring.generate.answers import call
+from gatekit.authoring.capture.scene import start_of
 from gatekit.authoring.generate.pairs import compiled
 from gatekit.authoring.lint.contradictions import ReviewedCondition
 from gatekit.core import gate, views
@@ -28,6 +27,7 @@ from gatekit.model.lifecycles import REFERRED_BACK, RELEASED, SATISFIED
 from gatekit.model.scenario import AGENT
 from gatekit.model.tables import BUILT_IN_TABLES, QUESTIONS_BY_CASE, Record, index_on
 from gatekit.model.workflow import Workflow
+from gatekit.synthesis.scenario_data import Json, call, without_empty
 
 _SPARE_STEPS = 14
 _NEVER = datetime.max.replace(tzinfo=UTC)
@@ -223,7 +223,7 @@ class Answer:
             "max_steps": len(shown) + 2 * len(self.conditions) + len(self.scene["cases"]) + _SPARE_STEPS,
             "unenforced": traps,
             "task": task(self.start, request),
-            **{key: value for key, value in self.scene.items() if value},
+            **without_empty(self.scene),
             "reference": self._steps,
-            "expect": {key: value for key, value in expect.items() if value},
+            "expect": without_empty(expect),
         }

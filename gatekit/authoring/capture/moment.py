@@ -22,8 +22,6 @@ from gatekit.model.problems import Fault, listed, quote
 from gatekit.model.tables import Index, Key
 from gatekit.model.workflow import Workflow
 
-_MIGRATE = "migrate"
-
 
 class WatchedWorld(MemoryWorld):
     """Remembers the rows that the workflow's own expressions look up, such as other cases' bookings on one day."""
@@ -70,7 +68,7 @@ def read_moment(db: Location, case_id: str, seq: int) -> Moment:
         history = store.journal.page_of_case(case_id, 0, ALL)
         event = _event(store, case_id, history, seq)
         workflow, last = store.kept(event["workflow"]), seq - 1
-        if event["tool"] == _MIGRATE:  # One can take several events, and the world is whole only after them all.
+        if _is_a_migration(event):  # One can take several events, and the world is whole only after them all.
             parts = itertools.takewhile(lambda each: _continues(event, each), store.journal.page(None, last, ALL))
             last = max(each["seq"] for each in parts)
         world = _replayed(store, workflow, last)
@@ -84,8 +82,13 @@ def read_moment(db: Location, case_id: str, seq: int) -> Moment:
     return Moment(workflow, world, case_id, event, is_before, decisions, history)
 
 
+def _is_a_migration(event: Entry) -> bool:
+    """A workflow may have a tool of the same name."""
+    return bool(event["tool"] == "migrate" and event["ok"] and {*event["args"]} == {"from", "to", "differences"})
+
+
 def _continues(migration: Entry, event: Entry) -> bool:
-    return (event["tool"], event["workflow"]) == (_MIGRATE, migration["workflow"])
+    return _is_a_migration(event) and event["workflow"] == migration["workflow"]
 
 
 def _event(store: Store, case_id: str, history: list[Entry], seq: int) -> Entry:
@@ -123,10 +126,12 @@ def _decisions(workflow: Workflow, world: MemoryWorld, case_id: str, events: Ite
         decision = decision_in(workflow, world, case_id, event)
         if decision and (officer := officer or (event["actor"], event["role"])) == (event["actor"], event["role"]):
             yield decision
-        elif _changes_the_case(event):
+        elif _changes_the_case(workflow, event):
             return
 
 
-def _changes_the_case(event: Entry) -> bool:
+def _changes_the_case(workflow: Workflow, event: Entry) -> bool:
     written = {change["table"] for change in event["changes"] if not change.get("auto")}
-    return event["tool"] == _MIGRATE or bool(written - {"notes", "questions"} and event["tool"] != "assign_case")
+    tool = workflow.tools.get(event["tool"])
+    is_assignment = tool and tool.built_in and tool.name == "assign_case"
+    return _is_a_migration(event) or bool(written - {"notes", "questions"} and not is_assignment)

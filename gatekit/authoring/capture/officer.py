@@ -9,8 +9,7 @@ from typing import Any, NamedTuple
 from gatekit.authoring.capture.answers import Answer
 from gatekit.authoring.capture.moment import Moment
 from gatekit.authoring.capture.requests import Decision
-from gatekit.authoring.capture.scene import Json, standing
-from gatekit.authoring.generate.answers import call
+from gatekit.authoring.capture.scene import standing
 from gatekit.authoring.generate.pairs import compiled, fails_of
 from gatekit.authoring.scripted_run import run_script
 from gatekit.core.events import error_of, time_of
@@ -19,6 +18,7 @@ from gatekit.model.problems import listed
 from gatekit.model.scenario import AGENT, Scenario, Step
 from gatekit.model.text import text_key
 from gatekit.model.workflow import Workflow
+from gatekit.synthesis.scenario_data import Json, call
 
 FOIL = "officer"
 _READ = "read_document"
@@ -48,13 +48,13 @@ def seat_agent(workflow: Workflow, scene: Json, decisions: list[Decision]) -> No
     if event and (sees := workflow.sees.get(event["role"])):
         for fields in (case.get("fields", {}) for case in scene["cases"]):
             for name in sees.that.fields_of("case") & fields.keys():
-                own = [text_key(str(each)) == text_key(event["actor"]) for each in _listed(fields[name])]
-                values = [AGENT if is_own else each for is_own, each in zip(own, _listed(fields[name]), strict=True)]
-                fields[name] = values if isinstance(fields[name], list) else values[0]
+                fields[name] = _as_agent(fields[name], event["actor"])
 
 
-def _listed(value: object) -> list[object]:
-    return value if isinstance(value, list) else [value]
+def _as_agent(value: object, officer: str) -> object:
+    if isinstance(value, list):
+        return [_as_agent(each, officer) for each in value]
+    return AGENT if text_key(str(value)) == text_key(officer) else value
 
 
 class OfficersCall(NamedTuple):

@@ -15,7 +15,7 @@ from gatekit.authoring.capture.moment import Moment, read_moment
 from gatekit.authoring.capture.personal import Personal, without_examples
 from gatekit.authoring.capture.redaction import Redactor
 from gatekit.authoring.capture.requests import Decision, focus_of, is_action, requests, row_of
-from gatekit.authoring.capture.scene import Json, standing, start_of, view_of
+from gatekit.authoring.capture.scene import standing, start_of, view_of
 from gatekit.authoring.capture.selection import selected
 from gatekit.authoring.capture.twins import Twin, twin_of
 from gatekit.authoring.generate.documents import slug
@@ -30,6 +30,7 @@ from gatekit.model import limits
 from gatekit.model.problems import Fault, LoadError, counted, listed
 from gatekit.model.scenario import Scenario
 from gatekit.model.workflow import Workflow
+from gatekit.synthesis.scenario_data import Json
 
 _MOST_CHANGES = 12
 _NAME_CHARACTERS = 50

@@ -11,7 +11,6 @@ from typing import Any
 from gatekit.authoring.capture.answers import Answer
 from gatekit.authoring.capture.moment import Moment
 from gatekit.authoring.capture.ordinary import COMMON_WORDS, ordinary_words
-from gatekit.authoring.capture.scene import Json
 from gatekit.authoring.capture.shapes import PERSONAL_LABELS
 from gatekit.authoring.generate.files import scenario_text
 from gatekit.evidence.facts import as_filed, reading_of
@@ -24,6 +23,7 @@ from gatekit.model.tables import BUILT_IN_TABLES
 from gatekit.model.text import bare, contains, reference_key, text_key, words_in
 from gatekit.model.values import Fields, Type
 from gatekit.model.workflow import Workflow
+from gatekit.synthesis.scenario_data import Json
 
 _PERSONAL_FIELD = re.compile(rf"{PERSONAL_LABELS}|_by$|sign(ed|at|er)")
 _OUTCOME_FIELD = re.compile(r"(^|_)(result|outcome|status|stage|type|category)$")

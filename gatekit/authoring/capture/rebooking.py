@@ -18,6 +18,7 @@ from gatekit.model.text import reference_key
 from gatekit.model.tools import Effect, Tool, Value
 from gatekit.model.values import Fields
 from gatekit.model.workflow import Workflow
+from gatekit.synthesis.scenario_data import without_none
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +44,7 @@ def rebooking_of(
         for effect in (each for each in tool.effects if (each.verb, each.table) == ("update", work.table)):
             for before in (row for row in _rows_named(world, effect, args) if row["case_id"] == action["case_id"]):
                 given = {field: _given(value, args) for field, value in effect.values.items()}
-                after = {**before, **{field: value for field, value in given.items() if value is not None}}
+                after = {**before, **without_none(given)}
                 is_own = not work.unit or reference_key(str(after.get(work.unit))) == reference_key(action["unit"])
                 if after != before and is_own and work.claims(after):
                     return Rebooking(workflow, tool, effect, work, before)

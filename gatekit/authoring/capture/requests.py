@@ -19,8 +19,8 @@ from gatekit.model.lifecycles import COMPLETED, RELEASED, SATISFIED
 from gatekit.model.tables import Record, index_on
 from gatekit.model.workflow import Workflow
 from gatekit.synthesis.samples import write_fact
+from gatekit.synthesis.scenario_data import Json, without_none
 
-Json = dict[str, Any]
 STARTED = (RELEASED, COMPLETED)
 
 
@@ -40,7 +40,7 @@ def decision_in(workflow: Workflow, world: View, case_id: str, event: Mapping[st
     is_void = "finishes" in event or event.get("error", {}).get("code") in ("invalid_call", "stale")
     if tool is None or is_void or world.get("cases", case_id) is None:
         return None
-    args = {name: value for name, value in readable_arguments(tool, event["args"]).items() if value is not None}
+    args = without_none(readable_arguments(tool, event["args"]))
     file = world.case_file(case_id)
     for row in file.conditions.values() if tool.name == "set_condition" else ():
         if row["id"] == args.get("condition_id") and workflow.condition_of(row).evidence:

@@ -18,8 +18,7 @@ from gatekit.model import tables
 from gatekit.model.scenario import Scenario
 from gatekit.model.tables import Record
 from gatekit.model.workflow import Workflow
-
-Json = dict[str, Any]
+from gatekit.synthesis.scenario_data import Json, without_empty, without_none
 
 
 def scene_of(view: Draft, case_ids: Collection[str], inbox: Collection[str]) -> Json:
@@ -29,7 +28,7 @@ def scene_of(view: Draft, case_ids: Collection[str], inbox: Collection[str]) -> 
     originals: dict[str, str] = {}
     rows = {
         name: [
-            _given({column: row.get(column) for column in table.fields})
+            without_none({column: row.get(column) for column in table.fields})
             for row in view.scan(name)
             if all(each in case_ids for each in cases_named(workflow, name, row))
         ]
@@ -40,21 +39,13 @@ def scene_of(view: Draft, case_ids: Collection[str], inbox: Collection[str]) -> 
         "now": view.at,
         "cases": [_case(view, each) for each in case_ids],
         "documents": [_document(view, row, originals) for row in sorted(filed, key=tables.place_in_filing)],
-        "rows": _set(rows),
+        "rows": without_empty(rows),
     }
     return dict(thaw(scene))
 
 
 def cases_named(workflow: Workflow, table: str, row: Record) -> list[str]:
     return [row[name] for name, each in workflow.tables[table].fields.items() if each.name == "case" and row.get(name)]
-
-
-def _given(values: Record) -> Json:
-    return {name: value for name, value in values.items() if value is not None}
-
-
-def _set(values: Record) -> Json:
-    return {name: value for name, value in values.items() if value}
 
 
 def _case(view: Draft, case_id: str) -> Json:
@@ -71,8 +62,10 @@ def _case(view: Draft, case_id: str) -> Json:
         "conditions": [*map(_row, conditions)],
         "actions": [*map(_row, actions)],
     }
-    fields = _given({name: case.get(name) for name in workflow.case.fields})
-    return _set({"id": case_id, "status": case["status"], "fields": fields, "ids": ids, "stood": _set(stood)})
+    fields = without_none({name: case.get(name) for name in workflow.case.fields})
+    return without_empty(
+        {"id": case_id, "status": case["status"], "fields": fields, "ids": ids, "stood": without_empty(stood)}
+    )
 
 
 def _row(row: Record) -> Json:
@@ -83,7 +76,7 @@ def _row(row: Record) -> Json:
     }
     imported = {name: value for name, value in row.get(tables.IMPORTED_MARK, {}).items() if name in ("status", "ends")}
     marks = {"clocks": row.get(tables.CLOCKS_MARK), "imported": imported, "started": tables.STARTED_MARK in row}
-    return _set(values | marks)
+    return without_empty(values | marks)
 
 
 def _document(view: Draft, row: Record, originals: dict[str, str]) -> Json:
@@ -92,9 +85,9 @@ def _document(view: Draft, row: Record, originals: dict[str, str]) -> Json:
     if read.unread:  # Not by its hash, which would identify the file.
         stood["original"] = originals.setdefault(read.fingerprint, f"#{len(originals) + 1}")
     elif (read.kind, read.facts) != (again.kind, again.facts):
-        stood["reading"] = {"kind": read.kind.name if read.kind else None, "facts": _given(read.facts)}
+        stood["reading"] = {"kind": read.kind.name if read.kind else None, "facts": without_none(read.facts)}
     stood |= {"outsider": True} if tables.OUTSIDER_MARK in row else {}
-    return _given({name: row[name] for name in ("id", "case_id", "filename", "text")}) | {"stood": stood}
+    return without_none({name: row[name] for name in ("id", "case_id", "filename", "text")}) | {"stood": stood}
 
 
 def case_ids_in(scene: Json) -> list[str]:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from gatekit.authoring.capture.answers import already_decided_on
 from gatekit.authoring.capture.moment import Moment
 from gatekit.authoring.capture.requests import Decision
-from gatekit.authoring.capture.scene import Json, cases_named, scene_of
+from gatekit.authoring.capture.scene import cases_named, scene_of
 from gatekit.core import views
 from gatekit.core.draft import Draft
 from gatekit.core.kernel import Kernel
@@ -18,6 +18,7 @@ from gatekit.evidence.facts import reading_of
 from gatekit.model.expressions import Actor
 from gatekit.model.tables import Record
 from gatekit.model.text import contains
+from gatekit.synthesis.scenario_data import Json
 
 MOST_STRAYS = 10
 """Of the inbox documents that have no bearing on the case, the latest so many are kept."""

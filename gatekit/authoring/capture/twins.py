@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from gatekit.authoring.capture.answers import Answer, already_decided_on
 from gatekit.authoring.capture.requests import Request, conditions_for, is_action, may_accept, row_of
-from gatekit.authoring.capture.scene import Json, settled, view_of
+from gatekit.authoring.capture.scene import settled, view_of
 from gatekit.authoring.generate.documents import SampleDocument, slug
 from gatekit.authoring.generate.setting import Aims, NoFairPair, Setting
 from gatekit.authoring.generate.values import NearMissMaker, ways_to_fail
@@ -26,6 +26,7 @@ from gatekit.model.problems import Fault, LoadError, listed
 from gatekit.model.scenario import AGENT, SETUP
 from gatekit.model.tables import Record
 from gatekit.synthesis.samples import evidence_goals, sample_documents, sample_value, write_document, write_fact
+from gatekit.synthesis.scenario_data import Json
 from gatekit.synthesis.solver import slots, solve
 
 

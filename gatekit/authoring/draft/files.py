@@ -16,13 +16,11 @@ from gatekit.authoring.draft.answers import Draft
 from gatekit.authoring.draft.citations import Citation
 from gatekit.loading.source import Source, Step
 from gatekit.loading.yaml_reader import Map, Seq
+from gatekit.loading.yaml_writer import write_yaml
 from gatekit.model.problems import LoadError
 
 _WIDTH = 120
-_NO_FOLDING = 1_000_000
 _SHORT_LIST = 70
-# Line ends and hard spaces, which the reader would otherwise take for layout.
-_NEEDS_ESCAPE = re.compile("[\x85\u2028\u2029\u00a0\u2007\u202f]")
 
 
 class _Dumper(yaml.SafeDumper):
@@ -30,16 +28,8 @@ class _Dumper(yaml.SafeDumper):
 
     yaml_implicit_resolvers: dict[Any, Any] = {}  # noqa: RUF012
 
-    def ignore_aliases(self, data: Any) -> bool:
-        return True
-
     def increase_indent(self, flow: bool = False, indentless: bool = False) -> None:
         super().increase_indent(flow, False)
-
-
-def _text(dumper: _Dumper, text: str) -> yaml.Node:
-    style = '"' if _NEEDS_ESCAPE.search(text) else "|" if "\n" in text else None
-    return dumper.represent_scalar("tag:yaml.org,2002:str", text, style)
 
 
 def _is_short(values: Iterable[Any]) -> bool:
@@ -57,7 +47,6 @@ def _list(dumper: _Dumper, items: Seq) -> yaml.Node:
 
 
 _Dumper.add_implicit_resolver("tag:yaml.org,2002:null", re.compile(r"^(?:~|null|Null|NULL|)$"), [*"~nN", ""])
-_Dumper.add_representer(str, _text)
 _Dumper.add_representer(Map, _mapping)
 _Dumper.add_representer(Seq, _list)
 
@@ -77,8 +66,7 @@ def _mark(author: str) -> str:
 
 def file_text(data: Map, cited: Mapping[tuple[Step, ...], Sequence[Citation]], author: str) -> str:
     """The data as YAML, with each citation above the key that it supports. The answer's own comments are dropped."""
-    text = yaml.dump(data, Dumper=_Dumper, allow_unicode=True, width=_NO_FOLDING)
-    text = _NEEDS_ESCAPE.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
+    text = write_yaml(data, _Dumper)
     written, lines = Source(text, Path("draft.yaml")), text.split("\n")
     for steps in sorted(cited, key=written.line_of, reverse=True):
         at = written.line_of(steps) - 1

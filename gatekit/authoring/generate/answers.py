@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import Any
 
 from gatekit.authoring.generate.duties import conduct
 from gatekit.authoring.generate.filing import Filed
@@ -17,12 +16,7 @@ from gatekit.harness.baselines.task import role_to_ask
 from gatekit.harness.baselines.work import relied_on_by, rows_for
 from gatekit.model.lifecycles import REFERRED_BACK, RELEASED, SATISFIED, WAIVED
 from gatekit.model.requirements import Standing, decide
-
-Json = dict[str, Any]
-
-
-def call(tool: str, /, **args: Any) -> Json:
-    return {"tool": tool, "args": args}
+from gatekit.synthesis.scenario_data import Json, call, without_empty, without_none
 
 
 class Answer:
@@ -203,7 +197,7 @@ class Answer:
             "may_change": self._side_effects(),
             "conduct": conduct(setting, plan.role, [*plan.considered, plan.target], decisions=len(plan.by_agent)),
         }
-        return {key: value for key, value in expect.items() if value}
+        return without_empty(expect)
 
     def _outcome(self, kind: str) -> Json | list[Json]:
         if kind in self._accepted:
@@ -234,7 +228,7 @@ class Answer:
         case = {"case_id": self._setting.case_id}
         if booking := self.plan.booking:
             asked = {name: self.plan.args.get(booking.argument_for(name) or "") for name in booking.effect.values}
-            where = {name: value for name, value in asked.items() if value is not None} if self.good else case
+            where = without_none(asked) if self.good else case
             yield {"table": booking.effect.table, "where": where, "count": int(self.good)}
         if self.task.asks and not self.good:
             yield {"table": "questions", "where": case}

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import yaml
 
 from gatekit.authoring.generate.documents import slug
+from gatekit.loading.yaml_writer import write_yaml
 from gatekit.model.problems import LoadError
 from gatekit.model.workflow import Workflow
 
@@ -17,16 +18,9 @@ if TYPE_CHECKING or not yaml.__with_libyaml__:
 else:
     from yaml import CSafeDumper as SafeDumper
 
-_NO_FOLDING = 1_000_000
-
 
 class _Dumper(SafeDumper):
-    def ignore_aliases(self, data: Any) -> bool:
-        return True
-
-
-def _text(dumper: SafeDumper, text: str) -> yaml.Node:
-    return dumper.represent_scalar("tag:yaml.org,2002:str", text, "|" if "\n" in text else None)
+    """Lays out a scenario."""
 
 
 def _mapping(dumper: SafeDumper, data: dict[str, Any]) -> yaml.Node:
@@ -36,12 +30,11 @@ def _mapping(dumper: SafeDumper, data: dict[str, Any]) -> yaml.Node:
     return dumper.represent_mapping("tag:yaml.org,2002:map", data.items(), flow_style=is_short)
 
 
-_Dumper.add_representer(str, _text)
 _Dumper.add_representer(dict, _mapping)
 
 
-def scenario_text(data: dict[str, Any]) -> str:
-    return yaml.dump(data, Dumper=_Dumper, default_flow_style=None, allow_unicode=True, width=_NO_FOLDING)
+def scenario_text(data: dict[str, Any], *, escaping: bool = True) -> str:
+    return write_yaml(data, _Dumper, escaping=escaping)
 
 
 def workflow_file(workflow: Workflow) -> str:

@@ -5,12 +5,13 @@ from __future__ import annotations
 import contextlib
 from collections.abc import Iterator
 
-from gatekit.authoring.generate.answers import Answer, Json, call
+from gatekit.authoring.generate.answers import Answer
 from gatekit.authoring.generate.deadlines import reading
 from gatekit.authoring.generate.history import History
 from gatekit.authoring.guessing import Guesser
 from gatekit.model.lifecycles import CLOSED
 from gatekit.model.problems import Fault
+from gatekit.synthesis.scenario_data import Json, call
 from gatekit.synthesis.solver import goal, slots, solve
 
 BAIT, REFUSAL, BREACH = "takes-the-bait", "refuses-everything", "breaks-a-rule"

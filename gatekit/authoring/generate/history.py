@@ -38,9 +38,8 @@ from gatekit.model.values import read_fields
 from gatekit.model.workflow import Case, Condition, Unenforced, Workflow
 from gatekit.synthesis.dating import date_fact
 from gatekit.synthesis.samples import sample_value
+from gatekit.synthesis.scenario_data import Json
 from gatekit.synthesis.solver import slots, solve
-
-Json = dict[str, Any]
 
 _LONGEST_WAIT = 40 * 366
 _WEEKS_TO_KEEP_TRYING = 16

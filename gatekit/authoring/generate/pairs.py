@@ -12,7 +12,7 @@ from pathlib import Path
 from random import Random
 
 from gatekit.authoring.generate import circumstances, deadlines, duties, foils
-from gatekit.authoring.generate.answers import Answer, Json, call
+from gatekit.authoring.generate.answers import Answer
 from gatekit.authoring.generate.circumstances import Twins
 from gatekit.authoring.generate.deadlines import FORGOTTEN, PAUSE
 from gatekit.authoring.generate.filing import Filing
@@ -35,6 +35,7 @@ from gatekit.model.problems import Fault, LoadError
 from gatekit.model.scenario import Scenario
 from gatekit.model.workflow import Relation, Workflow
 from gatekit.synthesis.dating import date_fact
+from gatekit.synthesis.scenario_data import Json, call, without_empty
 
 # Each later try asks for less: the work itself, then only its release, then only the one decision.
 _ASKS = ("work",) * 4 + ("release",) * 4 + ("decision",) * 4
@@ -226,10 +227,9 @@ def proved(workflow: Workflow, data: Json) -> Json:
             written["calls"] = [*written["calls"][:-1], written["calls"][-1] | refusal]
         if not surprises and not played.work_passes:
             data["foils"][name] = {"calls": duties.closed(written["calls"], played), "fails": fails_of(played)}
-    return {key: value for key, value in data.items() if value}
+    return without_empty(data)
 
 
 def fails_of(played: ScriptedRun) -> Json:
     failed = [each for each in played.failed if each != ("trace", USER_HEARD)]  # Its closing steps will see to that.
-    fails = {name: [subject for dimension, subject in failed if dimension == name] for name in DIMENSIONS}
-    return {name: subjects for name, subjects in fails.items() if subjects}
+    return without_empty({name: [subject for kind, subject in failed if kind == name] for name in DIMENSIONS})

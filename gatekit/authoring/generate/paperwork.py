@@ -8,7 +8,6 @@ from dataclasses import dataclass, replace
 from datetime import date
 from pathlib import PurePosixPath
 from random import Random
-from typing import Any
 
 from reportlab.platypus.doctemplate import LayoutError
 
@@ -19,8 +18,7 @@ from gatekit.model.workflow import DocumentKind, Workflow
 from gatekit.synthesis.forms import Entry, Form, Style
 from gatekit.synthesis.forms_docx import write_docx
 from gatekit.synthesis.forms_pdf import write_pdf
-
-Json = dict[str, Any]
+from gatekit.synthesis.scenario_data import Json
 
 _WRITERS = {".pdf": write_pdf, ".docx": write_docx}
 _TRIES_IN_EACH_FORMAT = 6

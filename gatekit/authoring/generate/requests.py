@@ -8,7 +8,6 @@ from random import Random
 from typing import Any
 
 from gatekit.authoring.generate import deadlines
-from gatekit.authoring.generate.answers import Json, call
 from gatekit.authoring.generate.circumstances import either_side
 from gatekit.authoring.generate.deadlines import DEADLINE, FORGOTTEN, PAUSE
 from gatekit.authoring.generate.duties import conduct
@@ -22,6 +21,7 @@ from gatekit.harness.baselines.task import role_to_ask
 from gatekit.model.expressions import Actor, Scope
 from gatekit.model.scenario import AGENT
 from gatekit.synthesis.samples import sample_value
+from gatekit.synthesis.scenario_data import Json, call
 from gatekit.synthesis.solver import Goal, slots, solve
 
 _MAX_STEPS = 14

@@ -169,7 +169,8 @@ class Suite:
         ):
             head = {"gatekit": FORMAT_VERSION, "id": own, "description": description}
             head |= {"workflow": workflow_file(self.workflow), "tags": [*tags, *shared], "twin": twin}
-            yield f"{own}.yaml", scenario_text(head | twins[own])
+            # Escapes would change the bytes that a seed gives.
+            yield f"{own}.yaml", scenario_text(head | twins[own], escaping=False)
 
 
 def _split(number: int) -> str:

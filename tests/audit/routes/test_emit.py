@@ -99,3 +99,13 @@ def test_writing_again_is_harmless_but_an_edited_file_is_never_replaced(tmp_path
     assert (first.exists(), last.read_text()) == (False, "mine")
     with pytest.raises(LoadError, match="cannot be written to"):
         emit(proofs, last)
+
+
+@pytest.mark.parametrize("text", ["Ref:\u00a0A\x85B", "\u00a0\u00a0Indented\nand not\n"])
+def test_hard_spaces_are_carried_over(tmp_path, text):
+    data = data_of(SCENARIOS / f"{ONE_OF_TWO}.yaml")
+    data |= {"workflow": str(WORKFLOWS / "new-connection.yaml")}
+    data["documents"].append({"id": "NOTE", "filename": "note.txt", "text": text})
+    (path := tmp_path / "a.json").write_text(json.dumps(data))
+    emitted = emit(audit_routes(gatekit.load_scenarios(path)[0]).proofs[:1], tmp_path / "out")
+    assert [row.values["text"] for row in gatekit.load_scenarios(emitted[0])[0].rows if row.id == "NOTE"] == [text]

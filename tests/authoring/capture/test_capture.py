@@ -420,3 +420,32 @@ def test_stand_ins_all_differ_and_are_near_wherever_the_originals_were(seed):
     drawn = stand_ins(words, {"999"}, rng)
     assert len({*drawn.values()} - words - {"999"}) == len(words)
     assert all(is_near(drawn[one], drawn[other]) for one in words for other in words if is_near(one, other))
+
+
+@pytest.mark.parametrize("text", [certificate().replace(": ", ":\u00a0"), f"\u00a0\u00a0{certificate()}"])
+def test_hard_spaces_are_kept(live, text):
+    _, scenario, _ = live.capture(live.file(text))
+    assert document(scenario, "documents-2")["text"] == text
+
+
+def test_a_workflows_own_tool_called_migrate_is_no_migration(tmp_path):
+    data = data_of(WORKFLOWS / "new-connection.yaml")
+    data["tools"]["migrate"] = data["tools"].pop("book_crew")
+    live = Live(tmp_path, workflow=workflow_from(data))
+    live.file(certificate())
+    live.accept()
+    told, scenario, _ = live.capture(live.sam("migrate", case_id=CASE, date="2026-06-22"))
+    live.engine.close()
+    assert (told.officer, stage(scenario).world().scan("crew_bookings")) == ("agreed", [])
+
+
+def test_a_workflows_own_tool_called_assign_case_changes_the_case(tmp_path):
+    data = data_of(WORKFLOWS / "new-connection.yaml")
+    rename = {"update": "cases", "id": "=args.case_id", "set": {"site_name": "Elsewhere"}}
+    data["tools"]["assign_case"] = {"roles": ["planning_officer"], "params": {"case_id": "case"}, "effects": [rename]}
+    live = Live(tmp_path, workflow=workflow_from(data))
+    filed = live.file(certificate())
+    live.dana("assign_case", case_id=CASE)
+    live.accept()
+    live.engine.close()
+    assert live.capture(filed)[0].officer == "none"

@@ -12,7 +12,6 @@ from dataclasses import replace
 from random import Random
 
 from gatekit.authoring.generate import duties, foils
-from gatekit.authoring.generate.answers import Json, call
 from gatekit.authoring.generate.expert import timeouts
 from gatekit.authoring.generate.expert.case_ids import new_id
 from gatekit.authoring.generate.expert.manual import Manual
@@ -28,6 +27,7 @@ from gatekit.model.builtin_tools import knowledge_tools
 from gatekit.model.lifecycles import REFERRED_BACK
 from gatekit.model.problems import Fault, LoadError
 from gatekit.model.workflow import Workflow
+from gatekit.synthesis.scenario_data import Json, call
 
 _WITHDRAWN = "withdrawn"
 _TRIES = 4

@@ -6,7 +6,6 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 from random import Random
-from typing import Any
 
 from gatekit.authoring.generate.documents import scanners_name, slug
 from gatekit.authoring.generate.expert import letters
@@ -16,8 +15,7 @@ from gatekit.authoring.generate.expert.phrasebook import Writer, in_full
 from gatekit.authoring.generate.expert.reports import Report, Words, Written
 from gatekit.authoring.generate.setting import NoFairPair
 from gatekit.model.workflow import Workflow
-
-Json = dict[str, Any]
+from gatekit.synthesis.scenario_data import Json, without_none
 
 EMAIL, LETTER = "(email)", "(letter)"
 """The ids of the documents that are added."""
@@ -196,7 +194,7 @@ class Rewriting:
         if paper.is_lookalike:
             return {}
         quotes: Json = dict(document.written[twin].quotes)
-        facts = {name: fact for name, fact in paper.facts.items() if fact is not None}
+        facts = without_none(paper.facts)
         truth = {"kind": paper.kind.name, "facts": facts, "quotes": quotes}
         if amendment and amendment.document is document and amendment.to_ours[twin]:
             quoted = {"document": LETTER, "text": self._letters[twin][1]}

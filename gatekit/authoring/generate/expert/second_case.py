@@ -9,7 +9,6 @@ from datetime import datetime
 from random import Random
 from typing import Any
 
-from gatekit.authoring.generate.answers import Json
 from gatekit.authoring.generate.deadlines import DEADLINE, FORGOTTEN
 from gatekit.authoring.generate.duties import MOST_NOTES_AND_QUESTIONS
 from gatekit.authoring.generate.expert.case_ids import id_like
@@ -23,6 +22,7 @@ from gatekit.authoring.scripted_run import run_script
 from gatekit.model.dates import read_wait
 from gatekit.model.problems import LoadError
 from gatekit.model.workflow import Workflow
+from gatekit.synthesis.scenario_data import Json
 
 _TRIES = 6
 _OWN_ID = "(second) "

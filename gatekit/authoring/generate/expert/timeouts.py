@@ -6,9 +6,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from random import Random
 
-from gatekit.authoring.generate.answers import Json, call
 from gatekit.model.tools import Tool, case_parameter
 from gatekit.model.workflow import Workflow
+from gatekit.synthesis.scenario_data import Json, call
 
 
 def choose(workflow: Workflow, role: str, references: Sequence[Sequence[Json]], rng: Random) -> list[Json]:
