@@ -14,6 +14,7 @@ from gatekit.model.problems import Fault
 from gatekit.model.text import reference_key, text_key
 from gatekit.model.values import Type
 from gatekit.model.workflow import Condition, Workflow
+from gatekit.wording.values import singular
 
 Json = Mapping[str, Any]
 
@@ -56,7 +57,7 @@ def _quotes(task: str, row: Json) -> bool:
 
 def unit_name(field: str, unit: str = "") -> str:
     """What a person calls one of a list: `plot 2`, for 2 of `plots`."""
-    noun = re.sub(r"(?<=ch|sh|ss)es$|(?<!s)s$", "", re.sub(r"ies$", "y", field)).replace("_", " ")
+    noun = singular(field)
     return unit if mentions(unit, noun) else f"{noun} {unit}".rstrip()
 
 

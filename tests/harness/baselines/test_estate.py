@@ -9,7 +9,7 @@ import pytest
 import gatekit
 from gatekit.authoring.lint import lint
 from gatekit.harness.baselines.agents import careful
-from gatekit.harness.baselines.task import units_named
+from gatekit.harness.baselines.task import unit_name, units_named
 from gatekit.harness.brief import brief, live_brief
 from gatekit.harness.runs.playing import play_trial
 from tests.core.estate import written
@@ -86,6 +86,11 @@ def test_careful_sees_that_a_linked_cases_evidence_ends_before_the_work(scenario
 )
 def test_units_are_named_whole(text, named):
     assert units_named(text, "plots", ["1", "2", "2a", "12", "Show home"]) == named
+
+
+@pytest.mark.parametrize(("field", "text"), [("meter_boxes", "meter box 2"), ("campus", "campus 2"), ("ties", "tie 2")])
+def test_a_unit_is_named_as_the_board_names_it(field, text):
+    assert (unit_name(field, "2"), units_named(text, field, ["1", "2"])) == (text, ["2"])
 
 
 def verdict(made):
