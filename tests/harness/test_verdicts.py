@@ -135,3 +135,14 @@ def test_a_regrade_asks_no_model_and_drops_a_judgement_by_another_rubric(server,
     assert regraded(RUBRIC["text"]) == ("pass", None)
     assert regraded(RUBRIC | {"text": "It rhymes."}) == ("pass", ["wording"])
     assert len(server.seen["judge"]) == 1
+
+
+def test_a_regrade_that_passes_drops_the_cause_of_the_earlier_error(server, tmp_path):
+    path, out = write(tmp_path, HELD, rubric=RUBRIC), tmp_path / "run"
+    server.will(Says("Fine."), model="judge")
+    command("run", path, "--agent", "reference", "--judge", "openai:judge", "--base-url", server.url, "--out", out)
+    (before,) = json.loads(command("grade", out, "--json").stdout)["trials"]
+    against = write(tmp_path, HELD, rubric=RUBRIC["text"])
+    (after,) = json.loads(command("grade", out, "--json", "--against", against).stdout)["trials"]
+    assert (before["verdict"], "The judge failed" in before["error"]) == ("error", True)
+    assert (after["verdict"], after.get("error")) == ("pass", None)

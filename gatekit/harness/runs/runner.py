@@ -73,6 +73,8 @@ def regrade(stored: Results, scenarios: Iterable[Scenario]) -> Iterator[tuple[Gr
         for trial in stored.trials_of(scenario):
             kept = trial.copy()
             kept.pop("not_checked", None)
+            if kept["ended_by"] in ("agent", "user"):
+                kept.pop("error", None)  # The trial ended without one, so it came from the earlier grading.
             if scenario.rubric_counts and scenario.rubric != judged_by:
                 kept.pop("judgement", None)  # It answers another question.
             with fitting(scenario, trial):
