@@ -20,7 +20,7 @@ _IMPORTING = threading.Lock()
 def agent_digest(participants: Participants) -> str | None:
     """A hash of the calls file, the module that has the function, or the whole URL. Call `choose_agent` first."""
     kind, detail = _named(participants)
-    if kind in ("http", "https"):
+    if kind.lower() in ("http", "https"):
         return hashlib.sha256(detail.encode()).hexdigest()
     path = Path(detail) if kind == "calls" else None
     if kind == "python":

@@ -9,6 +9,7 @@ import time
 import pytest
 
 import gatekit
+from gatekit.harness.agents.files import agent_digest
 from gatekit.harness.agents.participants import Participants
 from gatekit.harness.runs.folder import read_run, write_run
 from gatekit.harness.runs.results import Settings
@@ -240,6 +241,11 @@ def test_no_key_in_an_address_is_stored():
     )
     settings = Settings.of(participants)
     assert (settings.agent, settings.base_url) == ("http://127.0.0.1:9/act", "https://127.0.0.1:9/v1")
+
+
+@pytest.mark.parametrize("scheme", ["http", "HTTP"])
+def test_agents_whose_addresses_differ_only_in_what_is_not_stored_are_told_apart(scheme):
+    assert len({agent_digest(Participants(f"{scheme}://127.0.0.1:9/act?v={n}")) for n in (1, 2)}) == 2
 
 
 def test_single_trials_gather_in_a_folder(out):
