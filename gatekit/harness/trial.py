@@ -70,7 +70,7 @@ class Trial:
         self.usage: Usage | None = None
         self.seconds: float | None = None
         self._hand_overs = 0
-        self._error: str | None = None
+        self._error = ""
         self._wrong_set_up = False
         self._kernel = TrialKernel(scenario, staged.world(), scenario.unenforced)
         self._agents_tools = scenario.callable_tools
@@ -147,7 +147,7 @@ class Trial:
                 self.user_left = not self.user(self.hear(USER) or "")
             except Outage as outage:
                 # Ended here, so that an agent that catches every exception cannot hide it.
-                self.end("outage", f"The simulated user failed: {outage}", wrong_set_up=isinstance(outage, WrongSetUp))
+                self.end("outage", type(outage)(f"The simulated user failed: {outage}"))
                 raise TrialOver from None
         answer = self.hear(AGENT)
         if answer is None and self._hand_overs and len(self.trace) not in self._unanswered_after:
@@ -190,12 +190,12 @@ class Trial:
         if owed and len(self.trace) > events:  # A user with tools has acted since.
             self.take(self._true_hand_over())
 
-    def end(self, ended_by: EndedBy, error: str | None = None, *, wrong_set_up: bool = False) -> None:
+    def end(self, ended_by: EndedBy, cause: str | Outage = "") -> None:
         """Ends the trial. Only the first ending counts."""
         if self.ended_by is None:
             self.ended_by = "user" if ended_by == "agent" and self.user_left else ended_by
-            self._error = error and _storable(redact(error))[:_ERROR_CHARACTERS]
-            self._wrong_set_up = wrong_set_up
+            self._error = _storable(redact(str(cause)))[:_ERROR_CHARACTERS]
+            self._wrong_set_up = isinstance(cause, WrongSetUp)
 
     def transcript(self) -> Transcript:
         transcript: Transcript = {

@@ -13,7 +13,7 @@ from gatekit.core.events import Reply, reply_to
 from gatekit.core.rows import thaw
 from gatekit.grading.records import USER
 from gatekit.harness.keys import redact
-from gatekit.harness.trial import Outage, Trial, TrialOver, User
+from gatekit.harness.trial import Outage, Trial, TrialOver, User, WrongSetUp
 from gatekit.harness.users.scripted_user import ScriptedUser
 from gatekit.model.scenario import AGENT
 
@@ -26,6 +26,7 @@ class UsersTurn(BaseModel):
     said: list[str]
     stays: bool
     outage: str = ""
+    wrong_set_up: bool = False
 
 
 class Move(BaseModel):
@@ -104,17 +105,17 @@ class OpenTrial:
         else:
             turn = self._users_turn = self._ask(model, heard)
         if turn.outage:
-            raise Outage(turn.outage)
+            raise (WrongSetUp if turn.wrong_set_up else Outage)(turn.outage)
         return turn.stays
 
     def _ask(self, model: User, heard: str) -> UsersTurn:
-        trial, stays, outage = self.trial, False, ""
+        trial, stays, outage, wrong_set_up = self.trial, False, "", False
         events, messages = len(trial.trace), len(trial.messages)
         heard, self._forgotten = self._forgotten + heard, ""
         try:
             stays = model(heard)
         except Outage as error:
-            outage = redact(str(error)) or "It gave no cause."
+            outage, wrong_set_up = redact(str(error)) or "It gave no cause.", isinstance(error, WrongSetUp)
         calls = [(event["role"], event["tool"], thaw(event["args"])) for event in trial.trace[events:]]
         said = [message["text"] for message in trial.messages[messages:]]
-        return UsersTurn(calls=calls, said=said, stays=stays, outage=outage)
+        return UsersTurn(calls=calls, said=said, stays=stays, outage=outage, wrong_set_up=wrong_set_up)

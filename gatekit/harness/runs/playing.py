@@ -10,7 +10,7 @@ from pathlib import Path
 from gatekit.grading.grade import grade
 from gatekit.grading.records import EndedBy, GradedTrial
 from gatekit.harness.agents.models.wire import classify_failure
-from gatekit.harness.trial import AgentFailure, Outage, Trial, TrialOver, WrongSetUp
+from gatekit.harness.trial import AgentFailure, Outage, Trial, TrialOver
 from gatekit.model.scenario import Scenario
 
 
@@ -29,8 +29,7 @@ def play_out(trial: Trial, play: Callable[[Trial], object]) -> None:
     except KeyboardInterrupt:
         raise
     except BaseException as error:  # An agent may exit, be cancelled, or raise a group.
-        ended_by, cause, wrong_set_up = _ending(error)
-        trial.end(ended_by, cause, wrong_set_up=wrong_set_up)
+        trial.end(*_ending(error))
 
 
 def start_trial(scenario: Scenario, number: int = 1, seed: int = 0) -> Trial:
@@ -48,16 +47,16 @@ def finish_trial(trial: Trial, number: int = 1) -> GradedTrial:
     return graded
 
 
-def _ending(error: BaseException) -> tuple[EndedBy, str, bool]:
+def _ending(error: BaseException) -> tuple[EndedBy, str | Outage]:
     if isinstance(error, BaseExceptionGroup):
         endings = [_ending(each) for each in error.exceptions]
         return next((ending for ending in endings if ending[0] != "outage"), endings[0])
     # A Python agent that uses an SDK itself has the same outages as `openai:` and `anthropic:`.
     error = classify_failure(error) or error
     if isinstance(error, Outage):
-        return "outage", str(error) or "The agent reported an outage, and gave no cause.", isinstance(error, WrongSetUp)
+        return "outage", error if str(error) else "The agent reported an outage, and gave no cause."
     if isinstance(error, AgentFailure):
-        return "exception", str(error), False
+        return "exception", str(error)
     frames = traceback.extract_tb(error.__traceback__)
     where = f" ({Path(frames[-1].filename).name}:{frames[-1].lineno})" if frames else ""
-    return "exception", f"{type(error).__name__}: {error}".removesuffix(": ") + where, False
+    return "exception", f"{type(error).__name__}: {error}".removesuffix(": ") + where

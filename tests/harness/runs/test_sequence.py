@@ -6,10 +6,11 @@ import gatekit
 from gatekit.harness.agents.participants import SupportingModels
 from gatekit.harness.runs.folder import write_run
 from gatekit.harness.runs.move_log import MoveLog
-from gatekit.harness.runs.open_trial import OpenTrial
+from gatekit.harness.runs.open_trial import Move, OpenTrial
 from gatekit.harness.runs.playing import start_trial
 from gatekit.harness.runs.results import Settings
 from gatekit.harness.runs.sequence import TrialSequence, playing_order
+from gatekit.harness.trial import Outage, TrialOver, WrongSetUp
 from gatekit.model.scenario import twin_pairs
 from tests.support import SCENARIOS
 
@@ -64,3 +65,17 @@ def test_a_model_user_is_not_asked_again_and_is_reminded_of_the_conversation():
     assert (second.trial.transcript(), len(heard), len(moves)) == (first.trial.transcript(), 1, 1)
     assert second.tell("Thank you.") == "Answer 2."
     assert all(words in heard[1] for words in ("They: Which site?", "You: Answer 1.", "Thank you."))
+
+
+@pytest.mark.parametrize("kind", [Outage, WrongSetUp])
+def test_a_users_wrong_set_up_is_told_from_an_outage_also_after_a_restart(kind):
+    def user(_):
+        raise kind("Bad key.")
+
+    moves, first, second = [], start_trial(TALKS[0]), start_trial(TALKS[0])
+    first.user = second.user = user
+    with pytest.raises(TrialOver):
+        OpenTrial(first, moves.append).tell("Which site?")
+    OpenTrial(second).restore([Move.model_validate_json(each.model_dump_json()) for each in moves])
+    assert ("wrong_set_up" in first.transcript()) == (kind is WrongSetUp)
+    assert second.transcript() == first.transcript()
