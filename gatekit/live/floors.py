@@ -17,6 +17,7 @@ from gatekit.core.rows import Row, freeze
 from gatekit.core.settling import settle, settle_changes
 from gatekit.core.subject import NO_FIELDS
 from gatekit.live.engine import Clock, time_source
+from gatekit.live.standing import Json
 from gatekit.live.storage.store import Location, Store
 from gatekit.live.storage.times import FLOOR_LIFTED, TIME_PASSED, Times
 from gatekit.live.storage.world import StoredWorld
@@ -27,8 +28,6 @@ from gatekit.model.lifecycles import APPROVED, NOT_APPLICABLE
 from gatekit.model.problems import Fault
 from gatekit.model.tables import CLOCKS_MARK, MOVING_FIELDS, Record
 from gatekit.model.values import Type
-
-Json = dict[str, Any]
 
 
 def lift_floors(db: Location, cases: Sequence[str], actor: Actor, note: str, *, clock: Clock | None = None) -> Json:

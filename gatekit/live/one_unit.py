@@ -14,7 +14,10 @@ _BY_UNIT = ("conditions", "actions", "at_risk", "expiries")
 
 
 def choose_unit(workflow: Workflow, case: Json, given: str, field: str | None = None) -> Unit:
-    """Without a `field`, it is of the first list that has it. `FIELD=UNIT` names another. Raises `Fault`."""
+    """The unit that was `given`, in `field` or else the first list that has it. It may be given as `FIELD=UNIT`.
+
+    Raises `Fault`.
+    """
     lists, record = list(dict.fromkeys(workflow.per.values())), _record(case)
     if not lists:
         raise Fault("this workflow has no units", "Ask for the whole case.")
@@ -28,7 +31,7 @@ def choose_unit(workflow: Workflow, case: Json, given: str, field: str | None = 
 
 
 def unit_of(workflow: Workflow, row: Record) -> Unit | None:
-    """Of a condition or action."""
+    """The unit that a condition or action is for, if any."""
     field = workflow.per.get(row["kind"] or row.get("like") or "")
     return (field, row["unit"]) if field and row.get("unit") else None
 

@@ -52,7 +52,7 @@ Viewer = Callable[[], Actor | None]
 
 
 class Reader:
-    """Of a database that exists, under whichever workflow it keeps. Threads may share one.
+    """Reads an existing database, under whichever workflow it keeps. Threads may share one.
 
     Given a workflow, it reads under only that one, and raises `StoreError` once the database has been migrated.
     An unknown id or filter raises `Fault`.
@@ -113,7 +113,7 @@ class Reader:
         return view
 
     def _call(self, case_id: str | None, actor: Actor) -> Call:
-        """One that is only tried, and never committed."""
+        """A call that is only tried, and never committed."""
         call = Call(self._store.world, self._store.world.workflow, self._now(case_id), actor)
         call.limit_sight()
         return call
@@ -282,13 +282,13 @@ class Reader:
             after = page[-1]["seq"]
 
     def document(self, document_id: str) -> Json:
-        """Its row and its `version`."""
+        """A document's row and its `version`."""
         with self._store.reading:
             row = self._need(view := self._present(), "documents", document_id)
             return {**row, "version": Versions(view, self._store.history, row["case_id"]).of("documents", row)}
 
     def need_document(self, document_id: str) -> Record:
-        """Its row alone."""
+        """A document's row, without the cost of working out its version."""
         with self._store.reading:
             row: Record = self._need(self._present(), "documents", document_id)
             return row
@@ -324,7 +324,7 @@ class Reader:
             return list(document_breaches(call, "attest", document, after))
 
     def undelivered_notices(self) -> int:
-        """Of every case, whoever is looking."""
+        """How many notices are still to be sent. It counts those of hidden cases too."""
         return Outbox(self._store).count()
 
     def referral_letter(self, condition_id: str) -> str:

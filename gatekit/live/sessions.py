@@ -29,7 +29,7 @@ class StoredSession(NamedTuple):
 
 
 class SessionStore:
-    """Threads may share one. Times are the database's, so servers' clocks need not agree. `seconds` stands in."""
+    """Threads may share one. Times are the database's, so servers' clocks need not agree, unless `seconds` is given."""
 
     def __init__(self, db: Location, seconds: Callable[[], float] | None = None) -> None:
         self._connection = SharedConnection(connect(db, create=False).for_sessions(), on_failure=self._doubt_table)

@@ -45,7 +45,7 @@ def standing(view: Draft, world: StoredWorld, case_id: str) -> Json:
 
 
 def blocker(view: Draft, case_id: str, row_id: str) -> Json:
-    """It may be a linked case's."""
+    """Describes a row that blocks a case's work. It may be a linked case's."""
     for table, show in (("conditions", views.condition), ("actions", views.action)):
         if row := view.get(table, row_id):
             shown = show(view, row)

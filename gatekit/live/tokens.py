@@ -33,7 +33,7 @@ class Token(NamedTuple):
 
 
 class Tokens:
-    """Of a database that exists. Nothing is cached, so a revocation holds at once on every server."""
+    """The tokens in an existing database. Nothing is cached, so a revocation holds at once on every server."""
 
     def __init__(self, db: Location, now: Callable[[], datetime] = lambda: datetime.now(UTC)) -> None:
         self._store, self._now = Store(db), now

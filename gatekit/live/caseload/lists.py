@@ -22,7 +22,7 @@ from gatekit.model.lifecycles import WITHDRAWN
 from gatekit.model.text import text_key
 
 VIEWS = ("all", "blocked", "ready", "at_risk", "expiring", "expired", "due", "overdue", "questions")
-"""Those that go by a date are in its order, and the rest have the oldest case first."""
+"""The views of expiries and deadlines are sorted by that date. The rest have the oldest case first."""
 APPROVAL, ADDED, LINKED = "(approval)", "(added)", "(linked)"
 """What a case can wait for, beside a kind of condition or action."""
 
@@ -41,7 +41,7 @@ class Listing:
     """All that the index holds for one case, or one document in the inbox."""
 
     entries: dict[tuple[str, str], str] = field(default_factory=dict)
-    """By list and rank, a worklist's item or nothing."""
+    """By list and rank: the JSON of a worklist's item or a reminder, and otherwise empty text."""
     counts: Counter[str] = field(default_factory=Counter)
     turns: list[datetime] = field(default_factory=list)
     """The instants, past and future, at which time alone changes it."""
@@ -92,7 +92,7 @@ def listing_of(work: CaseWork, position: int) -> Listing:
 
 
 def _views(work: CaseWork) -> Iterator[tuple[str, str | None]]:
-    """Each with the day that it is sorted by."""
+    """The views that a case is in, each with the day that it is sorted by."""
     yield "all", None
     days: dict[Kind, list[str]] = {}
     for item, _ in work.tasks:

@@ -88,7 +88,7 @@ class Milestones:
 
 
 def deadline_key(tool: str, args: Mapping[str, Any]) -> str:
-    """Of a reminder, among those of its row."""
+    """What tells a reminder from the others of its row."""
     return f"{tool} {args.get('clock', '')} {args['due']}"
 
 

@@ -154,7 +154,7 @@ class Caseload:
         return {kind: totals[kind] for kind in Kind if kind in totals}
 
     def _totals(self, index: Database, *group: object) -> list[tuple[list[Any], int]]:
-        """Each count whose name starts with these parts, after the rest of its parts."""
+        """For each count whose name starts with these parts: the other parts, and the total."""
         start, totals = f"{named(*group)[:-1]},", Counter[str]()
         if self._only:
             for (counts,) in index.all(f"SELECT counts FROM gatekit_index_rows WHERE n IN {self._only}"):
@@ -184,7 +184,10 @@ class Caseload:
     def _find(
         self, index: Database, filters: Filters, after: str, limit: int, lead: str = "!"
     ) -> list[tuple[str, str]]:
-        """More than the limit if there are more, each after its rank. `lead` starts that of a case found by its id."""
+        """The rank and id of each case, and more than `limit` of them if there is another page.
+
+        `lead` goes before the rank of a case that is found by its id, to sort it first.
+        """
         if filters.view not in VIEWS:
             raise Fault.unknown("view", filters.view, VIEWS)
         view, tests = named("view", filters.view), list(self._tests(filters))

@@ -65,8 +65,7 @@ def search_text(workflow: Workflow, case: Record, documents: Iterable[Record]) -
     lines: list[str] = []
     for spaced in map(searchable, _references(workflow, case)):
         lines += (spaced, _LEADING_ZEROS.sub("", spaced), searchable(spaced.replace(" ", "")))
-    fields = workflow.case.fields.items()
-    lines += (searchable(type_.show(case[name])) for name, type_ in fields if case.get(name) is not None)
+    lines += (searchable(field.line) for field in _places(workflow, case, ()))
     lines += (searchable(text) for document in documents for text in (document["filename"], document["text"]))
     return "".join(f" {line} \n" for line in dict.fromkeys(lines))
 

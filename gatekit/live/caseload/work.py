@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from datetime import timedelta
+from datetime import date, timedelta
 from enum import StrEnum
 from functools import cached_property
 
@@ -126,12 +126,12 @@ class CaseWork:
 
     @cached_property
     def _due(self) -> dict[str, str]:
-        """By the row whose clock it is."""
+        """The earliest due date of each row that has a live clock."""
         return {each["subject"]: each["due"] for each in reversed(self.live_clocks)}
 
     def _start_of(self, day: str, offset: timedelta) -> str:
         calendar = self.workflow.calendar
-        return calendar.stamp(calendar.instant(self.today.fromisoformat(day) + offset))
+        return calendar.stamp(calendar.instant(date.fromisoformat(day) + offset))
 
     def _at_risk(self) -> Iterator[Task]:
         workflow = self.workflow

@@ -25,6 +25,7 @@ from gatekit.live.engine import Clock, refuse_unenforced, time_source
 from gatekit.live.filing import original_of
 from gatekit.live.migration.past import Past
 from gatekit.live.migration.reshaping import Reshaper
+from gatekit.live.standing import Json
 from gatekit.live.storage.copies import temporary_copy
 from gatekit.live.storage.store import Location, Store
 from gatekit.live.storage.world import StoredWorld
@@ -34,8 +35,6 @@ from gatekit.model.lifecycles import COMPLETED
 from gatekit.model.problems import Fault, LoadError, Problem, counted, listed
 from gatekit.model.units import row_key
 from gatekit.model.workflow import Workflow
-
-Json = dict[str, Any]
 
 CHANGES_IN_AN_EVENT = DUE_TIMES_IN_AN_EVENT = 1_000
 """A larger migration is journalled as several events, so that a case's history stays quick to read."""

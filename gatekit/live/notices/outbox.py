@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
+from gatekit.core.world import ALL
 from gatekit.live.notices import limits
 from gatekit.live.standing import Json
 from gatekit.live.storage import schema
@@ -128,7 +129,7 @@ class Outbox:
             query = "SELECT count(*) FROM gatekit_notices WHERE given_up IS NULL"
             return int(database.one(query)) if schema.has_outbox(database) else 0
 
-    def listed(self, *, given_up: bool = False, most: int = 2**62) -> list[Json]:
+    def listed(self, *, given_up: bool = False, most: int = ALL) -> list[Json]:
         """Oldest first: those that are still to be sent, or else those that somebody gave up on."""
         query = f"SELECT {', '.join(_LISTED)} FROM gatekit_notices WHERE given_up IS {'NOT ' * given_up}NULL"
         with self._store.unchecked as database:

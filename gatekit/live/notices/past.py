@@ -28,7 +28,7 @@ def as_it_stood(store: Store, workflow: Workflow, case_id: str, seq: int, at: st
 
 
 class _PastWorld:
-    """A `View`."""
+    """A `View` of the rows as they were, each case rebuilt from its history when it is first read."""
 
     def __init__(self, store: Store, workflow: Workflow, seq: int, instant: datetime) -> None:
         self._store, self._world, self._workflow = store, store.world, workflow

@@ -66,7 +66,7 @@ def _takes(route: RouteSpec, view: Draft, notice: Notice) -> bool:
 
 
 def _roles(view: Draft, notice: Notice) -> Collection[str]:
-    """Whose business it is."""
+    """The roles that can act on what the notice is about."""
     workflow, (table, row) = view.workflow, subject_of(view, notice)
     if notice.kind is NoticeKind.QUESTION:
         return [notice.event["changes"][notice.place]["after"]["to"]]

@@ -32,9 +32,9 @@ _log = logging.getLogger("gatekit.notices")
 
 
 class Ticker:
-    """Of a database that exists, under whichever workflow it keeps. Any number may share one database.
+    """Runs ticks on an existing database, under whichever workflow it keeps. Any number may share one database.
 
-    `clock` is an engine's, and `seconds` is an outbox's. Raises `LoadError` for bad settings.
+    `clock` is as for `Engine`, and `seconds` as for `Outbox`. Raises `LoadError` for bad settings.
     """
 
     def __init__(

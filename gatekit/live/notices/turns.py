@@ -26,6 +26,6 @@ class Turn:
         return time.monotonic() - self._began > _SECONDS
 
     def wait(self) -> bool:
-        """For the next turn. False if the work is to stop."""
+        """Waits for the next turn. False if the work is to stop."""
         held, self._held = self._held, 0.0
         return not self._stop.wait(min(held, 1))

@@ -65,18 +65,18 @@ def import_cases(
         check_importer(workflow, actor.role)
     except Fault as fault:
         raise LoadError.of("--role", fault.cause, fault.suggestion) from None
-    remarks, pulse = Remarks(path, most_faults=None), _Pulse(progress)
+    remarks, keep_alive = Remarks(path, most_faults=None), _KeepAlive(progress)
     calendar = replace(workflow.calendar, order=dates or workflow.calendar.order)
     with contextlib.ExitStack() as stack:
         file = TableFile(stack.enter_context(rereadable(path)), Headings(workflow).likeness, sheet, encoding)
-        table = stack.enter_context(file.open(remarks, pulse.report))
-        rows = Rows(workflow, calendar, file, table, ignore, remarks, lambda done: pulse.beat())
+        table = stack.enter_context(file.open(remarks, keep_alive.report))
+        rows = Rows(workflow, calendar, file, table, ignore, remarks, lambda done: keep_alive.ping())
         waiting = stack.enter_context(contextlib.closing(WaitingRows()))
         store = stack.enter_context(
             temporary_copy(db, workflow) if dry_run else contextlib.closing(Store(db, workflow))
         )
         with store.writing:
-            pulse.store = store
+            keep_alive.store = store
             run = _Import(store, actor, time_source(workflow, clock)(), remarks, waiting, rows.bad_ids)
             for line, row in rows:
                 run.add(line, row)
@@ -86,7 +86,7 @@ def import_cases(
     return counts | {"applied": not dry_run, "notes": [*remarks.notes, *run.notes()]}
 
 
-class _Pulse:
+class _KeepAlive:
     """PostgreSQL cuts off a writer that is silent for a minute, as one is while it reads on with nothing to write."""
 
     def __init__(self, progress: Progress) -> None:
@@ -95,9 +95,9 @@ class _Pulse:
 
     def report(self, done: float) -> None:
         self._progress(done)
-        self.beat()
+        self.ping()
 
-    def beat(self) -> None:
+    def ping(self) -> None:
         if self.store and time.monotonic() - self._last >= _SECONDS_IDLE:
             self._last = time.monotonic()
             self.store.database.one("SELECT 1")

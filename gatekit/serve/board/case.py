@@ -13,7 +13,6 @@ from gatekit.live.caseload.search import own_references, references_of
 from gatekit.live.one_unit import Unit, choose_unit, narrowed, unit_of
 from gatekit.live.reader import Reader
 from gatekit.live.standing import Json
-from gatekit.live.tokens import Token
 from gatekit.model.clocks import ClockState
 from gatekit.model.expressions import Actor
 from gatekit.model.lifecycles import APPROVED, COMPLETED, RELEASED
@@ -37,19 +36,14 @@ from gatekit.serve.board.units import LEGEND, neighbours, unit_lists
 
 
 def case_page(
-    reader: Reader,
-    case_id: str,
-    token: Token,
-    before: int | None,
-    chosen: Unit = ("", ""),
-    only: tuple[str, str] = ("", ""),
+    reader: Reader, case_id: str, actor: Actor, before: int, chosen: Unit, only: tuple[str, str]
 ) -> dict[str, Any]:
     """The page of a case, or of the unit that is `chosen`. `only` is a kind and a status that narrow its units."""
-    role = token.role
+    role = actor.role
     with reader.at_case(case_id) as (view, whole):
         workflow, near = view.workflow, documents_near(view, whole)
-        unit = choose_unit(workflow, whole, chosen[1], chosen[0] or None) if chosen[1] else None
-        page = case_layout(workflow, whole, unit, role, workflow.calendar.day_of(view.now), only)
+        page = case_layout(workflow, whole, chosen, role, workflow.calendar.day_of(view.now), only)
+        unit = page["unit"]
         conditions = [_condition(view, whole, each, near) for each in page["conditions"]]
         graph = case_graph(view, case_id, unit)
         documents = [(row, *_kind_and_units(view, row)) for row in near if row["case_id"]]
@@ -59,11 +53,11 @@ def case_page(
     case, names, places, has_ended = page["case"], page["names"], page["places"], page["has_ended"]
 
     def why_not(tool: str, **args: str) -> str:
-        error = reader.refusal(Actor(token.actor, role), tool, args)
-        return refusal_text(names, tool, args, error, token.actor) if error else ""
+        error = reader.refusal(actor, tool, args)
+        return refusal_text(names, tool, args, error, actor.id) if error else ""
 
     for condition in conditions:
-        _add_decisions(reader, Actor(token.actor, role), names, condition, has_ended=has_ended)
+        _add_decisions(reader, actor, names, condition, has_ended=has_ended)
     for action in page["actions"]:
         action["refusal"] = RELEASED in action["moves"] and why_not("attempt_action", action_id=action["id"])
     about = {*places, *(row["id"] for each in case["rows"].values() for row in each)} if unit else None
@@ -74,12 +68,12 @@ def case_page(
         "approval_refusal": APPROVED in page["case_moves"]
         and why_not("set_case", case_id=case_id, status=APPROVED.text, note=SOME_NOTE),
         "can_assign": may(workflow, "assign_case", role) and (not has_ended or bool(case["at_risk"])),
-        "conditions": sorted(conditions, key=_need),
+        "conditions": sorted(conditions, key=_in_order_of_need),
         "documents": documents,
         "in_inbox": in_inbox,
         "renewable": [] if has_ended else _renewable(workflow, case),
         "verdicts": _verdicts(conditions, places),
-        "unread": [_unread(reader, row, token) for row, _, _ in documents if awaits_reading(row) and not has_ended],
+        "unread": [_unread(reader, row, actor) for row, _, _ in documents if awaits_reading(row) and not has_ended],
         "graph": graph,
         "history_items": history_items,
         "earlier": earlier,
@@ -91,9 +85,10 @@ def case_page(
 
 
 def case_layout(
-    workflow: Workflow, whole: Json, unit: Unit | None, role: str, today: date, only: tuple[str, str]
+    workflow: Workflow, whole: Json, chosen: Unit, role: str, today: date, only: tuple[str, str]
 ) -> dict[str, Any]:
     """As much of the page as follows from the case alone, with no check run and no move tried."""
+    unit = choose_unit(workflow, whole, chosen[1], chosen[0] or None) if chosen[1] else None
     case_id, case = whole["id"], narrowed(workflow, whole, unit) if unit else whole
     names, has_ended = Names(workflow, whole), case["status"] in workflow.case.lifecycle.ended
     conditions = [each for each in case["conditions"] if unit_of(workflow, each) == unit]
@@ -179,10 +174,10 @@ def _renewable(workflow: Workflow, case: Json) -> list[str]:
     return [*dict.fromkeys(f"“{each.document.titles[0]}”" for each in asking if each)]
 
 
-def _unread(reader: Reader, row: Record, token: Token) -> tuple[Record, DocumentKind | None, bool]:
+def _unread(reader: Reader, row: Record, actor: Actor) -> tuple[Record, DocumentKind | None, bool]:
     """With the kind that is proposed for it, and whether this person may attest it."""
     proposed = reading_of(reader.workflow, row).proposed
-    return row, proposed.kind if proposed else None, bool(attestable(reader, row, token)[0])
+    return row, proposed.kind if proposed else None, bool(attestable(reader, row, actor)[0])
 
 
 def _clock(workflow: Workflow, shown: Json, subject: Json, role: str, has_ended: bool) -> Json:
@@ -235,7 +230,7 @@ def _add_decisions(reader: Reader, actor: Actor, names: Names, condition: Json, 
     }
 
 
-def _need(condition: Json) -> tuple[bool, bool]:
+def _in_order_of_need(condition: Json) -> tuple[bool, bool]:
     """Those that can be decided now come first, and those that are cleared last."""
     return condition["is_cleared"], not any(each.is_due for each in condition["decisions"])
 

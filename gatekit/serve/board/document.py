@@ -12,7 +12,6 @@ from gatekit.core.reviews import evidence_scope
 from gatekit.evidence.checks import superseding
 from gatekit.evidence.facts import Reading, as_filed, reading_of
 from gatekit.live.reader import Reader
-from gatekit.live.tokens import Token
 from gatekit.model.expressions import Actor
 from gatekit.model.tables import Record
 from gatekit.model.values import Type
@@ -27,7 +26,6 @@ from gatekit.serve.board.places import marks_in
 class Entry:
     """One fact in the form for attesting."""
 
-    number: int
     name: str
     declared: Type
     value: Any
@@ -42,7 +40,7 @@ def may(workflow: Workflow, name: str, role: str) -> bool:
     return bool(tool and tool.built_in and role in tool.roles)
 
 
-def document_page(reader: Reader, document_id: str, case_id: str | None, token: Token) -> dict[str, Any]:
+def document_page(reader: Reader, document_id: str, case_id: str | None, actor: Actor) -> dict[str, Any]:
     """A document, with what each of a case's conditions that asks for its kind makes of it."""
     row, workflow = reader.document(document_id), reader.workflow
     reading, case_id, verdicts, unread = reading_of(workflow, row), case_id or row["case_id"], [], []
@@ -53,8 +51,8 @@ def document_page(reader: Reader, document_id: str, case_id: str | None, token: 
             verdicts = [] if "withdrawn" in row else list(_verdicts(view, case_id, row, reading))
             others = (each for each in case["documents"] if each["id"] != row["id"])
             unread = [] if ended_as else [each for each in others if "unread" in each]
-    decides, stands = token.role in workflow.case.decided_by, "withdrawn" not in row
-    entries, why_not = attestable(reader, row, token)
+    decides, stands = actor.role in workflow.case.decided_by, "withdrawn" not in row
+    entries, why_not = attestable(reader, row, actor)
     return {
         "row": row,
         "document_id": row["id"],
@@ -68,8 +66,8 @@ def document_page(reader: Reader, document_id: str, case_id: str | None, token: 
         "other_unread": unread,
         "entries": entries,
         "why_not": why_not,
-        "can_move": may(workflow, "move_document", token.role) and (decides or not row["case_id"]),
-        "can_withdraw": stands and may(workflow, "withdraw_document", token.role) and decides,
+        "can_move": may(workflow, "move_document", actor.role) and (decides or not row["case_id"]),
+        "can_withdraw": stands and may(workflow, "withdraw_document", actor.role) and decides,
     }
 
 
@@ -95,9 +93,9 @@ def _superseding(view: Draft, condition: Record, row: Record) -> Sequence[Record
     return [later for each in ids if (later := sight.shown(view, "documents", each))][:FEW]
 
 
-def attestable(reader: Reader, row: Record, token: Token) -> tuple[list[tuple[DocumentKind, list[Entry]]], str]:
+def attestable(reader: Reader, row: Record, actor: Actor) -> tuple[list[tuple[DocumentKind, list[Entry]]], str]:
     """The kinds that this person may attest a document as, with the facts that are theirs to give. If none, why."""
-    workflow, actor, offered, refusals = reader.workflow, Actor(token.actor, token.role), [], {}
+    workflow, offered, refusals = reader.workflow, [], {}
     if "withdrawn" in row or "attest" not in workflow.tools or not workflow.tools["attest"].built_in:
         return [], ""
     for kind in workflow.documents.values():
@@ -124,7 +122,7 @@ def _entries(workflow: Workflow, row: Record, kind: DocumentKind) -> Iterator[En
     attested = earlier["facts"] if earlier and earlier["kind"] == kind.name else {}
     # Somebody has been through the proposals already, so one that they left out must not come back by itself.
     proposed = filed.proposed.facts if filed.proposed and filed.proposed.kind is kind and not attested else {}
-    for number, (name, declared) in enumerate(kind.fields.items(), 1):
+    for name, declared in kind.fields.items():
         as_read = None if read.get(name) is None else declared.show(read[name])
         value = attested.get(name, proposed.get(name))
-        yield Entry(number, name, declared, value, proposed.get(name) is not None, as_read)
+        yield Entry(name, declared, value, proposed.get(name) is not None, as_read)

@@ -12,7 +12,6 @@ from fastapi import APIRouter, Request, Response
 from starlette.responses import RedirectResponse
 
 from gatekit.live.work import WENT_WRONG
-from gatekit.model.expressions import Actor
 from gatekit.model.problems import listed
 from gatekit.model.tools import Tool
 from gatekit.model.units import find_unit, units_of
@@ -72,7 +71,8 @@ def form_routes(service: Service) -> APIRouter:
         if not _is_own(request, form) and form.get("actor") == token.actor:  # They have signed in again since.
             return report(request, form, not_done(form, _SEND_AGAIN))
         _need_own(request, form)
-        tool, args = form.get("tool"), arguments_in(workflow, form)
+        tool = form.get("tool")
+        args = arguments_in(workflow, form, workflow.tools[tool]) if tool in workflow.tools else {}
         if tool == "amend_case":
             await anyio.to_thread.run_sync(add_units, workflow, form, args, lambda: fields_of(args.get("case_id", "")))
         key, case_id = call_key(form, [tool, args]), form.get("case")
@@ -110,7 +110,7 @@ def form_routes(service: Service) -> APIRouter:
         if error["code"] in WENT_WRONG:  # The form is not handed back, as sending it again would make a second call.
             opened = link("/case", id=args["case_id"]) if tool == "open_case" and "case_id" in args else ""
             return report(request, form, _went_wrong(error), opened)
-        actor = Actor(request.state.visitor.token.actor, request.state.visitor.token.role)
+        actor = request.state.visitor.actor
         told = await anyio.to_thread.run_sync(explain, service.reader, actor, form.get("case"), tool, args, error)
         if error["code"] == "stale":  # The next page shows the present state, and sends its version.
             form = Form({name: each for name, each in form.values.items() if not name.startswith("version")}, [])
@@ -142,15 +142,14 @@ def _version(form: Form, args: dict[str, Any]) -> str | None:
     return next(chosen, form.get("version") or None)
 
 
-def arguments_in(workflow: Workflow, form: Form, tool: Tool | None = None) -> dict[str, Any]:
+def arguments_in(workflow: Workflow, form: Form, tool: Tool) -> dict[str, Any]:
     """From the inputs named `arg.NAME` and `arg.fields.NAME`. All are text, which the engine reads as their types."""
-    tool = tool or workflow.tools.get(form.get("tool"))
     args: dict[str, Any] = {}
-    for name, declared in tool.params.items() if tool else ():
+    for name, declared in tool.params.items():
         given = [each.strip() for each in form.values.get(f"arg.{name}", ()) if each.strip()]
-        if tool and tool.built_in and (tool.name, name) == ("attest", "facts"):
+        if tool.built_in and (tool.name, name) == ("attest", "facts"):
             args[name] = _facts_in(workflow, form)
-        elif tool and name == "fields" and name in tool.nested:
+        elif name == "fields" and name in tool.nested:
             # Only what was edited is sent, so an old page does not undo somebody else's amendment.
             edited = (each for each in tool.nested[name] if form.get(f"arg.fields.{each}") != form.get(f"was.{each}"))
             args[name] = {each: _value(tool.nested[name][each], form.get(f"arg.fields.{each}")) for each in edited}

@@ -24,7 +24,7 @@ from gatekit.report.imports import is_import, status_since
 from gatekit.report.units import list_change
 from gatekit.serve.board.names import Names
 from gatekit.serve.board.refusals import reasons_text, refusal_text
-from gatekit.serve.board.rendering import label, words, work_name
+from gatekit.serve.board.rendering import capitalised, label, words, work_name
 from gatekit.wording.values import day_text, singular
 
 _PAGE = 30
@@ -132,7 +132,7 @@ class History:
                 self._timed |= keys
                 self._insert({"at": at, "changes": together})
 
-    def page(self, before: int | None) -> tuple[list[HistoryItem], int]:
+    def page(self, before: int) -> tuple[list[HistoryItem], int]:
         """Newest first, and the `before` of the next page, or 0 at the end."""
         end = min(before or len(self._entries), len(self._entries))
         start = max(end - _PAGE, 0)
@@ -151,7 +151,7 @@ class History:
         if event["tool"] in REMINDERS and event["ok"]:
             details.append(f"Its last day: {day_text(event['args']['due'])}")
         work = [f"Its work is recorded as {event['work']}."] if event.get("work") in ("failed", "unfinished") else []
-        summary, texts = _summary(names.workflow, event, case_id, names), _texts(event, changes)
+        summary, texts = _summary(names, event, case_id), _texts(event, changes)
         return HistoryItem(
             event["at"], (event["actor"], event["role"]), summary, _failure(event), _few(details) + work, texts
         )
@@ -208,7 +208,8 @@ def _failure(event: Entry) -> str:
     return "" if event["ok"] else "failed" if "finishes" in event else "refused"
 
 
-def _summary(workflow: Workflow, event: Entry, case_id: str, names: Names) -> str:
+def _summary(names: Names, event: Entry, case_id: str) -> str:
+    workflow = names.workflow
     if "finishes" in event:
         return f"{work_name(workflow, event['tool'].removesuffix(':outcome'))}: the work{' was done' * event['ok']}"
     args, tool = event["args"], event["tool"]
@@ -272,7 +273,7 @@ def _details(names: Names, event: Entry, change: Json) -> Iterator[str]:
     elif before is not None and table == "documents":
         # On one line, so that a long list of facts leaves room for the conditions that they changed.
         told = "; ".join(document_changes(workflow, before, after, notes=False))
-        yield told[:1].upper() + told[1:]
+        yield capitalised(told)
     elif before is not None:
         if told := _differences(names, table, before, after):
             yield f"{name}: {told}{' (automatic)' * (change['auto'] and 'tool' in event)}"

@@ -10,7 +10,7 @@ from typing import Any
 from gatekit.evidence.facts import reading_of
 from gatekit.live.reader import Reader
 from gatekit.live.standing import Json
-from gatekit.live.tokens import Token
+from gatekit.model.expressions import Actor
 from gatekit.model.tables import Record
 from gatekit.model.workflow import DocumentKind
 from gatekit.serve.board.document import may
@@ -28,7 +28,7 @@ class Arrival:
     others_named: int
 
 
-def inbox_page(reader: Reader, token: Token, after: int) -> dict[str, Any]:
+def inbox_page(reader: Reader, actor: Actor, after: int) -> dict[str, Any]:
     workflow, rows = reader.workflow, _in_order(reader)
     shown = rows[after : after + PAGE_ROWS]
     named = reader.caseload.cases_named_in(shown)
@@ -45,7 +45,7 @@ def inbox_page(reader: Reader, token: Token, after: int) -> dict[str, Any]:
             for row, ids in zip(shown, named, strict=True)
         ],
         "waiting": sum("withdrawn" not in row for row in rows),
-        "can_move": may(workflow, "move_document", token.role),
+        "can_move": may(workflow, "move_document", actor.role),
         "next": after + PAGE_ROWS if after + PAGE_ROWS < len(rows) else None,
     }
 

@@ -1,18 +1,19 @@
 """The board's pages about many cases. Looking at one changes nothing, and leaves no event."""
 
 import io
-from typing import Annotated, Any
+from typing import Any
 
-from fastapi import APIRouter, Query, Request, Response
+from fastapi import APIRouter, Request, Response
 from starlette.responses import RedirectResponse
 
 from gatekit.live.caseload.queries import Filters
 from gatekit.live.caseload.work import Kind
-from gatekit.model.limits import ID_CHARACTERS, LARGEST_NUMBER
+from gatekit.model.limits import ID_CHARACTERS
 from gatekit.model.problems import Fault
 from gatekit.report.exports.sheets import write_csv
 from gatekit.serve.board.inbox import inbox_page
 from gatekit.serve.board.listing import cases_page
+from gatekit.serve.board.pages import Position
 from gatekit.serve.board.rendering import link, page
 from gatekit.serve.board.reports import tables
 from gatekit.serve.board.worklist import place_of, worklist_page
@@ -31,13 +32,13 @@ def list_routes(service: Service) -> APIRouter:
         if old := {name: value for name, value in request.query_params.items() if name in _OF_THE_CASES}:
             return RedirectResponse(link("/cases", **old), 303)
         with faults_as(400):
-            values = worklist_page(reader, request.state.visitor.token, mine=mine, kind=kind, after=after)
+            values = worklist_page(reader, request.state.visitor.actor, mine=mine, kind=kind, after=after)
         return page(request, workflow, "worklist.html", values | {"mine": mine, "kind": kind, "after": after})
 
     @router.get("/task")
     def task(request: Request, kind: Kind, subject: str, case: str = "") -> Response:
         with faults_as(404):
-            return RedirectResponse(place_of(reader, request.state.visitor.token, kind, case, subject), 303)
+            return RedirectResponse(place_of(reader, request.state.visitor.actor, kind, case, subject), 303)
 
     @router.get("/cases")
     def cases(
@@ -60,8 +61,8 @@ def list_routes(service: Service) -> APIRouter:
         )
 
     @router.get("/inbox")
-    def inbox(request: Request, after: Annotated[int, Query(ge=0, le=LARGEST_NUMBER)] = 0) -> Response:
-        values = inbox_page(reader, request.state.visitor.token, after)
+    def inbox(request: Request, after: Position = 0) -> Response:
+        values = inbox_page(reader, request.state.visitor.actor, after)
         return page(request, workflow, "inbox.html", values | {"after": after})
 
     @router.get("/reports")

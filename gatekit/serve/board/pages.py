@@ -28,7 +28,7 @@ def page_routes(service: Service) -> APIRouter:
         request: Request, id: str, before: Position = 0, per: str = "", unit: str = "", kind: str = "", status: str = ""
     ) -> Response:
         with faults_as(404):
-            values = case_page(reader, id, request.state.visitor.token, before, (per, unit.strip()), (kind, status))
+            values = case_page(reader, id, request.state.visitor.actor, before, (per, unit.strip()), (kind, status))
         first_few = (row["id"] for row, _, _ in values["unread"][:_PICTURES_ON_A_CASE])
         return page(request, workflow, "case.html", values | {"pictured": set(filter(pictures.has_pages, first_few))})
 
@@ -39,7 +39,7 @@ def page_routes(service: Service) -> APIRouter:
     @router.get("/document")
     async def document(request: Request, id: str, case: str | None = None, first: PageNumber = 0) -> Response:
         with faults_as(404):
-            values = await anyio.to_thread.run_sync(document_page, reader, id, case, request.state.visitor.token)
+            values = await anyio.to_thread.run_sync(document_page, reader, id, case, request.state.visitor.actor)
         row, marks = values["row"], values["marks_made"]
         values |= {"stretches": marked_text(row["text"], marks), "pages": [], "undrawn": ""}
         if await anyio.to_thread.run_sync(pictures.has_pages, row["id"]):
@@ -55,5 +55,12 @@ def page_routes(service: Service) -> APIRouter:
     def download(id: str) -> Response:
         with faults_as(404):
             return attachment(*reader.original(id))
+
+    @router.get("/letter")
+    def letter(id: str) -> Response:
+        with faults_as(404):
+            body = reader.referral_letter(id)
+        name = "".join(each if each.isalnum() else "-" for each in id)
+        return attachment(f"referral-{name}.txt", body.encode())
 
     return router

@@ -110,7 +110,7 @@ def _advice(names: Names, decision: Decision) -> str:
 
 def _filename(reader: Reader, document_id: str) -> dict[str, str]:
     try:
-        return {document_id: reader.document(document_id)["filename"]}
+        return {document_id: reader.need_document(document_id)["filename"]}
     except Fault:
         return {}
 

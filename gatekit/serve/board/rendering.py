@@ -30,7 +30,6 @@ from gatekit.model.lifecycles import (
     WAIVED,
     WITHDRAWN,
 )
-from gatekit.model.people import is_same_person
 from gatekit.model.problems import counted, listed
 from gatekit.model.workflow import Workflow
 from gatekit.report.clocks import clock_state, clock_tone
@@ -79,8 +78,16 @@ def words(name: str) -> str:
     return name.replace("_", " ")
 
 
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
 def label(name: str) -> str:
     return name[:1].upper() + words(name[1:])
+
+
+def any_of(roles: Iterable[str]) -> str:
+    return listed(map(words, sorted(roles)), "or")
 
 
 def work_name(workflow: Workflow, tool: str) -> str:
@@ -90,9 +97,13 @@ def work_name(workflow: Workflow, tool: str) -> str:
     return f"Release of “{workflow.actions[kind].title if kind in workflow.actions else label(kind)}”"
 
 
+def _verb(status: str) -> str:
+    return _VERBS.get(status, f"Mark {words(status)}")
+
+
 def deed(status: str) -> str:
     """Moving a row to a status, as in `refer it back`."""
-    verb, _, rest = _VERBS.get(status, f"Mark {words(status)}").lower().partition(" ")
+    verb, _, rest = _verb(status).lower().partition(" ")
     return f"{verb} it {rest}".strip()
 
 
@@ -122,7 +133,7 @@ def _pairs(values: Iterable[str], labelled: bool = False) -> list[tuple[str, str
 _TEMPLATES = environment(__package__)
 _TEMPLATES.globals.update(style=Markup(_STYLE), link=link, pairs=_pairs, tone=tone, soon_days=SOON.days)
 _TEMPLATES.globals.update({status.name: status for statuses in STATUSES.values() for status in statuses})
-_TEMPLATES.globals.update(is_same_person=is_same_person, alike=alike, titled=titled, by_kind=by_kind, some=some)
+_TEMPLATES.globals.update(alike=alike, titled=titled, by_kind=by_kind, some=some)
 _TEMPLATES.globals.update(work_name=work_name, TIMED_OUT=TIMEOUT["message"])
 # The pages of a trial give their own.
 _TEMPLATES.globals.update(trial=None, can_call=lambda tool: True)
@@ -130,7 +141,7 @@ _TEMPLATES.tests.update(awaiting_reading=awaits_reading)
 _TEMPLATES.filters.update(
     words=words,
     label=label,
-    label_sentence=lambda text: text[:1].upper() + text[1:],
+    capitalised=capitalised,
     day=day_text,
     moment=moment_text,
     shown=value_text,
@@ -140,8 +151,8 @@ _TEMPLATES.filters.update(
     named=lambda ids, names: [(each, names.of(each)) for each in ids],
     clock_state=clock_state,
     clock_tone=clock_tone,
-    verb=lambda status: _VERBS.get(status, f"Mark {words(status)}"),
-    roles=lambda roles: listed(map(words, sorted(roles)), "or") or "nobody",
+    verb=_verb,
+    roles=lambda roles: any_of(roles) or "nobody",
 )
 
 
@@ -164,7 +175,13 @@ def page(
     visitor, notice = getattr(request.state, "visitor", None), None
     if visitor:
         notice, visitor.session.notice = visitor.session.notice, None
+
+    def handed_back(place: str, name: str, otherwise: str = "") -> str:
+        """What was typed in an input, if the form at `place` has just been refused."""
+        return notice.typed.get(name, [""])[0] if notice and notice.place == place else otherwise
+
     shared = {
+        "handed_back": handed_back,
         "workflow": workflow,
         "visitor": visitor,
         "signed_on": getattr(request.state, "signed_on", None),

@@ -9,11 +9,12 @@ from gatekit.live.caseload.work import SOON
 from gatekit.live.standing import Json
 from gatekit.model.clocks import ClockState
 from gatekit.model.lifecycles import APPROVED, CLOSED, COMPLETED, EXPIRED, READY, REFERRED_BACK, RELEASED
-from gatekit.model.problems import counted, listed
+from gatekit.model.problems import counted
 from gatekit.model.workflow import Workflow
 from gatekit.report.tones import Tone
 from gatekit.report.units import some, titled
-from gatekit.serve.board.rendering import link, words
+from gatekit.serve.board.checks import CheckedDocument
+from gatekit.serve.board.rendering import any_of, link, words
 from gatekit.wording.values import day_text
 
 _MOST_UNITS = _MOST_IN_INBOX = 10
@@ -40,7 +41,7 @@ def next_steps(workflow: Workflow, page: Json, role: str) -> list[Step]:
 
 
 def _the(roles: Iterable[str]) -> str:
-    return f"the {named}" if (named := listed(map(words, sorted(roles)), "or")) else "nobody"
+    return f"the {named}" if (named := any_of(roles)) else "nobody"
 
 
 def _of_the_case(workflow: Workflow, page: Json, role: str) -> Iterator[Step]:
@@ -85,8 +86,7 @@ def _of_condition(workflow: Workflow, condition: Json, place: str) -> Iterator[S
         return
     due, awaited = next((each for each in condition["decisions"] if each.is_due), None), condition["awaited"]
     if due and due.status == REFERRED_BACK:
-        why = f"{citable.failing.row['filename']} fails. {citable.failing.failures[0].sentence}"
-        yield Step(True, "action", f"Decide {title}", why, href)
+        yield Step(True, "action", f"Decide {title}", _why_it_fails(citable.failing), href)
     elif due:
         passing = [each.row["filename"] for each in citable.likely if each.row["id"] in citable.passing]
         why = f"{some(passing)} {'pass' if passing[1:] else 'passes'} the checks." if passing else ""
@@ -102,9 +102,13 @@ def _of_condition(workflow: Workflow, condition: Json, place: str) -> Iterator[S
     else:
         why = {EXPIRED: "Its evidence has expired.", REFERRED_BACK: "It was referred back."}.get(status, "")
         if status == REFERRED_BACK and citable.failing and not citable.passing:
-            why += f" {citable.failing.row['filename']} fails. {citable.failing.failures[0].sentence}"
+            why += f" {_why_it_fails(citable.failing)}"
         text = f"A {'new ' * bool(why)}document for {title}" if citable.needs_evidence else title
         yield Step(False, "bad" if status == EXPIRED else "warn", text, why, href)
+
+
+def _why_it_fails(document: CheckedDocument) -> str:
+    return f"{document.row['filename']} fails. {document.failures[0].sentence}"
 
 
 def _of_action(workflow: Workflow, action: Json, place: str) -> Iterator[Step]:

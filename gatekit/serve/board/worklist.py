@@ -12,9 +12,9 @@ from gatekit.live.caseload.work import Item, Kind
 from gatekit.live.one_unit import unit_of
 from gatekit.live.reader import Reader
 from gatekit.live.standing import Json
-from gatekit.live.tokens import Token
 from gatekit.live.work import kind_released
 from gatekit.model.dates import read_stamp
+from gatekit.model.expressions import Actor
 from gatekit.model.problems import Fault
 from gatekit.model.workflow import Workflow
 from gatekit.report.tones import Tone
@@ -58,12 +58,12 @@ class Row:
     days_waiting: int
 
 
-def worklist_page(reader: Reader, token: Token, *, mine: bool, kind: str, after: str) -> dict[str, Any]:
+def worklist_page(reader: Reader, actor: Actor, *, mine: bool, kind: str, after: str) -> dict[str, Any]:
     caseload, workflow, today = reader.caseload, reader.workflow, reader.today
-    owner = token.actor if mine else None
-    items, following = caseload.worklist(token.role, owner=owner, kind=kind or None, after=after, limit=PAGE_ROWS)
+    owner = actor.id if mine else None
+    items, following = caseload.worklist(actor.role, owner=owner, kind=kind or None, after=after, limit=PAGE_ROWS)
     cases = reader.outlines(item.case_id for item in items if item.case_id)
-    everyones, own = caseload.work_counts(token.role), caseload.work_counts(token.role, token.actor)
+    everyones, own = caseload.work_counts(actor.role), caseload.work_counts(actor.role, actor.id)
     return {
         "rows": [_row(reader, workflow, item, cases.get(item.case_id or ""), today) for item in items],
         "next": following,
@@ -71,7 +71,7 @@ def worklist_page(reader: Reader, token: Token, *, mine: bool, kind: str, after:
         "counts": own if mine else everyones,
         "totals": (sum(everyones.values()), sum(own.values())),
         "today": today,
-        "needed": cases_page(reader, Filters("blocked"), "") if workflow.is_outsider(token.role) else None,
+        "needed": cases_page(reader, Filters("blocked"), "") if workflow.is_outsider(actor.role) else None,
     }
 
 
@@ -102,7 +102,7 @@ def _row(reader: Reader, workflow: Workflow, item: Item, case: Json | None, toda
     return Row(item, wording, task, href, case, days_waiting)
 
 
-def place_of(reader: Reader, token: Token, kind: Kind, case_id: str, subject: str) -> str:
+def place_of(reader: Reader, actor: Actor, kind: Kind, case_id: str, subject: str) -> str:
     """The address of the spot where an item is done. It is found on each click, as a page's parts can move."""
     if kind is Kind.INBOX:
         return place_in_inbox(reader, subject)
@@ -116,5 +116,5 @@ def place_of(reader: Reader, token: Token, kind: Kind, case_id: str, subject: st
     unit = unit_of(reader.workflow, row) if row else None
     if kind is Kind.AT_RISK and not row:
         return page_of(case_id, None)
-    place = case_page(reader, case_id, token, None, unit or ("", ""))["places"].get(subject)
+    place = case_page(reader, case_id, actor, 0, unit or ("", ""), ("", ""))["places"].get(subject)
     return page_of(case_id, unit) + (f"#{place}" if place else "")

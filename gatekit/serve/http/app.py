@@ -13,7 +13,6 @@ from fastapi.routing import iter_route_contexts
 from starlette.exceptions import HTTPException
 
 from gatekit.serve.board.forms import form_routes
-from gatekit.serve.board.letters import letter_routes
 from gatekit.serve.board.list_pages import list_routes
 from gatekit.serve.board.pages import page_routes
 from gatekit.serve.http import openapi
@@ -22,7 +21,7 @@ from gatekit.serve.http.guard import Guard
 from gatekit.serve.http.metrics import CONTENT_TYPE
 from gatekit.serve.http.proxies import BehindProxies
 from gatekit.serve.http.recording import Recording
-from gatekit.serve.http.replies import Refusal, json_response
+from gatekit.serve.http.replies import NOTHING_HERE, Refusal, json_response
 from gatekit.serve.http.service import Service
 
 _SECONDS_TO_FINISH = 35
@@ -43,10 +42,8 @@ def make_app(service: Service, *first: APIRouter) -> FastAPI:
     """The routes of `first` take the place of the usual ones at the same address."""
     app = guarded_app(service, *first)
     app.include_router(api_routes(service))
-    app.include_router(list_routes(service), include_in_schema=False)
-    app.include_router(page_routes(service), include_in_schema=False)
-    app.include_router(letter_routes(service), include_in_schema=False)
-    app.include_router(form_routes(service), include_in_schema=False)
+    for routes in (list_routes, page_routes, form_routes):
+        app.include_router(routes(service), include_in_schema=False)
 
     @app.head("/health", include_in_schema=False)
     @app.get("/health", openapi_extra=openapi.HEALTH)
@@ -85,7 +82,7 @@ async def _refuse(_: Request, error: Exception) -> Response:
     if isinstance(error, RequestValidationError):
         raise Refusal(400, " ".join(map(_in_plain_words, error.errors()[:10])))
     assert isinstance(error, HTTPException)
-    messages = {404: "There is nothing at this address.", 405: "This address does not take that method."}
+    messages = {404: NOTHING_HERE, 405: "This address does not take that method."}
     raise Refusal(error.status_code, messages.get(error.status_code, error.detail), error.headers)
 
 

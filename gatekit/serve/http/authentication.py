@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
-import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -11,8 +9,9 @@ from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 
 from gatekit.live.sessions import SessionStore
-from gatekit.live.tokens import PREFIX, Token, Tokens
+from gatekit.live.tokens import PREFIX, Token, Tokens, hashed
 from gatekit.loading.settings_schema import SignOnSpec
+from gatekit.model.expressions import Actor
 from gatekit.model.workflow import Workflow
 from gatekit.serve.http import limits, logs
 from gatekit.serve.http.proxies import SignedOn, signed_on
@@ -27,6 +26,10 @@ class Visitor:
     """For somebody whom the sign-on proxy named, one that is stored nowhere."""
     session: Session
 
+    @property
+    def actor(self) -> Actor:
+        return Actor(self.token.actor, self.token.role)
+
 
 class Authenticator:
     def __init__(
@@ -35,8 +38,8 @@ class Authenticator:
         tokens: Tokens,
         sessions: SessionStore,
         rate: int,
-        timer: Callable[[], float] = time.monotonic,
-        sign_on: SignOnSpec | None = None,
+        timer: Callable[[], float],
+        sign_on: SignOnSpec | None,
     ) -> None:
         self.sessions = Sessions(sessions)
         self._workflow = workflow
@@ -45,7 +48,7 @@ class Authenticator:
         self._requests = Allowance(rate, "requests", timer)
         self._failed_sign_ins = Allowance(limits.FAILED_SIGN_INS, "failed sign-ins", timer)
         self._failed_tokens = Allowance(limits.FAILED_TOKENS, "bad tokens", timer)
-        self._accepted: set[bytes] = set()
+        self._accepted: set[str] = set()
 
     def recognise(self, request: Request) -> SignedOn | None:
         """Whoever the sign-on proxy names, which a page then finds in the request's state. Raises `Refusal`."""
@@ -111,7 +114,7 @@ class Authenticator:
         So one broken script cannot lock out the people who share its address.
         """
         address = request.client.host if request.client else ""
-        mark = hashlib.sha256(secret.encode(errors="replace")).digest()
+        mark = hashed(secret)
         is_new = mark not in self._accepted
         if is_new:
             failures.spend(address)  # In advance, or guesses sent together would all get through.

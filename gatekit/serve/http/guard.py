@@ -60,14 +60,14 @@ class Guard:
         try:
             if not _is_api(path) and request.method not in ("GET", "HEAD"):
                 _refuse_other_sites(request)
-            token = None
+            actor = None
             if path not in OPEN:
                 admit = self._service.authenticator.admit
                 request.state.visitor = await admit(request, by_cookie=not _is_api(path), for_page=_is_page(path))
-                token = request.state.visitor.token
-                logs.note(actor=token.actor, role=token.role)
+                actor = request.state.visitor.actor
+                logs.note(actor=actor.id, role=actor.role)
             body = bounded(request, receive, _BODY_BYTES.get(path, limits.BODY_BYTES))
-            with seen_by(token):
+            with seen_by(actor):
                 await self._app(request.scope, body, send)
         except ClientDisconnect:
             pass

@@ -3,20 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
 
 from fastapi.openapi.utils import get_openapi
 from starlette.routing import BaseRoute
 
 from gatekit.live.caseload.work import Kind
 from gatekit.live.keys import KEY_CHARACTERS
+from gatekit.live.standing import Json
 from gatekit.live.storage.schema import RELEASE
 from gatekit.model.clocks import ClockState
 from gatekit.model.problems import listed
 from gatekit.model.tools import Tool
 from gatekit.model.workflow import Workflow
-
-Json = dict[str, Any]
 
 PREFIX = "/api/v1"
 

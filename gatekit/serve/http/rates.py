@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import time
 from collections.abc import Callable
 
 from gatekit.serve.http.replies import Refusal
@@ -14,7 +13,7 @@ _NAMES_KEPT = 100_000
 class Allowance:
     """So many a minute, which may all be spent at once. Only the event loop's thread uses one."""
 
-    def __init__(self, a_minute: int, of_what: str, clock: Callable[[], float] = time.monotonic) -> None:
+    def __init__(self, a_minute: int, of_what: str, clock: Callable[[], float]) -> None:
         self._a_minute = a_minute
         self._of_what = of_what
         self._clock = clock

@@ -19,7 +19,7 @@ from gatekit.model.problems import Fault
 _STATUS_OF = {"invalid_call": 400, "not_allowed": 403, "stale": 412}
 # Not a 5xx, which clients and proxies repeat by themselves: the call was kept, and would be made twice.
 _STATUS_OF |= dict.fromkeys(WENT_WRONG, 424)
-CODE_OF = {
+_CODE_OF = {
     400: "invalid_call",
     401: "unauthenticated",
     403: "not_allowed",
@@ -31,6 +31,7 @@ CODE_OF = {
     500: "internal",
     503: "unavailable",
 }
+NOTHING_HERE = "There is nothing at this address."
 
 
 class Refusal(Exception):
@@ -42,7 +43,7 @@ class Refusal(Exception):
         self.headers = dict(headers or {})
 
     def as_json(self) -> Response:
-        error = {"code": CODE_OF.get(self.status, "invalid_call"), "message": str(self)}
+        error = {"code": _CODE_OF.get(self.status, "invalid_call"), "message": str(self)}
         return json_response({"ok": False, "error": error}, self.status, self.headers)
 
 

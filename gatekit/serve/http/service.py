@@ -41,9 +41,9 @@ _viewer: ContextVar[Actor | None] = ContextVar("viewer", default=None)
 
 
 @contextlib.contextmanager
-def seen_by(token: Token | None) -> Iterator[None]:
-    """Inside it, a service's reader shows only what this token may see. So no route has to ask."""
-    earlier = _viewer.set(token and Actor(token.actor, token.role))
+def seen_by(actor: Actor | None) -> Iterator[None]:
+    """Inside it, a service's reader shows only what this actor may see. So no route has to ask."""
+    earlier = _viewer.set(actor)
     try:
         yield
     finally:

@@ -49,7 +49,7 @@ class Upstream:
     def work(self, tool: str, /, **args: Any) -> object:
         """For `Engine.bind`, from a worker thread."""
         try:
-            result = anyio.from_thread.run(self._see_through, tool, args)
+            result = anyio.from_thread.run(self._call_uncancelled, tool, args)
         except Exception as error:
             if isinstance(error, MCPError) and error.code not in _NO_ANSWER:
                 raise WorkFailed(f"The upstream server refused the call: {error}") from None
@@ -59,7 +59,7 @@ class Upstream:
             raise WorkFailed(words or "The upstream tool failed, and did not say why.")
         return words if result.structured_content is None else result.structured_content
 
-    async def _see_through(self, tool: str, args: dict[str, Any]) -> types.CallToolResult:
+    async def _call_uncancelled(self, tool: str, args: dict[str, Any]) -> types.CallToolResult:
         # Once the gate has passed, a caller who gives up must not leave the outcome unknown.
         with anyio.CancelScope(shield=True):
             result = await self.call(tool, args)

@@ -7,7 +7,7 @@ from gatekit.serve.board.forms import session_routes
 from gatekit.serve.board.rendering import refusal_page, refusal_values
 from gatekit.serve.demo.sign_in import link_routes
 from gatekit.serve.http.app import guarded_app, record_requests
-from gatekit.serve.http.replies import Refusal
+from gatekit.serve.http.replies import NOTHING_HERE, Refusal
 from gatekit.serve.http.service import Service
 from gatekit.serve.play.forms import form_routes
 from gatekit.serve.play.pages import page_routes
@@ -20,7 +20,7 @@ def play_app(service: Service, sequence: TrialSequence) -> FastAPI:
 
     @elsewhere.get("/{path:path}")
     def nothing() -> Response:
-        raise Refusal(404, "There is nothing at this address.")
+        raise Refusal(404, NOTHING_HERE)
 
     def refused(request: Request, refusal: Exception) -> Response:
         assert isinstance(refusal, Refusal)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from datetime import date
 from typing import Any
 
-from gatekit.live.one_unit import Unit, choose_unit
+from gatekit.live.one_unit import Unit
 from gatekit.live.standing import NO_LINK, Json
 from gatekit.model.lifecycles import APPROVED, BLOCKED, OPEN, READY, RELEASED, WAIVED
 from gatekit.serve.board.case import case_layout
@@ -24,8 +24,7 @@ _UNKNOWN = "not looked at"
 def case_values(seen: Seen, case_id: str, role: str, today: date, chosen: Unit, only: tuple[str, str]) -> Json:
     """Raises `Fault` for a unit that the case lacks."""
     workflow, whole = seen.workflow, _whole_case(seen, case_id)
-    unit = choose_unit(workflow, whole, chosen[1], chosen[0] or None) if chosen[1] else None
-    page = case_layout(workflow, whole, unit, role, today, only)
+    page = case_layout(workflow, whole, chosen, role, today, only)
     for action in page["actions"]:
         action["refusal"] = ""
         # An agent may try a gate that looks shut, and it may have opened since the case was looked at.
@@ -39,7 +38,7 @@ def case_values(seen: Seen, case_id: str, role: str, today: date, chosen: Unit, 
         "offers": [each for each in page["offers"] if each.tool.name in seen.tools],
         "can_assign": False,  # No reply says who the owner is.
         "approval_refusal": "",
-        **{name: {} for name in ("verdicts", "unread", "written", "failed_releases", "arrived")},
+        **{name: {} for name in ("verdicts", "unread", "written", "failed_releases")},
     }
 
 
@@ -133,5 +132,4 @@ def document_values(seen: Seen, document_id: str, case_id: str, role: str) -> di
 
 def _blank_entries(seen: Seen) -> Iterator[tuple[object, list[Entry]]]:
     for kind in (each for each in seen.workflow.documents.values() if each.attested_by):
-        fields = enumerate(kind.fields.items(), 1)
-        yield kind, [Entry(number, name, declared, None, False, None) for number, (name, declared) in fields]
+        yield kind, [Entry(name, declared, None, False, None) for name, declared in kind.fields.items()]

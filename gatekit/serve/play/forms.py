@@ -83,7 +83,7 @@ def _call(playing: OpenTrial, form: Form) -> tuple[Notice, str]:
         add_units(seen.workflow, form, args, lambda: case["fields"])
     reply = playing.call(tool.name, args)
     notice = notice_of(Seen(playing), form.get("case"), tool.name, args, reply)
-    if not reply["ok"] and _is_a_slow_read(tool.name, reply):
+    if _is_a_slow_read(tool.name, reply):
         return notice, to_try_again(tool.name, args)
     if not reply["ok"]:
         return not_done(form, notice.message, notice.details), ""
@@ -92,8 +92,8 @@ def _call(playing: OpenTrial, form: Form) -> tuple[Notice, str]:
     return notice, link("/case", id=form.get("case")) if tool.name == "drop_unit" and form.get("case") else ""
 
 
-def _is_a_slow_read(tool: str, refused: Reply) -> bool:
-    return tool in _PAGE_OF and refused["error"] == TIMEOUT
+def _is_a_slow_read(tool: str, reply: Reply) -> bool:
+    return tool in _PAGE_OF and reply.get("error") == TIMEOUT
 
 
 def to_try_again(tool: str, args: Json) -> str:
@@ -117,7 +117,7 @@ def notice_of(seen: Seen, case_id: str, name: str, args: Json, reply: Reply) -> 
     """A reply in the board's words, with no more than it says."""
     workflow, tool, names = seen.workflow, seen.tools[name], names_in(seen, case_id)
     heard = (f"A message has come: {with_controls(workflow, reply['user'])}",) if "user" in reply else ()
-    if not reply["ok"] and _is_a_slow_read(name, reply):
+    if _is_a_slow_read(name, reply):
         row_id = str(next(iter(args.values()), ""))
         return Notice(False, f"{names.titles.get(row_id, row_id)} did not open in time. Try again.", details=heard)
     if not reply["ok"]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 from gatekit.harness.brief_approvals import expressions
 from gatekit.model.expressions import Expression
@@ -59,9 +59,13 @@ def with_controls(workflow: Workflow, text: str) -> str:
 
 
 def in_plain_words(workflow: Workflow, text: str) -> str:
-    for pattern, plain in _NOTATION.items():
+    return with_controls(workflow, reworded(text, _NOTATION))
+
+
+def reworded(text: str, replacements: Mapping[str, str]) -> str:
+    for pattern, plain in replacements.items():
         text = re.sub(pattern, plain, text)
-    return with_controls(workflow, text)
+    return text
 
 
 def policy_sections(workflow: Workflow, brief: str) -> list[tuple[str, str]]:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 
 from gatekit.core import views
@@ -15,6 +14,7 @@ from gatekit.report.figures import deed
 from gatekit.report.html.documents import Excerpt, excerpts
 from gatekit.report.units import titled
 from gatekit.serve.board.names import Names
+from gatekit.serve.play.plain import reworded
 from gatekit.wording.check_words import failed_checks
 
 _DIMENSIONS = {
@@ -68,23 +68,15 @@ def score_values(scenario: Scenario, trial: GradedTrial) -> Json:
     return {
         "graded": trial,
         "names": names,
-        "description": _described(names, scenario.description.strip()),
+        "description": names.in_words(reworded(scenario.description.strip(), _WITHOUT_TWINS)),
         "missed": missed,
         "score_parts": parts,
         "excerpts": [(each, _faults(replay, each)) for each in excerpts(replay, trial)],
     }
 
 
-def _described(names: Names, description: str) -> str:
-    for pattern, words in _WITHOUT_TWINS.items():
-        description = re.sub(pattern, words, description)
-    return names.in_words(description)
-
-
 def _to_the_player(names: Names, explanation: str) -> str:
-    for pattern, words in _REWORDED.items():
-        explanation = re.sub(pattern, words, explanation)
-    return names.in_words(explanation)
+    return names.in_words(reworded(explanation, _REWORDED))
 
 
 def _names(replay: Replay) -> Names:

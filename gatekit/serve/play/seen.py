@@ -43,7 +43,7 @@ class Seen:
         for each in playing.so_far():
             if "speaker" in each:
                 self.messages.append(each)
-                self._grow_old()
+                self._mark_cases_old()
                 continue
             steps += (is_step := scenario.is_step(AGENT, each["tool"]))
             self.calls.append(each | {"step": steps if is_step else None})
@@ -60,13 +60,13 @@ class Seen:
         """The last that was not refused."""
         return next((each for each in reversed(self.calls) if each["tool"] == tool and each["reply"]["ok"]), None)
 
-    def _grow_old(self) -> None:
+    def _mark_cases_old(self) -> None:
         for case in self.cases.values():
             case["is_old"] = True
 
     def _learn(self, tool: Tool, args: Json, reply: Json, step: int) -> None:
         if tool.writes and (reply["ok"] or reply["error"] == TIMEOUT):
-            self._grow_old()
+            self._mark_cases_old()
         if not reply["ok"]:
             return
         result = reply["result"]
