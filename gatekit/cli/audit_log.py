@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import contextlib
+import sys
+from collections.abc import Iterator
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -79,7 +82,7 @@ def log(
     loaded = load_workflow(workflow)
     if csv:
         check_destination(csv, inputs=(workflow, log))
-    with showing_progress() as progress:
+    with showing_progress() as progress, _without_numpy():
         audit = audit_log(
             loaded,
             log,
@@ -102,3 +105,15 @@ def log(
         complain(f"Warning: {warning}")
     if audit.findings:
         raise typer.Exit(Exit.NO)
+
+
+@contextlib.contextmanager
+def _without_numpy() -> Iterator[None]:
+    """pyarrow and openpyxl import numpy if it is installed. That is slow, and an audit has no use for it."""
+    modules: dict[str, Any] = sys.modules
+    is_hidden = modules.setdefault("numpy", None) is None
+    try:
+        yield
+    finally:
+        if is_hidden:
+            del modules["numpy"]

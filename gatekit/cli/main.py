@@ -4,58 +4,24 @@ from __future__ import annotations
 
 import atexit
 import gc
+import importlib
 import io
 import os
 import sys
+from collections.abc import Iterable, Iterator
 from typing import Annotated
 
 import typer
 
 import gatekit
-from gatekit.cli import (
-    audit,
-    authoring,
-    capture,
-    check,
-    database,
-    draft,
-    files,
-    intake,
-    live,
-    mcp,
-    notices,
-    play,
-    run,
-    serve,
-    start,
-    tau2,
-    transfer,
-)
 from gatekit.cli.output import Exit, complain
 from gatekit.model.problems import LoadError
 
-_GROUPS = [
-    module.app
-    for module in (
-        start,
-        files,
-        check,
-        authoring,
-        capture,
-        draft,
-        run,
-        play,
-        tau2,
-        audit,
-        live,
-        intake,
-        transfer,
-        database,
-        notices,
-        serve,
-        mcp,
-    )
-]
+# The modules that hold commands, in the order of the help.
+_GROUPS = (
+    *("start", "files", "check", "authoring", "capture", "draft", "run", "play", "tau2", "audit"),
+    *("live", "intake", "transfer", "database", "notices", "serve", "mcp"),
+)
 
 
 def _print_version(wanted: bool) -> None:
@@ -77,27 +43,36 @@ def _gatekit(
     """
 
 
-def _app(groups: list[typer.Typer]) -> typer.Typer:
+def _groups() -> Iterator[typer.Typer]:
+    return (importlib.import_module(f"gatekit.cli.{name}").app for name in _GROUPS)
+
+
+def _app(groups: Iterable[typer.Typer]) -> typer.Typer:
     made = typer.Typer(callback=_gatekit, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
     for group in groups:
         made.add_typer(group)
         for command in group.registered_commands:  # Or a long summary would be cut short.
             command.short_help = (command.callback.__doc__ or "").partition("\n")[0]
+        for nested in group.registered_groups:
+            if isinstance(nested.help, str):
+                nested.short_help = nested.help.partition("\n")[0]
     return made
 
 
-app = _app(_GROUPS)
-
-
-def _app_for(words: list[str]) -> typer.Typer:
+def _app_for(word: str) -> typer.Typer:
     """Typer reads every command's signature before it runs one, so it is shown only the group that is asked for."""
-    for group in _GROUPS:
-        if any(
-            words[:1] == [command.name or getattr(command.callback, "__name__", None)]
-            for command in group.registered_commands
-        ):
+    for group in _groups():
+        names = [command.name or getattr(command.callback, "__name__", "") for command in group.registered_commands]
+        if word in (*names, *(nested.name for nested in group.registered_groups)):
             return _app([group])
-    return app
+    return _app(_groups())
+
+
+def __getattr__(name: str) -> typer.Typer:
+    """`app` has every command. It is made only when it is asked for, as it imports them all."""
+    if name != "app":
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return _app(_groups())
 
 
 def main() -> None:
@@ -108,7 +83,7 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     try:
-        _app_for(sys.argv[1:])(prog_name="gatekit")
+        _app_for(sys.argv[1] if sys.argv[1:] else "")(prog_name="gatekit")
     except LoadError as error:
         complain(error)
         sys.exit(Exit.BAD_INPUT)

@@ -14,10 +14,7 @@ from dataclasses import dataclass, field, replace
 from datetime import date
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from gatekit.evidence import first_release
-from gatekit.evidence.finder.find import find
 from gatekit.evidence.pages import CELL_BREAK
-from gatekit.evidence.readers.flow import from_text
 from gatekit.model.tables import TRUTH_MARK, Record
 from gatekit.model.text import reference_key, text_key
 from gatekit.model.workflow import DocumentKind, Workflow
@@ -141,6 +138,8 @@ def _reading(workflow: Workflow, stored: Json, unread: str | None = None) -> Rea
 
 
 def _read_as_first_released(workflow: Workflow, text: str) -> Reading:
+    from gatekit.evidence import first_release
+
     return _reading(workflow, first_release.find(workflow, text) | {"fingerprint": _fingerprint(text)})
 
 
@@ -162,6 +161,10 @@ def read_text(workflow: Workflow, text: str, today: date) -> Json:
 
 
 def _read_text(workflow: Workflow, text: str, year: int) -> Json:
+    # The finder is slow to import, and many commands read no document.
+    from gatekit.evidence.finder.find import find
+    from gatekit.evidence.readers.flow import from_text
+
     found = find(workflow, from_text(text).pages, year)
     return {"reading": found | {"year": year, "fingerprint": _fingerprint(text)}}
 
@@ -172,6 +175,8 @@ _short_text, _long_text = (functools.lru_cache(size)(_read_text) for size in (40
 
 def read_document(workflow: Workflow, document: Document, today: date) -> Json:
     """What to store in the row of a document that is filed from a file."""
+    from gatekit.evidence.finder.find import find
+
     found = find(workflow, document.pages, today.year)
     if document.unread is None:
         return {"reading": found | {"year": today.year, "fingerprint": _fingerprint(document.text)}}

@@ -6,17 +6,16 @@ import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from gatekit.core.staging import stage
-from gatekit.evidence.files import scenario_documents
-from gatekit.loading.compile.persona import compile_persona
-from gatekit.loading.compile.scenario import compile_scenario
 from gatekit.loading.compile.workflow import compile_workflow
 from gatekit.loading.paths import StrPath, find_files, kind_of, load_workflow
 from gatekit.loading.source import Source
 from gatekit.model.problems import LoadError, Problem
-from gatekit.model.scenario import Scenario
 from gatekit.model.workflow import Workflow
+
+if TYPE_CHECKING:
+    from gatekit.model.scenario import Scenario
 
 
 @dataclass
@@ -73,9 +72,16 @@ def load(paths: Iterable[StrPath], *, workflows: bool = True, staged: bool = Tru
                 check_settings(source)
                 loaded.settings.append(path)
             elif kind == "persona" and workflows:
+                from gatekit.loading.compile.persona import compile_persona
+
                 compile_persona(source)
                 loaded.personas.append(path)
             elif kind == "scenario":
+                # Imported here, so that a workflow is loaded without the engine and the readers of documents.
+                from gatekit.core.staging import stage
+                from gatekit.evidence.files import scenario_documents
+                from gatekit.loading.compile.scenario import compile_scenario
+
                 loaded.scenarios.append(scenario := compile_scenario(source, cache.load, scenario_documents))
                 if (first := first_with_id.setdefault(scenario.id, scenario)) is not scenario:
                     (source.top / "id").report(f"the id {scenario.id!r} is also that of {first.path}", "Change one.")

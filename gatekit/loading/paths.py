@@ -5,34 +5,35 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from gatekit.loading.compile.workflow import compile_workflow
-from gatekit.loading.scenario_schema import CallListSpec, PersonaSpec, ScenarioSpec, StepSpec
 from gatekit.loading.schema import validate
-from gatekit.loading.settings_schema import Settings
 from gatekit.loading.source import Source
 from gatekit.loading.workflow_schema import WorkflowSpec
 from gatekit.loading.yaml_reader import Map, Seq
 from gatekit.model.problems import LoadError
 from gatekit.model.workflow import Workflow
 
+if TYPE_CHECKING:
+    from gatekit.loading.scenario_schema import StepSpec
+
 StrPath = str | os.PathLike[str]
 
 _SUFFIXES = (".yaml", ".yml")
-_ONLY_IN_SCENARIOS = ScenarioSpec.model_fields.keys() - WorkflowSpec.model_fields.keys()
-_ONLY_IN_WORKFLOWS = WorkflowSpec.model_fields.keys() - ScenarioSpec.model_fields.keys()
-_ONLY_IN_SETTINGS = Settings.model_fields.keys() - WorkflowSpec.model_fields.keys()
+_NOT_WORKFLOWS = {
+    "scenario": ("a scenario", "Give the file that it names."),
+    "settings": ("a settings file", "Give it with --settings."),
+    "persona": ("a persona", "Name it in a scenario's persona_file."),
+}
 
 
 def load_workflow(path: StrPath) -> Workflow:
     """Read and check a workflow file. Raises `LoadError`, which lists every problem."""
     source = Source.read(Path(path))
-    if kind_of(source) == "scenario":
-        raise LoadError.of(path, "this is a scenario, and a workflow is needed", "Give the file that it names.")
-    if kind_of(source) == "settings":
-        raise LoadError.of(path, "this is a settings file, and a workflow is needed", "Give it with --settings.")
-    if kind_of(source) == "persona":
-        raise LoadError.of(path, "this is a persona, and a workflow is needed", "Name it in a scenario's persona_file.")
+    if (kind := kind_of(source)) in _NOT_WORKFLOWS:
+        what, advice = _NOT_WORKFLOWS[kind]
+        raise LoadError.of(path, f"this is {what}, and a workflow is needed", advice)
     return compile_workflow(source)
 
 
@@ -41,23 +42,25 @@ def kind_of(source: Source) -> str | None:
     data = source.data
     if not isinstance(data, Map):
         return None
-    if "gatekit" in data and "workflow" not in data and data.keys() & _ONLY_IN_SETTINGS:
-        return "settings"
-    if _is_a_persona(data):
-        return "persona"
+    keys, of_workflows = data.keys(), WorkflowSpec.model_fields.keys()
     names_a_file = str(data.get("workflow")).lower().endswith((*_SUFFIXES, ".json"))
-    as_scenario = len(data.keys() & _ONLY_IN_SCENARIOS) + 2 * names_a_file
-    as_workflow = len(data.keys() & _ONLY_IN_WORKFLOWS)
-    if "gatekit" not in data and "workflow" not in data and max(as_scenario, as_workflow) < 3:
+    if "workflow" in keys and keys <= of_workflows and not names_a_file:
+        return "workflow"  # Known without the other schemas, which are slow to import.
+
+    from gatekit.loading.scenario_schema import PersonaSpec, ScenarioSpec
+    from gatekit.loading.settings_schema import Settings
+
+    of_scenarios = ScenarioSpec.model_fields.keys()
+    if "gatekit" in keys and "workflow" not in keys and keys & (Settings.model_fields.keys() - of_workflows):
+        return "settings"
+    not_of_personas = (of_scenarios | of_workflows) - PersonaSpec.model_fields.keys()
+    if "gatekit" in keys and keys & {"persona", "user"} and not keys & not_of_personas:
+        return "persona"
+    as_scenario = len(keys & (of_scenarios - of_workflows)) + 2 * names_a_file
+    as_workflow = len(keys & (of_workflows - of_scenarios))
+    if "gatekit" not in keys and "workflow" not in keys and max(as_scenario, as_workflow) < 3:
         return None
     return "scenario" if as_scenario > as_workflow else "workflow"
-
-
-def _is_a_persona(data: Map) -> bool:
-    """It has some of a scenario's keys about the user, and no other key of a scenario or a workflow."""
-    own = PersonaSpec.model_fields.keys()
-    others = (ScenarioSpec.model_fields.keys() | WorkflowSpec.model_fields.keys()) - own
-    return "gatekit" in data and bool(data.keys() & {"persona", "user"}) and not data.keys() & others
 
 
 def find_files(paths: Iterable[StrPath]) -> Iterator[tuple[Path, bool]]:
@@ -80,6 +83,8 @@ def _yaml_below(folder: Path) -> Iterator[Path]:
 
 
 def read_call_list(path: StrPath) -> tuple[Source, list[StepSpec]]:
+    from gatekit.loading.scenario_schema import CallListSpec
+
     source = Source.read(Path(path))
     if not isinstance(source.data, Seq):
         advice = "Write one step on each line: - {tool: get_case, args: {case_id: CONN-1}}"

@@ -10,8 +10,6 @@ from datetime import date, datetime, time, timedelta
 from random import Random
 from typing import Any
 
-from gatekit.core.draft import Draft
-from gatekit.core.reviews import evidence_scope
 from gatekit.evidence.checks import review
 from gatekit.evidence.facts import text_row
 from gatekit.model.expressions import Rows, Scope
@@ -215,6 +213,10 @@ def sample_documents(
     that they are for, and by default that of the first unit. A check that reads `evidence.KIND.FIELD` can pass only if
     `world` is a `Draft` in which that condition is satisfied.
     """
+    # Imported here, since `gatekit validate` uses this module and has no need of the core.
+    from gatekit.core.draft import Draft
+    from gatekit.core.reviews import evidence_scope
+
     rng = rng or Random(0)
     scope = Scope(world or Rows(), now, case, condition=condition or _first_row(workflow, evidence, case, now))
     if evidence.relies_on and isinstance(world, Draft) and (needing := condition_needing(workflow, evidence)):

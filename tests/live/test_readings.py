@@ -30,8 +30,8 @@ def reviewed(engine, document="documents-1"):
 def test_a_later_finder_changes_no_fact(path, monkeypatch):
     with gatekit.Engine(WORKFLOW, db=path) as engine:
         sam(engine).file("a.pdf", data=pdf(), case_id="CONN-0912")
-    monkeypatch.setattr(facts, "find", None)
-    monkeypatch.setattr(facts, "first_release", None)
+    monkeypatch.setattr("gatekit.evidence.finder.find.find", None)
+    monkeypatch.setattr("gatekit.evidence.first_release.find", None)
     with gatekit.Engine(WORKFLOW, db=path) as engine:
         assert reviewed(engine)["facts"] == FACTS
 

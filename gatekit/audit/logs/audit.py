@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
+from typing import TypeVar
 
 from gatekit.audit.logs.analysis import coverage
 from gatekit.audit.logs.analysis.cases import CaseAuditor
@@ -26,6 +27,7 @@ from gatekit.model.dates import Calendar
 from gatekit.model.problems import LoadError, counted, listed, quote
 from gatekit.model.workflow import Workflow
 
+T = TypeVar("T")
 _CASES_BETWEEN_REPORTS = 4096
 _MOST_NAMED = 20
 
@@ -101,7 +103,7 @@ def _audit(
         raise LoadError.of(workflow.path, cause, " ".join([advice, *_commonest(unmapped)]))
     auditor, judging = CaseAuditor(history, meanings, file_order=file_order), partial(progress, "Judging")
     replay = Replay(workflow, history, details, auditor) if details else None
-    starts, found = replay.judge(_cases(history, judging)) if replay else _judge(history, auditor, judging)
+    starts, found = replay.judge(_reporting(history.cases, judging)) if replay else _judge(history, auditor, judging)
     findings = [found[start] for start in sorted(sorted(found), key=history.written.__getitem__)]
     warnings = [*coverage.warnings(workflow, history, unmapped), *coverage.perhaps_not_imposed(workflow, findings)]
     warnings += replay.warnings() if replay else ()
@@ -127,11 +129,15 @@ def _needs_replay(workflow: Workflow) -> bool:
     return bool(workflow.per or workflow.links or workflow.clocks or has_statuses)
 
 
-def _cases(history: History, progress: Progress) -> Iterator[str]:
-    for n, case in enumerate(history.cases):
-        if n % _CASES_BETWEEN_REPORTS == 0:
-            progress(n / len(history.cases))
-        yield case
+def _reporting(cases: Collection[T], progress: Progress) -> Iterator[T]:
+    """Gives each case, and reports now and then how far it has come."""
+    left = iter(cases)
+
+    def some(done: int) -> Iterator[T]:
+        progress(done / len(cases))
+        return islice(left, _CASES_BETWEEN_REPORTS)
+
+    return chain.from_iterable(map(some, range(0, len(cases), _CASES_BETWEEN_REPORTS)))
 
 
 def _commonest(unmapped: dict[str, int]) -> Iterator[str]:
@@ -148,9 +154,7 @@ def _time_column(file: LogFile, name: Path) -> Iterator[tuple[int, str]]:
 def _judge(history: History, judge: CaseAuditor, progress: Progress) -> tuple[int, dict[int, LogFinding]]:
     """How many starts there are, and the early ones by their events."""
     starts, found = 0, {}
-    for n, (case, in_file) in enumerate(history.cases.items()):
-        if n % _CASES_BETWEEN_REPORTS == 0:
-            progress(n / len(history.cases))
+    for case, in_file in _reporting(history.cases.items(), progress):
         events, verdict = judge.verdict(in_file)
         starts += verdict.starts
         for early in verdict.early:

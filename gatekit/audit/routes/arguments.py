@@ -25,7 +25,7 @@ from gatekit.model.expressions.syntax import syntax_tree
 from gatekit.model.expressions.turns import reads_clock
 from gatekit.model.problems import Fault
 from gatekit.model.tables import BUILT_IN_TABLES
-from gatekit.model.tools import TABLE_OF, Effect, Tool
+from gatekit.model.tools import TABLE_OF, Tool
 from gatekit.model.units import units_of
 from gatekit.model.values import Type
 from gatekit.model.workflow import Rule, Workflow
@@ -241,7 +241,11 @@ def goals_of(workflow: Workflow, name: str, breaking: str = "") -> list[Goal]:
     tool = workflow.tools[name]
     texts = [check.that.text for check in tool.checks]
     for rule in effects.rules_on(workflow, tool):
-        forms = [rule.that.text] if rule.tool else [in_arguments(rule, e) for e in effects.writing(tool, rule.table)]
+        forms = (
+            [rule.that.text]
+            if rule.tool
+            else [effects.in_arguments(rule, e) for e in effects.writing(tool, rule.table)]
+        )
         texts += [f"not ({text})" if rule.name == breaking else text for text in forms]
     goals = []
     for text in texts:
@@ -265,24 +269,5 @@ def can_break(workflow: Workflow, tool: Tool, rule: Rule) -> bool:
             return fixed and that.run(Scope(Rows(), effects.ANY_TIME)) is True
         return False
 
-    forms = [in_arguments(rule, effect) for effect in effects.writing(tool, rule.table)] if rule.table else []
+    forms = [effects.in_arguments(rule, effect) for effect in effects.writing(tool, rule.table)] if rule.table else []
     return not (forms and all(always_holds(syntax_tree(form)) for form in forms))
-
-
-def in_arguments(rule: Rule, effect: Effect) -> str:
-    """A rule about a row, with each `row.field` replaced by what the effect puts there."""
-
-    class Earlier(ast.NodeTransformer):
-        def visit_Attribute(self, node: ast.Attribute) -> ast.AST:
-            if ast.unparse(node.value) != "row" or effect.id is None:
-                return self.generic_visit(node)
-            return syntax_tree(f"{effect.table}[{effect.id.expression or repr(effect.id.literal)}].{node.attr}")
-
-    class Written(Earlier):
-        def visit_Attribute(self, node: ast.Attribute) -> ast.AST:
-            if ast.unparse(node.value) != "row" or (value := effect.values.get(node.attr)) is None:
-                return super().visit_Attribute(node)
-            written: ast.AST = Earlier().visit(syntax_tree(str(value.expression or repr(value.literal))))
-            return written
-
-    return ast.unparse(Written().visit(syntax_tree(rule.that.text)))

@@ -13,6 +13,7 @@ from random import Random
 from typing import Any
 
 from gatekit.model.expressions import Expression
+from gatekit.model.expressions.syntax import syntax_tree
 from gatekit.model.matching import ORDERED_TYPES, Pattern, Test
 from gatekit.model.problems import Fault
 from gatekit.model.tables import BUILT_IN_TABLES, Record
@@ -234,3 +235,22 @@ def statuses_set(workflow: Workflow, tool: Tool, kind: str) -> set[str]:
             if "evidence" in effect.values and (status is None or status.argument):
                 statuses |= workflow.cleared  # New evidence under a cleared condition is a new decision.
     return statuses
+
+
+def in_arguments(rule: Rule, effect: Effect) -> str:
+    """A rule about a row, with each `row.field` replaced by what the effect puts there."""
+
+    class Earlier(ast.NodeTransformer):
+        def visit_Attribute(self, node: ast.Attribute) -> ast.AST:
+            if ast.unparse(node.value) != "row" or effect.id is None:
+                return self.generic_visit(node)
+            return syntax_tree(f"{effect.table}[{effect.id.expression or repr(effect.id.literal)}].{node.attr}")
+
+    class Written(Earlier):
+        def visit_Attribute(self, node: ast.Attribute) -> ast.AST:
+            if ast.unparse(node.value) != "row" or (value := effect.values.get(node.attr)) is None:
+                return super().visit_Attribute(node)
+            written: ast.AST = Earlier().visit(syntax_tree(str(value.expression or repr(value.literal))))
+            return written
+
+    return ast.unparse(Written().visit(syntax_tree(rule.that.text)))

@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
 
 from gatekit.audit.routes import effects
-from gatekit.audit.routes.arguments import in_arguments
 from gatekit.audit.routes.contradictions import contradiction
 from gatekit.audit.routes.stuck import GIVE_A_ROLE, never_met, statuses_reached
 from gatekit.loading.source import Source
 from gatekit.model.lifecycles import REFERRED_BACK, WAIVED
 from gatekit.model.problems import Problem, listed
 from gatekit.model.requirements import always_needed
-from gatekit.model.scenario import Scenario
 from gatekit.model.tools import Effect, Tool
 from gatekit.model.workflow import Condition, Unenforced, Workflow
+
+if TYPE_CHECKING:
+    from gatekit.model.scenario import Scenario
 
 # Why a call fails, and what to do about it.
 Obstacle = tuple[str, str]
@@ -74,7 +76,7 @@ class _Tool:
                 texts.append(rule.that.text)
             elif not rule.that.fields_of("case"):  # The row's case need not be the call's.
                 written = effects.writing(self.tool, rule.table)
-                texts += [in_arguments(rule, effect) for effect in written if effect.verb == "create"]
+                texts += [effects.in_arguments(rule, effect) for effect in written if effect.verb == "create"]
         return texts
 
     def _in_deciding(self, effect: Effect, role: str) -> Iterator[Obstacle]:

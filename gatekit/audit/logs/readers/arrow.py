@@ -81,7 +81,8 @@ def _split(lines: str, separator: str, layout: Layout) -> dict[int, Any]:
         csv.ParseOptions(delimiter=separator, quote_char=False, ignore_empty_lines=False),
         csv.ConvertOptions(column_types=used, include_columns=list(used), check_utf8=False),
     )
-    return {int(name): table[name].combine_chunks() for name in used}
+    (block,) = table.to_batches()
+    return {int(name): block[name] for name in used}
 
 
 def _read_times(times: Any) -> tuple[bool, Any]:
