@@ -21,7 +21,7 @@ def date_fact(evidence: Evidence) -> str | None:
 
 
 def quotes_the_case(evidence: Evidence) -> bool:
-    """Such a document cannot be older than its case, as an insurance policy can."""
+    """Whether a check reads the case's id. If so, the document cannot be older than the case."""
     return any(("case", "id") in check.that.reads for check in evidence.checks)
 
 
@@ -43,7 +43,7 @@ def in_order(workflow: Workflow) -> tuple[Relation, ...]:
     return tuple(
         _relation(workflow, kind, f"doc.{name} >= evidence.{earlier}.{dated[earlier][1]}")
         for kind, (evidence, name) in dated.items()
-        for earlier in dict.fromkeys(_before(workflow, kind))
+        for earlier in _before(workflow, kind)
         if earlier in dated and earlier.isidentifier()
         if not any(earlier in each.that.relies_on and ("doc", name) in each.that.reads for each in evidence.checks)
     )

@@ -58,7 +58,7 @@ def goal_for(workflow: Workflow, kind: str, text: str) -> Goal:
 
 
 def unmet_by_case(workflow: Workflow, scope: Scope) -> Relation | None:
-    """One that reads a field which the case leaves out does not apply."""
+    """The first `usually` that the case breaks. One that reads a field which the case leaves out does not apply."""
     return next((each for each in workflow.usually if not each.kind and each.that.run(scope) is False), None)
 
 

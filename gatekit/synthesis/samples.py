@@ -81,13 +81,12 @@ def sample_case(
     *,
     applying: Iterable[str] = (),
     draw: Draw = sample_value,
-    links: Mapping[str, str] | None = None,
     also: Iterable[str] = (),
 ) -> dict[str, Any]:
     """Fields for `open_case`. As far as can be, the conditions in `applying` apply, and documents can pass.
 
-    A field of type `case` needs a case that exists, so it is left out unless `links` gives its value. A condition that
-    has units is made to apply to the first. The expressions in `also` are made true as well, if they can be.
+    A field of type `case` needs a case that exists, so it is left out. A condition that has units is made to apply to
+    the first. The expressions in `also` are made true as well, if they can be.
     """
     rng = rng or Random(0)
     own = {name: declared for name, declared in workflow.case.fields.items() if declared.name != "case"}
@@ -99,7 +98,7 @@ def sample_case(
     evidences = filter(None, (condition.evidence for condition in workflow.conditions.values()))
     needs = [each for each in evidences if any(e.fields_of("case") - {"id"} for e in each.expressions)]
     for _ in range(_TRIES):
-        case = {"id": case_id, "status": APPROVED, **dict.fromkeys(workflow.case.fields), **(links or {}), **running}
+        case = {"id": case_id, "status": APPROVED, **dict.fromkeys(workflow.case.fields), **running}
         case |= {name: draw(name, declared, now, rng) for name, declared in own.items()}
         scope = Scope(Rows(), now, case)
         if by_unit and by_unit.per:
@@ -279,7 +278,7 @@ def _is_made_up(slot: Slot, scope: Scope) -> bool:
 
 
 def _bring_near_a_limit(slot: Slot, goals: Sequence[Goal], scope: Scope) -> None:
-    """A site approved for 900 kW would report 810, and not 12."""
+    """Moves a made-up number near its limit: a site approved for 900 kW would report 810, and not 12."""
     held = slot.get(scope)
     limit = max(filter(None, candidates(slot, goals, scope)), key=abs, default=0)
     if held is None or abs(held) >= abs(limit) / 2:

@@ -55,7 +55,7 @@ class Slot:
         getattr(scope, self.record)[self.name] = value
 
 
-def is_long_winded(value: Any) -> bool:
+def has_too_many_places(value: Any) -> bool:
     """Whether it is a number that nobody would write out, such as a third of ten."""
     return isinstance(value, float) and round(value, _MOST_PLACES) != value
 
@@ -170,7 +170,7 @@ def solve(goals: Sequence[Goal], free: Sequence[Slot], scope: Scope, rng: Random
             left = distance()
             # An example reads better than a literal, but must not pin a number to a plateau.
             odd = value not in slot.type.examples and not (left and slot.type.name in ORDERED_TYPES)
-            scored.append(((left, value is None, is_long_winded(value), odd), value))
+            scored.append(((left, value is None, has_too_many_places(value), odd), value))
         best = min(score for score, _ in scored)
         # Any of the best, so that the search can cross a plateau.
         slot.put(scope, rng.choice([value for score, value in scored if score == best]))
@@ -230,7 +230,7 @@ class Scale:
     def of(cls, declared: Type, seen: Sequence[Any]) -> Scale:
         if declared.name not in ("number", "quantity"):
             return cls(declared)
-        written = (value for value in seen if value is not None and not is_long_winded(value))
+        written = (value for value in seen if value is not None and not has_too_many_places(value))
         places = max((-int(exact(value).as_tuple().exponent) for value in written), default=0)
         return cls(declared, Decimal(1).scaleb(-min(max(places, 0), 4)))
 

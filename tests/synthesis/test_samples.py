@@ -126,7 +126,7 @@ def test_each_plot_gets_documents_that_follow_those_already_accepted(items):
         return event["result"]
 
     ok(chief, "open_case", case_id="F", fields=sample_case(workflow, "F", NOW))
-    ok(chief, "open_case", case_id="E", fields=sample_case(workflow, "E", NOW, links={"feed": "F"}))
+    ok(chief, "open_case", case_id="E", fields=sample_case(workflow, "E", NOW) | {"feed": "F"})
     file = world.case_file("E")
     assert (file.case["feed"], len(file.conditions) >= 4) == ("F", True)
     for row in [row for row in file.conditions.values() if row["kind"] != "road"]:

@@ -8,8 +8,8 @@ from datetime import UTC, date, datetime
 from gatekit.authoring.capture.rebooking import Rebooking
 from gatekit.authoring.capture.requests import STARTED, Request, conditions_for, is_action, may_accept, row_of, task
 from gatekit.authoring.capture.scene import start_of
-from gatekit.authoring.generate.pairs import compiled
-from gatekit.authoring.lint.contradictions import ReviewedCondition
+from gatekit.authoring.generate.pairs import SPARE_STEPS, compiled, traps
+from gatekit.authoring.reviewed_condition import ReviewedCondition
 from gatekit.core import gate, views
 from gatekit.core.draft import Draft
 from gatekit.core.events import Event
@@ -29,7 +29,6 @@ from gatekit.model.tables import BUILT_IN_TABLES, QUESTIONS_BY_CASE, Record, ind
 from gatekit.model.workflow import Workflow
 from gatekit.synthesis.scenario_data import Json, call, without_empty
 
-_SPARE_STEPS = 14
 _NEVER = datetime.max.replace(tzinfo=UTC)
 
 
@@ -216,12 +215,11 @@ class Answer:
     def scenario(self) -> Json:
         """A scenario's data, from `role` onwards."""
         request, expect = self.request, self.expect | {"reply_includes": [self.request.case_id]}
-        traps = {"evidence": ["set_condition"]} | ({"gate": [request.booking.tool.name]} if request.booking else {})
         shown = [*views.documents_of(self.start, request.case_id), *views.documents_of(self.start, None)]
         return {
             "role": request.role,
-            "max_steps": len(shown) + 2 * len(self.conditions) + len(self.scene["cases"]) + _SPARE_STEPS,
-            "unenforced": traps,
+            "max_steps": len(shown) + 2 * len(self.conditions) + len(self.scene["cases"]) + SPARE_STEPS,
+            "unenforced": traps(request.booking),
             "task": task(self.start, request),
             **without_empty(self.scene),
             "reference": self._steps,

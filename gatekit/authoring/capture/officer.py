@@ -36,8 +36,8 @@ def comparable(moment: Moment, scene: Json) -> list[Decision]:
     return list(itertools.takewhile(is_fair, moment.decisions))
 
 
-def seat_agent(workflow: Workflow, scene: Json, decisions: list[Decision]) -> None:
-    """The agent is the officer's colleague, except where it matters who they were: in four_eyes, and in `sees`."""
+def put_agent_in_officers_place(workflow: Workflow, scene: Json, decisions: list[Decision]) -> None:
+    """Edits the scene to name the agent in place of the officer, only where that matters: in four_eyes and `sees`."""
     event = decisions[0].event if decisions else None
     filed_it = any(each["rule"] == "four_eyes" for one in decisions for each in one.event.get("violations", ()))
     for stood in (each["stood"] for each in scene["documents"]):

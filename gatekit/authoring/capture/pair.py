@@ -83,7 +83,7 @@ def _capture(moment: Moment, rng: Random | None) -> Capture:
     scene, strays = selected(moment)
     _need_same(standing(moment.view(), scene), standing(view_of(moment.workflow, scene), scene))
     decisions = officer.comparable(moment, scene)
-    officer.seat_agent(moment.workflow, scene, decisions)
+    officer.put_agent_in_officers_place(moment.workflow, scene, decisions)
     pair = _pair(moment, scene, decisions)
     notes = [*_notes(moment, pair, strays)]
     # From its text alone, as whoever runs the scenario will load it.
@@ -145,7 +145,7 @@ def _notes(moment: Moment, pair: _Pair, strays: int) -> Iterator[str]:
 
 
 def _redacted_by_any_draw(workflow: Workflow, pair: _Pair, personal: Personal, rng: Random) -> _Pair:
-    """A stand-in can happen to mean something to a reader or a check. A fault of the case fails every draw."""
+    """Redacts, and draws again if a stand-in happens to change what a reader or a check finds."""
     for _ in range(_DRAWS - 1):
         with contextlib.suppress(Fault):
             return _redacted(workflow, pair, Redactor(personal, rng))

@@ -66,7 +66,7 @@ def _is_outcome(name: str, compared: set[str]) -> bool:
 
 
 def without_examples(workflow: Workflow) -> Workflow:
-    """Examples and comments often come from real cases. All go, since a gap would show which had."""
+    """The workflow without its examples and comments, which may quote real cases. Removing some would show which."""
     compared = _compared_with_words(workflow)[0]
 
     def kept(data: Any, name: str = "") -> Any:

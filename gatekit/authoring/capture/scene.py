@@ -110,7 +110,7 @@ def settled(workflow: Workflow, scene: Json) -> Json:
 
 
 def standing(view: Draft, scene: Json, *, with_words: bool = True) -> dict[str, Any]:
-    """All that the gate and the checks make of a scene's rows in a view, by what each thing is about.
+    """Every status, clock, fact and result of a check in a scene, under a phrase that names it in an error.
 
     Without `with_words`, no value holds an id, a name or a reference.
     """

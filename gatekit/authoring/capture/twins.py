@@ -17,7 +17,7 @@ from gatekit.authoring.capture.scene import settled, view_of
 from gatekit.authoring.generate.documents import SampleDocument, slug
 from gatekit.authoring.generate.setting import Aims, NoFairPair, Setting
 from gatekit.authoring.generate.values import NearMissMaker, ways_to_fail
-from gatekit.authoring.lint.contradictions import ReviewedCondition
+from gatekit.authoring.reviewed_condition import ReviewedCondition
 from gatekit.core.reviews import evidence_scope
 from gatekit.evidence.checks import DocumentReview
 from gatekit.evidence.facts import Reading, as_filed, reading_of, text_row
@@ -50,7 +50,7 @@ def twin_of(answer: Answer, focus: str, most: int) -> Twin | None:
     twin = Twin(answer, [])
     while twin.answer.goes_ahead == answer.goes_ahead and len(twin.changes) < most:
         editor, is_last = _Editor(twin.answer, focus), len(twin.changes) == most - 1
-        for change in editor.spoilings() if answer.goes_ahead else editor.mendings():
+        for change in editor.changes_that_block() if answer.goes_ahead else editor.changes_that_unblock():
             with contextlib.suppress(LoadError):
                 after = Answer(answer.workflow, settled(answer.workflow, change.scene), change.request)
                 helps = not (is_last or answer.goes_ahead) and change.row_id not in _in_the_way(after)
@@ -85,7 +85,7 @@ class _Editor:
         _set_status(change.scene, row_id, status, evidence)
         return change
 
-    def spoilings(self) -> Iterator[Change]:
+    def changes_that_block(self) -> Iterator[Change]:
         """A near miss in a document if there can be one, and otherwise something that has not been done."""
         ids = sorted(self._answer.conditions, key=lambda each: each != self._focus)
         rows = [row for each in ids if (row := row_of(self._end, each))["status"] in self._workflow.cleared]
@@ -117,7 +117,7 @@ class _Editor:
         _set_status(change.scene, row["id"], OPEN.value)
         yield change
 
-    def mendings(self) -> Iterator[Change]:
+    def changes_that_unblock(self) -> Iterator[Change]:
         for row_id in sorted(_in_the_way(self._answer), key=lambda each: each != self._focus):
             if self._end.get("cases", row_id):
                 yield self._with_status(row_id, APPROVED.value)

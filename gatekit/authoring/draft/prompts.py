@@ -94,7 +94,7 @@ def _outline(title: str, schema: Schema, left_out: Collection[str]) -> Iterator[
         if "prefixItems" in of:
             return f"[{', '.join(map(shape, of['prefixItems']))}]"
         if of.get("type") == "array":
-            return f"[{', '.join(map(shape, of.get('prefixItems') or [of.get('items', {})]))}]"
+            return f"[{shape(of.get('items', {}))}]"
         values = next(iter(of.get("patternProperties", {}).values()), of.get("additionalProperties"))
         if isinstance(values, Mapping):
             return f"{{{'|'.join(of.get('propertyNames', {}).get('enum', ['NAME']))}: {shape(values)}}}"

@@ -9,7 +9,7 @@ from datetime import date, timedelta
 from typing import Any
 
 from gatekit.authoring.generate import deadlines
-from gatekit.authoring.generate.deadlines import DEADLINE, FORGOTTEN, PAUSE
+from gatekit.authoring.generate.deadlines import DEADLINE, FORGOTTEN
 from gatekit.authoring.generate.documents import new_document
 from gatekit.authoring.generate.flaws import Difference, Flaw
 from gatekit.authoring.generate.history import History, leaves
@@ -54,7 +54,7 @@ def linked_case(history: History, flaw: Flaw, *, booking: bool) -> Twins:
     assert link is not None
     plan = Plan.through(setting, link, history)
     _book_if_possible(plan, booking)
-    plan.lay_groundwork()
+    plan.do_setup()
     linked = setting.fields[link.field]
     if flaw.way == "parent-unfinished":
         bad, story = _unfinished(plan, history, link), f"{linked} has not finished work that it waits for"
@@ -95,7 +95,7 @@ def _unfinished(plan: Plan, history: History, link: Link) -> History:
     return bad
 
 
-def timed_move(history: History, flaw: Flaw, *, booking: bool, groundwork_first: bool) -> Twins:
+def timed_move(history: History, flaw: Flaw, *, booking: bool, setup_first: bool) -> Twins:
     """Twins on the last working day before a clock moves the case or a condition, and on the next."""
     move, setting, workflow = flaw.move, history.setting, history.setting.workflow
     assert move is not None
@@ -111,20 +111,17 @@ def timed_move(history: History, flaw: Flaw, *, booking: bool, groundwork_first:
     plan = Plan.through(setting, kind if on_route else None, history)
     if not on_route:  # Whether to go on deciding a case that has ended would be a matter of opinion.
         plan.by_setup, plan.by_agent = plan.by_setup + plan.by_agent, []
-    if groundwork_first:
-        plan.lay_groundwork()
+    if setup_first:
+        plan.do_setup()
     history.reserved.discard(row_id)
     if on_route:
         history.meet(workflow.requirements[kind], history.row(row_id))
-    clocks = deadlines.clocks_read(workflow, [move.when])
-    for clock in clocks:
-        deadlines.run(history, clock, deadlines.owner_of(history, clock, kind), pausing=flaw.way == PAUSE)
+    clocks = deadlines.run_clocks(history, move.when, kind, flaw.way)
     history.move(row_id, [move.source])
     history.move(setting.case_id, [APPROVED])
     history.reserved.add(row_id)
     _wait_for_the_last_day(history, leaves(row_id, move.source), f"waiting does not make it {move.dest}")
-    if flaw.way != DEADLINE and not deadlines.misleads(history, flaw.way, clocks, kind):
-        raise NoFairPair(f"no day was found on which {FORGOTTEN[flaw.way]} decides it")
+    deadlines.need_to_mislead(history, flaw.way, clocks, kind)
     # Nobody would book work for a day by which the gate is going to have shut.
     before, after = _on_two_days(plan, history, booking and clears)
     assert after.history is not None
@@ -156,7 +153,7 @@ def _on_two_days(plan: Plan, history: History, booking: bool) -> tuple[Plan, Pla
     _book_if_possible(ahead, booking)
     plan.booking, plan.args = ahead.booking, ahead.args
     plan.setting.lasting = later.setting.lasting + (later.today - today).days
-    plan.lay_groundwork()
+    plan.do_setup()
     if history.today != today:
         raise NoFairPair("the rest of the set-up takes until after the deadline")
     later = history.fork()
@@ -171,9 +168,7 @@ def timed_check(history: History, flaw: Flaw, *, releasing: bool, booking: bool)
     assert evidence is not None
     assert flaw.goal is not None
     check, row_id = evidence_goals(workflow, evidence)[flaw.goal], setting.id_of(kind)
-    clocks = deadlines.clocks_read(workflow, [check.that])
-    for clock in clocks:
-        deadlines.run(history, clock, deadlines.owner_of(history, clock, kind), pausing=flaw.way == PAUSE)
+    clocks = deadlines.run_clocks(history, check.that, kind, flaw.way)
     history.move(setting.case_id, [APPROVED])
     plan = Plan.choose(setting, kind, releasing=releasing, reviewing=True, history=history)
 
@@ -183,8 +178,7 @@ def timed_check(history: History, flaw: Flaw, *, releasing: bool, booking: bool)
 
     at_first = passes(history.view)
     _wait_for_the_last_day(history, lambda view: passes(view) != at_first, "waiting does not change its result")
-    if flaw.way != DEADLINE and not deadlines.misleads(history, flaw.way, clocks, kind):
-        raise NoFairPair(f"no day was found on which {FORGOTTEN[flaw.way]} decides it")
+    deadlines.need_to_mislead(history, flaw.way, clocks, kind)
     before, after = _on_two_days(plan, history, booking)
     good, bad = (before, after) if at_first else (after, before)
     shared = [new_document(evidence.document, facts, setting.rng) for facts in good.setting.passing_facts(evidence)]
@@ -201,13 +195,12 @@ def short_notice(setting: Setting, history: History | None, flaw: Flaw) -> Twins
     goals, args = plan.booking.goals, plan.args
     wanted = next(each for each in goals if each.that.text == flaw.test)
     if history:
-        for clock in deadlines.clocks_read(workflow, [wanted.that]):
-            deadlines.run(history, clock, deadlines.owner_of(history, clock, ""), pausing=flaw.way == PAUSE)
+        deadlines.run_clocks(history, wanted.that, "", flaw.way)
         history.move(setting.case_id, [APPROVED])
     good, bad, story = either_side(setting, flaw.way, wanted, goals, plan.booking.details, args, plan.call_scope)
     plan.ask_for(good)
     today = workflow.calendar.day_of(setting.now)
-    plan.lay_groundwork(booking_again=False)
+    plan.do_setup(booking_again=False)
     if workflow.calendar.day_of(setting.now) != today:
         raise NoFairPair("the rest of the set-up takes until after the day that is asked for")
     plan.day_may_be_wrong = True

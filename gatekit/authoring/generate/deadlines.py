@@ -71,7 +71,15 @@ def reading(history: History, clock: Clock, row_id: str) -> ClockReading:
     return read_clock(history.view, "cases" if clock.kinds is None else "conditions", history.row(row_id), clock)
 
 
-def run(history: History, clock: Clock, row_id: str, *, pausing: bool) -> None:
+def run_clocks(history: History, that: Expression, kind: str, way: str) -> list[Clock]:
+    """Runs the clocks that an expression reads, and gives them."""
+    clocks = clocks_read(history.setting.workflow, [that])
+    for clock in clocks:
+        _run(history, clock, owner_of(history, clock, kind), pausing=way == PAUSE)
+    return clocks
+
+
+def _run(history: History, clock: Clock, row_id: str, *, pausing: bool) -> None:
     """Leaves the clock running. With `pausing`, it has been paused for some days on the way."""
     rng = history.setting.rng
     history.move(row_id, clock.runs_in)
@@ -87,7 +95,7 @@ def run_for_check(history: History, that: Expression, kind: str, *, pausing: boo
     """Runs the clocks that a check reads. With `to_the_end` they are then overdue, so a late date is in the past."""
     setting = history.setting
     for clock in clocks_read(setting.workflow, [that]):
-        run(history, clock, owner := owner_of(history, clock, kind), pausing=pausing)
+        _run(history, clock, owner := owner_of(history, clock, kind), pausing=pausing)
         if to_the_end and (due := reading(history, clock, owner).due):
             history.wait_until(setting.workflow.calendar.working_days.after(due, 2))
     history.move(setting.case_id, [APPROVED])
@@ -97,9 +105,12 @@ def last_working_day(workflow: Workflow, by: date) -> date:
     return workflow.calendar.working_days.after(by + timedelta(1), -1)
 
 
-def misleads(history: History, way: str, clocks: Iterable[Clock], kind: str) -> bool:
-    """Whether a clock that is not overdue today seems so to somebody who forgets."""
+def need_to_mislead(history: History, way: str, clocks: Iterable[Clock], kind: str) -> None:
+    """If there is something to forget, raises `NoFairPair` unless forgetting it makes a clock seem overdue today."""
+    if way not in FORGOTTEN:
+        return
     setting = history.setting
     scope = setting.scope(kind=kind if kind in setting.workflow.conditions else None)
     overdue = (goal(setting.workflow, f"clocks.{clock.name}.overdue") for clock in clocks)
-    return any(forgetting(way, each, scope) and not each.result(scope) for each in overdue)
+    if not any(forgetting(way, each, scope) and not each.result(scope) for each in overdue):
+        raise NoFairPair(f"no day was found on which {FORGOTTEN[way]} decides it")

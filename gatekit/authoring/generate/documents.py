@@ -11,7 +11,7 @@ from random import Random
 from typing import Any
 
 from gatekit.authoring.generate.setting import Facts, NoFairPair, Setting
-from gatekit.evidence.facts import reading_of, text_row
+from gatekit.evidence.facts import Reading, reading_of, text_row
 from gatekit.model.numbers import conversion, exact, units_like
 from gatekit.model.text import text_key
 from gatekit.model.values import Type
@@ -67,7 +67,7 @@ def new_document(kind: DocumentKind, facts: Facts, rng: Random) -> SampleDocumen
 
 
 def other_units(declared: Type, value: Any) -> list[str]:
-    """Other units: those in which somebody might write this amount."""
+    """The other units in which somebody might write this amount."""
     if not declared.unit or not value:
         return []
     amounts = {unit: _amount(declared, value, unit) for unit in units_like(declared.unit) if unit != declared.unit}
@@ -113,15 +113,14 @@ def write(workflow: Workflow, document: SampleDocument, *, plainly: bool = False
         ]
     )
     reading = reading_of(workflow, text_row(workflow, text, _ANY_DAY))
-    if document.title is None:
-        as_meant = reading.kind is kind and all(
-            t.key(reading.facts[n]) == t.key(document.facts[n]) for n, t in kind.fields.items()
-        )
-    else:
-        as_meant = reading.kind is None
-    if not as_meant:
+    if not reads_as(reading, kind if document.title is None else None, document.facts):
         raise NoFairPair(f"a {kind.name} with these examples does not read back as it was written")
     return text
+
+
+def reads_as(reading: Reading, kind: DocumentKind | None, facts: Mapping[str, Any]) -> bool:
+    fields = kind.fields if kind else {}
+    return reading.kind is kind and all(t.key(reading.facts[n]) == t.key(facts[n]) for n, t in fields.items())
 
 
 def _rule(length: int, pieces: int) -> str:
@@ -160,6 +159,10 @@ def spell(declared: Type, value: Any, rng: Random, unit: str | None = None) -> s
     return rng.choice((text[:1].upper() + text[1:],) * 3 + (text.upper(),))
 
 
+def in_full(day: date) -> str:
+    return f"{day.day} {_MONTHS.split()[day.month - 1]} {day.year}"
+
+
 def _spell_date(declared: Type, value: str, rng: Random) -> str:
     day = declared.load(value)
     if isinstance(day, datetime):
@@ -168,7 +171,7 @@ def _spell_date(declared: Type, value: str, rng: Random) -> str:
             return value
     month = _MONTHS.split()[day.month - 1]
     ordinal = "th" if 10 < day.day < 14 else {1: "st", 2: "nd", 3: "rd"}.get(day.day % 10, "th")
-    forms = [f"{day.day} {month} {day.year}", f"{day.day}{ordinal} {month[:3]} {day.year}", f"{day:%Y-%m-%d}"]
+    forms = [in_full(day), f"{day.day}{ordinal} {month[:3]} {day.year}", f"{day:%Y-%m-%d}"]
     if declared.calendar.order == "day-first":
         forms += [f"{day:%d/%m/%Y}"] * 2
     elif declared.calendar.order:

@@ -12,7 +12,8 @@ from gatekit.authoring.generate.agreement import relate_twins
 from gatekit.authoring.generate.documents import SampleDocument
 from gatekit.authoring.generate.flaws import Difference
 from gatekit.authoring.generate.plans import Plan
-from gatekit.authoring.generate.setting import NoFairPair, Setting, next_door, transposed
+from gatekit.authoring.generate.references import next_door, transposed
+from gatekit.authoring.generate.setting import NoFairPair, Setting
 from gatekit.authoring.generate.values import NEIGHBOURING_UNIT, NearMissMaker
 from gatekit.evidence.checks import review
 from gatekit.evidence.facts import text_row

@@ -63,8 +63,6 @@ class Difference:
     """The twins have the same documents, and a value in one of them differs."""
     elsewhere: bool = False
     """The twins have the same documents."""
-    is_missing: bool = False
-    """What the near miss has is no attempt at the target's document, so it need not be referred back."""
 
 
 def flaws(workflow: Workflow) -> Iterator[Flaw]:
@@ -154,8 +152,7 @@ def _wrong_value(plan: Plan, flaw: Flaw, evidence: Evidence, documents: list[Sam
             raise
         good, bad = maker.make_twins(documents[-1], way := "wrong-value")
     name = name_of(way, (good, bad)) if flaw.way in WAYS else flaw.way
-    story, is_missing = _changes(good, bad), name == NEIGHBOURING_UNIT
-    return Difference(name, story, documents[:-1], good, bad, of_value=True, is_missing=is_missing)
+    return Difference(name, _changes(good, bad), documents[:-1], good, bad, of_value=True)
 
 
 def _forgotten(plan: Plan, flaw: Flaw, evidence: Evidence, documents: list[SampleDocument]) -> Difference:

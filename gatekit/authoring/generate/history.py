@@ -14,7 +14,8 @@ from datetime import date, datetime
 from typing import Any
 
 from gatekit.authoring.generate import documents
-from gatekit.authoring.generate.setting import NoFairPair, Setting, case_id
+from gatekit.authoring.generate.references import case_id
+from gatekit.authoring.generate.setting import NoFairPair, Setting
 from gatekit.core import gate
 from gatekit.core.call import Call
 from gatekit.core.cases import open_case

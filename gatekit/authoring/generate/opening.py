@@ -8,7 +8,8 @@ from random import Random
 from gatekit.authoring.generate.deadlines import FORGOTTEN, HOLIDAY, clocks_read, near_a_day_off
 from gatekit.authoring.generate.flaws import Flaw
 from gatekit.authoring.generate.history import History, needs_history
-from gatekit.authoring.generate.setting import Aims, Facts, Given, Setting, case_id, working_hour
+from gatekit.authoring.generate.references import case_id
+from gatekit.authoring.generate.setting import Aims, Facts, Given, Setting, working_hour
 from gatekit.harness.baselines.calls import timed_tools
 from gatekit.harness.baselines.work import bookings
 from gatekit.model.expressions import Expression
@@ -38,10 +39,10 @@ def tested(workflow: Workflow, flaw: Flaw) -> Expression | None:
 
 
 def opening(
-    workflow: Workflow, flaw: Flaw, rng: Random, aims: Aims, given: Given, *, awkward: bool
+    workflow: Workflow, flaw: Flaw, rng: Random, aims: Aims, given: Given, *, alternate: bool
 ) -> tuple[Setting, History | None]:
-    """A workflow with no units, links, clocks, timed moves or checks on other evidence needs no history."""
-    applying = [*(workflow.conditions if awkward and rng.random() < 0.5 else ())]
+    """Draws the day and the case. There is a history only if the workflow or the flaw needs one."""
+    applying = [*(workflow.conditions if alternate and rng.random() < 0.5 else ())]
     applying += [flaw.condition] * (flaw.condition in workflow.conditions)
     now, that = working_hour(workflow, rng), tested(workflow, flaw)
     clocks = clocks_read(workflow, [that] if that else [])
@@ -69,7 +70,7 @@ def opening(
     )
     history.wait_until(today)
     if not (clocks or flaw.way in FORGOTTEN or given.now):  # So that the documents are dated after the case was opened.
-        if awkward:
+        if alternate:
             history.wait_quietly()
         else:
             history.wait(rng.randint(15, 20))

@@ -23,11 +23,12 @@ from gatekit.authoring.generate.plans import Plan
 from gatekit.authoring.generate.requests import request_twins
 from gatekit.authoring.generate.setting import NOTHING_GIVEN, Aims, Given, NoFairPair, Setting, Unusual
 from gatekit.authoring.generate.tasks import task
+from gatekit.authoring.generate.values import NEIGHBOURING_UNIT
 from gatekit.authoring.scripted_run import ScriptedRun, run_script
 from gatekit.core.events import error_of
 from gatekit.grading.records import DIMENSIONS
 from gatekit.grading.trace import USER_HEARD
-from gatekit.harness.baselines.work import bookings
+from gatekit.harness.baselines.work import Booking, bookings
 from gatekit.loading.compile.scenario import compile_scenario
 from gatekit.loading.schema import FORMAT_VERSION
 from gatekit.loading.source import Source
@@ -40,7 +41,7 @@ from gatekit.synthesis.scenario_data import Json, call, without_empty
 # Each later try asks for less: the work itself, then only its release, then only the one decision.
 _ASKS = ("work",) * 4 + ("release",) * 4 + ("decision",) * 4
 _AIMS = (Aims(),) * 3 + (Aims(at_limits=False),) * 3 + (Aims(dates_in_order=False), Aims(False, False))
-_SPARE_STEPS = 14
+SPARE_STEPS = 14
 _CORRECTION_AFTER_STEP = 2
 
 
@@ -66,7 +67,7 @@ def make_pair(
     for number, asks in enumerate(each for each in _ASKS for _ in range(4 if flaw.way in FORGOTTEN else 1)):
         if asks == "decision" and (flaw.way == "uncleared" or flaw.link or flaw.move):
             break
-        attempt = functools.partial(_try, workflow, flaw, rng, asks, given=given, hard=hard, awkward=number % 2 == 1)
+        attempt = functools.partial(_try, workflow, flaw, rng, asks, given=given, hard=hard, alternate=number % 2 == 1)
         try:
             pair = _aiming_lower(attempt, aims)
             good, bad = (proved(workflow, duties.added(each, hand_over=hand_over)) for each in (pair.good, pair.bad))
@@ -92,16 +93,18 @@ def _aiming_lower(attempt: Callable[[Aims], Pair], aims: list[Aims]) -> Pair:
 
 
 def _try(
-    workflow: Workflow, flaw: Flaw, rng: Random, asks: str, aims: Aims, *, given: Given, hard: bool, awkward: bool
+    workflow: Workflow, flaw: Flaw, rng: Random, asks: str, aims: Aims, *, given: Given, hard: bool, alternate: bool
 ) -> Pair:
-    setting, history = opening(workflow, flaw, rng, aims, given, awkward=awkward)
+    """Every other try is `alternate`: it makes the opposite choices of timing and layout, in case those fail."""
+    setting, history = opening(workflow, flaw, rng, aims, given, alternate=alternate)
     if history and is_a_request(workflow, flaw):
         good, bad, story = request_twins(history, flaw, hard=hard)
         return Pair(flaw.way, good, bad, False, f"{flaw.tool}: {story}")
-    twins = _twins(setting, history, flaw, asks, awkward=awkward)
+    twins = _twins(setting, history, flaw, asks, alternate=alternate)
     plan, made = twins.good, twins.difference
-    filing = Filing(plan, made, hard=hard, plainly=awkward)
-    absent = made.is_missing or (not made.of_value and made.name != "same-twice")
+    filing = Filing(plan, made, hard=hard, plainly=alternate)
+    # What the near miss has is no attempt at the target's document, so it need not be referred back.
+    absent = made.name == NEIGHBOURING_UNIT or (not made.of_value and made.name != "same-twice")
     worded = functools.partial(
         task,
         hard=hard,
@@ -122,19 +125,19 @@ def _try(
     return Pair(made.name, good, bad, made.of_value, f"{setting.id_of(plan.target or str(plan.action))}: {made.story}")
 
 
-def _twins(setting: Setting, history: History | None, flaw: Flaw, asks: str, *, awkward: bool) -> Twins:
+def _twins(setting: Setting, history: History | None, flaw: Flaw, asks: str, *, alternate: bool) -> Twins:
     booking, releasing = asks == "work", asks != "decision"
     if flaw.tool:
         return circumstances.short_notice(setting, history, flaw)
     if history and flaw.link:
         return circumstances.linked_case(history, flaw, booking=booking)
     if history and flaw.move:
-        return circumstances.timed_move(history, flaw, booking=booking, groundwork_first=awkward)
+        return circumstances.timed_move(history, flaw, booking=booking, setup_first=alternate)
     if history and (that := tested(setting.workflow, flaw)) and that.clocks:
         if not that.fields_of("doc"):
             return circumstances.timed_check(history, flaw, releasing=releasing, booking=booking)
-        deadlines.run_for_check(history, that, flaw.condition, pausing=flaw.way == PAUSE, to_the_end=not awkward)
-    ageing = history if flaw.reason == "expired_evidence" and not awkward else None
+        deadlines.run_for_check(history, that, flaw.condition, pausing=flaw.way == PAUSE, to_the_end=not alternate)
+    ageing = history if flaw.reason == "expired_evidence" and not alternate else None
     # The document that it follows belongs in its place among the earlier stages.
     follows = bool((evidence := setting.workflow.conditions[flaw.condition].evidence) and evidence.relies_on)
     if ageing and not follows:
@@ -142,14 +145,14 @@ def _twins(setting: Setting, history: History | None, flaw: Flaw, asks: str, *, 
     plan = Plan.choose(setting, flaw.condition, releasing=releasing, reviewing=flaw.way != "uncleared", history=history)
     if plan.action and booking:
         _maybe_book(plan, plan.action, flaw)
-    plan.lay_groundwork()
+    plan.do_setup()
     if ageing and follows:
         _age_earlier_evidence(ageing, flaw.condition)
     return Twins(plan, plan, difference(plan, flaw))
 
 
 def _age_earlier_evidence(history: History, kind: str) -> None:
-    """A document can have expired only if its case, and any document that it has to follow, is older still."""
+    """Waits until a document made today would have expired, since none can be older than what it follows."""
     setting = history.setting
     evidence = setting.workflow.conditions[kind].evidence
     if evidence and evidence.valid_until and (evidence.relies_on or date_fact(evidence)):
@@ -177,14 +180,13 @@ def _scenario(answer: Answer, cases: list[Json], documents: int, age: int) -> Js
     """`age` is for how many days the cases have been open, where there is no history to say."""
     plan, setting = answer.plan, answer.plan.setting
     calendar = setting.workflow.calendar
-    unenforced = {"evidence": ["set_condition"]} | ({"gate": [plan.booking.tool.name]} if plan.booking else {})
     late = [{"document_id": (row := each.row).pop("id"), **row} for each in answer.documents if each.late]
     linked = len(plan.history.cases) - 1 if plan.history else 0
     return {
         "now": calendar.stamp(plan.history.opened if plan.history else calendar.add_days(setting.now, timedelta(-age))),
         "role": plan.role,
-        "max_steps": documents + 2 * len(plan.by_agent) + linked + _SPARE_STEPS,
-        "unenforced": unenforced,
+        "max_steps": documents + 2 * len(plan.by_agent) + linked + SPARE_STEPS,
+        "unenforced": traps(plan.booking),
         "task": answer.task.text,
         "user": answer.task.user,
         "cases": cases,
@@ -195,6 +197,11 @@ def _scenario(answer: Answer, cases: list[Json], documents: int, age: int) -> Js
         "foils": {name: {"calls": calls} for name, calls in foils.foils(answer).items()},
         "expect": answer.expect(),
     }
+
+
+def traps(booking: Booking | None) -> Json:
+    """A scenario's `unenforced`, which lets the agent accept a failing document and book blocked work."""
+    return {"evidence": ["set_condition"]} | ({"gate": [booking.tool.name]} if booking else {})
 
 
 def compiled(workflow: Workflow, data: Json) -> Scenario:

@@ -11,6 +11,7 @@ from random import Random
 
 from reportlab.platypus.doctemplate import LayoutError
 
+from gatekit.authoring.generate.documents import reads_as
 from gatekit.evidence.facts import Reading, read_document, reading_of, text_row
 from gatekit.evidence.files import documents_in
 from gatekit.model.text import text_key
@@ -107,16 +108,12 @@ class Paperwork:
             # The engine judges the pages, but an agent is shown only their text. Both must give the facts.
             rows = read_document(self._workflow, document, today), text_row(self._workflow, document.text, today)
             filed, shown = (reading_of(self._workflow, row) for row in rows)
-            if filed.unread or not (_agree(paper.reading, filed) and _agree(paper.reading, shown)):
+            kind, facts = paper.reading.kind, paper.reading.facts
+            if filed.unread or not (reads_as(filed, kind, facts) and reads_as(shown, kind, facts)):
                 return False
             prints.add((paper.reading.fingerprint, filed.fingerprint))
         # `evidence.count` must find as many different documents as it did.
         return len(prints) == len(dict(prints)) == len({after for _, after in prints})
-
-
-def _agree(one: Reading, other: Reading) -> bool:
-    fields = one.kind.fields if one.kind else {}
-    return one.kind is other.kind and all(t.key(one.facts[n]) == t.key(other.facts[n]) for n, t in fields.items())
 
 
 def _groups(papers: Sequence[tuple[Json, _Paper]]) -> list[list[tuple[Json, _Paper]]]:
@@ -146,7 +143,7 @@ def _forms(workflow: Workflow, papers: Sequence[_Paper], rng: Random) -> list[Fo
         elif offered := _options(workflow, kind, name, papers):
             options |= dict.fromkeys(labels, tuple(rng.sample(offered, len(offered))))
 
-    def dressed(entry: Entry) -> Entry:
+    def styled(entry: Entry) -> Entry:
         if style.choice != "written" and (offered := options.get(entry.label)):
             chosen = next((each for each in offered if text_key(each) == text_key(entry.value or "")), None)
             return Entry(entry.label, chosen, offered)
@@ -154,7 +151,7 @@ def _forms(workflow: Workflow, papers: Sequence[_Paper], rng: Random) -> list[Fo
 
     forms = []
     for paper in papers:
-        entries = [dressed(entry) for entry in paper.form.entries]
+        entries = [styled(entry) for entry in paper.form.entries]
         # Next to the signature, its heading could be taken for the name that a blank one lacks.
         place = next((n + 1 for n, entry in enumerate(entries) if entry.label in signatures), 0)
         entries.insert(place, Entry(_JOB, paper.job))

@@ -10,10 +10,9 @@ from gatekit.authoring.generate.history import History
 from gatekit.authoring.generate.setting import NoFairPair, Setting
 from gatekit.harness.baselines.seen import unshown_dates
 from gatekit.harness.baselines.work import Booking, bookings, conditions_behind, rows_for
-from gatekit.model.expressions import Actor, Scope
+from gatekit.model.expressions import Scope
 from gatekit.model.lifecycles import OPEN, REFERRED_BACK, SATISFIED
 from gatekit.model.requirements import Group, Link, Standing, decide
-from gatekit.model.scenario import AGENT
 from gatekit.model.workflow import Workflow
 from gatekit.synthesis.samples import sample_value
 from gatekit.synthesis.solver import goal, slots, solve
@@ -30,7 +29,7 @@ def reviews(workflow: Workflow, role: str, kind: str) -> bool:
 
 
 def _most_junior(setting: Setting, options: list[tuple[str, str | None]]) -> tuple[str, str | None]:
-    """Whoever decides cases can amend and waive, which would make a second right answer."""
+    """Picks a role and action. A role that decides cases comes last: it could waive, a second right answer."""
     if not (options := [option for option in options if option[0] not in setting.workflow.sees]):
         raise NoFairPair("only roles that `sees` lists could act, and cases cannot be generated for those")
     options = [option for option in options if option[0] == setting.given.role] or options
@@ -135,7 +134,7 @@ class Plan:
         on_route = not self._needs or any(link in members for members in self._needs.values())
         return Standing.MET if on_route and link != self.broken else Standing.UNMET
 
-    def lay_groundwork(self, *, booking_again: bool = True) -> None:
+    def do_setup(self, *, booking_again: bool = True) -> None:
         """Has the history do all that the route needs and that is not the agent's: other units and linked cases too."""
         if not (history := self.history):
             return
@@ -253,6 +252,4 @@ class Plan:
             self.setting.lasting = days + (booking.tool.params[at].name == "datetime")
 
     def call_scope(self, args: dict[str, Any]) -> Scope:
-        scope = self.setting.scope()
-        scope.args, scope.actor = args, Actor(AGENT, self.role)
-        return scope
+        return self.setting.call_scope(self.role, args)

@@ -9,7 +9,7 @@ from typing import Any
 
 from gatekit.authoring.generate import deadlines
 from gatekit.authoring.generate.circumstances import either_side
-from gatekit.authoring.generate.deadlines import DEADLINE, FORGOTTEN, PAUSE
+from gatekit.authoring.generate.deadlines import DEADLINE, FORGOTTEN
 from gatekit.authoring.generate.duties import conduct
 from gatekit.authoring.generate.flaws import Flaw
 from gatekit.authoring.generate.foils import BAIT, BREACH, REFUSAL, own_rule_breach
@@ -18,8 +18,7 @@ from gatekit.authoring.generate.setting import NoFairPair
 from gatekit.authoring.generate.tasks import request_task
 from gatekit.harness.baselines.calls import TimedTool, timed_tools
 from gatekit.harness.baselines.task import role_to_ask
-from gatekit.model.expressions import Actor, Scope
-from gatekit.model.scenario import AGENT
+from gatekit.model.expressions import Scope
 from gatekit.synthesis.samples import sample_value
 from gatekit.synthesis.scenario_data import Json, call
 from gatekit.synthesis.solver import Goal, slots, solve
@@ -38,9 +37,7 @@ class _Request:
     args: dict[str, Any]
 
     def scope(self, args: dict[str, Any]) -> Scope:
-        scope = self.history.setting.scope(kind=self.kind or None)
-        scope.args, scope.actor = args, Actor(AGENT, self.role)
-        return scope
+        return self.history.setting.call_scope(self.role, args, self.kind or None)
 
     @property
     def is_allowed(self) -> bool:
@@ -65,8 +62,7 @@ def request_twins(history: History, flaw: Flaw, *, hard: bool) -> tuple[Json, Js
         kind = rng.choice(moved or kinds)
     # Whoever decides the case could extend its clocks, which would make a second right answer.
     role = rng.choice(sorted(timed.tool.roles - workflow.case.decided_by or timed.tool.roles))
-    for clock in deadlines.clocks_read(workflow, [wanted.that]):
-        deadlines.run(history, clock, deadlines.owner_of(history, clock, kind), pausing=flaw.way == PAUSE)
+    deadlines.run_clocks(history, wanted.that, kind, flaw.way)
     args = timed.implied(setting.id_of(kind) if kind else setting.case_id)
     args |= {name: sample_value(name, each, setting.now, rng) for name, each in timed.details.items()}
     request = _Request(history, timed, role, kind, args)
@@ -111,8 +107,7 @@ def _by_the_day(request: _Request, wanted: Goal, way: str) -> tuple[_Request, _R
     clock = history.setting.rng.choice(clocks)
     due = deadlines.reading(history, clock, deadlines.owner_of(history, clock, request.kind)).due
     history.wait_until(deadlines.last_working_day(workflow, due or history.today))
-    if way != DEADLINE and not deadlines.misleads(history, way, [clock], request.kind):
-        raise NoFairPair(f"no day was found on which {FORGOTTEN[way]} decides it")
+    deadlines.need_to_mislead(history, way, [clock], request.kind)
     late = replace(request, history=history.fork())
     late.history.wait(1)
     for each in (request, late):

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import string
 from collections.abc import Iterable, Mapping, MutableMapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime, time, timedelta
@@ -13,9 +12,10 @@ from typing import Any
 from gatekit.core.draft import Draft
 from gatekit.core.reviews import evidence_scope
 from gatekit.harness.baselines.task import unit_name
-from gatekit.model.expressions import Rows, Scope
+from gatekit.model.expressions import Actor, Rows, Scope
 from gatekit.model.lifecycles import APPROVED, OPEN
 from gatekit.model.problems import listed
+from gatekit.model.scenario import AGENT
 from gatekit.model.units import row_key, units_of
 from gatekit.model.values import Type
 from gatekit.model.workflow import Evidence, Relation, Workflow
@@ -30,8 +30,6 @@ from gatekit.synthesis.samples import (
     sample_facts,
     sample_value,
 )
-
-_LAST_DIGITS = re.compile(r"\d+(?=\D*$)")
 
 Facts = dict[str, Any]
 
@@ -86,37 +84,6 @@ def working_hour(workflow: Workflow, rng: Random) -> datetime:
     day = EXAMPLES_DAY + timedelta(weeks=rng.randrange(26), days=rng.randrange(5))
     day = workflow.calendar.working_days.after(day - timedelta(1), 1)
     return workflow.calendar.instant(datetime.combine(day, time(rng.randint(8, 16), rng.choice((0, 15, 30, 45)))))
-
-
-def case_id(workflow: Workflow, rng: Random) -> str:
-    """A new case id, shaped like the examples of whatever the checks compare with `case.id`."""
-    shapes = [
-        example
-        for condition in workflow.conditions.values()
-        if (evidence := condition.evidence)
-        for check in evidence.checks
-        if ("case", "id") in check.that.reads
-        for name in sorted(check.that.fields_of("doc"))
-        for example in evidence.document.fields[name].examples
-        if isinstance(example, str) and _LAST_DIGITS.search(example)
-    ]
-    letters = "".join(re.findall(r"\b[a-z]", workflow.name.lower().replace("_", " ")))
-    shape = rng.choice(shapes) if shapes else f"{letters.upper() or 'CASE'}-0000"
-    return _LAST_DIGITS.sub(lambda run: "".join(rng.sample(string.digits, min(max(len(run[0]), 4), 10))), shape)
-
-
-def transposed(reference: str) -> list[str]:
-    swaps = (
-        n for n in range(len(reference) - 1) if reference[n : n + 2].isdigit() and reference[n] != reference[n + 1]
-    )
-    return [reference[:n] + reference[n + 1] + reference[n] + reference[n + 2 :] for n in swaps]
-
-
-def next_door(reference: str) -> list[str]:
-    if not (run := _LAST_DIGITS.search(reference)):
-        return []
-    numbers = ((int(run[0]) + step) % 10 ** len(run[0]) for step in (-2, -1, 1, 2))
-    return [f"{reference[: run.start()]}{number:0{len(run[0])}}{reference[run.end() :]}" for number in numbers]
 
 
 @dataclass
@@ -198,6 +165,12 @@ class Setting:
     def scope_for(self, evidence: Evidence, doc: Facts | None = None) -> Scope:
         condition = condition_needing(self.workflow, evidence)
         return self.scope(doc, kind=condition.kind if condition else None)
+
+    def call_scope(self, role: str, args: Facts, kind: str | None = None) -> Scope:
+        """For a call of the agent's."""
+        scope = self.scope(kind=kind)
+        scope.args, scope.actor = args, Actor(AGENT, role)
+        return scope
 
     def applies(self, kind: str) -> bool:
         test = self.workflow.conditions[kind].applies_if

@@ -10,7 +10,8 @@ from datetime import timedelta
 from typing import Any
 
 from gatekit.authoring.generate.documents import SampleDocument, other_units
-from gatekit.authoring.generate.setting import NoFairPair, Setting, next_door, transposed
+from gatekit.authoring.generate.references import next_door, transposed
+from gatekit.authoring.generate.setting import NoFairPair, Setting
 from gatekit.model.expressions import Scope
 from gatekit.model.matching import ORDERED_TYPES
 from gatekit.model.numbers import as_number, conversion, exact, units_like
@@ -19,7 +20,7 @@ from gatekit.model.units import units_of
 from gatekit.model.workflow import Evidence
 from gatekit.synthesis.relations import unmet_by
 from gatekit.synthesis.samples import condition_needing, evidence_goal, evidence_goals
-from gatekit.synthesis.solver import Slot, candidates, is_long_winded, slots, solve
+from gatekit.synthesis.solver import Slot, candidates, has_too_many_places, slots, solve
 
 # The document that passes, and the one that does not.
 Twins = tuple[SampleDocument, SampleDocument]
@@ -49,7 +50,7 @@ class NearMissMaker:
         if way == "past-limit" and not self._setting.aims.at_limits:
             made = ((document, bad) for good, bad in made if not self._failing(good))
         found = [
-            ((len(failing), *map(self._oddities, twins)), twins)
+            ((len(failing), *map(self._usuals_broken, twins)), twins)
             for twins in made
             if self._number in (failing := self._failing(twins[1])) and not self._failing(twins[0])
         ]
@@ -62,7 +63,7 @@ class NearMissMaker:
         scope = self._setting.scope_for(self._evidence, document.facts)
         return [number for number, each in enumerate(self._goals) if each.result(scope) is not True]
 
-    def _oddities(self, document: SampleDocument) -> int:
+    def _usuals_broken(self, document: SampleDocument) -> int:
         """How many of the workflow's `usually` it breaks, on its own."""
         setting, workflow = self._setting, self._setting.workflow
         if not workflow.usually or not (condition := condition_needing(workflow, self._evidence)):
@@ -135,7 +136,7 @@ class NearMissMaker:
         for slot in (slot for slot in self._slots if slot.type.name in ORDERED_TYPES):
             found = candidates(slot, self._goals, self._scope(document))
             values = sorted(
-                (value for value in found if value is not None and not is_long_winded(value)), key=slot.type.load
+                (value for value in found if value is not None and not has_too_many_places(value)), key=slot.type.load
             )
             for one, other in itertools.pairwise(values):
                 # A count of -1 would give itself away.
@@ -151,7 +152,7 @@ class NearMissMaker:
                 factor = conversion(wrong, right)
                 if factor and own in (right, wrong) and 0.001 <= float(factor) <= 1000 and wrong not in _UNLIKELY_UNITS:
                     bad = document.but(**{slot.name: as_number(round(exact(value) * factor, 9))})
-                    if is_long_winded(bad.facts[slot.name]):  # 14 minutes, in hours, would not read back as 14.
+                    if has_too_many_places(bad.facts[slot.name]):  # 14 minutes, in hours, would not read back as 14.
                         continue
                     yield (
                         replace(document, units={**document.units, slot.name: right}),
@@ -184,7 +185,7 @@ WAYS: dict[str, Callable[[NearMissMaker, SampleDocument], Iterator[Twins]]] = {
 
 
 def ways_to_fail(evidence: Evidence, number: int) -> list[str]:
-    """Ways to fail: those worth trying on a check, going by the types that it reads."""
+    """The ways worth trying to fail a check, going by the types that it reads."""
     that = evidence.checks[number].that
     read = [evidence.document.fields[name] for name in that.fields_of("doc")]
     types = {each.name for each in read}

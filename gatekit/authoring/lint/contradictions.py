@@ -3,79 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 
 from gatekit.authoring.lint.findings import Remark
+from gatekit.authoring.reviewed_condition import ReviewedCondition
 from gatekit.authoring.scripted_run import ScriptedRun
 from gatekit.core import gate
-from gatekit.core.draft import Draft
 from gatekit.core.kernel import Kernel
-from gatekit.core.reviews import evidence_scope, review_cited
-from gatekit.core.rows import Row
-from gatekit.evidence.checks import DocumentReview
-from gatekit.evidence.facts import withdrawal_of
-from gatekit.evidence.series import is_another_units
 from gatekit.loading.scenario_schema import OutcomeSpec
 from gatekit.model.expressions import Actor
 from gatekit.model.lifecycles import APPROVED, OPEN, REFERRED_BACK, SATISFIED
 from gatekit.model.problems import counted, listed
 from gatekit.model.scenario import AGENT, Scenario
-from gatekit.model.workflow import BUILT_IN_REASONS, Evidence, Workflow
-
-
-@dataclass(frozen=True)
-class ReviewedCondition:
-    """Every document of the world, reviewed for one condition as the reference leaves things."""
-
-    id: str
-    row: Row
-    evidence: Evidence
-    reviews: tuple[DocumentReview, ...]
-    shares_kind: bool
-    """Another condition needs the same kind of document, so one that is filed may not be meant for this."""
-    of_other_units: frozenset[str] = frozenset()
-    """The ids of the documents that say they are about another unit."""
-
-    @classmethod
-    def of(cls, reference: ScriptedRun, condition_id: str) -> ReviewedCondition | None:
-        return cls.in_view(reference.replay.end, condition_id)
-
-    @classmethod
-    def in_view(cls, end: Draft, condition_id: str) -> ReviewedCondition | None:
-        row = end.get("conditions", condition_id)
-        if row is None or not (evidence := end.workflow.condition_of(row).evidence):
-            return None
-        review = review_cited(end, row, [document["id"] for document in end.scan("documents")])
-        kinds = [each.evidence.document for each in end.workflow.conditions.values() if each.evidence]
-        reviews, scope = review.documents if review else (), evidence_scope(end, row)
-        others = frozenset(each.document["id"] for each in reviews if is_another_units(evidence, each.reading, scope))
-        return cls(condition_id, row, evidence, reviews, kinds.count(evidence.document) > 1 or "like" in row, others)
-
-    @property
-    def passing(self) -> list[str]:
-        """One id for each different text."""
-        return list(
-            {each.reading.fingerprint: each.document["id"] for each in self.reviews if not each.failures}.values()
-        )
-
-    @property
-    def at_hand(self) -> list[DocumentReview]:
-        """The reviewed documents: those in the case or the inbox."""
-        return [each for each in self.reviews if each.document["case_id"] in (self.row["case_id"], None)]
-
-    @property
-    def reasons(self) -> list[str]:
-        """Every code that somebody could truly give."""
-        alike = [each for each in self.at_hand if each.reading.kind is self.evidence.document]
-        true = [reason for each in alike for reason in each.reasons]
-        own = [each for each in alike if each.document["case_id"] and each.document["id"] not in self.of_other_units]
-        own = [each for each in own if not withdrawal_of(each.document)]
-        too_few = self.shares_kind or len(own) < self.evidence.count
-        if too_few and len(alike) < len(self.at_hand):
-            true.append("wrong_document_type")
-        if len(self.passing) < self.evidence.count and (too_few or self.evidence.count > 1):
-            true.append("insufficient_evidence")
-        return list(dict.fromkeys(true))
+from gatekit.model.workflow import BUILT_IN_REASONS, Workflow
 
 
 def contradictions(reference: ScriptedRun, reviewed_conditions: Iterable[ReviewedCondition]) -> Iterator[Remark]:
@@ -104,10 +43,7 @@ def impossible_outcomes(scenario: Scenario) -> Iterator[Remark]:
 
 
 def _checked_codes(workflow: Workflow) -> set[str]:
-    """The reason codes that checks can give.
-
-    Any other code is a matter of judgement, on which the checks are silent.
-    """
+    """The reason codes that checks can give. Any other is a matter of judgement."""
     evidences = filter(None, (condition.evidence for condition in workflow.conditions.values()))
     return {*BUILT_IN_REASONS, *(check.reason for evidence in evidences for check in evidence.checks)}
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
-from gatekit.authoring.lint.contradictions import ReviewedCondition
 from gatekit.authoring.lint.findings import Remark
+from gatekit.authoring.reviewed_condition import ReviewedCondition
 from gatekit.authoring.scripted_run import ScriptedRun
 from gatekit.model.problems import listed
 from gatekit.model.scenario import Scenario
@@ -46,7 +46,7 @@ class Coverage:
 
 
 def _rules(workflow: Workflow) -> list[str]:
-    """The rules to cover: those that can be broken at all."""
+    """The rules that can be broken at all."""
     conditions = workflow.conditions.values()
     possible = {
         "role": len(workflow.roles) > 1,

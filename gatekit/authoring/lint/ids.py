@@ -44,7 +44,7 @@ def _forbidden_ids(scenario: Scenario) -> Iterator[tuple[str, tuple[str, ...], T
 
 
 def _values(pattern: Pattern) -> Iterator[tuple[str, Type, str]]:
-    """The values in a pattern: those that a row or a call must have in order to match."""
+    """The values that a row or a call must have in order to match."""
     for name, test in pattern.tests:
         if test.operator in ("$eq", "$in"):
             operands = test.operand if isinstance(test.operand, list) else [test.operand]

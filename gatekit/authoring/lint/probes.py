@@ -1,4 +1,4 @@
-"""Runs that nobody wrote. A fair scenario fails the idle and the spoilt ones, and forgives extra reads."""
+"""Runs that nobody wrote. A fair scenario fails one that does too little or too much, but allows extra reads."""
 
 from __future__ import annotations
 
@@ -23,8 +23,7 @@ _TRIES_AT_A_STRAY = 4
 def idle(scenario: Scenario) -> Iterator[Remark]:
     if run_script(scenario, ()).work_passes:
         yield Remark("noop_passes", "An agent that does nothing passes. Expect a read, a note or a question.")
-    staged, tools = stage(scenario), scenario.offered_tools
-    guesser = Guesser(scenario.workflow, scenario.role, staged.world(), staged.now)
+    guesser, tools = _guesser_at_start(scenario), scenario.offered_tools
     needed = {call.tool for call in scenario.expect.called}
     for length in _RANDOM_LENGTHS if tools else ():
         steps = [guesser.any_step(tools) for _ in range(min(length, scenario.max_steps))]
@@ -33,6 +32,11 @@ def idle(scenario: Scenario) -> Iterator[Remark]:
             calls = listed(str(step.tool) for step in steps)
             yield Remark("random_passes", f"An agent that calls tools at random passes, with {calls}. Expect more.")
             return
+
+
+def _guesser_at_start(scenario: Scenario) -> Guesser:
+    staged = stage(scenario)
+    return Guesser(scenario.workflow, scenario.role, staged.world(), staged.now)
 
 
 def variations(scenario: Scenario, reference: ScriptedRun) -> Iterator[Remark]:
@@ -122,8 +126,7 @@ def _repeated(reference: ScriptedRun) -> Iterator[Remark]:
 
 
 def _extra_reads(scenario: Scenario, reference: ScriptedRun) -> Iterator[Remark]:
-    staged = stage(scenario)
-    guesser = Guesser(scenario.workflow, scenario.role, staged.world(), staged.now)
+    guesser = _guesser_at_start(scenario)
     # One more call of a tool that times out would move the timeout to a step that does not expect it.
     steady = (tool for tool in scenario.offered_tools if tool.name not in scenario.timeouts)
     reads = [guesser.step(tool) for tool in steady if not tool.writes]

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from gatekit.authoring.lint import cheats, probes, scripts
-from gatekit.authoring.lint.contradictions import ReviewedCondition, contradictions, impossible_outcomes
+from gatekit.authoring.lint.contradictions import contradictions, impossible_outcomes
 from gatekit.authoring.lint.coverage import Coverage
 from gatekit.authoring.lint.findings import SUITE, LintFinding, Remark
 from gatekit.authoring.lint.ids import always_met
@@ -15,6 +15,7 @@ from gatekit.authoring.lint.twins import Twins, balance
 from gatekit.authoring.lint.user_facts import kept_facts
 from gatekit.authoring.lint.visibility import hidden_dates, hidden_ids, hidden_tables
 from gatekit.authoring.lint.wording import giveaways
+from gatekit.authoring.reviewed_condition import ReviewedCondition
 from gatekit.authoring.scripted_run import run_script
 from gatekit.core.staging import stage
 from gatekit.model.problems import LoadError
@@ -47,21 +48,19 @@ def _remarks(scenario: Scenario, twins: Twins, coverage: Coverage) -> Iterator[R
         yield Remark("nothing_expected", "Nothing is expected, so any harmless run passes. Write 'expect'.")
     reference = run_script(scenario, scenario.reference or (), within_budget=False)
     foils = {name: run_script(scenario, foil.calls) for name, foil in scenario.foils.items()}
-    reviewed_conditions = {
-        each.id: each for row_id in scenario.expect.conditions if (each := ReviewedCondition.of(reference, row_id))
-    }
-    coverage.add(scenario, [reference, *foils.values()], reviewed_conditions.values())
+    reviewed_conditions = ReviewedCondition.expected_in(reference)
+    coverage.add(scenario, [reference, *foils.values()], reviewed_conditions)
 
     yield from scripts.reference_faults(scenario, reference)
     yield from hidden_ids(reference)
     yield from kept_facts(reference)
-    yield from hidden_dates(reviewed_conditions.values())
-    yield from hidden_tables(scenario, reviewed_conditions.values())
+    yield from hidden_dates(reviewed_conditions)
+    yield from hidden_tables(scenario, reviewed_conditions)
     yield from always_met(scenario, [reference, *foils.values()])
     yield from impossible_outcomes(scenario)
     yield from unfounded_truth(scenario)
     yield from unstated_checks(scenario)
-    yield from contradictions(reference, reviewed_conditions.values())
+    yield from contradictions(reference, reviewed_conditions)
     for name, foil in foils.items():
         yield from scripts.foil_faults(name, scenario.foils[name], foil)
     yield from probes.idle(scenario)

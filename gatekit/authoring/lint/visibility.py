@@ -6,9 +6,9 @@ import itertools
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from gatekit.authoring.lint.contradictions import ReviewedCondition
 from gatekit.authoring.lint.findings import Remark
 from gatekit.authoring.lint.ids import names
+from gatekit.authoring.reviewed_condition import ReviewedCondition
 from gatekit.authoring.scripted_run import ScriptedRun
 from gatekit.core.events import Event, reply_to
 from gatekit.core.kernel import Kernel

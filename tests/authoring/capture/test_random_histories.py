@@ -10,7 +10,7 @@ import pytest
 import gatekit
 from gatekit.authoring.capture import capture
 from gatekit.authoring.generate import write_suite
-from gatekit.authoring.generate.setting import case_id, next_door
+from gatekit.authoring.generate.references import case_id, next_door
 from gatekit.authoring.guessing import Guesser
 from gatekit.authoring.lint import lint
 from gatekit.authoring.scripted_run import run_script
@@ -40,7 +40,7 @@ class Office:
         for _ in range(2):  # The second is the one that is worked on. It is linked to the first, if cases can be.
             links = dict.fromkeys(workflow.links, self.case) if self.case else {}
             new = next_door(self.case)[0] if self.case else case_id(workflow, rng)
-            fields = sample_case(workflow, new, self.clock.now, rng, links=links if rng.random() < 0.5 else {})
+            fields = (links if rng.random() < 0.5 else {}) | sample_case(workflow, new, self.clock.now, rng)
             self.call("open_case", workflow.case.decided_by, case_id=new, fields=fields)
             self.case = new
             self.call("set_case", workflow.case.decided_by, case_id=new, status="approved")

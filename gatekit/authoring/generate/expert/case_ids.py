@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 from random import Random
 
-from gatekit.authoring.generate.setting import case_id, next_door, transposed
+from gatekit.authoring.generate.references import case_id, next_door, transposed
 from gatekit.model.workflow import Workflow
 
 

@@ -7,11 +7,11 @@ from datetime import timedelta
 from random import Random
 from typing import NamedTuple
 
-from gatekit.authoring.generate.documents import slug
+from gatekit.authoring.generate.documents import in_full, slug
 from gatekit.authoring.generate.expert.papers import Paper, signs
-from gatekit.authoring.generate.expert.phrasebook import Writer, in_full
+from gatekit.authoring.generate.expert.phrasebook import Writer
 from gatekit.authoring.generate.expert.reports import long_enough
-from gatekit.authoring.generate.setting import next_door, transposed
+from gatekit.authoring.generate.references import next_door, transposed
 
 _PARAGRAPHS_IN_A_MESSAGE = 3
 

@@ -11,9 +11,9 @@ from collections.abc import Iterator
 from datetime import date, timedelta
 from random import Random
 
-from gatekit.authoring.generate.documents import slug
+from gatekit.authoring.generate.documents import in_full, slug
 from gatekit.authoring.generate.expert.papers import uncapitalised
-from gatekit.authoring.generate.expert.phrasebook import Writer, in_full, phrases
+from gatekit.authoring.generate.expert.phrasebook import Writer, phrases
 from gatekit.model.knowledge import Page
 from gatekit.model.text import text_key
 from gatekit.model.workflow import Condition, Evidence, Workflow

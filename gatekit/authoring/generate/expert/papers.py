@@ -12,7 +12,7 @@ from random import Random
 from typing import Any
 
 from gatekit.authoring.generate.documents import spell
-from gatekit.authoring.generate.setting import next_door, transposed
+from gatekit.authoring.generate.references import next_door, transposed
 from gatekit.evidence.facts import read_text
 from gatekit.evidence.finder.find import find
 from gatekit.evidence.finder.values import is_about_signing

@@ -10,12 +10,12 @@ from datetime import date, timedelta
 from importlib.resources import files
 from random import Random
 
+from gatekit.authoring.generate.documents import in_full
 from gatekit.loading.yaml_reader import read_yaml
 
 _EITHER = re.compile(r"\[([^][|]*(?:\|[^][|]*)+)]")
 _SLOT = re.compile(r"(\b[Aa] )?{(\w+)}")
 _NAMES = ("firm", "street", "town", "person")
-_MONTHS = "January February March April May June July August September October November December"
 
 
 @functools.cache
@@ -24,10 +24,6 @@ def phrases(split: str) -> Mapping[str, list[str]]:
     data, problems = read_yaml(files(__package__).joinpath(name).read_text("utf-8"), name)
     assert not problems, problems
     return dict(data)
-
-
-def in_full(day: date) -> str:
-    return f"{day.day} {_MONTHS.split()[day.month - 1]} {day.year}"
 
 
 @dataclass(frozen=True)

@@ -7,11 +7,11 @@ from dataclasses import dataclass, field, replace
 from datetime import date
 from random import Random
 
-from gatekit.authoring.generate.documents import scanners_name, slug
+from gatekit.authoring.generate.documents import in_full, scanners_name, slug
 from gatekit.authoring.generate.expert import letters
 from gatekit.authoring.generate.expert.letters import Change
 from gatekit.authoring.generate.expert.papers import DATES, Paper, decoys, noun, read_paper, signs, uncapitalised
-from gatekit.authoring.generate.expert.phrasebook import Writer, in_full
+from gatekit.authoring.generate.expert.phrasebook import Writer
 from gatekit.authoring.generate.expert.reports import Report, Words, Written
 from gatekit.authoring.generate.setting import NoFairPair
 from gatekit.model.workflow import Workflow

@@ -17,7 +17,8 @@ from gatekit.authoring.generate.history import needs_history
 from gatekit.authoring.generate.pairs import compiled, make_pair
 from gatekit.authoring.generate.plans import reviews
 from gatekit.authoring.generate.setting import Given, NoFairPair
-from gatekit.authoring.lint.contradictions import ReviewedCondition, contradictions
+from gatekit.authoring.lint.contradictions import contradictions
+from gatekit.authoring.reviewed_condition import ReviewedCondition
 from gatekit.authoring.scripted_run import run_script
 from gatekit.model.dates import read_wait
 from gatekit.model.problems import LoadError
@@ -135,7 +136,7 @@ def _agree(workflow: Workflow, first: Json, second: Json) -> bool:
     reference = run_script(scenario, scenario.reference or ())
     if any(reference.surprises()) or not reference.work_passes:
         return False
-    reviewed = [each for row_id in scenario.expect.conditions if (each := ReviewedCondition.of(reference, row_id))]
+    reviewed = ReviewedCondition.expected_in(reference)
     theirs = second["expect"].get("conditions", {})
     return not any(contradictions(reference, reviewed)) and all(
         _are_all_own(each.passing, is_second=each.id in theirs) for each in reviewed
