@@ -7,9 +7,8 @@ from typing import Annotated
 
 import typer
 
-from gatekit.cli.live import DEFAULT_DB, Db
+from gatekit.cli.options import DEFAULT_DB, Db, blaming
 from gatekit.cli.output import AsJson, print_json
-from gatekit.model.problems import Fault, LoadError
 
 app = typer.Typer()
 
@@ -43,10 +42,8 @@ def capture(
     from gatekit.report.terminal.capture import print_capture
     from gatekit.report.terminal.console import console
 
-    try:
+    with blaming("gatekit capture"):
         made = capturing.capture(db, case_id, at, redact=redact)
-    except Fault as fault:
-        raise LoadError.of("gatekit capture", fault.cause, fault.suggestion) from None
     write_suite(out, made.workflow, made.files)
     if as_json:
         told = ("moment", "goes_ahead", "verdict", "officer", "differences", "twin", "notes")

@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 import ast
-import contextlib
 import os
-from collections.abc import Iterator
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from gatekit.cli.options import blaming
 from gatekit.cli.output import AsJson, Exit, print_json
 from gatekit.model.problems import Fault, LoadError, listed, quote
 
@@ -49,14 +48,14 @@ def check(
     from gatekit.report.terminal.console import console
 
     workflow = load_workflow(workflow_file)
-    with _blaming(workflow_file):
+    with blaming(workflow_file):
         evidence = _evidence_of(workflow, condition)
     # In `--field a=1 b=2` the second pair arrives among the files.
     pairs = [path for path in files[1:] if field and "=" in str(path) and _is_pair(workflow, path)]
     case = _case(workflow, evidence, case_id, [*(field or ()), *map(str, pairs)])
-    with _blaming("--now"):
+    with blaming("--now"):
         instant = datetime.now(UTC) if now is None else workflow.calendar.read_instant(now)
-    with _blaming("--unit"):
+    with blaming("--unit"):
         unit = _unit(workflow, condition, case, unit)
     checked = check_files(workflow, evidence, [path for path in files if path not in pairs], case, instant, unit)
     if as_json:
@@ -90,14 +89,6 @@ def read(
         print_listing(console(), documents)
     if all(each["unread"] and not each["pairs"] for each in documents):
         raise typer.Exit(Exit.NO)
-
-
-@contextlib.contextmanager
-def _blaming(source: object) -> Iterator[None]:
-    try:
-        yield
-    except Fault as fault:
-        raise LoadError.of(source, fault.cause, fault.suggestion) from None
 
 
 def _is_pair(workflow: Workflow, path: Path) -> bool:
@@ -143,10 +134,10 @@ def _case(workflow: Workflow, evidence: Evidence, case_id: str | None, pairs: li
     from gatekit.model.lifecycles import APPROVED
     from gatekit.model.values import Type
 
-    with _blaming("--field"):
+    with blaming("--field"):
         case = {"status": APPROVED, **_fields(workflow, pairs)}
     if case_id is not None:
-        with _blaming("--case"):
+        with blaming("--case"):
             case["id"] = Type("case").read(case_id)
     if lacking := sorted({name for each in evidence.expressions for name in each.fields_of("case")} - set(case)):
         flags = " ".join("--case ID" if name == "id" else f"--field {name}=VALUE" for name in lacking)

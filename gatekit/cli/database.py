@@ -6,9 +6,8 @@ from typing import Annotated
 
 import typer
 
-from gatekit.cli.live import DEFAULT_DB, ActorName, Db, WorkflowFile, need_name
+from gatekit.cli.options import DEFAULT_DB, ActorName, Db, WorkflowFile, blaming, named_actor
 from gatekit.cli.output import AsJson, Exit, print_json
-from gatekit.model.problems import Fault, LoadError
 
 app = typer.Typer()
 
@@ -32,10 +31,8 @@ def verify(
     from gatekit.report.terminal.console import console
     from gatekit.report.terminal.journal import print_verdict
 
-    try:
+    with blaming("--digest"):
         verdict = checking.verify(db, digest)
-    except Fault as fault:
-        raise LoadError.of("--digest", fault.cause, fault.suggestion) from None
     print_json(verdict) if as_json else print_verdict(console(), verdict)
     if not verdict["ok"]:
         raise typer.Exit(Exit.NO)
@@ -58,15 +55,13 @@ def migrate(
 
     Example: gatekit migrate workflow.yaml --dry-run
     """
-    from gatekit.core.arguments import as_name
     from gatekit.live.migration import migrate as migration
     from gatekit.loading.paths import load_workflow
-    from gatekit.model.expressions import Actor
     from gatekit.report.terminal.console import console
     from gatekit.report.terminal.journal import print_migration
 
-    need_name(actor)
-    plan = migration.migrate(db, load_workflow(workflow_file), Actor(as_name(actor), "migration"), dry_run=dry_run)
+    who = named_actor(actor, "migration")
+    plan = migration.migrate(db, load_workflow(workflow_file), who, dry_run=dry_run)
     print_json(plan) if as_json else print_migration(console(), plan)
 
 
@@ -89,15 +84,10 @@ def lift_floor(
 
     Example: gatekit lift-floor --note "The server's year was 2062 for an hour."
     """
-    from gatekit.core.arguments import as_name
     from gatekit.live.floors import lift_floors
-    from gatekit.model.expressions import Actor
     from gatekit.report.terminal.console import console
     from gatekit.report.terminal.journal import print_lifted
 
-    need_name(actor)
-    try:
-        lifted = lift_floors(db, cases or [], Actor(as_name(actor), "operator"), note)
-    except Fault as fault:
-        raise LoadError.of("gatekit lift-floor", fault.cause, fault.suggestion) from None
+    with blaming("gatekit lift-floor"):
+        lifted = lift_floors(db, cases or [], named_actor(actor, "operator"), note)
     print_json(lifted) if as_json else print_lifted(console(), lifted)

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from gatekit.cli.live import DEFAULT_DB, ActorName, Db, Role, need_name
+from gatekit.cli.options import DEFAULT_DB, ActorName, Db, Role, blaming, named_actor
 from gatekit.cli.output import AsJson, Exit, print_json
-from gatekit.model.problems import Fault, LoadError
+from gatekit.model.problems import LoadError
 
 if TYPE_CHECKING:
     from gatekit.live.intake import Taken
@@ -43,23 +43,19 @@ def intake(
 
     Example: gatekit intake scans --actor scanner --role case_officer
     """
-    from gatekit.core.arguments import as_name
     from gatekit.live.engine import Engine
     from gatekit.live.intake import Intake
     from gatekit.live.reader import Reader
-    from gatekit.model.expressions import Actor
     from gatekit.report.terminal.console import console
     from gatekit.report.terminal.live import print_line
 
-    need_name(actor)
+    who = named_actor(actor, role)
     if folder.is_file():
         raise LoadError.of(folder, "this is a file, and intake takes a folder", "For one file, use: gatekit file")
-    who, every, out = Actor(as_name(actor), role), [], console()
+    every, out = [], console()
     with contextlib.closing(Reader(db, viewer=lambda: who)) as reader, Engine(reader.workflow, db=db) as engine:
-        try:
+        with blaming("--role"):
             taking = Intake(engine, reader, who)
-        except Fault as fault:
-            raise LoadError.of("--role", fault.cause, fault.suggestion) from None
         for taken in taking.take(folder):
             every.append(taken)
             if not as_json and taken["outcome"] != "already_filed":

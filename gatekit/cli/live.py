@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from gatekit.cli.options import DEFAULT_DB, ActorName, Db, Role, WorkflowFile, blaming, named_actor, need_name
 from gatekit.cli.output import AsJson, Exit, complain, print_json
-from gatekit.model.problems import Fault, LoadError
+from gatekit.model.problems import LoadError
 
 if TYPE_CHECKING:
     from gatekit.live.engine import Caller
@@ -22,20 +23,10 @@ if TYPE_CHECKING:
 app = typer.Typer()
 
 _CASES_IN_A_TABLE = 500
-DEFAULT_DB = "gatekit.db"
-Db = Annotated[str, typer.Option("--db", metavar="DB", help="A SQLite file, or a postgresql:// URL.")]
-WorkflowFile = Annotated[Path, typer.Argument(metavar="WORKFLOW", help="The workflow's file.", readable=False)]
-ActorName = Annotated[str, typer.Option("--actor", metavar="NAME", help="Who is calling. The journal records it.")]
-Role = Annotated[str, typer.Option("--role", metavar="ROLE", help="One of the workflow's roles.")]
 Key = Annotated[
     str | None,
     typer.Option(help="A unique name for this call. A repeat with the same key gets the first reply and does nothing."),
 ]
-
-
-def need_name(actor: str) -> None:
-    if not actor.strip():
-        raise LoadError.of("--actor", "the name is blank", "Say who is calling.")
 
 
 @contextlib.contextmanager
@@ -54,10 +45,8 @@ def _reading(db: str, actor: Actor | None = None) -> Iterator[Reader]:
 
     with contextlib.closing(Reader(db, viewer=lambda: actor)) as reader:
         reader.caseload.on_long_update = lambda: complain("Indexing the cases. The next look will be quick.")
-        try:
+        with blaming(reader.name):
             yield reader
-        except Fault as fault:
-            raise LoadError.of(reader.name, fault.cause, fault.suggestion) from None
 
 
 def _answer(workflow: Workflow, tool: str, replies: list[dict[str, Any]], as_json: object | None) -> None:
@@ -266,13 +255,10 @@ def worklist(
 
     Example: gatekit worklist --actor dana --role planning_officer --mine
     """
-    from gatekit.core.arguments import as_name
-    from gatekit.model.expressions import Actor
     from gatekit.report.terminal.console import console
     from gatekit.report.terminal.worklist import print_worklist
 
-    need_name(actor)
-    with _reading(db, Actor(as_name(actor), role)) as reader:
+    with _reading(db, named_actor(actor, role)) as reader:
         owner = actor if mine else None
         items, onward = reader.caseload.worklist(role, owner=owner, kind=kind, after=after, limit=limit)
         if as_json:

@@ -12,10 +12,10 @@ from typing import Annotated
 
 import typer
 
-from gatekit.cli.live import DEFAULT_DB
+from gatekit.cli.options import DEFAULT_DB, check_role
 from gatekit.cli.output import complain
 from gatekit.cli.play import BaseUrl, Judge, User
-from gatekit.model.problems import Fault, LoadError, counted, listed
+from gatekit.model.problems import LoadError, counted, listed
 
 app = typer.Typer()
 
@@ -152,9 +152,7 @@ def _serve_cases(
     if not (actor and actor.strip() and role):
         advice = f"They fix who the client is. The roles are {listed(workflow.roles)}."
         raise LoadError.of(path, "serving live cases needs --actor and --role", advice)
-    if role not in workflow.roles:
-        unknown = Fault.unknown("role", role, workflow.roles)
-        raise LoadError.of("--role", unknown.cause, unknown.suggestion)
+    check_role(role, workflow)
     if read_only and command is None:
         raise LoadError.of("--read-only", "there is no upstream server", "Give --upstream COMMAND too.")
 

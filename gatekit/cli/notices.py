@@ -8,9 +8,9 @@ from typing import Annotated
 
 import typer
 
-from gatekit.cli.live import DEFAULT_DB, Db
+from gatekit.cli.options import DEFAULT_DB, Db, blaming
 from gatekit.cli.output import AsJson, Exit, print_json
-from gatekit.model.problems import Fault, LoadError, counted
+from gatekit.model.problems import LoadError, counted
 
 app = typer.Typer()
 
@@ -72,7 +72,7 @@ def notices(
         raise LoadError.of("gatekit notices", "--retry, --give-up and --given-up do not go together", "Give one.")
     with contextlib.closing(Store(db)) as store:
         outbox = Outbox(store)
-        try:
+        with blaming("gatekit notices"):
             if retry is not None:
                 count = outbox.retry(retry)
                 print_json({"retried": count}) if as_json else print(f"The next tick tries {counted(count, 'notice')}.")
@@ -84,5 +84,3 @@ def notices(
             else:
                 listed = outbox.listed(given_up=given_up, most=_NOTICES_IN_A_TABLE + 1)
                 print_notices(console(), listed[:_NOTICES_IN_A_TABLE], has_more=len(listed) > _NOTICES_IN_A_TABLE)
-        except Fault as fault:
-            raise LoadError.of("gatekit notices", fault.cause, fault.suggestion) from None

@@ -58,15 +58,15 @@ def play(
     """
     from gatekit.cli.interactive_run import InteractiveRun
     from gatekit.cli.play_terminal import Terminal
+    from gatekit.cli.serve import require_server
     from gatekit.harness.agents.participants import Participants
     from gatekit.harness.loading import load_scenarios
-    from gatekit.loading.extras import require_extra
     from gatekit.report.terminal.console import console
 
     if port is not None and not web:
         raise LoadError.of("--port", "only the board has a port", "Add --web.")
     if web:
-        require_extra("serve", "gatekit play --web", "fastapi", "prometheus_client", "python_multipart", "uvicorn")
+        require_server("gatekit play --web")
     scenarios, terminal = load_scenarios(scenario), console(stderr=as_json)
     if scenarios[1:] and not web:
         advice = f"Name one file, such as {scenarios[0].path}, or add --web."

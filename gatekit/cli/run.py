@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from gatekit.cli.options import blaming
 from gatekit.cli.output import AsJson, complain
 from gatekit.cli.run_folders import compare, grade, report
 from gatekit.cli.run_outputs import FailUnder, Junit, Out, Outputs, conclude
@@ -144,8 +145,9 @@ def _tagged(scenarios: list[Scenario], tags: list[str] | None) -> list[Scenario]
     if not tags:
         return scenarios
     known = sorted({each for scenario in scenarios for each in scenario.tags})
-    if unknown := next((Fault.unknown("tag", each, known) for each in tags if each not in known), None):
-        raise LoadError.of("--tag", unknown.cause, unknown.suggestion)
+    with blaming("--tag"):
+        if unknown := [each for each in tags if each not in known]:
+            raise Fault.unknown("tag", unknown[0], known)
     return [scenario for scenario in scenarios if not set(tags).isdisjoint(scenario.tags)]
 
 

@@ -6,17 +6,17 @@ import contextlib
 import enum
 import ipaddress
 import os
-from collections.abc import Iterator
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from gatekit.cli.live import DEFAULT_DB, ActorName, Db, Role, WorkflowFile
 from gatekit.cli.notices import SettingsFile
+from gatekit.cli.options import DEFAULT_DB, ActorName, Db, Role, WorkflowFile, blaming, check_role
 from gatekit.cli.output import AsJson, complain, print_json
-from gatekit.model.problems import Fault, LoadError, listed, quote, suggest
+from gatekit.loading.extras import require_extra
+from gatekit.model.problems import LoadError, listed, quote, suggest
 
 app = typer.Typer()
 token = typer.Typer(no_args_is_help=True, rich_markup_mode=None)
@@ -30,6 +30,10 @@ _STANDARD_ERROR = 2
 class LogFormat(enum.Enum):
     JSON = "json"
     TEXT = "text"
+
+
+def require_server(needed_for: str, *more: str) -> None:
+    require_extra("serve", needed_for, "fastapi", "prometheus_client", "python_multipart", "uvicorn", *more)
 
 
 @app.command()
@@ -66,9 +70,7 @@ def serve(
 
     Example: gatekit serve workflow.yaml --db gatekit.db
     """
-    from gatekit.loading.extras import require_extra
-
-    require_extra("serve", "gatekit serve", "fastapi", "prometheus_client", "python_multipart", "uvicorn")
+    require_server("gatekit serve")
     from gatekit.live.notices.ticker import Ticker
     from gatekit.loading.paths import load_workflow
     from gatekit.loading.settings import load_settings
@@ -154,17 +156,15 @@ def make(
     from gatekit.live.tokens import Tokens, check_actor, read_expiry
     from gatekit.loading.paths import load_workflow
 
-    with _blaming("--actor"):
+    with blaming("--actor"):
         check_actor(actor)
     if workflow_file:
         workflow = load_workflow(workflow_file)
     else:
         with contextlib.closing(Reader(db)) as reader:
             workflow = reader.workflow
-    if role not in workflow.roles:
-        fault = Fault.unknown("role", role, workflow.roles)
-        raise LoadError.of("--role", fault.cause, fault.suggestion)
-    with _blaming("--expires"):
+    check_role(role, workflow)
+    with blaming("--expires"):
         ends = None if expires is None else read_expiry(expires, workflow.calendar, datetime.now(UTC))
     with Engine(workflow, db=db), contextlib.closing(Tokens(db)) as tokens:
         made, secret = tokens.add(actor, role, ends)
@@ -178,14 +178,6 @@ def make(
 
 def _minute(stamp: str | None) -> str:
     return (stamp or "")[:16].replace("T", " ")
-
-
-@contextlib.contextmanager
-def _blaming(option: str) -> Iterator[None]:
-    try:
-        yield
-    except Fault as fault:
-        raise LoadError.of(option, fault.cause, fault.suggestion) from None
 
 
 @token.command("list")

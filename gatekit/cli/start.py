@@ -108,10 +108,9 @@ def _demo_runs(report: Path) -> None:
 
 
 def _demo_board(port: int) -> None:
-    from gatekit.loading.extras import require_extra
+    from gatekit.cli.serve import DEFAULT_RATE, require_server
 
-    require_extra("serve", "gatekit demo --board", "fastapi", "PIL", "prometheus_client", "python_multipart", "uvicorn")
-    from gatekit.cli.serve import DEFAULT_RATE
+    require_server("gatekit demo --board", "PIL")
     from gatekit.loading.paths import load_workflow
     from gatekit.serve.demo import caseload
     from gatekit.serve.demo.sign_in import link_routes

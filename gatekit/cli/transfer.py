@@ -13,9 +13,9 @@ from typing import Annotated
 import typer
 
 from gatekit.cli.audit_log import DateOrder, Encoding, SheetName
-from gatekit.cli.live import DEFAULT_DB, ActorName, Db, Role, WorkflowFile, need_name
+from gatekit.cli.options import DEFAULT_DB, ActorName, Db, Role, WorkflowFile, blaming, check_role, named_actor
 from gatekit.cli.output import AsJson, Exit, complain, print_json
-from gatekit.model.problems import Fault, LoadError, counted
+from gatekit.model.problems import LoadError, counted
 
 app = typer.Typer()
 
@@ -60,20 +60,18 @@ def import_(
 
     Example: gatekit import workflow.yaml caseload.xlsx --actor dana --role planning_officer --dry-run
     """
-    from gatekit.core.arguments import as_name
     from gatekit.live.transfer.importing import import_cases
     from gatekit.loading.paths import load_workflow
-    from gatekit.model.expressions import Actor
     from gatekit.report.terminal.log_progress import showing_progress
 
     try:
-        need_name(actor)
+        who = named_actor(actor, role)
         with showing_progress() as progress:
             result = import_cases(
                 db,
                 load_workflow(workflow_file),
                 file,
-                Actor(as_name(actor), as_name(role)),
+                who,
                 dry_run=dry_run,
                 dates=dates and dates.value,
                 sheet=sheet,
@@ -128,14 +126,11 @@ def export(
     viewer = Actor(as_name(actor), role) if role is not None else None
     with contextlib.closing(Reader(db, viewer=lambda: viewer)) as reader:
         _check_destination(out, db)
-        if role not in (None, *reader.workflow.roles):
-            fault = Fault.unknown("role", str(role), reader.workflow.roles)
-            raise LoadError.of("--role", fault.cause, fault.suggestion)
+        if role is not None:
+            check_role(role, reader.workflow)
         try:
-            with replacing(out) as file:
+            with blaming(out), replacing(out) as file:
                 rows, notes = live.export(reader, what.value, form.value, file)
-        except Fault as fault:
-            raise LoadError.of(out, fault.cause, fault.suggestion) from None
         except PermissionError as error:
             raise LoadError.of(out, f"cannot be written: {error.strerror}", "Give another name.") from None
     for line in (f"Wrote {counted(rows, 'row')} to {out}.", *notes):

@@ -17,6 +17,8 @@ from gatekit.model.requirements import Group
 from gatekit.model.tables import BUILT_IN_TABLES
 from gatekit.model.workflow import Action, Condition, DocumentKind, Evidence, EvidenceCheck, Work
 
+_UNIT_TYPES = ("text", "reference", "integer")
+
 
 def compile_condition(
     context: Context, kind: str, lifecycle: Lifecycle, documents: Mapping[str, DocumentKind]
@@ -62,7 +64,7 @@ def _per(context: Context, place: Place, name: str | None) -> str | None:
     if name is None or not place.known("case field", name, context.spec.case.fields) or name not in fields:
         return None
     of = fields[name].of
-    if of is None or of.name not in ("text", "reference", "integer") or fields[name].optional:
+    if of is None or of.name not in _UNIT_TYPES or fields[name].optional:
         cause = f"'per' needs a required list of text, references or integers, and {name} is not one"
         place.report(cause, "Declare it as {type: list, of: text}.")
         return None
@@ -161,9 +163,7 @@ def _work(context: Context, place: Place, action: str, spec: WorkSpec) -> Work |
     if spec.unit and not context.spec.actions[action].per:
         (place / "unit").report(f"{action} has no units", "Give it 'per', or remove 'unit'.")
     elif spec.unit:
-        units = [
-            name for name, declared in table.own_fields.items() if declared.name in ("text", "reference", "integer")
-        ]
+        units = [name for name, declared in table.own_fields.items() if declared.name in _UNIT_TYPES]
         (place / "unit").known("field that can hold a unit", spec.unit, units)
     elif context.spec.actions[action].per:
         place.report(

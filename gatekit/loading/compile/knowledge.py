@@ -109,8 +109,8 @@ def _from_json(line: str, file: Path, number: int) -> Page:
                 "".join(page).encode()
                 return page
         cause = "this line is not a page"
-    except (ValueError, RecursionError):
-        cause = "this line is not JSON, or its text is not valid Unicode"
     except Fault as fault:
         cause = fault.cause
+    except (ValueError, RecursionError):
+        cause = "this line is not JSON, or its text is not valid Unicode"
     raise LoadError.of(file, cause, 'Write {"id": "...", "title": "...", "text": "..."} on each line.', number)

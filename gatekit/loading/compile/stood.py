@@ -7,6 +7,7 @@ from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
+from gatekit.loading.compile.truth import read_facts
 from gatekit.loading.scenario_schema import (
     ImportedSpec,
     StoodCaseSpec,
@@ -19,7 +20,7 @@ from gatekit.model import tables
 from gatekit.model.clocks import Clock
 from gatekit.model.scenario import OpenedCase
 from gatekit.model.units import row_key, rows_of, units_of
-from gatekit.model.values import Type, read_fields
+from gatekit.model.values import Type
 from gatekit.model.workflow import Workflow
 
 Json = dict[str, Any]
@@ -125,25 +126,13 @@ def stood_document(place: Place, spec: StoodDocumentSpec, workflow: Workflow) ->
     if spec.outsider:
         values[tables.OUTSIDER_MARK] = True
     if attested := spec.attested:
-        facts = _facts(place / "attested", attested.kind, attested.facts, workflow)
+        facts = read_facts(place / "attested", attested.kind, attested.facts, workflow)
         values["attested"] = attested.model_dump() | {"facts": facts}
     if spec.unread is not None:
         original = {"fingerprint": f"bytes {spec.original}"} if spec.original else {}
         values[tables.STOOD_MARK] = {"kind": None, "facts": {}, **original}
     elif reading := spec.reading:
-        facts = _facts(place / "reading", reading.kind, reading.facts, workflow)
+        facts = read_facts(place / "reading", reading.kind, reading.facts, workflow)
         fields = kind.fields if (kind := workflow.documents.get(reading.kind or "")) else {}
         values[tables.STOOD_MARK] = {"kind": reading.kind, "facts": dict.fromkeys(fields) | facts}
     return values
-
-
-def _facts(place: Place, kind: str | None, written: Mapping[str, Any], workflow: Workflow) -> Json:
-    facts: Json = {}
-    if kind is None and written:
-        place.report("'kind' is missing", "Say which of the workflow's kinds of document it is.")
-    if kind and (place / "kind").known("kind of document", kind, workflow.documents):
-        fields = {name: replace(each, optional=True) for name, each in workflow.documents[kind].fields.items()}
-        for name, value in written.items():
-            with (place / "facts" / name).catching():
-                facts |= read_fields(fields, {name: value}, "fact", whole=False)
-    return facts

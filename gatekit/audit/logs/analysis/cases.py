@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from gatekit.audit.logs.analysis.history import History
 from gatekit.audit.logs.analysis.meanings import Meaning, Meanings
-from gatekit.audit.logs.analysis.verdicts import Verdict, verdict_on
+from gatekit.audit.logs.analysis.verdicts import Verdict, ranks_of, verdict_on
 from gatekit.audit.logs.readers.phases import Phase
 
 _LONGEST_REMEMBERED = 40
@@ -48,7 +48,7 @@ class CaseAuditor:
         if self._are_apart(events):
             return events, None
         ends = [end for event in events for end in (history.earliest[event], history.latest[event])]
-        return events, tuple(map({end: rank for rank, end in enumerate(sorted(set(ends)))}.__getitem__, ends))
+        return events, ranks_of(ends)
 
     def _are_apart(self, events: Sequence[int]) -> bool:
         earliest, latest, reached = self._history.earliest, self._history.latest, -math.inf

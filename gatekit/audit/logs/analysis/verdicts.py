@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
 from itertools import accumulate
 from operator import attrgetter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from gatekit.audit.logs.analysis.meanings import Gate, Meaning
 from gatekit.audit.logs.analysis.orders import Span, can_be_open_after, closed_at, closed_then_open
@@ -46,6 +46,11 @@ def verdict_on(meanings: tuple[Meaning, ...], ranks: tuple[int, ...] | None) -> 
     spans = [Span(ranks[2 * n], ranks[2 * n + 1], each.clears, each.reopens) for n, each in enumerate(meanings)]
     gates = dict.fromkeys(meaning.starts for meaning in meanings if meaning.starts)
     return Verdict(starts, [early for gate in gates for early in _Tied(gate, meanings, spans).early_starts()])
+
+
+def ranks_of(ends: Sequence[Any]) -> tuple[int, ...]:
+    """Each time's place among the distinct times, so that cases with the same pattern share a verdict."""
+    return tuple(map({end: rank for rank, end in enumerate(sorted(set(ends)))}.__getitem__, ends))
 
 
 def _in_sequence(meanings: Sequence[Meaning]) -> list[EarlyStart]:

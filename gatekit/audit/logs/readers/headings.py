@@ -49,15 +49,10 @@ class Layout:
         return self.case, self.activity, self.time, self.transition, self.began, self.instance, self.clock, self.state
 
     def row(self, number: int, cells: Sequence[str]) -> Row:
-        case, activity, time, transition, began, instance, clock, state = [
-            "" if place is None or place >= len(cells) else cells[place].strip() for place in self.places
-        ]
-        further = self._further_of(cells) if self.further else ()
+        case, activity, time, transition, began, instance, clock, state = _at(cells, self.places)
+        further = _at(cells, self.further) if self.further else ()
         time = f"{time} {clock}" if time and clock else time
         return Row(number, case, activity, time, lifecycle_of(transition, state), began, instance, further)
-
-    def _further_of(self, cells: Sequence[str]) -> list[str]:
-        return ["" if place is None or place >= len(cells) else cells[place].strip() for place in self.further]
 
     @cached_property
     def essentials(self) -> tuple[str, ...]:
@@ -79,6 +74,10 @@ class Layout:
             if place is not None
         )
         return f"Read the {listed(named)}."
+
+
+def _at(cells: Sequence[str], places: Iterable[int | None]) -> list[str]:
+    return ["" if place is None or place >= len(cells) else cells[place].strip() for place in places]
 
 
 def further_headings(named: ColumnsSpec) -> dict[str, str]:

@@ -75,6 +75,8 @@ class _Reader:
         own: Attributes | None = None
         if ":" in tag:
             tag = tag.rpartition(":")[2]
+        if len(above) > limits.XML_DEPTH:
+            raise self._remarks.fatal(f"the XML is nested deeper than {limits.XML_DEPTH}", "", self._line())
         if not above:
             if tag != "log":
                 cause = f"this is XML but not XES: it begins with {quote(tag)}, not 'log'"
@@ -88,8 +90,6 @@ class _Reader:
             own = self._trace
         elif (parent := above[-1]) is not None:
             parent[attributes.get("key")] = attributes.get("value", "")
-        elif len(above) > limits.XML_DEPTH:
-            raise self._remarks.fatal(f"the XML is nested deeper than {limits.XML_DEPTH}", "", self._line())
         above.append(own)
 
     def _close(self, tag: str) -> None:

@@ -12,7 +12,7 @@ from gatekit.audit.logs.analysis.cases import CaseAuditor
 from gatekit.audit.logs.analysis.details import Details
 from gatekit.audit.logs.analysis.history import History
 from gatekit.audit.logs.analysis.meanings import Meaning
-from gatekit.audit.logs.analysis.verdicts import verdict_on
+from gatekit.audit.logs.analysis.verdicts import ranks_of, verdict_on
 from gatekit.audit.logs.findings import LogFinding, OverdueClock
 from gatekit.audit.logs.readers.phases import Phase
 from gatekit.audit.logs.replay.gaps import Gap, Gaps
@@ -162,4 +162,4 @@ def _ranks(steps: list[Step]) -> tuple[int, ...] | None:
     if all(earlier.latest < later.earliest for earlier, later in pairwise(steps)):
         return None
     ends = [end for step in steps for end in (step.earliest, step.latest)]
-    return tuple(map({end: rank for rank, end in enumerate(sorted(set(ends)))}.__getitem__, ends))
+    return ranks_of(ends)

@@ -193,6 +193,7 @@ REFUSED = [
     (xes(ENTITIES).encode("utf-16"), ":1: the XML has a DOCTYPE that can declare entities"),
     (xes('<!DOCTYPE log SYSTEM "local.dtd">'), ":1: the XML has a DOCTYPE that can declare entities"),
     ("<log>" + "<list>" * 200, ":1: the XML is nested deeper than 100"),
+    ("<log>" + "<event>" * 200, ":1: the XML is nested deeper than 100"),
     ("<html><table>", ":1: this is XML but not XES"),
     (xlsx()[:900], ": this is not an XLSX workbook that can be read"),
     (xlsx().replace(b"[Content_Types].xml", b"exported-events.csv"), ": this is a ZIP archive, not an XLSX"),
