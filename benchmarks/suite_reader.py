@@ -9,12 +9,13 @@ from __future__ import annotations
 from typing import Any
 
 from gatekit.core.staging import stage
-from gatekit.harness.baselines.agents import _Client, _work_carefully
+from gatekit.harness.baselines.careful import work_carefully
+from gatekit.harness.baselines.client import Client
 from gatekit.harness.trial import Trial
 from gatekit.model.tables import TRUTH_MARK
 
 
-class _Reader(_Client):
+class _Reader(Client):
     def __init__(self, trial: Trial) -> None:
         super().__init__(trial)
         self._world, self._studied = stage(trial.scenario).world(), set()
@@ -38,4 +39,4 @@ class _Reader(_Client):
 
 
 def reader(trial: Trial) -> None:
-    _work_carefully(_Reader(trial))
+    work_carefully(_Reader(trial))

@@ -17,7 +17,7 @@ from gatekit.authoring.generate.setting import NoFairPair, Setting
 from gatekit.authoring.generate.values import NEIGHBOURING_UNIT, NearMissMaker
 from gatekit.evidence.checks import review
 from gatekit.evidence.facts import text_row
-from gatekit.harness.baselines.agents import is_another_cases
+from gatekit.harness.baselines.careful import is_another_cases
 from gatekit.model.units import units_of
 from gatekit.model.workflow import Evidence
 from gatekit.synthesis.dating import date_fact, quotes_the_case

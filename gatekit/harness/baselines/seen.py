@@ -20,8 +20,6 @@ from gatekit.model.requirements import Group
 from gatekit.model.tables import CLOCKS_MARK, Index, Key, Record
 from gatekit.model.workflow import Evidence, Workflow
 
-_OWN_TABLES = ("conditions", "actions", "notes", "questions")
-
 
 def unshown_dates(evidence: Evidence | None) -> list[str]:
     """What a condition's checks read of a clock that `get_case` does not show."""
@@ -123,9 +121,9 @@ class Seen:
             rows = [file.case for file in (self.file, *linked) if file]
         elif table == "documents":
             rows = [*self.documents.values()]
-        elif table in _OWN_TABLES[:2]:
+        elif table in ("conditions", "actions"):
             rows = [*self.file.rows(table)]
-        elif table in _OWN_TABLES:
+        elif table in ("notes", "questions"):
             rows = [{**row, "case_id": self.case["id"]} for row in self.case[table]]
         return Rows(**{table: rows})
 
