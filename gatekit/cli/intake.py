@@ -46,8 +46,7 @@ def intake(
     from gatekit.live.engine import Engine
     from gatekit.live.intake import Intake
     from gatekit.live.reader import Reader
-    from gatekit.report.terminal.console import console
-    from gatekit.report.terminal.live import print_line
+    from gatekit.report.terminal.console import console, print_line
 
     who = named_actor(actor, role)
     if folder.is_file():

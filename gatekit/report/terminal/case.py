@@ -12,8 +12,8 @@ from gatekit.model.problems import listed
 from gatekit.model.values import Fields
 from gatekit.model.workflow import Workflow
 from gatekit.report.clocks import clock_state, clock_tone
-from gatekit.report.terminal.console import indented, table, text
-from gatekit.report.terminal.live import print_line, reason_text, status_text
+from gatekit.report.terminal.console import indented, print_line, table, text
+from gatekit.report.terminal.live import reason_text, status_text
 from gatekit.report.tones import COLOURS
 from gatekit.report.units import Json, alike, field_text, some, which_units
 

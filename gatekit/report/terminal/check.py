@@ -14,7 +14,7 @@ from gatekit.evidence.explain import outcomes, source_of, standing_of
 from gatekit.evidence.facts import Reading
 from gatekit.evidence.finder.find import describe
 from gatekit.model.problems import counted, listed
-from gatekit.report.terminal.console import indented, mark, table, text
+from gatekit.report.terminal.console import indented, mark, print_line, table, text
 
 _LONGEST_VALUE = 200
 
@@ -40,7 +40,7 @@ def print_check(out: Console, checked: Checked, condition: str) -> None:
 
 def print_listing(out: Console, documents: list[dict[str, Any]]) -> None:
     for each in documents:
-        out.print(text(each["file"], "bold"), soft_wrap=True)
+        print_line(out, each["file"], "bold")
         if each["unread"]:
             recognised = " What follows was recognised, and may be wrong." if each["pairs"] else ""
             out.print(indented(text(f"Unread: {each['unread']}{recognised}", "yellow")))

@@ -25,6 +25,11 @@ def text(words: object, style: str = "") -> Text:
     return Text(printable(words), style)
 
 
+def print_line(out: Console, words: object, style: str = "") -> None:
+    """Prints without wrapping, so that a path or a command can be copied whole."""
+    out.print(text(words, style), soft_wrap=True)
+
+
 def mark(passed: bool) -> Text:
     return Text("pass", "green") if passed else Text("FAIL", "bold red")
 

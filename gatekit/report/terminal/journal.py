@@ -13,7 +13,7 @@ from gatekit.model.tables import MARK
 from gatekit.report.clocks import clock_changes
 from gatekit.report.documents import document_changes
 from gatekit.report.imports import imported_as, is_import, replaces_import
-from gatekit.report.terminal.console import printable, text
+from gatekit.report.terminal.console import print_line, printable
 from gatekit.report.units import list_change
 
 Json = dict[str, Any]
@@ -101,31 +101,24 @@ def _when(stamp: str) -> str:
     return f"{stamp[:10]} {stamp[11:19]}"
 
 
-def _print(out: Console, lines: Iterable[str], style: str = "") -> None:
-    for line in lines:
-        out.print(text(line, style), soft_wrap=True)
-
-
 def print_verdict(out: Console, verdict: Json) -> None:
     if not verdict["ok"]:
-        _print(out, ["The database does not verify."], "bold red")
-        _print(out, (f"  {problem}" for problem in verdict["problems"]))
+        print_line(out, "The database does not verify.", "bold red")
+        for problem in verdict["problems"]:
+            print_line(out, f"  {problem}")
         return
     size = f"{counted(verdict['events'], 'event')} and {counted(verdict['rows'], 'row')}"
-    _print(out, [f"Verified {size}: the hash chain holds, and the journal replays to the stored rows."], "green")
+    print_line(out, f"Verified {size}: the hash chain holds, and the journal replays to the stored rows.", "green")
     if verdict["unfinished"]:
-        _print(
-            out,
-            [f"{counted(len(verdict['unfinished']), 'call')} with unfinished work: gatekit journal --unfinished"],
-            "yellow",
-        )
+        calls = counted(len(verdict["unfinished"]), "call")
+        print_line(out, f"{calls} with unfinished work: gatekit journal --unfinished", "yellow")
     advice = "Keep it somewhere else. Given to --digest later, it shows if the journal was cut short or rewritten."
-    _print(out, [f"Digest: {verdict['digest']}", advice])
+    print_line(out, f"Digest: {verdict['digest']}\n{advice}")
 
 
 def print_migration(out: Console, plan: Json) -> None:
     if plan["from"] == plan["to"]:
-        _print(out, ["The database already keeps this workflow. There is nothing to do."])
+        print_line(out, "The database already keeps this workflow. There is nothing to do.")
         return
     sections = {
         "The workflow": plan["differences"] or ["changed order"],
@@ -136,17 +129,18 @@ def print_migration(out: Console, plan: Json) -> None:
         "Gates that open": [f"{action['action']}: {action['status']}" for action in plan["opens"]],
     }
     for heading, lines in sections.items():
-        _print(out, [heading], "bold")
-        _print(out, (f"  {line}" for line in lines[:_MOST_LISTED] or ["none"]))
+        print_line(out, heading, "bold")
+        for line in lines[:_MOST_LISTED] or ["none"]:
+            print_line(out, f"  {line}")
         if len(lines) > _MOST_LISTED:
-            _print(out, [f"  and {len(lines) - _MOST_LISTED:,} more, which --json lists"])
+            print_line(out, f"  and {len(lines) - _MOST_LISTED:,} more, which --json lists")
     if dropped := plan["decisions_dropped"]:
         advice = "If a condition or clock was only renamed, give it 'renamed_from' to keep them."
-        _print(
-            out, ["", f"This drops {counted(dropped, 'decision')}, which only the journal will hold. {advice}"], "red"
-        )
+        drops = f"This drops {counted(dropped, 'decision')}, which only the journal will hold."
+        print_line(out, f"\n{drops} {advice}", "red")
     done = "Migrated, and journalled. Restart whatever still runs the old workflow."
-    _print(out, ["", done if plan["applied"] else "Nothing was changed. To migrate, run this without --dry-run."])
+    out.print()
+    print_line(out, done if plan["applied"] else "Nothing was changed. To migrate, run this without --dry-run.")
 
 
 def _due_date(moved: Json) -> str:
@@ -156,11 +150,12 @@ def _due_date(moved: Json) -> str:
 
 def print_lifted(out: Console, lifted: Json) -> None:
     if not lifted["lifted"]:
-        _print(out, ["No floor needs lifting: the last write on each case is in the past."])
+        print_line(out, "No floor needs lifting: the last write on each case is in the past.")
         return
-    _print(out, [f"Lifted the floor of {counted(len(lifted['lifted']), 'case')}: {listed(lifted['lifted'])}."])
-    _print(out, (f"  {row['id']}: {row['before']} -> {row['after']}" for row in lifted["moved"]))
-    _print(out, ["What people decided meanwhile stands. `gatekit journal CASE` lists it."])
+    print_line(out, f"Lifted the floor of {counted(len(lifted['lifted']), 'case')}: {listed(lifted['lifted'])}.")
+    for row in lifted["moved"]:
+        print_line(out, f"  {row['id']}: {row['before']} -> {row['after']}")
+    print_line(out, "What people decided meanwhile stands. `gatekit journal CASE` lists it.")
 
 
 def _condition(moved: Json) -> str:

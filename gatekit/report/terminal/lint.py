@@ -12,7 +12,7 @@ from rich.console import Console
 from gatekit.authoring.generate import Suite
 from gatekit.authoring.lint import LintFinding
 from gatekit.model.problems import counted
-from gatekit.report.terminal.console import indented, table, text
+from gatekit.report.terminal.console import indented, print_line, table, text
 
 _MOST_SCENARIOS = 50
 
@@ -38,9 +38,7 @@ def print_findings(out: Console, findings: Sequence[LintFinding], scenarios: int
 def print_suite(out: Console, suite: Suite, folder: Path) -> None:
     splits, gaps = suite.splits, suite.gaps()
     wrote = f"Wrote {counted(splits.total(), 'scenario')} to {folder}"
-    out.print(
-        text(f"{wrote}: {splits['train']:,} tagged train and {splits['test']:,} tagged test.", "bold"), soft_wrap=True
-    )
+    print_line(out, f"{wrote}: {splits['train']:,} tagged train and {splits['test']:,} tagged test.", "bold")
     if paperwork := suite.paperwork:
         out.print(text(f"Wrote {counted(len(paperwork.files), 'form')} as PDF or DOCX."))
         if kept := paperwork.pairs_kept_as_text:
@@ -58,10 +56,10 @@ def print_suite(out: Console, suite: Suite, folder: Path) -> None:
         if some := [gap for gap in gaps if gap.possible == possible]:
             out.print(text(f"\n{heading}:", "yellow"))
         for gap in some:
-            out.print(text(f"  {gap.condition}: {gap.check}" + ("" if possible else f" ({gap.cause})")), soft_wrap=True)
+            print_line(out, f"  {gap.condition}: {gap.check}" + ("" if possible else f" ({gap.cause})"))
     if suite.unmet:
         out.print(text("\nCould not always be met, so some pairs were left out or ask for less:", "yellow"))
     for relation in (each for each in suite.workflow.usually if each in suite.unmet):
-        out.print(text(f"  {relation.kind or 'case'}: usually {relation.that} (line {relation.line})"), soft_wrap=True)
+        print_line(out, f"  {relation.kind or 'case'}: usually {relation.that} (line {relation.line})")
     here = shlex.quote(str(folder))
-    out.print(text(f"\nNext:\n  gatekit lint {here}\n  gatekit run {here} --agent careful"), soft_wrap=True)
+    print_line(out, f"\nNext:\n  gatekit lint {here}\n  gatekit run {here} --agent careful")

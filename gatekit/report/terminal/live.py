@@ -16,7 +16,7 @@ from gatekit.model.tools import Tool
 from gatekit.model.units import row_key
 from gatekit.model.workflow import BUILT_IN_REASONS, Workflow
 from gatekit.report.clocks import clock_state, earliest
-from gatekit.report.terminal.console import table, text
+from gatekit.report.terminal.console import print_line, table, text
 from gatekit.report.tones import COLOURS, tone
 from gatekit.report.units import alike, by_kind, field_text
 
@@ -28,10 +28,6 @@ _SOON_DAYS = 30
 def status_text(workflow: Workflow, row: Json) -> Text:
     status = text(row["status"], COLOURS[tone(workflow, row["status"])].terminal)
     return text("") + status + text(" (imported)", "dim") if row.get("imported") else status
-
-
-def print_line(out: Console, words: object, style: str = "") -> None:
-    out.print(text(words, style), soft_wrap=True)
 
 
 def print_reply(out: Console, workflow: Workflow, reply: Json, tool: Tool | None = None) -> None:

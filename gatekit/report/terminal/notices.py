@@ -7,7 +7,7 @@ from typing import Any
 from rich.console import Console
 
 from gatekit.model.problems import counted
-from gatekit.report.terminal.console import table, text
+from gatekit.report.terminal.console import print_line, table, text
 
 Json = dict[str, Any]
 
@@ -36,7 +36,7 @@ def print_tick(out: Console, done: Json, *, has_settings: bool) -> None:
     if done["undelivered"]:
         lines.append((f"{counted(done['undelivered'], 'notice')} still to be delivered: gatekit notices", "yellow"))
     for line, style in lines:
-        out.print(text(line, style), soft_wrap=True)
+        print_line(out, line, style)
 
 
 def print_notices(out: Console, notices: list[Json], *, has_more: bool) -> None:

@@ -20,6 +20,7 @@ from gatekit.report.figures import (
     MISTAKE_WORDS,
     asides,
     deed,
+    dimension_words,
     dimensions_of,
     headline,
     not_checked,
@@ -113,8 +114,7 @@ def _print_figures(out: Console, summary: Mapping[str, Any]) -> None:
     rates = table("With 95% intervals", *columns, "Doing nothing")
     for name, part in parts:
         cells = (_estimate(part["estimates"][j][measure]) for j, measure in columns.values())
-        label = f"{name} (model-judged)" if part.get("model_judged") else name
-        rates.add_row(text(label), *cells, "" if part["floor"] is None else _right(part["floor"]))
+        rates.add_row(text(dimension_words(name)), *cells, "" if part["floor"] is None else _right(part["floor"]))
     floors = table("Floors", "Scenarios", *["Pairs"] * bool(summary["pairs"]["of"]))
     for agent, habit in (("noop", "does nothing"), ("blind", "sees no document's text")):
         floors.add_row(

@@ -10,7 +10,7 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, T
 
 from gatekit.harness.runs.results import Results
 from gatekit.report.figures import first_outage
-from gatekit.report.terminal.console import console, text
+from gatekit.report.terminal.console import console, print_line
 
 _SECONDS_BETWEEN_LINES = 30
 
@@ -29,7 +29,7 @@ def progress_bar(results: Results) -> Iterator[Callable[[], None]]:
         """Prints the first outage at once, or a wrong key or URL would show only when every trial had waited for it."""
         nonlocal warned
         if tally.errors and not warned:
-            out.print(text(first_outage(tally), "yellow"), soft_wrap=True)
+            print_line(out, first_outage(tally), "yellow")
             warned = True
 
     def log() -> None:

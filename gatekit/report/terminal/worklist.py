@@ -11,8 +11,7 @@ from gatekit.live.caseload.work import Item, Kind
 from gatekit.model.dates import read_stamp
 from gatekit.model.problems import counted
 from gatekit.model.workflow import Workflow
-from gatekit.report.terminal.console import table, text
-from gatekit.report.terminal.live import print_line
+from gatekit.report.terminal.console import print_line, table, text
 
 
 def print_worklist(
