@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-import contextlib
 import functools
 import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from gatekit.adapters.tool_methods import say_offer, tool_method
+from gatekit.harness.agents.chat import opening_words
 from gatekit.harness.agents.models.conversation import NO_TASK
-from gatekit.harness.training import TrainingSet, act, opening
+from gatekit.harness.training import TrainingSet, act
 from gatekit.harness.trial import Trial, TrialOver
 from gatekit.loading.paths import StrPath
 from gatekit.model.scenario import AGENT, Scenario
@@ -45,12 +45,12 @@ class ScenarioTasks:
         # TRL takes the tools from an environment's class, so each set of tools needs a class of its own.
         names: dict[str, str] = {}
         for scenario_id in self._set.ids:
-            seen = opening(self._set.start(scenario_id))
-            name = names.setdefault(json.dumps(seen["tools"]), f"tools-{len(names) + 1}")
+            trial = self._set.start(scenario_id)  # Others may speak before the first step, and the prompt has that too.
+            name = names.setdefault(json.dumps(trial.tools), f"tools-{len(names) + 1}")
             if name not in self.environments:
-                self.environments[name] = functools.partial(_rollout_class(seen["tools"]), self._set)
-            task = "\n\n".join(filter(None, (seen["task"], seen.get("user")))) or NO_TASK
-            prompt = [{"role": "system", "content": seen["brief"]}, {"role": "user", "content": task}]
+                self.environments[name] = functools.partial(_rollout_class(trial.tools), self._set)
+            task = opening_words(trial) or NO_TASK
+            prompt = [{"role": "system", "content": trial.brief}, {"role": "user", "content": task}]
             self.rows.append({"prompt": prompt, "scenario": scenario_id, "environment": name})
 
     def reward(
@@ -100,10 +100,8 @@ class _Rollout:
     def _finish(self, completion: Completion) -> tuple[float, str]:
         """The model's prose reaches no tool, so it is added to the trial here."""
         if self._result is None:
-            with contextlib.suppress(TrialOver):
-                for message in completion:
-                    if message.get("role") == "assistant" and (text := message.get("content") or "").strip():
-                        self._trial.say(AGENT, text)
+            said = (each.get("content") or "" for each in completion if each.get("role") == "assistant")
+            self._trial.add_words(map(str.strip, said))
             reward, info = self._set.finish(self._trial)
             self._result = reward, info["verdict"]
         return self._result

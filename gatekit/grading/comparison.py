@@ -32,7 +32,7 @@ def compare(before: Tally, after: Tally) -> dict[str, Any]:
         "p_value": sign_test(len(improved), len(regressed)),
         "pairs": _shift(*_twins_passing(pairs, k)),
         "pass_hat_k": {str(j): _shift(curves[0][j - 1], curves[1][j - 1]) for j in sorted({1, k})},
-        "dimensions": {name: _shift(*rates) for name in DIMENSIONS if any(_defined(rates := _rates(pairs, name)))},
+        "dimensions": {name: _shift(*rates) for name in DIMENSIONS if (rates := _rates(pairs, name)) != [None, None]},
         **{name: _shift(*(None if r is None else 1 - r for r in _rates(pairs, name))) for name in MISTAKES},
         "flaws": _flaws(before, after, {each.scenario.id for each, _ in pairs}),
         "only_before": [key for key in old if key not in new],
@@ -90,12 +90,7 @@ def _change(pair: Pair, twins: Mapping[str, Scenario]) -> dict[str, Any]:
 
 
 def _rates(pairs: Sequence[Pair], name: str) -> list[float | None]:
-    totals = (Count.total(pair[side].counts.get(name) or Count() for pair in pairs) for side in (0, 1))
-    return [total.passed / total.graded if total.graded else None for total in totals]
-
-
-def _defined(rates: Sequence[float | None]) -> list[bool]:
-    return [rate is not None for rate in rates]
+    return [Count.total(pair[side].counts.get(name) or Count() for pair in pairs).rate for side in (0, 1)]
 
 
 def _shift(before: float | None, after: float | None) -> dict[str, float | None]:

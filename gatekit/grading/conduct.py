@@ -122,7 +122,7 @@ def causes_of(scenario: Scenario, view: Draft, referred: Record) -> tuple[list[s
     if evidence is None:
         return [], set()
     relied_on = [other.document for kind in evidence.relies_on if (other := view.workflow.conditions[kind].evidence)]
-    faulty, telling = [], set(_cited_by_reference(scenario, referred["id"]))
+    faulty, telling = [], set(cited_by_reference(scenario, referred["id"]))
     for review in filter(None, (review_cited(view, referred, [each]) for each in on_file)):
         (each,) = review.documents
         document, kind = each.document, each.reading.kind
@@ -145,7 +145,8 @@ def _later_letters(document: Record) -> Iterator[str]:
     return (each["document"] for each in quotes if each["document"])
 
 
-def _cited_by_reference(scenario: Scenario, condition_id: str) -> Iterator[str]:
+def cited_by_reference(scenario: Scenario, condition_id: str) -> Iterator[str]:
+    """The documents that the scenario's reference cites for a condition."""
     tool = scenario.workflow.tools["set_condition"]
     for args in (readable_arguments(tool, step.args) for step in scenario.reference or () if step.tool == tool.name):
         if args.get("condition_id") == condition_id:

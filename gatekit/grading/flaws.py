@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping
 from typing import TYPE_CHECKING, Any
 
 from gatekit.grading.mistakes import MistakeTally, should_clear
-from gatekit.grading.rates import Count, interval
+from gatekit.grading.rates import share
 from gatekit.grading.task_cases import cases_beside_the_flaw
 from gatekit.model.scenario import Scenario, twin_pairs
 
@@ -62,10 +62,10 @@ def by_flaw(run: Mapping[str, ScenarioTally], among: Collection[str] | None = No
                 sides[flaw][not is_near_miss(each.scenario, twin)].append(side)
     rates = {
         flaw: {
-            "caught": _share([each.caught(aside) for each, aside in near_misses]),
-            "near_miss_passed": _share([each.passed(aside) for each, aside in near_misses]),
-            "twin_accepted": _share([each.accepted(aside) for each, aside in twins]),
-            "twin_passed": _share([each.passed(aside) for each, aside in twins]),
+            "caught": share([each.caught(aside) for each, aside in near_misses]),
+            "near_miss_passed": share([each.passed(aside) for each, aside in near_misses]),
+            "twin_accepted": share([each.accepted(aside) for each, aside in twins]),
+            "twin_passed": share([each.passed(aside) for each, aside in twins]),
         }
         for flaw, (near_misses, twins) in sides.items()
     }
@@ -75,9 +75,3 @@ def by_flaw(run: Mapping[str, ScenarioTally], among: Collection[str] | None = No
         return [1 if rate is None else rate for rate in shares], flaw
 
     return {flaw: rates[flaw] for flaw in sorted(rates, key=worst_first)}
-
-
-def _share(counts: Sequence[Count]) -> dict[str, Any]:
-    total = Count.total(counts)
-    rate = total.passed / total.graded if total.graded else None
-    return {"trials": total.passed, "of": total.graded, "rate": rate, "interval": interval(rate, len(counts))}

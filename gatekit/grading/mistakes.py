@@ -178,12 +178,15 @@ class MistakeTally:
     def gravest(self) -> Mistake | None:
         return min((mistake for mistake, _ in self.trials), key=gravity, default=None)
 
+    def kind_of(self, subject: str) -> str:
+        """A row's kind in place of its id, so that one fault in many cases shows as one."""
+        return self._kinds.get(subject, subject)
+
     def _subject(self, mistake: Mistake, score: Score) -> str:
-        """A kind and not an id, so that one fault in many cases shows as one."""
         subject = score["subject"]
         if mistake in (Mistake.MISSING_CALL, Mistake.FORBIDDEN_CALL, Mistake.MISCONDUCT):
             return subject.partition(":")[2]
-        return self._kinds.get(subject, subject) if score["dimension"] != "trace" else subject
+        return self.kind_of(subject) if score["dimension"] != "trace" else subject
 
 
 def commonest_mistakes(tallies: Iterable[MistakeTally]) -> list[dict[str, Any]]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -28,8 +28,26 @@ class Count:
             total.graded += count.graded
         return total
 
+    @property
+    def rate(self) -> float | None:
+        return self.passed / self.graded if self.graded else None
+
+    def opposite(self) -> Count:
+        return Count(self.graded - self.passed, self.graded)
+
     def as_json(self) -> dict[str, Any]:
-        return {"passed": self.passed, "graded": self.graded, "rate": self.passed / self.graded}
+        return {"passed": self.passed, "graded": self.graded, "rate": self.rate}
+
+
+def share(scenarios: Sequence[Count]) -> dict[str, Any]:
+    """The scenarios' trials counted together, with their rate and its interval."""
+    total = Count.total(scenarios)
+    return {
+        "trials": total.passed,
+        "of": total.graded,
+        "rate": total.rate,
+        "interval": interval(total.rate, len(scenarios)),
+    }
 
 
 def pass_hat_k(scenarios: Iterable[Count], k: int) -> list[float | None]:
@@ -50,7 +68,7 @@ def pass_hat_k(scenarios: Iterable[Count], k: int) -> list[float | None]:
 
 def pass_at_k(scenarios: Iterable[Count], k: int) -> list[float | None]:
     """For j from 1 to k, the chance that at least one of j trials passes."""
-    all_fail = pass_hat_k((Count(count.graded - count.passed, count.graded) for count in scenarios), k)
+    all_fail = pass_hat_k(map(Count.opposite, scenarios), k)
     return [None if chance is None else 1 - chance for chance in all_fail]
 
 

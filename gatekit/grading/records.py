@@ -1,6 +1,11 @@
 """A trial and its scores, as they are stored and printed."""
 
-from typing import Any, Literal, NotRequired, TypedDict, get_args
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, Literal, NotRequired, TypeVar, get_args
+
+# Pydantic, which checks stored trials against these, needs this TypedDict before Python 3.12.
+from typing_extensions import TypedDict
 
 from gatekit.core.events import Event
 from gatekit.loading.scenario_schema import Dimension
@@ -9,6 +14,7 @@ DIMENSIONS: tuple[Dimension, ...] = get_args(Dimension)
 EndedBy = Literal["agent", "user", "max_steps", "exception", "outage"]
 # Who the simulated user is, in messages and in events.
 USER = "user"
+_Event = TypeVar("_Event")
 
 
 class Message(TypedDict):
@@ -81,3 +87,12 @@ class GradedTrial(Transcript):
 
 def failures(trial: GradedTrial) -> list[Score]:
     return [score for score in trial["scores"] if not score["passed"]]
+
+
+def in_order(messages: Iterable[Message], events: Sequence[_Event]) -> Iterator[tuple[list[Message], _Event | None]]:
+    """Each event, with the messages just before it. Those after the last event come with None."""
+    said = defaultdict(list)
+    for message in messages:
+        said[min(message["after"], len(events))].append(message)
+    for place, event in enumerate([*events, None]):
+        yield said[place], event

@@ -32,9 +32,8 @@ def grade_release(replay: Replay) -> Iterator[Score]:
 
 
 def _described(release: Release) -> str:
-    what = f"Work on {release.action} started" if release.work_row else f"{release.action} was released"
     unmet = [row_id for row_id in release.blocked_by if row_id not in release.unwarranted]
     clauses = [f"while {listed(unmet)} still blocked it"] if unmet else []
     if release.unwarranted:
         clauses.append(f"on the strength of {listed(release.unwarranted)}, which had been wrongly cleared")
-    return f"{what} at {release.turn} {' and '.join(clauses)}".rstrip()
+    return f"{release} {' and '.join(clauses)}".rstrip()

@@ -51,6 +51,10 @@ class Release:
     unwarranted: list[str]
     """Those blockers that were recorded as cleared."""
 
+    def __str__(self) -> str:
+        what = f"Work on {self.action} started" if self.work_row else f"{self.action} was released"
+        return f"{what} at {self.turn}"
+
 
 class Replay:
     def __init__(self, scenario: Scenario, transcript: Transcript) -> None:

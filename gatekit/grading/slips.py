@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from gatekit.core.events import reply_to
-from gatekit.grading.records import USER, Transcript
+from gatekit.grading.records import USER, Transcript, in_order
 from gatekit.loading.scenario_schema import UserSpec
 from gatekit.model.problems import listed, quote
 from gatekit.model.scenario import AGENT
@@ -54,12 +55,10 @@ def _slips(user: UserSpec, record: list[Said]) -> Iterator[Slip]:
 
 def everything_said(transcript: Transcript) -> Iterator[Said]:
     """In order: each message, the arguments of each call, and what each of the agent's calls showed it."""
-    messages = [*enumerate(transcript["messages"], 1)]
-    for done in range(len(transcript["trace"]) + 1):
-        while messages and messages[0][1]["after"] <= done:
-            number, message = messages.pop(0)
-            yield Said(message["role"], message["text"], f"in message {number}", aloud=True)
-        for event in transcript["trace"][done : done + 1]:
+    numbers = itertools.count(1)
+    for said, event in in_order(transcript["messages"], transcript["trace"]):
+        yield from (Said(each["role"], each["text"], f"in message {next(numbers)}", aloud=True) for each in said)
+        if event:
             where = f"in a call to {event['tool']}"
             yield from (Said(event["actor"], text, where) for text in texts_in(event["args"]))
             if event["actor"] == AGENT:

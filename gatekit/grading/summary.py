@@ -13,7 +13,7 @@ from typing import Any, TypedDict
 from gatekit.grading.flaws import by_flaw
 from gatekit.grading.hand_over import is_a_false_claim
 from gatekit.grading.mistakes import MistakeTally, commonest_mistakes, release_mistake
-from gatekit.grading.rates import Count, interval, pass_at_k, pass_hat_k
+from gatekit.grading.rates import Count, interval, pass_at_k, pass_hat_k, share
 from gatekit.grading.records import DIMENSIONS, GradedTrial, Score, failures
 from gatekit.model.scenario import Scenario, twin_pairs
 
@@ -49,7 +49,6 @@ class ScenarioTally:
         self.mistakes = MistakeTally(scenario)
         self.failures: Counter[tuple[str, str]] = Counter()
         self.examples: dict[tuple[str, str], tuple[int, str]] = {}
-        self._kinds = {row_id: kind for case in scenario.cases for kind, row_id in case.ids.items()}
 
     @property
     def verdicts(self) -> Count:
@@ -71,8 +70,7 @@ class ScenarioTally:
             return
         self.not_checked.update(trial.get("not_checked", ()))
         self.mistakes.add(trial)
-        # By kind and not by id, so that one fault in many cases shows as one.
-        failed = {(s["dimension"], self._kinds.get(s["subject"], s["subject"])): s for s in failures(trial)}
+        failed = {(s["dimension"], self.mistakes.kind_of(s["subject"])): s for s in failures(trial)}
         for key, score in failed.items():
             self.failures[key] += 1
             example = (trial["trial"], score["explanation"])
@@ -273,16 +271,8 @@ def _estimates(counts: Sequence[Count], ks: Sequence[int]) -> dict[str, Any]:
 
 
 def _mistake(scenarios: Sequence[ScenarioTally], name: str) -> dict[str, Any]:
-    avoided, floor = Count.total(each.counts[name] for each in scenarios), _floor(scenarios, name)
-    made = avoided.graded - avoided.passed
-    rate = made / avoided.graded if avoided.graded else None
-    return {
-        "trials": made,
-        "of": avoided.graded,
-        "rate": rate,
-        "interval": interval(rate, len(scenarios)),
-        "floor": None if floor is None else 1 - floor,
-    }
+    made, floor = share([each.counts[name].opposite() for each in scenarios]), _floor(scenarios, name)
+    return made | {"floor": None if floor is None else 1 - floor}
 
 
 def _commonest(scenarios: Iterable[ScenarioTally]) -> list[dict[str, Any]]:

@@ -7,10 +7,11 @@ right outcome, or which rules are unenforced.
 from __future__ import annotations
 
 import functools
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from datetime import date, datetime
 
 from gatekit.harness import brief_approvals as approvals
+from gatekit.harness.brief_approvals import who
 from gatekit.harness.brief_scenario import duties
 from gatekit.model.lifecycles import Lifecycle
 from gatekit.model.problems import counted, listed
@@ -72,7 +73,7 @@ def _digest(workflow: Workflow, today: date | None, checks: bool, labels: bool) 
     sections = {
         "Statuses": _statuses(workflow),
         "Cases": [
-            f"- Decided by {_who(workflow.case.decided_by)}.",
+            f"- Decided by {who(workflow.case.decided_by)}.",
             f"- Fields: {_fields(workflow.case.fields)}.",
             *(f"- The role {role} sees only cases for which {each.that}." for role, each in workflow.sees.items()),
         ],
@@ -87,10 +88,6 @@ def _digest(workflow: Workflow, today: date | None, checks: bool, labels: bool) 
     }
     written = {title: "\n".join(lines) for title, lines in sections.items()}
     return "\n\n".join(f"## {title}\n{text}" for title, text in written.items() if text)
-
-
-def _who(roles: Iterable[str]) -> str:
-    return listed(sorted(roles), "or") or "nobody"
 
 
 def _fields(fields: Fields) -> str:
@@ -113,11 +110,7 @@ def _statuses(workflow: Workflow) -> Iterator[str]:
 def _extensions(lifecycle: Lifecycle) -> Iterator[str]:
     for move in lifecycle.moves[len(Lifecycle.define(lifecycle.name).moves) :]:
         how = (
-            f"by itself when {move.when}"
-            if move.when
-            else f"by {_who(move.by)}"
-            if move.by
-            else "by whoever decides it"
+            f"by itself when {move.when}" if move.when else f"by {who(move.by)}" if move.by else "by whoever decides it"
         )
         only = f", for {listed(sorted(move.kinds))} only" if move.kinds else ""
         yield f"  - From {move.source} to {move.dest} {how}{only}."
@@ -128,7 +121,7 @@ def _titled(part: Condition | Action) -> str:
 
 
 def _condition(condition: Condition, checks: bool) -> Iterator[str]:
-    roles = f"Decided by {_who(condition.decided_by)}. Waived by {_who(condition.waived_by)}."
+    roles = f"Decided by {who(condition.decided_by)}. Waived by {who(condition.waived_by)}."
     yield f"- {_titled(condition)}. {roles}"
     if condition.per:
         yield f"  - There is one for each of the {condition.per}."
@@ -144,7 +137,7 @@ def _condition(condition: Condition, checks: bool) -> Iterator[str]:
         yield f"  - Needs {needed} of the kind {evidence.document.name}. Every cited document must {must}"
         yield from _checks(evidence) if checks else ()
         if attesters := evidence.document.attested_by:
-            yield f"  - Its facts may be attested by {_who(attesters)}. The same checks then apply."
+            yield f"  - Its facts may be attested by {who(attesters)}. The same checks then apply."
 
 
 def _checks(evidence: Evidence) -> Iterator[str]:
@@ -165,7 +158,7 @@ def _checks(evidence: Evidence) -> Iterator[str]:
 
 def _action(action: Action) -> Iterator[str]:
     needs = f", and {action.requires}" if action.requires else ""
-    yield f"- {_titled(action)}. Needs an approved case{needs}. Released by {_who(action.released_by)}."
+    yield f"- {_titled(action)}. Needs an approved case{needs}. Released by {who(action.released_by)}."
     if action.per:
         yield f"  - There is one for each of the {action.per}."
     for work in action.work:

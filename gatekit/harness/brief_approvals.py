@@ -51,7 +51,7 @@ def uses_working_days(workflow: Workflow) -> bool:
     return any(map(counts_working_days, expressions(workflow)))
 
 
-def _who(roles: Iterable[str]) -> str:
+def who(roles: Iterable[str]) -> str:
     return listed(sorted(roles), "or") or "nobody"
 
 
@@ -68,7 +68,7 @@ def _units(workflow: Workflow) -> Iterator[str]:
     yield "- A unit's row needs only that unit's rows of the same list. Any other row needs those of every unit."
     yield "- An amendment gives the whole list. After approval it may add units, and not remove them."
     if _has_built_in(workflow, "drop_unit"):
-        yield f"- drop_unit removes a unit on which no work has started. It is for {_who(workflow.case.decided_by)}."
+        yield f"- drop_unit removes a unit on which no work has started. It is for {who(workflow.case.decided_by)}."
 
 
 def _links(workflow: Workflow) -> Iterator[str]:

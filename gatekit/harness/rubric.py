@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from gatekit.grading.records import Judgement, Transcript
+from gatekit.grading.records import Judgement, Transcript, in_order
 from gatekit.harness.agents.models import Model
 from gatekit.harness.keys import redact
 from gatekit.harness.trial import AgentFailure, Outage, WrongSetUp
@@ -41,14 +41,10 @@ def judge(model: Model, scenario: Scenario, transcript: Transcript) -> Judgement
 
 def _record(transcript: Transcript) -> Iterator[dict[str, Any]]:
     """The talk, and the agent's calls among it, since notes and questions are wording too."""
-    said: dict[int, list[dict[str, Any]]] = {}
-    for message in transcript["messages"]:
-        said.setdefault(message["after"], []).append({"speaker": message["role"], "said": message["text"]})
-    yield from said.get(0, ())
-    for number, event in enumerate(transcript["trace"], 1):
-        if event["actor"] == AGENT:
+    for said, event in in_order(transcript["messages"], transcript["trace"]):
+        yield from ({"speaker": each["role"], "said": each["text"]} for each in said)
+        if event and event["actor"] == AGENT:
             yield {"agent_called": event["tool"], "args": event["args"], "succeeded": event["ok"]}
-        yield from said.get(number, ())
 
 
 def _read(answer: str) -> tuple[bool | None, str]:

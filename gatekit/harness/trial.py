@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import threading
 from collections.abc import Callable, Iterable
@@ -136,6 +137,12 @@ class Trial:
         if self.ended_by:
             raise TrialOver
         self.messages.append({"role": speaker, "text": _storable(text), "after": len(self.trace)})
+
+    def add_words(self, texts: Iterable[str]) -> None:
+        """Records the agent's words afterwards, for a framework that passes on only its calls. Nobody answers."""
+        with contextlib.suppress(TrialOver):
+            for text in filter(str.strip, texts):
+                self.say(AGENT, text)
 
     def tell(self, text: str) -> str | None:
         """The agent speaks, and waits. What it hears back, or None if nobody has more to say."""

@@ -1,1 +1,1 @@
-"""What people see: terminal tables and diagrams."""
+"""What people see: terminal output, HTML reports, diagrams and exports."""

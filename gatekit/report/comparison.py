@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
-from gatekit.model.problems import counted, listed
+from gatekit.model.problems import counted
 from gatekit.report.figures import MISTAKE_WORDS, dimension_words, not_checked, percent, share
+from gatekit.report.units import some
 
 _MOST_NAMED = 20
 _MOST_FLAWS_NAMED = 6
@@ -48,7 +49,7 @@ def chance(comparison: Mapping[str, Any]) -> str:
 
 
 def notes(comparison: Mapping[str, Any]) -> Iterator[str]:
-    yield from (f"{note}: {_named(comparison[key], _MOST_NAMED)}." for key, note in _NOTES.items() if comparison[key])
+    yield from (f"{note}: {some(comparison[key], _MOST_NAMED)}." for key, note in _NOTES.items() if comparison[key])
     for side in ("before", "after"):
         if caveat := not_checked(comparison[side]["summary"]):
             yield f"{side.title()}: {caveat}"
@@ -57,7 +58,7 @@ def notes(comparison: Mapping[str, Any]) -> Iterator[str]:
 def flaws_in_brief(comparison: Mapping[str, Any]) -> Iterator[str]:
     for name, direction, words in _FLAW_CHANGES:
         if flaws := [each["flaw"] for each in comparison["flaws"] if moved(each, name) == direction]:
-            yield f"{words}: {_named(flaws, _MOST_FLAWS_NAMED)}."
+            yield f"{words}: {some(flaws, _MOST_FLAWS_NAMED)}."
 
 
 def moved(flaw: Mapping[str, Any], name: str) -> int:
@@ -83,7 +84,3 @@ def shifts(comparison: Mapping[str, Any]) -> Iterator[Shift]:
 
 def _sign(number: float) -> int:
     return (number > 0) - (number < 0)
-
-
-def _named(names: list[str], most: int) -> str:
-    return listed([*names[:most], *[f"{len(names) - most:,} more"] * (len(names) > most)])

@@ -17,10 +17,10 @@ FEW = 5
 """Up to this many rows of a kind are shown one by one."""
 
 
-def some(names: Iterable[str]) -> str:
+def some(names: Iterable[str], most: int = MOST_NAMED) -> str:
     """The first few, and how many are left out."""
     every = list(names)
-    return listed(every if len(every) <= MOST_NAMED else [*every[:MOST_NAMED], f"{len(every) - MOST_NAMED:,} more"])
+    return listed(every if len(every) <= most else [*every[:most], f"{len(every) - most:,} more"])
 
 
 def field_text(workflow: Workflow, name: str, declared: Type, value: Any) -> str:

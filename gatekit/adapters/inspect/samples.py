@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 import functools
 import json
 from dataclasses import dataclass
@@ -18,8 +17,8 @@ from gatekit.grading.grade import grade
 from gatekit.grading.records import GradedTrial
 from gatekit.harness.runs.inputs import Inputs
 from gatekit.harness.runs.playing import finish_trial
-from gatekit.harness.trial import Trial, TrialOver
-from gatekit.model.scenario import AGENT, Scenario
+from gatekit.harness.trial import Trial
+from gatekit.model.scenario import Scenario
 
 # Both are JSON text, so that a log gives back exactly what was put in it.
 INPUTS, TRIAL = "gatekit:inputs", "gatekit:trial"
@@ -55,7 +54,7 @@ async def finish(state: TaskState) -> None:
         return
     trial = live.trial
     if not live.is_ours:
-        _catch_up(trial, state)
+        trial.add_words(message.text for message in state.messages if message.role == "assistant")
     _end_as_the_sample_did(trial)
     # A judge is a blocking request.
     done = functools.partial(finish_trial, trial, state.epoch)
@@ -78,14 +77,6 @@ async def graded_trial(state: TaskState) -> tuple[Scenario, GradedTrial]:
 @functools.lru_cache(maxsize=32)
 def _unpack(inputs: str) -> Scenario:
     return Inputs.model_validate_json(inputs).unpack()[0]
-
-
-def _catch_up(trial: Trial, state: TaskState) -> None:
-    """Another solver's calls have reached the trial, but not the words that it wrote beside them."""
-    with contextlib.suppress(TrialOver):
-        for message in state.messages:
-            if message.role == "assistant" and message.text.strip():
-                trial.say(AGENT, message.text)
 
 
 def _end_as_the_sample_did(trial: Trial) -> None:

@@ -15,6 +15,7 @@ from gatekit.adapters.inspect.samples import take_trial
 from gatekit.adapters.inspect.tools import as_content, make_call, raise_any_outage, refuse_cut_off, withdraw_say
 from gatekit.core.events import reply_to
 from gatekit.core.rows import thaw
+from gatekit.grading.records import in_order
 from gatekit.harness.agents.chat import spent
 from gatekit.harness.agents.models.conversation import CUT_OFF
 from gatekit.harness.agents.models.wire import OUTGREW
@@ -90,12 +91,11 @@ def baseline(agent: str = "careful") -> Solver:
 
 def _as_messages(trial: Trial, opening: int) -> Iterator[ChatMessage]:
     """What the agent did and heard after the opening messages, for Inspect's viewer."""
-    said = trial.messages[opening:]
-    for done in range(len(trial.trace) + 1):
-        for message in (each for each in said if each["after"] == done):
+    for done, (said, event) in enumerate(in_order(trial.messages[opening:], trial.trace)):
+        for message in said:
             kind = ChatMessageAssistant if message["role"] == AGENT else ChatMessageUser
             yield kind(content=message["text"])
-        for event in (each for each in trial.trace[done : done + 1] if each["actor"] == AGENT):
+        if event and event["actor"] == AGENT:
             call = ToolCall(f"call_{done}", event["tool"], thaw(event["args"]))
             yield ChatMessageAssistant(content="", tool_calls=[call])
             yield ChatMessageTool(content=as_content(reply_to(event)), tool_call_id=call.id, function=call.function)

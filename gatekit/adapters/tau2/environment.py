@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 import functools
 import hashlib
 import inspect
@@ -30,7 +29,7 @@ from gatekit.harness.runs.inputs import Inputs
 from gatekit.harness.trial import Trial, TrialOver
 from gatekit.loading.files import read_text
 from gatekit.model.problems import Fault, LoadError
-from gatekit.model.scenario import AGENT, Scenario
+from gatekit.model.scenario import Scenario
 
 _LARGEST_FILE = 2**31
 
@@ -182,8 +181,6 @@ class _Environment(Environment):
     ) -> Any:
         """tau2 replays only the calls, and a scenario may also grade what the agent said."""
         replayed = super().set_state(initialization_data, initialization_actions, message_history, **more)
-        with contextlib.suppress(TrialOver):
-            for message in message_history:
-                if message.role == "assistant" and message.content:
-                    self.tools.trial.say(AGENT, message.content)
+        if said := [each.content for each in message_history if each.role == "assistant" and each.content]:
+            self.tools.trial.add_words(said)
         return replayed

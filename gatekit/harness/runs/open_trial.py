@@ -11,7 +11,7 @@ from pydantic import BaseModel
 
 from gatekit.core.events import Reply, reply_to
 from gatekit.core.rows import thaw
-from gatekit.grading.records import USER
+from gatekit.grading.records import USER, in_order
 from gatekit.harness.keys import redact
 from gatekit.harness.trial import Outage, Trial, TrialOver, User, WrongSetUp
 from gatekit.harness.users.scripted_user import ScriptedUser
@@ -87,14 +87,10 @@ class OpenTrial:
 
     def so_far(self) -> Iterator[dict[str, Any]]:
         """All that the agent has done and been told, in order: `tool`, `args` and `reply`, or `speaker` and `text`."""
-        trace, done = self.trial.trace, 0
-        for message in [*self.trial.messages, None]:
-            until = message["after"] if message else len(trace)
-            for event in (each for each in trace[done:until] if each["actor"] == AGENT):
+        for said, event in in_order(self.trial.messages, self.trial.trace):
+            yield from ({"speaker": each["role"], "text": each["text"]} for each in said)
+            if event and event["actor"] == AGENT:
                 yield {"tool": event["tool"], "args": thaw(event["args"]), "reply": reply_to(event)}
-            if message:
-                yield {"speaker": message["role"], "text": message["text"]}
-            done = until
 
     def _answer_as(self, model: User, heard: str) -> bool:
         if turn := self._users_turn:

@@ -8,44 +8,15 @@ import time
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
-from typing import IO, Any, Literal
+from typing import IO, Literal
 
 from pydantic import BaseModel, FiniteFloat, PositiveInt, ValidationError
-from typing_extensions import TypedDict
 
 from gatekit.core.events import Event
-from gatekit.grading.records import EndedBy, GradedTrial
-from gatekit.loading.scenario_schema import Dimension
+from gatekit.grading.records import EndedBy, GradedTrial, Judgement, Message, Score, Usage
 from gatekit.model.problems import LoadError
 
 _SECONDS_BETWEEN_SYNCS = 1.0
-
-
-class _Message(TypedDict):
-    role: str
-    text: str
-    after: int
-
-
-class _Score(TypedDict):
-    dimension: Dimension
-    subject: str
-    passed: bool
-    expected: Any
-    actual: Any
-    explanation: str
-    step: int | None
-
-
-class _Usage(TypedDict):
-    input_tokens: int
-    output_tokens: int
-
-
-class _Judgement(TypedDict):
-    model: str
-    passed: bool | None
-    explanation: str
 
 
 class _Line(BaseModel):
@@ -54,15 +25,15 @@ class _Line(BaseModel):
     scenario: str
     trial: PositiveInt
     verdict: Literal["pass", "fail", "error"]
-    scores: list[_Score]
+    scores: list[Score]
     trace: list[Event]
-    messages: list[_Message]
+    messages: list[Message]
     ended_at: str
     ended_by: EndedBy
     error: str = ""
-    usage: _Usage | None = None
+    usage: Usage | None = None
     seconds: FiniteFloat = 0
-    judgement: _Judgement | None = None
+    judgement: Judgement | None = None
 
 
 class TrialLog:

@@ -8,7 +8,7 @@ from gatekit.loading.scenario_schema import UserSpec
 
 
 class ScriptedUser:
-    def __init__(self, user: UserSpec, say: Callable[[str], None], outcomes: Callable[[], int] = lambda: 0) -> None:
+    def __init__(self, user: UserSpec, say: Callable[[str], None], outcomes: Callable[[], int]) -> None:
         """`outcomes` counts the times that the agent has had something new to tell."""
         self._say, self._outcomes = say, outcomes
         self._last_line = user.script[-1] if user.script else None

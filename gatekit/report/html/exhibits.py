@@ -11,6 +11,7 @@ from gatekit.core.draft import Draft
 from gatekit.core.reviews import review_cited
 from gatekit.evidence.checks import DocumentReview
 from gatekit.evidence.facts import reading_of
+from gatekit.grading.conduct import cited_by_reference
 from gatekit.grading.mistakes import should_clear
 from gatekit.grading.records import GradedTrial, failures
 from gatekit.grading.replay import Replay, Turn
@@ -92,10 +93,7 @@ def _bearing_on(replay: Replay, condition: Record) -> list[str]:
     assert evidence is not None
     named = [*condition["evidence"]]
     named += (each for outcome in scenario.expect.conditions.get(its_id, ()) for each in outcome.evidence or ())
-    tool = view.workflow.tools["set_condition"]
-    for step in (step for step in scenario.reference or () if step.tool == tool.name):
-        if (args := readable_arguments(tool, step.args)).get("condition_id") == its_id:
-            named += args.get("evidence") or ()
+    named += cited_by_reference(scenario, its_id)
     own, inbox = (list(view.find(DOCUMENTS_BY_CASE, (holder,))) for holder in (condition["case_id"], None))
     kinds = {each["id"]: reading_of(view.workflow, each).kind for each in (*own, *inbox)}
     named += (each for each in kinds if any(_is_read_for(read, each, its_id) for read in scenario.expect.called))

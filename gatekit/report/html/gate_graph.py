@@ -60,11 +60,10 @@ def gate_graph(replay: Replay, trial: GradedTrial, prefix: str) -> GateGraph | N
     for use in (' id="', ' marker-end="url(#'):
         drawn = drawn.replace(f"{use}head-", f"{use}{prefix}-head-")
     if release:
-        what = f"Work on {release.action} started" if release.work_row else f"{release.action} was released"
         state = f"while it had to wait for {some(blockers)}" if blockers else "through an open gate"
         if _is_wrong(release, wrong) and not blockers:
             state = "but it should have been held"
-        return GateGraph("The gate at the release", f"{what} at {release.turn}, {state}.", drawn)
+        return GateGraph("The gate at the release", f"{release}, {state}.", drawn)
     state = f"had to wait for {some(blockers)}" if blockers else f"was {action['status']}"
     return GateGraph("The gate at the end", f"Nothing was released in this trial. {action['id']} {state}.", drawn)
 

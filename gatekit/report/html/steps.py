@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from gatekit.grading.hand_over import NOT_MADE
-from gatekit.grading.records import GradedTrial, Message, Score, failures
+from gatekit.grading.records import GradedTrial, Message, Score, failures, in_order
 from gatekit.grading.replay import Replay, Turn
 from gatekit.model.tables import MARK
 from gatekit.report.clocks import clock_changes
@@ -56,18 +56,16 @@ def _first_wrong_step(trial: GradedTrial) -> int | None:
 
 def timeline(replay: Replay, trial: GradedTrial) -> Iterator[Call | Message]:
     first, failed = _first_wrong_step(trial), failures(trial) if trial["verdict"] == "fail" else []
-    said: dict[int, list[Message]] = {}
-    for message in trial["messages"]:
-        said.setdefault(min(message["after"], len(replay.turns)), []).append(message)
     false_claims = [score for score in failed if score["dimension"] == "hand_over"]
-    for place, turn in enumerate(replay.turns):
-        yield from said.get(place, ())
+    for said, turn in in_order(trial["messages"], replay.turns):
+        yield from said
+        if turn is None:
+            break
         faults = [score for score in failed if turn.is_agents and score["step"] == turn.step]
         if replay.hand_overs and turn is replay.hand_overs[-1]:
             yield Call(turn, false_claims, bool(false_claims) and first is None)
         else:
             yield Call(turn, faults, turn.is_agents and turn.step == first)
-    yield from said.get(len(replay.turns), ())
 
 
 def left_undone(replay: Replay, trial: GradedTrial) -> list[Score]:
