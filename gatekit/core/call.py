@@ -76,7 +76,7 @@ class Call:
         # `blocked_by` mixes the ids of cases, conditions and actions, so no two may share one.
         elif self.draft.holds(LIFECYCLE_TABLES if table in LIFECYCLE_TABLES else (table,), row_id):
             raise Fault(f"the id {quote(row_id)} is already in use", "Choose another.")
-        row = Row(id=row_id, **values)
+        row = Row({"id": row_id, **values})
         self.draft.plan(table, None, row)
         return row
 

@@ -197,6 +197,12 @@ def watches_of(workflow: Workflow) -> dict[str, list[Watch]]:
     return watches
 
 
+@functools.lru_cache(maxsize=64)
+def moving_watches(workflow: Workflow) -> tuple[Watch, ...]:
+    """Those that read what settling can change."""
+    return tuple(watch for watches in watches_of(workflow).values() for watch in watches if watch.can_move)
+
+
 def dependant_indexes(workflow: Workflow) -> Iterator[Index]:
     if workflow.documents:
         yield CONDITIONS_BY_EVIDENCE
@@ -208,7 +214,7 @@ def dependant_indexes(workflow: Workflow) -> Iterator[Index]:
 
 def dependants(workflow: Workflow, view: Draft, table: str, before: Record | None, after: Record) -> Iterator[str]:
     """The cases that must settle again because of one change. It may name a case more than once."""
-    for watch, key in changed_keys(workflow, table, before, after):
+    for watch, key in changed_keys(workflow, table, before, after) if table in watches_of(workflow) else ():
         if watch.may_answer_differently(view):
             yield from watch.readers(view, key)
     if table == "documents" and before:  # It has been attested, moved or withdrawn.

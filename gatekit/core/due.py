@@ -18,18 +18,14 @@ from gatekit.model.tables import Record, is_imported
 def next_due(view: Draft, file: CaseFile, units: Units | None) -> datetime | None:
     """Never later than the first move. It may be earlier, where one part of a cause comes true before the rest."""
     workflow = view.workflow
-    lifecycles = [(file.case, workflow.case.lifecycle)]
-    lifecycles += (
-        (row, workflow.condition_of(row).lifecycle) for row in rows_to_settle(workflow, file, "conditions", units)
-    )
-    instants = (
-        _next_turn(view, (CaseSubject if row is file.case else Subject)(view, row), row, move)
-        for row, lifecycle in lifecycles
-        if "unwarranted" not in row or row is file.case
-        for move in lifecycle.by_itself.get(row["status"], ())
-    )
-    others = view.due(file.case["id"]) if units else None  # The other units are due when they were.
-    return min(filter(None, (*instants, others)), default=None)
+    instants = [view.due(file.case["id"]) if units else None]  # The other units are due when they were.
+    for move in workflow.case.lifecycle.by_itself.get(file.case["status"], ()):
+        instants.append(_next_turn(view, CaseSubject(view, file.case), file.case, move))
+    for row in rows_to_settle(workflow, file, "conditions", units):
+        if "unwarranted" not in row:
+            for move in workflow.condition_of(row).lifecycle.by_itself.get(row["status"], ()):
+                instants.append(_next_turn(view, Subject(view, row), row, move))
+    return min(filter(None, instants), default=None)
 
 
 def _next_turn(view: Draft, subject: Subject, row: Record, move: Move) -> datetime | None:
@@ -42,9 +38,8 @@ def _next_turn(view: Draft, subject: Subject, row: Record, move: Move) -> dateti
         ends = evidence_ends(view, row)
         return ends if ends and ends.year in YEARS else None
     if move.cause is Cause.EVIDENCE_FAILS and condition.evidence and (review := subject.review()):
-        return next_change(
-            view.workflow, condition.evidence, review, evidence_scope(view, row)
-        )  # Expiry is one way to fail.
+        # Expiry is one way to fail.
+        return next_change(view.workflow, condition.evidence, review, evidence_scope(view, row))
     return None
 
 

@@ -10,7 +10,7 @@ import heapq
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 
-from gatekit.core.dependants import watches_of
+from gatekit.core.dependants import moving_watches
 from gatekit.core.draft import Draft
 from gatekit.core.rows import Row
 from gatekit.core.settling import settle
@@ -37,20 +37,23 @@ class Present(Draft):
         super().__init__(self._past, workflow, now, at)
         self.settled, self.next_due = self._past.settled, self._past.next_due
         self._world = world
-        self._watches = [watch for watches in watches_of(workflow).values() for watch in watches if watch.can_move]
+        self._watches = moving_watches(workflow)
         if self._watches and not workflow.moves_when_noticed and not world.due_by(now, most=1):
-            self._watches = []  # Nothing will move, so it does not matter who reads whom.
+            self._watches = ()  # Nothing will move, so it does not matter who reads whom.
         self._current: set[str] = set()
         self._all_are_current = False
 
     def case_file(self, case_id: str) -> CaseFile:
-        self._catch_up([case_id])
+        if case_id not in self._current:
+            self._catch_up([case_id])
         return self._past.case_file(case_id)
 
     def get(self, table: str, row_id: str) -> Row | None:
-        if table in LIFECYCLE_TABLES and (row := self._past.get(table, row_id)):
-            self._catch_up_rows(table, [row])
-        return self._past.get(table, row_id)
+        row = self._past.get(table, row_id)
+        if row is None or table not in LIFECYCLE_TABLES or (case_id := _case_of(table, row)) in self._current:
+            return row
+        self._catch_up([case_id])
+        return self._past.latest(table, row)
 
     def find(self, index: Index, key: Key) -> Sequence[Row]:
         self._catch_up_for(index, key)
@@ -86,7 +89,7 @@ class Present(Draft):
             self._catch_up(self._all_due())
 
     def _catch_up_rows(self, table: str, rows: Iterable[Row]) -> None:
-        self._catch_up([row["id" if table == "cases" else "case_id"] for row in rows])
+        self._catch_up([_case_of(table, row) for row in rows])
 
     def _all_due(self) -> list[str]:
         """Only the first time, since whoever asks brings them up to now."""
@@ -106,6 +109,9 @@ class Present(Draft):
 
     def _catch_up(self, cases: list[str]) -> None:
         if self._current.issuperset(cases):
+            return
+        if not self._watches and not any(map(self._due, cases)):
+            self._current.update(cases)
             return
         queue = sorted((due, case_id) for case_id in self._bearing_on(cases) if (due := self._due(case_id)))
         while queue:
@@ -142,3 +148,8 @@ class Present(Draft):
                         keys_followed.add((watch, key))
                         waiting += ((other, True) for other in watch.readers(past, key))
         return found
+
+
+def _case_of(table: str, row: Row) -> str:
+    case_id: str = row["id" if table == "cases" else "case_id"]
+    return case_id

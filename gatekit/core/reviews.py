@@ -35,7 +35,8 @@ def review_cited(view: Draft, condition: Record, cited: Sequence[str], read: Ser
 def evidence_scope(view: Draft, condition: Record) -> Scope:
     """All that a condition's checks can read, apart from the document."""
     evidence = view.workflow.condition_of(condition).evidence
-    relied_on = {kind: _facts_relied_on(view, condition, kind) for kind in evidence.relies_on} if evidence else None
+    kinds = evidence.relies_on if evidence else ()
+    relied_on = {kind: _facts_relied_on(view, condition, kind) for kind in kinds} if kinds else None
     return Scope(view, view.now, view.case_file(condition["case_id"]).case, condition=condition, relied_on=relied_on)
 
 

@@ -36,7 +36,7 @@ _NESTED = frozenset({dict, list, Row, Items})
 
 def freeze(value: Any) -> Any:
     if type(value) is dict:
-        return Row({key: freeze(item) for key, item in value.items()})
+        return Row({key: freeze(item) if type(item) in _NESTED else item for key, item in value.items()})
     return Items(map(freeze, value)) if type(value) is list else value
 
 

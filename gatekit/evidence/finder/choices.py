@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import itertools
 import re
 
 from gatekit.evidence.finder.found import Found, Wanted
@@ -16,18 +15,15 @@ _MOST_LINES = 60
 
 def ticked_before(layout: Layout, label: Item) -> Found | None:
     """For a label that is itself the caption of a box, as in `☒ Coffee`."""
-    before = list(itertools.takewhile(lambda each: each.cell == label.cell or each.whole, layout.before(label)))
-    if (
-        label.rest is not None
-        or not before
-        or not before[0].is_box
-        or label.box.left - before[0].box.right > 3 * label.height
-    ):
+    if label.rest is not None or not (before := layout.before(label)):
+        return None
+    box = before[0]
+    if not box.is_box or not (box.cell == label.cell or box.whole) or label.box.left - box.box.right > 3 * label.height:
         return None
     row = [each for each in layout.row(label) if each.text]
     if not row[-1].is_box:
-        return _yes_or_blank(layout, before[0])
-    return Found.at(layout, [before[0]], doubt="a box stands on each side of it") if row[0].is_box else None
+        return _yes_or_blank(layout, box)
+    return Found.at(layout, [box], doubt="a box stands on each side of it") if row[0].is_box else None
 
 
 def choice_from(

@@ -53,6 +53,11 @@ def _titles_and_labels(workflow: Workflow) -> tuple[dict[str, str], Labels]:
     return {key_of(title): kind.name for kind in kinds for title in kind.titles}, labels
 
 
+@functools.lru_cache(maxsize=256)
+def _fields_by_label(kind: DocumentKind) -> dict[str, str]:
+    return {key_of(label): name for name, labels in kind.labels.items() for label in labels}
+
+
 def find(workflow: Workflow, pages: Sequence[Page], year: int, kind: DocumentKind | None = None) -> Json:
     """`{kind, facts, places, missing}`. `year` is the present one, to which a year of two digits is nearest.
 
@@ -63,7 +68,7 @@ def find(workflow: Workflow, pages: Sequence[Page], year: int, kind: DocumentKin
         return {"kind": None, "facts": {}, "places": {}, "missing": {}}
     notation = Notation(pages, year)
     fields = {name: Field(name, declared, kind.labels[name], notation) for name, declared in kind.fields.items()}
-    by_label = {key_of(label): fields[name] for name, names in kind.labels.items() for label in names}
+    by_label = {key: fields[name] for key, name in _fields_by_label(kind).items()}
     layouts = layouts_of(pages, labels)
     mentions = _mentions(layouts, labels, by_label)
     history = lines_of_history(pages)
@@ -117,10 +122,8 @@ def _mentions(layouts: list[Layout], labels: Labels, fields: dict[str, Field]) -
                 given = mentions.setdefault(field.name, [])
                 looked_at[field.name] = count = looked_at.get(field.name, 0) + 1
                 if count <= MOST_MENTIONS and len(given) <= 10 * MOST_MENTIONS:
-                    located = locate(layout, item, field.wanted(item.label), layouts[number + 1 :])
-                    given += (
-                        _read(field, one, item.label) for each in located for one in field.items(each, item.label)
-                    )
+                    for found in locate(layout, item, field.wanted(item.label), layouts[number + 1 :]):
+                        given += [_read(field, one, item.label) for one in field.items(found, item.label)]
                 elif not given or given[-1].why != _TOO_OFTEN:
                     given.append(_Mention(Found.at(layout, [item]), None, _TOO_OFTEN))
     for layout in layouts if not all(mentions.get(field.name) for field in fields.values()) else ():
@@ -206,9 +209,10 @@ def _governing(field: Field, given: list[_Mention]) -> list[_Mention]:
 
 
 def _agreed(field: Field, given: list[_Mention], history: set[int]) -> Any:
-    if unread := next((each for each in given if each.why), None):
-        raise Fault(f"{unread.where}: {unread.why}", "")
-    if (any if field.is_list else all)(each.found.line in history for each in given):
+    for mention in given:
+        if mention.why:
+            raise Fault(f"{mention.where}: {mention.why}", "")
+    if history and (any if field.is_list else all)(each.found.line in history for each in given):
         first = next(each for each in given if each.found.line in history)
         raise Fault(f"{first.where}: {quote(first.found.quote)} is repeated from an earlier email or report", "")
     if field.is_list:
@@ -216,7 +220,7 @@ def _agreed(field: Field, given: list[_Mention], history: set[int]) -> Any:
         if (at := field.unclear_verdict(items)) is not None:
             raise Fault(f"{given[at].where}: {quote(given[at].found.quote)} is not a plain verdict", "")
         return items
-    different = {field.type.key(each.value): each for each in reversed(given)}
+    different = {field.type.key(each.value): each for each in reversed(given)} if len(given) > 1 else {}
     if len(different) > 1:
         firsts = sorted(different.values(), key=lambda each: each.found.line)[:_MENTIONS_KEPT]
         raise Fault(f"given differently: {listed(f'{quote(each.found.quote)} on {each.where}' for each in firsts)}", "")

@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-import functools
 import re
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from gatekit.evidence.finder.labels import OUTCOMES
 from gatekit.evidence.finder.layout import Item, Layout
-from gatekit.evidence.pages import Box, shown
+from gatekit.evidence.pages import shown
 from gatekit.model.problems import quote
 from gatekit.model.text import text_key
 
 QUOTE_CHARACTERS = 200
+_NEGATIONS = ("un", "not ", "non-", "non ", "in", "dis")
 _GOOD = re.compile(r"\b(?:pass(?:ed)?|satisfactory|approved|accepted|acceptable|compliant|safe|granted|ok)\b")
 _TAKES_BACK = re.compile(
     r"(?:subject to|provided that|unless|except|but|pending|conditional|provisional|withdrawn|void|cancelled|revoked"
@@ -39,10 +39,14 @@ class Found(NamedTuple):
     def at(
         cls, layout: Layout, items: Sequence[Item], text: str | None = None, more: str = "", doubt: str = ""
     ) -> Found:
-        box, first = functools.reduce(Box.joined, (each.ink for each in items)), items[0]
+        first = items[0]
+        box, words, broken = first.ink, [first.text], first if first.is_broken else None
+        for each in items[1:]:
+            box, broken = box.joined(each.ink), broken or (each if each.is_broken else None)
+            words.append(each.text)
         line = first.line or max(each.line for each in layout.row(first))
-        text = " ".join(each.text for each in items) if text is None else text
-        if text and not doubt and (broken := next((each for each in items if each.is_broken), None)):
+        text = " ".join(words) if text is None else text
+        if text and broken and not doubt:
             doubt = f"a word of {quote(broken.text)} may be broken at the edge of its cell"
         return cls(text, line, layout.page.place(box, line, first.cell), more, doubt)
 
@@ -63,9 +67,9 @@ class Wanted(NamedTuple):
     is_number: bool = False
 
     def are_alternatives(self, one: str, other: str) -> bool:
-        a, b = sorted((text_key(each).strip("*.,_ ") for each in (one, other)), key=len)
-        known = all(each in OUTCOMES or each in self.options for each in (a, b))
-        return bool(a) and a != b and (known or any(b == no + a for no in ("un", "not ", "non-", "non ", "in", "dis")))
+        a, b = sorted([text_key(one).strip("*.,_ "), text_key(other).strip("*.,_ ")], key=len)
+        known = (a in OUTCOMES or a in self.options) and (b in OUTCOMES or b in self.options)
+        return bool(a) and a != b and (known or (b.endswith(a) and b.removesuffix(a) in _NEGATIONS))
 
     def contradicts(self, value: str, words: str) -> bool:
         """Whether the words hold another outcome, as `Fail on retest` does for `Pass`."""

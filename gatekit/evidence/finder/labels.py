@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import re
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -92,17 +93,19 @@ class Label(NamedTuple):
 
 def key_of(text: str) -> str:
     """Without spaces, which scans lose and letter-spaced titles gain."""
-    return "".join(text_key(text if text.isascii() else text.translate(_NO_MARKS)).split())
+    return text_key(text if text.isascii() else text.translate(_NO_MARKS)).replace(" ", "")
 
 
 class Labels:
     def __init__(self, labels: Iterable[str]) -> None:
         self._keys = frozenset(map(key_of, labels))
         self._openings = frozenset(key[:size] for key in self._keys for size in range(2, len(key)))
+        self._remembered = functools.lru_cache(maxsize=1024)(self._match)  # A form prints the same words every time.
 
     def match(self, head: str) -> Label | None:
-        if len(head) > _LONGEST_LABEL:
-            return None
+        return self._remembered(head) if len(head) <= _LONGEST_LABEL else None
+
+    def _match(self, head: str) -> Label | None:
         if (key := key_of(head)) in self._keys:
             return Label(key)
         bare = plain(head.rstrip(FOOTNOTE_MARKS + " .?=-–"))

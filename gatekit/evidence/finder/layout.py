@@ -76,35 +76,20 @@ class Layout:
     def _items(self) -> Iterator[Item]:
         by_cell: dict[int | None, list[Item]] = {}
         for phrase in self.page.phrases:
-            by_cell.setdefault(phrase.cell, []).extend(Item(each, self._labels) for each in self._parts(phrase))
+            inside = by_cell.setdefault(phrase.cell, [])
+            for part in _parts(phrase):
+                inside.append(Item(part, self._labels))
         yield from by_cell.get(None, ())
         # A cell that holds another is a frame round a part of the page, and no value.
         corners = {(cell.box.left, cell.box.top): number for number, cell in enumerate(self.page.cells)}
         for number, cell in enumerate(self.page.cells):
-            if inside := by_cell.get(number):
+            if inside := by_cell.get(number, []):
                 yield from self._as_one(inside, cell.box) or inside
             elif corners[cell.box.left, cell.box.top] == number and not self._holds_next(number):
                 yield Item(Phrase("", cell.box, 0, number), self._labels, cell.box)
 
     def _holds_next(self, number: int) -> bool:
         return any(self.page.cells[number].box.holds(each.box) for each in self.page.cells[number + 1 : number + 2])
-
-    def _parts(self, phrase: Phrase) -> Iterator[Phrase]:
-        """Each box is an item by itself, and so is each of several pairs that are only a space apart."""
-        text, spans = phrase.text, [(0, len(phrase.text))]
-        if not text.isascii() and not BOXES.isdisjoint(text):
-            spans = [each.span() for each in _AT_BOXES.finditer(text)]
-        elif text.count(":") > 1 and not phrase.entered and not text.startswith("Email "):
-            cuts = [each.span() for each in _NEXT_LABEL.finditer(text, text.index(":"))]
-            edges = [0, *itertools.chain(*cuts), len(text)]
-            spans = list(zip(edges[::2], edges[1::2], strict=True))
-        if len(spans) == 1:
-            yield phrase
-            return
-        left, step = phrase.box.left, (phrase.box.right - phrase.box.left) / len(text)
-        for start, end in spans:
-            box = phrase.box._replace(left=left + start * step, right=left + end * step)
-            yield phrase._replace(text=text[start:end], box=box)
 
     def _as_one(self, inside: list[Item], room: Box) -> list[Item] | None:
         """A cell is one item, with all of its lines, unless it has labels or columns of its own."""
@@ -145,7 +130,10 @@ class Layout:
         return bool(joined)
 
     def between(self, top: float, bottom: float) -> list[Item]:
-        return list({id(each): each for band in _bands(top, bottom) for each in self._bands.get(band, ())}.values())
+        held: list[Item] = []
+        for band in _bands(top, bottom):
+            held += self._bands.get(band, ())
+        return [*dict.fromkeys(held)] if len(held) > 1 else held
 
     def downwards(self, top: float) -> Iterator[Item]:
         """The items that start below `top`, the highest first."""
@@ -162,7 +150,7 @@ class Layout:
             level = self.level_with(item)
             if item.cell is not None and not item.whole and not self._is_one_line(item, level):
                 level = [each for each in level if each.cell == item.cell]
-            row = self._rows[id(item)] = sorted({*level, item}, key=self._reading_order)
+            row = self._rows[id(item)] = level if level == [item] else sorted({*level, item}, key=self._reading_order)
         return row
 
     def level_with(self, item: Item) -> list[Item]:
@@ -213,7 +201,9 @@ class Layout:
         near = [each for each in near if each is not item and overlap(each.box, item.box) > 1]
         if item.cell is not None and not item.whole:
             near = [each for each in near if each.cell == item.cell]
-        return min(near, key=lambda each: (round(direction * each.box.top / 4), each.box.left), default=None)
+        if len(near) < 2:
+            return near[0] if near else None
+        return min(near, key=lambda each: (round(direction * each.box.top / 4), each.box.left))
 
     @functools.cached_property
     def labelled(self) -> list[Item]:
@@ -236,6 +226,24 @@ def layouts_of(pages: Iterable[Page], labels: Labels) -> list[Layout]:
     for page in pages:
         layouts.append(Layout(page, labels, layouts[-1] if layouts else None))
     return layouts
+
+
+def _parts(phrase: Phrase) -> list[Phrase]:
+    """Each box is an item by itself, and so is each of several pairs that are only a space apart."""
+    text = phrase.text
+    if not text.isascii() and not BOXES.isdisjoint(text):
+        spans = [each.span() for each in _AT_BOXES.finditer(text)]
+    elif text.count(":") > 1 and not phrase.entered and not text.startswith("Email "):
+        cuts = [each.span() for each in _NEXT_LABEL.finditer(text, text.index(":"))]
+        edges = [0, *itertools.chain(*cuts), len(text)]
+        spans = list(zip(edges[::2], edges[1::2], strict=True))
+    else:
+        return [phrase]
+    if len(spans) == 1:
+        return [phrase]
+    left, step = phrase.box.left, (phrase.box.right - phrase.box.left) / len(text)
+    boxes = [phrase.box._replace(left=left + start * step, right=left + end * step) for start, end in spans]
+    return [phrase._replace(text=text[start:end], box=box) for (start, end), box in zip(spans, boxes, strict=True)]
 
 
 def _may_be_cut(line: Item, following: Item, room: Box) -> bool:

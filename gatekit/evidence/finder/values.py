@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import contextlib
 import functools
-import itertools
 import re
 from collections.abc import Sequence
 from dataclasses import replace
@@ -77,9 +76,8 @@ class Field:
         self._may_be_a_date = self.signs and self.type.name == "text" and bool(_WHEN.search(" ".join([name, *labels])))
         self._may_be_a_role = self.signs and bool(_POST.search(" ".join([name, *labels])))
         self._notation = notation
-        self._options = frozenset(
-            text_key(each) for each in (*self.type.one_of, *self.type.examples) if isinstance(each, str)
-        )
+        named = (*self.type.one_of, *self.type.examples)
+        self._options = frozenset([text_key(each) for each in named if isinstance(each, str)])
 
     def answers_to(self, label: Label) -> bool:
         """`Capacity (kW)` is its label, and `Capacity (export)` is not."""
@@ -118,6 +116,8 @@ class Field:
         return False
 
     def _is_date(self, text: str) -> bool:
+        if not any(map(str.isdigit, text)):
+            return False
         with contextlib.suppress(Fault):
             calendar = replace(self.type.calendar, order="day-first")
             return bool(calendar.read_date(self._notation.date(text, "day-first")))
@@ -146,9 +146,8 @@ class Field:
             text = text.replace(HANDWRITING, "").strip() or "signed by hand"
         if HANDWRITING in text:
             raise Fault("it is written by hand", "")
-        if (not any(map(str.isalnum, text)) or _PLACEHOLDER.fullmatch(text_key(text[:200]))) and text_key(
-            text
-        ) not in map(text_key, self.type.one_of):
+        is_blank = not any(map(str.isalnum, text)) or _PLACEHOLDER.fullmatch(text_key(text[:200]))
+        if is_blank and text_key(text) not in map(text_key, self.type.one_of):
             raise Blank
         if _UNKNOWN_SYMBOL.search(text):
             raise Fault("some of its characters cannot be read", "")
@@ -158,10 +157,10 @@ class Field:
             if text_key(text) in self._options and text.endswith("*"):
                 return self.type.read_fact(text)  # A grade, such as A*.
             self._need_no_footnote(text, is_what_is_left=STRUCK in written)
-        text = plain(_MARK.sub("", text))
+        text = plain(_MARK.sub("", text) if "*" in text or not text.isascii() else text)
         if self.type.name in ("date", "datetime"):
             return self._date(text, label)
-        if _ANOTHER_LABEL.search(text) and not label.key.startswith("email"):
+        if ":" in text and _ANOTHER_LABEL.search(text) and not label.key.startswith("email"):
             # In "Signed by: Date: 9 June" the signature was left blank.
             raise Blank if _ANOTHER_LABEL.match(text) else Fault(f"another label may stand in {quote(text)}", "")
         if self.type.name == "text" and not self.signs and _SPELT_OUT.fullmatch(text):
@@ -174,9 +173,11 @@ class Field:
 
     def _need_no_footnote(self, text: str, *, is_what_is_left: bool) -> None:
         """A footnote may take words back, unless it only says how to fill in the form."""
+        if not (marks := _MARK.findall(text)):
+            return
         bare = text_key(_MARK.sub("", text))
         is_a_verdict = self.type.name == "boolean" or self.type.one_of or bare in OUTCOMES or bare in self._options
-        for mark in _MARK.findall(text):
+        for mark in marks:
             if note := self._notation.footnote(mark):
                 is_harmless = bool(HINT.match(note))
             else:
@@ -196,7 +197,7 @@ class Field:
             return True
         if self._may_be_a_date and any(map(str.isdigit, text)):
             return False
-        if self._is_date(text) or not any(map(str.isalpha, text)):
+        if not any(map(str.isalpha, text)) or self._is_date(text):
             return True
         is_other_text = not self.type.signs and (self._may_be_a_role or text_key(text) in self._options)
         return not is_other_text and not is_a_name(text)
@@ -225,12 +226,11 @@ class Field:
             text = HINT.sub("", text)
         parts = [each for part in _ALTERNATIVES.split(text[:2_000]) if (each := part.strip(f"*{STRUCK} "))]
         wanted = Wanted(bool, bool, self._options)
-        is_choice = any(wanted.are_alternatives(*pair) for pair in itertools.pairwise(parts))
+        is_choice = any(map(wanted.are_alternatives, parts, parts[1:]))
         if len(words := text.split()) == 2 and text_key(text) not in self._options:
             is_choice |= wanted.are_alternatives(*words)
-        if (is_choice or (offers and len(parts) > 1 and self.type.name == "text")) and text_key(
-            text
-        ) not in self._options:
+        is_choice |= offers and len(parts) > 1 and self.type.name == "text"
+        if is_choice and text_key(text) not in self._options:
             raise Fault(f"no one option of {quote(text.replace(STRUCK, ''))} is chosen", "")
         if STRUCK not in text:
             return text

@@ -115,7 +115,7 @@ class _Setter:
                 continue  # It underlines the headings above it.
             start = column = 0
             y -= (_PITCH - _HEIGHT) * (line.after_break and y > room.top)
-            for piece in line.text.split("\t"):
+            for piece in line.text.split("\t") if line.text else ():
                 for offset, text, bold in _phrases(piece, line.bold[start : start + len(piece)]):
                     left = room.left + column * _TAB + offset * _LETTER
                     box = Box(left, y, left + len(text) * _LETTER, y + _HEIGHT)
@@ -202,7 +202,8 @@ def _barred_cells(line: Line) -> list[TableCell]:
 
 def _phrases(text: str, bold: Sequence[bool]) -> Iterator[tuple[int, str, bool]]:
     """Each with its offset. Two spaces end a phrase, and a bold label starts one."""
-    for found in _PHRASE.finditer(_GAP_IN_A_BOX.sub(lambda gap: "_" * len(gap[0]), text)):
+    filled = _GAP_IN_A_BOX.sub(lambda gap: "_" * len(gap[0]), text) if "  " in text else text
+    for found in _PHRASE.finditer(filled):
         start, end = found.span()
         if bold:
             for at in range(start + 1, end):
