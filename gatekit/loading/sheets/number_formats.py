@@ -18,6 +18,7 @@ _COMPARE = {
     "=": operator.eq,
     "<>": operator.ne,
 }
+_DENOMINATOR = re.compile(r"/[1-9]+")
 _DIGITS = ("0", "#", "?", "general")
 
 Section = list[re.Match[str]]
@@ -72,24 +73,26 @@ def _number(amount: Decimal, sections: list[Section]) -> str:
     start -= start > 0 and section[start - 1][0] == "."
     while end < len(section) and section[end][0] in ",.":
         end += 1
-    before, picture, after = (
-        "".join(map(_words, each)) for each in (section[:start], section[start:end], section[end:])
-    )
+    # A fraction's fixed denominator, as in `# ?/8`, says only how the number is rounded.
+    fraction = _DENOMINATOR.match("".join(piece[0] for piece in section[end:]))
+    rest = section[end + (fraction.end() if fraction else 0) :]
+    before, picture, after = ("".join(map(_words, each)) for each in (section[:start], section[start:end], rest))
     sign = "-" * (amount < 0)
     amount = abs(amount) * 100 ** sum(piece[0] == "%" for piece in section)
     amount /= 1000 ** sum(map(len, re.findall(r",+(?=\.|$)", picture)))
     if sign:  # However the format marks it.
         before, after = re.sub(r"[-−(]", "", before), re.sub(r"[-−)]\s*$", "", after)
-    return f"{sign}{before.lstrip()}{_digits(f'{amount.normalize():f}', picture)}{after}".strip()
+    return f"{sign}{before.lstrip()}{_digits(f'{amount.normalize():f}', section[start:end])}{after}".strip()
 
 
-def _digits(written: str, picture: str) -> str:
+def _digits(written: str, pieces: Section) -> str:
     """A code such as `00-000` has its zeros and its dashes."""
+    picture, zeros = "".join(map(_words, pieces)), sum(piece[0] == "0" for piece in pieces)
     if not written.isdecimal() or not re.fullmatch(r"[^.,?]+", picture) or re.search(r"[# ]#*/", picture):
         return written
     if re.fullmatch(r"#+(?:\s#+)*0*", picture):  # Its spaces part the thousands.
-        return written.zfill(picture.count("0"))
-    left, filled = list(written.zfill(picture.count("0"))), ""
-    for each in reversed(picture):
-        filled = (each if each not in "0#" else left.pop() if left else "") + filled
+        return written.zfill(zeros)
+    left, filled = list(written.zfill(zeros)), ""
+    for piece in reversed(pieces):
+        filled = (_words(piece) if piece[0] not in ("0", "#") else left.pop() if left else "") + filled
     return written if picture == "@" else "".join(left) + filled
