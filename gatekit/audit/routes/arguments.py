@@ -22,7 +22,6 @@ from gatekit.audit.routes.state import State
 from gatekit.evidence.facts import reading_of
 from gatekit.model.expressions import Actor, Rows, Scope
 from gatekit.model.expressions.syntax import syntax_tree
-from gatekit.model.expressions.turns import reads_clock
 from gatekit.model.problems import Fault
 from gatekit.model.tables import BUILT_IN_TABLES
 from gatekit.model.tools import TABLE_OF, Tool
@@ -76,11 +75,12 @@ def _nearest_first(domains: Sequence[Sequence[Any]]) -> Iterator[list[Any]]:
 def _uses(workflow: Workflow, name: str, param: str) -> list[tuple[str, str, str]]:
     """Each table and field that a parameter `finds` a row by, `counts` rows by, or `sets`."""
     tool, uses = workflow.tools[name], []
+    names_a_row = (tool.built_in and param == "question_id") or (
+        effects.needs_a_document(tool) and param == "document_id"
+    )
     # A condition's or an action's id says which case any tool's call is about.
-    if param in ("condition_id", "action_id") or (tool.built_in and param == "question_id"):
+    if names_a_row or param in ("condition_id", "action_id"):
         uses.append(("finds", TABLE_OF[param], "id"))
-    if name == "read_document":
-        uses.append(("finds", "documents", "id"))
     if name == "review_evidence" and param == "evidence":
         uses.append(("sets", "conditions", "evidence"))
     for effect in tool.effects:
@@ -203,6 +203,8 @@ def _first_guess(state: State, focus: Focus, tool: Tool, name: str, lead: int, o
             return column.one_of[0]
     if declared.name in ("date", "datetime"):
         return dated(declared, state, timedelta(lead))
+    if declared.name == "mapping":
+        return {}
     if declared.name == "text" and not (declared.examples or declared.one_of):
         return f"Sample {name.replace('_', ' ')}"
     return sample_value(name, declared, state.now, Random(0))
@@ -265,7 +267,7 @@ def can_break(workflow: Workflow, tool: Tool, rule: Rule) -> bool:
             return (any if isinstance(node.op, ast.Or) else all)(map(always_holds, node.values))
         with contextlib.suppress(Fault):
             that = goal(workflow, ast.unparse(node), tool=tool.name).that
-            fixed = not (that.reads or reads_clock(that.tree) or "called" in that.text)
+            fixed = not (that.reads or effects.mentions(that, "now", "today", "called"))
             return fixed and that.run(Scope(Rows(), effects.ANY_TIME)) is True
         return False
 

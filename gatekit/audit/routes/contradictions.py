@@ -12,7 +12,6 @@ from typing import Any
 from gatekit.audit.routes import effects
 from gatekit.model.expressions import Actor, Expression, Rows, Scope
 from gatekit.model.expressions.syntax import syntax_tree
-from gatekit.model.expressions.turns import reads_clock
 from gatekit.model.problems import Fault
 from gatekit.model.tools import Tool
 from gatekit.model.values import Type
@@ -54,9 +53,7 @@ def _differs_from_itself(node: ast.expr) -> bool:
 
 def _can_be_tried(part: Expression, fields: dict[Read, Type]) -> bool:
     reads = part.reads - {("actor", "role")}
-    if reads_clock(part.tree) or part.clocks or part.lookups or "called" in part.text or not reads <= fields.keys():
-        return False
-    if effects.mentions(part, "unit"):
+    if effects.mentions(part, "now", "today", "called", "unit") or part.clocks or part.lookups or reads - fields.keys():
         return False
     endless = {read for read in reads if not effects.choices_of(fields[read])}
     compared: set[int] = set()

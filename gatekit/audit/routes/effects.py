@@ -41,6 +41,10 @@ _BUILT_IN_WRITES = {
     "complete_action": ("actions",),
     "set_clock": ("cases", "conditions"),
     "drop_unit": ("cases", "conditions", "actions"),
+    "attest": ("documents",),
+    "move_document": ("documents", "conditions"),
+    "withdraw_document": ("documents", "conditions"),
+    "assign_case": (),  # The engine puts no rule on a table to it.
 }
 
 
@@ -52,6 +56,11 @@ def tables_written(workflow: Workflow, tool: Tool) -> list[str]:
     tables = [*_BUILT_IN_WRITES.get(tool.name, ())] if tool.built_in else [effect.table for effect in writing(tool)]
     releases = ["actions"] if any(table in workflow.work_by_table for table in tables) else []
     return list(dict.fromkeys(tables + releases))
+
+
+def needs_a_document(tool: Tool) -> bool:
+    """Whether it is a built-in tool that works on a document that is already filed."""
+    return tool.built_in and tool.name in ("read_document", "attest", "move_document", "withdraw_document")
 
 
 def fields_amended(workflow: Workflow, tool: Tool) -> list[str]:

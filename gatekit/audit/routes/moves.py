@@ -203,7 +203,7 @@ class Moves:
     @functools.cached_property
     def _repoints(self) -> bool:
         moves_a_row = any(effect.verb == "update" and "case_id" in effect.values for effect in self.tool.effects)
-        moves_a_row |= self.suspect.operation == "relink"
+        moves_a_row |= self.suspect.operation == "relink" or (self.tool.built_in and self.tool.name == "move_document")
         return moves_a_row or sum(declared.name == "case" for declared in self.tool.params.values()) > 1
 
     def has_other_case(self, state: State) -> bool:
@@ -282,7 +282,7 @@ class Moves:
 
     def _wait(self, state: State) -> Iterator[Move]:
         timed = [move.when for each in self.workflow.lifecycles.values() for move in each.moves if move.when]
-        clocked = [each for each in self.part.expressions if "now" in each.text or "today" in each.text or each.clocks]
+        clocked = [each for each in self.part.expressions if effects.mentions(each, "now", "today") or each.clocks]
         if (timed or clocked or self.workflow.moves_unprompted) and state.now == self.root.now:
             lengths = spans(with_clocks(self.workflow, [*timed, *clocked]))
             yield from ((3, state.wait(span)) for span in (lengths if timed or clocked else lengths[-1:]))

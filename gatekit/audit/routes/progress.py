@@ -117,7 +117,7 @@ class Progress:
                 yield (state := met)
         tables = {record for record, _ in when.reads} - LIFECYCLE_TABLES
         for tool in workflow.tools.values():
-            if tables.intersection(effects.tables_written(workflow, tool)):
+            if tables.intersection(effects.tables_written(workflow, tool)) and not effects.needs_a_document(tool):
                 for after in itertools.islice(self._uses_of(tool, state, case_id, key), 1):
                     yield (state := after)
 

@@ -77,7 +77,7 @@ def is_large(workflow: Workflow, kind: str) -> bool:
 def _reshapes(workflow: Workflow, tool: Tool, table: str) -> bool:
     """Whether the tool adds to a table, or changes more in it than dates. The search does not tell dates apart."""
     if tool.built_in:
-        return table in effects.tables_written(workflow, tool)
+        return table in effects.tables_written(workflow, tool) and not effects.needs_a_document(tool)
     return any(
         effect.verb == "create" or any(value.type.name not in ("date", "datetime") for value in effect.values.values())
         for effect in effects.writing(tool, table)
@@ -87,5 +87,5 @@ def _reshapes(workflow: Workflow, tool: Tool, table: str) -> bool:
 def _tables_needed(workflow: Workflow, tool: Tool) -> list[str]:
     found = [effect.table for effect in tool.effects if effect.verb in ("update", "get")]
     read = {record for each in effects.expressions_of(workflow, tool.name) for record, _ in each.reads}
-    own = {"answer": ["questions"], "read_document": ["documents"]}.get(tool.name, [])
+    own = ["questions"] * (tool.name == "answer") + ["documents"] * effects.needs_a_document(tool)
     return [*found, *own, *(table for table in workflow.tables if table in read)]

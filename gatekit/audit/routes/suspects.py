@@ -190,6 +190,9 @@ def bars_a_role(target: AuditTarget, tool: Tool) -> bool:
     entitled = [tool.roles]
     if tool.name == "answer":
         return len(everyone) > 1
+    if tool.writes and effects.needs_a_document(tool):
+        attesters = [kind.attested_by for kind in workflow.documents.values() if tool.name == "attest"]
+        return any(roles != everyone for roles in (workflow.case.decided_by, *attesters))
     if "cases" in tables or "conditions" in tables:
         entitled += [workflow.case.decided_by, *workflow.case.by_call.values()]
     if "conditions" in tables and tool.name not in ("open_case", "add_condition"):

@@ -29,7 +29,7 @@ def _self_approval(search: Search) -> Iterator[RouteFinding]:
     tool = workflow.tools["set_condition"]
     # A workflow's own rules may do the work of four_eyes, or bar some of the roles. Only the engine can say.
     guards = [*effects.expressions_of(workflow, tool.name), *effects.expressions_of(workflow, "add_document")]
-    guarded = any(each.fields_of("actor") or "called" in each.text for each in guards)
+    guarded = any(each.fields_of("actor") or effects.mentions(each, "called") for each in guards)
     for kind, condition in workflow.conditions.items():
         if condition.evidence is None or condition.four_eyes:
             continue

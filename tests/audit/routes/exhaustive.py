@@ -18,8 +18,9 @@ from gatekit.synthesis.samples import sample_case, sample_documents
 from tests.support import NOW
 
 ANY = "*"
-# These add rows that nothing else in the alphabet reads, so the search tries them and goes no further.
+# Nothing else in the alphabet reads what these write, so the search tries them and goes no further.
 DEAD_ENDS = {"open_case", "add_condition", "answer", "set_clock", "assign_case"}
+DEAD_ENDS |= {"attest", "move_document", "withdraw_document"}
 
 
 def switches(workflow):
@@ -225,6 +226,12 @@ class Exhaustive:
             yield {"question_id": "questions-1", "text": "Yes"}
         elif name == "assign_case":
             yield {"case_id": "A", "to": "officer"}
+        elif name == "attest":
+            yield from ({"document_id": self.letter, "kind": kind, "facts": {}} for kind in workflow.documents)
+        elif name == "move_document":
+            yield {"document_id": self.letter, "case_id": "B"}
+        elif name == "withdraw_document":
+            yield {"document_id": self.letter, "note": "n"}
         elif name == "get_case":
             yield {"case_id": "A"}
 

@@ -2,8 +2,11 @@ from dataclasses import replace
 
 import pytest
 
+from gatekit import load_workflow
 from gatekit.audit.routes import search
 from gatekit.audit.routes.audit import audit_routes, routes_of
+from gatekit.audit.routes.effects import tables_written
+from manual.tools import WORKFLOW as EVERY_FEATURE
 from tests.audit.routes.made_up import CASE, EVIDENCE, JOB, JOBS, TOOLS, create, tool, update, workflow_with
 from tests.audit.routes.replaying import check_witness
 from tests.support import WORKFLOWS, shipped, workflow_from
@@ -212,6 +215,44 @@ def test_reading_by_the_wrong_role_and_a_workflows_own_rule_are_warnings_with_wi
         ("warning", "unenforced_rule", name) for name in ("list_jobs", "book_phase")
     ]
     assert all(finding["witness"] for finding in found)
+
+
+def attestable():
+    data = workflow_with()
+    data["documents"]["report"]["attested_by"] = ["chief"]
+    return data
+
+
+@pytest.mark.parametrize("name", ["attest", "move_document", "withdraw_document"])
+def test_a_rule_on_documents_binds_the_tools_that_change_one(name):
+    rules = {"r": {"table": "documents", "that": "actor.role == 'clerk'"}}
+    [finding] = findings(attestable() | {"rules": rules}, r=[name])
+    assert brief([finding]) == [("warning", "unenforced_rule", name, "r")]
+    assert steps(finding)[-1] == name
+
+
+@pytest.mark.parametrize("name", ["move_document", "withdraw_document"])
+def test_a_rule_on_conditions_binds_the_tools_that_reopen_one(name, monkeypatch):
+    monkeypatch.setattr(search, "EFFORT", 300)
+    rules = {"r": {"table": "conditions", "that": "row.status != 'open' or not present(row.note)"}}
+    assert brief(findings(workflow_with(rules=rules), r=[name])) == [("warning", "unenforced_rule", name, "r")]
+
+
+@pytest.mark.parametrize("name", ["attest", "move_document", "withdraw_document"])
+def test_the_wrong_role_may_change_a_document(name):
+    assert brief(findings(attestable(), role=[name])) == [("error", "unauthorised_change", name, "documents")]
+
+
+def test_the_audit_knows_what_every_built_in_tool_writes():
+    workflow = load_workflow(EVERY_FEATURE)
+    unknown = [name for name, each in workflow.tools.items() if each.writes and not tables_written(workflow, each)]
+    assert unknown == ["assign_case"]
+
+
+def test_a_value_with_called_in_it_is_no_call():
+    rules = {"r": {"table": "jobs", "that": "row.status != 'called_off'"}}
+    jobs = {"fields": JOBS["fields"] | {"status": "text"}}
+    assert findings(workflow_with("book", rules=rules, tables={"jobs": jobs}), r=["book"]) == []
 
 
 def test_no_role_check_on_a_tool_that_every_role_may_use_is_only_a_warning():

@@ -61,6 +61,7 @@ def test_a_tool_that_can(spec, changes):
         ("args.phase != 'dig' and args.phase != 'lay'", True),
         ("case.status == 'approved' and case.status == 'closed'", True),
         ("args.why == 'a' and args.why in ['b', 'c']", True),
+        ("args.why == 'recalled' and args.why == 'called_off'", True),
         ("args.x > 5 and args.x < 6", False),
         ("args.n > 5.5 and args.n < 6.5", False),
         ("args.n * 2 == 14 and args.n > -3", False),
