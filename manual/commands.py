@@ -9,7 +9,8 @@ import typer
 
 from gatekit.cli.main import app
 from gatekit.cli.output import Exit
-from manual.markdown import described, either, fenced, link, literal, table
+from gatekit.model.problems import listed
+from manual.markdown import described, fenced, link, literal, table
 from manual.schema_words import bounds, default_words
 from manual.source import assignments, definition
 
@@ -85,7 +86,7 @@ def _parameters(command: str, params: list[Any]) -> str:
 def _row(command: str, param: Any) -> tuple[str, str, str]:
     meaning = described(f"{param.opts[0]} of {command}", param.help)
     if choices := getattr(param.type_descriptor.annotation, "__members__", {}).values():
-        meaning += f" Give {either(literal(each.value) for each in choices)}."
+        meaning += f" Give {listed((literal(each.value) for each in choices), 'or')}."
     if allowed := bounds(param.min, param.max):
         meaning += f" (Range: {allowed}.)"
     if param.envvar:

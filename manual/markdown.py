@@ -34,11 +34,6 @@ def literal(value: object) -> str:
     return f"`{value}`" if isinstance(value, str) else f"`{json.dumps(value)}`"
 
 
-def either(choices: Iterable[str]) -> str:
-    *first, last = choices
-    return f"{', '.join(first)} or {last}" if first else last
-
-
 def link(heading: str, text: str = "") -> str:
     """To a heading on the same page."""
     anchor = re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-")

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
-from manual.markdown import described, either, literal, table
+from gatekit.model.problems import listed
+from manual.markdown import described, literal, table
 
 Schema = dict[str, Any]
 
@@ -18,7 +19,7 @@ def type_words(schema: Schema, part: Callable[[str], str] = str) -> str:
     if "const" in schema:
         return literal(schema["const"])
     if schema.get("enum"):
-        return either(literal(each) for each in schema["enum"] if each is not None)
+        return listed((literal(each) for each in schema["enum"] if each is not None), "or")
     if choices := alternatives(schema):
         if any("$ref" in each for each in choices):  # A shorthand's choices are listed with the part's own key.
             choices = [{key: value for key, value in each.items() if key != "enum"} for each in choices]

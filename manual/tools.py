@@ -7,8 +7,9 @@ from pathlib import Path
 from gatekit.loading.paths import load_workflow
 from gatekit.model.builtin_tools import BUILT_IN_TOOLS, knowledge_tools, usual_tools
 from gatekit.model.hand_over import HAND_OVER
+from gatekit.model.problems import listed
 from gatekit.model.tools import Tool
-from manual.markdown import Undescribed, described, either, link, table
+from manual.markdown import Undescribed, described, link, table
 from manual.schema_words import Schema, properties_table
 
 WORKFLOW = Path(__file__).with_name("workflow.yaml")
@@ -52,7 +53,7 @@ def page() -> Iterator[str]:
         if name in extra and name not in _ONLY:
             raise Undescribed(f"When {name} is offered")
         roles = [f"`{role}`" for role in workflow.roles if role in tool.roles]
-        who = "Any role." if len(roles) == len(workflow.roles) else f"A role in {either(roles)}."
+        who = "Any role." if len(roles) == len(workflow.roles) else f"A role in {listed(roles, 'or')}."
         when = [_ONLY.get(name, "Every workflow has it.")]
         if name not in offered:
             when.append("A scenario offers it only if its `tools` lists it.")

@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable
 from itertools import pairwise
 
+from gatekit.model.expressions.lengths import MAKERS
 from gatekit.model.problems import listed
 from gatekit.model.workflow import DocumentKind, Workflow
 
@@ -27,7 +28,6 @@ _NEGATED: dict[type[ast.cmpop], type[ast.cmpop]] = {ast.Eq: ast.NotEq, ast.Lt: a
 _NEGATED |= {ast.In: ast.NotIn}
 _NEGATED |= {negated: plain for plain, negated in _NEGATED.items()}
 _SUMS = {ast.Add: "plus", ast.Sub: "minus", ast.Mult: "times", ast.Div: "divided by"}
-_LENGTHS = ("hours", "days", "working_days", "weeks", "months", "years")
 _OF_A_CLOCK = {"due": "due date", "started": "start"}
 
 Value = tuple[str, bool]
@@ -78,7 +78,7 @@ def _is_moment(node: ast.expr) -> bool:
         case ast.Name("today" | "now"):
             return True
         case ast.BinOp(_, ast.Add() | ast.Sub(), ast.Call(ast.Name(function))):
-            return function in _LENGTHS
+            return function in MAKERS
     return False
 
 
@@ -183,7 +183,7 @@ class Wording:
         given = [self.name(each) for each in node.args]
         where = listed(f"{_words(each.arg or '')} is {self.name(each.value)}" for each in node.keywords)
         where = where and f" whose {where}"
-        if function in _LENGTHS:
+        if function in MAKERS:
             return f"{self._operand(node.args[0])} {_words(function).removesuffix('s' * (given == ['1']))}"
         return {
             "abs": f"the size of {self._operand(node.args[0])}",

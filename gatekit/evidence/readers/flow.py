@@ -90,11 +90,8 @@ class _Setter:
         for form, run in itertools.groupby(blocks, _form):
             same = list(run)
             lines = [each for each in same if isinstance(each, Line)]
-            if form == "table":
-                for table in (each for each in same if isinstance(each, Table)):
-                    y = self._table(table, room._replace(top=y + _APART)) + _APART
-            elif form == "bars":
-                for table in _barred_tables(lines):
+            if form in ("table", "bars"):
+                for table in _barred_tables(lines) if lines else (each for each in same if isinstance(each, Table)):
                     y = self._table(table, room._replace(top=y + _APART)) + _APART
             else:
                 y = self._lines(lines, room._replace(top=y), cell, style, tabbed=form == "tabs")

@@ -19,6 +19,8 @@ UNPACKED_BYTES = 20_000_000
 PARTS = 2_000
 """Limit on the parts in a DOCX or XLSX document. The document is refused."""
 
+# The attribute by which an element names a related part.
+LINK_ID = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}id"
 _STRICT = re.compile(rb"http://purl\.oclc\.org/ooxml/(\w+)/")
 
 

@@ -39,7 +39,7 @@ _TICKS_FROM = datetime(1601, 1, 1, tzinfo=UTC)
 
 
 class _Properties:
-    """oxmsg's own know nothing of the code page that an attachment inherits, and stop at one byte that is not in it."""
+    """A storage's properties. oxmsg's reader ignores an inherited code page, and fails on a byte outside its own."""
 
     def __init__(self, storage: Storage, header: int, charset: str | None = None) -> None:
         self._streams = {each.name.lower(): each.bytes_ for each in storage.streams}

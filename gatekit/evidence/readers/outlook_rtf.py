@@ -36,7 +36,7 @@ _CHARACTERS = {
 }
 
 
-def rich_body(compressed: bytes, plain: str | None) -> tuple[list[Block], str]:
+def rich_body(compressed: bytes, plain: str) -> tuple[list[Block], str]:
     """The body, and its HTML if it has any. `plain` is Outlook's copy of it, which keeps struck-out words."""
     with parsing("email's Rich Text body"):
         rtf = decompress(compressed).decode("latin-1")

@@ -17,8 +17,9 @@ from gatekit.evidence.readers import PastLimit, Scan, damaged, locked, parsing
 from gatekit.evidence.readers.pdf_drawing import PDF_OBJECTS, check_amount, drawing_of
 from gatekit.evidence.readers.pdf_layers import switched_off
 from gatekit.evidence.readers.pdf_marks import drawn_word, interpret
+from gatekit.evidence.readers.pdf_notes import notes_on
 from gatekit.evidence.readers.pdf_pictured_boxes import pictured_boxes
-from gatekit.evidence.readers.pdf_words import notes_on, reading_turn, words_on
+from gatekit.evidence.readers.pdf_words import reading_turn, words_on
 from gatekit.evidence.readers.printed import Word, phrases_of
 from gatekit.model.problems import Fault
 

@@ -38,7 +38,7 @@ def phrases_of(words: list[Word], cells: list[Cell], written: list[str]) -> list
         near = bands.get(int((word.box.top + word.box.bottom) / 2 // _BAND), ())
         return next((number for number in near if cells[number].box.holds(word.box)), None)
 
-    lines = [[*_join(line, [*map(cell_of, line)], 0)] for line in map(_tidied, _lines(words))]
+    lines = [[*_join(line, [*map(cell_of, line)])] for line in map(_tidied, _lines(words))]
     return transcribe(lines, cells, written)
 
 
@@ -86,22 +86,23 @@ def _tidied(line: list[Word]) -> list[Word]:
     return [each for each in kept if each not in covered]
 
 
-def _join(line: list[Word], cells: list[int | None], number: int) -> Iterator[Phrase]:
+def _join(line: list[Word], cells: list[int | None]) -> Iterator[Phrase]:
     words: list[Word] = []
     cell = None
     for word, its_cell in zip(line, cells, strict=True):
         if words and (its_cell != cell or _are_apart(words, word)):
-            yield _phrase(words, cell, number)
+            yield _phrase(words, cell)
             words = []
         words.append(word)
         cell = its_cell
-    yield _phrase(words, cell, number)
+    yield _phrase(words, cell)
 
 
-def _phrase(words: list[Word], cell: int | None, number: int) -> Phrase:
+def _phrase(words: list[Word], cell: int | None) -> Phrase:
+    """It has no line number yet: `transcribe` gives that."""
     first, box = words[0], words[0].box
     if len(words) == 1:
-        return Phrase(with_marks(first.text), box, number, cell, first.bold, first.style, first.entered)
+        return Phrase(with_marks(first.text), box, 0, cell, first.bold, first.style, first.entered)
     if _is_raised(first, words[1]):
         box = words[1].box._replace(left=box.left)
     text, lifted, base, last = "", "", words[1] if _is_raised(first, words[1]) else first, first
@@ -113,7 +114,7 @@ def _phrase(words: list[Word], cell: int | None, number: int) -> Phrase:
             text, lifted, base = text + (lifted and raised(lifted)) + space + word.text, "", word
         last = word
     text += lifted and raised(lifted)
-    return Phrase(with_marks(text), box._replace(right=last.box.right), number, cell, first.bold, first.style)
+    return Phrase(with_marks(text), box._replace(right=last.box.right), 0, cell, first.bold, first.style)
 
 
 def _is_raised(word: Word, base: Word) -> bool:

@@ -13,14 +13,13 @@ from lxml import etree
 from gatekit.evidence.pages import BLANK, PICTURE, STRUCK, TICKED, UNTICKED, Content
 from gatekit.evidence.readers import parsing
 from gatekit.evidence.readers.flow import Block, Line, Run, Table, TableCell, lines_of, set_out
-from gatekit.evidence.readers.office import Package
+from gatekit.evidence.readers.office import LINK_ID, Package
 from gatekit.evidence.readers.symbols import note_mark, raised, typed_in
 from gatekit.evidence.readers.word_styles import Properties, Styles, W, font_of, is_filled, is_on, value_of
 from gatekit.model.problems import Fault
 
 _M = "{http://schemas.openxmlformats.org/officeDocument/2006/math}"
 _MC = "{http://schemas.openxmlformats.org/markup-compatibility/2006}"
-_ID = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}id"
 _MARKS = {f"{W}tab": "\t", f"{W}ptab": "\t", f"{W}br": "\n", f"{W}cr": "\n", f"{W}noBreakHyphen": "-"}
 # A paragraph's properties list its tab stops, and `rt` is a guide to pronunciation.
 _UNSEEN = {f"{W}del", f"{W}moveFrom", f"{W}pPr", f"{W}sdtPr", f"{W}rt"}
@@ -50,10 +49,8 @@ def read_word(package: Package, name: str, document: Any) -> Content:
         headers, footers = (
             [package.xml(related.get(each)) for each in _margins(document, edge, even)] for edge in ("header", "footer")
         )
-        reader, blocks = (
-            _Reader(Styles(*(package.xml(related.get(each)) for each in ("styles", "numbering")))),
-            list[Block](),
-        )
+        reader = _Reader(Styles(*(package.xml(related.get(each)) for each in ("styles", "numbering"))))
+        blocks: list[Block] = []
         notes = {
             (f"{W}{kind}Reference", note.get(f"{W}id")): note
             for kind in ("footnote", "endnote")
@@ -72,7 +69,7 @@ def _margins(document: Any, edge: str, even: bool) -> list[str]:
     for section in document.iter(f"{W}sectPr"):
         prints = {"first": is_on(section.find(f"{W}titlePg")), "default": True, "even": even}
         found += [
-            each.get(_ID)
+            each.get(LINK_ID)
             for each in section.iterfind(f"{W}{edge}Reference")
             if prints.get(each.get(f"{W}type", "default"))
         ]

@@ -1,4 +1,7 @@
-"""A workbook's visible cells, with the units and symbols that their formats show."""
+"""A workbook's visible cells, with the units and symbols that their formats show.
+
+This reads a workbook that is a document, whole and with its layout. `loading.sheets` streams one that holds rows.
+"""
 
 from __future__ import annotations
 
@@ -106,7 +109,7 @@ def _blocks(sheet: Any, controls: list[Control], notes: dict[str, str], numbers:
             rows.setdefault(shown[0], []).append(
                 TableCell(list(lines_of(runs)), column, columns, len(shown), _is_shaded(cell), name)
             )
-    # An empty row parts what is above from what is below. One says as much as many.
+    # An empty row separates what is above from what is below, so one is kept for each gap.
     kept = {*rows, *(row + 1 for row in rows)} | {
         each for m in merges.values() for each in range(m.min_row, m.max_row + 1)
     }

@@ -8,10 +8,9 @@ from typing import Any, NamedTuple
 from openpyxl.utils import coordinate_to_tuple
 
 from gatekit.evidence.pages import BLANK, TICKED, UNTICKED
-from gatekit.evidence.readers.office import Package
+from gatekit.evidence.readers.office import LINK_ID, Package
 from gatekit.model.problems import Fault
 
-_ID = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}id"
 _BOX_PIXELS = 10
 """From a control's left edge to the middle of its box."""
 _MOST_CROSSED = 100
@@ -31,7 +30,7 @@ class Control(NamedTuple):
 
 def part_of(package: Package, workbook: str, sheet: Any) -> str:
     entry = next(each for each in package.xml(workbook).iterfind("{*}sheets/*") if each.get("name") == sheet.title)
-    return package.related(workbook).get(entry.get(_ID), "")
+    return package.related(workbook).get(entry.get(LINK_ID), "")
 
 
 def controls_of(package: Package, workbook: str, sheet: Any) -> list[Control]:
@@ -43,13 +42,13 @@ def controls_of(package: Package, workbook: str, sheet: Any) -> list[Control]:
     root = package.xml(name)
     link = root.find("{*}legacyDrawing")
     # Excel writes this part with HTML's unclosed tags in it.
-    drawing = None if link is None else package.xml(related.get(link.get(_ID)), recover=True)
+    drawing = None if link is None else package.xml(related.get(link.get(LINK_ID)), recover=True)
     shapes = [] if drawing is None else list(drawing.iter("{*}shape"))
     if not shapes and related.keys() & {"ctrlProp", "control"}:
         raise Fault(_UNPLACED, _ADVICE)
     states = _states(
         [each for each in shapes if _kind(each) in _BOXES],
-        {each.get("shapeId"): package.xml(related[each.get(_ID)]) for each in root.iter("{*}control")},
+        {each.get("shapeId"): package.xml(related[each.get(LINK_ID)]) for each in root.iter("{*}control")},
     )
     for shape in shapes:
         is_control = _kind(shape) in (*_BOXES, "Drop", "List") or (_kind(shape) == "Pict" and "control" in related)

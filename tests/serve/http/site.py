@@ -73,9 +73,9 @@ def call(client, tool, key=None, **args):
     return client.post(f"/api/v1/tools/{tool}", json=args, headers={"Idempotency-Key": key} if key else {})
 
 
-def marks(client):
+def marks(client, path="/new"):
     """What a page puts in each of its forms."""
-    page = client.get("/new").text
+    page = client.get(path).text
     return {name: re.search(f'name="{name}" value="([^"]+)"', page)[1] for name in ("csrf", "nonce")}
 
 

@@ -1,5 +1,4 @@
 import contextlib
-import re
 import tempfile
 from pathlib import Path
 
@@ -9,6 +8,7 @@ from gatekit.cli.interactive_run import InteractiveRun
 from gatekit.harness.agents.participants import Participants
 from gatekit.serve.http.service import Service
 from gatekit.serve.play.app import play_app
+from tests.serve.http.site import marks
 
 
 class Board:
@@ -29,8 +29,7 @@ class Board:
         return {each.id: trial for each in results.scenarios for trial in results.trials_of(each)}
 
     def marks(self):
-        page = self.get("/finish").text
-        return {name: re.search(f'name="{name}" value="([^"]+)"', page)[1] for name in ("csrf", "nonce")}
+        return marks(self.client, "/finish")
 
     def post(self, path, **data):
         return self.client.post(path, data=self.marks() | data)
