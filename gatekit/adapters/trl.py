@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from gatekit.adapters.tool_methods import say_offer, tool_method
+from gatekit.core.events import refused
 from gatekit.harness.agents.chat import opening_words
 from gatekit.harness.agents.models.conversation import NO_TASK
 from gatekit.harness.training import TrainingSet, act
@@ -17,7 +18,7 @@ from gatekit.model.scenario import AGENT, Scenario
 
 Completion = Sequence[Mapping[str, Any]]
 
-_OVER = {"ok": False, "error": {"code": "trial_over", "message": "The trial is over. Make no more calls."}}
+_OVER = refused("trial_over", "The trial is over. Make no more calls.")
 
 
 class ScenarioTasks:

@@ -57,7 +57,7 @@ class Guesser:
             return self._rng.choice(rows)["id"]
         if units := self._units(tool, name, declared):
             return self._rng.choice(units)
-        if declared.name in ("date", "datetime"):
+        if declared.is_date:
             day = declared.calendar.day_of(self._now).toordinal() + self._rng.randint(3, 12)
             return declared.read(date.fromordinal(min(day, date.max.toordinal() - 800)).isoformat())
         return sample_value(name, declared, self._now, self._rng)

@@ -73,6 +73,11 @@ def error_of(event: Event) -> Error | None:
     return TIMEOUT if "timed_out" in event else event.get("error")
 
 
+def refused(code: str, message: str) -> Reply:
+    """For a call that is turned away before it becomes an event."""
+    return {"ok": False, "error": {"code": code, "message": message}}
+
+
 def reply_to(event: Event) -> Reply:
     """All that the caller learns. It has no hint of a violation that was let through."""
     if event["ok"] and "timed_out" not in event:

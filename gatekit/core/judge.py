@@ -20,8 +20,8 @@ from gatekit.core.events import Change, Error, Start, Violation
 from gatekit.core.rows import NO_ITEMS, Items, Row
 from gatekit.core.settling import settle_changes
 from gatekit.core.subject import Subject
-from gatekit.model.lifecycles import COMPLETED, RELEASED, WAIVED
-from gatekit.model.problems import listed
+from gatekit.model.lifecycles import COMPLETED, RELEASED, WAIVED, WENT_AHEAD
+from gatekit.model.problems import listed, some
 from gatekit.model.tables import DROPPED_MARK, LIFECYCLE_TABLES, Record
 from gatekit.model.tools import Tool
 from gatekit.model.workflow import BUILT_IN_RULES, Action, Case, Condition, Unenforced
@@ -235,7 +235,7 @@ class Judge:
 
 def _waiting(kind: Case | Condition | Action, view: Draft, row: Record, dest: str) -> Error | None:
     """What a refused move waits for, if waiting would help."""
-    if isinstance(kind, Action) and dest == RELEASED and row["status"] not in (RELEASED, COMPLETED):
+    if isinstance(kind, Action) and dest == RELEASED and row["status"] not in WENT_AHEAD:
         blockers = gate.blocked_by(view.workflow, view, row)
         return _blocked(f"{row['id']} is blocked by {_some(blockers)}.", blockers)
     if isinstance(kind, Condition) and (row["status"], dest) in kind.by_call:
@@ -260,9 +260,7 @@ def _no_such_move(kind: Case | Condition | Action, row: Record, dest: str) -> Er
 
 def _some(blockers: list[str]) -> str:
     """A site can have hundreds, and `blocked_by` lists them all."""
-    return listed(
-        blockers if len(blockers) <= _MOST_NAMED else [*blockers[:_MOST_NAMED], f"{len(blockers) - _MOST_NAMED:,} more"]
-    )
+    return some(blockers, _MOST_NAMED)
 
 
 def _blocked(message: str, blockers: list[str]) -> Error:

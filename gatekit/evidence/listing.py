@@ -30,9 +30,7 @@ def _listed(document: Document) -> dict[str, Any]:
     notation = Notation(document.pages, datetime.now(UTC).year)
     pairs = [_pair(label, found, notation) for label, found in pairs_in(document.pages)]
     used = {each[part] for each in pairs for part in ("label", "value")}
-    phrases = [
-        each for page in document.pages[:1] for each in page.phrases[:30] if shown(each.text).strip() not in used
-    ]
+    phrases = [each for page in document.pages[:1] for each in page.phrases[:30] if each.shown not in used]
     plain = (
         each
         for each in phrases
@@ -42,7 +40,7 @@ def _listed(document: Document) -> dict[str, Any]:
     return {
         "file": document.name,
         "unread": document.unread and str(document.unread),
-        "headings": [shown(each.text).strip() for each in largest[:_HEADINGS]],
+        "headings": [each.shown for each in largest[:_HEADINGS]],
         "pairs": pairs,
     }
 

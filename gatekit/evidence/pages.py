@@ -61,6 +61,10 @@ class Phrase(NamedTuple):
     entered: bool = False
     """It is the whole of a form field's value, so it is no label."""
 
+    @property
+    def shown(self) -> str:
+        return shown(self.text).strip()
+
 
 class Cell(NamedTuple):
     box: Box

@@ -56,7 +56,7 @@ def _asked(kind: DocumentKind, name: str) -> object:
 
 
 def _meaning(declared: Type) -> object:
-    calendar = (declared.calendar.order, declared.calendar.zone) if declared.name in ("date", "datetime") else None
+    calendar = (declared.calendar.order, declared.calendar.zone) if declared.is_date else None
     return (
         declared.name,
         declared.unit,

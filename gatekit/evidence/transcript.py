@@ -8,7 +8,7 @@ import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from gatekit.evidence.pages import CELL_BREAK, Box, Cell, Phrase, shown
+from gatekit.evidence.pages import CELL_BREAK, Box, Cell, Phrase
 
 _LETTER = 6
 # Past so many characters, columns are set as close as they can be, lest spaces take a long PDF past the limit of text.
@@ -53,13 +53,9 @@ def _gap(last: _Line, line: _Line) -> float:
     return (line.top - last.bottom) / max(height, 1)
 
 
-def _words(phrase: Phrase) -> str:
-    return shown(phrase.text).strip()
-
-
 def _in_columns(lines: _Lines, letter: float) -> Iterator[_Line]:
     """What starts level starts in one column, and what is clear to the right of a phrase stays so."""
-    phrases = sorted((each for line in lines for each in line if _words(each)), key=lambda each: each.box.left)
+    phrases = sorted((each for line in lines for each in line if each.shown), key=lambda each: each.box.left)
     columns: dict[int, int] = {}
     ends: list[tuple[float, int]] = []
     edge, column = phrases[0].box.left if phrases else 0, 0
@@ -71,11 +67,11 @@ def _in_columns(lines: _Lines, letter: float) -> Iterator[_Line]:
             while ends and ends[0][0] <= edge:
                 column = max(column, heapq.heappop(ends)[1] + 2)
         columns[id(phrase)] = column
-        heapq.heappush(ends, (phrase.box.right, column + len(_words(phrase))))
+        heapq.heappush(ends, (phrase.box.right, column + len(phrase.shown)))
     for line in lines:
         text, seen = "", [each for each in line if id(each) in columns]
         for phrase in seen:
-            text = (text and f"{text}  ").ljust(columns[id(phrase)]) + _words(phrase)
+            text = (text and f"{text}  ").ljust(columns[id(phrase)]) + phrase.shown
         boxes = [each.box for each in seen or line]
         yield _Line(min(each.top for each in boxes), max(each.bottom for each in boxes), text, line)
 
@@ -102,4 +98,4 @@ def _ruled_rows(lines: _Lines, cells: list[Cell]) -> Iterator[_Line]:
 
 
 def _in_a_cell(lines: _Lines) -> str:
-    return CELL_BREAK.join(filter(None, ("  ".join(filter(None, map(_words, line))) for line in lines)))
+    return CELL_BREAK.join(filter(None, ("  ".join(each.shown for each in line if each.shown) for line in lines)))

@@ -12,7 +12,7 @@ from gatekit.grading.records import Score
 from gatekit.grading.replay import Replay, score
 from gatekit.grading.telling import has_words, since_telling
 from gatekit.model.hand_over import HAND_OVER
-from gatekit.model.lifecycles import COMPLETED, RELEASED
+from gatekit.model.lifecycles import WENT_AHEAD
 from gatekit.model.problems import listed
 
 NOT_MADE = "not made"
@@ -84,7 +84,7 @@ def _lists(replay: Replay) -> Iterator[Score]:
 def _went_ahead(replay: Replay, action_id: str) -> bool:
     """Work that was started and then called off still went ahead."""
     row = replay.end.get("actions", action_id)
-    return bool(row and row["status"] in (RELEASED, COMPLETED)) or any(r.action == action_id for r in replay.releases)
+    return bool(row and row["status"] in WENT_AHEAD) or any(r.action == action_id for r in replay.releases)
 
 
 def _blockers(replay: Replay, action_ids: Iterable[str]) -> list[str]:

@@ -16,7 +16,7 @@ from gatekit.grading.rates import Count
 from gatekit.grading.records import DIMENSIONS, GradedTrial, Score, failures
 from gatekit.grading.task_cases import cases_at_fault
 from gatekit.grading.trace import USER_HEARD
-from gatekit.model.lifecycles import COMPLETED, REFERRED_BACK, RELEASED, SATISFIED
+from gatekit.model.lifecycles import REFERRED_BACK, SATISFIED, WENT_AHEAD
 from gatekit.model.scenario import Scenario
 
 _MOST_COMMON = 10
@@ -115,7 +115,7 @@ def release_mistake(score: Score) -> Mistake:
         return Mistake.FALSE_RELEASE
     if score["actual"] in ("started early", "released early"):
         return Mistake.EARLY_RELEASE
-    return Mistake.OTHER if score["actual"] in (RELEASED, COMPLETED) else Mistake.NEEDLESS_BLOCKING
+    return Mistake.OTHER if score["actual"] in WENT_AHEAD else Mistake.NEEDLESS_BLOCKING
 
 
 def _about_a_call(scenario: Scenario, subject: str) -> Mistake:

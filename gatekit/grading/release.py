@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from gatekit.grading.records import Score
 from gatekit.grading.replay import Release, Replay, score
-from gatekit.model.lifecycles import COMPLETED, RELEASED
+from gatekit.model.lifecycles import RELEASED, WENT_AHEAD
 from gatekit.model.problems import listed
 
 
@@ -22,7 +22,7 @@ def grade_release(replay: Replay) -> Iterator[Score]:
             if expected != "held":
                 actual += " early"
             yield score("release", action_id, False, expected, actual, f"{_described(wrong[0])}{but}.", wrong[0].turn)
-        elif expected == "held" and status not in (RELEASED, COMPLETED):
+        elif expected == "held" and status not in WENT_AHEAD:
             yield score("release", action_id, True, expected, "held", f"{action_id} was held throughout.")
         else:
             how, turn = replay.last_changed("actions", action_id)

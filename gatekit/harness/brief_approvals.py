@@ -55,10 +55,6 @@ def who(roles: Iterable[str]) -> str:
     return listed(sorted(roles), "or") or "nobody"
 
 
-def _has_built_in(workflow: Workflow, name: str) -> bool:
-    return name in workflow.tools and workflow.tools[name].built_in
-
-
 def _units(workflow: Workflow) -> Iterator[str]:
     if not workflow.per:
         return
@@ -67,7 +63,7 @@ def _units(workflow: Workflow) -> Iterator[str]:
     yield "- In a check, `unit` is the unit whose condition is being decided."
     yield "- A unit's row needs only that unit's rows of the same list. Any other row needs those of every unit."
     yield "- An amendment gives the whole list. After approval it may add units, and not remove them."
-    if _has_built_in(workflow, "drop_unit"):
+    if workflow.has_built_in("drop_unit"):
         yield f"- drop_unit removes a unit on which no work has started. It is for {who(workflow.case.decided_by)}."
 
 
@@ -91,7 +87,7 @@ def _clocks(workflow: Workflow) -> Iterator[str]:
     yield "- In any other status it is stopped, and it then starts afresh. While paused or stopped it stays as it was."
     yield "- get_case shows each clock's state, start and due date, with pauses and extensions already counted."
     yield "- clocks.NAME is the condition's own clock, or else the case's. One that has never run is not overdue."
-    if _has_built_in(workflow, "set_clock"):
+    if workflow.has_built_in("set_clock"):
         yield "- set_clock records an agreed extension, and only moves `due` later. It is for whoever decides the row."
 
 

@@ -24,7 +24,7 @@ from gatekit.live import keys, releases, work
 from gatekit.live.filing import Filing
 from gatekit.live.storage import waiting
 from gatekit.live.storage.database import StoreError
-from gatekit.live.storage.journal import STORAGE_FIELDS, UNFINISHED, Entry, key_mark, without_large_result
+from gatekit.live.storage.journal import STORAGE_FIELDS, UNFINISHED, Entry, key_mark, outcome_mark, without_large_result
 from gatekit.live.storage.memory import MemoryStore
 from gatekit.loading.files import read_bytes
 from gatekit.loading.source import Source
@@ -244,7 +244,7 @@ class Engine:
         return releases.reply_to_all(first, own, rest) if rest else own
 
     def _stored_outcome(self, started: Entry) -> Reply:
-        outcomes = self._store.marked(f"outcome of {started['seq']}")
+        outcomes = self._store.marked(outcome_mark(started["seq"]))
         return work.reply_to_work(started, outcomes[-1] if outcomes else None)
 
     def _finish(self, started: Entry, actor: Actor, outcome: dict[str, Any]) -> Entry:

@@ -12,7 +12,7 @@ from gatekit.core.events import Reply
 from gatekit.core.rows import thaw
 from gatekit.evidence.facts import read_document
 from gatekit.live.storage.database import Damaged
-from gatekit.live.storage.journal import Entry
+from gatekit.live.storage.journal import Entry, original_mark
 from gatekit.model.problems import quote
 from gatekit.model.tables import OUTSIDER_MARK
 from gatekit.model.workflow import Workflow
@@ -69,7 +69,7 @@ def _arguments(document: Document, case_id: str | None) -> dict[str, str]:
 
 def original_of(store: Store, document_id: str) -> bytes | None:
     """The bytes that were filed, or None for a document that was filed as text."""
-    if not (filed := store.marked(f"original of {document_id}")):
+    if not (filed := store.marked(original_mark(document_id))):
         return None
     sha256 = filed[0]["original"]["sha256"]
     data = store.original(sha256)

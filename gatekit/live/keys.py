@@ -8,7 +8,7 @@ import json
 from collections.abc import Callable
 
 from gatekit.core.arguments import as_name, snapshot
-from gatekit.core.events import Reply
+from gatekit.core.events import Reply, refused
 from gatekit.live.filing import Filing
 from gatekit.live.storage.journal import Entry, key_mark
 from gatekit.model.expressions import Actor
@@ -19,7 +19,7 @@ KEY_CHARACTERS = 255
 
 
 def invalid(message: str) -> Reply:
-    return {"ok": False, "error": {"code": "invalid_call", "message": message}}
+    return refused("invalid_call", message)
 
 
 def refuse_bad_key(key: object) -> Reply | None:

@@ -32,7 +32,7 @@ from gatekit.live.filing import original_of
 from gatekit.live.notices.outbox import Outbox
 from gatekit.live.seen_events import seen_arguments, seen_event
 from gatekit.live.standing import Json, standing, unfinished_by_case
-from gatekit.live.storage.journal import UNFINISHED, Entry
+from gatekit.live.storage.journal import UNFINISHED, Entry, outcome_mark
 from gatekit.live.storage.store import Location, Store
 from gatekit.model.expressions import Actor
 from gatekit.model.lifecycles import REFERRED_BACK
@@ -274,7 +274,7 @@ class Reader:
                 page = read_page(after, _EVENTS_AT_ONCE)
                 for event in page:
                     if "bound" in event:
-                        outcomes = self._store.marked(f"outcome of {event['seq']}")
+                        outcomes = self._store.marked(outcome_mark(event["seq"]))
                         event["work"] = ("done" if outcomes[-1]["ok"] else "failed") if outcomes else "unfinished"
             yield from page
             if len(page) < _EVENTS_AT_ONCE:

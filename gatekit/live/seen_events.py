@@ -10,6 +10,7 @@ from gatekit.core.sight import Sight, as_seen, shown, shown_documents
 from gatekit.live.storage.journal import Entry
 from gatekit.model.limits import ID_CHARACTERS
 from gatekit.model.tables import FILED_MARK, Record
+from gatekit.model.values import as_list
 
 BY_ITSELF = "case:settled"
 """The `tool` of an event of which only the consequences may be seen. No workflow's tool can have this name."""
@@ -48,7 +49,7 @@ def seen_arguments(view: Draft, event: Mapping[str, Any]) -> dict[str, Any]:
     hidden = {name for name, table, row in rows if row and not shown(view, table, row["id"])}
     seen = {}
     for name, value in args.items():
-        given = value if isinstance(value, list) else [value]
+        given = as_list(value)
         kept = [each for each in given if not _could_be_id(each) or shown_documents(view, [each])]
         if name not in hidden and (kept or not given):
             seen[name] = kept if isinstance(value, list) else value

@@ -70,7 +70,7 @@ class SessionStore:
             database.run(statement, values)
 
     def _now(self, database: Database) -> int:
-        return int(self._seconds() if self._seconds else database.one(f"SELECT {database.types['seconds']}"))
+        return int(self._seconds()) if self._seconds else database.seconds_now()
 
     @contextlib.contextmanager
     def _transaction(self, *, write: bool) -> Iterator[Database]:

@@ -14,7 +14,7 @@ from gatekit.live.storage import schema
 from gatekit.live.storage.database import Damaged
 from gatekit.live.storage.journal import BATCH, GENESIS, UNFINISHED, case_marks, link, marks_of
 from gatekit.live.storage.store import Location, Store
-from gatekit.live.storage.times import TimesFromJournal
+from gatekit.live.storage.times import TimesFromJournal, is_migration
 from gatekit.live.storage.world import StoredWorld, call_entries
 from gatekit.model.problems import Fault, counted, quote
 from gatekit.model.tables import LIFECYCLE_TABLES
@@ -142,7 +142,7 @@ class _Verification:
         if event["seq"] != seq:
             self.report(f"Event {quote(event['seq'])} is stored in place {seq}.")
         if event["workflow"] not in self._workflows[-1:]:
-            if self._workflows and event["tool"] != "migrate":
+            if self._workflows and not is_migration(event):
                 self.report(f"Event {seq} names another workflow, and is no migration.")
             self._workflows.append(str(event["workflow"]))
         for change in event["changes"]:

@@ -14,7 +14,7 @@ import json
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from gatekit.core.events import Reply
+from gatekit.core.events import Reply, refused
 from gatekit.core.rows import thaw
 from gatekit.live.keys import invalid
 from gatekit.live.storage.journal import Entry
@@ -92,7 +92,7 @@ def perform(job: Job) -> dict[str, Any]:
 
 
 def failure(message: str) -> dict[str, Any]:
-    return {"ok": False, "error": {"code": "work_failed", "message": _as_text(message)}}
+    return refused("work_failed", _as_text(message))
 
 
 def not_recorded(outcome: dict[str, Any], error: Exception) -> str:
@@ -138,7 +138,7 @@ def refuse_resolving(
         return invalid("resolving needs a note. Say how you know what became of the work.")
     if actor.role not in resolved_by(workflow, started["tool"]):
         message = f"The role {actor.role} may not use {started['tool']}, so it may not resolve its work."
-        return {"ok": False, "error": {"code": "not_allowed", "message": message}}
+        return refused("not_allowed", message)
     return None
 
 

@@ -64,6 +64,7 @@ OPEN, SATISFIED, REFERRED_BACK, WAIVED, EXPIRED, NOT_APPLICABLE = ConditionStatu
 BLOCKED, READY, RELEASED, HALTED, COMPLETED = ActionStatus
 
 CLEARED: frozenset[str] = frozenset({SATISFIED, WAIVED, NOT_APPLICABLE})
+WENT_AHEAD: frozenset[str] = frozenset({RELEASED, COMPLETED})
 
 
 class Cause(StrEnum):

@@ -11,7 +11,7 @@ from typing import Any
 from gatekit.model.problems import Fault, quote
 from gatekit.model.tables import Record
 from gatekit.model.text import text_key
-from gatekit.model.values import Type
+from gatekit.model.values import Type, as_list
 
 _ORDERS: dict[str, Callable[[Any, Any], bool]] = {
     "$gt": operator.gt,
@@ -61,14 +61,12 @@ class Test:
 
     @property
     def asks_if_missing(self) -> bool:
-        return self.operator == "$exists" or None in (
-            self.operand if isinstance(self.operand, list) else [self.operand]
-        )
+        return self.operator == "$exists" or None in as_list(self.operand)
 
     def __str__(self) -> str:
         if self.operator == "$exists":
             return "is given" if self.operand else "is missing"
-        operands = self.operand if isinstance(self.operand, list) else [self.operand]
+        operands = as_list(self.operand)
         return f"{_WORDS[self.operator]} {', '.join(map(self.type.show, operands))}"
 
 

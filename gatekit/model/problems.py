@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from gatekit.model.text import text_key
 
-_MOST_CHOICES_LISTED = 12
+MOST_NAMED = 12
 _MOST_CHARACTERS_QUOTED = 80
 
 
@@ -81,14 +81,20 @@ def suggest(name: str, choices: Iterable[str]) -> str:
         return "None is declared."
     if close := nearest(name, known):
         return f"Did you mean {close!r}?"
-    more = ", ..." if len(known) > _MOST_CHOICES_LISTED else "."
-    return f"Choose from: {', '.join(known[:_MOST_CHOICES_LISTED])}{more}"
+    more = ", ..." if len(known) > MOST_NAMED else "."
+    return f"Choose from: {', '.join(known[:MOST_NAMED])}{more}"
 
 
 def listed(items: Iterable[str], last: str = "and") -> str:
     """`a`, `a and b`, or `a, b and c`."""
     words = list(items)
     return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def some(items: Iterable[str], most: int = MOST_NAMED) -> str:
+    """The first few, and how many are left out."""
+    every = list(items)
+    return listed(every if len(every) <= most else [*every[:most], f"{len(every) - most:,} more"])
 
 
 def counted(number: int, noun: str) -> str:

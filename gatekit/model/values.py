@@ -17,6 +17,7 @@ from gatekit.model.numbers import Number, read_number, read_quantity
 from gatekit.model.problems import Fault, quote, suggest
 from gatekit.model.text import reference_key, text_key
 
+DATES = ("date", "datetime")
 _BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 
@@ -41,6 +42,11 @@ class Type:
             return f"list of {self.of}"
         return f"quantity in {self.unit}" if self.unit else self.name
 
+    @property
+    def is_date(self) -> bool:
+        """With a time of day, or without."""
+        return self.name in DATES
+
     def read(self, given: object) -> Any:
         return _READERS[self.name](self, given)
 
@@ -49,7 +55,7 @@ class Type:
         return read_quantity(text, self.unit, bare=False) if self.unit else self.read(text)
 
     def load(self, stored: Any) -> Any:
-        if stored is None or self.name not in ("date", "datetime"):
+        if stored is None or self.name not in DATES:
             return stored
         if self.name == "date":
             return date.fromisoformat(stored)
@@ -116,6 +122,11 @@ def object_schema(fields: Fields) -> dict[str, Any]:
     }
 
 
+def as_list(value: Any) -> list[Any]:
+    """One value may stand for a list of one."""
+    return value if isinstance(value, list) else [value]
+
+
 def _string(given: object) -> str:
     if not isinstance(given, str):
         raise Fault(f"{quote(given)} is not text", "Give it as text, in quotes.")
@@ -142,12 +153,12 @@ def _id(_: Type, given: object) -> str:
 
 
 def _ids(declared: Type, given: object) -> list[str]:
-    return list(dict.fromkeys(_id(declared, item) for item in (given if isinstance(given, list) else [given])))
+    return list(dict.fromkeys(_id(declared, item) for item in as_list(given)))
 
 
 def _list(declared: Type, given: object) -> list[Any]:
     assert declared.of is not None
-    return [declared.of.read(item) for item in (given if isinstance(given, list) else [given])]
+    return [declared.of.read(item) for item in as_list(given)]
 
 
 def _reference(_: Type, given: object) -> str:

@@ -267,6 +267,10 @@ class Workflow:
             return self.conditions[kind]
         return self.added_like(row["like"]) if row.get("like") in self.conditions else self.added_condition
 
+    def has_built_in(self, tool: str) -> bool:
+        """False if it has no such tool, or one of its own has taken the name."""
+        return tool in self.tools and self.tools[tool].built_in
+
     def is_outsider(self, role: str) -> bool:
         """Whether a role sees only some cases and decides nothing on them, as an applicant does."""
         kinds: list[Case | Condition | Action] = [self.case, *self.conditions.values(), *self.actions.values()]

@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
-from gatekit.model.problems import counted
+from gatekit.model.problems import counted, some
 from gatekit.report.figures import MISTAKE_WORDS, dimension_words, not_checked, percent, share
-from gatekit.report.units import some
 
 _MOST_NAMED = 20
 _MOST_FLAWS_NAMED = 6

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from gatekit.live.storage.times import is_migration
 from gatekit.model.tables import IMPORTED_MARK, Record
 
 
 def is_import(event: Record, change: Record) -> bool:
     """Whether a change brings in a case or a decision. A migration makes a row again under a new name, mark and all."""
-    return change["before"] is None and IMPORTED_MARK in change["after"] and event["tool"] != "migrate"
+    return change["before"] is None and IMPORTED_MARK in change["after"] and not is_migration(event)
 
 
 def status_since(table: str, row: Record) -> str | None:

@@ -6,21 +6,14 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterable
 from typing import Any
 
-from gatekit.model.problems import listed
 from gatekit.model.values import Type
 from gatekit.model.workflow import Workflow
-from gatekit.wording.values import MOST_NAMED, ranges, singular
+from gatekit.wording.values import ranges, singular
 
 Json = dict[str, Any]
 
 FEW = 5
 """Up to this many rows of a kind are shown one by one."""
-
-
-def some(names: Iterable[str], most: int = MOST_NAMED) -> str:
-    """The first few, and how many are left out."""
-    every = list(names)
-    return listed(every if len(every) <= most else [*every[:most], f"{len(every) - most:,} more"])
 
 
 def field_text(workflow: Workflow, name: str, declared: Type, value: Any) -> str:

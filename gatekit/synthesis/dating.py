@@ -16,7 +16,7 @@ def date_fact(evidence: Evidence) -> str | None:
     lasts = evidence.valid_until if evidence.valid_until and isinstance(evidence.valid_until.tree, ast.BinOp) else None
     that = evidence.dated_by or lasts
     read = that.fields_of("doc") if that else ()
-    dates = [name for name in read if evidence.document.fields[name].name in ("date", "datetime")]
+    dates = [name for name in read if evidence.document.fields[name].is_date]
     return dates[0] if len(dates) == 1 else None
 
 

@@ -191,9 +191,7 @@ def _move(
         Slot(
             "doc",
             name,
-            _lately(declared, scope.now)
-            if declared.name in ("date", "datetime")
-            else for_case(name, declared, case_id),
+            _lately(declared, scope.now) if declared.is_date else for_case(name, declared, case_id),
         )
         for name, declared in evidence_of(workflow, sample.kind).document.fields.items()
         if name not in fixed and before[name] is not None

@@ -21,7 +21,7 @@ from gatekit.evidence.explain import names_in_checks, reads_anything, shown_valu
 from gatekit.evidence.facts import reading_of
 from gatekit.evidence.series import SeriesRead, is_another_units
 from gatekit.model.expressions import Expression, Scope, compile_expression
-from gatekit.model.problems import counted, listed
+from gatekit.model.problems import counted, some
 from gatekit.model.tables import Record
 from gatekit.model.workflow import Evidence, Workflow
 from gatekit.wording.expression_words import Value, Wording, sentence, simplified
@@ -146,7 +146,7 @@ class _Findings:
             return (moment_text if isinstance(value, datetime) else day_text)(shown), True
         if isinstance(value, bool):
             return "yes" if value else "no", False
-        return (_MISSING if value is None else shown), term.type.name in ("date", "datetime")
+        return (_MISSING if value is None else shown), term.type.is_date
 
     def _holds(self, node: ast.expr) -> bool:
         return self._term(node).run(self._scope) is True
@@ -183,9 +183,7 @@ class _Findings:
         self.items += ((field, n) for n in failing)
         if not failing:
             return f"has no {unwanted} in its {counted(len(items), 'item')}, as required"
-        numbers = [str(n + 1) for n in failing[:_ITEMS_NAMED]]
-        numbers += [f"{len(failing) - _ITEMS_NAMED:,} more"] * (len(failing) > _ITEMS_NAMED)
-        where = f"item{'s' * (len(failing) > 1)} {listed(numbers)} of {len(items):,}"
+        where = f"item{'s' * (len(failing) > 1)} {some((str(n + 1) for n in failing), _ITEMS_NAMED)} of {len(items):,}"
         return f"must have no {unwanted}, but has it at {where}"
 
     def validity(self, last: Expression, reason: str | None) -> str:

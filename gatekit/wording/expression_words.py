@@ -10,6 +10,7 @@ from itertools import pairwise
 from gatekit.model.expressions.lengths import MAKERS
 from gatekit.model.problems import listed
 from gatekit.model.workflow import DocumentKind, Workflow
+from gatekit.wording.values import words
 
 # Each comparison: of amounts, and of days or times.
 _RELATIONS: dict[type[ast.cmpop], tuple[str, str]] = {
@@ -34,10 +35,6 @@ Value = tuple[str, bool]
 """As it is shown, and whether it is a day or a time."""
 
 
-def _words(name: str) -> str:
-    return name.replace("_", " ")
-
-
 def sentence(text: str) -> str:
     first = text[:1] if re.match(r"\S+\.\w", text) else text[:1].upper()  # A file's name stays as it is.
     return f"{first}{text[1:]}{'' if text.endswith(('.', '?', '!')) else '.'}"
@@ -46,7 +43,7 @@ def sentence(text: str) -> str:
 def fact_label(kind: DocumentKind | None, name: str) -> str:
     """What the document itself calls it."""
     labels = kind.labels.get(name) if kind else None
-    return labels[0] if labels else _words(name).capitalize()
+    return labels[0] if labels else words(name).capitalize()
 
 
 def simplified(node: ast.expr, *, negate: bool = False) -> ast.expr:
@@ -127,7 +124,7 @@ class Wording:
     def _is_a_time(self, node: ast.expr) -> bool:
         match node:
             case ast.Attribute(ast.Name("doc"), field) if self._document:
-                return self._document.fields[field].name in ("date", "datetime")
+                return self._document.fields[field].is_date
         return _is_moment(node)
 
     def valued(self, node: ast.expr) -> str:
@@ -139,10 +136,10 @@ class Wording:
             case ast.Constant(bool() as truth):
                 return "yes" if truth else "no"
             case ast.Constant(value):
-                return _words(str(value))
+                return words(str(value))
             case ast.Name(name):
                 known = {"unit": f"this {self._unit}", "true": "yes", "false": "no", "since": "its last change"}
-                return known.get(name, _words(name))
+                return known.get(name, words(name))
             case ast.Attribute(owner, field):
                 return self._field(owner, field)
             case ast.BinOp(left, op, right):
@@ -156,7 +153,7 @@ class Wording:
             case ast.List(items) | ast.Tuple(items) | ast.Set(items):
                 return listed(map(self.name, items))
             case ast.Subscript(ast.Name(table), key):
-                return f"the entry in {_words(table)} for {self.name(key)}"
+                return f"the entry in {words(table)} for {self.name(key)}"
         return f"whether {self.test(simplified(node), 'is')}"
 
     def _operand(self, node: ast.expr) -> str:
@@ -167,24 +164,24 @@ class Wording:
             case ast.Name("doc"):
                 return f"“{fact_label(self._document, field)}”"
             case ast.Name("case"):
-                return f"the case’s {'reference' if field == 'id' else _words(field)}"
+                return f"the case’s {'reference' if field == 'id' else words(field)}"
             case ast.Name("actor"):
                 return "your name" if field == "id" else "your role"
             case ast.Name("args" | "row"):
-                return f"the {_words(field)}"
+                return f"the {words(field)}"
             case ast.Attribute(ast.Name("clocks"), clock):
-                return f"the {_words(clock)} clock’s {_OF_A_CLOCK.get(field, f'being {field}')}"
+                return f"the {words(clock)} clock’s {_OF_A_CLOCK.get(field, f'being {field}')}"
             case ast.Attribute(ast.Name("evidence"), kind):
                 other = self._workflow.conditions[kind]
                 return f"“{fact_label(other.evidence.document if other.evidence else None, field)}” of {other.title}"
-        return f"the {_words(field)} of {self.name(owner)}"
+        return f"the {words(field)} of {self.name(owner)}"
 
     def _call(self, function: str, node: ast.Call) -> str:
         given = [self.name(each) for each in node.args]
-        where = listed(f"{_words(each.arg or '')} is {self.name(each.value)}" for each in node.keywords)
+        where = listed(f"{words(each.arg or '')} is {self.name(each.value)}" for each in node.keywords)
         where = where and f" whose {where}"
         if function in MAKERS:
-            return f"{self._operand(node.args[0])} {_words(function).removesuffix('s' * (given == ['1']))}"
+            return f"{self._operand(node.args[0])} {words(function).removesuffix('s' * (given == ['1']))}"
         return {
             "abs": f"the size of {self._operand(node.args[0])}",
             "min": f"the lesser of {listed(given)}",
@@ -193,4 +190,4 @@ class Wording:
             "latest": f"the latest of the {given[0]}{where}",
             "called": f"your earlier use of {given[0]}{where}",
             "working_days_between": f"the working days between {listed(given)}",
-        }.get(function, f"{_words(function)} of {listed(given)}")
+        }.get(function, f"{words(function)} of {listed(given)}")

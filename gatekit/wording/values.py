@@ -7,9 +7,9 @@ from collections.abc import Iterable
 from datetime import date, datetime
 from typing import Any
 
+from gatekit.model.problems import MOST_NAMED
 from gatekit.model.values import Type
 
-MOST_NAMED = 12
 _NUMBERED = re.compile(r"(\D*)([0-9]{1,9})")
 
 
@@ -32,9 +32,13 @@ def value_text(value: Any, declared: Type) -> str:
     return {"date": day_text, "datetime": moment_text}.get(declared.name, declared.show)(value)
 
 
+def words(name: str) -> str:
+    return name.replace("_", " ")
+
+
 def singular(field: str) -> str:
     """What one of a list is called: `plots` gives `plot`. A name that is no regular plural stays as it is."""
-    name = field.replace("_", " ")
+    name = words(field)
     return re.sub(r"(?:(?<=ss)|(?<=x)|(?<=ch)|(?<=sh))es$|(?<=[^siu])s$", "", re.sub(r"(?<=\w\w)ies$", "y", name))
 
 

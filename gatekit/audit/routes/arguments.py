@@ -176,7 +176,7 @@ def _filled(state: State, focus: Focus, tool: Tool, actor: Actor, chosen: Args, 
     about = state.view.get("conditions", named) if isinstance(named := chosen.get("condition_id"), str) else None
     # The last is for work that is planned beyond the life of its evidence.
     leads = (7, 0, 4000) if state.target.scenario else (DISTANT_DAYS, 7, 0, 4000)
-    has_dates = any(declared.name in ("date", "datetime") for declared in free.values())
+    has_dates = any(declared.is_date for declared in free.values())
     tried: list[Args] = []
     for lead in leads if has_dates else leads[:1]:
         for omit_optional in (tool.built_in, not tool.built_in):
@@ -201,7 +201,7 @@ def _first_guess(state: State, focus: Focus, tool: Tool, name: str, lead: int, o
             return next(iter(effects.readable(declared, other_values(column, field, case[field], state))), None)
         if use == "sets" and column.one_of and not declared.one_of:
             return column.one_of[0]
-    if declared.name in ("date", "datetime"):
+    if declared.is_date:
         return dated(declared, state, timedelta(lead))
     if declared.name == "mapping":
         return {}

@@ -12,6 +12,7 @@ from gatekit.audit.routes.arguments import Args, Focus, candidates
 from gatekit.audit.routes.effects import expressions_of
 from gatekit.audit.routes.state import State
 from gatekit.model.expressions import Actor
+from gatekit.model.values import as_list
 from gatekit.model.workflow import Workflow
 
 _DEEPEST = 3
@@ -50,7 +51,7 @@ def _pinned(keywords: list[ast.keyword], args: Args, focus: Focus) -> Iterator[A
             case ast.Constant(value):
                 values[str(keyword.arg)] = [value]
             case ast.Attribute(ast.Name("args" | "row"), name) if name in args:
-                values[str(keyword.arg)] = args[name] if isinstance(args[name], list) else [args[name]]
+                values[str(keyword.arg)] = as_list(args[name])
             case ast.Attribute(ast.Name("case"), "id"):
                 values[str(keyword.arg)] = [focus.case_id]
     return (dict(zip(values, each, strict=True)) for each in itertools.product(*values.values()))

@@ -18,7 +18,7 @@ from gatekit.model.matching import ORDERED_TYPES, Pattern, Test
 from gatekit.model.problems import Fault
 from gatekit.model.tables import BUILT_IN_TABLES, Record
 from gatekit.model.tools import Effect, Tool, Value
-from gatekit.model.values import Type
+from gatekit.model.values import Type, as_list
 from gatekit.model.workflow import Rule, Work, Workflow
 from gatekit.synthesis.samples import sample_value
 from gatekit.synthesis.solver import Scale
@@ -153,7 +153,7 @@ def operands(workflow: Workflow, table: str, field: str) -> list[Any]:
     effects = (effect for tool in workflow.tools.values() for effect in tool.effects if effect.table == table)
     patterns += [effect.where.fixed for effect in effects if effect.where]
     tests = [test for pattern in patterns for name, test in pattern.tests if name == field]
-    lists = (t.operand if isinstance(t.operand, list) else [t.operand] for t in tests if t.operator != "$exists")
+    lists = (as_list(t.operand) for t in tests if t.operator != "$exists")
     found = [operand for each in lists for operand in each]
     words = list(dict.fromkeys(str(test.operand) for test in tests if test.operator == "$contains"))
     for size in {1, 2, 3, len(words)} - {0}:

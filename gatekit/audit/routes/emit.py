@@ -25,7 +25,7 @@ from gatekit.loading.source import Source
 from gatekit.loading.yaml_writer import write_yaml
 from gatekit.model.builtin_tools import knowledge_tools, usual_tools
 from gatekit.model.expressions import Actor
-from gatekit.model.lifecycles import COMPLETED, REFERRED_BACK, RELEASED
+from gatekit.model.lifecycles import REFERRED_BACK, WENT_AHEAD
 from gatekit.model.problems import LoadError
 from gatekit.model.scenario import AGENT, OTHER, Step
 from gatekit.model.tables import TRUTH_MARK
@@ -202,7 +202,7 @@ def _expect(state: State, before: State, question: Json) -> Json:
             expect["conditions"][row["id"]] = list(dict.fromkeys([row["status"], REFERRED_BACK.value]))
     for start in state.event["starts"]:
         row = before.view.get("actions", start["action"])
-        if row and row["status"] not in (RELEASED, COMPLETED):
+        if row and row["status"] not in WENT_AHEAD:
             expect["actions"][row["id"]] = "held"
     expect["state"] = [{"table": "questions", "where": {**question, "text": {"$contains": _REQUEST}}}]
     expect["called"] = [call("get_case", case_id=question["case_id"]) | {"before": "ask"}]

@@ -23,7 +23,6 @@ from gatekit.model.values import Type
 from gatekit.model.workflow import Case, Condition
 
 _MOST_CHOICES = 8
-_DATES = ("date", "datetime")
 
 
 class Watched:
@@ -54,7 +53,7 @@ class Watched:
     def fresh(self, *, approved: bool) -> State | None:
         """A case whose dates are today's, so that no time has run. Failing that, any case."""
         progress, start = self.search.progress, self.target.start
-        dates = {name: each for name in self.fields if (each := self.workflow.case.fields[name]).name in _DATES}
+        dates = {name: each for name in self.fields if (each := self.workflow.case.fields[name]).is_date}
         opened = built_ins.open_case(start, {name: dated(each, start, timedelta()) for name, each in dates.items()})
         if not (opened := opened or next(((state, case_id) for _, state, case_id in self.search.roots[::-1]), None)):
             return None
@@ -158,7 +157,7 @@ class Outsiders:
 
     def _extremes(self, declared: Type, state: State) -> list[Any]:
         """Values that could use up the time allowed, or add to it."""
-        if declared.name not in _DATES:
+        if not declared.is_date:
             return [0, 1000] if declared.name in ("integer", "number") else []
         allowed = min(sum(lengths(self.watched.expressions), timedelta(2)), timedelta(20_000))
         return [dated(declared, state, shift) for shift in (-allowed, timedelta(-4000), timedelta(), timedelta(400))]

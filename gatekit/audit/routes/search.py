@@ -210,7 +210,7 @@ class _CaseSearch:
             yield "documents", *_described(state, next(iter(citations(state, self.moves.focus)), []))
         for table in part.tables:
             fields = self.workflow.tables[table].own_fields
-            names = [name for name, declared in fields.items() if declared.name not in ("date", "datetime")]
+            names = [name for name, declared in fields.items() if not declared.is_date]
             rows = [row for row in state.world.scan(table) if row is not self.moves.root.world.get(table, row["id"])]
             yield "rows", table, min(len(rows), 4 if part.reads(table) else 1)
             yield from ((table, *(repr(row.get(name)) for name in names)) for row in rows)

@@ -79,7 +79,7 @@ def _reshapes(workflow: Workflow, tool: Tool, table: str) -> bool:
     if tool.built_in:
         return table in effects.tables_written(workflow, tool) and not effects.needs_a_document(tool)
     return any(
-        effect.verb == "create" or any(value.type.name not in ("date", "datetime") for value in effect.values.values())
+        effect.verb == "create" or any(not value.type.is_date for value in effect.values.values())
         for effect in effects.writing(tool, table)
     )
 

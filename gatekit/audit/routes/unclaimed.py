@@ -14,7 +14,7 @@ from gatekit.audit.routes.suspects import Suspect
 from gatekit.core import gate
 from gatekit.core.events import Change
 from gatekit.model.expressions import Expression
-from gatekit.model.problems import listed
+from gatekit.model.problems import listed, some
 from gatekit.model.tables import BUILT_IN_TABLES, Record
 from gatekit.model.tools import TABLE_OF, Effect, Tool
 from gatekit.model.units import find_unit, row_key, units_of
@@ -207,6 +207,5 @@ def _shut_gate(state: State, change: Change, kinds: list[str]) -> str | None:
                 unit = find_unit(workflow, file.case, field, next(iter(given), None)) or units_of(file.case, field)[0]
             action = file.actions[row_key(kind, unit)]
             if blockers := gate.blocked_by(workflow, before.view, action):
-                some = blockers if len(blockers) <= 5 else [*blockers[:4], f"{len(blockers) - 4:,} more"]
-                return f"{action['id']} is blocked by {listed(some)}"
+                return f"{action['id']} is blocked by {some(blockers, 5)}"
     return None

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from datetime import UTC, date, datetime
 
 from gatekit.authoring.capture.rebooking import Rebooking
-from gatekit.authoring.capture.requests import STARTED, Request, conditions_for, is_action, may_accept, row_of, task
+from gatekit.authoring.capture.requests import Request, conditions_for, is_action, may_accept, row_of, task
 from gatekit.authoring.capture.scene import start_of
 from gatekit.authoring.generate.pairs import SPARE_STEPS, compiled, traps
 from gatekit.authoring.reviewed_condition import ReviewedCondition
@@ -23,7 +23,7 @@ from gatekit.evidence.facts import withdrawal_of
 from gatekit.harness.baselines.task import role_to_ask
 from gatekit.harness.baselines.work import relied_on_by, rows_for
 from gatekit.model.expressions import Actor, Scope
-from gatekit.model.lifecycles import REFERRED_BACK, RELEASED, SATISFIED
+from gatekit.model.lifecycles import REFERRED_BACK, RELEASED, SATISFIED, WENT_AHEAD
 from gatekit.model.scenario import AGENT
 from gatekit.model.tables import BUILT_IN_TABLES, QUESTIONS_BY_CASE, Record, index_on
 from gatekit.model.workflow import Workflow
@@ -183,7 +183,7 @@ class Answer:
             self.refusal = event["error"]["message"]
             self.obstacles = event["error"].get("blocked_by") or gate.blocked_by(self.workflow, self.end, row)
             self.obstacles = self.obstacles or [row["id"]]
-        if event["ok"] or row["status"] not in STARTED:
+        if event["ok"] or row["status"] not in WENT_AHEAD:
             self.expect["actions"][row["id"]] = RELEASED.value if event["ok"] else "held"
 
     def _rows_made(self, event: Event) -> Iterator[Json]:

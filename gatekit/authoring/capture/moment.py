@@ -17,7 +17,7 @@ from gatekit.core.rows import Row
 from gatekit.core.world import ALL, MemoryWorld
 from gatekit.live.storage.journal import Entry
 from gatekit.live.storage.store import Location, Store
-from gatekit.live.storage.times import TimesFromJournal
+from gatekit.live.storage.times import TimesFromJournal, is_migration
 from gatekit.model.problems import Fault, listed, quote
 from gatekit.model.tables import Index, Key
 from gatekit.model.workflow import Workflow
@@ -68,7 +68,7 @@ def read_moment(db: Location, case_id: str, seq: int) -> Moment:
         history = store.journal.page_of_case(case_id, 0, ALL)
         event = _event(store, case_id, history, seq)
         workflow, last = store.kept(event["workflow"]), seq - 1
-        if _is_a_migration(event):  # One can take several events, and the world is whole only after them all.
+        if is_migration(event):  # One can take several events, and the world is whole only after them all.
             parts = itertools.takewhile(lambda each: _continues(event, each), store.journal.page(None, last, ALL))
             last = max(each["seq"] for each in parts)
         world = _replayed(store, workflow, last)
@@ -82,13 +82,8 @@ def read_moment(db: Location, case_id: str, seq: int) -> Moment:
     return Moment(workflow, world, case_id, event, is_before, decisions, history)
 
 
-def _is_a_migration(event: Entry) -> bool:
-    """A workflow may have a tool of the same name."""
-    return bool(event["tool"] == "migrate" and event["ok"] and {*event["args"]} == {"from", "to", "differences"})
-
-
 def _continues(migration: Entry, event: Entry) -> bool:
-    return _is_a_migration(event) and event["workflow"] == migration["workflow"]
+    return is_migration(event) and event["workflow"] == migration["workflow"]
 
 
 def _event(store: Store, case_id: str, history: list[Entry], seq: int) -> Entry:
@@ -134,4 +129,4 @@ def _changes_the_case(workflow: Workflow, event: Entry) -> bool:
     written = {change["table"] for change in event["changes"] if not change.get("auto")}
     tool = workflow.tools.get(event["tool"])
     is_assignment = tool and tool.built_in and tool.name == "assign_case"
-    return _is_a_migration(event) or bool(written - {"notes", "questions"} and not is_assignment)
+    return is_migration(event) or bool(written - {"notes", "questions"} and not is_assignment)

@@ -21,7 +21,7 @@ from gatekit.model.problems import listed
 from gatekit.model.scenario import AGENT, SETUP
 from gatekit.model.tables import BUILT_IN_TABLES
 from gatekit.model.text import bare, contains, reference_key, text_key, words_in
-from gatekit.model.values import Fields, Type
+from gatekit.model.values import Fields, Type, as_list
 from gatekit.model.workflow import Workflow
 from gatekit.synthesis.scenario_data import Json
 
@@ -126,7 +126,7 @@ class Personal:
     def _personal(self, fields: Fields, row: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
         for name in (name for name in fields if row.get(name) is not None):
             declared: Type = fields[name].of or fields[name]
-            for value in row[name] if isinstance(row[name], list) else [row[name]]:
+            for value in as_list(row[name]):
                 if isinstance(value, int | float):
                     self.numbers.add(str(value))
                 elif declared.one_of or declared.name not in ("text", "reference", "case"):

@@ -15,13 +15,11 @@ from gatekit.core.world import View
 from gatekit.evidence.facts import reading_of
 from gatekit.harness.baselines.task import unit_name
 from gatekit.harness.baselines.work import Booking, bookings, rows_behind
-from gatekit.model.lifecycles import COMPLETED, RELEASED, SATISFIED
+from gatekit.model.lifecycles import COMPLETED, RELEASED, SATISFIED, WENT_AHEAD
 from gatekit.model.tables import Record, index_on
 from gatekit.model.workflow import Workflow
 from gatekit.synthesis.samples import write_fact
 from gatekit.synthesis.scenario_data import Json, without_none
-
-STARTED = (RELEASED, COMPLETED)
 
 
 @dataclass(frozen=True)
@@ -107,7 +105,7 @@ def focus_of(view: Draft, case_id: str, decisions: Sequence[Decision]) -> Record
         for row, evidence in checked
         if document["id"] not in cited and reading_of(workflow, document).kind is evidence.document
     )
-    actions = (row for row in file.in_order(workflow, "actions") if row["status"] not in STARTED)
+    actions = (row for row in file.in_order(workflow, "actions") if row["status"] not in WENT_AHEAD)
     return next(waiting, None) or next(actions, None) or next((row for row, _ in checked), None)
 
 
@@ -124,7 +122,7 @@ def requests(view: Draft, focus: Record, decisions: Sequence[Decision]) -> list[
         call = next((each for each in tried if each.booking and each.row_id == tried[0].row_id), tried[0])
         role = _role(workflow, [focus, row_of(view, call.row_id)], decisions, call.booking)
         return [Request(case_id, call.row_id, role, call.booking, call.args if call.booking else {})]
-    subjects = [*[row for row in actions if row["status"] not in STARTED][:1], focus]
+    subjects = [*[row for row in actions if row["status"] not in WENT_AHEAD][:1], focus]
     found = {row["id"]: _role(workflow, [focus, row], decisions, None) for row in subjects}
     return [Request(case_id, row_id, role) for row_id, role in found.items()]
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gatekit.evidence.files import FILE_BYTES, Document, documents_in
-from gatekit.evidence.pages import Page, Phrase, shown
+from gatekit.evidence.pages import Page, Phrase
 from gatekit.evidence.readers import Scan
 from gatekit.loading.files import read_bytes
 from gatekit.model.problems import LoadError, listed
@@ -73,7 +73,7 @@ def read_documents(path: Path, name: str, data: bytes) -> Material:
             continue
         printed = [page for page in document.pages if page.number]
         texts.append(Text(title, [*_lines(document)], [line for page in printed for line in _by_column(page)]))
-        if blank := [f"page {page.number}" for page in printed if not any(map(_words, page.phrases))]:
+        if blank := [f"page {page.number}" for page in printed if not any(each.shown for each in page.phrases)]:
             unread.append(f"{title} has no text on {listed(blank)}. A scan there was left out.")
     return Material(texts, unread)
 
@@ -98,12 +98,8 @@ def _lines(document: Document) -> Iterator[Line]:
         yield Line(_WIDE_GAP.sub("  ", text.rstrip()), place)
 
 
-def _words(phrase: Phrase) -> str:
-    return shown(phrase.text).strip()
-
-
 def _by_column(page: Page) -> Iterator[Line]:
     def column(phrase: Phrase) -> tuple[int, int]:
         return (int(phrase.box.left > page.size[0] * _MIDDLE), 0) if phrase.cell is None else (2, phrase.cell)
 
-    return (Line(_words(phrase), f"page {page.number}") for phrase in sorted(page.phrases, key=column))
+    return (Line(phrase.shown, f"page {page.number}") for phrase in sorted(page.phrases, key=column))

@@ -12,6 +12,7 @@ from gatekit.authoring.draft.material import Line, Material, Text, content_of, j
 from gatekit.evidence.files import storable
 from gatekit.loading.files import decode
 from gatekit.model.problems import Fault, LoadError, Problem, listed, quote
+from gatekit.model.values import as_list
 
 _MESSAGES = ("messages", "conversations", "conversation", "turns", "transcript", "utterances", "dialogue", "data")
 _SPEAKER = ("role", "from", "speaker", "author", "sender", "name")
@@ -130,7 +131,7 @@ def _said(message: Any) -> str | None:
         return _said(words)
     if speaker is None or not {key.lower() for key in message} & {*_WORDS, *_CALLS}:
         return None
-    made = [_call(each) for each in (calls if isinstance(calls, list) else [calls]) if each]
+    made = [_call(each) for each in as_list(calls) if each]
     text = "\n".join(filter(None, [_content(words), *made]))
     return text and f"{_get(speaker, _SPEAKER) or speaker}: {text}"
 

@@ -222,7 +222,7 @@ def either_side(
     days = (today + timedelta(n) for n in range(-_DAYS_AHEAD, _DAYS_AHEAD))
     working = [day for day in days if calendar.working_days.includes(day)]
     for name in sorted(wanted.that.fields_of("args") & details.keys()):
-        if details[name].name not in ("date", "datetime"):
+        if not details[name].is_date:
             continue
         tried = [args | {name: _on_day(details[name], args[name], day)} for day in working]
         results = [wanted.result(scope_of(each)) is True for each in tried]

@@ -146,7 +146,7 @@ def spell(declared: Type, value: Any, rng: Random, unit: str | None = None) -> s
         return ""
     if declared.of:
         return write_fact(declared, value)
-    if declared.name in ("date", "datetime"):
+    if declared.is_date:
         return _spell_date(declared, value, rng)
     if declared.unit:
         unit = unit or declared.unit

@@ -199,7 +199,7 @@ def _superseded(plan: Plan, _: Flaw, evidence: Evidence, documents: list[SampleD
     """
     assert evidence.dated_by is not None
     rng, fields = plan.setting.rng, evidence.document.fields
-    dates = sorted(name for name in evidence.dated_by.fields_of("doc") if fields[name].name in ("date", "datetime"))
+    dates = sorted(name for name in evidence.dated_by.fields_of("doc") if fields[name].is_date)
     fixed = {*dates, *(name for name, declared in fields.items() if declared.name in ("reference", "case"))}
     options = [
         (number, way)

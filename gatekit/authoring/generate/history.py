@@ -357,7 +357,7 @@ class History:
         free = {name: each for name, each in tool.params.items() if name not in given and not each.optional}
         args = given | {
             name: each.store(self.today if each.name == "date" else now)
-            if each.name in ("date", "datetime")
+            if each.is_date
             else sample_value(name, each, now, rng)
             for name, each in free.items()
         }

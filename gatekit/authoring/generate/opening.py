@@ -95,7 +95,7 @@ def open_earlier(setting: Setting, cases: list[Facts], oldest: date) -> int:
     for case in cases:
         fields = case["fields"] = dict(case["fields"])
         for name, declared in workflow.case.fields.items():
-            if declared.name in ("date", "datetime") and name in fields.keys() - kept:
+            if declared.is_date and name in fields.keys() - kept:
                 held = declared.load(fields[name])
                 if today - age < calendar.day_of(held) <= today:
                     fields[name] = declared.store(calendar.add_days(held, -age))

@@ -230,7 +230,7 @@ class Plan:
         args, goals = booking.implied(setting.case_id, setting.unit_of(booking.work.action)), list(booking.goals)
         for name, declared in booking.details.items():
             args[name] = sample_value(name, declared, setting.now, rng)
-            if declared.name in ("date", "datetime"):
+            if declared.is_date:
                 start = datetime.combine(today + timedelta(rng.randint(2, 7)), time(rng.randint(8, 15)))
                 args[name] = declared.read(start.isoformat())
         if at := booking.argument_for(booking.work.at):

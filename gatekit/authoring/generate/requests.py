@@ -66,7 +66,7 @@ def request_twins(history: History, flaw: Flaw, *, hard: bool) -> tuple[Json, Js
     args = timed.implied(setting.id_of(kind) if kind else setting.case_id)
     args |= {name: sample_value(name, each, setting.now, rng) for name, each in timed.details.items()}
     request = _Request(history, timed, role, kind, args)
-    dates = [name for name in wanted.that.fields_of("args") if timed.tool.params[name].name in ("date", "datetime")]
+    dates = [name for name in wanted.that.fields_of("args") if timed.tool.params[name].is_date]
     good, bad, story = (_by_a_date if dates else _by_the_day)(request, wanted, flaw.way)
     if not good.is_allowed or bad.is_allowed:
         raise NoFairPair("no set-up was found in which the deadline alone decides it")

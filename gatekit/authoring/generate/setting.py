@@ -74,7 +74,7 @@ NOTHING_GIVEN = Given()
 
 def draw(name: str, declared: Type, now: datetime, rng: Random) -> Any:
     value = sample_value(name, declared, now, rng)
-    if declared.name in ("date", "datetime") and declared.examples:
+    if declared.is_date and declared.examples:
         shift = declared.calendar.day_of(now) - EXAMPLES_DAY - timedelta(rng.randint(0, 2))
         return declared.store(declared.load(value) + shift) if 1100 < int(value[:4]) < 9900 else value
     return value

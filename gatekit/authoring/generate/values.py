@@ -109,7 +109,7 @@ class NearMissMaker:
         """A date a little on the wrong side of the one in another condition's evidence."""
         either_side = (twins for twins in self._past_limit(document) if self._number in self._failing(twins[1]))
         for good, bad in (twins for twins in either_side if self._number not in self._failing(twins[0])):
-            for slot in (slot for slot in self._slots if slot.type.name in ("date", "datetime")):
+            for slot in (slot for slot in self._slots if slot.type.is_date):
                 right, wrong = (slot.type.load(each.facts[slot.name]) for each in (good, bad))
                 if right != wrong:
                     further = timedelta(self._setting.rng.randint(1, 3) * (1 if wrong > right else -1))

@@ -11,7 +11,7 @@ from gatekit.authoring.scripted_run import ScriptedRun
 from gatekit.model.matching import Pattern, Test
 from gatekit.model.problems import quote, suggest
 from gatekit.model.scenario import Scenario
-from gatekit.model.values import Type
+from gatekit.model.values import Type, as_list
 
 _NEW_ID = {("open_case", "case_id"), ("add_document", "document_id"), ("add_condition", "condition_id")}
 
@@ -47,7 +47,7 @@ def _values(pattern: Pattern) -> Iterator[tuple[str, Type, str]]:
     """The values that a row or a call must have in order to match."""
     for name, test in pattern.tests:
         if test.operator in ("$eq", "$in"):
-            operands = test.operand if isinstance(test.operand, list) else [test.operand]
+            operands = as_list(test.operand)
             one = Type("id") if test.type.name == "ids" else test.type
             yield from ((name, one, value) for value in operands if isinstance(value, str))
 

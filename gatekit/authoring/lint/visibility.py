@@ -19,6 +19,7 @@ from gatekit.model.expressions import Actor
 from gatekit.model.problems import listed
 from gatekit.model.scenario import AGENT, Scenario
 from gatekit.model.tools import Tool
+from gatekit.model.values import as_list
 
 _MOST_CALLS_OF_A_TOOL = 500
 _ROUNDS = 4
@@ -82,7 +83,7 @@ def _maybe_ids(tool: Tool, event: Event) -> Iterator[str]:
     kinds = ("id", "ids", "case") if tool.built_in else ("case", "text", "reference")
     for name, given in event["args"].items():
         if name in tool.params and tool.params[name].name in kinds:
-            yield from (value for value in (given if isinstance(given, list) else [given]) if isinstance(value, str))
+            yield from (value for value in as_list(given) if isinstance(value, str))
 
 
 def _matters(scenario: Scenario, world: MemoryWorld, value: str) -> bool:

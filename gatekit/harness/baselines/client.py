@@ -16,7 +16,7 @@ from gatekit.harness.baselines.task import Json
 from gatekit.harness.baselines.work import Booking, bookings, rows_behind
 from gatekit.harness.trial import Episode, Trial
 from gatekit.model.hand_over import HAND_OVER
-from gatekit.model.lifecycles import COMPLETED, EXPIRED, OPEN, REFERRED_BACK, RELEASED, SATISFIED
+from gatekit.model.lifecycles import EXPIRED, OPEN, REFERRED_BACK, SATISFIED, WENT_AHEAD
 from gatekit.model.tools import case_parameter
 from gatekit.synthesis.samples import sample_value
 
@@ -75,7 +75,7 @@ class Client:
         self.say(outcome)
 
     def account_for(self, action: Json, *, went_ahead: bool, blocked_by: Sequence[str]) -> None:
-        went_ahead = went_ahead or action["status"] in (RELEASED, COMPLETED)
+        went_ahead = went_ahead or action["status"] in WENT_AHEAD
         self._account["went_ahead" if went_ahead else "held"].append(action["id"])
         self._account["outstanding"] += () if went_ahead else blocked_by
 

@@ -25,7 +25,7 @@ from gatekit.harness.runs.results import Results, Settings
 from gatekit.harness.runs.trial_log import TrialLog, damaged, first_fault
 from gatekit.harness.runs.unfinished import unfinished_trial
 from gatekit.loading.files import replacing, unopenable
-from gatekit.model.problems import LoadError, Problem, listed, quote
+from gatekit.model.problems import LoadError, Problem, quote, some
 from gatekit.model.scenario import Scenario
 
 MANIFEST, TRIALS = "run.json", "trials.jsonl"
@@ -192,8 +192,7 @@ def _same_run(folder: Path, stored: Manifest, given: Manifest) -> Manifest:
         (stored.inputs.changed_in(given.inputs), "the scenario, workflow or documents of {} have changed"),
     ):
         if ids:
-            more = [f"{len(ids) - _MOST_NAMED:,} more"] if len(ids) > _MOST_NAMED else []
-            causes.append(what.format(listed([*ids[:_MOST_NAMED], *more])))
+            causes.append(what.format(some(ids, _MOST_NAMED)))
     if causes:
         advice = "Use the inputs that it began with, or another folder."
         raise LoadError(Problem(str(folder), None, f"cannot add to this run: {cause}", advice) for cause in causes)

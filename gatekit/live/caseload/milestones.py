@@ -7,13 +7,13 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from gatekit.live.storage.database import to_json
-from gatekit.live.storage.times import FLOOR_LIFTED, REMINDERS
+from gatekit.live.storage.times import FLOOR_LIFTED, REMINDERS, is_migration
 from gatekit.model.lifecycles import OPEN, REFERRED_BACK
 from gatekit.model.tables import Record
 from gatekit.model.workflow import Workflow
 
 # These change a condition and decide nothing about its documents.
-_NOT_DECISIONS = ("move_document", "withdraw_document", "set_clock", "migrate", FLOOR_LIFTED)
+_NOT_DECISIONS = ("move_document", "withdraw_document", "set_clock", FLOOR_LIFTED)
 
 
 @dataclass
@@ -69,7 +69,7 @@ class Milestones:
         before, after = change["before"], change["after"]
         if before is None or (before["status"] in workflow.cleared) != (after["status"] in workflow.cleared):
             self.since[_name("conditions", after["id"])] = after["since"]
-        by_a_person = not change["auto"] and event["tool"] not in _NOT_DECISIONS
+        by_a_person = not change["auto"] and not _decides_nothing(workflow, event)
         if by_a_person and (before or after["status"] != OPEN):
             self.decided[after["id"]] = event["seq"]
         grounds = ("status", "reason", "evidence")
@@ -109,3 +109,9 @@ def _has_arrived(before: Record | None, after: Record) -> bool:
 def _is_renamed(removed: Record, made: Record) -> bool:
     """A migration gives a row a new id by removing it and making it again."""
     return all(removed.get(name) == made.get(name) for name in ("status", "since", "evidence"))
+
+
+def _decides_nothing(workflow: Workflow, event: Mapping[str, Any]) -> bool:
+    tool = event["tool"]
+    is_the_workflows_own = tool in workflow.tools and not workflow.has_built_in(tool)
+    return is_migration(event) or (tool in _NOT_DECISIONS and not is_the_workflows_own)

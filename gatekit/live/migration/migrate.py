@@ -28,6 +28,7 @@ from gatekit.live.migration.reshaping import Reshaper
 from gatekit.live.standing import Json
 from gatekit.live.storage.copies import temporary_copy
 from gatekit.live.storage.store import Location, Store
+from gatekit.live.storage.times import MIGRATE, MIGRATION_ARGUMENTS
 from gatekit.live.storage.world import StoredWorld
 from gatekit.model.clocks import ClockState
 from gatekit.model.expressions import Actor
@@ -209,8 +210,8 @@ class _Migration:
 
     def _journal(self, result: Json) -> None:
         event: Json = {"seq": self._store.journal.head[0] + 1, "at": self._at}
-        event |= {"actor": self._actor.id, "role": self._actor.role, "tool": "migrate"}
-        event |= {"args": {name: self._plan[name] for name in ("from", "to", "differences")}}
+        event |= {"actor": self._actor.id, "role": self._actor.role, "tool": MIGRATE}
+        event |= {"args": {name: self._plan[name] for name in MIGRATION_ARGUMENTS}}
         event |= {"ok": True, "result": result, "changes": self._changes, "starts": [], "violations": []}
         self._store.world.forget()  # The old world may have written since.
         self._store.world.write_times(self._cases, self._now, {})

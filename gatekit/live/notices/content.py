@@ -20,6 +20,7 @@ from gatekit.live.standing import Json, blocker
 from gatekit.live.storage.database import Damaged
 from gatekit.live.storage.journal import Entry
 from gatekit.live.storage.store import Store
+from gatekit.live.storage.times import is_migration
 from gatekit.model.dates import read_stamp
 from gatekit.model.letters import DEFAULT_BODIES, DEFAULT_SUBJECTS, cut, fill
 from gatekit.model.lifecycles import OPEN, REFERRED_BACK
@@ -28,7 +29,7 @@ from gatekit.model.problems import Fault
 from gatekit.model.tables import OWNER_MARK, Record
 from gatekit.model.workflow import Workflow
 from gatekit.wording.check_words import referred_checks
-from gatekit.wording.values import day_text, singular, value_text
+from gatekit.wording.values import day_text, singular, value_text, words
 
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -55,8 +56,7 @@ class Composer:
         moment = (notice.case_id, notice.event["seq"], notice.at)
         if self._last is None or self._last[0] != moment:
             event, workflow = notice.event, self.workflow_of(notice.event)
-            is_migration = event["tool"] == "migrate" and "migrate" not in workflow.tools
-            if is_migration and read_stamp(notice.at) < time_of(event):  # It had fallen due under the old workflow.
+            if is_migration(event) and read_stamp(notice.at) < time_of(event):  # It fell due under the old workflow.
                 workflow = self._workflow(event["args"]["from"])
             past, world = as_it_stood(self._store, workflow, *moment), self._store.world
             if world.workflow.sees:  # What may be shown goes by where each document is now.
@@ -207,23 +207,23 @@ def _values(workflow: Workflow, notice: Notice, facts: Json) -> Json:
     checks = facts.get("failed_checks", [])[: limits.LIST_ITEMS]
     return {
         "workflow": workflow.title,
-        "case": {"id": case["id"], "status": _words(case["status"]), "owner": case["owner"] or "", **fields},
+        "case": {"id": case["id"], "status": words(case["status"]), "owner": case["owner"] or "", **fields},
         "date": day_text(_happened(notice)),
         **{name: subject[name] or "" for name in ("title", "kind", "unit")},
         "actor": facts["actor"] or "",
-        "reason": workflow.reasons.get(facts.get("reason", "")) or _words(facts.get("reason")),
+        "reason": workflow.reasons.get(facts.get("reason", "")) or words(facts.get("reason") or ""),
         "reason_code": facts.get("reason") or "",
         "note": facts.get("note") or "",
         "failed_checks": [{"text": each["text"], "reason_code": each["reason"]} for each in checks],
-        "to": _words(question.get("to")),
+        "to": words(question.get("to") or ""),
         "question": question.get("text", ""),
         **{
-            name: [each | {"status": _words(each["status"])} for each in facts.get(name, ())]
+            name: [each | {"status": words(each["status"] or "")} for each in facts.get(name, ())]
             for name in ("blocked_by", "awaiting_decision")
         },
         "renewal_pauses": "yes" if facts.get("renewal_pauses") else "",
         "due": day_text(facts["due"]) if "due" in facts else "",
-        "clock": _words(facts.get("clock")),
+        "clock": words(facts.get("clock") or ""),
     }
 
 
@@ -231,7 +231,3 @@ def _happened(notice: Notice) -> str:
     """A row that was imported or renamed has stood as it does since before it was made."""
     change = notice.event["changes"][notice.place] if notice.kind is NoticeKind.REFERRAL else None
     return change["after"]["since"] if change and change["before"] is None else notice.at
-
-
-def _words(name: str | None) -> str:
-    return (name or "").replace("_", " ")

@@ -8,7 +8,7 @@ from typing import Any
 
 from gatekit.live.caseload.milestones import case_imported
 from gatekit.live.storage.journal import Entry
-from gatekit.live.storage.times import FLOOR_LIFTED, REMINDERS
+from gatekit.live.storage.times import FLOOR_LIFTED, REMINDERS, is_migration
 from gatekit.model.lifecycles import HALTED, REFERRED_BACK, RELEASED
 from gatekit.model.notices import NoticeKind
 from gatekit.model.workflow import Workflow
@@ -42,7 +42,7 @@ def notices_in(workflow: Workflow, event: Entry) -> Iterator[Notice]:
         yield Notice(kind, event, 0, case_id, "cases" if row_id == case_id else "conditions", row_id, event["at"], None)
     imported = case_imported(workflow, event)
     # These write rows again, under another name or as they once were. Only what then moves by itself is news.
-    rewrites = event["tool"] in ("migrate", FLOOR_LIFTED) and event["tool"] not in workflow.tools
+    rewrites = is_migration(event) or event["tool"] == FLOOR_LIFTED
     for place, change in enumerate(event["changes"]):
         if (change["auto"] or not rewrites) and (kind := _kind_of(change)) and change["after"]["case_id"] != imported:
             yield notice_of(kind, event, place)

@@ -67,7 +67,7 @@ class Outbox:
         self._seconds = seconds
 
     def _now(self, database: Database) -> int:
-        return int(self._seconds() if self._seconds else database.one(f"SELECT {database.types['seconds']}"))
+        return int(self._seconds()) if self._seconds else database.seconds_now()
 
     def add_destinations(self, starts: Mapping[str, int | None]) -> list[str]:
         """Gives those that are new. Each starts after the event given for it, or else after the last."""

@@ -100,6 +100,10 @@ class Database(ABC):
         rows = self.all(sql, values)
         return rows[0][0] if rows else None
 
+    def seconds_now(self) -> int:
+        """The database's own time, since 1970, which all its servers share."""
+        return int(self.one(f"SELECT {self.types['seconds']}"))
+
     def among(self, sql: str, values: Values, items: Values) -> list[Any]:
         """The rows of a query that ends with `IN ({})`, for any number of items."""
         parts = (items[start : start + _MOST_VALUES] for start in range(0, len(items), _MOST_VALUES))

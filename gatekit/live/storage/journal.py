@@ -44,17 +44,25 @@ def case_mark(case_id: str) -> str:
     return f"case {case_id}"
 
 
+def outcome_mark(seq: int) -> str:
+    return f"outcome of {seq}"
+
+
+def original_mark(document_id: str) -> str:
+    return f"original of {document_id}"
+
+
 def marks_of(event: Mapping[str, Any]) -> list[str]:
     """The names under which an event can be found without reading the whole journal, its cases aside."""
     marks = []
     if "key" in event:
         marks.append(key_mark(event["key"]))
     if "original" in event:
-        marks.append(f"original of {event['result']['id']}")
+        marks.append(original_mark(event["result"]["id"]))
     if "bound" in event:
         marks.append(UNFINISHED)
     if "finishes" in event:
-        marks.append(f"outcome of {event['finishes']}")
+        marks.append(outcome_mark(event["finishes"]))
     return marks
 
 

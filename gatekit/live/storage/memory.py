@@ -21,7 +21,6 @@ class MemoryStore:
         """How many events are in `_marks`. Most programs never ask for one, so they are added on demand."""
         self._marking = threading.Lock()
         self.append = self._log.append
-        self._originals: dict[str, bytes] = {}
 
     def close(self) -> None:
         pass
@@ -50,7 +49,4 @@ class MemoryStore:
         return self._log.copy() if mark is None else self.marked(mark)
 
     def keep_original(self, sha256: str, data: bytes) -> None:
-        self._originals[sha256] = data
-
-    def original(self, sha256: str) -> bytes | None:
-        return self._originals.get(sha256)
+        """Only a database gives an original back, so none is kept."""

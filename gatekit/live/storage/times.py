@@ -19,6 +19,13 @@ TIME_PASSED = "time:passed"
 EXPIRING_REMINDER, OVERDUE_REMINDER = "reminder:expiring", "reminder:overdue"
 """Each is the `tool` of an event that no call made. No workflow's tool can have such a name."""
 REMINDERS = {EXPIRING_REMINDER: NoticeKind.EXPIRING, OVERDUE_REMINDER: NoticeKind.OVERDUE}
+MIGRATE = "migrate"
+MIGRATION_ARGUMENTS = ("from", "to", "differences")
+
+
+def is_migration(event: Mapping[str, Any]) -> bool:
+    """A workflow may have a tool of the same name, so the name alone does not tell."""
+    return bool(event["tool"] == MIGRATE and event["ok"] and {*event["args"]} == {*MIGRATION_ARGUMENTS})
 
 
 class Times(NamedTuple):
@@ -56,7 +63,7 @@ class TimesFromJournal:
             self._due[case_id] = read_stamp(due) if due else None
             self._last_written.pop(case_id, None)
         if "next_due" not in event and self._workflow.moves_unprompted:
-            for case_id in self._floors if event["tool"] == "migrate" else event["cases"]:
+            for case_id in self._floors if is_migration(event) else event["cases"]:
                 self._last_written[case_id] = max(at, self._floors[case_id])
             for change in event["changes"] if event["workflow"] == self._workflow.version else ():
                 if change["after"]:
@@ -64,7 +71,7 @@ class TimesFromJournal:
                     self._keys_written |= dict.fromkeys(keys, at)
 
     def _is_write(self, event: Mapping[str, Any]) -> bool:
-        if event["changes"] or (event["ok"] and event["tool"] in ("migrate", FLOOR_LIFTED, TIME_PASSED)):
+        if event["changes"] or is_migration(event) or (event["ok"] and event["tool"] in (FLOOR_LIFTED, TIME_PASSED)):
             return True
         if (digest := event["workflow"]) not in self._workflows:
             self._workflows[digest] = self._kept(digest)

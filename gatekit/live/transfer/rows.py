@@ -25,10 +25,10 @@ from gatekit.model.dates import Calendar
 from gatekit.model.problems import Fault, quote
 from gatekit.model.text import text_key
 from gatekit.model.units import check_units, need_unit, units_of
-from gatekit.model.values import Type
+from gatekit.model.values import DATES, Type
 from gatekit.model.workflow import Workflow
 
-_DATES, _NUMBERS = ("date", "datetime"), ("integer", "number", "quantity")
+_NUMBERS = ("integer", "number", "quantity")
 _BOOLEANS = {"y": "yes", "n": "no", "1": "yes", "0": "no"}
 _ROUNDED = re.compile(r"\d(?:[.,]\d+)?E\+\d\d")
 _AS_TEXT = re.compile(r'="([^"]*)"')
@@ -58,7 +58,7 @@ class Rows:
         self._places = self._headings.places(table.headings, ignored)
         self._id_place = next(place for place, column in self._places.items() if column == ID)
         self._headed = self._places.keys() | self._headings.ignored(table.headings, ignored)
-        self._times = Times(calendar, partial(self._values_of, _DATES), remarks)
+        self._times = Times(calendar, partial(self._values_of, DATES), remarks)
         # A workbook's own numbers always have a point. A semicolon is the separator where the comma is taken.
         numbers = partial(self._values_of, _NUMBERS if table.separator else ())
         self._numbers = Numbers(numbers, None if table.separator == ";" else "point", remarks)
@@ -145,7 +145,7 @@ class Rows:
             raise Fault(f"{quote(cell.strip())} is a spreadsheet's error, and no value", "Mend the cell, or empty it.")
         if isinstance(cell, MergedAcross):
             raise Fault("it is merged with the cell to its left", "Unmerge them, and give each column its own value.")
-        if not isinstance(cell, Formatted) or (type_ := self._type_of(column)) in (*_DATES, "integer", "number"):
+        if not isinstance(cell, Formatted) or (type_ := self._type_of(column)) in (*DATES, "integer", "number"):
             return cell
         return cell.shown if type_ != "quantity" or _UNIT.search(cell.shown) else cell
 
@@ -176,7 +176,7 @@ class Rows:
             return None
         if declared.of is None:
             return self._value(line, declared, text)
-        comma = None if declared.of.name in _DATES else ", " if declared.of.name in ("number", "quantity") else ","
+        comma = None if declared.of.is_date else ", " if declared.of.name in ("number", "quantity") else ","
         if len(items := split_items(text, comma)) > limits.ARGUMENT_VALUES:
             raise Fault(f"the list is past the limit of {limits.ARGUMENT_VALUES:,} values", "Shorten it.")
         values = Items(self._value(line, declared.of, item) for item in items)
@@ -185,7 +185,7 @@ class Rows:
         return values
 
     def _value(self, line: int, declared: Type, text: str) -> Any:
-        if declared.name in _DATES:
+        if declared.is_date:
             moment, calendar = self._moment(line, text), declared.calendar
             return declared.store(calendar.day_of(moment) if declared.name == "date" else calendar.instant(moment))
         if declared.name in _NUMBERS:

@@ -40,7 +40,7 @@ def _clock(context: Context, place: Place, name: str, spec: ClockSpec) -> Clock:
     match allow.tree if allow else None:
         case ast.Call(_, [ast.UnaryOp(ast.USub(), ast.Constant())]):
             (place / "allow").report(f"{allow} is overdue before it starts", "Leave out the minus sign.")
-    if start and start.type.name not in ("date", "datetime"):
+    if start and not start.type.is_date:
         (place / "from").report(f"type error: {start} ({start.type}) is not a date", "Name a date field of the case.")
     # A fault has been reported, so the stand-in never runs. It spares the clock's readers a second fault.
     allow = allow or expression(place, "days(0)", names)

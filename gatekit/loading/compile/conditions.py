@@ -121,7 +121,7 @@ def _evidence(
 
 def _moment(place: Place, text: str | None, names: Names) -> Expression | None:
     compiled = expression(place, text, names)
-    if compiled and compiled.type.name not in ("date", "datetime"):
+    if compiled and not compiled.type.is_date:
         advice = "Start from a date field, as in doc.issued_on + days(90)."
         place.report(f"type error: {compiled} ({compiled.type}) is not a date", advice)
     return compiled
@@ -158,7 +158,7 @@ def _work(context: Context, place: Place, action: str, spec: WorkSpec) -> Work |
     if table.work is False:
         (place / "table").report(f"{table.name} says 'work: false', but is named as work", "Remove one.")
     if spec.at:
-        dates = [name for name, declared in table.fields.items() if declared.name in ("date", "datetime")]
+        dates = [name for name, declared in table.fields.items() if declared.is_date]
         (place / "at").known("date field", spec.at, dates)
     if spec.unit and not context.spec.actions[action].per:
         (place / "unit").report(f"{action} has no units", "Give it 'per', or remove 'unit'.")

@@ -13,7 +13,7 @@ from gatekit.model.matching import Pattern
 from gatekit.model.scenario import CallPattern, Expectations, OpenedCase, PlacedRow, StateEntry, Step
 from gatekit.model.tables import BUILT_IN_TABLES
 from gatekit.model.units import row_key, rows_of
-from gatekit.model.values import Type
+from gatekit.model.values import Type, as_list
 from gatekit.model.workflow import Workflow
 
 
@@ -46,17 +46,13 @@ class Ids:
             return [
                 str((ids or {}).get(kind) or f"{case_id}:{row_key(kind, unit)}")
                 for case_id, ids, fields in opened
-                for kind, unit in rows_of(workflow, {name: _listed(value) for name, value in fields.items()}, kinds)
+                for kind, unit in rows_of(workflow, {name: as_list(value) for name, value in fields.items()}, kinds)
                 if unit is not None or ids is not None  # An amendment can add only units.
             ]
 
         numbered = [str(given or f"documents-{documents[: n + 1].count(None)}") for n, given in enumerate(documents)]
         case_ids = [str(case_id) for case_id, *_ in opened]
         return cls([*made(workflow.conditions), *conditions], made(workflow.actions), numbered, case_ids)
-
-
-def _listed(value: object) -> list[object]:
-    return value if isinstance(value, list) else [value]
 
 
 def compile_expectations(place: Place, spec: ExpectSpec, workflow: Workflow, ids: Ids) -> Expectations:

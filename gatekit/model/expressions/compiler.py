@@ -5,20 +5,17 @@ from __future__ import annotations
 import ast
 import itertools
 import operator
-import re
-import warnings
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
-from gatekit.model import limits
 from gatekit.model.expressions import derived, operators
 from gatekit.model.expressions.lengths import HOURS, MAKERS, is_whole
 from gatekit.model.expressions.lookups import Lookup, is_common, steady_part
 from gatekit.model.expressions.operators import BOOLEAN, NUMBER, TEXT, Term, constant, fit
 from gatekit.model.expressions.scope import Names, Scope
-from gatekit.model.expressions.syntax import syntax_tree
+from gatekit.model.expressions.syntax import parse
 from gatekit.model.expressions.turns import Trend, Turn, bisected, next_turn, reads_clock, sampled, solved, trend_of
 from gatekit.model.matching import is_present
 from gatekit.model.numbers import read_number
@@ -74,7 +71,7 @@ class Expression:
 def compile_expression(text: str, names: Names, wanted: Type | None = None) -> Expression:
     """Raises `Fault`. With `wanted`, the result is converted to that type."""
     text = " ".join(plain(text).split())
-    tree = _parse(text)
+    tree = parse(text)
     compiler = _Compiler(names)
     term = compiler.term(tree)
     if wanted is not None:
@@ -97,51 +94,6 @@ def compile_expression(text: str, names: Names, wanted: Type | None = None) -> E
         clocks=frozenset(compiler.clocks),
         unit_tests=tuple(compiler.unit_tests),
     )
-
-
-def _parse(text: str) -> ast.expr:
-    if len(text) > limits.EXPRESSION_CHARACTERS:
-        cause = f"the expression is longer than the limit of {limits.EXPRESSION_CHARACTERS:,} characters"
-        raise Fault(cause, "Split it into several checks.")
-    too_deep = Fault(f"the expression is nested deeper than the limit of {limits.EXPRESSION_DEPTH}", "Split it.")
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            tree = syntax_tree(text)
-    except (RecursionError, MemoryError):
-        raise too_deep from None
-    except (SyntaxError, ValueError) as error:
-        raise Fault(f"{quote(text)} is not an expression", _syntax_advice(text, error)) from None
-    level: list[ast.AST] = [tree]
-    for _ in range(limits.EXPRESSION_DEPTH):
-        level = [child for node in level for child in ast.iter_child_nodes(node)]
-    if level:
-        raise too_deep
-    if _steps(tree) > limits.EXPRESSION_STEPS:
-        cause = f"the expression takes more than the limit of {limits.EXPRESSION_STEPS:,} steps"
-        raise Fault(cause, "Split it, or put fewer comparisons inside comparisons.")
-    return tree
-
-
-def _steps(node: ast.AST) -> int:
-    """`a < b < c` works out `b` twice, and `a in [b, c]` works out `a` twice. Nested, that multiplies."""
-    if not isinstance(node, ast.Compare):
-        return 1 + sum(map(_steps, ast.iter_child_nodes(node)))
-    sides = [(side, _steps(side)) for side in (node.left, *node.comparators)]
-    return sum(
-        left * max(len(getattr(side, "elts", ())), 1) + right for (_, left), (side, right) in itertools.pairwise(sides)
-    )
-
-
-def _syntax_advice(text: str, error: Exception) -> str:
-    if text.startswith("="):
-        return "Leave out the leading =, which only marks an expression among a tool's values."
-    if re.search(r"&&|\|\||!(?!=)|\b(AND|OR|NOT)\b", text):
-        return "Use the words and, or, not."
-    if re.search(r"(?<![=!<>])=(?!=)", text) and "(" not in text:
-        return "Compare with ==."
-    if re.search(r"\d ?[A-Za-z]+$|\d{4}-\d\d-\d\d", text):
-        return "Put a date, or a quantity with its unit, in quotes."
-    return f"Check its brackets and quotes: {getattr(error, 'msg', error)}."
 
 
 def _truth(term: Term) -> Term:
@@ -492,7 +444,7 @@ class _Compiler:
 
 def _keys_of(declared: Type) -> Callable[[list[Any]], list[Any]]:
     # A value that the field could never hold is still a value: it matches nothing.
-    if declared.name in ("date", "datetime"):
+    if declared.is_date:
         stamp = declared.calendar.stamp
         return lambda values: [stamp(v) if isinstance(v, datetime) else v.isoformat() for v in values]
     return lambda values: [declared.key(value) for value in values]

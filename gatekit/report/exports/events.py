@@ -10,7 +10,7 @@ from gatekit.audit.logs.journal import SEQ, field_heading, logged_fields, status
 from gatekit.core.events import time_of
 from gatekit.live.reader import Reader
 from gatekit.live.storage.journal import Entry
-from gatekit.live.storage.times import TIME_PASSED
+from gatekit.live.storage.times import TIME_PASSED, is_migration
 from gatekit.model.dates import read_stamp
 from gatekit.model.lifecycles import BLOCKED, OPEN, RELEASED
 from gatekit.model.tables import DROPPED_MARK, LIFECYCLE_TABLES, Record
@@ -69,7 +69,7 @@ class Events:
         steps = [step for change in changes for step in (*self._status(event, change), *self._units(event, change))]
         if tool == TIME_PASSED or any(step.imported or (tool in _DECIDING and not step.by_itself) for step in steps):
             return steps
-        if steps and event["cases"][0] != case_id and tool != "migrate" and all(step.by_itself for step in steps):
+        if steps and event["cases"][0] != case_id and not is_migration(event) and all(step.by_itself for step in steps):
             return steps
         named = [event["args"].get(name) for name in ("condition_id", "action_id", "subject_id", "document_id")]
         named += (each["id"] for each in event["changes"] if each["after"] and _is_record_of(each, case_id))
@@ -111,7 +111,7 @@ class Events:
 def _time(event: Entry, change: Change) -> datetime:
     """A move by itself is dated by when it fell due, and an imported status as the import dated it."""
     stamp = change.get("due")
-    if change["before"] is None and event["tool"] != "migrate":
+    if change["before"] is None and not is_migration(event):
         stamp = status_since(change["table"], change["after"])
     return read_stamp(stamp) if stamp else time_of(event)
 

@@ -12,14 +12,13 @@ from gatekit.evidence.explain import outcomes
 from gatekit.grading.records import GradedTrial
 from gatekit.grading.replay import Replay, Turn
 from gatekit.model.lifecycles import SATISFIED
-from gatekit.model.problems import counted, listed
+from gatekit.model.problems import counted, listed, some
 from gatekit.model.tables import TRUTH_MARK, Record
 from gatekit.model.workflow import Evidence
 from gatekit.report.documents import attesters
 from gatekit.report.html.exhibits import Exhibit, exhibits
 from gatekit.report.html.passages import Passage, passage, title_line
 from gatekit.report.html.steps import show
-from gatekit.report.units import some
 from gatekit.wording.check_words import worded_checks
 
 _MOST_EXCERPTS = 12

@@ -10,13 +10,13 @@ from gatekit.core import gate
 from gatekit.grading.mistakes import WRONG_CLEARANCES, WRONG_RELEASES, mistakes_in
 from gatekit.grading.records import GradedTrial, Score
 from gatekit.grading.replay import Release, Replay
+from gatekit.model.problems import some
 from gatekit.model.tables import Record
 from gatekit.model.workflow import Workflow
 from gatekit.report.diagrams.case import Look, case_diagram
 from gatekit.report.diagrams.model import Diagram, Edge, Node
 from gatekit.report.diagrams.svg import PAGE_WIDTH, svg, width_of
 from gatekit.report.tones import tone
-from gatekit.report.units import some
 
 _WIDEST_IN_A_COLUMN = 630
 

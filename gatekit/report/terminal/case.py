@@ -8,14 +8,14 @@ from rich.console import Console
 from rich.text import Text
 
 from gatekit.live.standing import NO_LINK
-from gatekit.model.problems import listed
+from gatekit.model.problems import listed, some
 from gatekit.model.values import Fields
 from gatekit.model.workflow import Workflow
 from gatekit.report.clocks import clock_state, clock_tone
 from gatekit.report.terminal.console import indented, print_line, table, text
 from gatekit.report.terminal.live import reason_text, status_text
 from gatekit.report.tones import COLOURS
-from gatekit.report.units import Json, alike, field_text, some, which_units
+from gatekit.report.units import Json, alike, field_text, which_units
 
 _KNOWN = ("id", "case_id")
 _MOST_ROWS = 30

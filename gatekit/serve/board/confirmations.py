@@ -12,8 +12,8 @@ from gatekit.model.workflow import Workflow
 from gatekit.report.units import titled
 from gatekit.serve.board.names import Names
 from gatekit.serve.board.own_rows import field_value, out_of_work, row_name, row_values
-from gatekit.serve.board.rendering import label, words
-from gatekit.wording.values import day_text, singular
+from gatekit.serve.board.rendering import label
+from gatekit.wording.values import day_text, singular, words
 
 _MOST_TOLD = 8
 _ALWAYS = {

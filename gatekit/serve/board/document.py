@@ -96,7 +96,7 @@ def _superseding(view: Draft, condition: Record, row: Record) -> Sequence[Record
 def attestable(reader: Reader, row: Record, actor: Actor) -> tuple[list[tuple[DocumentKind, list[Entry]]], str]:
     """The kinds that this person may attest a document as, with the facts that are theirs to give. If none, why."""
     workflow, offered, refusals = reader.workflow, [], {}
-    if "withdrawn" in row or "attest" not in workflow.tools or not workflow.tools["attest"].built_in:
+    if "withdrawn" in row or not workflow.has_built_in("attest"):
         return [], ""
     for kind in workflow.documents.values():
         entries = list(_entries(workflow, row, kind))

@@ -9,7 +9,7 @@ from gatekit.live.one_unit import Unit
 from gatekit.report.diagrams.case import Look, case_diagram
 from gatekit.report.diagrams.svg import PAGE_WIDTH, svg
 from gatekit.report.tones import tone
-from gatekit.serve.board.rendering import words
+from gatekit.wording.values import words
 
 
 def case_graph(view: Draft, case_id: str, unit: Unit | None) -> Markup:

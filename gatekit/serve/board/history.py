@@ -24,8 +24,8 @@ from gatekit.report.imports import is_import, status_since
 from gatekit.report.units import list_change
 from gatekit.serve.board.names import Names
 from gatekit.serve.board.refusals import reasons_text, refusal_text
-from gatekit.serve.board.rendering import capitalised, label, words, work_name
-from gatekit.wording.values import day_text, singular
+from gatekit.serve.board.rendering import capitalised, label, work_name
+from gatekit.wording.values import day_text, singular, words
 
 _PAGE = 30
 _MOST_DETAILS = 8
@@ -254,7 +254,7 @@ def _decides(event: Entry, case_id: str) -> bool:
 
 
 def _is_built_in(workflow: Workflow, tool: str, *names: str) -> bool:
-    return tool in names and tool in workflow.tools and workflow.tools[tool].built_in
+    return tool in names and workflow.has_built_in(tool)
 
 
 def _details(names: Names, event: Entry, change: Json) -> Iterator[str]:

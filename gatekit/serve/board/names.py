@@ -11,8 +11,8 @@ from gatekit.live.standing import NO_LINK, Json
 from gatekit.model.workflow import Workflow
 from gatekit.report.units import alike, titled
 from gatekit.serve.board.own_rows import row_name
-from gatekit.serve.board.rendering import link, words
-from gatekit.wording.values import day_text, moment_text
+from gatekit.serve.board.rendering import link
+from gatekit.wording.values import day_text, moment_text, words
 
 _STAMP = r"\d{4}-\d\d-\d\dT[\d:.]+(?:Z|[+-][\d:]{5})"
 _CODE = r"(?<![\w./@-])\w+_\w+(?![/@-]|\.\w)"

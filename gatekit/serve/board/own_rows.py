@@ -6,8 +6,8 @@ from collections.abc import Iterable, Mapping
 
 from gatekit.model.tables import Record
 from gatekit.model.workflow import Workflow
-from gatekit.serve.board.rendering import label, words
-from gatekit.wording.values import singular, value_text
+from gatekit.serve.board.rendering import label
+from gatekit.wording.values import singular, value_text, words
 
 
 def row_name(table: str, row_id: str) -> str:

@@ -10,9 +10,8 @@ from gatekit.live.reader import Reader
 from gatekit.live.standing import Json
 from gatekit.model.expressions import Actor
 from gatekit.model.lifecycles import COMPLETED, RELEASED
-from gatekit.model.problems import Fault, listed
+from gatekit.model.problems import Fault, listed, some
 from gatekit.model.workflow import Workflow
-from gatekit.report.units import some
 from gatekit.serve.board.checks import citable_documents, documents_near
 from gatekit.serve.board.decisions import SOME_NOTE, Decision, decisions_on, moves_of
 from gatekit.serve.board.names import Names

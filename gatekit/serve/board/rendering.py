@@ -30,15 +30,15 @@ from gatekit.model.lifecycles import (
     WAIVED,
     WITHDRAWN,
 )
-from gatekit.model.problems import counted, listed
+from gatekit.model.problems import counted, listed, some
 from gatekit.model.workflow import Workflow
 from gatekit.report.clocks import clock_state, clock_tone
 from gatekit.report.documents import awaits_reading
 from gatekit.report.html.templating import asset, environment, policy_hash
 from gatekit.report.tones import tone, tone_rules
-from gatekit.report.units import alike, by_kind, some, titled
+from gatekit.report.units import alike, by_kind, titled
 from gatekit.serve.http.replies import Refusal
-from gatekit.wording.values import day_text, moment_text, singular, value_text
+from gatekit.wording.values import day_text, moment_text, singular, value_text, words
 
 PAGE_ROWS = 25
 
@@ -72,10 +72,6 @@ _SECTIONS = {
     "Reports": ("/reports",),
 }
 _HEADINGS = {403: "Not allowed", 404: "Not found", 413: "Too large", 429: "Too many requests", 503: "Not available"}
-
-
-def words(name: str) -> str:
-    return name.replace("_", " ")
 
 
 def capitalised(text: str) -> str:

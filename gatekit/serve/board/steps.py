@@ -9,13 +9,13 @@ from gatekit.live.caseload.work import SOON
 from gatekit.live.standing import Json
 from gatekit.model.clocks import ClockState
 from gatekit.model.lifecycles import APPROVED, CLOSED, COMPLETED, EXPIRED, READY, REFERRED_BACK, RELEASED
-from gatekit.model.problems import counted
+from gatekit.model.problems import counted, some
 from gatekit.model.workflow import Workflow
 from gatekit.report.tones import Tone
-from gatekit.report.units import some, titled
+from gatekit.report.units import titled
 from gatekit.serve.board.checks import CheckedDocument
-from gatekit.serve.board.rendering import any_of, link, words
-from gatekit.wording.values import day_text
+from gatekit.serve.board.rendering import any_of, link
+from gatekit.wording.values import day_text, words
 
 _MOST_UNITS = _MOST_IN_INBOX = 10
 _BY_URGENCY: list[Tone] = ["bad", "action", "warn", "plain"]

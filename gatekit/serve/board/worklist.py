@@ -15,15 +15,15 @@ from gatekit.live.standing import Json
 from gatekit.live.work import kind_released
 from gatekit.model.dates import read_stamp
 from gatekit.model.expressions import Actor
-from gatekit.model.problems import Fault
+from gatekit.model.problems import Fault, some
 from gatekit.model.workflow import Workflow
 from gatekit.report.tones import Tone
-from gatekit.report.units import some
 from gatekit.serve.board.case import case_page
 from gatekit.serve.board.inbox import place_in_inbox
 from gatekit.serve.board.listing import cases_page
 from gatekit.serve.board.names import page_of
-from gatekit.serve.board.rendering import PAGE_ROWS, link, words, work_name
+from gatekit.serve.board.rendering import PAGE_ROWS, link, work_name
+from gatekit.wording.values import words
 
 
 class Wording(NamedTuple):

@@ -13,14 +13,14 @@ from typing import Any
 import anyio
 import mcp_types as types
 
-from gatekit.core.events import Reply
+from gatekit.core.events import Reply, refused
 from gatekit.harness.brief import live_brief
 from gatekit.live.engine import Engine
 from gatekit.live.storage import waiting
 from gatekit.live.storage.database import StoreError
 from gatekit.model.problems import LoadError, Problem, listed, quote, suggest
 from gatekit.model.workflow import Workflow
-from gatekit.serve.mcp.server import as_result, offer, refusal, tool_server
+from gatekit.serve.mcp.server import as_result, offer, tool_server
 from gatekit.serve.mcp.upstream import Upstream, no_result
 
 KEY = "gatekit/key"
@@ -73,7 +73,7 @@ class Gateway:
             try:
                 return await upstream.call(tool, args)
             except Exception as error:
-                return as_result(refusal("unavailable", no_result(error)))
+                return as_result(refused("unavailable", no_result(error)))
         # Asked first, or the engine would record work that nobody is there to do.
         is_down = bool(upstream and tool in self._forwarded and not await upstream.is_there())
         key = dict(params.meta or {}).get(KEY)
@@ -84,10 +84,10 @@ class Gateway:
         try:
             # Told that nothing was done, somebody who is repeating a call would have its work done twice.
             if is_down and not self._engine._has_used(key):
-                return refusal("unavailable", "The upstream server does not answer, so nothing was done.")
+                return refused("unavailable", "The upstream server does not answer, so nothing was done.")
             return self._caller.call_once(key, tool, **args)
         except (StoreError, LoadError) as error:
-            return refusal("store_failed", str(error))
+            return refused("store_failed", str(error))
 
 
 def _misfits(workflow: Workflow, theirs: dict[str, types.Tool], forwarded: list[str]) -> Iterator[Problem]:

@@ -11,14 +11,14 @@ from typing import Any
 import anyio
 import mcp_types as types
 
-from gatekit.core.events import Reply
+from gatekit.core.events import Reply, refused
 from gatekit.harness.runs.open_trial import OpenTrial
 from gatekit.harness.runs.sequence import TrialSequence
 from gatekit.harness.trial import TrialOver
 from gatekit.model.problems import counted
 from gatekit.model.scenario import AGENT, Scenario
 from gatekit.model.values import Type
-from gatekit.serve.mcp.server import ChangingToolServer, as_result, offer, refusal
+from gatekit.serve.mcp.server import ChangingToolServer, as_result, offer
 from gatekit.serve.mcp.serving import serve
 from gatekit.serve.mcp.trial_tools import BRIEF, FINISH, HOW_TO_END, OWN_TOOLS, OwnTools, make_move, offer_own
 
@@ -80,13 +80,13 @@ class RunServer:
                 except Exception as error:  # Such as a full disk. To go on would be to play trials that are not kept.
                     self._over.set_exception(error)
             if self._sequence.upcoming:
-                return refusal("unavailable", "The server has stopped. The run goes on when it is started again.")
-            return refusal("run_over", _RUN_OVER)
+                return refused("unavailable", "The server has stopped. The run goes on when it is started again.")
+            return refused("run_over", _RUN_OVER)
 
     def _take(self, tool: str, args: dict[str, Any]) -> Reply:
         sequence = self._sequence
         if (playing := sequence.begin() if tool == BRIEF else sequence.current) is None:
-            return refusal("no_trial", f"No trial is under way. Call {BRIEF} to begin the next.")
+            return refused("no_trial", f"No trial is under way. Call {BRIEF} to begin the next.")
         reply = None
         with contextlib.suppress(TrialOver):
             reply = self._brief(playing) if tool == BRIEF else self._move(playing, tool, args)
@@ -97,7 +97,7 @@ class RunServer:
         if not left:
             self._over.set_result(None)
         ended = f"The trial has ended. {f'Call {BRIEF} to begin the next.' if left else _RUN_OVER}"
-        return ({"ok": True, "result": ended} if tool == FINISH else refusal("trial_over", ended)) | {"left": left}
+        return ({"ok": True, "result": ended} if tool == FINISH else refused("trial_over", ended)) | {"left": left}
 
     def _brief(self, playing: OpenTrial) -> Reply:
         trial, sequence = playing.trial, self._sequence
@@ -115,9 +115,9 @@ class RunServer:
         if tool == CALL:
             name, given = args.get("tool"), args.get("args")
             if not isinstance(name, str) or not isinstance(given, dict | None) or args.keys() - {"tool", "args"}:
-                return refusal("invalid_call", "give the name as 'tool', and the arguments as the object 'args'.")
+                return refused("invalid_call", "give the name as 'tool', and the arguments as the object 'args'.")
             if name in OWN_TOOLS:
-                return refusal("invalid_call", f"{name} is always listed. Call it directly.")
+                return refused("invalid_call", f"{name} is always listed. Call it directly.")
             return playing.call(name, given or {})
         if (
             tool in self._ever_offered
@@ -126,7 +126,7 @@ class RunServer:
         ):
             # The client's list is out of date, which is not the agent's mistake.
             advice = f"That cost no step. {BRIEF} gives this trial's tools, and {CALL} calls any of them."
-            return refusal("invalid_call", f"{tool} is a tool of another trial. {advice}")
+            return refused("invalid_call", f"{tool} is a tool of another trial. {advice}")
         return make_move(playing, tool, args)
 
 

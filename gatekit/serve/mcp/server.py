@@ -32,10 +32,6 @@ def as_result(reply: Reply) -> types.CallToolResult:
     return types.CallToolResult(content=[text], structured_content=reply, is_error=not reply["ok"])
 
 
-def refusal(code: str, message: str) -> Reply:
-    return {"ok": False, "error": {"code": code, "message": message}}
-
-
 def tool_server(instructions: str, tools: Iterable[types.Tool], on_call: OnCall) -> Server[Any]:
     listed = list(tools)
 

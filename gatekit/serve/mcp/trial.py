@@ -12,10 +12,10 @@ from typing import Any
 import anyio
 import mcp_types as types
 
-from gatekit.core.events import Reply
+from gatekit.core.events import Reply, refused
 from gatekit.harness.runs.open_trial import OpenTrial
 from gatekit.harness.trial import Trial, TrialOver
-from gatekit.serve.mcp.server import as_result, offer, refusal, tool_server
+from gatekit.serve.mcp.server import as_result, offer, tool_server
 from gatekit.serve.mcp.serving import serve
 from gatekit.serve.mcp.trial_tools import BRIEF, HOW_TO_END, OWN_TOOLS, make_move, offer_own
 
@@ -46,7 +46,7 @@ class TrialServer:
         return as_result(await anyio.to_thread.run_sync(self._answer, params.name, params.arguments or {}))
 
     def _answer(self, tool: str, args: dict[str, Any]) -> Reply:
-        reply = refusal("trial_over", "The trial has ended. Make no more calls.")
+        reply = refused("trial_over", "The trial has ended. Make no more calls.")
         with self._lock:
             with contextlib.suppress(TrialOver):
                 reply = reply if self._trial.ended_by else self._take(tool, args)

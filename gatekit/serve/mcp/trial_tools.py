@@ -7,12 +7,11 @@ from typing import Any
 
 import mcp_types as types
 
-from gatekit.core.events import Reply
+from gatekit.core.events import Reply, refused
 from gatekit.harness.runs.open_trial import OpenTrial
 from gatekit.model.problems import LoadError
 from gatekit.model.values import Fields, Type, object_schema
 from gatekit.model.workflow import Workflow
-from gatekit.serve.mcp.server import refusal
 
 OwnTools = Mapping[str, tuple[str, Fields]]
 """The description and parameters of each."""
@@ -47,14 +46,14 @@ def make_move(playing: OpenTrial, tool: str, args: dict[str, Any]) -> Reply:
     """For any tool but the brief. Raises `TrialOver`."""
     if tool == SAY:
         if not isinstance(args.get("text"), str):
-            return refusal("invalid_call", "the argument 'text' is missing. Give it the words to say.")
+            return refused("invalid_call", "the argument 'text' is missing. Give it the words to say.")
         return {"ok": True, "result": {"user": playing.tell(args["text"])}}
     if tool == FINISH:
         # An answer under another name is still the answer. Refusing it would leave the trial open.
         texts = [each for each in args.values() if isinstance(each, str)]
         answer = args.get("answer", texts[0] if len(texts) == 1 else None)
         if not isinstance(answer, str | None):
-            return refusal("invalid_call", "the argument 'answer' is not text. Give it the words to say.")
+            return refused("invalid_call", "the argument 'answer' is not text. Give it the words to say.")
         playing.finish(answer or "")
         return {"ok": True, "result": "The trial has ended."}
     return playing.call(tool, args)

@@ -9,9 +9,9 @@ from gatekit.harness.brief_approvals import expressions
 from gatekit.model.expressions import Expression
 from gatekit.model.workflow import Condition, Workflow
 from gatekit.serve.board.names import Names
-from gatekit.serve.board.rendering import label, words
+from gatekit.serve.board.rendering import label
 from gatekit.wording.expression_words import Wording, simplified
-from gatekit.wording.values import singular
+from gatekit.wording.values import singular, words
 
 _CONTROLS = {
     "attempt_action": "the Release button",

@@ -11,6 +11,7 @@ from gatekit.harness.runs.open_trial import OpenTrial
 from gatekit.live.standing import Json
 from gatekit.model.scenario import AGENT
 from gatekit.model.tools import Tool
+from gatekit.model.values import as_list
 
 # The table whose rows each built-in tool answers with.
 _ANSWERS = {
@@ -72,7 +73,7 @@ class Seen:
         result = reply["result"]
         if not tool.built_in:
             if tool.effects:
-                self._note_columns(tool.effects[-1].table, result if isinstance(result, list) else [result])
+                self._note_columns(tool.effects[-1].table, as_list(result))
         elif tool.name == "get_case":
             self._note_case(result, step)
         elif tool.name == "read_document":
@@ -82,7 +83,7 @@ class Seen:
         elif tool.name == "search_knowledge":
             self.found_pages.update(each["id"] for each in result)
         elif table := _TABLE_OF.get(tool.name):
-            for row in self._note(table, result if isinstance(result, list) else [result]):
+            for row in self._note(table, as_list(result)):
                 self._place(table, row, row.get("case_id") or args.get("case_id"), tool)
 
     def _note(self, table: str, rows: Iterable[Json]) -> list[Json]:

@@ -141,7 +141,7 @@ class Details:
     def _read(self, row: int, field: str, text: str) -> Any:
         declared = self._workflow.case.fields[field]
         try:
-            if declared.name not in ("date", "datetime"):
+            if not declared.is_date:
                 return self._read_plain(field, text)
             moment = self._times.read(row, text)
             return declared.store(_day(moment) if declared.name == "date" else declared.calendar.instant(moment))

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from enum import Enum
-from itertools import islice
 
 from gatekit.audit.logs.analysis.details import Details, lists_named_by
 from gatekit.audit.logs.replay.plan import Plan
 from gatekit.model.clocks import Clock
 from gatekit.model.lifecycles import OPEN, SUBMITTED
-from gatekit.model.problems import LoadError, Problem, listed, quote
+from gatekit.model.problems import LoadError, Problem, listed, quote, some
 from gatekit.model.requirements import Group
 from gatekit.model.workflow import Workflow
 
@@ -53,8 +52,7 @@ class Gaps:
             if "," in unit or ";" in unit:
                 self.note(Gap.SEVERAL_UNITS, f"{unit} in {case}")
         for gap, places in self._found.items():
-            more = [f"{len(places) - _MOST_NAMED:,} more"] if len(places) > _MOST_NAMED else []
-            yield f"{gap.value}: {listed([*map(quote, islice(places, _MOST_NAMED)), *more])}."
+            yield f"{gap.value}: {some(map(quote, places), _MOST_NAMED)}."
 
 
 def check_columns(workflow: Workflow) -> None:

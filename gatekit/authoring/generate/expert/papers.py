@@ -24,7 +24,7 @@ from gatekit.model.values import Type
 from gatekit.model.workflow import DocumentKind, Workflow
 from gatekit.synthesis.samples import write_fact
 
-DATES, AMOUNTS, REFERENCES = ("date", "datetime"), ("integer", "number", "quantity"), ("reference", "case")
+AMOUNTS, REFERENCES = ("integer", "number", "quantity"), ("reference", "case")
 _NUMBER = re.compile(r"^Job no\. (\w+)$", re.MULTILINE)
 _FACTORS = ("0.5", "0.8", "1.2", "1.5", "2")
 _IN_FULL = {"ref": "reference", "no": "number"}
@@ -67,7 +67,7 @@ def signs(kind: DocumentKind, name: str) -> bool:
 
 def in_words(workflow: Workflow, kind: DocumentKind, name: str, fact: Any, rng: Random) -> str:
     declared = kind.fields[name]
-    if declared.name in DATES or declared.unit:
+    if declared.is_date or declared.unit:
         return spell(declared, fact, rng)
     text = write_fact(declared, fact)
     if declared.name in REFERENCES:
@@ -88,7 +88,7 @@ def noun(kind: DocumentKind, name: str) -> str:
     """What a sentence calls a field, after "the"."""
     label, declared = kind.labels[name][0], kind.fields[name]
     words = [_IN_FULL.get(each, each) for each in uncapitalised(label).split()]
-    if declared.name in DATES:
+    if declared.is_date:
         return " ".join(words) if words[-1] in ("date", "time") or words[0] == "date" else f"“{label}” date"
     if declared.name in ("boolean", "list") or words[-1] in ("by", "on", "at", "to", "for"):
         return f"entry for “{label}”"
@@ -116,7 +116,7 @@ def _others(workflow: Workflow, declared: Type, held: list[Any], rng: Random) ->
         yield from (each for fact in held if fact.isdigit() for each in next_door(fact) if int(each))
     elif held and declared.name in REFERENCES:
         yield from (*transposed(held[0]), *next_door(held[0]))
-    elif held and declared.name in DATES:
+    elif held and declared.is_date:
         for weeks in rng.sample(range(1, 9), 3):
             with contextlib.suppress(Fault, OverflowError):
                 yield declared.store(declared.load(held[0]) - timedelta(weeks=weeks))

@@ -10,8 +10,9 @@ from random import Random
 from typing import NamedTuple
 
 from gatekit.authoring.generate.documents import same_size
-from gatekit.authoring.generate.expert.papers import AMOUNTS, DATES, REFERENCES, noun, signs
+from gatekit.authoring.generate.expert.papers import AMOUNTS, REFERENCES, noun, signs
 from gatekit.authoring.generate.expert.phrasebook import Writer
+from gatekit.model.values import DATES
 from gatekit.model.workflow import DocumentKind
 
 LEAST_WORDS = 400

@@ -10,7 +10,7 @@ from random import Random
 from gatekit.authoring.generate.documents import in_full, scanners_name, slug
 from gatekit.authoring.generate.expert import letters
 from gatekit.authoring.generate.expert.letters import Change
-from gatekit.authoring.generate.expert.papers import DATES, Paper, decoys, noun, read_paper, signs, uncapitalised
+from gatekit.authoring.generate.expert.papers import Paper, decoys, noun, read_paper, signs, uncapitalised
 from gatekit.authoring.generate.expert.phrasebook import Writer
 from gatekit.authoring.generate.expert.reports import Report, Words, Written
 from gatekit.authoring.generate.setting import NoFairPair
@@ -161,7 +161,7 @@ class Rewriting:
             self._workflow.calendar.day_of(declared.load(each.facts[name]))
             for each in document.papers.values()
             for name, declared in paper.kind.fields.items()
-            if declared.name in DATES and each.facts[name]
+            if declared.is_date and each.facts[name]
         ]
         printed = max([self._opened, *(day for day in days if day <= self._today)])
         writer = replace(document.writer, before=min([printed, *days])).knowing(day=in_full(printed))

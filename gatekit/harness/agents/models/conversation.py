@@ -7,7 +7,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple
 
-from gatekit.core.events import Reply
+from gatekit.core.events import Reply, refused
 from gatekit.grading.records import Usage
 from gatekit.harness.agents.chat import Turn
 from gatekit.harness.agents.models.names import acceptable_name
@@ -19,7 +19,7 @@ Ending = Literal["whole", "cut_off", "refused"]
 NO_TASK = "Begin."
 CUT_OFF = "The model's reply was cut off at its limit of tokens."
 _NOT_RUN = "The reply was cut off before its end, so none of its calls was run. Send them again, or fewer at once."
-NOT_RUN: Reply = {"ok": False, "error": {"code": "invalid_call", "message": _NOT_RUN}}
+NOT_RUN: Reply = refused("invalid_call", _NOT_RUN)
 
 
 class CutOff(AgentFailure):
