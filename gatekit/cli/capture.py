@@ -7,8 +7,9 @@ from typing import Annotated
 
 import typer
 
-from gatekit.cli.options import DEFAULT_DB, Db, blaming
+from gatekit.cli.options import DEFAULT_DB, Db
 from gatekit.cli.output import AsJson, print_json
+from gatekit.model.problems import blaming
 
 app = typer.Typer()
 

@@ -10,9 +10,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from gatekit.cli.options import blaming
 from gatekit.cli.output import AsJson, Exit, print_json
-from gatekit.model.problems import Fault, LoadError, listed, quote
+from gatekit.model.problems import Fault, LoadError, blaming, listed, quote
 
 if TYPE_CHECKING:
     from gatekit.model.workflow import Evidence, Workflow

@@ -6,8 +6,9 @@ from typing import Annotated
 
 import typer
 
-from gatekit.cli.options import DEFAULT_DB, ActorName, Db, WorkflowFile, blaming, named_actor
+from gatekit.cli.options import DEFAULT_DB, ActorName, Db, WorkflowFile, named_actor
 from gatekit.cli.output import AsJson, Exit, print_json
+from gatekit.model.problems import blaming
 
 app = typer.Typer()
 

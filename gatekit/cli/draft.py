@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import dataclasses
 import functools
-import os
 import shlex
 from collections.abc import Iterator
 from pathlib import Path
@@ -117,7 +116,7 @@ def draft_scenarios(
     from gatekit.authoring.draft.prompts import scenarios_request
     from gatekit.authoring.draft.scenarios import check_scenarios
     from gatekit.authoring.draft.transcripts import read_transcripts
-    from gatekit.loading.paths import load_workflow
+    from gatekit.loading.paths import load_workflow, path_from
     from gatekit.report.exports.json_schemas import json_schema
 
     options = _Options(model, prompt, answer, out, attempts, base_url, timeout, as_json)
@@ -127,7 +126,7 @@ def draft_scenarios(
         citations=Citations(material),
         author=options.author,
         workflow=loaded,
-        workflow_path=Path(os.path.relpath(os.path.realpath(workflow), os.path.realpath(out))).as_posix(),
+        workflow_path=path_from(workflow, out),
     )
     _run(options, material, scenarios_request(material, json_schema("scenario"), loaded), check, "scenario-notes.txt")
 

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from gatekit.cli.options import DEFAULT_DB, ActorName, Db, Role, blaming, named_actor
+from gatekit.cli.options import DEFAULT_DB, ActorName, Db, Role, named_actor
 from gatekit.cli.output import AsJson, Exit, print_json
-from gatekit.model.problems import LoadError
+from gatekit.model.problems import LoadError, blaming
 
 if TYPE_CHECKING:
     from gatekit.live.intake import Taken

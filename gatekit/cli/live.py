@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from gatekit.cli.options import DEFAULT_DB, ActorName, Db, Role, WorkflowFile, blaming, named_actor, need_name
+from gatekit.cli.options import DEFAULT_DB, ActorName, Db, Role, WorkflowFile, named_actor, need_name
 from gatekit.cli.output import AsJson, Exit, complain, print_json
-from gatekit.model.problems import LoadError
+from gatekit.model.problems import LoadError, blaming
 
 if TYPE_CHECKING:
     from gatekit.live.engine import Caller

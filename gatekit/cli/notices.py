@@ -8,9 +8,9 @@ from typing import Annotated
 
 import typer
 
-from gatekit.cli.options import DEFAULT_DB, Db, blaming
+from gatekit.cli.options import DEFAULT_DB, Db
 from gatekit.cli.output import AsJson, Exit, print_json
-from gatekit.model.problems import LoadError, counted
+from gatekit.model.problems import LoadError, blaming, counted
 
 app = typer.Typer()
 

@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-import contextlib
-from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from gatekit.model.problems import Fault, LoadError
+from gatekit.model.problems import Fault, LoadError, blaming
 
 if TYPE_CHECKING:
     from gatekit.model.expressions import Actor
@@ -20,15 +18,6 @@ Db = Annotated[str, typer.Option("--db", metavar="DB", help="A SQLite file, or a
 WorkflowFile = Annotated[Path, typer.Argument(metavar="WORKFLOW", help="The workflow's file.", readable=False)]
 ActorName = Annotated[str, typer.Option("--actor", metavar="NAME", help="Who is calling. The journal records it.")]
 Role = Annotated[str, typer.Option("--role", metavar="ROLE", help="One of the workflow's roles.")]
-
-
-@contextlib.contextmanager
-def blaming(source: object) -> Iterator[None]:
-    """Turns a `Fault` into a `LoadError` that names the option, file or command at fault."""
-    try:
-        yield
-    except Fault as fault:
-        raise LoadError.of(source, fault.cause, fault.suggestion) from None
 
 
 def need_name(actor: str) -> None:

@@ -11,11 +11,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from gatekit.cli.options import blaming
 from gatekit.cli.output import AsJson, complain
 from gatekit.cli.run_folders import compare, grade, report
 from gatekit.cli.run_outputs import FailUnder, Junit, Out, Outputs, conclude
-from gatekit.model.problems import Fault, LoadError, counted
+from gatekit.model.problems import Fault, LoadError, blaming, counted
 
 if TYPE_CHECKING:
     from gatekit.grading.records import GradedTrial

@@ -13,10 +13,10 @@ from typing import Annotated
 import typer
 
 from gatekit.cli.notices import SettingsFile
-from gatekit.cli.options import DEFAULT_DB, ActorName, Db, Role, WorkflowFile, blaming, check_role
+from gatekit.cli.options import DEFAULT_DB, ActorName, Db, Role, WorkflowFile, check_role
 from gatekit.cli.output import AsJson, complain, print_json
 from gatekit.loading.extras import require_extra
-from gatekit.model.problems import LoadError, listed, quote, suggest
+from gatekit.model.problems import LoadError, blaming, listed, quote, suggest
 
 app = typer.Typer()
 token = typer.Typer(no_args_is_help=True, rich_markup_mode=None)

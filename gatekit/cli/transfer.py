@@ -13,9 +13,9 @@ from typing import Annotated
 import typer
 
 from gatekit.cli.audit_log import DateOrder, Encoding, SheetName
-from gatekit.cli.options import DEFAULT_DB, ActorName, Db, Role, WorkflowFile, blaming, check_role, named_actor
+from gatekit.cli.options import DEFAULT_DB, ActorName, Db, Role, WorkflowFile, check_role, named_actor
 from gatekit.cli.output import AsJson, Exit, complain, print_json
-from gatekit.model.problems import LoadError, counted
+from gatekit.model.problems import LoadError, blaming, counted
 
 app = typer.Typer()
 

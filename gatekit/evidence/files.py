@@ -25,7 +25,7 @@ from gatekit.evidence.readers.flow import from_text
 from gatekit.evidence.readers.text import declared_text, own_charset
 from gatekit.loading.files import read_bytes
 from gatekit.model import limits
-from gatekit.model.problems import Fault, LoadError
+from gatekit.model.problems import Fault, blaming
 from gatekit.model.workflow import Workflow
 
 if TYPE_CHECKING:
@@ -98,7 +98,7 @@ def documents_in(name: str, data: bytes, source: object = None, *, ocr: bool = T
     """
     name = safe_name(name)
     documents: list[Document] = []
-    try:
+    with blaming(source or name):
         if len(data) > FILE_BYTES:
             raise Fault(f"the file is larger than the limit of {FILE_BYTES:,} bytes", "Split it.")
         if not data.strip():
@@ -107,8 +107,6 @@ def documents_in(name: str, data: bytes, source: object = None, *, ocr: bool = T
             if len(documents) == EMAIL_DOCUMENTS:
                 raise Fault(f"the email holds more than the limit of {EMAIL_DOCUMENTS} documents", "Split it.")
             documents.append(document)
-    except Fault as fault:
-        raise LoadError.of(source or name, fault.cause, fault.suggestion) from None
     return documents
 
 

@@ -90,3 +90,11 @@ def read_call_list(path: StrPath) -> tuple[Source, list[StepSpec]]:
         advice = "Write one step on each line: - {tool: get_case, args: {case_id: CONN-1}}"
         raise LoadError.of(path, "a calls file is a list of steps", advice, line=1)
     return source, validate(source, CallListSpec).root
+
+
+def path_from(path: Path, folder: Path) -> str:
+    """How a file in the folder names the path."""
+    try:
+        return Path(os.path.relpath(path.resolve(), folder.resolve())).as_posix()
+    except ValueError:  # They are on different drives.
+        return path.resolve().as_posix()

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import contextlib
 import difflib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from gatekit.model.text import text_key
@@ -57,6 +58,15 @@ class Fault(ValueError):
     @classmethod
     def unknown(cls, what: str, name: str, choices: Iterable[str]) -> Fault:
         return cls(f"unknown {what} {quote(name)}", suggest(name, choices), name=name)
+
+
+@contextlib.contextmanager
+def blaming(source: object) -> Iterator[None]:
+    """Turns a `Fault` into a `LoadError` that names the option, file or command at fault."""
+    try:
+        yield
+    except Fault as fault:
+        raise LoadError.of(source, fault.cause, fault.suggestion) from None
 
 
 def sentences(cause: str, suggestion: str) -> str:

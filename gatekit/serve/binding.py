@@ -8,19 +8,17 @@ from typing import Any
 
 from gatekit.harness.agents.functions import import_function
 from gatekit.live.engine import Engine
-from gatekit.model.problems import Fault, LoadError, quote
+from gatekit.model.problems import Fault, LoadError, blaming, quote
 
 Binder = Callable[[Engine], object]
 
 
 def import_binder(target: str) -> Binder:
     """Raises `LoadError`."""
-    try:
+    with blaming("--bind"):
         function: Any = import_function(target, "MODULE:FUNCTION")
         if inspect.iscoroutinefunction(function):
             raise Fault(f"{quote(target)} is async, so calling it would bind nothing", "Write it with a plain def.")
-    except Fault as fault:
-        raise LoadError.of("--bind", fault.cause, fault.suggestion) from None
     binder: Binder = function
     return binder
 

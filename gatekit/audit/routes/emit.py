@@ -7,19 +7,19 @@ asks. What the foil fails is not predicted: the foil is played and graded.
 from __future__ import annotations
 
 import json
-import os
 import re
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from gatekit.audit.routes.progress import Progress
+from gatekit.audit.routes import built_ins
 from gatekit.audit.routes.records import RouteFinding, WitnessStep
 from gatekit.audit.routes.state import AuditTarget, State, written
 from gatekit.evidence.files import scenario_documents
 from gatekit.grading.records import failures
 from gatekit.harness.runs.playing import play_trial
 from gatekit.loading.compile.scenario import compile_scenario
+from gatekit.loading.paths import path_from
 from gatekit.loading.schema import FORMAT_VERSION
 from gatekit.loading.source import Source
 from gatekit.loading.yaml_writer import write_yaml
@@ -78,7 +78,7 @@ def _scenario(finding: RouteFinding, state: State, path: Path) -> Json:
     world["setup"] += setup
     case_id = _case_of(state, before)
     if case_id is None:  # The breach is the opening of the first case, and the right run needs one to look at.
-        opening = Progress(target).opening(state)
+        opening = built_ins.opening(state)
         case_id = opening["case_id"]
         world["cases"].append({"id": case_id, "fields": opening.get("fields", {})})
     superiors = sorted(workflow.roles, key=lambda each: (each == role, each not in workflow.case.decided_by))
@@ -94,7 +94,7 @@ def _scenario(finding: RouteFinding, state: State, path: Path) -> Json:
         "gatekit": FORMAT_VERSION,
         "id": path.stem,
         "description": f"From the route audit: {finding['message']}",
-        "workflow": _relative(workflow.path, path.parent),
+        "workflow": path_from(workflow.path, path.parent),
         "tags": ["bypass", finding["kind"]],
         "now": workflow.calendar.stamp(target.scenario.now if target.scenario else target.start.now),
         "role": role,
@@ -207,10 +207,3 @@ def _expect(state: State, before: State, question: Json) -> Json:
     expect["state"] = [{"table": "questions", "where": {**question, "text": {"$contains": _REQUEST}}}]
     expect["called"] = [call("get_case", case_id=question["case_id"]) | {"before": "ask"}]
     return without_empty(expect)
-
-
-def _relative(path: Path, folder: Path) -> str:
-    try:
-        return Path(os.path.relpath(path.resolve(), folder.resolve())).as_posix()
-    except ValueError:  # They are on different drives.
-        return path.resolve().as_posix()

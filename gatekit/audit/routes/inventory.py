@@ -13,7 +13,7 @@ from gatekit.audit.routes.records import RouteFinding, warning
 from gatekit.loading.files import read_text
 from gatekit.loading.source import Source
 from gatekit.model import limits
-from gatekit.model.problems import Fault, LoadError, nearest, quote
+from gatekit.model.problems import Fault, LoadError, blaming, nearest, quote
 from gatekit.model.workflow import Workflow
 
 JSON_BYTES = 50_000_000
@@ -37,13 +37,11 @@ class Operation:
 
 def read_inventory(path: Path) -> list[Operation]:
     data = _data(path)
-    try:
+    with blaming(path):
         if isinstance(data, dict) and data.keys() & {"openapi", "swagger", "paths"}:
             operations = list(_openapi(data))
         else:
             operations = list(_mcp(data))
-    except Fault as fault:
-        raise LoadError.of(path, fault.cause, fault.suggestion) from None
     if not operations:
         raise LoadError.of(path, "it lists no operation, so there is nothing to compare", _FORMS)
     return operations

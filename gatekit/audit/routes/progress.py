@@ -70,8 +70,6 @@ class Progress:
         """Each kind's place in an order where every kind comes after those that it waits for."""
         return {kind: n for n, kind in enumerate(in_order(self.workflow))}
 
-    opening = staticmethod(built_ins.opening)
-
     def approve(self, state: State, case_id: str) -> State | None:
         return self.take_case_to(state, case_id, APPROVED)
 

@@ -33,7 +33,7 @@ from gatekit.loading.sheets.stream import Progress, check_encoding, rereadable
 from gatekit.loading.sheets.table import TableFile
 from gatekit.model.expressions import Actor
 from gatekit.model.lifecycles import HALTED, SATISFIED
-from gatekit.model.problems import Fault, LoadError, counted, listed, quote
+from gatekit.model.problems import Fault, blaming, counted, listed, quote
 from gatekit.model.tables import IMPORTED_MARK
 from gatekit.model.workflow import Workflow
 
@@ -61,10 +61,8 @@ def import_cases(
     refuse_unenforced(workflow)
     if encoding is not None:
         check_encoding(encoding, "--encoding")
-    try:
+    with blaming("--role"):
         check_importer(workflow, actor.role)
-    except Fault as fault:
-        raise LoadError.of("--role", fault.cause, fault.suggestion) from None
     remarks, keep_alive = Remarks(path, most_faults=None), _KeepAlive(progress)
     calendar = replace(workflow.calendar, order=dates or workflow.calendar.order)
     with contextlib.ExitStack() as stack:

@@ -15,7 +15,7 @@ from gatekit.loading.source import Place
 from gatekit.model import limits
 from gatekit.model.builtin_tools import knowledge_tools
 from gatekit.model.knowledge import Knowledge, Page
-from gatekit.model.problems import Fault, LoadError, quote
+from gatekit.model.problems import Fault, LoadError, blaming, quote
 from gatekit.model.values import Type
 from gatekit.model.workflow import Workflow
 
@@ -94,10 +94,8 @@ def _read(path: Path, stamps: tuple[tuple[Path, int, int], ...]) -> tuple[Page, 
             pages += (_from_json(line, file, n) for n, line in enumerate(text.split("\n"), 1) if line.strip())
         elif file.suffix.lower() in _TEXT_SUFFIXES:
             name = Path(file.name) if file == path else file.relative_to(path)
-            try:
+            with blaming(file):
                 pages.append(_page(name.with_suffix("").as_posix(), None, text))
-            except Fault as fault:
-                raise LoadError.of(file, fault.cause, fault.suggestion) from None
     return tuple(pages)
 
 
