@@ -31,7 +31,7 @@ $(COMPILED)/bin/python:
 	$(PYTHON) -m venv $(COMPILED)
 
 soak: $(VENV)/dev.done
-	$(BIN)/pytest -q -m soak
+	$(BIN)/pytest -q -n auto -m soak
 
 lint: $(VENV)/dev.done
 	$(BIN)/ruff check .
