@@ -29,11 +29,13 @@ from gatekit.live.caseload.queries import Caseload, Filters
 from gatekit.live.caseload.search import Match, match_in
 from gatekit.live.engine import Clock, time_source
 from gatekit.live.filing import original_of
+from gatekit.live.migration.present_names import with_present_names
 from gatekit.live.notices.outbox import Outbox
 from gatekit.live.seen_events import seen_arguments, seen_event
 from gatekit.live.standing import Json, standing, unfinished_by_case
 from gatekit.live.storage.journal import UNFINISHED, Entry, outcome_mark
 from gatekit.live.storage.store import Location, Store
+from gatekit.live.storage.times import is_migration
 from gatekit.model.expressions import Actor
 from gatekit.model.lifecycles import REFERRED_BACK
 from gatekit.model.problems import Fault
@@ -72,6 +74,7 @@ class Reader:
         self._clock = clock
         self._caseload = Caseload(self._store, lambda: self.now)
         self._viewer = viewer
+        self._kept = functools.cache(self._store.kept)
 
     def close(self) -> None:
         self._caseload.close()
@@ -259,6 +262,13 @@ class Reader:
             wanted = set(cases or ())
             events = (event for event in events if cases is None or not wanted.isdisjoint(event["cases"]))
         return self._as_seen(events) if view.sight else events
+
+    def history_with_present_names(self, case_id: str) -> list[Entry]:
+        history = [*self.history(case_id)]
+        if not any(map(is_migration, history)):
+            return history
+        with self._store.reading:
+            return with_present_names(history, self._kept)
 
     def _as_seen(self, events: Iterator[Entry]) -> Iterator[Entry]:
         while page := list(itertools.islice(events, _EVENTS_AT_ONCE)):

@@ -17,7 +17,7 @@ from gatekit.audit.logs.analysis.history import History
 from gatekit.audit.logs.analysis.meanings import Meanings
 from gatekit.audit.logs.analysis.shortcut import shortcut_for
 from gatekit.audit.logs.findings import LogAudit, LogFinding
-from gatekit.audit.logs.journal import SEQ, for_own_log
+from gatekit.audit.logs.journal import SEQ, for_own_log, own_log_warnings
 from gatekit.audit.logs.readers.formats import LogFile
 from gatekit.loading.sheets.remarks import Remarks
 from gatekit.loading.sheets.stream import Progress, check_encoding, rereadable
@@ -112,7 +112,7 @@ def _audit(
         notes = [
             "This is gatekit's own log, so it was read in the order of its rows, and log.activities was not needed."
         ]
-        warnings = [] if starts else ["No work was released in gatekit, and an imported release is not judged."]
+        warnings = [*own_log_warnings(starts, len(findings), unmapped)]
         return LogAudit(len(history.cases), events, starts, {}, findings, warnings, notes, None)
     if not events:
         raise LoadError.of(path, "the log has no events, so no start was audited", "Export it again.")

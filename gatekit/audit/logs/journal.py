@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from gatekit.loading.workflow_schema import ActivitySpec, ColumnsSpec, LogSpec
 from gatekit.model.lifecycles import COMPLETED, RELEASED, Cause
+from gatekit.model.problems import quote, some
 from gatekit.model.workflow import Workflow
 
 SEQ = "gatekit:seq"
@@ -60,3 +62,16 @@ def for_own_log(workflow: Workflow) -> Workflow:
             for kind, each in workflow.conditions.items()
         },
     )
+
+
+def own_log_warnings(starts: int, findings: int, unmapped: Iterable[str]) -> Iterator[str]:
+    releases = [each for each in unmapped if each.split(" ")[1:] == [RELEASED]]
+    if releases:
+        yield f"These releases were not judged, as the workflow has no such action: {some(map(quote, releases))}."
+    elif not starts:
+        yield "No work was released in gatekit, and an imported release is not judged."
+    if findings:
+        yield (
+            "gatekit releases work only under an open gate. So either this workflow asks for more than the one in "
+            "force at the time, as it may after a migration, or the log has been changed."
+        )

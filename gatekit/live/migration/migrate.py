@@ -24,6 +24,7 @@ from gatekit.evidence.rereading import reread
 from gatekit.live.engine import Clock, refuse_unenforced, time_source
 from gatekit.live.filing import original_of
 from gatekit.live.migration.past import Past
+from gatekit.live.migration.renaming import renames_between
 from gatekit.live.migration.reshaping import Reshaper
 from gatekit.live.standing import Json
 from gatekit.live.storage.copies import temporary_copy
@@ -65,10 +66,14 @@ def migrate(db: Location, workflow: Workflow, actor: Actor, *, dry_run: bool, cl
 def differences(old: Workflow, new: Workflow) -> list[str]:
     """Such as `added condition drainage`."""
     before, after = _parts(old), _parts(new)
+    renamed = []
+    for (part, was), name in renames_between(old, new).items():
+        renamed.append(f"renamed {_PARTS[part]} {was} to {name}")
+        before[f"{_PARTS[part]} {name}"] = [before.pop(f"{_PARTS[part]} {was}")[0] | {"renamed_from": was}]
     if old.holidays is not None and new.holidays is not None:
         before |= {f"holiday {day}": [] for day in sorted(old.holidays)}
         after |= {f"holiday {day}": [] for day in sorted(new.holidays)}
-    return [
+    return renamed + [
         f"{'added' if name not in before else 'removed' if name not in after else 'changed'} {name}"
         for name in before | after
         if before.get(name) != after.get(name)

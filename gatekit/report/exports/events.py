@@ -45,7 +45,7 @@ class Events:
     def __iter__(self) -> Iterator[list[Value]]:
         for case_id in self._reader.each_file(lambda _, file: str(file.case["id"])):
             links: dict[str, str | None] = {}
-            for event in self._reader.history(case_id):
+            for event in self._reader.history_with_present_names(case_id):
                 changes = [change for change in event["changes"] if _is_of(change, case_id)]
                 for case in (each["after"] for each in changes if each["table"] == "cases"):
                     links = {link: case.get(link) for link in self._workflow.links}
