@@ -75,6 +75,20 @@ def __getattr__(name: str) -> typer.Typer:
     return _app(_groups())
 
 
+def _run() -> None:
+    try:
+        try:
+            _app_for(sys.argv[1] if sys.argv[1:] else "")(prog_name="gatekit")
+        finally:
+            sys.stdout.flush()
+    except (BrokenPipeError, SystemExit) as error:
+        # Typer and Rich turn a closed pipe into status 1, which would say that a call had been refused.
+        if not isinstance(error, BrokenPipeError) and not isinstance(error.__context__, BrokenPipeError):
+            raise
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # Python flushes once more on its way out.
+        sys.exit(Exit.OUTPUT_CLOSED)
+
+
 def main() -> None:
     # Starting up makes many objects and almost no garbage, and there is no point in collecting on the way out.
     gc.set_threshold(50_000)
@@ -83,7 +97,7 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     try:
-        _app_for(sys.argv[1] if sys.argv[1:] else "")(prog_name="gatekit")
+        _run()
     except LoadError as error:
         complain(error)
         sys.exit(Exit.BAD_INPUT)

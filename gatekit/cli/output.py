@@ -21,6 +21,8 @@ class Exit(IntEnum):
     """The input or the command line is wrong."""
     INCOMPLETE = 3
     """The work is incomplete, because a model's provider, the database or the disk failed."""
+    OUTPUT_CLOSED = 141
+    """Whatever read the output stopped reading, as `head` does. A call may still have been made."""
 
 
 def print_json(value: Any) -> None:
