@@ -180,3 +180,10 @@ conditions:
     assert [check(*words, "--unit", unit)[0] for unit in "78"] == [0, 1]
     with pytest.raises(LoadError, match="Add: --unit NAME"):
         check(*words)
+
+
+def test_read_takes_a_short_reference_in_the_first_row_for_a_value(tmp_path):
+    (tmp_path / "a.txt").write_text("Gas record\nStall ref | FS-1\nResult | Pass\nEngineer | A. Okoro\n")
+    (listed,) = json.loads(cli("read", "a.txt", "--json", cwd=tmp_path).stdout)["documents"]
+    pairs = [(each["label"], each["value"]) for each in listed["pairs"]]
+    assert pairs == [("Stall ref", "FS-1"), ("Result", "Pass"), ("Engineer", "A. Okoro")]

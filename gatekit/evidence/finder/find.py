@@ -10,7 +10,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from gatekit.evidence.finder.found import ANYTHING, Found, are_opposed
+from gatekit.evidence.finder.found import ANYTHING, Found, Wanted, are_opposed
 from gatekit.evidence.finder.history import lines_of_history
 from gatekit.evidence.finder.labels import Label, Labels, key_of
 from gatekit.evidence.finder.layout import Item, Layout, layouts_of
@@ -18,7 +18,7 @@ from gatekit.evidence.finder.locate import locate
 from gatekit.evidence.finder.notation import Notation
 from gatekit.evidence.finder.repeats import names_a_retest, repeated_label
 from gatekit.evidence.finder.titles import find_title
-from gatekit.evidence.finder.values import Blank, Field
+from gatekit.evidence.finder.values import Blank, Field, looks_like_a_reference
 from gatekit.evidence.pages import TICKED, UNTICKED, Page
 from gatekit.model.numbers import Bound
 from gatekit.model.problems import Fault, listed, quote
@@ -235,12 +235,19 @@ def pairs_in(pages: Sequence[Page]) -> Iterator[tuple[str, Found]]:
         for item in sorted(layout.items, key=lambda each: (each.line, each.box.left))[:MOST_MENTIONS]:
             is_heading = item.height > 1.3 * usual and not item.is_label
             if _may_be_a_label(item) and not is_heading and (item.line, item.text) not in taken:
-                for found in locate(layout, item, ANYTHING):
+                for found in locate(layout, item, _wanted_by(layout, item)):
                     if not found.doubt or item.is_label:
                         taken.add((found.line, found.text))
                         yield item.head.strip(), found
         for name, phrase in page.named:
             yield name, Found(phrase.text, phrase.line, page.place(phrase.box, phrase.line, None))
+
+
+def _wanted_by(layout: Layout, item: Item) -> Wanted:
+    """In a row of two, a reference is a value and heads no column."""
+    row = layout.row(item)
+    is_a_pair = len(row) == 2 and row[0] is item and looks_like_a_reference(row[1].text)
+    return ANYTHING._replace(fits=row[1].text.__eq__) if is_a_pair else ANYTHING
 
 
 def _may_be_a_label(item: Item) -> bool:

@@ -50,6 +50,7 @@ _TIME_FIRST = re.compile(r"(\d\d?:\d\d(?: ?[ap]m)?),? (?:on )?(.+)", re.IGNORECA
 _MARK = re.compile(rf"(?<=\S)(?<!\bm)(?<!\dm) ?([{FOOTNOTE_MARKS}]+)(?=[\s.,;]|$)")
 _BROKEN_OFF = re.compile(r" (?:and|or|of|the|with|but|if|subject|subject to|/)$")
 _SPELT_OUT = re.compile(r"\w(?: \S){3,}")
+_REFERENCE = re.compile(r"(?:[A-Z]{1,6} )?(?=\S*\d)[\w/.#-]{3,40}")
 _NUMBERS = ("integer", "number", "quantity")
 
 
@@ -110,7 +111,7 @@ class Field:
         if self.type.name == "text":
             return text == HANDWRITING if self.signs else text_key(text) in self._options
         if self.type.name in ("reference", "case"):
-            return bool(re.fullmatch(r"(?:[A-Z]{1,6} )?(?=\S*\d)[\w/.#-]{3,40}", text)) and not self._is_date(text)
+            return looks_like_a_reference(text) and not self._is_date(text)
         with contextlib.suppress(Fault):
             return self._read(text, label) is not None
         return False
@@ -254,6 +255,10 @@ class Field:
         if time_first := _TIME_FIRST.fullmatch(text):
             text = f"{time_first[2]} {time_first[1]}"
         return declared.read_fact(self._notation.date(text, declared.calendar.order))
+
+
+def looks_like_a_reference(text: str) -> bool:
+    return bool(_REFERENCE.fullmatch(text))
 
 
 def denies_signing(text: str) -> bool:
