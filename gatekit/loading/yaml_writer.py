@@ -12,11 +12,10 @@ _NO_FOLDING = 1_000_000
 _NEEDS_ESCAPE = re.compile("[\x85\u2028\u2029\u00a0\u2007\u202f]")
 
 
-def write_yaml(data: Any, layout: Any = yaml.SafeDumper, *, width: int = _NO_FOLDING, escaping: bool = True) -> str:
+def write_yaml(data: Any, layout: Any = yaml.SafeDumper, *, width: int = _NO_FOLDING) -> str:
     """Keys keep their order, nothing becomes an alias, and text of several lines is a block.
 
-    `layout` is a dumper, whose representers may lay out mappings and lists. Without `escaping`, a hard space may be
-    read back as a plain one.
+    `layout` is a dumper, whose representers may lay out mappings and lists.
     """
 
     class Dumper(layout):  # type: ignore[misc]
@@ -24,9 +23,9 @@ def write_yaml(data: Any, layout: Any = yaml.SafeDumper, *, width: int = _NO_FOL
             return True
 
         def represent_str(self, text: str) -> Any:
-            style = '"' if escaping and _NEEDS_ESCAPE.search(text) else "|" if "\n" in text else None
+            style = '"' if _NEEDS_ESCAPE.search(text) else "|" if "\n" in text else None
             return self.represent_scalar("tag:yaml.org,2002:str", text, style)
 
     Dumper.add_representer(str, Dumper.represent_str)
     text = yaml.dump(data, Dumper=Dumper, sort_keys=False, default_flow_style=None, allow_unicode=True, width=width)
-    return _NEEDS_ESCAPE.sub(lambda found: f"\\u{ord(found[0]):04x}", text) if escaping else text
+    return _NEEDS_ESCAPE.sub(lambda found: f"\\u{ord(found[0]):04x}", text)

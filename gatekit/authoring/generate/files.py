@@ -33,8 +33,8 @@ def _mapping(dumper: SafeDumper, data: dict[str, Any]) -> yaml.Node:
 _Dumper.add_representer(dict, _mapping)
 
 
-def scenario_text(data: dict[str, Any], *, escaping: bool = True) -> str:
-    return write_yaml(data, _Dumper, escaping=escaping)
+def scenario_text(data: dict[str, Any]) -> str:
+    return write_yaml(data, _Dumper)
 
 
 def workflow_file(workflow: Workflow) -> str:

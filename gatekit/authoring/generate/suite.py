@@ -170,7 +170,7 @@ class Suite:
             head = {"gatekit": FORMAT_VERSION, "id": own, "description": description}
             head |= {"workflow": workflow_file(self.workflow), "tags": [*tags, *shared], "twin": twin}
             # Escapes would change the bytes that a seed gives.
-            yield f"{own}.yaml", scenario_text(head | twins[own], escaping=False)
+            yield f"{own}.yaml", scenario_text(head | twins[own])
 
 
 def _split(number: int) -> str:
