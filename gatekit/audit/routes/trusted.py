@@ -22,7 +22,7 @@ def _attestations(target: AuditTarget) -> Iterator[Trusted]:
     for kind in (
         kind for kind in workflow.documents.values() if kind.attested_by and workflow.tools["attest"].built_in
     ):
-        message = f"The checks believe what {listed(sorted(kind.attested_by), 'or')} says that a {kind.name} says."
+        message = f"The checks believe whatever {listed(sorted(kind.attested_by), 'or')} attests of any {kind.name}."
         if deciders := sorted(workflow.case.decided_by):
             message += f" {listed(deciders, 'or')} can also overrule what was read."
         roles = sorted(kind.attested_by | workflow.case.decided_by)

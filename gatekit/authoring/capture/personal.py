@@ -205,5 +205,5 @@ class Personal:
         )
         notes = [f"The workflow itself has the value of {each}, so that can still be read." for each in sorted({*kept})]
         if self._outcomes:
-            notes.append(f"Taken for outcomes, and not replaced: {listed(sorted(self._outcomes))}.")
+            notes.append(f"Fields that seem to hold a result were not replaced: {listed(sorted(self._outcomes))}.")
         return [*notes, _LIMITS]

@@ -208,9 +208,9 @@ class _Editor:
         return change._replace(request=replace(self._request, args=args))
 
     def _with_facts(self, row_id: str, documents: list[Record], changed: Json) -> Change:
-        change = self._edit(row_id, f"the documents for {{}} differ in their {listed(changed)}")
+        change = self._edit(row_id, f"the documents for {{}} differ in {listed(map(repr, changed))}")
         if len(documents) == 1:
-            change = change._replace(story=f"{{}} differs in its {listed(changed)}", about=documents[0]["id"])
+            change = change._replace(story=f"{{}} differs in {listed(map(repr, changed))}", about=documents[0]["id"])
         for document in documents:
             entry = _entry(change.scene, document["id"])
             if attested := entry["stood"].get("attested"):

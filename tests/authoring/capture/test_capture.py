@@ -196,7 +196,7 @@ def test_a_later_failing_certificate_in_the_inbox_supersedes_and_other_post_is_l
 def test_the_twin_spoils_every_document_that_would_do(live):
     live.file(certificate())
     told, _, twin = live.capture(live.file(certificate(by="M. Lindqvist")))
-    assert told.twin == [f"the documents for {SAFETY} differ in their case_ref"]
+    assert told.twin == [f"the documents for {SAFETY} differ in 'case_ref'"]
     assert outcome(twin) == [(["referred_back"], ["wrong_entity_evidence"])]
 
 
