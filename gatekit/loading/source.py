@@ -15,7 +15,7 @@ from gatekit.model.problems import Fault, LoadError, Problem, quote
 
 Step = str | int
 
-_MOST_SUGGESTIONS = 100
+_MOST_SUGGESTIONS = 50
 
 # JSON writes a character past U+FFFF as two escapes, which YAML refuses.
 _SURROGATE_PAIR = re.compile(r"\\\\|\\u(d[89ab][0-9a-f]{2})\\u(d[c-f][0-9a-f]{2})", re.IGNORECASE)

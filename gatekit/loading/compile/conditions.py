@@ -102,10 +102,7 @@ def _evidence(
         return None
     document = documents[spec.document]
     names = replace(outer, records={**outer.records, "doc": document.fields})
-    specs = {kind: each.evidence.document for kind, each in context.spec.conditions.items() if each.evidence}
-    in_checks = replace(
-        names, evidence={kind: documents[name].fields for kind, name in specs.items() if name in documents}
-    )
+    in_checks = replace(names, evidence=context.evidence_fields)
     checks = [
         EvidenceCheck(that, check.reason)
         for n, check in enumerate(spec.checks)

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
 
 from gatekit.loading.source import Place
 from gatekit.loading.workflow_schema import WorkflowSpec
 from gatekit.model.expressions import Expression, Names, Vocabulary, compile_expression
-from gatekit.model.values import Type
+from gatekit.model.values import Fields, Type
 
 
 @dataclass(frozen=True)
@@ -16,10 +17,12 @@ class Context:
     top: Place
     spec: WorkflowSpec
     vocabulary: Vocabulary
+    evidence_fields: dict[str, Fields] = field(default_factory=dict)
+    """For each kind of condition that has evidence, its document's fields, once the documents are compiled."""
 
-    @property
-    def kinds(self) -> list[str]:
-        return [*self.spec.conditions, *self.spec.actions]
+    @cached_property
+    def kinds(self) -> Collection[str]:
+        return dict.fromkeys([*self.spec.conditions, *self.spec.actions])
 
     def unit_type(self, kinds: Iterable[str]) -> Type | None:
         """The type of `unit` for these kinds of condition. None if none has `per`."""

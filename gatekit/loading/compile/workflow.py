@@ -61,6 +61,11 @@ def compile_workflow(source: Source, holidays: Holidays | None = None) -> Workfl
     )
     check_settles(context, case.lifecycle)
     documents = compile_documents(top / "documents", spec.documents, calendar, vocabulary.roles)
+    context.evidence_fields.update(
+        (kind, documents[each.evidence.document].fields)
+        for kind, each in spec.conditions.items()
+        if each.evidence and each.evidence.document in documents
+    )
     conditions = {
         kind: compile_condition(context, kind, lifecycles["condition"], documents) for kind in spec.conditions
     }
