@@ -66,6 +66,8 @@ class SeriesRead:
 
     series: dict[str | None, _Series] = field(default_factory=dict)
     failing: dict[tuple[str | None, date | None], list[_Filed]] = field(default_factory=dict)
+    dates: dict[int, tuple[Reading, date | None]] = field(default_factory=dict)
+    """By the identity of a reading, which is kept with its date so that no other can take it."""
 
 
 class Rivals:
@@ -73,12 +75,13 @@ class Rivals:
 
     def __init__(self, workflow: Workflow, evidence: Evidence, scope: Scope, read: SeriesRead) -> None:
         self._workflow, self._evidence, self._scope = workflow, evidence, scope
-        self._series, self._failing = read.series, read.failing
+        self._series, self._failing, self._dates = read.series, read.failing, read.dates
 
     def date_of(self, reading: Reading) -> date | None:
-        dated_by = self._evidence.dated_by
-        dated: date | None = dated_by.run(about(reading, self._scope)) if dated_by else None
-        return dated
+        if (known := self._dates.get(id(reading))) is None:
+            dated_by = self._evidence.dated_by
+            known = self._dates[id(reading)] = reading, dated_by.run(about(reading, self._scope)) if dated_by else None
+        return known[1]
 
     def is_in_future(self, moment: date) -> bool:
         return self._workflow.calendar.day_of(moment) > self._workflow.calendar.day_of(self._scope.now)
@@ -93,16 +96,17 @@ class Rivals:
         workflow, evidence, scope = self._workflow, self._evidence, self._scope
         assert scope.case is not None
         series, index = _Series({}, {}, {}, []), series_index(workflow)
-        rows = (row for holder in (scope.case["id"], None) for row in scope.world.find(index, (holder, key)))
+        rows = [*scope.world.find(index, (scope.case["id"], key)), *scope.world.find(index, (None, key))]
         # The first release's documents have no place, but a store finds them in order.
         placed = [((place_in_filing(row), number * evidence.latest), row) for number, row in enumerate(rows)]
         for place, row in sorted(placed, key=lambda each: each[0], reverse=True):
             if not is_another_units(evidence, reading := reading_of(workflow, row), scope):
                 series.by_date.setdefault(self.date_of(reading), []).append(_Filed(place, reading, row.get("id")))
                 series.places[row.get("id")] = series.first_copies[reading.fingerprint] = place
-        past = (day for day in series.by_date if day and not self.is_in_future(day))
+        past = [day for day in series.by_date if day and not self.is_in_future(day)]
         held = {(day, each.reading.fingerprint) for day in past for each in series.by_date[day]}
-        return series._replace(newest=heapq.nlargest(evidence.count, held))
+        series.newest.extend(heapq.nlargest(evidence.count, held))
+        return series
 
     def _place(self, document: Record, reading: Reading) -> _Place | None:
         """None if it is not on file, or nothing can supersede it."""
