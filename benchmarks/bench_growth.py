@@ -55,8 +55,9 @@ def _workflow(folder: Path, conditions: int = 1, misspelt: str = "") -> Path:
 
 
 def _report(lines: int = 0) -> str:
-    """Each is new, so that no cache has read it."""
-    return f"Report\nRef: C-1\nOn: 2020-01-01\nNumber {next(_serial)}\n" + "Ref: C-1  Seen: on site | sound\n" * lines
+    """Each is new, so that no cache has read it. One line in ten repeats a field, as there is a limit on those."""
+    ten = "Ref: C-1  Seen: on site | sound\n" + "Plot: 12  Seen: on site | sound\n" * 9
+    return f"Report\nRef: C-1\nOn: 2020-01-01\nNumber {next(_serial)}\n" + ten * (lines // 10)
 
 
 class _OneCase:

@@ -101,6 +101,11 @@ def test_both_honest_readings_are_shown():
     assert why == "line 2: it could be '600 kW' or '550 kW'"
 
 
+def test_a_label_that_is_repeated_past_the_limit_gives_no_fact():
+    assert fact("result", "Result: Pass\n" * 2_000) == "Pass"
+    assert "limit of 2,000 times" in read(WORKFLOW, "Test report\n" + "Result: Pass\n" * 2_001).missing["result"]
+
+
 @settings(max_examples=300)
 @given(
     st.lists(
