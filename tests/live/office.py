@@ -67,6 +67,7 @@ def lock_held(db):
     with contextlib.closing(connect(db, create=False)) as database:
         database.begin(write=True)
         yield
+        database.abandon()  # Closing alone would return before PostgreSQL had let go of the lock.
 
 
 def wait_until(holds):
