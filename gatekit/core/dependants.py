@@ -214,7 +214,7 @@ def dependant_indexes(workflow: Workflow) -> Iterator[Index]:
 
 def dependants(workflow: Workflow, view: Draft, table: str, before: Record | None, after: Record) -> Iterator[str]:
     """The cases that must settle again because of one change. It may name a case more than once."""
-    for watch, key in changed_keys(workflow, table, before, after) if table in watches_of(workflow) else ():
+    for watch, key in changed_keys(workflow, table, before, after):
         if watch.may_answer_differently(view):
             yield from watch.readers(view, key)
     if table == "documents" and before:  # It has been attested, moved or withdrawn.

@@ -23,7 +23,6 @@ class Draft:
     __slots__ = (
         "_case_files",
         "_moved",
-        "_overlays",
         "_rows",
         "answers_changed",
         "at",
@@ -50,12 +49,9 @@ class Draft:
         """Those whose rows are planned."""
         self.next_due: dict[str, datetime | None] = {}
         # Reviews of evidence hold until the time or the documents change.
-        self.reviews: dict[Hashable, tuple[Row, Review]] = {}
-        self._overlays = False
-        if isinstance(base, Draft):
-            self._overlays = True
-            if base.now == now:
-                self.reviews = base.reviews
+        self.reviews: dict[Hashable, tuple[Row, Review]] = (
+            base.reviews if isinstance(base, Draft) and base.now == now else {}
+        )
         self.sight: Sight | None = None
         """Set if whoever is answered from this view may see only some cases."""
         self.answers_changed: frozenset[object] = _NONE
@@ -117,15 +113,14 @@ class Draft:
 
     def case_file(self, case_id: str) -> CaseFile:
         """Kept up to date as the draft is written."""
-        if case_id in self._case_files:
-            return self._case_files[case_id]
-        file = self.base.case_file(case_id)
-        # A world hands out a copy, but a draft hands out its own.
-        file = self._case_files[case_id] = file.copy() if self._overlays else file
+        if (file := self._case_files.get(case_id)) is None:
+            file = self.base.case_file(case_id)
+            # A world hands out a copy, but a draft hands out its own.
+            file = self._case_files[case_id] = file.copy() if isinstance(self.base, Draft) else file
         return file
 
     def get(self, table: str, row_id: str) -> Row | None:
-        return (self._rows.get((table, row_id)) if self._rows else None) or self.base.get(table, row_id)
+        return self._rows.get((table, row_id)) or self.base.get(table, row_id)
 
     def holds(self, tables: Collection[str], row_id: str) -> bool:
         for table in tables:

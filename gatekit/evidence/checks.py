@@ -184,9 +184,6 @@ def each_reliance(that: Expression, scope: Scope) -> Iterable[Scope]:
 
 def result_of(that: Expression, scope: Scope) -> bool | None:
     """Of a check. One that reads another condition's evidence must hold against each of its documents."""
-    if not that.relies_on:
-        result: bool | None = that.run(scope)
-        return result
     results = {that.run(each) for each in each_reliance(that, scope)}
     return False if False in results else None if None in results else True
 

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import functools
 import re
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from gatekit.evidence.finder.labels import OUTCOMES
 from gatekit.evidence.finder.layout import Item, Layout
-from gatekit.evidence.pages import shown
+from gatekit.evidence.pages import Box, shown
 from gatekit.model.problems import quote
 from gatekit.model.text import text_key
 
@@ -39,14 +40,10 @@ class Found(NamedTuple):
     def at(
         cls, layout: Layout, items: Sequence[Item], text: str | None = None, more: str = "", doubt: str = ""
     ) -> Found:
-        first = items[0]
-        box, words, broken = first.ink, [first.text], first if first.is_broken else None
-        for each in items[1:]:
-            box, broken = box.joined(each.ink), broken or (each if each.is_broken else None)
-            words.append(each.text)
+        box, first = functools.reduce(Box.joined, (each.ink for each in items)), items[0]
         line = first.line or max(each.line for each in layout.row(first))
-        text = " ".join(words) if text is None else text
-        if text and broken and not doubt:
+        text = " ".join(each.text for each in items) if text is None else text
+        if text and not doubt and (broken := next((each for each in items if each.is_broken), None)):
             doubt = f"a word of {quote(broken.text)} may be broken at the edge of its cell"
         return cls(text, line, layout.page.place(box, line, first.cell), more, doubt)
 

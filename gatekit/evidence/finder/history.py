@@ -33,8 +33,6 @@ def lines_of_history(pages: Sequence[Page]) -> set[int]:
 
 def _in_earlier_sections(phrases: list[Phrase]) -> Iterator[int]:
     """From a heading such as `Previous test` to the next that looks like it."""
-    if not any(_EARLIER_SECTION.fullmatch(each.text) for each in phrases):
-        return
     on_line, style = Counter(each.line for each in phrases), None
     for phrase in phrases:
         is_alone = on_line[phrase.line] == 1

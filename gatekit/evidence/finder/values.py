@@ -158,7 +158,7 @@ class Field:
             if text_key(text) in self._options and text.endswith("*"):
                 return self.type.read_fact(text)  # A grade, such as A*.
             self._need_no_footnote(text, is_what_is_left=STRUCK in written)
-        text = plain(_MARK.sub("", text) if "*" in text or not text.isascii() else text)
+        text = plain(_MARK.sub("", text))
         if self.type.is_date:
             return self._date(text, label)
         if ":" in text and _ANOTHER_LABEL.search(text) and not label.key.startswith("email"):
